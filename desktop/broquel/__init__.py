@@ -1,0 +1,1 @@
+"""Broquel: an offline character and encounter manager for tabletop game masters."""

@@ -1,0 +1,1 @@
+"""What a GM can do: each action with its transaction and its undo."""

@@ -1,0 +1,1 @@
+"""What every game shares: dice, explained numbers, odds, sheets and fights. No Qt, no files."""

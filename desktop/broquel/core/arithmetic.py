@@ -1,0 +1,59 @@
+"""Explained numbers as one line of text, for logs and paper."""
+
+from collections.abc import Iterable
+
+from broquel.core.explained import Term, rows
+from broquel.core.messages import render, tr
+
+
+def number(value: int, signed: bool = False) -> str:
+    """`−2`, `0` or `3`; as a bonus, `+0` and `+3`."""
+    return f"{value:+d}".replace("-", "−") if signed or value < 0 else str(value)
+
+
+def equation(term: Term) -> str:
+    """`Defence 11 = base 7 + half(AGI 5 + Escudo 4)`"""
+    head = f"{render(term.label)} {number(term.value)}"
+    return f"{head} = {working(term)}" if term.parts else head
+
+
+def working(term: Term) -> str:
+    """`base 7 + half(AGI 5 + Escudo 4)`: the terms that count."""
+    return _join(_opened(term)) if term.parts else number(term.value)
+
+
+def remarks(term: Term) -> list[str]:
+    """What did not count and why, such as `Esquiva 2: a shield is carried`."""
+    return [
+        f"{render(row.term.label)} {number(row.term.value)}: {render(row.term.unused)}"
+        for row in rows(term)
+        if row.term.unused is not None
+    ]
+
+
+_Piece = tuple[bool, str]
+"""Whether it is subtracted, and its text without the sign."""
+
+
+def _pieces(term: Term) -> list[_Piece]:
+    if term.shown:
+        return [(False, f"{render(term.label)} [{term.shown}]")]
+    if term.parts and not term.brief:
+        return _opened(term)
+    return [(term.value < 0, f"{render(term.label)} {abs(term.value)}".strip())]
+
+
+def _opened(term: Term) -> list[_Piece]:
+    inner = [piece for part in term.parts if part.unused is None for piece in _pieces(part)]
+    if term.halved:
+        return [(False, tr("half({sum})", sum=_join(inner)))]
+    if term.times == -1:
+        return [(not negative, text) for negative, text in inner]
+    if term.times != 1:
+        return [(False, f"({_join(inner)}) × {term.times}")]
+    return inner
+
+
+def _join(pieces: Iterable[_Piece]) -> str:
+    line = " ".join(f"{'−' if negative else '+'} {text}" for negative, text in pieces)
+    return line.removeprefix("+ ") or "0"

@@ -1,0 +1,1 @@
+"""Where combatants stand: a square grid, or linked zones."""

@@ -1,0 +1,1 @@
+"""Tactics, many fights, and what they add up to."""

@@ -1,0 +1,1 @@
+"""Sample campaigns, icons and translations."""
