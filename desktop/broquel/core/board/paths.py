@@ -1,0 +1,178 @@
+"""Where a body can stand, and what it costs to walk there."""
+
+from collections.abc import Callable, Iterable, Iterator
+from heapq import heappop, heappush
+from itertools import chain, count, repeat
+
+from msgspec import Struct
+
+from broquel.core.board.areas import DIAGONALS, SIDES
+from broquel.core.board.grid import Body, Grid, Point, cell_name, square
+from broquel.core.messages import Message, msg
+
+_STEPS = SIDES + DIAGONALS
+_DETOUR = 200
+"""Places that a search may try before it suspects that the destination is shut in."""
+
+
+class Route(Struct, frozen=True):
+    cost: int
+    """In cells of speed."""
+    cells: tuple[Point, ...]
+    """Each place of the body's top left cell, from where it starts to where it ends."""
+
+
+def obstruction(grid: Grid, body: Body, others: Iterable[Body]) -> Message | None:
+    """Why the body cannot stand where it is, if it cannot. It is skipped among `others`."""
+    taken = _taken(others, body.id)
+    for point in body.cells:
+        if not grid.contains(point):
+            return msg("{cell} is off the board", cell=cell_name(point))
+        if grid.cell(point).door == "closed":
+            return msg("{cell} is a closed door", cell=cell_name(point))
+        if grid.cell(point).blocks:
+            return msg("{cell} is a wall or an obstacle", cell=cell_name(point))
+        if point in taken:
+            return msg("{cell} is taken by someone else", cell=cell_name(point))
+    return None
+
+
+def route(grid: Grid, body: Body, to: Point, others: Iterable[Body]) -> Route | None:
+    """The cheapest legal way to `to`, or None where there is none."""
+    ground = _Ground(grid, body, others)
+    if not ground.holds(to):
+        return None
+    onward, back = _Search(ground, body.at, to), _Search(ground, to, body.at)
+    # A destination in a shut room would send the search over the whole board. Searching back from
+    # it, once the way proves long, ends as soon as the smaller side is exhausted.
+    backward = chain(repeat(None, _DETOUR), back.places())
+    for place in onward.places():
+        if place == to:
+            return onward.route_to(to)
+        if body.at not in back.costs and next(backward, False) is False:
+            return None
+    return None
+
+
+def route_to_any(
+    grid: Grid,
+    body: Body,
+    arrived: Callable[[Point], bool],
+    others: Iterable[Body],
+    most: int | None = None,
+) -> Route | None:
+    """The cheapest way, costing no more than `most`, to a place for which `arrived` is true."""
+    search = _Search(_Ground(grid, body, others), body.at)
+    for place in search.places():
+        if most is not None and search.costs[place] > most:
+            break
+        if arrived(place):
+            return search.route_to(place)
+    return None
+
+
+def free_spot(grid: Grid, size: int, others: Iterable[Body], near: Point) -> Point | None:
+    """The place nearest to `near` where a body of this size can stand, if the board has one."""
+    taken = _taken(others, None)
+    x = min(max(near[0], 0), grid.width - size)
+    y = min(max(near[1], 0), grid.height - size)
+    for radius in range(max(grid.width, grid.height)):
+        for across, down in _ring(radius):
+            cells = square((x + across, y + down), size)
+            if all(grid.contains(p) and p not in taken and not grid.cell(p).blocks for p in cells):
+                return cells[0]
+    return None
+
+
+def _ring(radius: int) -> Iterator[Point]:
+    """The offsets at one distance, the straightest first."""
+    for aside in range(radius + 1):
+        for along in dict.fromkeys((aside, -aside)):
+            yield from ((radius, along), (along, radius), (-radius, along), (along, -radius))
+
+
+def _taken(others: Iterable[Body], but: str | None) -> set[Point]:
+    return {point for other in others if other.id != but for point in other.cells}
+
+
+class _Ground:
+    """The board as one walker finds it, looked at only where the walker goes."""
+
+    def __init__(self, grid: Grid, body: Body, others: Iterable[Body]) -> None:
+        self._grid = grid
+        self._size = body.size
+        self._taken = _taken(others, body.id)
+        # One who was forced into a wall can still walk out of it.
+        self._holds = {body.at: True}
+
+    def holds(self, place: Point) -> bool:
+        known = self._holds.get(place)
+        if known is None:
+            known = self._holds[place] = not self._walled(place) and all(
+                self._grid.contains(point) and point not in self._taken
+                for point in square(place, self._size)
+            )
+        return known
+
+    def cost(self, start: Point, end: Point) -> int | None:
+        """What one step costs, or None where it cannot be taken."""
+        if not self.holds(end):
+            return None
+        is_diagonal = start[0] != end[0] and start[1] != end[1]
+        if is_diagonal and self._walled((end[0], start[1])) and self._walled((start[0], end[1])):
+            return None
+        if self._size == 1:
+            return 2 if self._grid.cell(end).slows else 1
+        entered = set(square(end, self._size)).difference(square(start, self._size))
+        return 2 if any(self._grid.cell(point).slows for point in entered) else 1
+
+    def _walled(self, place: Point) -> bool:
+        if self._size == 1:
+            return self._grid.cell(place).blocks
+        return any(self._grid.cell(point).blocks for point in square(place, self._size))
+
+
+class _Search:
+    """A* towards a goal; with none, Dijkstra's search."""
+
+    def __init__(self, ground: _Ground, start: Point, goal: Point | None = None) -> None:
+        self._ground = ground
+        self._start = start
+        self._goal = goal
+        self._before: dict[Point, Point] = {}
+        self.costs = {start: 0}
+
+    def places(self) -> Iterator[Point]:
+        """Each place that can be reached, once its cheapest cost is known."""
+        order = count(1)
+        queue = [(0, 0, 0, 0, self._start)]
+        while queue:
+            *_, cost, place = heappop(queue)
+            if cost > self.costs[place]:
+                continue
+            yield place
+            for across, down in _STEPS:
+                end = (place[0] + across, place[1] + down)
+                known = self.costs.get(end)
+                if known is not None and known <= cost + 1:
+                    continue
+                step = self._ground.cost(place, end)
+                if step is not None and (known is None or cost + step < known):
+                    self.costs[end], self._before[end] = cost + step, place
+                    least, straightest = self._left(end)
+                    heappush(
+                        queue, (cost + step + least, straightest, next(order), cost + step, end)
+                    )
+
+    def route_to(self, end: Point) -> Route:
+        cells = [end]
+        while cells[-1] != self._start:
+            cells.append(self._before[cells[-1]])
+        return Route(self.costs[end], tuple(reversed(cells)))
+
+    def _left(self, place: Point) -> tuple[int, int]:
+        """The least that the rest can cost, and a tie-break that keeps a path from zigzagging."""
+        if self._goal is None:
+            return 0, 0
+        across, down = abs(self._goal[0] - place[0]), abs(self._goal[1] - place[1])
+        return max(across, down), across + down
