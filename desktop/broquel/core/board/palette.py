@@ -27,7 +27,12 @@ PALETTE = (
     Terrain("wall", msg("Wall"), Cell(Cover.TOTAL)),
     Terrain("door", msg("Door"), Cell(door="closed")),
     Terrain("low_wall", msg("Low wall"), Cell(Cover.HALF, low=True)),
-    Terrain("barricade", msg("Barricade"), Cell(Cover.THREE_QUARTERS, low=True, look="barricade")),
+    Terrain("barricade", msg("Barricade"), Cell(Cover.HALF, low=True, look="barricade")),
+    Terrain(
+        "high_barricade",
+        msg("High barricade"),
+        Cell(Cover.THREE_QUARTERS, low=True, look="high_barricade"),
+    ),
     Terrain("rubble", msg("Rubble"), Cell(Cover.HALF, low=True, difficult=True, look="rubble")),
     Terrain(
         "undergrowth", msg("Undergrowth"), Cell(Cover.HALF, difficult=True, look="undergrowth")

@@ -117,8 +117,6 @@ class _View:
                 ):
                     found = degree
                     break
-            # An end lies 1 unit off a vertex, so on a board of under 256 cells a side only a true
-            # diagonal meets a vertex after its start.
             if found < _TOTAL and len(self.terrain) > 1:
                 found = max(found, self._squeeze(origin, across, down, wide == tall))
             yield found
@@ -128,6 +126,8 @@ class _View:
         ahead_x, ahead_y = across > 0, down > 0
         step_x, step_y = (1 if ahead_x else -1), (1 if ahead_y else -1)
         (x, inside), y = divmod(origin[0], _UNIT), origin[1] // _UNIT
+        # An end lies 1 unit off a vertex, so on a board of under 256 cells a side only a true
+        # diagonal meets a vertex after its start.
         vertices = (abs(across) + inside) // _UNIT if is_diagonal else 0
         if not inside:
             # From a corner, the start is a vertex to pass if the line has the source behind it.
