@@ -1,0 +1,101 @@
+"""Choosing the light or the dark look, and the font."""
+
+from enum import StrEnum
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from broquel.ui.kit.colours import DARK, LIGHT, Colours
+from broquel.ui.kit.icons import application_icon
+from broquel.ui.kit.stylesheet import stylesheet
+
+W = TypeVar("W", bound=QWidget)
+
+_FAMILY = "Source Sans Pro"
+_TEXT_PIXELS = 14
+
+
+class Theme(StrEnum):
+    SYSTEM = "system"
+    LIGHT = "light"
+    DARK = "dark"
+
+
+def apply_theme(application: QApplication, theme: Theme = Theme.SYSTEM) -> None:
+    """Set the look. Call it before the first window, and again whenever the GM changes it."""
+    if application.property("theme") is None:
+        application.setStyle("Fusion")
+        _install_font(application)
+        application.setWindowIcon(application_icon())
+        application.styleHints().colorSchemeChanged.connect(lambda: _repaint(application))
+    application.setProperty("theme", theme.value)
+    _repaint(application)
+
+
+def font(pixels: int = _TEXT_PIXELS, strong: bool = False) -> QFont:
+    """The interface's font, for custom painting."""
+    result = QFont(_FAMILY)
+    result.setPixelSize(pixels)
+    result.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
+    return result
+
+
+def styled(widget: W, **properties: str | bool) -> W:
+    """Set properties that the stylesheet reads, such as `role`, and show the change."""
+    changed = {key: value for key, value in properties.items() if widget.property(key) != value}
+    for key, value in changed.items():
+        widget.setProperty(key, value)
+    if changed and widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        QWidget.update(widget)
+    return widget
+
+
+def _install_font(application: QApplication) -> None:
+    # Found without importing the package, whose import lists every font that it has.
+    package = find_spec("font_source_sans_pro")
+    if package and package.origin:
+        for weight in ("Regular", "Semibold"):
+            file = Path(package.origin).parent / "files" / f"SourceSansPro-{weight}.ttf"
+            QFontDatabase.addApplicationFont(str(file))
+    text = QFont(_FAMILY)
+    text.setPointSizeF(_TEXT_PIXELS * 72 / application.primaryScreen().logicalDotsPerInch())
+    application.setFont(text)
+
+
+def _repaint(application: QApplication) -> None:
+    theme = application.property("theme")
+    dark = theme == Theme.DARK
+    if theme == Theme.SYSTEM:
+        dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    if application.property("dark") != dark:
+        application.setProperty("dark", dark)
+        colours = DARK if dark else LIGHT
+        application.setPalette(_palette(colours))
+        application.setStyleSheet(stylesheet(colours))
+
+
+def _palette(colours: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(colours.surface, colours.window)
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+    for colour, roles in (
+        (colours.text, texts),
+        (colours.surface, (role.Base, role.Button, role.ToolTipBase)),
+        (colours.window, (role.Window, role.AlternateBase)),
+        (colours.accent, (role.Highlight, role.Accent, role.Link, role.LinkVisited)),
+        (colours.on_accent, (role.HighlightedText,)),
+        (colours.muted, (role.PlaceholderText,)),
+        (colours.border, (role.Mid, role.Midlight, role.Light)),
+        (colours.outline, (role.Dark,)),
+    ):
+        for each in roles:
+            palette.setColor(each, colour)
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, colours.disabled)
+    return palette
