@@ -1,7 +1,15 @@
 import pytest
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QLabel, QListWidget, QMainWindow, QPushButton, QTabBar
+from PySide6.QtWidgets import (
+    QLabel,
+    QListWidget,
+    QMainWindow,
+    QPushButton,
+    QTabBar,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from broquel.core.explained import Source, Term, half, set_aside, total
 from broquel.ui.kit.buttons import action, button, popup_menu
@@ -141,6 +149,17 @@ def test_a_folded_section_opens_to_rows_and_tabs():
     gm.click_row(names, "B")
     gm.click_tab(window, NAME)
     assert (names.currentRow(), tabs.currentIndex()) == (1, 1)
+
+
+def test_rows_filled_before_they_are_shown_do_not_overlap():
+    names, tree = QListWidget(), QTreeWidget()
+    names.addItems(["A", "B"])
+    tree.addTopLevelItems([QTreeWidgetItem(["A"]), QTreeWidgetItem(["B"])])
+    window = page(names, tree)
+    for view in (names, tree):
+        assert window.isAncestorOf(view)
+        first, second = (view.visualRect(view.model().index(row, 0)) for row in (0, 1))
+        assert second.top() == first.height() == view.sizeHintForRow(0)
 
 
 def test_a_flow_wraps_and_can_be_emptied():

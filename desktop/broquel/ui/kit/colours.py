@@ -34,8 +34,11 @@ class Colours(Struct, frozen=True):
     def soft(self, colour: QColor, strength: float = 0.13) -> QColor:
         """The surface tinted with `colour`, as a background for ordinary text."""
         # Colours dark enough to read on white are muddy when thinned, so they are brightened.
-        bright = QColor.fromHsv(colour.hsvHue(), colour.hsvSaturation(), max(colour.value(), 215))
-        return mixed(self.surface, bright if colour.hsvSaturation() > 80 else colour, strength)
+        return mixed(self.surface, colour if self.dark else _brightened(colour), strength)
+
+
+def _brightened(colour: QColor) -> QColor:
+    return colour.lighter(min(140, max(100, 21500 // max(1, colour.value()))))
 
 
 def mixed(base: QColor, colour: QColor, share: float) -> QColor:

@@ -92,7 +92,9 @@ class Toast(QFrame):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         row(8, ElidedLabel(words), 6, *buttons, spacing=2, margin=4, on=self)
         window.installEventFilter(self)
-        QTimer.singleShot(_TOAST_MILLISECONDS, self, self._expire)
+        timer = QTimer(self)
+        timer.timeout.connect(self._expire)
+        timer.start(_TOAST_MILLISECONDS)
         self._place()
         self.show()
 
@@ -108,9 +110,7 @@ class Toast(QFrame):
         self.move((room.width() - self.width()) // 2, room.height() - self.height() - 20)
 
     def _expire(self) -> None:
-        if self.underMouse():
-            QTimer.singleShot(1000, self, self._expire)
-        else:
+        if not self.underMouse():
             self.close()
 
     def _take_back(self) -> None:

@@ -102,6 +102,9 @@ QAbstractItemView:focus { border-color: $accent_line; }
 QAbstractScrollArea[role=flat], QScrollArea { border: 0; background: transparent; }
 QScrollArea > QWidget, QWidget[role=clear] { background: transparent; }
 QListView::item, QTreeView::item { padding: 4px; }
+/* Rows laid out before this sheet applies would overlap; these settings lay them out again. */
+QTreeView { qproperty-iconSize: 16px 16px; }
+QListView { qproperty-modelColumn: 0; }
 QListView::item:hover, QTreeView::item:hover { background: $hover; }
 QListView::item:selected, QTreeView::item:selected { background: $selection; color: $text; }
 QHeaderView { background: transparent; }
@@ -134,6 +137,8 @@ QMenu { background: $surface; border: 1px solid $outline; padding: 4px; menu-scr
 QMenu::item { padding: 5px 20px 5px 10px; color: $text; }
 QMenu::item:disabled { color: $disabled; }
 QMenu::icon, QMenu::indicator { left: 6px; }
+QMenu::indicator { width: 14px; height: 14px; }
+QMenu::indicator:checked { image: url("$images/tick.svg"); }
 QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
 QMenu::right-arrow { image: url("$images/right.svg"); width: 13px; height: 13px; }
 QStatusBar { color: $muted; }
