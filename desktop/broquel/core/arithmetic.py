@@ -25,10 +25,14 @@ def working(term: Term) -> str:
 def remarks(term: Term) -> list[str]:
     """What did not count and why, such as `Esquiva 2: a shield is carried`."""
     return [
-        f"{render(row.term.label)} {number(row.term.value)}: {render(row.term.unused)}"
+        f"{_named(row.term)}: {render(row.term.unused)}"
         for row in rows(term)
         if row.term.unused is not None
     ]
+
+
+def _named(term: Term) -> str:
+    return f"{render(term.label)} {number(term.value)}" if term.value else render(term.label)
 
 
 _Piece = tuple[bool, str]
@@ -45,12 +49,13 @@ def _pieces(term: Term) -> list[_Piece]:
 
 def _opened(term: Term) -> list[_Piece]:
     inner = [piece for part in term.parts if part.unused is None for piece in _pieces(part)]
+    why = f" [{render(term.label)}]" if term.label and not term.brief else ""
     if term.halved:
-        return [(False, tr("half({sum})", sum=_join(inner)))]
+        return [(False, tr("half({sum})", sum=_join(inner)) + why)]
     if term.times == -1:
         return [(not negative, text) for negative, text in inner]
     if term.times != 1:
-        return [(False, f"({_join(inner)}) × {term.times}")]
+        return [(False, f"({_join(inner)}) × {term.times}{why}")]
     return inner
 
 

@@ -67,6 +67,8 @@ class Field(Struct, Generic[T], frozen=True):
     required: bool = False
     when: tuple[str, tuple[str, ...]] | None = None
     """Shown only while the named field of the same record has one of these values."""
+    unless: tuple[str, tuple[str, ...]] | None = None
+    """The reverse of `when`."""
     advanced: bool = False
     """Most GMs leave it alone: an editor folds it away until it has a value."""
     hidden: bool = False
@@ -197,14 +199,17 @@ class Choices(_Optioned[Sequence[str]], frozen=True):
 
 
 class Numbers(_Optioned[Mapping[str, int]], frozen=True):
-    """Whole numbers by name, such as attributes or skills. An absent one is `each`."""
+    """Whole numbers by name, such as attributes or skills. An absent one is as in `default`,
+    or else `each`.
+    """
 
     each: int = 0
     lowest: int = -999
     highest: int = 999
 
     def of(self, record: Record) -> Mapping[str, int]:
-        return cast(Mapping[str, int], record.get(self.key) or self.default or {})
+        given: Mapping[str, int] = record.get(self.key, {})
+        return {**self.default, **given} if self.default else given
 
     def find(self, record: Record, *names: str) -> tuple[str, int] | None:
         """The first entry with one of `names`, whatever its case and accents."""
@@ -302,9 +307,13 @@ class Shape:
 
     def shows(self, field: Field[Any], record: Record) -> bool:
         """Whether an editor or a sheet should offer `field` for this record."""
-        if field.hidden:
+
+        def holds(key: str, values: tuple[str, ...]) -> bool:
+            return self.by_key[key].of(record) in values
+
+        if field.hidden or (field.unless and holds(*field.unless)):
             return False
-        return field.when is None or self.by_key[field.when[0]].of(record) in field.when[1]
+        return field.when is None or holds(*field.when)
 
 
 def place_of(entry: object, position: int) -> Message:

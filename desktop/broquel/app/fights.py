@@ -1,0 +1,137 @@
+"""Running a fight that is stored step by step."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from broquel.app.desk import Desk
+from broquel.app.watch import Watchers
+from broquel.core import encounter, sheet
+from broquel.core.campaign import SavedFight
+from broquel.core.fields import Record, changed
+from broquel.core.fight import engine, summary
+from broquel.core.fight.actions import Action
+from broquel.core.fight.events import Step, after
+from broquel.core.fight.history import History
+from broquel.core.fight.state import Fight
+from broquel.core.messages import msg
+from broquel.core.names import new_id
+from broquel.core.rolling import RandomDice, Roller
+from broquel.storage import fights, records
+from broquel.storage.journal import Change
+from broquel.storage.rows import now
+
+
+def fight_heads(desk: Desk) -> list[fights.FightHead]:
+    with desk.workspace.library.reading() as db:
+        return fights.heads(db, desk.id)
+
+
+def set_up(desk: Desk, record: Record, roller: Roller | None = None) -> Step:
+    """The first step of a fight from an encounter, with the campaign as it stands."""
+    ids = map(encounter.CHARACTER.of, encounter.COMBATANTS.of(record))
+    characters, conditions = desk.several("characters", ids), desk.everything("conditions")
+    dice = roller or RandomDice()
+    return encounter.opening(desk.game, record, characters, dice, desk.head.rulings, conditions)
+
+
+def begin_fight(desk: Desk, record: Record, trial: bool = False) -> "LiveFight":
+    saved = SavedFight(new_id(), (set_up(desk, record),), 1, trial, now())
+    gate, news = desk.workspace.gate, [Change(desk.id, "fight", saved.id, None, {})]
+    gate.settle()
+    gate.submit(
+        lambda db: fights.add(db, desk.id, saved), lambda _: desk.workspace.watchers.tell(news)
+    )
+    gate.settle()
+    return LiveFight(desk, saved)
+
+
+def resume_fight(desk: Desk, id: str) -> "LiveFight":
+    desk.workspace.gate.settle()
+    with desk.workspace.library.reading() as db:
+        saved = fights.load(db, id)
+    return LiveFight(desk, saved)
+
+
+def delete_fight(desk: Desk, id: str) -> None:
+    desk.workspace.edit(msg("Delete the fight"), [Change(desk.id, "fight", id, {}, None)])
+
+
+def rest_party(desk: Desk) -> None:
+    """Heal everyone who carries wounds or spent pools from a fight."""
+    rested = [summary.rested(c) for c in desk.everything("characters") if sheet.PRESENT.of(c)]
+    desk.workspace.edit(msg("Rest the party"), desk.changes("characters", rested))
+
+
+class LiveFight:
+    """`history` changes, and `watchers` are told, only once a step is committed."""
+
+    def __init__(self, desk: Desk, saved: SavedFight) -> None:
+        self.desk = desk
+        self.game = desk.game
+        self.id = saved.id
+        self.trial = saved.trial
+        self.history = History(saved.steps, saved.cursor)
+        self.watchers: Watchers[Fight] = Watchers()
+
+    @property
+    def fight(self) -> Fight:
+        return self.history.fight
+
+    def do(self, actions: Sequence[Action], roller: Roller, force: bool = False) -> Step:
+        """Resolve and store one step. Raises what `engine.resolve` does, with nothing changed."""
+        self.desk.workspace.gate.settle()
+        step = engine.resolve(self.game, self.fight, actions, roller, force)
+        if step.events:
+            self._go(self.history.cursor + 1, after(self.fight, step), step)
+        return step
+
+    def undo(self) -> None:
+        self.desk.workspace.gate.settle()
+        cursor = self.history.undone_cursor()
+        self._go(cursor, self.history.state(cursor))
+
+    def redo(self) -> None:
+        self.desk.workspace.gate.settle()
+        cursor = self.history.redone_cursor()
+        self._go(cursor, self.history.state(cursor))
+
+    def _go(self, cursor: int, fight: Fight, step: Step | None = None) -> None:
+        was_ended = self.fight.ended
+
+        def write(db: Connection) -> list[Change]:
+            if step:
+                fights.put_step(db, self.id, cursor, step)
+            fights.move_cursor(db, self.id, cursor, fight)
+            if fight.ended == was_ended:
+                return []
+            carried = [] if self.trial else self._carry(db, fight)
+            return [Change(self.desk.id, "fight", self.id, {}, {}), *carried]
+
+        def then(changes: list[Change]) -> None:
+            if step:
+                self.history.push(step)
+            self.history.cursor = cursor
+            self.watchers.tell(fight)
+            if changes:
+                self.desk.workspace.watchers.tell(changes)
+
+        self.desk.workspace.gate.submit(write, then)
+
+    def _carry(self, db: Connection, fight: Fight) -> list[Change]:
+        """Write the party's wounds to its sheets; or, when the end is undone, take them back."""
+        party = [c for c in fight.combatants.values() if c.is_player or c.team == sheet.PLAYER]
+        copies = Counter(sheet.ID.of(c.sheet) for c in party)
+        stored = records.get(db, self.desk.id, "characters", copies)
+        changes = []
+        for fighter in party:
+            id = sheet.ID.of(fighter.sheet)
+            if copies[id] == 1 and (before := stored.get(id)):
+                earlier = changed(
+                    before, (sheet.PRESENT.key,), fighter.sheet.get(sheet.PRESENT.key)
+                )
+                revised = summary.carrying(self.game, before, fighter) if fight.ended else earlier
+                records.put(db, self.desk.id, "characters", [revised])
+                changes.append(Change(self.desk.id, "characters", id, before, revised))
+        return changes

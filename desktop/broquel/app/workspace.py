@@ -1,0 +1,95 @@
+"""An open library: its campaigns, its settings, and undo."""
+
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection
+
+from broquel.app.gate import Gate
+from broquel.app.watch import Watchers
+from broquel.core.messages import Message
+from broquel.storage import extras, journal, records
+from broquel.storage.journal import Change
+from broquel.storage.library import Library
+from broquel.storage.records import CampaignHead
+
+
+def picture_id(content: bytes) -> str:
+    return sha256(content).hexdigest()[:24]
+
+
+class Workspace:
+    def __init__(self, path: Path, create: bool = False) -> None:
+        self.gate = Gate(Library(path, create))
+        self.watchers: Watchers[Sequence[Change]] = Watchers()
+        """Told what each edit, undo and redo changed, once it is committed."""
+        with self.library.reading() as db:
+            self._settings = extras.all_settings(db)
+
+    @property
+    def library(self) -> Library:
+        return self.gate.library
+
+    def close(self) -> None:
+        self.library.close()
+
+    def campaigns(self) -> list[CampaignHead]:
+        with self.library.reading() as db:
+            return records.heads(db)
+
+    def setting(self, key: str, default: Any = None) -> Any:
+        return self._settings.get(key, default)
+
+    def remember(self, key: str, value: object) -> None:
+        """Keep a JSON value, such as where the GM was. It is no edit, and is not undone."""
+        if self._settings.get(key) != value:
+            self._settings[key] = value
+            self.gate.submit(lambda db: extras.put_setting(db, key, value), lambda _: None)
+
+    def picture(self, id: str) -> bytes | None:
+        with self.library.reading() as db:
+            return extras.get_pictures(db, [id]).get(id)
+
+    def keep_picture(self, content: bytes) -> str:
+        id = picture_id(content)
+        self.gate.submit(lambda db: extras.put_picture(db, id, content), lambda _: None)
+        return id
+
+    def edit(
+        self,
+        label: Message,
+        changes: Sequence[Change],
+        merge: str = "",
+        besides: Callable[[Connection], None] | None = None,
+    ) -> bool:
+        """Make `changes` as one undoable edit, and say whether it is committed.
+
+        Edits in a row with the same `merge`, such as the letters of a name, undo as one. `besides`
+        is a further write for the same transaction.
+        """
+
+        def write(db: Connection) -> Sequence[Change]:
+            journal.record(db, label, changes, merge)
+            if besides:
+                besides(db)
+            return changes
+
+        return not changes or self.gate.submit(write, self.watchers.tell)
+
+    def undo_label(self) -> Message | None:
+        with self.library.reading() as db:
+            return journal.next_label(db, undone=False)
+
+    def redo_label(self) -> Message | None:
+        with self.library.reading() as db:
+            return journal.next_label(db, undone=True)
+
+    def undo(self) -> None:
+        self.gate.settle()
+        self.gate.submit(lambda db: journal.step(db, undone=False), self.watchers.tell)
+
+    def redo(self) -> None:
+        self.gate.settle()
+        self.gate.submit(lambda db: journal.step(db, undone=True), self.watchers.tell)

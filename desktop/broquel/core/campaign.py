@@ -1,0 +1,74 @@
+"""A whole campaign as one value: what an exchange file holds, and what a library stores."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from broquel.core import sheet
+from broquel.core.encounter import ENCOUNTER, opening
+from broquel.core.fields import Record, Shape
+from broquel.core.fight.events import Step
+from broquel.core.fight.history import History
+from broquel.core.game import Game
+from broquel.core.rolling import Roller
+from broquel.core.schema import CATEGORY
+
+Kind = Literal["characters", "gear", "encounters", "conditions", "templates"]
+KINDS: tuple[Kind, ...] = ("gear", "conditions", "templates", "characters", "encounters")
+"""The kinds of record in a campaign. A template has the shape of a trait."""
+
+
+def shape_of(game: Game, kind: Kind, record: Record) -> Shape:
+    if kind == "gear":
+        return game.schema.gear(record[CATEGORY])
+    return {
+        "characters": game.schema.character,
+        "encounters": ENCOUNTER,
+        "conditions": game.schema.condition,
+        "templates": game.schema.lists[sheet.TRAITS].shape,
+    }[kind]
+
+
+def read_record(game: Game, kind: Kind, value: object) -> Record:
+    """A checked copy of `value`, with an id."""
+    return game.schema.read_gear(value) if kind == "gear" else shape_of(game, kind, {}).read(value)
+
+
+class SavedFight(Struct, frozen=True):
+    id: str
+    steps: tuple[Step, ...]
+    cursor: int
+    trial: bool = False
+    """A rehearsal, whose wounds are not carried over."""
+    started: str = ""
+    """When, in ISO 8601."""
+
+
+class Campaign(Struct, frozen=True):
+    name: str
+    system: str
+    rulings: Record = {}
+    gear: tuple[Record, ...] = ()
+    conditions: tuple[Record, ...] = ()
+    templates: tuple[Record, ...] = ()
+    characters: tuple[Record, ...] = ()
+    encounters: tuple[Record, ...] = ()
+    fights: tuple[SavedFight, ...] = ()
+    pictures: Mapping[str, bytes] = {}
+    """Portraits and boards' pictures, by id."""
+
+    def records(self, kind: Kind) -> tuple[Record, ...]:
+        found: tuple[Record, ...] = getattr(self, kind)
+        return found
+
+    @property
+    def characters_by_id(self) -> dict[str, Record]:
+        return {sheet.ID.of(character): character for character in self.characters}
+
+    def fight(self, game: Game, encounter: Record, roller: Roller) -> History:
+        """A new fight from one of its encounters."""
+        characters = self.characters_by_id
+        return History(
+            [opening(game, encounter, characters, roller, self.rulings, self.conditions)]
+        )

@@ -1,0 +1,210 @@
+"""What can be done in a fight. Combatants, items and profiles are named by id."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from broquel.core.board.cover import Cover
+from broquel.core.board.files import Board
+from broquel.core.board.grid import Cell, Point
+from broquel.core.board.reach import Facing
+from broquel.core.fields import Record
+from broquel.core.fight.state import EVERYONE, Place, Timer
+
+
+class Action(Struct, frozen=True):
+    pass
+
+
+class Start(Action, frozen=True):
+    """Roll initiative for all who have none. With `grouped`, like NPCs share one roll."""
+
+    grouped: bool = False
+
+
+class Next(Action, frozen=True):
+    pass
+
+
+class Delay(Action, frozen=True):
+    """The one who has the turn takes it after `after`, or else after whoever is next."""
+
+    after: str | None = None
+
+
+class Reorder(Action, frozen=True):
+    """Move combatants to just before `before`, or to the end."""
+
+    who: tuple[str, ...]
+    before: str | None
+
+
+class SetInitiative(Action, frozen=True):
+    who: str
+    total: int
+
+
+class End(Action, frozen=True):
+    pass
+
+
+class Attack(Action, frozen=True):
+    who: str
+    target: str
+    using: str
+    cover: Cover | None = None
+    distance: int | None = None
+    answer: str = ""
+    """The defender's, in a game that gives it a choice."""
+    edge: Literal[-1, 0, 1] = 0
+    """Disadvantage or advantage, by the GM's word."""
+
+
+class Cast(Action, frozen=True):
+    """Use an effect: on `targets`, or on whoever its area catches at (or towards) `origin`."""
+
+    who: str
+    using: str
+    targets: tuple[str, ...] = ()
+    origin: Point | None = None
+    cover: dict[str, Cover] = {}
+
+
+class Special(Action, frozen=True):
+    """One of the game's own actions, from `Game.specials`."""
+
+    who: str
+    key: str
+
+
+class Move(Action, frozen=True):
+    who: str
+    to: Place | None = None
+    facing: Facing | None = None
+    elevation: int | None = None
+
+
+class Lose(Action, frozen=True):
+    who: str
+    item: str
+
+
+class PickUp(Action, frozen=True):
+    who: str
+    item: str
+
+
+class Equip(Action, frozen=True):
+    who: str
+    item: str
+    on: bool = True
+
+
+class Pin(Action, frozen=True):
+    """Make a trait a reminder at the start of its owner's turns."""
+
+    who: str
+    item: str
+    on: bool = True
+
+
+class Damage(Action, frozen=True):
+    """Harm by hand: an `amount`, which meets protection if it has a `type`, or a `wound`."""
+
+    target: str
+    amount: int = 0
+    type: str = ""
+    wound: str = ""
+
+
+class Heal(Action, frozen=True):
+    target: str
+    amount: int = 0
+    wound: str = ""
+    temporary: bool = False
+
+
+class AddCondition(Action, frozen=True):
+    """`rules` is a condition of the GM's own; without it, `name` is looked up."""
+
+    target: str
+    name: str
+    timer: Timer | None = None
+    rules: Record | None = None
+
+
+class RemoveCondition(Action, frozen=True):
+    target: str
+    condition: str
+
+
+class Spend(Action, frozen=True):
+    """Spend from a pool by hand. A negative amount restores it."""
+
+    who: str
+    pool: str
+    amount: int
+
+
+class Join(Action, frozen=True):
+    character: Record
+    name: str = ""
+    team: str = ""
+    count: int = 1
+    at: Place | None = None
+    """On a grid, copies after the first stand as near to it as they can."""
+    facing: Facing = "N"
+    elevation: int = 0
+    secret: bool = False
+    grouped: bool = False
+    """Share the initiative of its kind, where one is in the fight."""
+    roll_health: bool = False
+
+
+class Leave(Action, frozen=True):
+    who: str
+
+
+class Adjust(Action, frozen=True):
+    who: str
+    name: str | None = None
+    team: str | None = None
+    secret: bool | None = None
+    gives_cover: bool | None = None
+
+
+class Override(Action, frozen=True):
+    """Set a computed number for this fight, by its `Stat.key`. None clears it."""
+
+    who: str
+    key: str
+    value: int | None
+
+
+class SetCover(Action, frozen=True):
+    """Cover by hand, until it is changed. None gives it back to the board."""
+
+    target: str
+    cover: Cover | None
+    against: str = EVERYONE
+
+
+class Paint(Action, frozen=True):
+    cells: tuple[tuple[Point, Cell], ...]
+
+
+class SetBoard(Action, frozen=True):
+    """Replace the board. Whoever's place is not on the new one is left off it."""
+
+    board: Board | None
+    renamed: dict[str, str] = {}
+    """Zones that have a new name, so that those in them stay there."""
+
+
+class SetRulings(Action, frozen=True):
+    rulings: Record
+
+
+class Note(Action, frozen=True):
+    text: str
+    public: bool = False

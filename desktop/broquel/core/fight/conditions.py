@@ -1,0 +1,153 @@
+"""Conditions: giving them, what they do each turn, and when they end."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from broquel.core import modifiers, sheet
+from broquel.core.explained import Source, total
+from broquel.core.fields import Record
+from broquel.core.fight.actions import AddCondition, RemoveCondition
+from broquel.core.fight.events import Event, Update
+from broquel.core.fight.scene import Scene
+from broquel.core.fight.state import Combatant, Condition, Fight, Timer
+from broquel.core.game import Game, Harm
+from broquel.core.messages import Message, Words, counted, msg
+from broquel.core.names import fold
+from broquel.core.rolling import Throw
+
+Moment = Literal["start", "end"]
+
+
+class Known(Struct, frozen=True):
+    """A condition that can be given by name."""
+
+    name: str
+    label: Words
+    description: Words
+    rules: Record
+    source: Source
+
+
+def catalogue(game: Game, own: tuple[Record, ...]) -> list[Known]:
+    """The campaign's own conditions, then the game's that they do not replace."""
+    known = {fold(sheet.NAME.of(record)): _own(record) for record in own}
+    for c in game.conditions:
+        rules = {"id": c.name, "name": c.name, "modifiers": [dict(m) for m in c.modifiers]}
+        known.setdefault(fold(c.name), Known(c.name, c.label, c.description, rules, c.source))
+    return list(known.values())
+
+
+def _own(record: Record) -> Known:
+    name = sheet.NAME.of(record)
+    return Known(name, name, sheet.NOTES.of(record), record, Source.GM)
+
+
+def look_up(game: Game, fight: Fight, name: str) -> Known:
+    """By its name in files or on screen. An unknown name is a condition with no rules."""
+    name = next((c.name for c in game.conditions if fold(name) in map(fold, c.aliases)), name)
+    for known in catalogue(game, fight.conditions):
+        if fold(name) in (fold(known.name), fold(str(known.label))):
+            return known
+    return Known(name, name, "", {}, Source.GM)
+
+
+def add(scene: Scene, action: AddCondition) -> None:
+    rules = action.rules
+    known = _own(rules) if rules else look_up(scene.game, scene.fight, action.name)
+    condition = Condition(
+        "", known.name, known.label, dict(known.rules), known.source, action.timer
+    )
+    give(scene, action.target, condition)
+
+
+def give(scene: Scene, id: str, condition: Condition) -> None:
+    """Each one given keeps its own timer, and the modifiers of a name count once."""
+    target = scene[id]
+    serial = max((int(c.id) for c in target.conditions), default=0) + 1
+    text = msg(
+        "{who} has {condition}, {duration}.",
+        who=target.who,
+        condition=condition.label,
+        duration=duration(scene.fight, condition.timer),
+    )
+    conditions = (*target.conditions, replace(condition, id=str(serial)))
+    scene.emit(Event(text, Update(id, conditions=conditions)))
+
+
+def remove(scene: Scene, action: RemoveCondition) -> None:
+    end(scene, action.target, lambda condition: condition.id == action.condition)
+
+
+def end(scene: Scene, id: str, ending: Callable[[Condition], bool]) -> None:
+    for condition in filter(ending, scene[id].conditions):
+        left = tuple(c for c in scene[id].conditions if c.id != condition.id)
+        text = msg("{condition} ends for {who}.", condition=condition.label, who=scene[id].who)
+        scene.emit(Event(text, Update(id, conditions=left)))
+
+
+def duration(fight: Fight, timer: Timer | None) -> Message:
+    if timer is None:
+        return msg("until removed")
+    who = fight.combatants[timer.of].who
+    if timer.turns == 0:
+        return msg("until the end of this turn of {who}", who=who)
+    if timer.until == "start":
+        return counted(
+            "until the next turn of {who} starts",
+            "until {n} more turns of {who} have started",
+            timer.turns,
+            who=who,
+        )
+    return counted(
+        "until the next turn of {who} ends",
+        "until {n} more turns of {who} have ended",
+        timer.turns,
+        who=who,
+    )
+
+
+def incapacities(fighter: Combatant) -> Iterator[Message]:
+    """Why it cannot act."""
+    if fighter.out:
+        yield msg("{who} is out, and cannot act.", who=fighter.who)
+    for modifier in fighter.modifying(modifiers.CANNOT_ACT.key):
+        yield msg("{who} cannot act: {why}.", who=fighter.who, why=modifier.label)
+
+
+def harm_each_turn(scene: Scene, id: str) -> None:
+    for condition in scene[id].conditions:
+        if sheet.DAMAGE.of(condition.rules):
+            target = scene[id]
+            dice = sheet.DAMAGE.dice(condition.rules)
+            throw = Throw(f"condition.{id}.{condition.id}", target.who, msg("Damage"), dice)
+            amount = total(condition.label, *throw.terms(scene), source=condition.source)
+            text = msg("{condition} harms {who}.", condition=condition.label, who=target.who)
+            scene.emit(Event(text))
+            kind = condition.rules.get("type", "")
+            harm = Harm(amount, kind, by=condition.by, from_hit=condition.lasting)
+            scene.game.health.suffer(scene, target, harm)
+
+
+def ticked(timer: Timer, place: str, moment: Moment) -> Timer | None:
+    """The timer once the turn of `place` starts or ends, or None if that runs it out."""
+    if timer.of != place:
+        return timer
+    if moment == "start":
+        timer = replace(timer, turns=timer.turns - 1)
+    return None if timer.until == moment and timer.turns <= 0 else timer
+
+
+def tick(scene: Scene, place: str, moment: Moment) -> None:
+    def runs_out(condition: Condition) -> bool:
+        return condition.timer is not None and ticked(condition.timer, place, moment) is None
+
+    for holder in scene.fight.present:
+        if any(c.timer and c.timer.of == place for c in holder.conditions):
+            end(scene, holder.id, runs_out)
+            left = scene[holder.id].conditions
+            aged = tuple(replace(c, timer=c.timer and ticked(c.timer, place, moment)) for c in left)
+            if aged != left:
+                scene.emit(Event(change=Update(holder.id, conditions=aged)))

@@ -1,0 +1,197 @@
+"""Effects: spells, Jutsu and breaths that need no attack roll, on targets or over an area."""
+
+from msgspec import Struct
+
+from broquel.core import sheet
+from broquel.core.board import areas, reach
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import Body, Grid, Point
+from broquel.core.board.sight import cover_between, cover_from_point
+from broquel.core.errors import BadInput, Refused
+from broquel.core.explained import Source, total
+from broquel.core.fight import attacks, conditions, movement, pools, terrain
+from broquel.core.fight.actions import AddCondition, Cast
+from broquel.core.fight.events import Event, Tone
+from broquel.core.fight.scene import Scene, present
+from broquel.core.fight.shelter import Shelter, blockers, shelter
+from broquel.core.fight.state import Combatant, Fight, Timer
+from broquel.core.game import Casting, Harm
+from broquel.core.items import Profile
+from broquel.core.messages import Message, msg
+from broquel.core.rolling import Throw
+
+
+class Aim(Struct, frozen=True):
+    """Where an effect falls, and on whom."""
+
+    caster: Combatant
+    effect: Profile
+    cells: frozenset[Point]
+    caught: tuple[tuple[Combatant, Shelter], ...]
+    """Those in total cover are among them, and are not affected."""
+    objections: tuple[Message, ...]
+
+
+def has_area(effect: Profile) -> bool:
+    return any(f.of(effect.values) is not None for f in (sheet.BURST, sheet.CONE, sheet.LINE))
+
+
+def aim(fight: Fight, action: Cast) -> Aim:
+    caster = present(fight, action.who)
+    effect = attacks.profile_of(caster, action.using, sheet.EFFECTS, sheet.ON_HIT)
+    if action.origin is None:
+        return _aim_at_targets(fight, caster, effect, action)
+    if not (fight.grid and caster.body):
+        reason = msg("{who} is not on a grid: choose the targets instead.", who=caster.who)
+        raise Refused(reason, forceable=False)
+    if not fight.grid.contains(action.origin):
+        x, y = action.origin
+        raise BadInput(msg("[{x}, {y}] is off the board", x=x, y=y))
+    return _Area(fight, fight.grid, caster, caster.body, effect, action.origin).aim(action)
+
+
+def _aim_at_targets(fight: Fight, caster: Combatant, effect: Profile, action: Cast) -> Aim:
+    if not action.targets:
+        raise Refused(msg("{spell} has no target.", spell=effect.name), forceable=False)
+    targets = [present(fight, id) for id in dict.fromkeys(action.targets)]
+    if effect.kind == sheet.ON_HIT:  # The hit has already got past range and cover.
+        return Aim(caster, effect, frozenset(), tuple((t, Shelter()) for t in targets), ())
+    objections = list(attacks.unreadiness(caster, effect))
+    # A burst that the GM places by eye has no known origin to measure cover from.
+    measured = Cover.NONE if fight.grid and sheet.BURST.of(effect.values) is not None else None
+    limit = sheet.RANGE.of(effect.values)
+    caught = []
+    for target in targets:
+        cover = shelter(fight, caster, target, effect, action.cover.get(target.id), measured)
+        distance, _ = movement.separation(fight, caster, target)
+        if has_area(effect):
+            cover = _spread(cover) if sheet.SPREADS.of(effect.values) else cover
+        elif target.id == caster.id:
+            cover = Shelter()
+        elif cover.degree == Cover.TOTAL:
+            objections.append(attacks.in_total_cover(target))
+            cover = cover.changed(Cover.NONE, msg("the GM forced it"))
+        elif distance is not None and limit is not None and distance > limit:
+            objections.append(attacks.out_of_range(effect, target, distance, limit))
+        caught.append((target, cover))
+    return Aim(caster, effect, frozenset(), tuple(caught), tuple(objections))
+
+
+def _spread(cover: Shelter) -> Shelter:
+    if cover.degree != Cover.TOTAL:
+        return cover
+    return cover.changed(Cover.THREE_QUARTERS, msg("the effect spreads round it"))
+
+
+class _Area:
+    """A burst around `origin`, or a cone or line from the caster towards it."""
+
+    def __init__(
+        self,
+        fight: Fight,
+        grid: Grid,
+        caster: Combatant,
+        body: Body,
+        effect: Profile,
+        origin: Point,
+    ) -> None:
+        self.fight, self.grid, self.caster, self.body = fight, grid, caster, body
+        self.effect, self.origin = effect, origin
+        self.blockers = blockers(fight)
+        cone, line = sheet.CONE.of(effect.values), sheet.LINE.of(effect.values)
+        self.from_caster = bool(cone or line)
+        if cone:
+            self.cells = areas.cone(grid, body, origin, cone)
+        elif line:
+            self.cells = areas.line(grid, body, origin, line)
+        else:
+            self.cells = areas.burst(grid, origin, sheet.BURST.of(effect.values) or 0)
+
+    def aim(self, action: Cast) -> Aim:
+        spreads = sheet.SPREADS.of(self.effect.values)
+        starts = self.body.cells if self.from_caster else [self.origin]
+        reached = areas.spread(self.grid, self.cells, starts) if spreads else frozenset()
+        caught = []
+        for target in self.fight.present:
+            if target.body and not self.cells.isdisjoint(target.body.cells):
+                by_hand = action.cover.get(target.id)
+                measured = self._measure(target.body)
+                cover = shelter(self.fight, self.caster, target, self.effect, by_hand, measured)
+                is_reached = not reached.isdisjoint(target.body.cells)
+                caught.append((target, _spread(cover) if is_reached else cover))
+        objections = (*attacks.unreadiness(self.caster, self.effect), *self._objections())
+        return Aim(self.caster, self.effect, self.cells, tuple(caught), objections)
+
+    def _measure(self, target: Body) -> Cover:
+        if self.from_caster:
+            return cover_between(self.grid, self.body, target, self.blockers)
+        return cover_from_point(self.grid, self.origin, target, self.blockers)
+
+    def _objections(self) -> list[Message]:
+        if self.from_caster or self.origin in self.body.cells:
+            return []
+        spot, (x, y) = Body("", self.origin), self.origin
+        distance, limit = reach.distance(self.body, spot), sheet.RANGE.of(self.effect.values)
+        found = []
+        if limit is not None and distance > limit:
+            found.append(
+                msg(
+                    "[{x}, {y}] is {distance} away, and {spell} reaches {limit}.",
+                    x=x,
+                    y=y,
+                    distance=distance,
+                    spell=self.effect.name,
+                    limit=limit,
+                )
+            )
+        stand_in = Combatant("", "", {}, at=self.origin)
+        if shelter(self.fight, self.caster, stand_in, self.effect).degree == Cover.TOTAL:
+            found.append(
+                msg("[{x}, {y}] has total cover from {who}.", x=x, y=y, who=self.caster.who)
+            )
+        return found
+
+
+def cast(scene: Scene, action: Cast) -> None:
+    aimed = aim(scene.fight, action)
+    caster, effect = aimed.caster, aimed.effect
+    scene.forbid(*aimed.objections)
+    scene.note_turn(caster)
+    scene.emit(Event(msg("{who} uses {spell}.", who=caster.who, spell=effect.name), tone="action"))
+    pools.pay(scene, caster.id, effect)
+    reached = []
+    for target, cover in aimed.caught:
+        if cover.degree == Cover.TOTAL:
+            scene.emit(Event(msg("{who} is safe in total cover.", who=target.who), tone="miss"))
+        else:
+            reached.append((target.id, cover))
+    if reached:
+        _strike(scene, scene.game.casting(scene.fight, caster, effect), reached)
+    if creates := sheet.CREATES.of(effect.values):
+        rounds = sheet.LASTS.of(effect.values)
+        timer = Timer("start", caster.id, rounds) if rounds else None
+        terrain.reshape(scene, effect.name, aimed.cells, Cover.named(creates), timer)
+
+
+def _strike(scene: Scene, casting: Casting, reached: list[tuple[str, Shelter]]) -> None:
+    values, caster = casting.effect.values, casting.caster
+    rolled = casting.roll_harm(scene)
+    healing = None
+    if sheet.HEAL.of(values):
+        label = msg("Healing")
+        terms = Throw("heal", caster.who, label, sheet.HEAL.dice(values)).terms(scene)
+        healing = total(label, *terms, source=Source.GM, owner=caster.id)
+    for id, cover in reached:
+        brunt = casting.meet(scene, scene[id], cover)
+        if brunt.text:
+            tone: Tone = "hit" if brunt.affected else "miss"
+            scene.emit(Event(brunt.text, working=brunt.working, tone=tone))
+        if harm := casting.harm(scene[id], brunt, rolled):
+            casting.settle(scene, scene[id], harm)
+        if healing:
+            scene.game.health.heal(scene, scene[id], Harm(healing, by=caster.id))
+        if brunt.affected and (name := sheet.CONDITION.of(values)):
+            turns = sheet.TURNS.of(values)
+            conditions.add(
+                scene, AddCondition(id, name, Timer("end", id, turns) if turns else None)
+            )

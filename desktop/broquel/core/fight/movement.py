@@ -1,0 +1,124 @@
+"""Where combatants stand, and moving them."""
+
+from msgspec.structs import replace
+
+from broquel.core import modifiers, sheet
+from broquel.core.board import paths, reach
+from broquel.core.board.grid import Body, Point
+from broquel.core.board.zones import Zones
+from broquel.core.errors import BadInput, Refused
+from broquel.core.explained import Source, Term
+from broquel.core.fight import conditions
+from broquel.core.fight.actions import Move
+from broquel.core.fight.events import Event, Update
+from broquel.core.fight.scene import Scene
+from broquel.core.fight.state import Combatant, Fight, Place
+from broquel.core.messages import Message, msg
+from broquel.core.names import suggesting
+
+FACING_LABELS = {"N": msg("north"), "E": msg("east"), "S": msg("south"), "W": msg("west")}
+
+
+def speed(fighter: Combatant) -> Term:
+    base = Term(sheet.SPEED.label, sheet.SPEED.of(fighter.sheet), Source.GM, fighter.id)
+    return fighter.modified(base, modifiers.SPEED.key)
+
+
+def other_bodies(fight: Fight, fighter: Combatant) -> list[Body]:
+    return [c.body for c in fight.present if c.body and c.id != fighter.id]
+
+
+def separation(fight: Fight, a: Combatant, b: Combatant) -> tuple[int | None, bool]:
+    """Their distance, if the board gives one, and whether no path joins them."""
+    if isinstance(fight.board, Zones) and isinstance(a.at, str) and isinstance(b.at, str):
+        links = fight.board.distance(a.at, b.at)
+        return links, links is None
+    if fight.grid and a.body and b.body:
+        return reach.distance(a.body, b.body), False
+    return None, False
+
+
+def place_problem(fight: Fight, fighter: Combatant) -> Message | None:
+    """Why it cannot stand where it is."""
+    if fighter.at is None:
+        return None
+    if isinstance(fight.board, Zones):
+        if fighter.at in fight.board.names:
+            return None
+        unknown = msg("there is no zone called “{name}”", name=str(fighter.at))
+        return suggesting(unknown, str(fighter.at), fight.board.names)
+    if fight.grid is None:
+        return msg("a place is given, but there is no board")
+    if fighter.body is None:
+        return msg("a place on a grid is a cell such as [2, 0], not “{name}”", name=str(fighter.at))
+    return paths.obstruction(fight.grid, fighter.body, other_bodies(fight, fighter))
+
+
+def check_place(scene: Scene, fighter: Combatant) -> None:
+    """A wall or another creature can be overruled; the board's edge cannot."""
+    grid, problem = scene.fight.grid, place_problem(scene.fight, fighter)
+    if problem is None:
+        return
+    if scene.fight.board and not (grid and fighter.body):
+        raise BadInput(problem)
+    reason = msg("{who} cannot stand there: {why}", who=fighter.who, why=problem)
+    if not (grid and fighter.body and all(map(grid.contains, fighter.body.cells))):
+        raise Refused(reason, forceable=False)
+    scene.forbid(reason)
+
+
+def room_near(fight: Fight, fighter: Combatant) -> Place | None:
+    """Its place, or on a grid the nearest free one."""
+    if not (fight.grid and fighter.body):
+        return fighter.at
+    others = other_bodies(fight, fighter)
+    return paths.free_spot(fight.grid, fighter.body.size, others, fighter.body.at)
+
+
+def route(fight: Fight, fighter: Combatant, to: Point) -> paths.Route | None:
+    if not (fight.grid and fighter.body):
+        return None
+    return paths.route(fight.grid, fighter.body, to, other_bodies(fight, fighter))
+
+
+def move(scene: Scene, action: Move) -> None:
+    fighter = scene[action.who]
+    if action.to is not None and action.to != fighter.at:
+        _go(scene, fighter, action.to)
+    if action.facing is not None:
+        text = msg("{who} faces {side}.", who=fighter.who, side=FACING_LABELS[action.facing])
+        scene.emit(Event(text, Update(fighter.id, facing=action.facing)))
+    if action.elevation is not None:
+        text = msg("{who} is at elevation {n}.", who=fighter.who, n=action.elevation)
+        scene.emit(Event(text, Update(fighter.id, elevation=action.elevation)))
+
+
+def _go(scene: Scene, fighter: Combatant, to: Place) -> None:
+    fight, who = scene.fight, fighter.who
+    arrived = replace(fighter, at=to)
+    check_place(scene, arrived)
+    is_walking = fighter.at is not None and fight.round > 0
+    if fighter.at is None:
+        scene.forbid(*scene.game.join_objections(fight, arrived))
+    else:
+        scene.forbid(*scene.game.move_objections(fight, fighter))
+    if isinstance(to, str):
+        scene.emit(Event(msg("{who} goes to {zone}.", who=who, zone=to), Update(who.id, at=to)))
+        return
+    moved = fighter.moved + (_cost(scene, arrived, to) if is_walking else 0)
+    text = msg("{who} moves to [{x}, {y}].", who=who, x=to[0], y=to[1])
+    scene.emit(Event(text, Update(who.id, at=to, moved=moved)))
+    if moved > (limit := speed(fighter).value):
+        text = msg(
+            "{who} has moved {n} cells, with a speed of {speed}.", who=who, n=moved, speed=limit
+        )
+        scene.emit(Event(text, tone="warning", private=not fighter.is_player))
+
+
+def _cost(scene: Scene, arrived: Combatant, to: Point) -> int:
+    fighter = scene[arrived.id]
+    scene.forbid(*conditions.incapacities(fighter))
+    found = route(scene.fight, fighter, to)
+    if found is None and place_problem(scene.fight, arrived) is None:
+        scene.forbid(msg("No path leads {who} to [{x}, {y}].", who=fighter.who, x=to[0], y=to[1]))
+    return found.cost if found else 0

@@ -1,0 +1,156 @@
+"""Who is in the fight: joining, leaving, and what the GM changes about a combatant."""
+
+from msgspec.structs import replace
+
+from broquel.core import sheet
+from broquel.core.errors import BadInput, Refused
+from broquel.core.fight import movement, turns
+from broquel.core.fight.actions import Adjust, Join, Leave, Override
+from broquel.core.fight.events import Amend, Enter, Event, Update
+from broquel.core.fight.scene import Scene
+from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight
+from broquel.core.messages import Message, Words, msg
+from broquel.core.names import fold, numbered
+
+_TEAMS = {sheet.PLAYER: msg("Party"), sheet.ENEMY: msg("Enemies")}
+
+
+def team_label(team: str) -> Words:
+    return _TEAMS.get(team, team)
+
+
+def next_id(fight: Fight) -> str:
+    return f"c{len(fight.combatants) + 1}"
+
+
+def join(scene: Scene, action: Join) -> None:
+    for copy, name in enumerate(_names(scene.fight, action)):
+        fighter = _newcomer(scene, action, name)
+        if copy:
+            fighter = replace(fighter, at=movement.room_near(scene.fight, fighter))
+        movement.check_place(scene, fighter)
+        scene.forbid(*scene.game.join_objections(scene.fight, fighter))
+        enter(scene, fighter, action)
+
+
+def set_up(scene: Scene, action: Join) -> None:
+    """As `join`, for those who are there from the first: a wrong place is a fault of the file."""
+    fighter = _newcomer(scene, action, _names(scene.fight, action)[0])
+    if problem := movement.place_problem(scene.fight, fighter):
+        raise BadInput(problem)
+    enter(scene, fighter, action)
+
+
+def _names(fight: Fight, action: Join) -> list[str]:
+    if len(fight.combatants) + action.count > MAX_COMBATANTS:
+        raise BadInput(msg("a fight has at most {n} combatants", n=MAX_COMBATANTS))
+    if action.name and action.count == 1:
+        return [_unused(fight, action.name)]
+    base = action.name or sheet.NAME.of(action.character)
+    # Someone who left under the plain name may come back under it.
+    taken = [c.name for c in fight.combatants.values() if not (c.gone and c.name == base)]
+    return numbered(base, taken, action.count)
+
+
+def _unused(fight: Fight, name: str, but: str = "") -> str:
+    name = sheet.NAME.read(name)
+    if any(other.name == name and other.id != but for other in fight.present):
+        raise BadInput(msg("someone in the fight is already called “{name}”", name=name))
+    return name
+
+
+def _newcomer(scene: Scene, action: Join, name: str) -> Combatant:
+    return Combatant(
+        next_id(scene.fight),
+        name,
+        dict(action.character),
+        team=action.team or sheet.SIDE.of(action.character),
+        spent=dict(sheet.SPENT.of(sheet.PRESENT.of(action.character))),
+        at=action.at,
+        facing=action.facing,
+        elevation=action.elevation,
+        secret=action.secret,
+    )
+
+
+def enter(scene: Scene, fighter: Combatant, action: Join) -> None:
+    rules = scene.game.health
+    rolled = rules.rolled_sheet(scene, fighter) if action.roll_health else None
+    if rolled:
+        fighter = replace(fighter, sheet=dict(rolled[0]))
+    health = rules.entering(fighter)
+    fighter = replace(fighter, health=health, out=rules.is_out(health))
+    text = msg("{who} joins the fight.", who=fighter.who)
+    scene.emit(Event(text, Enter(fighter), rolled[1:] if rolled else ()))
+    if scene.fight.round:
+        turns.roll_initiative(scene, fighter.id, action.grouped)
+    fight = scene.fight
+    order = turns.placed(scene.game, fight, scene[fighter.id])
+    is_due = fight.turn is not None and order.index(fighter.id) > order.index(fight.turn)
+    waiting = (*fight.waiting, fighter.id) if is_due else fight.waiting
+    scene.emit(Event(change=Amend(order=order, waiting=waiting)))
+
+
+def leave(scene: Scene, action: Leave) -> None:
+    depart(scene, action.who, msg("{who} leaves the fight.", who=scene[action.who].who))
+
+
+def depart(scene: Scene, id: str, text: Message) -> None:
+    scene.emit(Event(text, Update(id, gone=True)))
+    if scene.fight.turn == id:
+        turns.pass_turn(scene)
+
+
+def adjust(scene: Scene, action: Adjust) -> None:
+    id, who = action.who, scene[action.who].who
+    if action.name is not None:
+        name = _unused(scene.fight, action.name, but=id)
+        text = msg("{old} is now called {name}.", old=who.name, name=name)
+        scene.emit(Event(text, Update(id, name=name), private=True))
+    if action.team is not None:
+        team = sheet.NAME.read(action.team)
+        known = (c.team for c in scene.fight.present if fold(c.team) == fold(team))
+        team = next(known, team)
+        text = msg("{who} goes over to {team}.", who=who, team=team_label(team))
+        scene.emit(Event(text, Update(id, team=team, group="")))
+    if action.secret is not None:
+        text = (
+            msg("{who} is kept secret from the players.", who=who)
+            if action.secret
+            else msg("{who} is shown to the players.", who=who)
+        )
+        scene.emit(Event(text, Update(id, secret=action.secret), private=True))
+    if action.gives_cover is not None:
+        text = (
+            msg("{who} gives cover again.", who=who)
+            if action.gives_cover
+            else msg("{who} gives no cover.", who=who)
+        )
+        scene.emit(Event(text, Update(id, gives_cover=action.gives_cover)))
+
+
+def override(scene: Scene, action: Override) -> None:
+    fighter = scene[action.who]
+    stats = scene.game.stats(fighter, scene.fight.rulings)
+    stat = next((stat for stat in stats if stat.key == action.key), None)
+    if stat is None:
+        raise BadInput(msg("{who} has no number called “{key}”", who=fighter.who, key=action.key))
+    overrides = {key: value for key, value in fighter.overrides.items() if key != action.key}
+    if action.value is not None:
+        overrides[action.key] = action.value
+        text = msg(
+            "The GM overrides {number} for {who}: {n}.",
+            number=stat.term.label,
+            who=fighter.who,
+            n=action.value,
+        )
+    elif action.key in fighter.overrides:
+        text = msg(
+            "The GM clears the override of {number} for {who}.",
+            number=stat.term.label,
+            who=fighter.who,
+        )
+    else:
+        reason = msg("This number has no override in this fight.")
+        raise Refused(reason, forceable=False)
+    scene.emit(Event(text, Update(fighter.id, overrides=overrides), private=not fighter.is_player))

@@ -1,0 +1,202 @@
+"""The state of a fight. Its field names are part of the stored format of logs."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from broquel.core import sheet
+from broquel.core.board.cover import Cover
+from broquel.core.board.files import Board
+from broquel.core.board.grid import Body, Cell, Grid, Point
+from broquel.core.board.reach import Facing
+from broquel.core.explained import Source, Term
+from broquel.core.fields import Record
+from broquel.core.items import Profile, items, profiles
+from broquel.core.messages import Who, Words
+from broquel.core.modifiers import Modifier, given_by, matching, modified, overriding
+
+MAX_COMBATANTS = 500
+EVERYONE = "*"
+"""In `Combatant.cover`: against all who have no entry of their own."""
+
+Place = Point | str
+"""A cell, or a zone's name."""
+
+StoredRecord = dict[str, Any]
+Health = dict[str, int]
+"""Counts whose meaning belongs to the game: hit points, or wounds."""
+
+
+class Timer(Struct, frozen=True):
+    """Runs out at the start or end of the turn of `of`, once `turns` more of them have begun."""
+
+    until: Literal["start", "end"]
+    of: str
+    turns: int = 1
+
+
+class Condition(Struct, frozen=True, omit_defaults=True):
+    id: str
+    name: str
+    label: Words
+    rules: StoredRecord = {}
+    """Its modifiers and its damage each turn, as they stood when it was given."""
+    source: Source = Source.GM
+    timer: Timer | None = None
+    by: str = ""
+    lasting: bool = False
+    """A hit whose damage lands again each turn, rather than a state."""
+
+
+class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
+    id: str
+    name: str
+    sheet: StoredRecord
+    """Its own copy: editing the character later changes no fight."""
+    team: str = ""
+    health: Health = {}
+    out: bool = False
+    gone: bool = False
+    """It has left. Its place in the order stays, since conditions may be timed by it."""
+    initiative: int | None = None
+    group: str = ""
+    """Combatants with the same group share one initiative."""
+    conditions: tuple[Condition, ...] = ()
+    lost: tuple[str, ...] = ()
+    """The ids of the items that it has lost in this fight."""
+    stances: tuple[str, ...] = ()
+    """Choices of the game's own, such as declining the defence skill."""
+    spent: dict[str, int] = {}
+    overrides: dict[str, int] = {}
+    at: Place | None = None
+    facing: Facing = "N"
+    elevation: int = 0
+    moved: int = 0
+    """Movement spent since its turn began."""
+    cover: dict[str, Cover] = {}
+    """Cover set by hand, by the attacker's id or `EVERYONE`."""
+    gives_cover: bool = True
+    secret: bool = False
+    delayed: bool = False
+
+    @property
+    def who(self) -> Who:
+        return Who(self.id, self.name)
+
+    @property
+    def is_player(self) -> bool:
+        return sheet.SIDE.of(self.sheet) == sheet.PLAYER
+
+    @property
+    def standing(self) -> bool:
+        return not self.out and not self.gone
+
+    @cached_property
+    def body(self) -> Body | None:
+        if not isinstance(self.at, tuple):
+            return None
+        return Body(self.id, self.at, sheet.SIZE.of(self.sheet), self.elevation)
+
+    def holds(self, item: Record) -> bool:
+        return sheet.EQUIPPED.of(item) and sheet.ID.of(item) not in self.lost
+
+    @cached_property
+    def profiles(self) -> tuple[Profile, ...]:
+        """Every use of everything that it has, held or not, and of its conditions."""
+        granted = (("conditions", c.rules) for c in self.conditions if c.rules)
+        return tuple(p for entry in (*items(self.sheet), *granted) for p in profiles(*entry))
+
+    def held(self, kind: str) -> list[Profile]:
+        """The weapons, shields, armour, effects or traits that it can use now."""
+        return [p for p in self.profiles if p.kind == kind and self.holds(p.item)]
+
+    def profile(self, id: str) -> Profile | None:
+        return next((profile for profile in self.profiles if profile.id == id), None)
+
+    @cached_property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        """In the order in which they apply, so a fight's override has the last word."""
+        return tuple(self._modifiers())
+
+    def _modifiers(self) -> Iterator[Modifier]:
+        for _, item in items(self.sheet):
+            if self.holds(item):
+                yield from given_by(item, sheet.NAME.of(item), Source.GM, sheet.ID.of(item))
+        yield from overriding(sheet.OVERRIDES.of(self.sheet))
+        for condition in {c.name: c for c in self.conditions}.values():
+            yield from given_by(condition.rules, condition.label, condition.source)
+        yield from overriding(self.overrides)
+
+    def modifying(self, *keys: str, using: Profile | None = None) -> list[Modifier]:
+        """Its modifiers to any of `keys`. With `using`, those of its other weapons are left out."""
+        found = matching(self.modifiers, *keys)
+        if using is None or not found:
+            return found
+        weapons = {sheet.ID.of(p.item) for p in self.profiles if p.kind == sheet.WEAPONS}
+        others = weapons - {sheet.ID.of(using.item)}
+        return [modifier for modifier in found if modifier.item not in others]
+
+    def modified(self, term: Term, *keys: str, using: Profile | None = None) -> Term:
+        return modified(term, self.modifying(*keys, using=using))
+
+    def has_condition(self, name: str) -> bool:
+        return any(condition.name == name for condition in self.conditions)
+
+
+def alone(character: Record) -> Combatant:
+    """A character outside any fight, for its sheet's numbers."""
+    return Combatant("", sheet.NAME.of(character), dict(character))
+
+
+class Obstacle(Struct, frozen=True):
+    """A change to the grid that lasts for a time, and the cells to put back afterwards."""
+
+    name: str
+    before: tuple[tuple[Point, Cell], ...]
+    cover: Cover
+    timer: Timer
+
+
+class Fight(Struct, frozen=True):
+    name: str = ""
+    system: str = ""
+    rulings: StoredRecord = {}
+    conditions: tuple[StoredRecord, ...] = ()
+    """The campaign's own conditions, for effects and scripts that give one by name."""
+    board: Board | None = None
+    obstacles: tuple[Obstacle, ...] = ()
+    combatants: dict[str, Combatant] = {}
+    """By id, in order of entry."""
+    order: tuple[str, ...] = ()
+    waiting: tuple[str, ...] = ()
+    """Those whose place has yet to come up in this round, wherever they now stand in the order."""
+    turn: str | None = None
+    round: int = 0
+    """0 until the fight starts."""
+    ended: bool = False
+
+    @property
+    def present(self) -> list[Combatant]:
+        """Everyone who has not left, in the order of turns."""
+        return [c for id in self.order if not (c := self.combatants[id]).gone]
+
+    @property
+    def actor(self) -> Combatant | None:
+        return self.combatants[self.turn] if self.turn else None
+
+    @property
+    def grid(self) -> Grid | None:
+        return self.board if isinstance(self.board, Grid) else None
+
+    @property
+    def teams_standing(self) -> list[str]:
+        return list(dict.fromkeys(c.team for c in self.combatants.values() if c.standing))
+
+    @property
+    def decided(self) -> bool:
+        return len(self.teams_standing) <= 1
+
+    def enemies(self, of: Combatant) -> list[Combatant]:
+        return [other for other in self.present if other.standing and other.team != of.team]

@@ -1,0 +1,146 @@
+"""Changes to the board and to cover, by the GM or by an effect."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import Cell, Point
+from broquel.core.board.zones import Zones
+from broquel.core.errors import BadInput, Refused
+from broquel.core.fight import conditions, movement
+from broquel.core.fight.actions import Paint, SetBoard, SetCover
+from broquel.core.fight.events import Amend, Event, Painted, Update
+from broquel.core.fight.scene import Scene
+from broquel.core.fight.state import EVERYONE, Combatant, Fight, Obstacle, Timer
+from broquel.core.messages import counted, msg
+
+
+def paint(scene: Scene, action: Paint) -> None:
+    grid = scene.fight.grid
+    if grid is None:
+        raise Refused(msg("This fight has no grid."), forceable=False)
+    for (x, y), _ in action.cells:
+        if not grid.contains((x, y)):
+            raise BadInput(msg("[{x}, {y}] is off the board", x=x, y=y))
+    cells = tuple((point, cell) for point, cell in action.cells if cell != grid.cell(point))
+    if not cells:
+        return
+    text = counted("The GM changes {n} cell.", "The GM changes {n} cells.", len(cells))
+    if len(cells) == 1 and cells[0][1].door and grid.cell(cells[0][0]).door:
+        x, y = cells[0][0]
+        opens = cells[0][1].door == "open"
+        text = (
+            msg("The door at [{x}, {y}] opens.", x=x, y=y)
+            if opens
+            else msg("The door at [{x}, {y}] closes.", x=x, y=y)
+        )
+    scene.emit(Event(text, Painted(cells)))
+    solid = {point for point, cell in cells if cell.degree > Cover.HALF}
+    for fighter in scene.fight.present:
+        if fighter.body and solid.intersection(fighter.body.cells):
+            movement.check_place(scene, fighter)
+
+
+def set_board(scene: Scene, action: SetBoard) -> None:
+    keeps_grid = scene.fight.grid is not None and type(action.board) is type(scene.fight.board)
+    change = Amend(board=action.board, obstacles=scene.fight.obstacles if keeps_grid else ())
+    scene.emit(Event(msg("The GM changes the board."), change))
+    for fighter in scene.fight.present:
+        if isinstance(fighter.at, str) and fighter.at in action.renamed:
+            scene.emit(Event(change=Update(fighter.id, at=action.renamed[fighter.at])))
+        if fighter.at is not None and not _on_board(scene.fight, scene[fighter.id]):
+            text = msg("{who} is no longer on the board.", who=fighter.who)
+            scene.emit(Event(text, Update(fighter.id, at=None)))
+
+
+def _on_board(fight: Fight, fighter: Combatant) -> bool:
+    if isinstance(fight.board, Zones):
+        return fighter.at in fight.board.names
+    return bool(fight.grid and fighter.body and all(map(fight.grid.contains, fighter.body.cells)))
+
+
+def set_cover(scene: Scene, action: SetCover) -> None:
+    target = scene[action.target]
+    is_for_all = action.against == EVERYONE
+    kept = {} if is_for_all else {k: c for k, c in target.cover.items() if k != action.against}
+    against = msg("everyone") if is_for_all else scene[action.against].who
+    if action.cover is None:
+        text = msg(
+            "The GM clears the cover of {who} against {other}.", who=target.who, other=against
+        )
+    else:
+        kept[action.against] = action.cover
+        text = msg(
+            "The GM gives {who} {cover} against {other}.",
+            who=target.who,
+            cover=action.cover.label,
+            other=against,
+        )
+    scene.emit(Event(text, Update(target.id, cover=kept)))
+
+
+def reshape(
+    scene: Scene, name: str, area: Iterable[Point], cover: Cover, timer: Timer | None
+) -> None:
+    """An effect raises obstacles where nobody stands and none is higher, or destroys them all."""
+    grid = scene.fight.grid
+    if grid is None:
+        return
+    taken = {cell for c in scene.fight.present if c.body for cell in c.body.cells}
+    before = tuple(
+        (point, cell)
+        for point in sorted(area)
+        if ((cell := grid.cell(point)).degree < cover and point not in taken)
+        or (not cover and (cell.cover or cell.door))
+    )
+    cells = tuple((point, _reshaped(cell, cover)) for point, cell in before)
+    if cover:
+        text = counted(
+            "{what} raises {cover} in {n} cell.",
+            "{what} raises {cover} in {n} cells.",
+            len(cells),
+            what=name,
+            cover=cover.label,
+        )
+    else:
+        text = counted("{what} clears {n} cell.", "{what} clears {n} cells.", len(cells), what=name)
+    scene.emit(Event(text, Painted(cells)))
+    if timer and cells:
+        obstacles = (*scene.fight.obstacles, Obstacle(name, before, cover, timer))
+        scene.emit(Event(change=Amend(obstacles=obstacles)))
+
+
+def _reshaped(cell: Cell, cover: Cover) -> Cell:
+    return replace(cell, cover=cover, low=cover == Cover.HALF, door="", look="")
+
+
+def tick(scene: Scene, place: str, moment: conditions.Moment) -> None:
+    left: list[Obstacle] = []
+    obstacles = list(scene.fight.obstacles)
+    while obstacles:
+        obstacle = obstacles.pop(0)
+        if timer := conditions.ticked(obstacle.timer, place, moment):
+            left.append(replace(obstacle, timer=timer))
+        else:
+            _restore(scene, obstacle)
+            obstacles = [_without(later, obstacle) for later in obstacles]
+    if tuple(left) != scene.fight.obstacles:
+        scene.emit(Event(change=Amend(obstacles=tuple(left))))
+
+
+def _without(later: Obstacle, ended: Obstacle) -> Obstacle:
+    """An obstacle raised over one that has ended must not bring that one back."""
+    under = dict(ended.before)
+    return replace(later, before=tuple((p, under.get(p, cell)) for p, cell in later.before))
+
+
+def _restore(scene: Scene, obstacle: Obstacle) -> None:
+    """Cells that have changed again since are left as they are."""
+    if grid := scene.fight.grid:
+        cells = tuple(
+            (point, cell)
+            for point, cell in obstacle.before
+            if grid.contains(point) and grid.cell(point) == _reshaped(cell, obstacle.cover)
+        )
+        scene.emit(Event(msg("{what} wears off.", what=obstacle.name), Painted(cells)))

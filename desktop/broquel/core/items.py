@@ -1,0 +1,58 @@
+"""Items and their profiles: a tonfa is one item, with a weapon's profile and a shield's."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from broquel.core import sheet
+from broquel.core.fields import Record
+from broquel.core.names import new_id
+from broquel.core.schema import CATEGORY
+
+
+class Profile(Struct, frozen=True):
+    """One use of an item."""
+
+    id: str
+    name: str
+    kind: str
+    """The list that it counts as, or `sheet.ON_HIT`."""
+    values: Record
+    item: Record
+
+
+def items(character: Record) -> Iterator[tuple[str, Record]]:
+    """All that a character has, each with the key of its list."""
+    for key in sheet.LISTS:
+        for item in character.get(key, ()):
+            yield key, item
+
+
+def profiles(key: str, item: Record) -> Iterator[Profile]:
+    """The uses of an item from the list `key`: its own, then those that it has besides."""
+    name = sheet.NAME.of(item)
+    yield from _with_riders(Profile(sheet.ID.of(item), name, key, item, item))
+    for kind, profile_key in sheet.PROFILE_KEYS.items():
+        for number, values in enumerate(item.get(profile_key, ()), 2 if kind == key else 1):
+            use = sheet.NAME.of(values) or (str(number) if number > 1 else "")
+            full = f"{name} ({use})" if use else name
+            yield from _with_riders(Profile(sheet.ID.of(values), full, kind, values, item))
+
+
+def _with_riders(profile: Profile) -> Iterator[Profile]:
+    yield profile
+    for values in profile.values.get(sheet.ON_HIT, ()):
+        name = sheet.NAME.of(values) or profile.name
+        yield Profile(sheet.ID.of(values), name, sheet.ON_HIT, values, profile.item)
+
+
+def carried(entry: Record) -> Record:
+    """A character's own copy of an entry of the gear list, which remembers where it came from."""
+    item = {key: value for key, value in with_new_ids(entry).items() if key != CATEGORY}
+    return {**item, sheet.ORIGIN.key: sheet.ID.of(entry)}
+
+
+def with_new_ids(item: Record) -> Record:
+    nested = (*sheet.PROFILE_KEYS.values(), sheet.ON_HIT)
+    uses = {key: [with_new_ids(use) for use in item[key]] for key in nested if key in item}
+    return {**item, **uses, sheet.ID.key: new_id()}

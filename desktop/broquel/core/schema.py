@@ -1,0 +1,154 @@
+"""A game's description of its records, from which editors, readers and sheets are built."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from broquel.core import sheet
+from broquel.core.errors import BadInput
+from broquel.core.fields import Choice, Field, Option, Record, Records, Shape, Text, expected
+from broquel.core.messages import Message, msg
+from broquel.core.modifiers import CANNOT_ACT, Target, modifiers_field
+
+Fields = tuple[Field[Any], ...]
+
+
+class Group(Struct, frozen=True):
+    """Fields that belong together on screen and on paper."""
+
+    title: Message
+    fields: Fields
+
+
+class ItemKind(Struct, frozen=True):
+    """One of a character's lists, and the game's own fields for its entries."""
+
+    key: str
+    label: Message
+    one: Message
+    fields: Fields = ()
+    check: Callable[[Record], None] | None = None
+
+
+_PROFILE_NAME = Text("name", msg("Name of this use"))
+_PROFILE_LABELS = {
+    sheet.WEAPONS: msg("Also a weapon"),
+    sheet.SHIELDS: msg("Also a shield"),
+    sheet.EFFECTS: msg("Also has an effect"),
+}
+CATEGORY = "category"
+"""The key by which an entry of the gear list names the list that it is carried in."""
+
+
+class Schema:
+    """The shapes of one game's characters, gear, conditions and rulings."""
+
+    def __init__(
+        self,
+        groups: Sequence[Group],
+        kinds: Sequence[ItemKind],
+        targets: Sequence[Target],
+        rulings: Shape,
+        condition_fields: Fields = (),
+    ) -> None:
+        self.groups = tuple(groups)
+        self.targets = (*targets, CANNOT_ACT)
+        self.rulings = rulings
+        self._kinds = {kind.key: kind for kind in kinds}
+        self._modifiers = modifiers_field(self.targets)
+        self.lists = {kind.key: self._list(kind) for kind in kinds}
+        grouped = [field for group in groups for field in group.fields]
+        unused = [field for field in (sheet.SIZE, sheet.SPEED) if field not in grouped]
+        self.character = Shape(
+            sheet.ID,
+            sheet.NAME,
+            sheet.SIDE,
+            sheet.TAGS,
+            *grouped,
+            *self.lists.values(),
+            sheet.MULTIATTACKS,
+            sheet.POOLS,
+            sheet.NOTES,
+            sheet.PORTRAIT,
+            sheet.OVERRIDES,
+            sheet.PRESENT,
+            *(replace(field, hidden=True) for field in unused),
+        )
+        self.condition = Shape(
+            sheet.ID,
+            sheet.NAME,
+            sheet.NOTES,
+            *condition_fields,
+            replace(self._modifiers, advanced=False),
+            *self._profiles(sheet.EFFECTS),
+        )
+        options = tuple(Option(kind.key, kind.one) for kind in kinds)
+        self._category = Choice(CATEGORY, msg("Kind"), required=True, hidden=True, options=options)
+
+    def own_fields(self, key: str) -> Fields:
+        """The game's own fields for the entries of a list, without those that all items have."""
+        return self._kinds[key].fields
+
+    def gear(self, key: str) -> Shape:
+        """The shape of an entry of the gear list: the item's, with its category."""
+        shape = self.lists[key].shape
+        carried = (sheet.EQUIPPED, sheet.ORIGIN)
+        fields = (replace(f, hidden=True) if f in carried else f for f in shape.fields)
+        return Shape(self._category, *fields, check=shape.check)
+
+    def read_gear(self, value: object) -> Record:
+        if not isinstance(value, dict):
+            raise expected(msg("an object"), value)
+        if CATEGORY not in value:
+            missing = msg(
+                "“{key}” is missing: give one of {options}", key=CATEGORY, options=self._keys
+            )
+            raise BadInput(missing)
+        category = Shape(self._category).read({CATEGORY: value[CATEGORY]})[CATEGORY]
+        return self.gear(category).read(value)
+
+    @property
+    def _keys(self) -> str:
+        return ", ".join(self.lists)
+
+    def _list(self, kind: ItemKind) -> Records:
+        is_trait = kind.key == sheet.TRAITS
+        shape = Shape(
+            sheet.ID,
+            sheet.NAME,
+            sheet.EQUIPPED,
+            *self._use(kind),
+            *((sheet.PINNED,) if is_trait else ()),
+            sheet.NOTES,
+            replace(self._modifiers, advanced=not is_trait),
+            *self._profiles(*sheet.PROFILE_KEYS),
+            sheet.TAGS,
+            sheet.ORIGIN,
+            check=kind.check,
+        )
+        shorthand = sheet.NAME.key if is_trait else ""
+        return Records(kind.key, kind.label, shape=shape, one=kind.one, shorthand=shorthand)
+
+    def _use(self, kind: ItemKind) -> Fields:
+        """The fields of one use of an item."""
+        if kind.key == sheet.WEAPONS and sheet.EFFECTS in self._kinds:
+            on_hit = self._profile(sheet.ON_HIT, msg("On a hit"), self._kinds[sheet.EFFECTS])
+            return (*kind.fields, *sheet.COSTS, on_hit)
+        return (
+            (*kind.fields, *sheet.COSTS)
+            if kind.key in (sheet.WEAPONS, sheet.EFFECTS)
+            else kind.fields
+        )
+
+    def _profiles(self, *keys: str) -> Fields:
+        return tuple(
+            self._profile(sheet.PROFILE_KEYS[key], _PROFILE_LABELS[key], self._kinds[key])
+            for key in keys
+            if key in self._kinds
+        )
+
+    def _profile(self, key: str, label: Message, kind: ItemKind) -> Records:
+        shape = Shape(sheet.ID, _PROFILE_NAME, *self._use(kind), sheet.NOTES, check=kind.check)
+        return Records(key, label, shape=shape, one=kind.one, most=10, advanced=True)

@@ -1,0 +1,120 @@
+"""The fields that the sheets of every game share."""
+
+from broquel.core import fields
+from broquel.core.fields import (
+    MAX_NUMBER,
+    Checked,
+    Choice,
+    Choices,
+    DiceText,
+    Flag,
+    Numbers,
+    Option,
+    OptionalWhole,
+    Records,
+    Shape,
+    Text,
+    Whole,
+)
+from broquel.core.messages import msg, msg_in
+from broquel.core.modifiers import COVER_OPTIONS
+
+ID = fields.ID
+NAME = fields.NAME
+NOTES = Text("notes", msg("Notes"), multiline=True)
+
+PLAYER, ENEMY = "player", "enemy"
+SIDE = Choice(
+    "side",
+    msg("Played by"),
+    ENEMY,
+    options=(Option(PLAYER, msg("A player")), Option(ENEMY, msg("The GM"))),
+)
+SIZE = Whole("size", msg("Size"), 1, msg("Cells a side"), lowest=1, highest=20)
+SPEED = Whole("speed", msg("Speed"), 6, msg("Cells a turn"), lowest=0)
+TAGS = Choices("tags", msg("Tags"), open=True)
+PORTRAIT = Text("portrait", msg("Portrait"), hidden=True)
+"""The id of one of the campaign's pictures."""
+OVERRIDES = Numbers(
+    "overrides", msg("Overrides"), open=True, hidden=True, lowest=-MAX_NUMBER, highest=MAX_NUMBER
+)
+"""The GM's own values for computed numbers, by the key of the number."""
+
+HEALTH = Numbers("health", msg("Health"), open=True, lowest=0, highest=MAX_NUMBER)
+SPENT = Numbers("spent", msg("Spent"), open=True, lowest=0, highest=MAX_NUMBER)
+PRESENT = Checked("present", msg("Present state"), {}, reader=Shape(HEALTH, SPENT).read)
+"""Health and pools as the last fight left them. Absent, the character is rested."""
+
+# The lists of items. `PROFILE_KEYS` are where an item says that it also serves as one of these.
+WEAPONS, SHIELDS, ARMOUR, EFFECTS, TRAITS = "weapons", "shields", "armour", "effects", "traits"
+LISTS = (WEAPONS, SHIELDS, ARMOUR, EFFECTS, TRAITS)
+PROFILE_KEYS = {WEAPONS: "as_weapon", SHIELDS: "as_shield", EFFECTS: "as_effect"}
+ON_HIT = "on_hit"
+"""A weapon's effects on whoever it hits, such as a save against poison."""
+
+EQUIPPED = Flag("equipped", msg("Equipped"), True)
+ORIGIN = Text("origin", msg("From the gear list"), hidden=True)
+"""The id of the gear list's entry that a carried item is a copy of."""
+PINNED = Flag("pinned", msg("Remind me at the start of its turn"))
+
+MELEE, RANGED, MAGIC = "melee", "ranged", "magic"
+MELEE_OPTION, RANGED_OPTION = Option(MELEE, msg("Melee")), Option(RANGED, msg("Ranged"))
+KIND = Choice(
+    "kind", msg("Kind"), MELEE, options=(MELEE_OPTION, RANGED_OPTION, Option(MAGIC, msg("Magic")))
+)
+DAMAGE = DiceText("damage", msg("Damage"), hint=msg("Dice or a number, such as 1d6 + 1"))
+RANGE = OptionalWhole("range", msg("Range"), hint=msg("In cells"), lowest=0, empty=msg("no limit"))
+IGNORES_COVER = Choice(
+    "ignores_cover", msg("Ignores cover up to"), "none", options=COVER_OPTIONS, advanced=True
+)
+
+POOL = Text("pool", msg("Spends from the pool"), advanced=True)
+COST = Whole("cost", msg("Cost"), 1, lowest=0, advanced=True)
+USES = OptionalWhole("uses", msg("Uses per rest"), lowest=1, empty=msg("no limit"), advanced=True)
+RECHARGE = OptionalWhole(
+    "recharge",
+    msg("Recharges on"),
+    hint=msg("This or more on 1d6, at the start of its turn"),
+    lowest=1,
+    highest=6,
+    empty=msg("never"),
+    advanced=True,
+)
+COSTS = (POOL, COST, USES, RECHARGE)
+MAXIMUM = Whole("max", msg("Maximum"), 1, lowest=0, highest=MAX_NUMBER)
+POOLS = Records("pools", msg("Pools"), shape=Shape(NAME, MAXIMUM, RECHARGE), one=msg("Pool"))
+
+WITH = Text("with", msg("Attack or spell"), required=True)
+COUNT = Whole("count", msg("Times"), 1, lowest=1, highest=20)
+ROUTINE = Records("attacks", msg("Attacks"), shape=Shape(WITH, COUNT), one=msg("Attack"))
+MULTIATTACKS = Records(
+    "multiattacks", msg("Multiattacks"), shape=Shape(NAME, ROUTINE, NOTES), one=msg("Multiattack")
+)
+
+HEAL = DiceText("heal", msg("Heals"))
+CONDITION = Text("condition", msg("Gives the condition"))
+TURNS = OptionalWhole(
+    "turns",
+    msg("For turns"),
+    hint=msg("Until the end of this many of the target's turns"),
+    lowest=1,
+    empty=msg("until removed"),
+)
+
+_NO_AREA = msg_in("area", "none")
+BURST = OptionalWhole("burst", msg("Burst radius"), lowest=0, highest=200, empty=_NO_AREA)
+CONE = OptionalWhole("cone", msg("Cone length"), lowest=1, highest=200, empty=_NO_AREA)
+LINE = OptionalWhole("line", msg("Line length"), lowest=1, highest=200, empty=_NO_AREA)
+SPREADS = Flag("spreads", msg("Spreads round corners"), advanced=True)
+CREATES = Choice(
+    "creates",
+    msg("Turns its area into"),
+    hint=msg("“No cover” destroys the obstacles there"),
+    options=COVER_OPTIONS,
+    empty=msg("no change"),
+    advanced=True,
+)
+LASTS = OptionalWhole(
+    "lasts", msg("Obstacle lasts, in rounds"), lowest=1, empty=msg("for good"), advanced=True
+)
+AREA = (RANGE, BURST, CONE, LINE, SPREADS, IGNORES_COVER, CREATES, LASTS)

@@ -1,0 +1,181 @@
+"""The exchange file: a campaign as readable JSON."""
+
+import base64
+import binascii
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from broquel.core import encounter, sheet
+from broquel.core.campaign import KINDS, Campaign, Kind, SavedFight, read_record, shape_of
+from broquel.core.errors import BadInput, at
+from broquel.core.fields import Checked, Record, Shape, Text, Whole, entries, expected, place_of
+from broquel.core.fight.history import History
+from broquel.core.game import Game
+from broquel.core.messages import msg
+from broquel.core.names import fold, suggesting
+from broquel.core.rolling import RandomDice
+from broquel.systems import game_named
+
+FORMAT = 1
+MAX_RECORDS = 200_000
+
+_VERSION = Whole("broquel", msg("Format"), FORMAT, lowest=1)
+_SYSTEM = Text("system", msg("Game"))
+_NAME = Text("name", msg("Name"))
+_PARTS = ("$schema", "rulings", *KINDS, "fights", "pictures")
+_FILE = Shape(_VERSION, _SYSTEM, _NAME, *(Checked(key, msg("Contents")) for key in _PARTS))
+
+
+def read_campaign(data: Mapping[str, object], name: str, system: str | None = None) -> Campaign:
+    """The campaign in a parsed file. `name` and `system` settle what the file leaves open."""
+    version = data.get(_VERSION.key)
+    if isinstance(version, int) and version > FORMAT:
+        raise BadInput(
+            msg(
+                "it was written by a newer Broquel (format {n}): update Broquel to open it",
+                n=version,
+            )
+        )
+    file = _FILE.read(data)
+    with at(_SYSTEM.key):
+        if not (key := _SYSTEM.of(file) or system):
+            raise BadInput(msg("the file does not say which game it is for"))
+        game = game_named(key)
+    with at("rulings"):
+        rulings = game.schema.rulings.read(file.get("rulings", {}))
+    lists = {kind: _read_list(game, kind, file.get(kind, [])) for kind in KINDS}
+    index = CharacterIndex(lists["characters"])
+    campaign = Campaign(
+        _NAME.of(file) or name,
+        game.key,
+        rulings,
+        lists["gear"],
+        lists["conditions"],
+        lists["templates"],
+        lists["characters"],
+        tuple(
+            _linked(record, position, index) for position, record in enumerate(lists["encounters"])
+        ),
+        _read_fights(game, file.get("fights", [])),
+        _read_pictures(file.get("pictures", {})),
+    )
+    for position, record in enumerate(campaign.encounters):
+        with at("encounters", place_of(record, position)):
+            encounter.opening(game, record, index.by_id, RandomDice(0))
+    return campaign
+
+
+def _read_list(game: Game, kind: Kind, value: object) -> tuple[Record, ...]:
+    records: dict[str, Record] = {}
+    with at(kind):
+        for position, entry in enumerate(entries(value, MAX_RECORDS)):
+            with at(place_of(entry, position)):
+                record = read_record(game, kind, entry)
+                if records.setdefault(sheet.ID.of(record), record) is not record:
+                    raise BadInput(msg("its id “{id}” is used twice", id=sheet.ID.of(record)))
+    return tuple(records.values())
+
+
+class CharacterIndex:
+    """A campaign's characters, as files refer to them: by name, or by id where names repeat."""
+
+    def __init__(self, characters: Sequence[Record]) -> None:
+        self.by_id = {sheet.ID.of(character): character for character in characters}
+        self._by_name: dict[str, list[Record]] = {}
+        for character in characters:
+            self._by_name.setdefault(fold(sheet.NAME.of(character)), []).append(character)
+
+    def find(self, reference: str) -> Record:
+        if reference in self.by_id:
+            return self.by_id[reference]
+        alike = self._by_name.get(fold(reference), [])
+        found = [character for character in alike if sheet.NAME.of(character) == reference] or alike
+        if len(found) > 1:
+            raise BadInput(
+                msg("several characters are called “{name}”: give an id", name=reference)
+            )
+        if not found:
+            unknown = msg("there is no character called “{name}”", name=reference)
+            raise BadInput(suggesting(unknown, reference, map(sheet.NAME.of, self.by_id.values())))
+        return found[0]
+
+    def reference(self, id: str) -> str:
+        name = sheet.NAME.of(self.by_id[id])
+        return name if len(self._by_name[fold(name)]) == 1 and name not in self.by_id else id
+
+
+def _linked(record: Record, position: int, index: CharacterIndex) -> Record:
+    """The encounter with each of its combatants' characters given by id."""
+    linked = []
+    for number, entry in enumerate(encounter.COMBATANTS.of(record)):
+        with at("encounters", place_of(record, position), "combatants", place_of(entry, number)):
+            character = index.find(encounter.CHARACTER.of(entry))
+        linked.append({**entry, encounter.CHARACTER.key: sheet.ID.of(character)})
+    return {**record, encounter.COMBATANTS.key: linked}
+
+
+def _read_fights(game: Game, value: object) -> tuple[SavedFight, ...]:
+    fights = []
+    with at("fights"):
+        for position, entry in enumerate(entries(value, MAX_RECORDS)):
+            with at(place_of(entry, position)):
+                fights.append(_read_fight(game, entry))
+    return tuple(fights)
+
+
+def _read_fight(game: Game, value: object) -> SavedFight:
+    try:
+        saved = msgspec.convert(value, SavedFight, str_keys=True)
+        fight = History(saved.steps, saved.cursor).fight
+        for combatant in fight.present:
+            game.schema.character.read(combatant.sheet)
+            game.health.gauge(combatant)
+    except (msgspec.ValidationError, LookupError) as error:
+        raise BadInput(msg("its log is damaged ({detail})", detail=str(error))) from None
+    if fight.system != game.key:
+        raise BadInput(msg("it is a fight of another game"))
+    return saved
+
+
+def _read_pictures(value: object) -> dict[str, bytes]:
+    if not isinstance(value, dict):
+        raise BadInput(expected(msg("an object"), value).cause, "pictures")
+    pictures = {}
+    for id, text in value.items():
+        try:
+            pictures[id] = base64.b64decode(text, validate=True)
+        except (binascii.Error, TypeError, ValueError):
+            raise BadInput(msg("it is not base64"), "pictures", id) from None
+    return pictures
+
+
+def write_campaign(campaign: Campaign) -> dict[str, object]:
+    game, index = game_named(campaign.system), CharacterIndex(campaign.characters)
+    data: dict[str, object] = {
+        _VERSION.key: FORMAT,
+        _SYSTEM.key: campaign.system,
+        _NAME.key: campaign.name,
+        "rulings": game.schema.rulings.write(campaign.rulings),
+    }
+    for kind in KINDS:
+        records = campaign.records(kind)
+        if kind == "encounters":
+            records = tuple(_unlinked(record, index) for record in records)
+        if records or kind in ("gear", "characters", "encounters"):
+            data[kind] = [shape_of(game, kind, record).write(record) for record in records]
+    if campaign.fights:
+        data["fights"] = msgspec.to_builtins(campaign.fights)
+    if campaign.pictures:
+        data["pictures"] = msgspec.to_builtins(dict(campaign.pictures))
+    return data
+
+
+def _unlinked(record: Record, index: CharacterIndex) -> Record:
+    key = encounter.CHARACTER.key
+    listed = [{**e, key: index.reference(e[key])} for e in encounter.COMBATANTS.of(record)]
+    return {**record, encounter.COMBATANTS.key: listed}
+
+
+def to_json(campaign: Campaign) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(write_campaign(campaign)), indent=1) + b"\n"

@@ -1,0 +1,27 @@
+"""Reading any file that a GM brings. The format is recognised from the content."""
+
+import json
+from pathlib import Path
+
+from msgspec import Struct
+
+from broquel.core.campaign import Campaign
+from broquel.core.errors import BadInput, at
+from broquel.core.messages import Message, msg
+from broquel.exchange.native import read_campaign
+
+
+class Reading(Struct, frozen=True):
+    campaign: Campaign
+    report: tuple[Message, ...] = ()
+    """What became rules, what stayed as text, and what could not be read."""
+
+
+def read_file(path: Path, system: str | None = None) -> Reading:
+    """Raises `BadInput`, whose place starts with the file."""
+    with at(str(path)):
+        try:
+            data = json.loads(path.read_bytes())
+        except (OSError, ValueError) as error:
+            raise BadInput(msg("it cannot be read: {why}", why=str(error))) from None
+        return Reading(read_campaign(data, path.stem, system))

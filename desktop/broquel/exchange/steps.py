@@ -1,0 +1,126 @@
+"""The shape of each step that a script can have."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from msgspec.structs import replace
+
+from broquel.core import encounter, sheet
+from broquel.core.board.files import read_point
+from broquel.core.errors import BadInput, at
+from broquel.core.fields import (
+    MAX_NUMBER,
+    Checked,
+    Choice,
+    Flag,
+    Option,
+    Record,
+    Shape,
+    Text,
+    Whole,
+    entries,
+    expected,
+)
+from broquel.core.game import Game
+from broquel.core.messages import Message, msg
+from broquel.core.modifiers import COVER_OPTIONS
+from broquel.core.names import suggesting
+from broquel.core.schema import Fields
+
+_UNSEEN = Message("")
+"""Steps have no editor, and errors name their fields by key."""
+
+
+def _name(key: str, required: bool = True) -> Text:
+    return Text(key, _UNSEEN, required=required)
+
+
+def _one_of(key: str, *keys: str) -> Choice:
+    return Choice(key, _UNSEEN, keys[0], options=tuple(Option(k, k) for k in keys))
+
+
+def _number(key: str, lowest: int = -MAX_NUMBER, required: bool = False) -> Whole:
+    return Whole(key, _UNSEEN, required=required, lowest=lowest, highest=MAX_NUMBER)
+
+
+_WHO, _TARGET, _ITEM = _name("who"), _name("target"), _name("item")
+_COVER = Choice("cover", _UNSEEN, "none", options=COVER_OPTIONS)
+_COMMON = (
+    _name("do"),
+    Text("note", _UNSEEN, multiline=True),
+    Flag("force", _UNSEEN),
+    Checked("dice", _UNSEEN),
+)
+
+
+def _covers(value: object) -> object:
+    """One degree for all targets, or a degree for each by name."""
+    if isinstance(value, Mapping):
+        return {name: _COVER.read(degree) for name, degree in value.items()}
+    return _COVER.read(value)
+
+
+@cache
+def step_shapes(game: Game) -> Mapping[str, Shape]:
+    wounds = game.health.wounds
+    harm: Fields = (_number("amount", 0, required=True),)
+    if wounds:
+        harm = (Choice("wound", _UNSEEN, required=True, options=wounds),)
+    answer = (Choice("answer", _UNSEEN, options=game.all_answers),) if game.all_answers else ()
+    edge = (_one_of("edge", "none", "advantage", "disadvantage"),) if game.has_edge else ()
+    types = (game.health.types,) if game.health.types else ()
+    own = tuple(field for field in game.schema.condition.fields if field is not sheet.ID)
+    steps: dict[str, Fields] = {
+        "start": (Flag("grouped", _UNSEEN),),
+        "attack": (_WHO, _TARGET, _name("with"), _COVER, _number("distance", 0), *answer, *edge),
+        "multiattack": (_WHO, _TARGET, _name("with", False)),
+        "effect": (
+            _WHO,
+            _name("with"),
+            Checked("origin", _UNSEEN, reader=read_point),
+            Checked(
+                "targets", _UNSEEN, reader=lambda names: list(map(_TARGET.read, entries(names)))
+            ),
+            Checked("cover", _UNSEEN, reader=_covers),
+        ),
+        "move": (_WHO, replace(encounter.AT, key="to"), encounter.FACING, encounter.ELEVATION),
+        "lose": (_WHO, _ITEM),
+        "pick_up": (_WHO, _ITEM),
+        "equip": (_WHO, _ITEM, sheet.EQUIPPED),
+        "damage": (_TARGET, *harm, *types),
+        "heal": (_TARGET, *harm, Flag("temporary", _UNSEEN)),
+        "condition": (
+            _TARGET,
+            *own,
+            _one_of("until", "start", "end"),
+            _name("of", False),
+            _number("turns", 1),
+        ),
+        "end_condition": (_TARGET, _name("name")),
+        "join": encounter.COMBATANT.fields,
+        "leave": (_WHO,),
+        "cover": (_TARGET, _COVER, _name("against", False)),
+        "override": (_WHO, _name("number"), _number("value")),
+        "spend": (_WHO, _name("pool"), _number("amount")),
+        "initiative": (_WHO, _number("total", required=True)),
+        "delay": (_name("after", False),),
+        "note": (Flag("public", _UNSEEN),),
+        **dict.fromkeys(("next", "undo", "redo", "end"), ()),
+        **{special.key: (_WHO,) for special in game.all_specials},
+    }
+    return {verb: Shape(*_COMMON, *fields) for verb, fields in steps.items()}
+
+
+def read_step(game: Game, value: object) -> Record:
+    if not isinstance(value, Mapping):
+        raise expected(msg("an object"), value)
+    if "do" not in value:
+        raise BadInput(msg("“{key}” is missing", key="do"))
+    shapes = step_shapes(game)
+    with at("do"):
+        verb = _COMMON[0].read(value["do"])
+        if verb not in shapes:
+            raise BadInput(
+                suggesting(msg("this game has no step “{name}”", name=verb), verb, shapes)
+            )
+    return shapes[verb].read(value)

@@ -1,0 +1,109 @@
+"""Edits to the library, kept with what they replaced so that undo survives a restart."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from broquel.core.campaign import Kind
+from broquel.core.fields import Record
+from broquel.core.messages import Message
+from broquel.storage import fights, records
+from broquel.storage.rows import encoded
+from broquel.storage.tables import edits
+
+MAX_EDITS = 500
+
+Subject = Kind | Literal["campaign", "fight"]
+
+
+class Change(Struct, frozen=True):
+    """One thing before and after an edit; None where it does not exist.
+
+    A campaign's value is its `CampaignHead` as a record. A fight is only ever deleted or brought
+    back, so its value is an empty record.
+    """
+
+    campaign: str
+    subject: Subject
+    id: str
+    before: Record | None
+    after: Record | None
+
+
+def record(db: Connection, label: Message, changes: Sequence[Change], merge: str = "") -> None:
+    """Apply `changes` as one edit. Edits in a row with the same `merge` undo as one."""
+    _apply(db, changes)
+    had_undone = db.execute(delete(edits).filter_by(undone=True)).rowcount
+    last = _neighbour(db, undone=False) if merge and not had_undone else None
+    if last and last.merge == merge:
+        first = {(c.subject, c.id): c for c in _changes(last)}
+        for c in changes:
+            before = first.get((c.subject, c.id), c).before
+            first[c.subject, c.id] = Change(c.campaign, c.subject, c.id, before, c.after)
+        db.execute(
+            update(edits).filter_by(serial=last.serial).values(body=encoded(list(first.values())))
+        )
+        return
+    row = {"undone": False, "merge": merge, "label": encoded(label), "body": encoded(changes)}
+    serial = db.execute(insert(edits).returning(edits.c.serial), row).scalar_one()
+    db.execute(delete(edits).where(edits.c.serial <= serial - MAX_EDITS))
+
+
+def next_label(db: Connection, undone: bool) -> Message | None:
+    """What redo (with `undone`) or undo would do."""
+    order = edits.c.serial if undone else edits.c.serial.desc()
+    label = db.scalar(select(edits.c.label).filter_by(undone=undone).order_by(order).limit(1))
+    return msgspec.json.decode(label, type=Message) if label else None
+
+
+def step(db: Connection, undone: bool) -> list[Change]:
+    """Redo (with `undone`) or undo one edit, and return what that changed."""
+    row = _neighbour(db, undone)
+    if row is None:
+        return []
+    changes = _changes(row)
+    if not undone:
+        changes = [Change(c.campaign, c.subject, c.id, c.after, c.before) for c in changes[::-1]]
+    _apply(db, changes)
+    db.execute(update(edits).filter_by(serial=row.serial).values(undone=not undone, merge=""))
+    return changes
+
+
+def _neighbour(db: Connection, undone: bool) -> Row[Any] | None:
+    order = edits.c.serial if undone else edits.c.serial.desc()
+    return db.execute(select(edits).filter_by(undone=undone).order_by(order).limit(1)).first()
+
+
+def _changes(row: Row[Any]) -> list[Change]:
+    return msgspec.json.decode(row.body, type=list[Change])
+
+
+def _apply(db: Connection, changes: Sequence[Change]) -> None:
+    for (campaign, subject), run in groupby(changes, lambda c: (c.campaign, c.subject)):
+        batch = list(run)
+        if subject == "campaign":
+            for change in batch:
+                if change.after is None:
+                    records.delete_head(db, change.id)
+                else:
+                    records.put_head(db, records.CampaignHead(**change.after))
+        elif subject == "fight":
+            for change in batch:
+                fights.set_deleted(db, change.id, change.after is None)
+        else:
+            stored = records.get(db, campaign, subject, (c.id for c in batch if c.before))
+            kept = [_patched(stored.get(c.id), c.before, c.after) for c in batch if c.after]
+            records.put(db, campaign, subject, kept)
+            records.delete(db, campaign, subject, (c.id for c in batch if c.after is None))
+
+
+def _patched(stored: Record | None, before: Record | None, after: Record) -> Record:
+    """Only the keys that the edit changed, so that it leaves alone what has been written since."""
+    if stored is None or before is None:
+        return after
+    kept = {key: value for key, value in stored.items() if key in after or key not in before}
+    return kept | {key: value for key, value in after.items() if before.get(key) != value}

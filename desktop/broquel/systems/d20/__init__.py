@@ -1,0 +1,1 @@
+"""The d20 game with cover, of the fifth-edition family."""

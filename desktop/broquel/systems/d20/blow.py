@@ -1,0 +1,92 @@
+"""A d20 attack."""
+
+from collections.abc import Iterator, Sequence
+
+from broquel.core import sheet
+from broquel.core.dice import Dice
+from broquel.core.explained import Source, Term, plus, total
+from broquel.core.fight import attacks
+from broquel.core.fight.scene import Scene
+from broquel.core.game import Blow, Engagement, Landing, Stage
+from broquel.core.messages import Message, Words, msg
+from broquel.core.rolling import Ask, Roller, Throw, rolled
+from broquel.systems import shared
+from broquel.systems.d20 import damage, hiding, numbers
+from broquel.systems.d20 import sheet as s
+from broquel.systems.d20.health import HEALTH
+
+MISS, HIT, CRITICAL = 0, 1, 2
+
+
+class Swing(Blow):
+    def __init__(self, engagement: Engagement) -> None:
+        super().__init__(engagement)
+        e = engagement
+        cover = e.shelter.terms(lambda degree: numbers.cover_bonus(e.fight.rulings, degree))
+        self._kind = sheet.KIND.of(e.weapon.values)
+        edge, reasons = numbers.edge(*self._edges())
+        self.bonus = plus(numbers.attack_bonus(e.attacker, e.weapon), *reasons)
+        self.defence = plus(numbers.armour_class(e.target), *cover)
+        who = e.attacker.who
+        self._ask = Ask("attack", who, shared.ATTACK_ROLL, numbers.D20, self.bonus.value, edge)
+        self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
+
+    def _edges(self) -> tuple[list[Words], list[Words]]:
+        """What gives advantage, and what gives disadvantage."""
+        e = self.engagement
+        is_near = self._kind == sheet.MELEE if e.distance is None else e.distance <= 1
+        span = "near" if is_near else "far"
+
+        def givers(own: str, targets: str, by_gm: int) -> list[Words]:
+            found = e.attacker.modifying(own, using=e.weapon)
+            found += e.target.modifying(targets, f"{targets}.{span}")
+            return [m.label for m in found] + [msg("the GM")] * (e.action.edge == by_gm)
+
+        return givers(s.ADVANTAGE.key, s.EXPOSED.key, 1), givers(
+            s.DISADVANTAGE.key, s.ELUSIVE.key, -1
+        )
+
+    def objections(self) -> Iterator[Message]:
+        e = self.engagement
+        limit = (s.REACH if self._kind == sheet.MELEE else sheet.RANGE).of(e.weapon.values)
+        if e.distance is not None and limit is not None and e.distance > limit:
+            yield attacks.out_of_range(e.weapon, e.target, e.distance, limit)
+
+    def land(self, roller: Roller) -> Landing:
+        die = rolled(roller, self._ask)
+        roll = total(shared.ATTACK_ROLL, die, self.bonus, source=Source.GAME)
+        working, target = (roll, self.defence), self.engagement.target.who
+        if die.value == 20:
+            return Landing(
+                CRITICAL, msg("A natural 20: a critical hit on {who}.", who=target), working
+            )
+        if die.value == 1:
+            return Landing(MISS, msg("A natural 1: it misses {who}.", who=target), working)
+        hits = roll.value >= self.defence.value
+        return Landing(HIT if hits else MISS, self._verdicts[hits], working)
+
+    def harms(self, degree: int) -> Sequence[Stage]:
+        values = self.engagement.weapon.values
+        parts = damage.by_type(values) or {s.TYPE.of(values): Dice()}
+        return [self._stage(i, *part, degree == CRITICAL) for i, part in enumerate(parts.items())]
+
+    def _stage(self, position: int, type: str, dice: Dice, is_critical: bool) -> Stage:
+        """One type of damage. Bonuses go to the first, and a critical doubles only the dice."""
+        e = self.engagement
+        bonuses = () if position else numbers.damage_bonuses(e.attacker, e.weapon)
+        if is_critical:
+            dice += Dice(dice.groups)
+        label, added = damage.label(type), sum(bonus.value for bonus in bonuses)
+        throw = Throw(damage.roll_key(position), e.attacker.who, label, dice, added)
+        properties = {*s.PROPERTIES.of(e.weapon.values), *[s.MAGICAL] * (self._kind == sheet.MAGIC)}
+        resisted = damage.resisting(e.target, type, properties)
+        return lambda roller: resisted(
+            total(label, *throw.terms(roller), *bonuses, source=Source.GAME)
+        )
+
+    def settle(self, scene: Scene, degree: int, harms: Sequence[Term]) -> None:
+        e = self.engagement
+        if degree:
+            harm = damage.summed(list(harms))
+            HEALTH.take(scene, scene[e.target.id], harm, e.attacker.id, degree == CRITICAL)
+        hiding.reveal(scene, e.attacker.id)

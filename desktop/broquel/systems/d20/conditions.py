@@ -1,0 +1,124 @@
+"""The usual d20 conditions. What no modifier can express is in the description, for the GM."""
+
+from broquel.core.game import StandardCondition
+from broquel.core.messages import msg
+from broquel.systems.d20.hiding import HIDDEN
+
+_ADVANTAGE = {"to": "advantage"}
+_DISADVANTAGE = {"to": "disadvantage"}
+_EXPOSED = {"to": "attacked_with_advantage"}
+_ELUSIVE = {"to": "attacked_with_disadvantage"}
+_INERT = {"to": "cannot_act"}
+_ROOTED = {"to": "speed", "set": 0}
+_HELPLESS = (_INERT, _ROOTED, _EXPOSED)
+
+CONDITIONS = (
+    StandardCondition(
+        "Blinded",
+        msg("Blinded"),
+        msg("Sees nothing. Its attacks have disadvantage; those on it have advantage."),
+        (_DISADVANTAGE, _EXPOSED),
+    ),
+    StandardCondition(
+        "Charmed",
+        msg("Charmed"),
+        msg("Will not harm whoever charmed it, and is easily swayed by them."),
+    ),
+    StandardCondition("Deafened", msg("Deafened"), msg("Hears nothing.")),
+    StandardCondition(
+        "Dodging",
+        msg("Dodging"),
+        msg("Attacks on it have disadvantage, and its DEX saves have advantage."),
+        (_ELUSIVE, {"to": "save_advantage.DEX"}),
+    ),
+    StandardCondition(
+        "Frightened",
+        msg("Frightened"),
+        msg("Its attacks have disadvantage, and it keeps away from what it fears."),
+        (_DISADVANTAGE,),
+    ),
+    StandardCondition("Grappled", msg("Grappled"), msg("Held fast: its speed is 0."), (_ROOTED,)),
+    StandardCondition(
+        HIDDEN,
+        msg("Hidden"),
+        msg(
+            "Attacks with advantage and is attacked with disadvantage, until it attacks or "
+            "loses its cover."
+        ),
+        (_ADVANTAGE, _ELUSIVE),
+    ),
+    StandardCondition(
+        "Incapacitated", msg("Incapacitated"), msg("Does nothing at all."), (_INERT,)
+    ),
+    StandardCondition(
+        "Invisible",
+        msg("Invisible"),
+        msg("Unseen. Its attacks have advantage; those on it have disadvantage."),
+        (_ADVANTAGE, _ELUSIVE),
+    ),
+    StandardCondition(
+        "Paralysed",
+        msg("Paralysed"),
+        msg(
+            "Rigid: it cannot act, and attacks on it have advantage. By hand: its STR and DEX "
+            "saves fail, and hits from next to it are critical."
+        ),
+        _HELPLESS,
+        aliases=("Paralyzed",),
+    ),
+    StandardCondition(
+        "Petrified",
+        msg("Petrified"),
+        msg(
+            "Turned to stone: it cannot act, and attacks on it have advantage. By hand: its STR"
+            " and DEX saves fail, and it resists all damage."
+        ),
+        _HELPLESS,
+    ),
+    StandardCondition(
+        "Poisoned",
+        msg("Poisoned"),
+        msg("Sick: its attacks and tests have disadvantage."),
+        (_DISADVANTAGE,),
+    ),
+    StandardCondition(
+        "Prone",
+        msg("Prone"),
+        msg(
+            "On the ground. Its attacks have disadvantage. Attacks on it have advantage from "
+            "next to it, and disadvantage from further off."
+        ),
+        (
+            _DISADVANTAGE,
+            {"to": "attacked_with_advantage.near"},
+            {"to": "attacked_with_disadvantage.far"},
+        ),
+    ),
+    StandardCondition(
+        "Restrained",
+        msg("Restrained"),
+        msg(
+            "Bound: its speed is 0, its attacks and DEX saves have disadvantage, and attacks on"
+            " it have advantage."
+        ),
+        (_ROOTED, _DISADVANTAGE, _EXPOSED, {"to": "save_disadvantage.DEX"}),
+    ),
+    StandardCondition(
+        "Stunned",
+        msg("Stunned"),
+        msg(
+            "Reeling: it cannot act, and attacks on it have advantage. By hand: its STR and DEX"
+            " saves fail."
+        ),
+        _HELPLESS,
+    ),
+    StandardCondition(
+        "Unconscious",
+        msg("Unconscious"),
+        msg(
+            "Out cold: it cannot act, and attacks on it have advantage. By hand: its STR and "
+            "DEX saves fail, and hits from next to it are critical."
+        ),
+        _HELPLESS,
+    ),
+)

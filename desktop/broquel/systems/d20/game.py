@@ -1,0 +1,125 @@
+"""The d20 game, as the core sees it."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from broquel.core import sheet
+from broquel.core.arithmetic import number
+from broquel.core.board.cover import Cover
+from broquel.core.dice import Dice
+from broquel.core.explained import Term, plus
+from broquel.core.fields import Option, Record
+from broquel.core.fight.scene import Scene
+from broquel.core.fight.shelter import Shelter
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Blow, Casting, Engagement, Game, Stat
+from broquel.core.items import Profile
+from broquel.core.messages import Words, msg
+from broquel.systems import hit_points, shared
+from broquel.systems.d20 import damage, health, hiding, numbers
+from broquel.systems.d20 import sheet as s
+from broquel.systems.d20.blow import Swing
+from broquel.systems.d20.casting import Jutsu
+from broquel.systems.d20.conditions import CONDITIONS
+
+_HIDE = Option("hide", msg("Hide"))
+_DEATH_SAVE = Option("death_save", msg("Death save"))
+
+
+class D20(Game):
+    key = "d20"
+    title = msg("d20 game with cover")
+    schema = s.SCHEMA
+    health = health.HEALTH
+    space = "grid"
+    conditions = CONDITIONS
+    new_rulings: Record = {s.DEATH_SAVES.key: True}  # noqa: RUF012
+    initiative_dice = numbers.D20
+    has_edge = True
+    all_specials = (_HIDE, _DEATH_SAVE)
+
+    def stats(self, fighter: Combatant, rulings: Record) -> list[Stat]:
+        ac, saves = numbers.armour_class(fighter), msg("Saves")
+        covered = tuple(
+            replace(
+                plus(ac, *Shelter(c).terms(lambda d: numbers.cover_bonus(rulings, d))), label=label
+            )
+            for c, label in (
+                (Cover.HALF, msg("In half cover")),
+                (Cover.THREE_QUARTERS, msg("In three-quarters cover")),
+            )
+        )
+        return [
+            Stat(s.ARMOUR_CLASS.key, ac, shared.BASICS, states=covered),
+            Stat(shared.INITIATIVE.key, numbers.initiative(fighter), shared.BASICS, signed=True),
+            Stat(hit_points.HP.key, hit_points.maximum(fighter), shared.BASICS),
+            *shared.attack_stats(self, fighter),
+            *(
+                Stat(f"save.{a.key}", numbers.save(fighter, a.key), saves, True)
+                for a in s.ABILITIES
+            ),
+        ]
+
+    def report(self, fighter: Combatant) -> Mapping[str, object]:
+        return {
+            "hp": hit_points.maximum(fighter).value,
+            "initiative": numbers.initiative(fighter).value,
+            "saves": {a.key: numbers.save(fighter, a.key).value for a in s.ABILITIES},
+        }
+
+    def defence(self, fighter: Combatant) -> Term:
+        return numbers.armour_class(fighter)
+
+    def initiative(self, fighter: Combatant) -> Term:
+        return numbers.initiative(fighter)
+
+    def attack_bonus(self, fighter: Combatant, weapon: Profile) -> Term:
+        return numbers.attack_bonus(fighter, weapon)
+
+    def describe(self, fighter: Combatant, profile: Profile) -> Words:
+        values = profile.values
+        if profile.kind == sheet.SHIELDS:
+            return msg("AC {n}", n=number(s.BONUS.of(values), signed=True))
+        if profile.kind == sheet.ARMOUR:
+            cap = s.MAX_DEX.of(values)
+            most = None if cap is None else msg("at most {n} from DEX", n=cap)
+            return shared.listed([msg("AC {n}", n=s.BASE.of(values)), most])
+        if profile.kind == sheet.WEAPONS:
+            added = sum(bonus.value for bonus in numbers.damage_bonuses(fighter, profile))
+            is_long = sheet.KIND.of(values) == sheet.MELEE and s.REACH.of(values) != 1
+            reach = msg("reach {n}", n=s.REACH.of(values)) if is_long else None
+            return shared.listed([*_damage(values, added), reach, *shared.use_parts(profile)])
+        ability = s.SAVE.label_of(s.SAVE.of(values))
+        save = msg("{ability} save DC {n}", ability=ability, n=s.DC.of(values)) if ability else None
+        halves = msg("half on a save") if save and s.HALF.of(values) else None
+        return shared.listed([save, *_damage(values, 0), halves, *shared.effect_parts(profile)])
+
+    def rank(self, fighter: Combatant) -> tuple[int, ...]:
+        return (-(fighter.initiative or 0), -numbers.initiative(fighter).value)
+
+    def blow(self, engagement: Engagement) -> Blow:
+        return Swing(engagement)
+
+    def casting(self, fight: Fight, caster: Combatant, effect: Profile) -> Casting:
+        return Jutsu(fight, caster, effect)
+
+    def specials(self, fight: Fight, fighter: Combatant) -> tuple[Option, ...]:
+        return (_DEATH_SAVE if health.is_dying(fighter, fight.rulings) else _HIDE,)
+
+    def special(self, scene: Scene, fighter: Combatant, key: str) -> None:
+        (hiding.hide if key == _HIDE.key else health.HEALTH.death_save)(scene, fighter)
+
+    def aftermath(self, scene: Scene) -> None:
+        hiding.reveal_uncovered(scene)
+
+
+def _damage(values: Record, added: int) -> list[Words]:
+    parts = damage.by_type(values) or ({s.TYPE.of(values): Dice()} if added else {})
+    described: list[Words] = []
+    for position, (type, dice) in enumerate(parts.items()):
+        text = str(dice if position else dice + Dice(constant=added))
+        described.append(
+            msg("{dice} {type}", dice=text, type=s.TYPE.label_of(type)) if type else text
+        )
+    return described

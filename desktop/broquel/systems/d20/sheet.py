@@ -1,0 +1,211 @@
+"""The d20 sheet, as data."""
+
+from msgspec.structs import replace
+
+from broquel.core import dice, sheet
+from broquel.core.errors import BadInput, at
+from broquel.core.fields import (
+    Choice,
+    Choices,
+    Flag,
+    Numbers,
+    Option,
+    OptionalWhole,
+    Rating,
+    Record,
+    Records,
+    Shape,
+    Text,
+    Whole,
+)
+from broquel.core.messages import Message, msg, msg_in
+from broquel.core.modifiers import GRID_TARGETS, Target
+from broquel.core.schema import Group, Schema
+from broquel.systems import shared
+from broquel.systems.hit_points import HP, HP_DICE, HP_TARGET
+
+STR, DEX, CON, INT, WIS, CHA = "STR", "DEX", "CON", "INT", "WIS", "CHA"
+ABILITIES = (
+    Option(STR, msg("STR"), ("Strength", "FOR", "Força", "Forza", "Fuerza", "FUE")),
+    Option(DEX, msg("DEX"), ("Dexterity", "DES", "Destreza")),
+    Option(CON, msg("CON"), ("Constitution", "Constituição", "Constitución")),
+    Option(INT, msg("INT"), ("Intelligence", "Inteligência", "Intelixencia", "Inteligencia")),
+    Option(WIS, msg("WIS"), ("Wisdom", "SAB", "Sabedoria", "Sabiduría")),
+    Option(CHA, msg("CHA"), ("Charisma", "CAR", "Carisma")),
+)
+DAMAGE_TYPES = (
+    Option("bludgeoning", msg("bludgeoning"), ("contundente", "concussão")),
+    Option("piercing", msg("piercing"), ("perfurante", "perforante")),
+    Option("slashing", msg("slashing"), ("cortante",)),
+    Option("acid", msg("acid"), ("ácido",)),
+    Option("cold", msg("cold"), ("frio", "gélido")),
+    Option("fire", msg("fire"), ("fogo", "ígneo", "lume", "fuego")),
+    Option("force", msg("force"), ("energia", "energético", "enerxía")),
+    Option("lightning", msg("lightning"), ("elétrico", "eléctrico", "relâmpago")),
+    Option("necrotic", msg("necrotic"), ("necrótico",)),
+    Option("poison", msg("poison"), ("veneno", "venenoso")),
+    Option("psychic", msg("psychic"), ("psíquico",)),
+    Option("radiant", msg("radiant"), ("radiante",)),
+    Option("thunder", msg("thunder"), ("trovejante", "trovão", "trono", "trueno")),
+)
+MAGICAL = "magical"
+_PROPERTIES = (
+    Option(MAGICAL, msg("magical")),
+    Option("silvered", msg("silvered")),
+    Option("adamantine", msg("adamantine")),
+)
+_COMPUTED = msg("computed")
+
+ATTRIBUTES = Numbers("attributes", msg("Abilities"), options=ABILITIES, each=10, lowest=0)
+PROFICIENCY = Whole("proficiency", msg("Proficiency"))
+AC = OptionalWhole(
+    "ac", msg("Typed AC"), hint=msg("Final: gear does not change it"), empty=_COMPUTED
+)
+CHALLENGE = Rating("challenge", msg("Challenge rating"))
+CREATURE = Text("creature", msg("Kind of creature"))
+SAVES = Choices("saves", msg("Proficient saves"), options=ABILITIES)
+STEALTH, PERCEPTION = ("Stealth", "Furtividade"), ("Perception", "Percepção", "Percepción")
+SKILLS = Numbers(
+    "skills", msg("Skills"), hint=msg("The whole bonus, as in a stat block"), open=True
+)
+
+TYPE = Choice(
+    "type", msg("Type"), options=DAMAGE_TYPES, open=True, empty=msg_in("damage type", "none")
+)
+EXCEPT = Choices("except", msg("Except from weapons that are"), options=_PROPERTIES)
+
+
+def _types(key: str, label: Message) -> Records:
+    shape = Shape(replace(TYPE, required=True), EXCEPT)
+    return Records(key, label, shape=shape, one=msg("Damage type"), shorthand=TYPE.key)
+
+
+RESISTANT = _types("resistant", msg("Resistant to"))
+IMMUNE = _types("immune", msg("Immune to"))
+VULNERABLE = _types("vulnerable", msg("Vulnerable to"))
+
+ABILITY = Choice("ability", msg("Ability"), options=ABILITIES, empty=msg("by its kind"))
+TO_HIT = OptionalWhole(
+    "to_hit", msg("Typed to hit"), hint=msg("The damage is then complete as typed"), empty=_COMPUTED
+)
+REACH = Whole(
+    "reach", msg("Reach"), 1, msg("In cells"), when=(sheet.KIND.key, (sheet.MELEE,)), lowest=0
+)
+PROPERTIES = Choices("properties", msg("It is"), options=_PROPERTIES, advanced=True)
+EXTRA = Records(
+    "extra_damage",
+    msg("Further damage"),
+    shape=Shape(sheet.DAMAGE, TYPE),
+    one=sheet.DAMAGE.label,
+    most=8,
+    advanced=True,
+)
+
+BONUS = Whole("bonus", msg("AC bonus"))
+BASE = Whole("base", msg("Base AC"))
+MAX_DEX = OptionalWhole("max_dex", msg("Most from DEX"), lowest=0, empty=msg("no limit"))
+
+SAVE = Choice("save", msg_in("roll", "Save"), options=ABILITIES, empty=msg("no save"))
+DC = Whole("dc", msg("DC"), unless=(SAVE.key, ("",)))
+HALF = Flag("half", msg("Half damage on a save"), unless=(SAVE.key, ("",)))
+IS_MAGICAL = Flag("magical", msg("Counts as magical"), True, advanced=True)
+
+THREE_QUARTERS_COVER = Whole(
+    "three_quarters_cover",
+    msg("Three-quarters cover adds"),
+    4,
+    msg("To AC and Dexterity saves. Tables that play the SRD set 5"),
+)
+DEATH_SAVES = Flag("death_saves", msg("Players' characters make death saves"))
+
+ARMOUR_CLASS = Target("defence", msg("AC"))
+ALL_SAVES = Target("save", msg("Every save"))
+ADVANTAGE = Target("advantage", msg("Attacks with advantage"), "flag")
+DISADVANTAGE = Target("disadvantage", msg("Attacks with disadvantage"), "flag")
+EXPOSED = Target("attacked_with_advantage", msg("Is attacked with advantage"), "flag")
+ELUSIVE = Target("attacked_with_disadvantage", msg("Is attacked with disadvantage"), "flag")
+SAVE_ADVANTAGE = Target("save_advantage", msg("Saves with advantage"), "flag")
+SAVE_DISADVANTAGE = Target("save_disadvantage", msg("Saves with disadvantage"), "flag")
+
+
+def _check_damage(use: Record) -> None:
+    with at(EXTRA.key):
+        dice.check_size(sum(map(sheet.DAMAGE.dice, EXTRA.of(use)), sheet.DAMAGE.dice(use)))
+
+
+def _check_effect(effect: Record) -> None:
+    _check_damage(effect)
+    if sum(field.of(effect) is not None for field in (sheet.BURST, sheet.CONE, sheet.LINE)) > 1:
+        raise BadInput(msg("an area is a burst, a cone or a line, and only one of them"))
+
+
+SCHEMA = Schema(
+    groups=(
+        Group(
+            shared.BASICS,
+            (HP, HP_DICE, AC, PROFICIENCY, sheet.SIZE, sheet.SPEED, CHALLENGE, CREATURE),
+        ),
+        Group(ATTRIBUTES.label, (ATTRIBUTES, SAVES)),
+        Group(SKILLS.label, (SKILLS,)),
+        Group(msg("Resistances"), (RESISTANT, IMMUNE, VULNERABLE)),
+    ),
+    kinds=(
+        replace(
+            shared.WEAPONS,
+            label=msg("Weapons and attack Jutsu"),
+            fields=(
+                sheet.KIND,
+                sheet.DAMAGE,
+                TYPE,
+                ABILITY,
+                TO_HIT,
+                REACH,
+                replace(sheet.RANGE, unless=(sheet.KIND.key, (sheet.MELEE,))),
+                EXTRA,
+                PROPERTIES,
+                sheet.IGNORES_COVER,
+            ),
+            check=_check_damage,
+        ),
+        replace(shared.SHIELDS, fields=(BONUS,)),
+        replace(shared.ARMOUR, fields=(BASE, MAX_DEX)),
+        replace(
+            shared.SPELLS,
+            label=msg("Jutsu and effects"),
+            one=msg("Jutsu or effect"),
+            fields=(
+                SAVE,
+                DC,
+                sheet.DAMAGE,
+                TYPE,
+                HALF,
+                EXTRA,
+                IS_MAGICAL,
+                sheet.HEAL,
+                sheet.CONDITION,
+                sheet.TURNS,
+                *sheet.AREA,
+            ),
+            check=_check_effect,
+        ),
+        shared.TRAITS,
+    ),
+    targets=(
+        ARMOUR_CLASS,
+        *shared.ATTACK_TARGETS,
+        shared.INITIATIVE,
+        HP_TARGET,
+        ALL_SAVES,
+        *(Target(f"save.{a.key}", msg("{ability} save", ability=a.label)) for a in ABILITIES),
+        *shared.attribute_targets(ATTRIBUTES),
+        ADVANTAGE,
+        DISADVANTAGE,
+        EXPOSED,
+        ELUSIVE,
+        SAVE_ADVANTAGE,
+        SAVE_DISADVANTAGE,
+        *GRID_TARGETS,
+    ),
+    rulings=Shape(THREE_QUARTERS_COVER, DEATH_SAVES),
+    condition_fields=(replace(sheet.DAMAGE, label=msg("Damage each turn")), TYPE),
+)

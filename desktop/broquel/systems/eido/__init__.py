@@ -1,0 +1,1 @@
+"""The Eido game: opposed rolls across linked zones, and wounds."""

@@ -1,0 +1,103 @@
+"""The Eido game, as the core sees it."""
+
+from collections.abc import Iterator, Mapping
+
+from broquel.core import sheet
+from broquel.core.arithmetic import number
+from broquel.core.explained import Source, Term
+from broquel.core.fields import Option, Record
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Blow, Engagement, Game, StandardCondition, Stat
+from broquel.core.items import Profile
+from broquel.core.messages import Message, Words, msg
+from broquel.systems import shared
+from broquel.systems.eido import blow, numbers, wounds
+from broquel.systems.eido import sheet as s
+
+_CONDITIONS = (
+    StandardCondition(
+        s.SHOCK,
+        msg("shock"),
+        msg("It cannot act, and attacks on it go straight to the damage roll."),
+        ({"to": "cannot_act"},),
+    ),
+    StandardCondition(
+        "Hampered",
+        msg("Hampered"),
+        msg("Burdened or entangled: −1 to VE."),
+        ({"to": "attribute.VE", "add": -1},),
+        Source.RULING,
+    ),
+    StandardCondition(
+        "Weary",
+        msg("Weary"),
+        msg("Worn out: −1 to VL."),
+        ({"to": "attribute.VL", "add": -1},),
+        Source.RULING,
+    ),
+)
+
+
+class Eido(Game):
+    key = "eido"
+    title = msg("Eido zone game")
+    schema = s.SCHEMA
+    health = wounds.HEALTH
+    space = "zones"
+    conditions = _CONDITIONS
+    all_answers = (blow.DEFEND, blow.ESCAPE, blow.SHOOT)
+
+    def stats(self, fighter: Combatant, rulings: Record) -> list[Stat]:
+        bonuses = [
+            (s.DEFENCE, numbers.defence),
+            (s.ESCAPE, numbers.escape),
+            (s.TARGET, numbers.target),
+            *[(s.RANGED_DEFENCE, numbers.ranged_defence)] * numbers.can_shoot_back(fighter),
+        ]
+        return [
+            *(Stat(target.key, bonus(fighter), shared.BASICS, True) for target, bonus in bonuses),
+            Stat(s.RESISTANCE.key, numbers.resistance(fighter), shared.BASICS),
+            *shared.attack_stats(self, fighter),
+        ]
+
+    def report(self, fighter: Combatant) -> Mapping[str, object]:
+        return {"target": numbers.target(fighter).value}
+
+    def defence(self, fighter: Combatant) -> Term:
+        return numbers.defence(fighter)
+
+    def attack_bonus(self, fighter: Combatant, weapon: Profile) -> Term:
+        return numbers.attack(fighter, weapon)
+
+    def describe(self, fighter: Combatant, profile: Profile) -> Words:
+        values = profile.values
+        if profile.kind == sheet.WEAPONS:
+            damage = msg("damage roll {n}", n=number(numbers.might(fighter, profile).value, True))
+            return shared.listed([damage, *shared.use_parts(profile)])
+        gear = [f"{f.key} {f.of(values)}" for f in (s.BLD, s.BLO, s.ARMOUR_NR) if f.of(values)]
+        return shared.listed([*gear, *shared.effect_parts(profile)])
+
+    def rank(self, fighter: Combatant) -> tuple[int, ...]:
+        """The PX in the GM's order, then DX creatures."""
+        return (not fighter.is_player,)
+
+    def blow(self, engagement: Engagement) -> Blow:
+        return blow.Clash(engagement)
+
+    def answers(self, target: Combatant, weapon: Profile) -> tuple[Option, ...]:
+        if numbers.is_ranged(weapon):
+            return ()
+        return self.all_answers if numbers.can_shoot_back(target) else (blow.DEFEND, blow.ESCAPE)
+
+    def join_objections(self, fight: Fight, fighter: Combatant) -> Iterator[Message]:
+        hosts = (other for other in fight.present if other.is_player and other.at == fighter.at)
+        if not fighter.is_player and fighter.at is not None and not any(hosts):
+            yield msg(
+                "{who} is a DX creature, and can appear only where a PX is: {zone} has none.",
+                who=fighter.who,
+                zone=str(fighter.at),
+            )
+
+    def move_objections(self, fight: Fight, fighter: Combatant) -> Iterator[Message]:
+        if not fighter.is_player:
+            yield msg("{who} is a DX creature, and never moves.", who=fighter.who)

@@ -1,0 +1,136 @@
+"""Hit points, for the games that count them."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+
+from broquel.core import sheet
+from broquel.core.errors import BadInput
+from broquel.core.explained import Source, Term, total
+from broquel.core.fields import MAX_NUMBER, DiceText, Record, Whole, changed
+from broquel.core.fight.events import Event
+from broquel.core.fight.scene import Scene
+from broquel.core.fight.state import Combatant, Health
+from broquel.core.game import Gauge, Harm, HealthRules
+from broquel.core.messages import Message, counted, msg
+from broquel.core.modifiers import Target
+from broquel.core.rolling import Throw
+from broquel.systems.shared import change_health
+
+HP = Whole("hp", msg("Hit points"), lowest=0, highest=MAX_NUMBER)
+HP_DICE = DiceText("hp_dice", msg("Hit dice"), hint=msg("Lets each copy roll its own hit points"))
+HP_TARGET = Target("hp", HP.label)
+
+LEFT, FULL, TEMPORARY = "hp", "max", "temporary"
+
+
+def maximum(fighter: Combatant) -> Term:
+    typed = Term(msg("typed"), HP.of(fighter.sheet))
+    return fighter.modified(total(HP.label, typed, source=Source.GM, owner=fighter.id), HP.key)
+
+
+def _refitted(health: Mapping[str, int], full: int) -> Health:
+    """The same harm taken, against another maximum. One who was out stays out."""
+    left, was = health.get(LEFT, 0), health.get(FULL, 0)
+    left = 0 if was and not left else max(0, full - max(0, was - left))
+    return {LEFT: left, FULL: full}
+
+
+class HitPoints(HealthRules):
+    @abstractmethod
+    def protected(self, target: Combatant, harm: Harm) -> Term:
+        """What is left of harm of a type, once it has met the target's protection."""
+
+    def entering(self, fighter: Combatant) -> Health:
+        carried = sheet.HEALTH.of(sheet.PRESENT.of(fighter.sheet))
+        return _refitted(carried, max(0, maximum(fighter).value))
+
+    def is_out(self, health: Health) -> bool:
+        return health[LEFT] == 0
+
+    def gauge(self, fighter: Combatant) -> Gauge:
+        health = fighter.health
+        extra = f" +{health[TEMPORARY]}" if health.get(TEMPORARY) else ""
+        return Gauge(health[LEFT], health[FULL], f"{health[LEFT]}/{health[FULL]}{extra}")
+
+    def drops(self, fighter: Combatant, outcome: int) -> bool:
+        return 0 < fighter.health[LEFT] <= outcome - fighter.health.get(TEMPORARY, 0)
+
+    def report(self, fighter: Combatant) -> Mapping[str, object]:
+        return {"hp": fighter.health[LEFT]}
+
+    def quick_sheet(self, name: str, amount: int) -> Record:
+        return {sheet.NAME.key: name, HP.key: amount}
+
+    def rolled_sheet(self, scene: Scene, fighter: Combatant) -> tuple[Record, Term] | None:
+        if not HP_DICE.of(fighter.sheet):
+            return None
+        throw = Throw(f"hp.{fighter.id}", fighter.who, HP.label, HP_DICE.dice(fighter.sheet))
+        roll = total(HP.label, *throw.terms(scene), source=Source.GM, owner=fighter.id)
+        return changed(fighter.sheet, (HP.key,), max(1, roll.value)), roll
+
+    def refit(self, scene: Scene, fighter: Combatant) -> None:
+        full = max(0, maximum(fighter).value)
+        if full != fighter.health[FULL]:
+            health = {**fighter.health, **_refitted(fighter.health, full)}
+            text = msg("The hit points of {who} change.", who=fighter.who)
+            self._set(scene, fighter, health, Event(text))
+
+    def suffer(self, scene: Scene, target: Combatant, harm: Harm) -> None:
+        _no_wound(harm)
+        self.take(
+            scene,
+            target,
+            self.protected(target, harm) if harm.type or harm.from_hit else harm.amount,
+            harm.by,
+        )
+
+    def take(
+        self, scene: Scene, target: Combatant, damage: Term, by: str, grievous: bool = False
+    ) -> None:
+        """Lose hit points, temporary ones first. `grievous` is a game's critical hit."""
+        amount, health = max(0, damage.value), dict(target.health)
+        absorbed = min(amount, health.get(TEMPORARY, 0))
+        lost = min(amount - absorbed, health[LEFT])
+        health[LEFT] -= lost
+        if absorbed:
+            health[TEMPORARY] -= absorbed
+        text = msg("{who} takes {n} damage.", who=target.who, n=amount)
+        working = (damage,) if damage.parts else ()
+        event = Event(text, working=working, tone="harm", harm=lost + absorbed, by=by)
+        self._set(scene, target, health, event)
+        if excess := amount - absorbed - lost:
+            self.past_zero(scene, target, excess, grievous)
+
+    def past_zero(self, scene: Scene, before: Combatant, excess: int, grievous: bool) -> None:
+        """What damage does beyond the last hit point."""
+
+    def heal(self, scene: Scene, target: Combatant, harm: Harm) -> None:
+        _no_wound(harm)
+        amount, health = max(0, harm.amount.value), dict(target.health)
+        text: Message
+        if harm.temporary and self.has_temporary:
+            health[TEMPORARY] = max(amount, health.get(TEMPORARY, 0))
+            text = counted(
+                "{who} has {n} temporary hit point.",
+                "{who} has {n} temporary hit points.",
+                health[TEMPORARY],
+                who=target.who,
+            )
+        elif harm.temporary:
+            raise BadInput(msg("this game has no temporary hit points"))
+        else:
+            health[LEFT] = min(health[FULL], health[LEFT] + amount)
+            text = msg("{who} is healed by {n}.", who=target.who, n=amount)
+        working = (harm.amount,) if harm.amount.parts else ()
+        self._set(scene, target, health, Event(text, working=working, tone="heal"))
+
+    def _set(self, scene: Scene, target: Combatant, health: Health, event: Event) -> None:
+        if health[LEFT]:  # A game's counts for one who is out, such as death saves, start afresh.
+            health = {key: n for key, n in health.items() if key in (LEFT, FULL, TEMPORARY)}
+        detail = msg("{left} of {full} left.", left=health[LEFT], full=health[FULL])
+        change_health(scene, target, health, event, detail)
+
+
+def _no_wound(harm: Harm) -> None:
+    if harm.wound:
+        raise BadInput(msg("this game counts hit points: give an amount, not a wound"))

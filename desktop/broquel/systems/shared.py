@@ -1,0 +1,131 @@
+"""Pieces that more than one game is built from."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from broquel.core import sheet
+from broquel.core.explained import Source, Term, briefly
+from broquel.core.fields import Numbers
+from broquel.core.fight.events import Event, Update
+from broquel.core.fight.scene import Scene
+from broquel.core.fight.state import Combatant, Health
+from broquel.core.game import Game, Stat
+from broquel.core.items import Profile
+from broquel.core.messages import Message, Words, counted, msg, msg_in
+from broquel.core.modifiers import Target
+from broquel.core.schema import ItemKind
+
+ATTACK = Target("attack", msg("Attack rolls"))
+DAMAGE = Target("damage", msg("Damage dealt"))
+INITIATIVE = Target("initiative", msg("Initiative"))
+ATTACK_TARGETS = (
+    ATTACK,
+    Target("attack.melee", msg("Melee attack rolls")),
+    Target("attack.ranged", msg("Ranged attack rolls")),
+    DAMAGE,
+)
+
+BASICS = msg("Basics")
+ATTACK_ROLL = msg("Attack roll")
+
+# A game fills these in with `replace(WEAPONS, fields=…)`.
+WEAPONS = ItemKind(sheet.WEAPONS, msg("Weapons"), msg("Weapon"))
+SHIELDS = ItemKind(sheet.SHIELDS, msg("Shields"), msg("Shield"))
+ARMOUR = ItemKind(sheet.ARMOUR, msg_in("list", "Armour"), msg_in("item", "Armour"))
+SPELLS = ItemKind(sheet.EFFECTS, msg("Spells"), msg("Spell"))
+TRAITS = ItemKind(sheet.TRAITS, msg("Traits"), msg("Trait"))
+
+
+def attribute_targets(attributes: Numbers) -> list[Target]:
+    return [
+        Target(f"attribute.{option.key}", msg("Attribute: {name}", name=option.label))
+        for option in attributes.options
+    ]
+
+
+def attribute(attributes: Numbers, fighter: Combatant, key: str, source: Source) -> Term:
+    term = Term(attributes.label_of(key), attributes.get(fighter.sheet, key), source, fighter.id)
+    changed = fighter.modified(term, f"attribute.{key}")
+    return term if changed is term else briefly(changed)
+
+
+def attack_key(weapon: Profile) -> str:
+    return f"{ATTACK.key}.{weapon.id}"
+
+
+def modified_attack(fighter: Combatant, weapon: Profile, bonus: Term) -> Term:
+    kind = f"{ATTACK.key}.{sheet.KIND.of(weapon.values)}"
+    return fighter.modified(bonus, ATTACK.key, kind, attack_key(weapon), using=weapon)
+
+
+def attack_stats(game: Game, fighter: Combatant) -> list[Stat]:
+    return [
+        Stat(
+            attack_key(w),
+            game.attack_bonus(fighter, w),
+            msg("Attacks"),
+            True,
+            game.describe(fighter, w),
+        )
+        for w in fighter.held(sheet.WEAPONS)
+    ]
+
+
+def verdict(hits: bool, target: Combatant) -> Message:
+    return (
+        msg("It hits {who}.", who=target.who) if hits else msg("It misses {who}.", who=target.who)
+    )
+
+
+def change_health(
+    scene: Scene, target: Combatant, health: Health, event: Event, detail: Words | None = None
+) -> None:
+    """Log `event` as the change to `health`, and then any fall or recovery."""
+    scene.emit(replace(event, change=Update(target.id, health=health), detail=detail))
+    out = scene.game.health.is_out(health)
+    if out and not target.out:
+        scene.emit(
+            Event(msg("{who} is out.", who=target.who), Update(target.id, out=True), tone="fall")
+        )
+    elif target.out and not out:
+        text = msg("{who} is back in the fight.", who=target.who)
+        scene.emit(Event(text, Update(target.id, out=False), tone="heal"))
+
+
+def listed(parts: Iterable[Words | None]) -> Words:
+    """The parts that are there, with commas between them."""
+    line: Words = ""
+    for part in filter(None, parts):
+        line = msg("{first}, {second}", first=line, second=part) if line else part
+    return line
+
+
+def effect_parts(effect: Profile) -> list[Words | None]:
+    """What the fields that all effects share have to say."""
+    values = effect.values
+    burst, cone, line = (field.of(values) for field in (sheet.BURST, sheet.CONE, sheet.LINE))
+    creates = sheet.CREATES.of(values)
+    return [
+        msg("heals {dice}", dice=str(sheet.HEAL.dice(values))) if sheet.HEAL.of(values) else None,
+        msg("gives {name}", name=name) if (name := sheet.CONDITION.of(values)) else None,
+        msg("burst {n}", n=burst) if burst is not None else None,
+        msg("cone {n}", n=cone) if cone else None,
+        msg("line {n}", n=line) if line else None,
+        msg("leaves {cover}", cover=sheet.CREATES.label_of(creates)) if creates else None,
+        *use_parts(effect),
+    ]
+
+
+def use_parts(profile: Profile) -> list[Words | None]:
+    """A weapon's or an effect's range and costs."""
+    values = profile.values
+    reach, uses, recharge = (f.of(values) for f in (sheet.RANGE, sheet.USES, sheet.RECHARGE))
+    is_melee = profile.kind == sheet.WEAPONS and sheet.KIND.of(values) == sheet.MELEE
+    pool = sheet.POOL.of(values)
+    return [
+        msg("range {n}", n=reach) if reach is not None and not is_melee else None,
+        msg("costs {n} {pool}", n=sheet.COST.of(values), pool=pool) if pool else None,
+        counted("{n} use", "{n} uses", uses) if uses else None,
+        msg("recharge {n}+", n=recharge) if recharge else None,
+    ]

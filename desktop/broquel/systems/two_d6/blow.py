@@ -1,0 +1,102 @@
+"""A 2d6 attack, and the harm that meets IP."""
+
+from collections.abc import Iterator, Sequence
+
+from broquel.core import sheet
+from broquel.core.board.reach import faces
+from broquel.core.dice import plain
+from broquel.core.explained import Source, Term, at_least, minus, plus, total
+from broquel.core.fight import attacks, conditions
+from broquel.core.fight.scene import Scene
+from broquel.core.fight.state import Combatant, Condition, Timer
+from broquel.core.game import Blow, Engagement, Harm, Landing, Stage
+from broquel.core.messages import Message, msg
+from broquel.core.rolling import Ask, Roller, Throw, rolled
+from broquel.systems import shared
+from broquel.systems.hit_points import HitPoints
+from broquel.systems.two_d6 import numbers
+from broquel.systems.two_d6 import sheet as s
+
+DICE = plain(2, 6)
+
+
+def _ip_against(target: Combatant, type: str) -> tuple[Term, ...]:
+    return (minus(numbers.protection(target, type)),) if type else ()
+
+
+def _less_protection(amount: Term, ip: tuple[Term, ...], is_hit: bool) -> Term:
+    """A hit always does at least 1."""
+    damage = total(sheet.DAMAGE.label, amount, *ip, source=Source.TEXT)
+    return at_least(1, damage, Source.TEXT) if is_hit else at_least(0, damage, Source.RULING)
+
+
+class Protected(HitPoints):
+    types = s.TYPE
+
+    def protected(self, target: Combatant, harm: Harm) -> Term:
+        return _less_protection(
+            harm.amount, _ip_against(target, s.TYPE.read(harm.type)), harm.from_hit
+        )
+
+
+HEALTH = Protected()
+
+
+class Strike(Blow):
+    def __init__(self, engagement: Engagement) -> None:
+        super().__init__(engagement)
+        e = engagement
+        cover = e.shelter.terms(lambda degree: numbers.cover_bonus(e.fight.rulings, degree))
+        self.bonus = numbers.attack_bonus(e.attacker, e.weapon)
+        self.defence = plus(numbers.defence(e.target), *cover)
+        self._kind = sheet.KIND.of(e.weapon.values)
+        self._ask = Ask("attack", e.attacker.who, shared.ATTACK_ROLL, DICE, self.bonus.value)
+        self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
+
+    def objections(self) -> Iterator[Message]:
+        e = self.engagement
+        limit = 1 if self._kind == sheet.MELEE else sheet.RANGE.of(e.weapon.values)
+        if e.distance is not None and limit is not None and e.distance > limit:
+            yield attacks.out_of_range(e.weapon, e.target, e.distance, limit)
+        elif self._kind == sheet.MELEE and not self._in_front():
+            yield msg("{target} is not in front of {who}.", target=e.target.who, who=e.attacker.who)
+
+    def _in_front(self) -> bool:
+        e = self.engagement
+        if e.action.distance is not None or not (e.attacker.body and e.target.body):
+            return True
+        return faces(e.attacker.body, e.attacker.facing, e.target.body)
+
+    def land(self, roller: Roller) -> Landing:
+        roll = total(shared.ATTACK_ROLL, rolled(roller, self._ask), self.bonus, source=Source.TEXT)
+        hits = roll.value >= self.defence.value
+        return Landing(int(hits), self._verdicts[hits], (roll, self.defence))
+
+    def harms(self, degree: int) -> Sequence[Stage]:
+        e = self.engagement
+        bonuses = numbers.damage_bonuses(e.attacker, e.weapon)
+        added = sum(bonus.value for bonus in bonuses)
+        dice = numbers.damage_dice(e.weapon)
+        throw = Throw("damage", e.attacker.who, sheet.DAMAGE.label, dice, added)
+        ip = _ip_against(e.target, s.TYPE.of(e.weapon.values))
+        source = Source.RULING if self._kind == sheet.MAGIC else Source.TEXT
+
+        def damage(roller: Roller) -> Term:
+            amount = total(e.weapon.name, *throw.terms(roller), *bonuses, source=source)
+            return _less_protection(amount, ip, is_hit=True)
+
+        return (damage,)
+
+    def settle(self, scene: Scene, degree: int, harms: Sequence[Term]) -> None:
+        if not degree:
+            return
+        e, (damage,) = self.engagement, harms
+        HEALTH.take(scene, scene[e.target.id], damage, e.attacker.id)
+        repeats = s.DURATION.of(e.weapon.values) - 1
+        if self._kind == sheet.MAGIC and repeats:
+            before_ip = damage.parts[0].value
+            rules = {sheet.DAMAGE.key: str(before_ip), s.TYPE.key: s.TYPE.of(e.weapon.values)}
+            timer = Timer("start", e.target.id, repeats)
+            name = e.weapon.name
+            lasting = Condition("", name, name, rules, Source.RULING, timer, e.attacker.id, True)
+            conditions.give(scene, e.target.id, lasting)
