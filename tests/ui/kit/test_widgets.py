@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
 )
 
 from broquel.core.explained import Source, Term, half, set_aside, total
+from broquel.core.odds import percent
 from broquel.ui.kit.buttons import action, button, popup_menu
-from broquel.ui.kit.charts import percent
 from broquel.ui.kit.colours import DARK, LIGHT
 from broquel.ui.kit.geometry import place_on_screen
 from broquel.ui.kit.icons import FOLDER, icon

@@ -9,20 +9,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from broquel.core.arithmetic import number
 from broquel.core.messages import Words, render
+from broquel.core.odds import percent
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.text import set_tip
 from broquel.ui.kit.theme import font
 
 _LEAST_HEIGHT_FOR_TEXT = 12
 _AXIS_HEIGHT = 15
-
-
-def percent(chance: SupportsFloat) -> str:
-    """A whole percentage that never rounds to certain or to impossible."""
-    share = float(chance)
-    if 0 < share < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < share < 1 else f"{int(share * 100 + 0.5)}%"
 
 
 def health_colour(left: int, full: int) -> QColor:
@@ -133,4 +126,4 @@ class BarChart(QWidget):
 
     def _describe(self, position: int) -> str:
         outcome, chance = self._bars[position]
-        return f"{outcome}: {percent(chance)}"
+        return f"{outcome}: {percent(float(chance))}"
