@@ -3,18 +3,10 @@
 import json
 from pathlib import Path
 
-from msgspec import Struct
-
-from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput, at
-from broquel.core.messages import Message, msg
+from broquel.core.messages import msg
 from broquel.exchange.native import read_campaign
-
-
-class Reading(Struct, frozen=True):
-    campaign: Campaign
-    report: tuple[Message, ...] = ()
-    """What became rules, what stayed as text, and what could not be read."""
+from broquel.exchange.report import Reading
 
 
 def read_file(path: Path, system: str | None = None) -> Reading:

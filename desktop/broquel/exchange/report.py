@@ -1,0 +1,73 @@
+"""What came of reading a file: the campaign in it, and an account of how it was read."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from broquel.core.campaign import Campaign
+from broquel.core.messages import Message, Words, counted, msg
+
+Fate = Literal["rules", "text", "unread"]
+"""It became something that Broquel computes with; it was kept as text; or it was bad."""
+
+
+class Finding(Struct, frozen=True):
+    """What became of one part of one record."""
+
+    fate: Fate
+    record: str
+    """The record's name, or "" for the file as a whole."""
+    field: Words
+    """The part, as the file calls it: a column, a line's label, an action's name."""
+    detail: Words = ""
+    """For `unread`, the cause."""
+    place: tuple[Words, ...] = ()
+    """Where it is in the file, such as its row."""
+
+
+class Column(Struct, frozen=True):
+    """How one column of a spreadsheet was read."""
+
+    header: str
+    key: str
+    """The header in the form by which a GM's choice for it is remembered."""
+    target: str
+    """The key of what it fills."""
+    examples: tuple[str, ...] = ()
+
+
+class TableReading(Struct, frozen=True):
+    """How one sheet of a spreadsheet was read."""
+
+    name: str
+    key: str
+    """Its headers, in the form by which a GM's choice of `holds` is remembered."""
+    holds: str
+    """The key of what its rows are."""
+    columns: tuple[Column, ...]
+
+
+class Reading(Struct, frozen=True):
+    campaign: Campaign
+    report: tuple[Finding, ...] = ()
+    format: Words = ""
+    """What kind of file it was."""
+    tables: tuple[TableReading, ...] = ()
+    is_whole: bool = False
+    """The file is a campaign with a name of its own, and no mere list of records."""
+
+    @property
+    def unread(self) -> list[Finding]:
+        return [finding for finding in self.report if finding.fate == "unread"]
+
+
+def summary(report: Sequence[Finding]) -> Message:
+    counts = Counter(finding.fate for finding in report)
+    return msg(
+        "{rules}, {text}, and {unread}.",
+        rules=counted("{n} part became a rule", "{n} parts became rules", counts["rules"]),
+        text=counted("{n} stayed as text", "{n} stayed as text", counts["text"]),
+        unread=counted("{n} could not be read", "{n} could not be read", counts["unread"]),
+    )
