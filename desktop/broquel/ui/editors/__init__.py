@@ -1,0 +1,1 @@
+"""Editors for records, built from each game's description of its fields."""
