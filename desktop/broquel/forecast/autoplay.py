@@ -1,0 +1,105 @@
+"""Playing a fight to its end with the real engine, every combatant by its tactic."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from random import Random
+
+from broquel.core import sheet
+from broquel.core.errors import Refused
+from broquel.core.fight import engine
+from broquel.core.fight.actions import Action, Next, Start
+from broquel.core.fight.events import Step, after
+from broquel.core.fight.history import History
+from broquel.core.fight.pools import pools
+from broquel.core.fight.state import Fight
+from broquel.core.game import Game
+from broquel.core.messages import msg
+from broquel.core.rolling import Roller
+from broquel.forecast.appraisal import Appraiser
+from broquel.forecast.tactics import Tactics, follow_ups, plan_turn
+
+MAX_ROUNDS = 200
+"""A fight that is undecided after this many is a stalemate."""
+
+DESCRIPTION = msg("Each goes for the nearest enemy, with whatever does it most harm on average.")
+
+
+class Bout:
+    """One fight being played. `rounds` counts those that it took, the present one included."""
+
+    def __init__(
+        self, appraiser: Appraiser, fight: Fight, tactics: Tactics, roller: Roller, random: Random
+    ) -> None:
+        self.fight = fight
+        self.rounds = 0
+        self._appraiser, self._tactics = appraiser, tactics
+        self._roller, self._random = roller, random
+        self._before = max(0, fight.round - 1)
+        self._in_earnest = True
+
+    def steps(self) -> Iterator[Step]:
+        """Its steps, until it is decided or can be seen to be a stalemate."""
+        if self.fight.ended or not self.fight.present:
+            return
+        if not self.fight.round:
+            yield from self._do([Start()])
+        seen = None
+        while not self.fight.decided:
+            if self.fight.round - self._before > self.rounds:
+                self.rounds = self.fight.round - self._before
+                state = (self.fight.combatants, self.fight.obstacles)
+                if self.rounds > MAX_ROUNDS or (state == seen and self._is_stuck()):
+                    self.rounds = MAX_ROUNDS
+                    return
+                seen, self._in_earnest = state, False
+            yield from self._turn()
+        self.rounds = max(1, self.rounds)
+
+    def _is_stuck(self) -> bool:
+        """A round changed nothing, and no luck could have made it."""
+        recharging = (
+            pool.recharge and pool.left < pool.full
+            for fighter in self.fight.present
+            if fighter.standing
+            for pool in pools(fighter)
+        )
+        lasting = (
+            sheet.DAMAGE.of(condition.rules)
+            for fighter in self.fight.present
+            if fighter.standing
+            for condition in fighter.conditions
+        )
+        return not (self._in_earnest or any(recharging) or any(lasting))
+
+    def _turn(self) -> Iterator[Step]:
+        if actor := self.fight.actor:
+            tactic = self._tactics.of(actor)
+            plan = plan_turn(self._appraiser, self.fight, actor.id, tactic, self._random)
+            self._in_earnest |= plan.worth > 0
+            for step in self._attempt(plan.actions):
+                yield step
+                yield from self._attempt(follow_ups(self.fight, step))
+            if self.fight.decided or self.fight.combatants[actor.id].gone:
+                return
+        yield from self._do([Next()])
+        if self.fight.decided:  # By harm that landed as a turn began.
+            self.rounds = self.fight.round - self._before
+
+    def _attempt(self, actions: Sequence[Action]) -> Iterator[Step]:
+        """As much of a plan as the rules allow, since its first part can rule out its last."""
+        for count in range(len(actions), 0, -1):
+            with suppress(Refused):
+                yield from self._do(actions[:count])
+                return
+
+    def _do(self, actions: Sequence[Action]) -> Iterator[Step]:
+        step = engine.resolve(self._appraiser.game, self.fight, actions, self._roller)
+        self.fight = after(self.fight, step)
+        yield step
+
+
+def play_out(game: Game, history: History, roller: Roller, seed: int | None) -> None:
+    """Fight on until one team is left or it is a stalemate, starting the fight if need be."""
+    fight = history.fight
+    for step in Bout(Appraiser(game, fight), fight, Tactics(), roller, Random(seed)).steps():
+        history.push(step)

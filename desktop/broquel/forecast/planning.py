@@ -1,0 +1,232 @@
+"""One combatant's turn: whom to go for, from where, and with what."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from broquel.core import sheet
+from broquel.core.board import reach
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import Body, Point
+from broquel.core.fight import effects
+from broquel.core.fight.actions import Action, Attack, Cast, Move
+from broquel.core.fight.events import Update, applied
+from broquel.core.fight.shelter import shelter
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Game
+from broquel.core.items import Profile
+from broquel.forecast.appraisal import Appraiser, Ploy, Uses, crowd
+from broquel.forecast.footing import NO_PATH, Footing, Spot
+
+_FRIENDLY_FIRE = 2
+"""Harm to an ally counts this many times against an area."""
+_BADLY_HURT = 4
+"""An ally is healed once it has no more than one part in this many of its health."""
+
+
+class Plan(Struct, frozen=True):
+    actions: tuple[Action, ...] = ()
+    worth: float = 0
+
+
+def lingers(game: Game, fight: Fight, fighter: Combatant) -> bool:
+    """Whether it would keep its turn on falling, as for a death save."""
+    fallen = replace(fighter, out=True, health=game.health.entering(fighter))
+    return game.health.takes_turn(fallen, fight.rulings)
+
+
+class Turn:
+    """`targets` are the enemies who stand, in the order in which it prefers them."""
+
+    def __init__(
+        self,
+        appraiser: Appraiser,
+        fight: Fight,
+        fighter: Combatant,
+        footing: Footing,
+        targets: Sequence[Combatant],
+    ) -> None:
+        self._appraiser, self._game = appraiser, appraiser.game
+        self._fight, self._me, self._footing, self._targets = fight, fighter, footing, targets
+        self._usable: dict[tuple[str, str, int | None], bool] = {}
+
+    def plan(self) -> Plan:
+        return self._healing() or self._best_ploy() or self._making_do() or self._gesture()
+
+    def _ploys(self, target: Combatant) -> Sequence[Ploy]:
+        return self._appraiser.ploys(self._me, target, len(self._targets))
+
+    def _best_ploy(self) -> Plan | None:
+        """Its best ploy, on the first target that it can bring it to bear on in this turn."""
+        return self._first_of(slice(1))
+
+    def _first_of(self, ranks: slice) -> Plan | None:
+        for target in self._targets:
+            for ploy in self._ploys(target)[ranks]:
+                for spot in self._footing.within_turn(partial(self._bears, ploy.uses, target)):
+                    if plan := self._from(spot, target):
+                        return plan
+        return None
+
+    def _making_do(self) -> Plan | None:
+        """Close in, and use whatever reaches on the way."""
+        here = self._footing.here
+        stop = self._towards(slice(1))
+        for target in self._targets:
+            if plan := self._from(stop, target):
+                return plan
+        if plan := self._first_of(slice(1, None)):
+            return plan
+        stop = self._towards(slice(1, None)) if stop == here else stop
+        return None if stop == here else Plan((Move(self._me.id, stop),))
+
+    def _towards(self, ranks: slice) -> Spot:
+        wanted = [(p.uses, target) for target in self._targets for p in self._ploys(target)[ranks]]
+        if not wanted:
+            return self._footing.here
+        return self._footing.towards(lambda spot: any(self._bears(*w, spot) for w in wanted))
+
+    def _gesture(self) -> Plan:
+        """An attack that cannot harm may still matter: some creatures leave once they strike."""
+        me, here = self._me, self._footing.here
+        weapons = [u[0] for u in self._appraiser.ready(me) if u[0].kind == sheet.WEAPONS]
+        for target in self._targets:
+            distance = self._footing.distance(here, target)
+            for weapon in weapons if distance != NO_PATH else ():
+                allowed = self._appraiser.prospect(me, weapon, target, distance).allowed
+                if allowed and self._in_sight(weapon, target, here):
+                    attack = self._attack(weapon, target, distance)
+                    return Plan((*self._approach(here, target), attack))
+        return Plan()
+
+    def _healing(self) -> Plan | None:
+        me = self._me
+        cures = [
+            uses[0]
+            for uses in self._appraiser.ready(me)
+            if uses[0].kind == sheet.EFFECTS and sheet.HEAL.of(uses[0].values)
+        ]
+        cures = [cure for cure in cures if not self._appraiser.worth(me, cure, me)]
+        for ally in self._in_need() if cures else ():
+            for cure in sorted(cures, key=lambda c: -sheet.HEAL.dice(c.values).highest):
+                for spot in self._footing.within_turn(partial(self._reaches, cure, ally)):
+                    return Plan((*self._approach(spot), Cast(me.id, cure.id, (ally.id,))), 1)
+        return None
+
+    def _in_need(self) -> list[Combatant]:
+        game, fight = self._game, self._fight
+        allies = [(game.health.gauge(c), c) for c in fight.present if c.team == self._me.team]
+        return [
+            ally
+            for gauge, ally in sorted(allies, key=lambda entry: entry[0].left)
+            if gauge.full and gauge.left * _BADLY_HURT <= gauge.full
+            # One who lingered and does so no longer may be dead.
+            if game.health.takes_turn(ally, fight.rulings) or not lingers(game, fight, ally)
+        ]
+
+    def _bears(self, uses: Uses, target: Combatant, spot: Spot) -> bool:
+        """Whether, from `spot`, every part that can harm the target reaches it."""
+        harmful = (use for use in uses if self._appraiser.worth(self._me, use, target))
+        return all(self._reaches(use, target, spot) for use in harmful)
+
+    def _reaches(self, use: Profile, target: Combatant, spot: Spot) -> bool:
+        if target.id == self._me.id:
+            return True
+        distance = self._footing.distance(spot, target)
+        key = (use.id, target.id, distance)
+        if key not in self._usable:
+            self._usable[key] = self._in_range(use, target, distance)
+        return self._usable[key] and self._in_sight(use, target, spot)
+
+    def _in_range(self, use: Profile, target: Combatant, distance: int | None) -> bool:
+        if distance == NO_PATH:
+            return False
+        if use.kind == sheet.WEAPONS:
+            return self._appraiser.worth(self._me, use, target, distance) > 0
+        length = sheet.CONE.of(use.values) or sheet.LINE.of(use.values)
+        limit = length or sheet.RANGE.of(use.values)
+        if limit is not None and not length:
+            limit += sheet.BURST.of(use.values) or 0
+        return distance is None or limit is None or distance <= limit
+
+    def _in_sight(self, use: Profile, target: Combatant, spot: Spot) -> bool:
+        if self._game.space != "grid":
+            return True
+        me = self._me if spot == self._me.at else replace(self._me, at=spot)
+        return shelter(self._fight, me, target, use).degree != Cover.TOTAL
+
+    def _from(self, spot: Spot, target: Combatant) -> Plan | None:
+        """The most that it can do to the target from `spot`."""
+        best = Plan()
+        for ploy in self._ploys(target):
+            # Nothing but an area can be worth more on the board than it is off it.
+            if ploy.worth > best.worth or any(map(effects.has_area, ploy.uses)):
+                parts = [part for use in ploy.uses if (part := self._use(use, target, spot))]
+                if (worth := sum(part.worth for part in parts)) > best.worth:
+                    best = Plan(tuple(a for part in parts for a in part.actions), worth)
+        if not best.worth:
+            return None
+        return Plan((*self._approach(spot, target), *best.actions), best.worth)
+
+    def _use(self, use: Profile, target: Combatant, spot: Spot) -> Plan | None:
+        me = self._me
+        if not self._reaches(use, target, spot):
+            return None
+        if use.kind == sheet.WEAPONS:
+            distance = self._footing.distance(spot, target)
+            worth = self._appraiser.worth(me, use, target, distance)
+            return Plan((self._attack(use, target, distance),), worth)
+        if not effects.has_area(use):
+            caught = [target]
+        elif self._fight.grid and isinstance(spot, tuple) and target.body:
+            return max(self._aims(use, target.body, spot), key=lambda p: p.worth, default=None)
+        else:
+            others = [other for other in self._targets if other is not target]
+            caught = [target, *others][: crowd(use)]
+        worth = sum(self._appraiser.worth(me, use, each) for each in caught)
+        return Plan((Cast(me.id, use.id, tuple(each.id for each in caught)),), worth)
+
+    def _attack(self, weapon: Profile, target: Combatant, distance: int | None) -> Attack:
+        answer = self._appraiser.prospect(self._me, weapon, target, distance).action.answer
+        return Attack(self._me.id, target.id, weapon.id, answer=answer)
+
+    def _aims(self, effect: Profile, target: Body, spot: Point) -> Iterator[Plan]:
+        """The ways to lay an area that spare the caster, and do more to enemies than to allies."""
+        me = self._me
+        fight = applied(self._fight, Update(me.id, at=spot))
+        for origin in self._origins(effect, target, spot):
+            cast = Cast(me.id, effect.id, origin=origin)
+            aim = effects.aim(fight, cast)
+            harms = {
+                each.id: self._appraiser.worth(me, effect, each)
+                * (-_FRIENDLY_FIRE if each.team == me.team else each.standing)
+                for each, cover in aim.caught
+                if cover.degree != Cover.TOTAL
+            }
+            worth = sum(harms.values())
+            if worth > 0 and not harms.get(me.id) and not aim.objections:
+                yield Plan((cast,), worth)
+
+    def _origins(self, effect: Profile, target: Body, spot: Point) -> list[Point]:
+        """The target's cell and, for a burst, those round it that still catch it."""
+        grid, (x, y) = self._fight.grid, target.nearest(spot)
+        radius = sheet.BURST.of(effect.values) or 0
+        slant = int(radius / 2**0.5)
+        offsets = [(0, 0), (radius, 0), (-radius, 0), (0, radius), (0, -radius)]
+        offsets += [(across, down) for across in (slant, -slant) for down in (slant, -slant)]
+        cells = dict.fromkeys((x + across, y + down) for across, down in offsets)
+        if radius and sheet.RANGE.of(effect.values) == 0:
+            cells[spot] = None
+        return [cell for cell in cells if grid and grid.contains(cell)]
+
+    def _approach(self, spot: Spot, target: Combatant | None = None) -> list[Move]:
+        """The move to `spot`, and the turn to face the target there."""
+        me, facing = self._me, None
+        if self._game.has_facing and me.body and isinstance(spot, tuple) and target and target.body:
+            body = replace(me.body, at=spot)
+            if not reach.faces(body, me.facing, target.body):
+                facing = reach.facing_towards(body, target.body)
+        to = None if spot == me.at else spot
+        return [Move(me.id, to, facing)] if to or facing else []

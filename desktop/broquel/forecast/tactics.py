@@ -1,0 +1,87 @@
+"""How a combatant plays its own turn. It asks the rules, and knows no game."""
+
+from collections.abc import Mapping
+from random import Random
+
+from msgspec import Struct
+
+from broquel.core.fields import Option
+from broquel.core.fight import conditions, pools
+from broquel.core.fight.actions import Action, Cast, Special
+from broquel.core.fight.events import Step
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Game
+from broquel.core.messages import msg
+from broquel.forecast.appraisal import Appraiser, riders
+from broquel.forecast.footing import footing
+from broquel.forecast.planning import Plan, Turn
+
+NEAREST, WEAKEST, RANDOM = "nearest", "weakest", "random"
+TACTICS = (
+    Option(NEAREST, msg("Nearest target")),
+    Option(WEAKEST, msg("Weakest target")),
+    Option(RANDOM, msg("Random target")),
+)
+
+
+class Tactics(Struct, frozen=True):
+    """The GM's choices, by the name of a team or of a combatant."""
+
+    teams: Mapping[str, str] = {}
+    creatures: Mapping[str, str] = {}
+
+    def of_team(self, team: str) -> str:
+        return self.teams.get(team, NEAREST)
+
+    def of(self, fighter: Combatant) -> str:
+        return self.creatures.get(fighter.name) or self.of_team(fighter.team)
+
+
+def appeal(tactic: str, left: int, full: int) -> float:
+    """Among targets that are equally near, the lowest is chosen; a tie is settled by lot."""
+    if tactic == WEAKEST:
+        return left
+    return left / max(1, full) if tactic == NEAREST else 0
+
+
+def plan_turn(appraiser: Appraiser, fight: Fight, who: str, tactic: str, random: Random) -> Plan:
+    game, fighter = appraiser.game, fight.combatants[who]
+    if not fighter.standing:
+        lingering = not fighter.gone and game.health.takes_turn(fighter, fight.rulings)
+        offered = game.specials(fight, fighter) if lingering else ()
+        return Plan((Special(who, offered[0].key),), 1) if offered else Plan()
+    if any(conditions.incapacities(fighter)):
+        return Plan()
+    ground = footing(game, fight, fighter)
+
+    def preference(enemy: Combatant) -> tuple[float, ...]:
+        distance = ground.distance(ground.here, enemy) if tactic == NEAREST else None
+        gauge = game.health.gauge(enemy)
+        return distance or 0, appeal(tactic, gauge.left, gauge.full), random.random()
+
+    targets = fight.enemies(fighter)
+    if len(targets) > 1:
+        targets.sort(key=preference)
+    return Turn(appraiser, fight, fighter, ground, targets).plan()
+
+
+def turn_actions(game: Game, fight: Fight, who: str, tactic: str, random: Random) -> list[Action]:
+    """What `who` does with its turn, as one step. Passing the turn on is left to the caller."""
+    return list(plan_turn(Appraiser(game, fight), fight, who, tactic, random).actions)
+
+
+def follow_ups(fight: Fight, step: Step) -> list[Action]:
+    """The effects that the hits of `step` bring, in the fight as it stands after it."""
+    casts: list[Action] = []
+    paid = set()
+    for hit in (event.follow_up for event in step.events if event.follow_up):
+        attacker, target = fight.combatants[hit.who], fight.combatants[hit.target]
+        weapon = attacker.profile(hit.weapon)
+        for rider in riders(attacker, weapon) if weapon else ():
+            if attacker.gone or not target.standing or rider.id in paid:
+                continue
+            if not any(pools.shortfalls(attacker, rider)):
+                casts.append(Cast(hit.who, rider.id, (hit.target,)))
+            if pools.costs(attacker, rider):
+                paid.add(rider.id)
+    return casts
