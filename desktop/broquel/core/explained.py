@@ -86,7 +86,9 @@ def plus(term: Term, *extra: Term) -> Term:
 def at_least(lowest: int, term: Term, source: Source) -> Term:
     if term.value >= lowest:
         return term
-    return plus(term, Term(msg("up to the minimum of {n}", n=lowest), lowest - term.value, source))
+    return plus(
+        term, Term(msg("(to reach the minimum of {n})", n=lowest), lowest - term.value, source)
+    )
 
 
 def set_aside(term: Term, why: Words) -> Term:

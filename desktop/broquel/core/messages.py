@@ -6,12 +6,12 @@ in whichever language is in use. Arguments are never read as templates: a GM's b
 
 import gettext
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 from msgspec import Struct
 
-_catalogue: ContextVar[gettext.NullTranslations | None] = ContextVar("catalogue", default=None)
+CATALOGUE: ContextVar[gettext.NullTranslations | None] = ContextVar("catalogue", default=None)
+"""Set through `languages`."""
 _ENGLISH = gettext.NullTranslations()
 
 
@@ -68,7 +68,7 @@ def render(words: Argument, names: Mapping[str, str] | None = None) -> str:
 
 
 def _template(message: Message) -> str:
-    catalogue = _catalogue.get() or _ENGLISH
+    catalogue = CATALOGUE.get() or _ENGLISH
     if message.plural:
         return catalogue.ngettext(message.key, message.plural, int(str(message.args["n"])))
     if message.context:
@@ -83,13 +83,3 @@ def mentioned(words: Argument) -> Iterator[str]:
     elif isinstance(words, Message):
         for argument in words.args.values():
             yield from mentioned(argument)
-
-
-@contextmanager
-def speaking(catalogue: gettext.NullTranslations) -> Iterator[None]:
-    """Render every message through `catalogue` for the length of the block."""
-    token = _catalogue.set(catalogue)
-    try:
-        yield
-    finally:
-        _catalogue.reset(token)

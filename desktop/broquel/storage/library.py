@@ -17,14 +17,6 @@ class StorageError(BroquelError):
     pass
 
 
-def is_database(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return file.read(16) == b"SQLite format 3\0"
-    except OSError:
-        return False
-
-
 class Library:
     """One connection, for one thread. The rollback journal keeps the file whole while idle."""
 

@@ -1,0 +1,54 @@
+"""The sample campaigns, one for each game that has one, in the present language."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from broquel.app.importing import carry_out, plan_import
+from broquel.app.workspace import Workspace
+from broquel.core.campaign import Campaign
+from broquel.core.messages import Message
+from broquel.exchange.native import read_campaign
+from broquel_resources import FOLDER
+
+CONTEXT = "sample"
+"""The samples' own words are in the catalogue under this context."""
+
+# Their texts: under these keys the values are, and under "skills" the keys are too.
+_TEXT_KEYS = ("name", "notes", "skill", "character", "team", "pool", "with", "links", "at", "zones")
+
+
+def _files() -> list[Any]:
+    return [json.loads(path.read_bytes()) for path in sorted((FOLDER / "samples").glob("*.json"))]
+
+
+def _reworded(value: Any, reword: Callable[[str], str], key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {
+            reword(k) if key == "skills" else k: _reworded(v, reword, k) for k, v in value.items()
+        }
+    if isinstance(value, list):
+        return [_reworded(entry, reword, key) for entry in value]
+    return reword(value) if isinstance(value, str) and key in _TEXT_KEYS else value
+
+
+def sample_texts() -> Iterator[str]:
+    """What there is to translate."""
+    found: dict[str, str] = {}
+    _reworded(_files(), lambda text: found.setdefault(text, text))
+    return iter(found)
+
+
+def sample_campaigns() -> list[Campaign]:
+    files = _reworded(_files(), lambda text: str(Message(text, context=CONTEXT)))
+    return [read_campaign(data, "") for data in files]
+
+
+def install_samples(workspace: Workspace) -> list[str]:
+    """Add the samples, leaving alone whatever the GM has made of them, and give their ids."""
+    ids = []
+    for campaign in sample_campaigns():
+        plan = plan_import(workspace, campaign, "skip")
+        carry_out(workspace, plan)
+        ids.append(plan.head.id)
+    return ids

@@ -1,0 +1,38 @@
+"""The `broquel` command.
+
+Each command's module has `add_commands`, and imports its heavy parts only when it runs. With no
+command, none of them is imported, so the window starts sooner.
+"""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from broquel.core.errors import BroquelError
+from broquel.core.languages import in_language, system_language
+
+DONE, BAD_INPUT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+LIBRARY_SUFFIX = ".broquel"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    with in_language(system_language()):
+        try:
+            return _dispatch(arguments)
+        except BroquelError as error:
+            print(f"broquel: {error}", file=sys.stderr)
+            return BAD_INPUT
+        except KeyboardInterrupt:
+            return INTERRUPTED
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if not arguments or (len(arguments) == 1 and arguments[0].endswith(LIBRARY_SUFFIX)):
+        from broquel.cli.window import open_window
+
+        return open_window(Path(arguments[0]) if arguments else None)
+    from broquel.cli.commands import run
+
+    return run(arguments)

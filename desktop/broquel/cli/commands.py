@@ -1,0 +1,59 @@
+"""Parsing a command line, and running its command."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from broquel.cli import BAD_INPUT, DONE, WRONG_CALL, forecast, numbers, paper, play, transfer
+from broquel.cli.window import open_window
+from broquel.core.errors import BroquelError
+from broquel.core.languages import current_language, in_language
+from broquel.core.messages import tr
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(
+            stream, io.TextIOWrapper
+        ):  # A name that the terminal cannot show is no error.
+            stream.reconfigure(errors="backslashreplace")
+    parser = ArgumentParser(
+        prog="broquel",
+        usage="broquel [LIBRARY]\n       broquel COMMAND ...",
+        description=tr("With no command, opens the window on LIBRARY, or on your own library."),
+    )
+    parser.add_argument("--version", action="store_true", help=tr("show the version"))
+    commands = parser.add_subparsers(prog="broquel", title=tr("commands"), metavar="COMMAND")
+    for module in (numbers, play, forecast, paper, transfer):
+        module.add_commands(commands)
+    first = arguments[0]
+    if len(arguments) == 1 and first not in commands.choices and os.path.isfile(first):  # noqa: PTH113
+        return open_window(Path(first))
+    try:
+        options = parser.parse_args(arguments)
+        return _carry_out(options) if "run" in options else _show_version()
+    except SystemExit as stop:
+        return WRONG_CALL if stop.code else DONE
+
+
+def _show_version() -> int:
+    from importlib.metadata import version
+
+    print(f"broquel {version('broquel')}")
+    return DONE
+
+
+def _carry_out(options: Namespace) -> int:
+    try:
+        with in_language(getattr(options, "lang", None) or current_language()):
+            try:
+                options.run(options)
+                sys.stdout.flush()
+            except BroquelError as error:
+                print(f"broquel: {error}", file=sys.stderr)
+                return BAD_INPUT
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return DONE

@@ -1,0 +1,108 @@
+"""`broquel stats` and `broquel odds`."""
+
+from argparse import Namespace
+
+from broquel.cli.output import print_json, print_table, printable
+from broquel.cli.source import Commands, add_command, open_source
+from broquel.core import sheet
+from broquel.core.arithmetic import number, working
+from broquel.core.explained import rows
+from broquel.core.fight.prospects import Prospect, every_prospect
+from broquel.core.fight.state import Combatant, alone
+from broquel.core.game import Game, Stat
+from broquel.core.messages import Words, msg, render, tr
+from broquel.core.odds import percent
+from broquel.core.rolling import RandomDice
+
+
+def add_commands(commands: Commands) -> None:
+    for parser in (
+        add_command(commands, "stats", tr("every character's computed numbers"), _stats),
+        add_command(
+            commands, "odds", tr("exact odds of every attack on every other combatant"), _odds
+        ),
+    ):
+        parser.add_argument("--json", action="store_true", help=tr("print JSON"))
+
+
+def _stats(options: Namespace) -> None:
+    source = open_source(options)
+    game, fighters = source.game, [alone(character) for character in source.campaign.characters]
+    if options.json:
+        print_json({"characters": [_stats_json(game, fighter) for fighter in fighters]})
+        return
+    for fighter in fighters:
+        stats = game.stats(fighter, source.campaign.rulings)
+        header = (printable(fighter.name), "", msg("Working"), msg("Source"))
+        print_table(header, [_stat_row(stat) for stat in stats])
+        print()
+
+
+def _stats_json(game: Game, fighter: Combatant) -> dict[str, object]:
+    attacks = [
+        {"name": weapon.name, "bonus": game.attack_bonus(fighter, weapon).value}
+        for weapon in fighter.held(sheet.WEAPONS)
+    ]
+    defence = game.defence(fighter).value
+    return {"name": fighter.name, **game.report(fighter), "defence": defence, "attacks": attacks}
+
+
+def _stat_row(stat: Stat) -> tuple[Words, ...]:
+    sources = dict.fromkeys(render(row.source.label) for row in rows(stat.term) if row.counts)
+    how = "; ".join(
+        filter(None, (working(stat.term) if stat.term.parts else "", render(stat.detail)))
+    )
+    return stat.term.label, number(stat.term.value, stat.signed), how, ", ".join(sources)
+
+
+def _odds(options: Namespace) -> None:
+    source = open_source(options)
+    game = source.game
+    prospects = every_prospect(game, source.fight(RandomDice(0)).fight)
+    if options.json:
+        print_json({"odds": [_odds_json(game, prospect) for prospect in prospects]})
+        return
+    header = (msg("Attacker"), msg("Target"), msg("With"), msg("Hits"), msg("Result"))
+    print_table(header, [_odds_row(game, prospect) for prospect in prospects])
+
+
+def _odds_json(game: Game, prospect: Prospect) -> dict[str, object]:
+    e = prospect.engagement
+    row: dict[str, object] = {
+        "attacker": e.attacker.name,
+        "target": e.target.name,
+        "with": e.weapon.name,
+    }
+    if not prospect.allowed:
+        return {**row, "allowed": False, "reason": render(prospect.objections[0])}
+    outcomes = {game.health.outcome(o).key: str(chance) for o, chance in prospect.outcomes.items()}
+    return {
+        **row,
+        **({"answer": e.action.answer} if e.action.answer else {}),
+        "allowed": True,
+        "reason": None,
+        "cover": e.shelter.degree.key,
+        "hit": str(prospect.hit),
+        game.health.odds_key: outcomes,
+    }
+
+
+def _odds_row(game: Game, prospect: Prospect) -> tuple[Words, ...]:
+    e = prospect.engagement
+    pair = e.attacker.name, e.target.name
+    if not prospect.allowed:
+        return (*pair, e.weapon.name, "", prospect.objections[0])
+    notes = [render(answer.label) for answer in game.all_answers if answer.key == e.action.answer]
+    notes += [render(e.shelter.degree.label)] if e.shelter.degree else []
+    weapon = f"{e.weapon.name} ({', '.join(notes)})" if notes else e.weapon.name
+    if game.health.wounds:
+        harms = ((game.health.outcome(o).label, c) for o, c in prospect.outcomes.items() if o)
+        result = ", ".join(f"{render(label)} {percent(chance)}" for label, chance in harms)
+    else:
+        result = tr("mean damage {n}", n=f"{float(prospect.mean):.1f}")
+    return (
+        *pair,
+        weapon,
+        f"{percent(prospect.hit)} ({prospect.hit})",
+        f"{prospect.needs}; {result}",
+    )

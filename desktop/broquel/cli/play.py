@@ -1,0 +1,110 @@
+"""`broquel play`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from broquel.cli.output import print_json, print_table, printable
+from broquel.cli.source import Commands, Source, add_command, open_source
+from broquel.core import encounter, sheet
+from broquel.core.errors import at
+from broquel.core.fight.history import History
+from broquel.core.fight.narration import Narrator
+from broquel.core.fight.roster import team_label
+from broquel.core.fight.state import Combatant
+from broquel.core.game import Game
+from broquel.core.messages import msg, render, tr
+from broquel.core.rolling import RandomDice
+from broquel.exchange import script
+from broquel.exchange.native import CharacterIndex
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "play", tr("run an encounter's script"), _play)
+    add = parser.add_argument
+    add("--json", action="store_true", help=tr("print JSON"))
+    add(
+        "--auto",
+        action="store_true",
+        help=tr("then fight on to the end, each attacking the nearest enemy"),
+    )
+    add("--seed", type=int, metavar="N", help=tr("roll the same dice each time"))
+    add("--pdf", type=Path, metavar="OUT.pdf", help=tr("write the combat log there"))
+
+
+def played(source: Source, seed: int | None, auto: bool) -> tuple[History, list[script.Outcome]]:
+    dice = RandomDice(seed)
+    history, record = source.fight(dice), source.encounter
+    index = CharacterIndex(source.campaign.characters)
+    with at(str(source.path), sheet.NAME.of(record)):
+        outcomes = script.play(source.game, history, encounter.SCRIPT.of(record), index, dice)
+    if auto:
+        from broquel.forecast.autoplay import play_out
+
+        play_out(source.game, history, dice, seed)
+    return history, outcomes
+
+
+def _play(options: Namespace) -> None:
+    source = open_source(options)
+    history, outcomes = played(source, options.seed, options.auto)
+    if options.pdf:
+        from broquel.cli.paper import write_log
+
+        write_log(source.game, history, options.pdf)
+    if options.json:
+        print_json(_json(source.game, history, outcomes))
+    else:
+        _tell(source.game, history, outcomes)
+
+
+def _json(game: Game, history: History, outcomes: list[script.Outcome]) -> dict[str, object]:
+    fight = history.fight
+    staying = [combatant for combatant in fight.combatants.values() if not combatant.gone]
+    return {
+        "round": fight.round,
+        "turn": fight.actor.name if fight.actor else None,
+        "order": [combatant.name for combatant in fight.present],
+        "decided": fight.decided,
+        "steps": [
+            {"ok": not o.refusal, "reason": o.refusal and render(o.refusal)} for o in outcomes
+        ],
+        "combatants": [_combatant(game, combatant) for combatant in staying],
+    }
+
+
+def _combatant(game: Game, combatant: Combatant) -> dict[str, object]:
+    return {
+        "name": combatant.name,
+        "team": combatant.team,
+        **game.health.report(combatant),
+        "defence": game.defence(combatant).value,
+        "out": combatant.out,
+        "conditions": [c.name for c in combatant.conditions if not c.lasting],
+        "lasting": [c.name for c in combatant.conditions if c.lasting],
+        "at": combatant.at,
+    }
+
+
+def _tell(game: Game, history: History, outcomes: list[script.Outcome]) -> None:
+    narrator = Narrator(history.fight)
+    for line in (line for step in history.done for line in narrator.lines(step)):
+        indent = {"round": "\n", "turn": "  "}.get(line.tone, "    ")
+        print(indent + printable(line.text))
+        for arithmetic in line.arithmetic:
+            print(" " * 8 + printable(arithmetic))
+    print()
+    for number, outcome in enumerate(outcomes, 1):
+        if outcome.refusal:
+            print(printable(tr("Step {n} was refused: {reason}", n=number, reason=outcome.refusal)))
+    rows = [
+        (
+            c.name,
+            team_label(c.team),
+            game.health.gauge(c).label,
+            ", ".join(
+                [tr("out")] * c.out + [render(condition.label) for condition in c.conditions]
+            ),
+        )
+        for c in history.fight.present
+    ]
+    print_table((msg("Combatant"), msg("Team"), msg("Health"), msg("Conditions")), rows)

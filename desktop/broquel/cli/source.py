@@ -1,0 +1,121 @@
+"""What the commands share: the FILE that they read, and its options."""
+
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from msgspec import Struct
+
+from broquel.core import encounter, sheet
+from broquel.core.campaign import Campaign
+from broquel.core.errors import BadInput, at
+from broquel.core.fields import Record
+from broquel.core.fight.history import History
+from broquel.core.game import Game
+from broquel.core.languages import LANGUAGES
+from broquel.core.messages import Message, msg, tr
+from broquel.core.names import fold, suggesting
+from broquel.core.rolling import Roller
+from broquel.core.saving import is_database
+from broquel.systems import GAMES, game_named
+
+if TYPE_CHECKING:
+    Commands = _SubParsersAction[ArgumentParser]
+else:
+    Commands = _SubParsersAction
+
+T = TypeVar("T")
+
+
+def add_command(
+    commands: Commands, name: str, summary: str, run: Callable[[Namespace], None], file: bool = True
+) -> ArgumentParser:
+    """A command with the options that all have. `run` raises `BroquelError` for bad input."""
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(run=run, parser=parser)
+    add = parser.add_argument
+    if file:
+        add(
+            "file",
+            type=Path,
+            metavar="FILE",
+            help=tr("an exchange file, a library, or any file to import"),
+        )
+        add("--encounter", metavar="NAME", help=tr("which encounter; the first by default"))
+    add("--campaign", metavar="NAME", help=tr("which campaign of a library"))
+    add(
+        "--system",
+        choices=[game.key for game in GAMES],
+        help=tr("the game, where the file does not say"),
+    )
+    add("--lang", choices=list(LANGUAGES), help=tr("the language; the system's by default"))
+    return parser
+
+
+def pick(candidates: Sequence[T], name_of: Callable[[T], str], name: str, unknown: Message) -> T:
+    """The one called `name`: exactly, or else blind to case and accents."""
+    exact = [c for c in candidates if name_of(c) == name]
+    found = exact or [c for c in candidates if fold(name_of(c)) == fold(name)]
+    if not found:
+        raise BadInput(suggesting(unknown, name, map(name_of, candidates)))
+    return found[0]
+
+
+class Source(Struct, frozen=True):
+    path: Path
+    campaign: Campaign
+    game: Game
+    chosen: Record | None
+    """The encounter that `--encounter` names."""
+
+    @property
+    def encounter(self) -> Record:
+        """The chosen encounter, or the first; with none, a meeting of all the characters."""
+        if self.chosen or self.campaign.encounters:
+            return self.chosen or self.campaign.encounters[0]
+        listed = [{encounter.CHARACTER.key: sheet.ID.of(c)} for c in self.campaign.characters]
+        return {sheet.NAME.key: self.campaign.name, encounter.COMBATANTS.key: listed}
+
+    def fight(self, roller: Roller) -> History:
+        with at(str(self.path), sheet.NAME.of(self.encounter)):
+            return self.campaign.fight(self.game, self.encounter, roller)
+
+
+def open_source(options: Namespace) -> Source:
+    path: Path = options.file
+    campaign = read_campaign(path, options.system, options.campaign)
+    chosen = None
+    if name := options.encounter:
+        with at(str(path)):
+            unknown = msg("there is no encounter called “{name}”", name=name)
+            chosen = pick(campaign.encounters, sheet.NAME.of, name, unknown)
+    return Source(path, campaign, game_named(campaign.system), chosen)
+
+
+def read_campaign(path: Path, system: str | None, name: str | None) -> Campaign:
+    if is_database(path):
+        with at(str(path)):
+            return _from_library(path, system, name)
+    from broquel.exchange.reading import read_file
+
+    return read_file(path, system).campaign
+
+
+def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
+    from contextlib import closing
+
+    from broquel.app.desk import Desk
+    from broquel.app.workspace import Workspace
+
+    with closing(Workspace(path)) as workspace:
+        heads = [head for head in workspace.campaigns() if system in (None, head.system)]
+        if name:
+            unknown = msg("there is no campaign called “{name}”", name=name)
+            heads = [pick(heads, lambda head: head.name, name, unknown)]
+        if not heads:
+            raise BadInput(msg("the library has no such campaign"))
+        if len(heads) > 1:
+            names = ", ".join(f"“{head.name}”" for head in heads)
+            raise BadInput(msg("choose one of its campaigns with --campaign: {names}", names=names))
+        return Desk(workspace, heads[0].id).load()

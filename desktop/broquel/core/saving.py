@@ -1,0 +1,65 @@
+"""Writing a file so that a failure leaves the earlier one whole."""
+
+import errno
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from broquel.core.errors import BadInput
+from broquel.core.messages import Words, msg
+from broquel.core.names import new_id
+
+_SQLITE = b"SQLite format 3\0"
+_CAUSES = {
+    errno.ENOSPC: msg("the disk is full"),
+    errno.EDQUOT: msg("the disk is full"),
+    errno.EACCES: msg("it is locked by another program, or you may not use it"),
+    errno.EPERM: msg("it is locked by another program, or you may not use it"),
+    errno.EBUSY: msg("it is locked by another program, or you may not use it"),
+    errno.EROFS: msg("the disk is read-only"),
+    errno.ENOENT: msg("there is no such file or folder"),
+    errno.ENOTDIR: msg("there is no such file or folder"),
+    errno.EISDIR: msg("it is a folder"),
+    errno.ENAMETOOLONG: msg("its name is too long"),
+}
+
+
+def cause_of(error: OSError) -> Words:
+    return _CAUSES.get(error.errno or 0) or error.strerror or str(error)
+
+
+def is_database(path: Path) -> bool:
+    """Whether it is an SQLite file, as a library is."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(len(_SQLITE)) == _SQLITE
+    except OSError:
+        return False
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Write beside `path`, then replace it. A library is never written over."""
+    if is_database(path):
+        raise BadInput(msg("it is a library, which is never written over"), str(path))
+    draft = None
+    try:
+        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+            path.write_bytes(content)
+            return
+        target = path.resolve()
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "")
+        draft = target.with_name(f".{new_id()}.part")
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        if draft:
+            with suppress(OSError):
+                draft.unlink()
+        problem = msg("it cannot be written: {why}", why=cause_of(error))
+        raise BadInput(problem, str(path)) from error

@@ -1,0 +1,56 @@
+"""What the benchmarks share: a ratio, and ways to time things side by side."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """`ours / baseline` must be at most `limit`. With `at_least`, `baseline / ours` at least."""
+
+    name: str
+    ours: float
+    baseline: float
+    limit: float
+    unit: str = "ms"
+    at_least: bool = False
+
+    @property
+    def value(self):
+        return self.baseline / self.ours if self.at_least else self.ours / self.baseline
+
+    @property
+    def holds(self):
+        return self.value >= self.limit if self.at_least else self.value <= self.limit
+
+
+def milliseconds(work):
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1000
+
+
+def medians(*works, runs=9):
+    """The median milliseconds of each, taken in turns so that drift falls on all alike."""
+    times = [[milliseconds(work) for work in works] for _ in range(runs)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def run_python(*arguments, **environment):
+    """Run a fresh interpreter with bytecode caching on: its milliseconds, peak MiB and output."""
+    env = {**os.environ, "QT_QPA_PLATFORM": "offscreen", "LANGUAGE": "en", **environment}
+    env.pop("PYTHONDONTWRITEBYTECODE", None)
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, *map(str, arguments)], env=env, stdout=subprocess.PIPE, text=True
+    ) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, arguments, output)
+    return (time.perf_counter() - start) * 1000, usage.ru_maxrss / 1024, output
