@@ -89,6 +89,8 @@ class Field(Struct, Generic[T], frozen=True):
 class Text(Field[str], frozen=True):
     default: str = ""
     multiline: bool = False
+    refers: str = ""
+    """The key of the character's field whose entries it names."""
 
     def read(self, value: object) -> str:
         if not isinstance(value, str):
@@ -204,6 +206,8 @@ class Numbers(_Optioned[Mapping[str, int]], frozen=True):
     """
 
     each: int = 0
+    usual: tuple[tuple[str, ...], ...] = ()
+    """Names that the rules read, each with its other spellings. An editor offers the first."""
     lowest: int = -999
     highest: int = 999
 

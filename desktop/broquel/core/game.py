@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -18,6 +18,10 @@ from broquel.core.items import Profile
 from broquel.core.messages import Message, Words
 from broquel.core.rolling import Roller
 from broquel.core.schema import Schema
+from broquel.core.stock import Stock
+
+if TYPE_CHECKING:
+    from broquel.core.paper import Paper
 
 
 class Stat(Struct, frozen=True):
@@ -103,6 +107,13 @@ class HealthRules(ABC):
     def outcome(self, outcome: int) -> Option:
         """How files and people name an outcome of a blow."""
         return Option(str(outcome), str(outcome))
+
+    def reserve(self, fighter: Combatant) -> int | None:
+        """The harm that would put it out, where the outcomes of blows simply add up.
+
+        This offers the game to the fast forecast. With None, the real engine plays every fight.
+        """
+        return None
 
     def takes_turn(self, fighter: Combatant, rulings: Record) -> bool:
         return fighter.standing
@@ -220,6 +231,8 @@ class Game(ABC):
     """Attacks can have advantage or disadvantage."""
     all_answers: tuple[Option, ...] = ()
     all_specials: tuple[Option, ...] = ()
+    stock: Stock = Stock()
+    """Templates, names and spreads for making NPCs."""
 
     @abstractmethod
     def stats(self, fighter: Combatant, rulings: Record) -> list[Stat]:
@@ -245,6 +258,12 @@ class Game(ABC):
 
     @abstractmethod
     def blow(self, engagement: Engagement) -> Blow: ...
+
+    def paper(self) -> "Paper":
+        """Its layout and reference on paper. Imported on demand, to keep it out of start-up."""
+        from broquel.core.paper import Paper
+
+        return Paper()
 
     def casting(self, fight: Fight, caster: Combatant, effect: Profile) -> Casting:
         return Casting(fight, caster, effect)

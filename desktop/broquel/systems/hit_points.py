@@ -52,8 +52,12 @@ class HitPoints(HealthRules):
         extra = f" +{health[TEMPORARY]}" if health.get(TEMPORARY) else ""
         return Gauge(health[LEFT], health[FULL], f"{health[LEFT]}/{health[FULL]}{extra}")
 
+    def reserve(self, fighter: Combatant) -> int:
+        left = fighter.health[LEFT]
+        return left and left + fighter.health.get(TEMPORARY, 0)
+
     def drops(self, fighter: Combatant, outcome: int) -> bool:
-        return 0 < fighter.health[LEFT] <= outcome - fighter.health.get(TEMPORARY, 0)
+        return 0 < self.reserve(fighter) <= outcome
 
     def report(self, fighter: Combatant) -> Mapping[str, object]:
         return {"hp": fighter.health[LEFT]}

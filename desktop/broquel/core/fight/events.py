@@ -7,7 +7,7 @@ old fight.
 from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import Board
@@ -122,14 +122,14 @@ class Step(Struct, frozen=True):
 
 
 def _values(change: Update | Amend) -> dict[str, Any]:
-    names = (name for name in change.__struct_fields__ if name != "who")
-    return {name: value for name in names if (value := getattr(change, name)) is not UNSET}
+    pairs = zip(change.__struct_fields__, astuple(change), strict=True)
+    return {name: value for name, value in pairs if value is not UNSET and name != "who"}
 
 
 def applied(fight: Fight, change: Change | None) -> Fight:
     match change:
         case Update():
-            combatant = replace(fight.combatants[change.who], **_values(change))
+            combatant = fight.combatants[change.who].updated(_values(change))
             return replace(fight, combatants={**fight.combatants, change.who: combatant})
         case Amend():
             return replace(fight, **_values(change))

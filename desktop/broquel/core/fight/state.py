@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.core import sheet
 from broquel.core.board.cover import Cover
@@ -20,6 +21,8 @@ from broquel.core.modifiers import Modifier, given_by, matching, modified, overr
 MAX_COMBATANTS = 500
 EVERYONE = "*"
 """In `Combatant.cover`: against all who have no entry of their own."""
+
+_BEHIND_MODIFIERS = frozenset({"sheet", "conditions", "lost", "overrides"})
 
 Place = Point | str
 """A cell, or a zone's name."""
@@ -98,6 +101,14 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         if not isinstance(self.at, tuple):
             return None
         return Body(self.id, self.at, sheet.SIZE.of(self.sheet), self.elevation)
+
+    def updated(self, values: dict[str, Any]) -> "Combatant":
+        """A copy with new values, which keeps what it has worked out from the others."""
+        copy = replace(self, **values)
+        if _BEHIND_MODIFIERS.isdisjoint(values):
+            copy.__dict__.update(self.__dict__)
+            copy.__dict__.pop("body", None)
+        return copy
 
     def holds(self, item: Record) -> bool:
         return sheet.EQUIPPED.of(item) and sheet.ID.of(item) not in self.lost

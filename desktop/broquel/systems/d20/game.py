@@ -1,6 +1,7 @@
 """The d20 game, as the core sees it."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -22,6 +23,10 @@ from broquel.systems.d20 import sheet as s
 from broquel.systems.d20.blow import Swing
 from broquel.systems.d20.casting import Jutsu
 from broquel.systems.d20.conditions import CONDITIONS
+from broquel.systems.d20.templates import STOCK
+
+if TYPE_CHECKING:
+    from broquel.core.paper import Paper
 
 _HIDE = Option("hide", msg("Hide"))
 _DEATH_SAVE = Option("death_save", msg("Death save"))
@@ -31,6 +36,7 @@ class D20(Game):
     key = "d20"
     title = msg("d20 game with cover")
     schema = s.SCHEMA
+    stock = STOCK
     health = health.HEALTH
     space = "grid"
     conditions = CONDITIONS
@@ -94,6 +100,11 @@ class D20(Game):
         save = msg("{ability} save DC {n}", ability=ability, n=s.DC.of(values)) if ability else None
         halves = msg("half on a save") if save and s.HALF.of(values) else None
         return shared.listed([save, *_damage(values, 0), halves, *shared.effect_parts(profile)])
+
+    def paper(self) -> "Paper":
+        from broquel.systems.d20.paper import PAPER
+
+        return PAPER
 
     def rank(self, fighter: Combatant) -> tuple[int, ...]:
         return (-(fighter.initiative or 0), -numbers.initiative(fighter).value)

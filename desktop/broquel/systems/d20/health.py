@@ -16,24 +16,24 @@ from broquel.systems.d20 import sheet as s
 from broquel.systems.hit_points import FULL, TEMPORARY, HitPoints
 
 SUCCESSES, FAILURES = "successes", "failures"
-_ENOUGH = 3
-_DEATH_SAVE_DC = 10
+ENOUGH = 3
+DEATH_SAVE_DC = 10
 
 
-def _makes_death_saves(fighter: Combatant, rulings: Record) -> bool:
+def makes_death_saves(fighter: Combatant, rulings: Record) -> bool:
     return fighter.is_player and s.DEATH_SAVES.of(rulings)
 
 
 def is_dying(fighter: Combatant, rulings: Record) -> bool:
-    if not fighter.out or fighter.gone or not _makes_death_saves(fighter, rulings):
+    if not fighter.out or fighter.gone or not makes_death_saves(fighter, rulings):
         return False
-    return max(fighter.health.get(SUCCESSES, 0), fighter.health.get(FAILURES, 0)) < _ENOUGH
+    return max(fighter.health.get(SUCCESSES, 0), fighter.health.get(FAILURES, 0)) < ENOUGH
 
 
 def _standing_of(successes: int, failures: int) -> Message:
-    if failures >= _ENOUGH:
+    if failures >= ENOUGH:
         return msg("dead")
-    if successes >= _ENOUGH:
+    if successes >= ENOUGH:
         return msg("stable")
     return msg("saved {successes}, failed {failures}", successes=successes, failures=failures)
 
@@ -61,12 +61,12 @@ class Mortal(HitPoints):
     def past_zero(self, scene: Scene, before: Combatant, excess: int, grievous: bool) -> None:
         """A maximum's worth past 0 kills. Less, to one already down, is a failed save or two."""
         fighter = scene[before.id]
-        if not _makes_death_saves(fighter, scene.fight.rulings):
+        if not makes_death_saves(fighter, scene.fight.rulings):
             return
         failures = fighter.health.get(FAILURES, 0)
-        successes = fighter.health.get(SUCCESSES, 0) % _ENOUGH  # The stable start again.
+        successes = fighter.health.get(SUCCESSES, 0) % ENOUGH  # The stable start again.
         if excess >= fighter.health[FULL]:
-            self._count(scene, fighter, successes, _ENOUGH)
+            self._count(scene, fighter, successes, ENOUGH)
         elif before.out:
             self._count(scene, fighter, successes, failures + 1 + grievous)
 
@@ -79,18 +79,18 @@ class Mortal(HitPoints):
         label = msg("Death save")
         die = rolled(scene, Ask("death_save", fighter.who, label, numbers.D20))
         roll = total(label, die, source=Source.GAME, owner=fighter.id)
-        text = msg("{who} makes a death save against {n}.", who=fighter.who, n=_DEATH_SAVE_DC)
+        text = msg("{who} makes a death save against {n}.", who=fighter.who, n=DEATH_SAVE_DC)
         scene.emit(Event(text, working=(roll,), tone="action"))
         successes, failures = fighter.health.get(SUCCESSES, 0), fighter.health.get(FAILURES, 0)
         if die.value == 20:
             self.heal(scene, fighter, Harm(Term("", 1)))
-        elif die.value >= _DEATH_SAVE_DC:
+        elif die.value >= DEATH_SAVE_DC:
             self._count(scene, fighter, successes + 1, failures)
         else:
             self._count(scene, fighter, successes, failures + (2 if die.value == 1 else 1))
 
     def _count(self, scene: Scene, fighter: Combatant, successes: int, failures: int) -> None:
-        successes, failures = min(successes, _ENOUGH), min(failures, _ENOUGH)
+        successes, failures = min(successes, ENOUGH), min(failures, ENOUGH)
         health = {**fighter.health, SUCCESSES: successes, FAILURES: failures}
         state = _standing_of(successes, failures)
         text = msg("Death saves of {who}: {state}.", who=fighter.who, state=state)

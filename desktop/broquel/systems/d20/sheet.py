@@ -66,7 +66,11 @@ CREATURE = Text("creature", msg("Kind of creature"))
 SAVES = Choices("saves", msg("Proficient saves"), options=ABILITIES)
 STEALTH, PERCEPTION = ("Stealth", "Furtividade"), ("Perception", "Percepção", "Percepción")
 SKILLS = Numbers(
-    "skills", msg("Skills"), hint=msg("The whole bonus, as in a stat block"), open=True
+    "skills",
+    msg("Skills"),
+    hint=msg("The whole bonus, as in a stat block"),
+    open=True,
+    usual=(STEALTH, PERCEPTION),
 )
 
 TYPE = Choice(

@@ -1,6 +1,7 @@
 """The Eido game, as the core sees it."""
 
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from broquel.core import sheet
 from broquel.core.arithmetic import number
@@ -13,6 +14,10 @@ from broquel.core.messages import Message, Words, msg
 from broquel.systems import shared
 from broquel.systems.eido import blow, numbers, wounds
 from broquel.systems.eido import sheet as s
+from broquel.systems.eido.templates import STOCK
+
+if TYPE_CHECKING:
+    from broquel.core.paper import Paper
 
 _CONDITIONS = (
     StandardCondition(
@@ -42,6 +47,7 @@ class Eido(Game):
     key = "eido"
     title = msg("Eido zone game")
     schema = s.SCHEMA
+    stock = STOCK
     health = wounds.HEALTH
     space = "zones"
     conditions = _CONDITIONS
@@ -76,6 +82,11 @@ class Eido(Game):
             return shared.listed([damage, *shared.use_parts(profile)])
         gear = [f"{f.key} {f.of(values)}" for f in (s.BLD, s.BLO, s.ARMOUR_NR) if f.of(values)]
         return shared.listed([*gear, *shared.effect_parts(profile)])
+
+    def paper(self) -> "Paper":
+        from broquel.systems.eido.paper import PAPER
+
+        return PAPER
 
     def rank(self, fighter: Combatant) -> tuple[int, ...]:
         """The PX in the GM's order, then DX creatures."""

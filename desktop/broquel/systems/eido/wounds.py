@@ -18,8 +18,8 @@ from broquel.systems.eido import sheet as s
 
 _RANKS = (s.NO_WOUND, *s.WOUNDS)
 _COUNTED = (s.LIGHT, s.GRAVE, s.MORTAL, s.KILLING)
-_LIGHT_IN_GRAVE = 3
-_GRAVE_TO_FALL = 3
+LIGHT_IN_GRAVE = 3
+GRAVE_TO_FALL = 3
 _WOUND = Choice("wound", msg("Wound"), required=True, options=s.WOUNDS)
 
 
@@ -31,7 +31,7 @@ def rank_of(rulings: Record, roll: int) -> int:
 
 def _wounded(health: Health, wound: str) -> Health:
     after = {**health, wound: health[wound] + 1}
-    graves, lights = divmod(after[s.LIGHT], _LIGHT_IN_GRAVE)
+    graves, lights = divmod(after[s.LIGHT], LIGHT_IN_GRAVE)
     return {**after, s.LIGHT: lights, s.GRAVE: after[s.GRAVE] + graves}
 
 
@@ -61,12 +61,12 @@ class Wounds(HealthRules):
         return {wound: carried.get(wound, 0) for wound in _COUNTED}
 
     def is_out(self, health: Health) -> bool:
-        return health[s.GRAVE] >= _GRAVE_TO_FALL or bool(health[s.MORTAL] or health[s.KILLING])
+        return health[s.GRAVE] >= GRAVE_TO_FALL or bool(health[s.MORTAL] or health[s.KILLING])
 
     def gauge(self, fighter: Combatant) -> Gauge:
         """In light wounds."""
-        health, full = fighter.health, _LIGHT_IN_GRAVE * _GRAVE_TO_FALL
-        left = full - health[s.LIGHT] - _LIGHT_IN_GRAVE * health[s.GRAVE]
+        health, full = fighter.health, LIGHT_IN_GRAVE * GRAVE_TO_FALL
+        left = full - health[s.LIGHT] - LIGHT_IN_GRAVE * health[s.GRAVE]
         return Gauge(0 if self.is_out(health) else left, full, _described(health))
 
     def drops(self, fighter: Combatant, outcome: int) -> bool:

@@ -1,6 +1,7 @@
 """The 2d6 game, as the core sees it."""
 
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -18,6 +19,10 @@ from broquel.systems import hit_points, shared
 from broquel.systems.two_d6 import blow, numbers
 from broquel.systems.two_d6 import sheet as s
 from broquel.systems.two_d6.conditions import CONDITIONS
+from broquel.systems.two_d6.templates import STOCK
+
+if TYPE_CHECKING:
+    from broquel.core.paper import Paper
 
 _DECLINE = Option("decline", msg("Decline the defence skill"))
 _GUARD = Option("guard", msg("Use the defence skill again"))
@@ -27,6 +32,7 @@ class TwoD6(Game):
     key = "2d6"
     title = msg("2d6 grid game")
     schema = s.SCHEMA
+    stock = STOCK
     health = blow.HEALTH
     space = "grid"
     conditions = CONDITIONS
@@ -71,6 +77,11 @@ class TwoD6(Game):
         turns = s.DURATION.of(values) if sheet.KIND.of(values) == sheet.MAGIC else 1
         lasting = counted("for {n} turn", "for {n} turns", turns) if turns > 1 else None
         return shared.listed([damage.strip(), lasting, *shared.use_parts(profile)])
+
+    def paper(self) -> "Paper":
+        from broquel.systems.two_d6.paper import PAPER
+
+        return PAPER
 
     def rank(self, fighter: Combatant) -> tuple[int, ...]:
         """Enemies win a tie; then the higher bonus does."""

@@ -24,6 +24,7 @@ SKILLS = Numbers(
     msg("Skills"),
     hint=msg("Defence uses Escudo (Shield) or Esquiva (Dodge)"),
     open=True,
+    usual=(SHIELD_SKILL, DODGE_SKILL),
 )
 
 TYPE_KEYS = ("P", "C", "E", "M", "Esp")
@@ -39,7 +40,7 @@ _IP_TYPES = tuple(Option(key, f"IP-{key}") for key in TYPE_KEYS)
 SKIN = Numbers("skin", msg("Skin"), hint=msg("Natural protection"), options=_IP_TYPES)
 IP = Numbers("ip", msg("Protection"), options=_IP_TYPES)
 
-SKILL = Text("skill", msg("Skill"))
+SKILL = Text("skill", msg("Skill"), refers=SKILLS.key)
 TYPE = Choice("type", msg("Type"), options=_TYPES, empty=msg_in("damage type", "none"))
 _FOR_MAGIC = (sheet.KIND.key, (sheet.MAGIC,))
 INTENSITY = Whole("intensity", msg("Intensity"), 1, when=_FOR_MAGIC, lowest=1, highest=100)
