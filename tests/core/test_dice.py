@@ -1,0 +1,110 @@
+from fractions import Fraction
+
+import icepool
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from broquel.core.dice import parse, weights
+from broquel.core.errors import BadInput
+from broquel.core.messages import Who
+from broquel.core.odds import chances, percent
+from broquel.core.rolling import Ask, NeedRoll, RandomDice, Throw, Thrown, TypedDice
+
+d = icepool.d
+ANA = Who("c1", "Ana")
+
+
+def exact(die):
+    return {outcome: Fraction(n, die.denominator()) for outcome, n in die.items() if n}
+
+
+@pytest.mark.parametrize(
+    ("text", "die"),
+    [
+        ("2d6 + 5", 2 @ d(6) + 5),
+        ("d6", d(6)),
+        ("D10", d(10)),
+        ("2D6", 2 @ d(6)),
+        ("1d4 − 1", d(4) - 1),
+        ("1d4 – 1", d(4) - 1),
+        ("2d10+1d8", 2 @ d(10) + d(8)),
+        ("1d4 × 10", d(4) * 10),
+        ("1d4 x 10", d(4) * 10),
+        ("d%", d(100)),
+        ("1", icepool.Die([1])),
+        ("1d6 - 1d4", d(6) - d(4)),
+        ("(1d6 + 1) * 2 + 1d4", (d(6) + 1) * 2 + d(4)),
+    ],
+)
+def test_spellings_give_icepools_distribution(text, die):
+    assert chances(weights(parse(text))) == exact(die)
+    assert parse(str(parse(text))) == parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2d", "“d” is out of place"),
+        ("1d6 +", "ends too soon"),
+        ("1d6 fire", "“fire” is out of place"),
+        ("0d6", "at least one die"),
+        ("1d0", "at least one side"),
+        ("1d6 x 1d6", "only by a number"),
+        ("(1d6", "not closed"),
+        ("(" * 50 + "1" + ")" * 50, "more than 8 deep"),
+        ("999999d6", "more than 200 dice"),
+        ("1d999999", "more than 2000 totals"),
+        ("9" * 30, "can go past"),
+        ("1+" * 500, "at most 200 characters"),
+    ],
+)
+def test_a_wrong_expression_names_its_cause(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        parse(text)
+
+
+@given(st.text("0123456789dD%+-−x×*() .é", max_size=14))
+def test_any_text_is_dice_within_bounds_or_bad_input(text):
+    try:
+        dice = parse(text)
+    except BadInput:
+        return
+    assert (min(weights(dice)), max(weights(dice))) == (dice.lowest, dice.highest)
+
+
+@pytest.mark.parametrize(("edge", "keep"), [(1, icepool.highest), (-1, icepool.lowest)])
+def test_advantage_is_one_roll_with_its_own_weights(edge, keep):
+    ask = Ask("attack", ANA, "Attack", parse("d20"), edge=edge)
+    assert chances(ask.weights()) == exact(keep(d(20), d(20)))
+
+
+def test_what_is_typed_is_the_dice_without_factor_or_constant():
+    terms = Throw("damage", ANA, "Damage", parse("1d4 x 10 + 2")).terms(TypedDice({"damage": 3}))
+    assert sum(term.value for term in terms) == 32
+
+
+def test_an_impossible_roll_gives_the_range():
+    ask = Ask("attack", ANA, "Attack", parse("2d6"))
+    with pytest.raises(BadInput, match="Attack of Ana: 2d6 cannot show 13: it gives 2 to 12"):
+        TypedDice({"attack": 13}).roll(ask)
+
+
+def test_resolving_again_after_a_typed_roll_keeps_the_rolled_ones():
+    dice = TypedDice(rest=RandomDice(), by_hand=lambda ask: ask.key == "defence")
+    attack, defence = (Ask(key, ANA, key, parse("d1000")) for key in ("attack", "defence"))
+    first = dice.roll(attack)
+    with pytest.raises(NeedRoll):
+        dice.roll(defence)
+    dice.give(defence, Thrown(4))
+    assert (dice.roll(attack), dice.roll(defence).total) == (first, 4)
+
+
+def test_random_dice_show_every_total_and_no_other():
+    dice, ask = RandomDice(7), Ask("x", ANA, "x", parse("1d6 - 1d4"))
+    assert {dice.roll(ask).total for _ in range(500)} == set(range(-3, 6))
+
+
+def test_a_percentage_is_0_or_100_only_when_certain():
+    shares = [0, Fraction(1, 400), Fraction(15, 36), Fraction(399, 400), 1]
+    assert [percent(share) for share in shares] == ["0%", "<1%", "42%", ">99%", "100%"]

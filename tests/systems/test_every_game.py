@@ -1,0 +1,79 @@
+"""What must hold in every game, on its sample campaign."""
+
+from collections import Counter
+from fractions import Fraction
+
+import msgspec
+import pytest
+
+from broquel.app.samples import sample_campaigns
+from broquel.core.explained import rows
+from broquel.core.fight import engine
+from broquel.core.fight.events import Step, after
+from broquel.core.fight.history import History
+from broquel.core.fight.prospects import every_prospect
+from broquel.core.odds import branches
+from broquel.core.rolling import RandomDice
+from broquel.forecast.autoplay import play_out
+from broquel.systems import GAMES, game_named
+
+SAMPLES = sample_campaigns()
+FIGHTS = [pytest.param(c, e, id=e["name"]) for c in SAMPLES for e in c.encounters]
+
+
+def fought(campaign, encounter):
+    game, dice = game_named(campaign.system), RandomDice(3)
+    history = campaign.fight(game, encounter, dice)
+    play_out(game, history, dice, 3)
+    return history
+
+
+def test_each_game_has_a_sample():
+    assert [campaign.system for campaign in SAMPLES] == [game.key for game in GAMES]
+
+
+@pytest.mark.parametrize("campaign", SAMPLES, ids=lambda campaign: campaign.system)
+def test_staged_odds_equal_resolving_the_whole_step_for_every_fall_of_the_dice(campaign):
+    game = game_named(campaign.system)
+    fight = campaign.fight(game, campaign.encounters[1], RandomDice(0)).fight
+    allowed = [prospect for prospect in every_prospect(game, fight) if prospect.allowed]
+    assert allowed
+    for prospect in allowed[::7]:
+        hit, drop = Fraction(), Fraction()
+        for way in branches(lambda dice, p=prospect: engine.resolve(game, fight, [p.action], dice)):
+            chance = Fraction(way.ways, way.out_of)
+            hit += chance * any(event.tone == "hit" for event in way.result.events)
+            drop += chance * after(fight, way.result).combatants[prospect.action.target].out
+        assert (prospect.hit, prospect.drop, sum(prospect.outcomes.values())) == (hit, drop, 1)
+
+
+@pytest.mark.parametrize(("campaign", "encounter"), FIGHTS)
+def test_a_log_survives_storage_and_replays_without_rules(campaign, encounter):
+    history = fought(campaign, encounter)
+    stored = msgspec.json.decode(msgspec.json.encode(history.steps), type=list[Step])
+    assert stored == history.steps
+    assert History(stored).fight == history.fight
+    assert history.fight.decided
+
+
+@pytest.mark.parametrize(("campaign", "encounter"), FIGHTS)
+def test_undo_restores_each_earlier_state_and_redo_the_same_dice(campaign, encounter):
+    history = fought(campaign, encounter)
+    end = history.fight
+    while history.can_undo:
+        history.undo()
+    assert history.fight == History(history.steps[:1]).fight
+    while history.can_redo:
+        history.redo()
+    assert history.fight == end
+
+
+@pytest.mark.parametrize(("campaign", "encounter"), FIGHTS)
+def test_every_number_in_a_log_is_the_arithmetic_of_its_parts(campaign, encounter):
+    events = (event for step in fought(campaign, encounter).steps for event in step.events)
+    checked = Counter()
+    for term in (row.term for event in events for top in event.working for row in rows(top)):
+        if term.parts:
+            added = sum(part.value for part in term.parts if part.unused is None) * term.times
+            checked[term.value == (added // 2 if term.halved else added)] += 1
+    assert list(checked) == [True]
