@@ -1,12 +1,19 @@
-"""Lists of records, without their bodies."""
+"""Lists of records, without their bodies: searched, filtered, sorted and a page at a time."""
+
+from typing import Any, Literal
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 
 from broquel.core.campaign import Kind
 from broquel.core.names import fold
 from broquel.storage.records import live
 from broquel.storage.tables import records
+
+MAX_WORDS = 12
+"""Further words of a search are passed over, since SQLite limits the depth of a condition."""
+
+Order = Literal["name", "category", "rating"]
 
 
 class Listed(Struct, frozen=True):
@@ -15,14 +22,93 @@ class Listed(Struct, frozen=True):
     category: str
     """A character's side, or the list that a piece of gear is carried in."""
     rating: float | None
+    tags: tuple[str, ...] = ()
+
+
+class Query(Struct, frozen=True):
+    """Which records of a campaign, and in what order. Text is blind to case and accents."""
+
+    campaign: str
+    kind: Kind
+    text: str = ""
+    """Words that the name holds, in any order."""
+    category: str = ""
+    tag: str = ""
+    lowest: float | None = None
+    highest: float | None = None
+    """With `lowest`, the range of ratings."""
+    order: Order = "name"
+    descending: bool = False
+
+
+def _conditions(query: Query) -> list[ColumnElement[bool]]:
+    c = records.c
+    found = [live(query.campaign, query.kind)]
+    # `instr` has no wildcards, so `%` and `_` are text.
+    found += [func.instr(c.folded, word) > 0 for word in fold(query.text).split()[:MAX_WORDS]]
+    if query.category:
+        found.append(c.category == query.category)
+    if query.tag:
+        found.append(func.instr(c.tags, f"\n{fold(query.tag)}\t") > 0)
+    if query.lowest is not None:
+        found.append(c.rating >= query.lowest)
+    if query.highest is not None:
+        found.append(c.rating <= query.highest)
+    return found
+
+
+def _sort_keys(query: Query) -> list[ColumnElement[Any]]:
+    c = records.c
+    keys: list[ColumnElement[Any]] = [c.folded, c.serial]
+    if query.order == "name":
+        return keys
+    return [c.category if query.order == "category" else func.coalesce(c.rating, -1), *keys]
+
+
+def _tags(stored: str) -> tuple[str, ...]:
+    return tuple(entry.partition("\t")[2] for entry in stored.split("\n")[1:])
+
+
+def page(db: Connection, query: Query, start: int = 0, limit: int | None = None) -> list[Listed]:
+    c = records.c
+    order = [key.desc() if query.descending else key for key in _sort_keys(query)]
+    rows = select(c.id, c.name, c.category, c.rating, c.tags).where(*_conditions(query))
+    found = db.execute(rows.order_by(*order).offset(start).limit(limit))
+    return [Listed(id, name, side, rating, _tags(tags)) for id, name, side, rating, tags in found]
 
 
 def find(
     db: Connection, campaign: str, kind: Kind, text: str = "", limit: int | None = None
 ) -> list[Listed]:
-    """Those whose name holds `text`, blind to case and accents, by name."""
-    c = records.c
-    query = select(c.id, c.name, c.category, c.rating).where(live(campaign, kind))
-    if text:
-        query = query.where(c.folded.contains(fold(text), autoescape=True))
-    return [Listed(*row) for row in db.execute(query.order_by(c.folded).limit(limit))]
+    """Those whose name holds the words of `text`, by name."""
+    return page(db, Query(campaign, kind, text), 0, limit)
+
+
+def count(db: Connection, query: Query, *besides: ColumnElement[bool]) -> int:
+    counting = select(func.count()).select_from(records).where(*_conditions(query), *besides)
+    return db.execute(counting).scalar_one()
+
+
+def position(db: Connection, query: Query, id: str) -> int | None:
+    """A record's row in the list, if it is there."""
+    keys = _sort_keys(query)
+    # Asked for by its unique key, or SQLite would walk the index of names to find it.
+    serial = select(records.c.serial).filter_by(campaign=query.campaign, kind=query.kind, id=id)
+    is_it = records.c.serial == serial.correlate(None).scalar_subquery()
+    own = db.execute(select(*keys).where(is_it, *_conditions(query))).first()
+    if own is None:
+        return None
+    sooner = tuple_(*keys) > tuple(own) if query.descending else tuple_(*keys) < tuple(own)
+    return count(db, query, sooner)
+
+
+def tags_in_use(db: Connection, campaign: str, kind: Kind) -> list[str]:
+    """One spelling of each, in order."""
+    stored = db.scalars(select(records.c.tags).where(live(campaign, kind)).distinct())
+    spellings = {fold(tag): tag for tags in stored for tag in _tags(tags)}
+    return [spellings[folded] for folded in sorted(spellings)]
+
+
+def ratings_in_use(db: Connection, campaign: str, kind: Kind) -> list[float]:
+    stored = db.scalars(select(records.c.rating).where(live(campaign, kind)).distinct())
+    return sorted(rating for rating in stored if rating is not None)

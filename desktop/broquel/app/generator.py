@@ -1,0 +1,104 @@
+"""Varied, named NPCs from one base character. The same seed gives the same people."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from random import Random
+
+from broquel.app.bulk import retagged
+from broquel.app.desk import Desk
+from broquel.app.party import PARTY_TAG
+from broquel.app.templates import with_template
+from broquel.core import sheet
+from broquel.core.fields import MAX_NAME, Numbers, Record, changed, whole
+from broquel.core.game import Game
+from broquel.core.messages import counted, msg, render
+from broquel.core.names import numbered
+from broquel.core.stock import Spread, Stock
+
+MAX_GENERATED = 200
+MAX_SEED = 999_999
+
+QUIRKS = (
+    msg("Hums when nervous."),
+    msg("Has a scar across one eyebrow."),
+    msg("Counts everything twice."),
+    msg("Never takes off an old green scarf."),
+    msg("Speaks in a whisper."),
+    msg("Laughs at the wrong moment."),
+    msg("Owes money to the wrong people."),
+    msg("Limps when it rains."),
+    msg("Is always chewing something."),
+    msg("Boasts of a battle that never happened."),
+    msg("Will run if the leader falls."),
+    msg("Carries a letter, and cannot read it."),
+    msg("Has two fingers missing."),
+    msg("Swears by a different god each day."),
+    msg("Would rather bargain than fight."),
+    msg("Smells of smoke."),
+)
+
+
+def generate(
+    game: Game, base: Record, template: Record | None, count: int, seed: int
+) -> list[Record]:
+    """A larger `count` adds people, and leaves the first ones as they were."""
+    whole(count, 1, MAX_GENERATED)
+    random = Random(seed)
+    names = _names(game.stock, sheet.NAME.of(base), random)
+    quirks = random.sample(QUIRKS, len(QUIRKS))
+    model = _model(base, template)
+    made = []
+    for number in range(count):
+        npc = model
+        for spread in game.stock.spreads:
+            npc = _varied(npc, spread, random)
+        notes = f"{render(quirks[number % len(quirks)])}\n\n{sheet.NOTES.of(base)}".strip()
+        npc = {**npc, sheet.NAME.key: next(names), sheet.NOTES.key: notes}
+        made.append(game.schema.character.read(npc))
+    return made
+
+
+def add_generated(desk: Desk, made: Sequence[Record]) -> None:
+    label = counted("Generate {n} character", "Generate {n} characters", len(made))
+    desk.workspace.edit(label, desk.changes("characters", made))
+
+
+def _model(base: Record, template: Record | None) -> Record:
+    """What they all share. The base's name becomes a tag, so that they can be found together."""
+    own = (sheet.ID.key, sheet.SIDE.key, sheet.PRESENT.key)
+    model = {key: value for key, value in base.items() if key not in own}
+    tagged = retagged(model, [sheet.NAME.of(base)], [PARTY_TAG])
+    return with_template(tagged, template) if template else tagged
+
+
+def _names(stock: Stock, base: str, random: Random) -> Iterator[str]:
+    """No given name comes twice until all have come once. Past the last pair, numbers."""
+    given, family = stock.given_names.split(), stock.family_names.split()
+    random.shuffle(given)
+    random.shuffle(family)
+    pairs = (
+        f"{name} {family[(lap + place) % len(family)]}"
+        for lap, (place, name) in product(range(len(family)), enumerate(given))
+    )
+    return _then_numbered(pairs, base[: MAX_NAME - 10])
+
+
+def _then_numbered(names: Iterator[str], base: str) -> Iterator[str]:
+    yield from names
+    yield from numbered(base, [], MAX_GENERATED)
+
+
+def _varied(npc: Record, spread: Spread, random: Random) -> Record:
+    field = spread.field
+
+    def strayed(value: int) -> int:
+        reach = spread.by + round(abs(value) * spread.share)
+        # Nothing that the base has is varied away, and nobody is born with no hit points.
+        return max(min(value, 1), min(field.highest, value + random.randint(-reach, reach)))
+
+    if not isinstance(field, Numbers):
+        return changed(npc, (field.key,), strayed(field.of(npc)))
+    keys = spread.entries or sorted({*(option.key for option in field.options), *field.of(npc)})
+    for key in keys:
+        npc = changed(npc, (field.key, key), strayed(field.get(npc, key)))
+    return npc

@@ -1,0 +1,47 @@
+"""What belongs to the user and this computer rather than to a library."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_config_path, user_data_path
+
+from broquel.core.saving import write_file
+
+
+class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
+    theme: str = "system"
+    language: str = ""
+    """With none, the system's."""
+    library: str = ""
+    """The one last chosen in the File menu. With none, the default."""
+    geometry: tuple[int, int, int, int] | None = None
+    maximised: bool = False
+    list_width: int | None = None
+
+
+def default_library() -> Path:
+    return user_data_path("broquel", appauthor=False) / "library.broquel"
+
+
+def _file() -> Path:
+    return user_config_path("broquel", appauthor=False) / "preferences.json"
+
+
+def load_preferences() -> Preferences:
+    """The defaults where the file is absent or spoilt: nothing in it is worth stopping for."""
+    try:
+        return msgspec.json.decode(_file().read_bytes(), type=Preferences)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return Preferences()
+
+
+def change_preferences(**changes: object) -> None:
+    """Change these and no others, since another window may have changed the rest."""
+    before = load_preferences()
+    after = msgspec.structs.replace(before, **changes)
+    if after != before:
+        # Should this fail, so does the write, which says why.
+        with suppress(OSError):
+            _file().parent.mkdir(parents=True, exist_ok=True)
+        write_file(_file(), msgspec.json.encode(after))

@@ -1,0 +1,34 @@
+"""Templates: traits that are kept ready to add to a sheet."""
+
+from collections.abc import Sequence
+
+from broquel.app.bulk import revise
+from broquel.app.desk import Desk
+from broquel.core import sheet
+from broquel.core.fields import Record, changed
+from broquel.core.messages import msg
+from broquel.core.names import fold
+
+
+def available_templates(desk: Desk) -> list[Record]:
+    """The game's and then the GM's, whose template replaces the game's of the same name."""
+    own = desk.everything("templates")
+    replaced = set(map(_folded_name, own))
+    stock = (template.record() for template in desk.game.stock.templates)
+    return [*(t for t in stock if _folded_name(t) not in replaced), *sorted(own, key=_folded_name)]
+
+
+def with_template(character: Record, template: Record) -> Record:
+    """It takes the place of a trait of the same name, so that applying it twice never stacks."""
+    trait = changed(template, (sheet.ID.key,), None)
+    traits = [t for t in character.get(sheet.TRAITS, ()) if _folded_name(t) != _folded_name(trait)]
+    return {**character, sheet.TRAITS: [*traits, trait]}
+
+
+def apply_template(desk: Desk, ids: Sequence[str], template: Record) -> int:
+    label = msg("Apply the template {name}", name=sheet.NAME.of(template))
+    return revise(desk, "characters", ids, label, lambda c: with_template(c, template))
+
+
+def _folded_name(record: Record) -> str:
+    return fold(sheet.NAME.of(record))
