@@ -1,0 +1,29 @@
+"""Markdown and HTML, reduced to the words that they show."""
+
+import html
+import re
+
+_BREAK = re.compile(r"</?(?:br|p|div|li|tr|h[1-6]|hr|table)\b[^<>]{0,300}>", re.IGNORECASE)
+_CELL = re.compile(r"</?t[dh]\b[^<>]{0,300}>", re.IGNORECASE)
+_TAG = re.compile(
+    r"</?(?:a|b|i|u|em|strong|span|small|su[bp]|font|img|[uo]l|thead|tbody|center|blockquote)"
+    r"\b[^<>]{0,300}>",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"!?\[([^\[\]]{0,200})\]\([^()]{0,400}\)")
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]|]{0,200})\]\]")
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_EMPHASIS = re.compile(r"[*`\u00ad\u200b\ufeff]|(?<!\w)_++|(?<!_)_++(?!\w)|\\(?=[^\w\s])")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_LIGATURES = str.maketrans({"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl"})
+
+
+def plain(text: str) -> str:
+    """Paragraphs on a line each, with single spaces and no markup."""
+    if "<" in text:
+        text = _TAG.sub("", _CELL.sub(" ", _BREAK.sub("\n", text)))
+    if "[" in text:
+        text = _LINK.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = _CONTROL.sub(" ", _EMPHASIS.sub("", text)).translate(_LIGATURES)
+    return "\n".join(" ".join(words) for line in text.splitlines() if (words := line.split()))
