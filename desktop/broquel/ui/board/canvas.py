@@ -1,0 +1,104 @@
+"""A drawing that zooms, pans and fits."""
+
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+ZOOM_STEP = 1.25
+_MARGIN = 12
+_NOTCH = 120
+
+
+class Canvas(QWidget):
+    """It keeps the whole drawing in view until the GM zooms or pans."""
+
+    scales = (1.0, 1.0, 1.0)
+    """In pixels to a unit of the drawing: the least, the most that fitting gives, and the most."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scale = self._zoom = 1.0
+        self.origin = QPointF()
+        """Where the drawing's (0, 0) is on the widget."""
+        self._is_fitted = True
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(160, 100)
+
+    def extent(self) -> QRectF:
+        raise NotImplementedError
+
+    def snapped(self, scale: float) -> float:
+        """The scale to draw at, when `scale` is wanted."""
+        return scale
+
+    def sizeHint(self) -> QSize:
+        return QSize(560, 360)
+
+    def to_drawing(self, at: QPointF) -> QPointF:
+        return (at - self.origin) / self.scale
+
+    def to_widget(self, x: float, y: float) -> QPointF:
+        return self.origin + QPointF(x, y) * self.scale
+
+    def fit(self) -> None:
+        extent = self.extent()
+        self._is_fitted = True
+        if not extent.isEmpty():
+            across = (self.width() - 2 * _MARGIN) / extent.width()
+            down = (self.height() - 2 * _MARGIN) / extent.height()
+            self._zoom = max(0.01, min(across, down, self.scales[1]))
+            self.scale = self.snapped(self._zoom)
+            self._put(QRectF(self.rect()).center() - extent.center() * self.scale)
+
+    def refit(self) -> None:
+        """Follow a change in the size of the drawing or of the widget."""
+        if self._is_fitted:
+            self.fit()
+        else:
+            self._put(self.origin)
+
+    def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
+        around = QRectF(self.rect()).center() if around is None else around
+        held = self.to_drawing(around)
+        least = min(self.scales[0], self._zoom)
+        self._zoom = min(max(self._zoom * factor, least), self.scales[2])
+        self.scale, self._is_fitted = self.snapped(self._zoom), False
+        self._put(around - held * self.scale)
+
+    def pan_by(self, shift: QPointF) -> None:
+        self._is_fitted = False
+        self._put(self.origin + shift)
+
+    def reveal(self, rect: QRectF) -> None:
+        """Pan no more than it takes to show a part of the widget that is now out of sight."""
+        if not QRectF(self.rect()).contains(rect):
+            room = QRectF(self.rect()).marginsRemoved(QMarginsF(*[2 * _MARGIN] * 4))
+            across = max(0, room.left() - rect.left()) or min(0, room.right() - rect.right())
+            down = max(0, room.top() - rect.top()) or min(0, room.bottom() - rect.bottom())
+            self.pan_by(QPointF(across, down))
+
+    def _put(self, origin: QPointF) -> None:
+        """Some of the drawing always stays at the middle of the widget, so it cannot be lost."""
+        extent, middle = self.extent(), QRectF(self.rect()).center()
+        low, high = (middle - c * self.scale for c in (extent.bottomRight(), extent.topLeft()))
+        x, y = min(max(origin.x(), low.x()), high.x()), min(max(origin.y(), low.y()), high.y())
+        self.origin = QPointF(round(x), round(y))
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / _NOTCH), event.position())
+        elif not self._is_fitted:
+            pixels = event.pixelDelta()
+            self.pan_by(QPointF(event.angleDelta()) / 2 if pixels.isNull() else QPointF(pixels))
+        event.accept()
+
+    def event(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self.zoom_by(1 + event.value(), event.position())
+            return True
+        return super().event(event)

@@ -1,0 +1,217 @@
+"""The grid: terrain, tokens, and what the next attack or effect would meet."""
+
+from functools import partial
+from math import floor
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QMenu
+
+from broquel.app.brushes import Brush, described
+from broquel.app.outlook import Outlook, Plan
+from broquel.core.board.grid import OPEN, Point
+from broquel.core.board.palette import terrain
+from broquel.core.board.reach import AHEAD, FACINGS, Facing
+from broquel.core.fight.actions import Move, Paint
+from broquel.core.fight.state import Combatant
+from broquel.core.messages import msg
+from broquel.ui.board import overlays
+from broquel.ui.board.gestures import Gesture, Remark
+from broquel.ui.board.grid_gestures import BRUSH, Carry, GridGesture, Stroke
+from broquel.ui.board.ground import PATTERNED, Ground
+from broquel.ui.board.tokens import DETAILED, Tokens
+from broquel.ui.board.view import ARROWS, BoardView, Command, Key
+from broquel.ui.kit.colours import colours
+
+
+class GridView(BoardView):
+    scales = (2.0, 72.0, 140.0)
+
+    def __init__(self, tokens: Tokens, preparing: bool) -> None:
+        super().__init__(tokens, preparing)
+        self.brush = Brush(terrain("wall"))
+        self._cursor: Point | None = None
+        """The cell under the pointer, or the one that the arrow keys have reached."""
+        self._ground = Ground()
+
+    def extent(self) -> QRectF:
+        grid = self.fight.grid
+        return QRectF(0, 0, grid.width, grid.height) if grid else QRectF()
+
+    def snapped(self, scale: float) -> float:
+        """Whole pixels keep the patterns and the lines sharp."""
+        return floor(scale) if scale >= PATTERNED else scale
+
+    def cell_at(self, at: QPointF) -> Point:
+        point = self.to_drawing(at)
+        return floor(point.x()), floor(point.y())
+
+    def cells_rect(self, corner: Point, size: int = 1) -> QRectF:
+        at, side = self.to_widget(*corner), size * self.scale
+        return QRectF(at.x(), at.y(), side, side)
+
+    def token_rect(self, fighter: Combatant) -> QRectF | None:
+        return self.cells_rect(fighter.body.at, fighter.body.size) if fighter.body else None
+
+    def present_plan(self) -> Plan:
+        is_free = self._cursor and not self.tool and not self.read_only
+        is_aiming = is_free and Outlook(self.game, self.fight, self.plan).has_area
+        return replace(self.plan, origin=self._cursor) if is_aiming else self.plan
+
+    # Drawing.
+
+    def draw(self, painter: QPainter) -> None:
+        grid, outlook, theme = self.shown.grid, self.outlook, colours()
+        if grid is None:
+            return
+        under, ratio = self.tokens.picture(grid.picture), self.devicePixelRatioF()
+        ground = self._ground.picture(grid, under, self.size(), ratio, self.origin, self.scale)
+        painter.drawPixmap(0, 0, ground)
+        if outlook.actor and self.tokens.shows(outlook.actor) and not outlook.area:
+            front = frozenset(filter(grid.contains, outlook.front))
+            overlays.paint_cells(painter, self, front, theme.accent)
+        area_colour = theme.muted if outlook.objection else theme.bad
+        overlays.paint_cells(painter, self, outlook.area, area_colour)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self._cursor and (self.tool or outlook.area) and not self.gesture:
+            rect = self.cells_rect(self._cursor)
+            overlays.paint_ring(painter, rect, theme.text, Qt.PenStyle.DotLine)
+        seen = QRectF(self.rect())
+        rects = ((fighter, self.token_rect(fighter)) for fighter in self.visible())
+        shown = {fighter.id: rect for fighter, rect in rects if rect and seen.intersects(rect)}
+        if self.gesture and self.gesture.started:
+            self.gesture.draw(painter)
+        for id, rect in shown.items():
+            self._ring(painter, id, rect)
+            self.tokens.paint(painter, rect, self.shown.combatants[id], on_grid=True)
+        if not self.tokens.for_players:
+            self._draw_odds(painter, shown)
+
+    def _ring(self, painter: QPainter, id: str, rect: QRectF) -> None:
+        theme = colours()
+        if id == self.shown.turn or id == self.plan.who:
+            overlays.paint_ring(painter, rect, theme.accent, Qt.PenStyle.SolidLine)
+        elif id == self.target:
+            overlays.paint_ring(painter, rect, theme.bad, Qt.PenStyle.DashLine)
+        elif id == self.selected and not self.read_only:
+            overlays.paint_ring(painter, rect, theme.muted, Qt.PenStyle.DotLine)
+
+    def _draw_odds(self, painter: QPainter, shown: dict[str, QRectF]) -> None:
+        outlook = self.outlook
+        focus = self.pointed if outlook.mark(self.pointed or "") else self.target
+        if self.pointed and not self.tool:
+            overlays.paint_lines(painter, self, outlook.lines(self.pointed))
+        elif self.gesture and self.target:
+            overlays.paint_lines(painter, self, outlook.lines(self.target))
+        for id in (*(id for id in outlook.targets if id != focus), focus):
+            if id in shown and id and (mark := outlook.mark(id)):
+                in_full = id == focus or (mark.is_save and self.scale >= 3 * DETAILED)
+                overlays.paint_mark(painter, shown[id], mark, in_full)
+
+    def remark(self) -> Remark:
+        grid, outlook = self.fight.grid, self.outlook
+        if self.tool:
+            return described(self.brush.over(OPEN)), ""
+        if outlook.objection:
+            return outlook.objection, "warn"
+        if outlook.has_area:
+            return outlook.catch or msg("Point at the board to aim, and click."), ""
+        is_on_terrain = grid and self._cursor and grid.cell(self._cursor) != OPEN
+        if grid and self._cursor and is_on_terrain and not self.pointed:
+            return described(grid.cell(self._cursor)), ""
+        if found := self.token_remark():
+            return found
+        if self.read_only:
+            return "", ""
+        if self.game.has_facing:
+            return msg("Drag a token or use the arrow keys. R turns it."), ""
+        return msg("Drag a token or use the arrow keys. Right-click for more."), ""
+
+    # Pointer and keys.
+
+    def point(self, at: QPointF | None) -> bool:
+        grid, before = self.fight.grid, self._cursor
+        cell = None if at is None else self.cell_at(at)
+        self._cursor = cell if cell and grid and grid.contains(cell) else None
+        return super().point(at) or before != self._cursor
+
+    def carry(self, fighter: Combatant, at: QPointF | None) -> Gesture:
+        return Carry(self, fighter, None if at is None else self.cell_at(at))
+
+    def begin(self, at: QPointF, shift: bool) -> Gesture | None:
+        return Stroke(self, self.cell_at(at), shift) if self.tool else None
+
+    def click(self, at: QPointF) -> bool:
+        grid, cell = self.fight.grid, self.cell_at(at)
+        if not (grid and grid.contains(cell)):
+            return False
+        if self.outlook.has_area:
+            self._aim(cell)
+            return True
+        if grid.cell(cell).door and self.token_at(at) is None:
+            self.toggle_door(cell)
+            return True
+        return False
+
+    def toggle_door(self, cell: Point) -> None:
+        if grid := self.fight.grid:
+            self.act([Paint(((cell, grid.cell(cell).toggled()),))])
+
+    def _aim(self, cell: Point) -> None:
+        self.plan = replace(self.plan, origin=cell)
+        self.aimed.emit(cell)
+
+    def command(self, key: int, shift: bool) -> Command | None:
+        has_cursor = bool(self.tool or self.gesture or self.outlook.has_area)
+        if key in ARROWS:
+            move = self._move_cursor if has_cursor else self._face if shift else self._step
+            return partial(move, ARROWS[key])
+        if key in (Key.Key_Return, Key.Key_Enter) and has_cursor and self._cursor:
+            return partial(self._use_cursor, self._cursor, shift)
+        if key == Key.Key_R and self.game.has_facing:
+            return partial(self.turn, -1 if shift else 1)
+        return None
+
+    def turn(self, quarters: int = 1) -> None:
+        if fighter := self.fighter(self.selected):
+            self._face(FACINGS[(FACINGS.index(fighter.facing) + quarters) % len(FACINGS)])
+
+    def _face(self, facing: Facing) -> None:
+        fighter = self.fighter(self.selected)
+        if fighter and self.game.has_facing and facing != fighter.facing:
+            self.act([Move(fighter.id, facing=facing)])
+
+    def _step(self, towards: Facing) -> None:
+        if (fighter := self.fighter(self.selected)) and fighter.body:
+            self.act([Move(fighter.id, _beside(fighter.body.at, towards))])
+            self.bring_into_view(self.fighter(fighter.id))
+
+    def _move_cursor(self, towards: Facing) -> None:
+        gesture = self.gesture if isinstance(self.gesture, GridGesture) else None
+        fighter = self.outlook.actor or self.fighter(self.selected)
+        home = fighter.body.at if fighter and fighter.body else (0, 0)
+        cell = _beside(gesture.cell if gesture else self._cursor or home, towards)
+        if self.fight.grid and self.fight.grid.contains(cell):
+            self._cursor = cell
+            self.reveal(self.cells_rect(cell))
+            if gesture:
+                gesture.go(cell)
+
+    def _use_cursor(self, cell: Point, shift: bool) -> None:
+        if not self.tool:
+            self._aim(cell)
+            return
+        self.gesture = Stroke(self, cell, shift)
+        if self.tool == BRUSH:
+            self.finish()
+
+    def fill_menu(self, menu: QMenu, at: QPointF | None, fighter: Combatant | None) -> None:
+        from broquel.ui.board.menus import fill_grid_menu
+
+        fill_grid_menu(menu, self, None if at is None else self.cell_at(at), fighter)
+
+
+def _beside(cell: Point, towards: Facing) -> Point:
+    across, down = AHEAD[towards]
+    return cell[0] + across, cell[1] + down

@@ -1,0 +1,187 @@
+"""The menus of a token, a cell, a zone and a whole board."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QMenu
+
+from broquel.app.placing import unplaced
+from broquel.core import encounter
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import MAX_SIDE, Grid, Point
+from broquel.core.board.reach import FACINGS
+from broquel.core.fight.actions import Action, Adjust, Move, SetBoard, SetCover
+from broquel.core.fight.movement import FACING_LABELS
+from broquel.core.fight.state import EVERYONE, Combatant, Place
+from broquel.core.messages import Words, render, tr
+from broquel.ui.board.prompts import ask_numbers
+from broquel.ui.board.view import BoardView
+from broquel.ui.board.zone_gestures import toggled
+from broquel.ui.kit.buttons import action
+from broquel.ui.kit.inputs import NumberBox
+from broquel.ui.kit.text import literal
+
+if TYPE_CHECKING:
+    from broquel.ui.board.grid import GridView
+    from broquel.ui.board.zones import ZonesView
+
+BOARD_PICTURE_SIDE = 4096
+"""In pixels: the longer side of a board's picture as it is kept."""
+
+
+def _doing(view: BoardView, done: Action) -> Callable[[], None]:
+    return partial(view.act, [done])
+
+
+def _submenu(menu: QMenu, title: Words) -> QMenu:
+    inner = QMenu(literal(title), menu)
+    menu.addMenu(inner)
+    return inner
+
+
+def _capitalised(words: Words) -> str:
+    text = render(words)
+    return text[:1].upper() + text[1:]
+
+
+def _token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> None:
+    action(menu, fighter.name).setEnabled(False)
+    secrecy = Adjust(fighter.id, secret=not fighter.secret)
+    action(menu, tr("Secret from the players"), _doing(view, secrecy), checked=fighter.secret)
+
+
+def _placing_entries(menu: QMenu, view: BoardView, place: Place) -> None:
+    if waiting := unplaced(view.fight):
+        inner = _submenu(menu, tr("Place here"))
+        for fighter in waiting:
+            action(inner, fighter.name, _doing(view, Move(fighter.id, place)))
+
+
+def _removal_entry(menu: QMenu, view: BoardView) -> None:
+    action(menu, tr("Remove the board"), _doing(view, SetBoard(None)), icon="delete")
+
+
+def fill_grid_menu(
+    menu: QMenu, view: "GridView", cell: Point | None, fighter: Combatant | None
+) -> None:
+    grid = view.fight.grid
+    if grid is None:
+        return
+    if fighter:
+        _token_entries(menu, view, fighter)
+        _grid_token_entries(menu, view, fighter)
+    elif cell and grid.contains(cell):
+        _placing_entries(menu, view, cell)
+        if grid.cell(cell).door:
+            words = tr("Open the door") if grid.cell(cell).blocks else tr("Close the door")
+            action(menu, words, partial(view.toggle_door, cell), icon="door")
+    if not (fighter and cell):
+        menu.addSeparator()
+        action(menu, tr("Resize the board…"), partial(_ask_size, view, grid), icon="grid")
+        action(menu, tr("Picture under the grid…"), partial(_ask_picture, view), icon="picture")
+        if grid.picture:
+            action(menu, tr("Remove the picture"), partial(_set_picture, view, ""))
+        _removal_entry(menu, view)
+
+
+def _grid_token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> None:
+    if view.game.has_facing:
+        inner = _submenu(menu, tr("Facing"))
+        for facing in FACINGS:
+            turn = _doing(view, Move(fighter.id, facing=facing))
+            action(
+                inner, _capitalised(FACING_LABELS[facing]), turn, checked=facing == fighter.facing
+            )
+    action(menu, tr("Elevation…"), partial(_ask_elevation, view, fighter))
+    if view.preparing:
+        return
+    actor = view.outlook.actor
+    if actor and actor.id != fighter.id:
+        inner = _submenu(menu, tr("Cover against {who}", who=actor.who))
+        _cover_entries(inner, view, fighter, actor.id)
+    _cover_entries(_submenu(menu, tr("Cover against everyone")), view, fighter, EVERYONE)
+    giving = Adjust(fighter.id, gives_cover=not fighter.gives_cover)
+    action(menu, tr("Gives no cover"), _doing(view, giving), checked=not fighter.gives_cover)
+
+
+def _cover_entries(menu: QMenu, view: BoardView, fighter: Combatant, against: str) -> None:
+    for cover in (None, *Cover):
+        words = tr("As the board says") if cover is None else _capitalised(cover.label)
+        setting = _doing(view, SetCover(fighter.id, cover, against))
+        action(menu, words, setting, checked=fighter.cover.get(against) == cover)
+
+
+def _ask_elevation(view: BoardView, fighter: Combatant) -> None:
+    field = encounter.ELEVATION
+    ask_numbers(
+        view,
+        tr("The elevation of {who}", who=fighter.who),
+        tr("Above the ground that it stands on. One who is higher sees over low cover."),
+        [NumberBox(field.label, fighter.elevation, field.lowest, field.highest)],
+        lambda height: view.act([Move(fighter.id, elevation=height)]),
+    )
+
+
+def _ask_size(view: BoardView, grid: Grid) -> None:
+    ask_numbers(
+        view,
+        tr("Resize the board"),
+        tr(
+            "It grows or shrinks at the right and at the bottom, up to {n} cells a side.",
+            n=MAX_SIDE,
+        ),
+        [
+            NumberBox(tr("Columns"), grid.width, 1, MAX_SIDE),
+            NumberBox(tr("Rows"), grid.height, 1, MAX_SIDE),
+        ],
+        lambda width, height: view.act([SetBoard(grid.resized(width, height))]),
+    )
+
+
+def _ask_picture(view: BoardView) -> None:
+    from broquel.ui.editors.pictures import choose_picture
+
+    title, keep = tr("Picture under the grid"), partial(_set_picture, view)
+    choose_picture(view, view.tokens.workspace, title, BOARD_PICTURE_SIDE, keep)
+
+
+def _set_picture(view: BoardView, id: str) -> None:
+    if grid := view.fight.grid:
+        view.act([SetBoard(replace(grid, picture=id))])
+
+
+def fill_zones_menu(
+    menu: QMenu, view: "ZonesView", at: QPointF | None, fighter: Combatant | None
+) -> None:
+    zone = None if at is None else view.zone_at(at)
+    if fighter:
+        _token_entries(menu, view, fighter)
+        inner = _submenu(menu, tr("Move to"))
+        for name in view.zones.names:
+            action(inner, name, _doing(view, Move(fighter.id, name)), checked=name == fighter.at)
+    elif zone:
+        _zone_entries(menu, view, zone)
+    if zone is None:
+        menu.addSeparator()
+        action(menu, tr("Add a zone…"), partial(view.add_zone, at), icon="add")
+        if at is None and view.zones.names:
+            inner = _submenu(menu, tr("Zones"))
+            for name in view.zones.names:
+                each = _submenu(inner, name)
+                each.aboutToShow.connect(partial(_zone_entries, each, view, name))
+        _removal_entry(menu, view)
+
+
+def _zone_entries(menu: QMenu, view: "ZonesView", zone: str) -> None:
+    menu.clear()
+    action(menu, tr("Rename…"), partial(view.rename_zone, zone), icon="edit")
+    if others := [name for name in view.zones.names if name != zone]:
+        inner = _submenu(menu, tr("Linked to"))
+        for other in others:
+            toggle = partial(view.edit, partial(toggled, a=zone, b=other))
+            action(inner, other, toggle, checked=other in view.zones.neighbours(zone))
+    _placing_entries(menu, view, zone)
+    action(menu, tr("Remove the zone"), lambda: view.edit(lambda z: z.remove(zone)), icon="delete")

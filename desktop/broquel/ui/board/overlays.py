@@ -1,0 +1,121 @@
+"""What is drawn over a grid: areas, lines of sight, rings and the odds."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPixmap
+
+from broquel.app.outlook import Mark
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import Point
+from broquel.core.board.sight import Line
+from broquel.core.messages import tr
+from broquel.core.odds import percent
+from broquel.ui.board.canvas import Canvas
+from broquel.ui.board.ground import faded
+from broquel.ui.board.tokens import blank
+from broquel.ui.kit.colours import colours
+from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.theme import font
+
+_COVER_SIGNS = {Cover.HALF: "½", Cover.THREE_QUARTERS: "¾"}
+_LINE_LOOKS = {
+    Cover.NONE: ("good", Qt.PenStyle.SolidLine),
+    Cover.HALF: ("warn", Qt.PenStyle.DashLine),
+    Cover.THREE_QUARTERS: ("warn", Qt.PenStyle.DashDotLine),
+    Cover.TOTAL: ("bad", Qt.PenStyle.DotLine),
+}
+_PILL_HEIGHT = 15
+_PILL_ICON = 11
+
+
+def paint_cells(painter: QPainter, view: Canvas, cells: frozenset[Point], colour: QColor) -> None:
+    """Tint the cells that are in view, and draw the border of the shape that they make."""
+    side, seen = view.scale, QRectF(view.rect()).adjusted(-view.scale, -view.scale, 0, 0)
+    tint, edges = faded(colour, 0.16), []
+    for x, y in cells:
+        corner = view.to_widget(x, y)
+        if seen.contains(corner):
+            rect = QRectF(corner.x(), corner.y(), side, side)
+            painter.fillRect(rect, tint)
+            edges += [
+                QLineF(start, end)
+                for beyond, start, end in (
+                    ((x, y - 1), corner, rect.topRight()),
+                    ((x + 1, y), rect.topRight(), rect.bottomRight()),
+                    ((x, y + 1), rect.bottomLeft(), rect.bottomRight()),
+                    ((x - 1, y), corner, rect.bottomLeft()),
+                )
+                if beyond not in cells
+            ]
+    painter.setPen(QPen(colour, 1.5))
+    painter.drawLines(edges)
+
+
+def paint_lines(painter: QPainter, view: Canvas, lines: Iterable[Line]) -> None:
+    """The more cover a line meets, the more broken it is."""
+    for line in lines:
+        tone, style = _LINE_LOOKS[line.degree]
+        painter.setPen(QPen(getattr(colours(), tone), 1.6, style))
+        painter.drawLine(view.to_widget(*line.start), view.to_widget(*line.end))
+
+
+def paint_ring(painter: QPainter, rect: QRectF, colour: QColor, style: Qt.PenStyle) -> None:
+    painter.setPen(QPen(colour, 2, style))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(rect, 5, 5)
+
+
+def mark_text(mark: Mark, in_full: bool) -> str:
+    """What a target's label says. Total cover is an icon."""
+    sign = _COVER_SIGNS.get(mark.cover, "")
+    if mark.chance is None:
+        return sign
+    chance = percent(mark.chance)
+    if mark.is_save and in_full:
+        chance = tr("saves {chance}", chance=chance)
+    return (
+        " · ".join(filter(None, (sign, mark.defence, chance)))
+        if in_full
+        else f"{sign} {chance}".strip()
+    )
+
+
+def paint_mark(painter: QPainter, token: QRectF, mark: Mark, in_full: bool) -> None:
+    icon = "wall" if mark.cover == Cover.TOTAL else "turn" if mark.needs_turn else ""
+    tone = "muted" if mark.chance is None else "accent" if in_full else "text"
+    if (text := mark_text(mark, in_full)) or icon:
+        lift = min(_PILL_HEIGHT, max(4, _PILL_HEIGHT + 4 - token.height() / 3))
+        paint_pill(painter, QPointF(token.center().x(), token.top() - lift), text, tone, icon)
+
+
+def paint_pill(painter: QPainter, top: QPointF, text: str, tone: str, icon: str = "") -> None:
+    """A small label, with the middle of its top edge at `top` or as near as is in view."""
+    device = painter.device()
+    pill = _pill(text, tone, icon, device.devicePixelRatioF(), colours().dark)
+    width = pill.deviceIndependentSize().width()
+    x = max(0, min(top.x() - width / 2, device.width() - width))
+    painter.drawPixmap(round(x), max(0, round(top.y())), pill)
+
+
+@lru_cache(maxsize=512)
+def _pill(text: str, tone: str, icon: str, ratio: float, dark: bool) -> QPixmap:
+    letters, theme = font(11, strong=True), colours()
+    indent = _PILL_ICON + bool(text) if icon else 0
+    width = QFontMetricsF(letters).horizontalAdvance(text) + indent + 8
+    pixmap = blank(width, _PILL_HEIGHT, ratio)
+    rect = QRectF(0.5, 0.5, width - 1, _PILL_HEIGHT - 1)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        is_quiet = tone == "muted"
+        ink = theme.muted if is_quiet else theme.surface
+        painter.setPen(theme.outline if is_quiet else theme.surface)
+        painter.setBrush(theme.surface if is_quiet else getattr(theme, tone))
+        painter.drawRoundedRect(rect, 5, 5)
+        if icon:
+            paint_icon(painter, QRectF(4, 2, _PILL_ICON, _PILL_ICON), icon, ink)
+        painter.setPen(ink)
+        painter.setFont(letters)
+        painter.drawText(rect.adjusted(indent, 0, 0, 0), Qt.AlignmentFlag.AlignCenter, text)
+    return pixmap

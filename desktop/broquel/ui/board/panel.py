@@ -1,0 +1,154 @@
+"""A fight's board with its tools. It resolves nothing: its owner does what `acted` asks for."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from broquel.app.outlook import Plan
+from broquel.app.placing import deployment, new_board, unplaced
+from broquel.app.workspace import Workspace
+from broquel.core import sheet
+from broquel.core.fight.actions import SetBoard
+from broquel.core.fight.state import Fight
+from broquel.core.game import Game
+from broquel.core.messages import tr
+from broquel.ui.board.canvas import ZOOM_STEP
+from broquel.ui.board.grid import GridView
+from broquel.ui.board.tokens import Tokens
+from broquel.ui.board.tools import GridTools, ZoneTools
+from broquel.ui.board.zones import ZonesView
+from broquel.ui.kit.buttons import action, button, icon_button, popup_menu
+from broquel.ui.kit.layouts import boxed, column, row, rule
+from broquel.ui.kit.notices import EmptyState
+from broquel.ui.kit.text import ElidedLabel
+from broquel.ui.kit.theme import styled
+
+__all__ = ["BoardPanel", "new_board"]
+
+
+class BoardPanel(QWidget):
+    """`for_players` shows only what they may see, and `preparing` only what a record holds."""
+
+    acted = Signal(list)
+    picked = Signal(str)
+    aimed = Signal(object)
+
+    def __init__(
+        self, game: Game, workspace: Workspace, for_players: bool = False, preparing: bool = False
+    ) -> None:
+        super().__init__()
+        self._game, self._for_players = game, for_players
+        tokens = Tokens(game, workspace, for_players)
+        self.view = (GridView if game.space == "grid" else ZonesView)(tokens, preparing)
+        self.remark = ElidedLabel(role="muted")
+        self._build()
+        self.setFocusProxy(self.view)
+        self.view.acted.connect(self.acted)
+        self.view.picked.connect(self.picked)
+        self.view.aimed.connect(self.aimed)
+        self.view.remarked.connect(self._show_remark)
+        self.set_read_only(for_players)
+
+    def _build(self) -> None:
+        view = self.view
+        self._tools = GridTools(view) if isinstance(view, GridView) else ZoneTools(view)
+        self._more = icon_button("more", tr("More for the board"), self._offer_more)
+        zooms = (
+            icon_button("zoom-out", tr("Zoom out"), partial(view.zoom_by, 1 / ZOOM_STEP)),
+            icon_button("zoom-in", tr("Zoom in"), partial(view.zoom_by, ZOOM_STEP)),
+            icon_button("fit", tr("Fit the board"), view.fit),
+        )
+        self.bar = row((self._tools, 1), *zooms, self._more, spacing=2, margin=4)
+        self._waiting = ElidedLabel()
+        self._place = button(tr("Place…"), self._offer_placing, role="quiet")
+        everyone = button(tr("Place them all"), self._place_all, role="quiet")
+        self._tray = boxed(row(8, (self._waiting, 1), self._place, everyone, 4, spacing=2))
+        self.foot = row(4, (self.remark, 1), margin=4)
+        head, foot = (
+            boxed(column(self.bar, rule(), spacing=0)),
+            boxed(column(rule(), self.foot, spacing=0)),
+        )
+        board = boxed(column(head, (view, 1), self._tray, foot, spacing=0))
+        self._add = button(tr("Add a board"), self._add_board, icon="grid")
+        sentence = (
+            tr("With a board, Broquel works out reach, cover and areas as you move the tokens.")
+            if self._game.space == "grid"
+            else tr("With a board of linked zones, Broquel counts distances and ranges for you.")
+        )
+        empty = EmptyState("grid", sentence, self._add, title=tr("No board, and none is needed"))
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(QWidget() if self._for_players else empty)
+        self._pages.addWidget(board)
+        if self._for_players:
+            head.hide()
+            foot.hide()
+
+    def show_fight(self, fight: Fight) -> None:
+        self._pages.setCurrentIndex(fight.board is not None)
+        self.view.show_fight(fight)
+        self._show_tray()
+
+    def set_attack(self, who: str | None, using: str | None, target: str | None) -> None:
+        """Show the front cells of `who`, and each target's cover and chance against `using`."""
+        if using is not None or not self._has_effect():
+            self._set_plan(who, using, target)
+
+    def set_effect(self, who: str | None, using: str | None) -> None:
+        """Let an effect's area follow the pointer, or with None, stop."""
+        if using is not None or self._has_effect():
+            self._set_plan(who, using, None)
+
+    def set_read_only(self, read_only: bool) -> None:
+        read_only = read_only or self._for_players
+        for control in (self._tools, self._more, self._add):
+            control.setEnabled(not read_only)
+        if read_only != self.view.read_only:
+            self.view.read_only = read_only
+            self.view.set_tool("")
+        self._show_tray()
+
+    def _has_effect(self) -> bool:
+        profile = self.view.outlook.profile
+        return profile is not None and profile.kind == sheet.EFFECTS
+
+    def _set_plan(self, who: str | None, using: str | None, target: str | None) -> None:
+        view = self.view
+        if not self._for_players:
+            if (who, using) != (view.plan.who, view.plan.using):
+                view.plan = Plan(who, using)
+            view.target = target
+            view.refresh()
+
+    def _show_remark(self, text: str, tone: str) -> None:
+        styled(self.remark, role=tone or "muted").setText(text)
+        self.view.setAccessibleDescription(text)
+
+    def _show_tray(self) -> None:
+        waiting = [] if self.view.read_only else unplaced(self.view.fight)
+        self._tray.setVisible(bool(waiting))
+        names = ", ".join(fighter.name for fighter in waiting)
+        self._waiting.setText(tr("Not on the board: {names}", names=names) if names else "")
+
+    def _offer_placing(self) -> None:
+        waiting = unplaced(self.view.fight)
+        if len(waiting) == 1:
+            self.view.place(waiting[0])
+            return
+        menu = popup_menu(self._place)
+        for fighter in waiting:
+            action(menu, fighter.name, partial(self.view.place, fighter))
+
+    def _place_all(self) -> None:
+        fight = self.view.fight
+        waiting = unplaced(fight)
+        moves = deployment(self._game, fight, waiting)
+        self.view.act(moves)
+        if len(moves) < len(waiting):
+            self.view.tell(tr("There is no place on this board for some of them."))
+
+    def _add_board(self) -> None:
+        self.view.act([SetBoard(new_board(self._game))])
+
+    def _offer_more(self) -> None:
+        self.view.fill_menu(popup_menu(self._more), None, self.view.fighter(self.view.selected))

@@ -1,0 +1,246 @@
+"""How a combatant looks on a board. A player's character is round, and the GM's are square."""
+
+import re
+from functools import lru_cache
+from math import ceil
+
+from msgspec import Struct
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
+
+from broquel.app.workspace import Workspace
+from broquel.core import sheet
+from broquel.core.arithmetic import number
+from broquel.core.board.reach import FACINGS
+from broquel.core.fight.roster import team_label
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Game
+from broquel.core.messages import Words, msg, render
+from broquel.ui.kit.charts import paint_health
+from broquel.ui.kit.colours import colours
+from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.theme import font
+
+DETAILED = 22
+"""Pixels a side from which a token has room for its name and its badges."""
+_ROUGH_STEPS = 4
+_OVERHANG = 8
+_MOST_KEPT = 600
+_NUMBERED = re.compile(r"(.+?)( [0-9]+)")
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+def team_colours(fight: Fight) -> dict[str, QColor]:
+    teams = dict.fromkeys((sheet.PLAYER, sheet.ENEMY, *(c.team for c in fight.combatants.values())))
+    return {team: colours().team(position) for position, team in enumerate(teams)}
+
+
+class _Look(Struct, frozen=True):
+    """All that a token's picture depends on."""
+
+    side: int
+    name: str
+    captioned: bool
+    colour: str
+    is_player: bool
+    portrait: str
+    facing: str
+    health: tuple[int, int]
+    out: bool
+    secret: bool
+    conditions: tuple[str, ...]
+    elevation: int
+    ratio: float
+
+
+class Tokens:
+    """Each look is drawn once, since most tokens are the same from one step to the next."""
+
+    def __init__(self, game: Game, workspace: Workspace, for_players: bool) -> None:
+        self.game, self.workspace, self.for_players = game, workspace, for_players
+        self.picture = lru_cache(maxsize=64)(lambda id: _picture(workspace, id))
+        self._drawn: dict[_Look, QPixmap] = {}
+        self.colours: dict[str, QColor] = {}
+        self._ratio = 1.0
+
+    def dress(self, fight: Fight, ratio: float) -> None:
+        """Get ready to paint this fight, on a screen with this many pixels to a point."""
+        self.colours, self._ratio = team_colours(fight), ratio
+
+    def shows(self, fighter: Combatant) -> bool:
+        return not (self.for_players and fighter.secret)
+
+    def health(self, fighter: Combatant) -> tuple[int, int]:
+        """What is left and the whole: for the players, an enemy's only in quarters."""
+        gauge = self.game.health.gauge(fighter)
+        if self.for_players and not fighter.is_player:
+            return ceil(_ROUGH_STEPS * gauge.left / max(1, gauge.full)), _ROUGH_STEPS
+        return gauge.left, gauge.full
+
+    def describe(self, fighter: Combatant) -> str:
+        parts: list[Words] = [fighter.name, team_label(fighter.team)]
+        parts += [self.game.health.gauge(fighter).label, *(c.label for c in fighter.conditions)]
+        if fighter.elevation:
+            parts.append(msg("elevation {n}", n=fighter.elevation))
+        if fighter.secret:
+            parts.append(msg("secret"))
+        if not fighter.gives_cover:
+            parts.append(msg("gives no cover"))
+        return " · ".join(filter(None, map(render, parts)))
+
+    def paint(self, painter: QPainter, rect: QRectF, fighter: Combatant, on_grid: bool) -> None:
+        look = _Look(
+            round(rect.width()),
+            fighter.name,
+            on_grid,
+            self.colours[fighter.team].name(),
+            fighter.is_player,
+            sheet.PORTRAIT.of(fighter.sheet),
+            fighter.facing if self.game.has_facing else "",
+            self.health(fighter),
+            fighter.out,
+            fighter.secret,
+            tuple(render(condition.label) for condition in fighter.conditions),
+            fighter.elevation,
+            self._ratio,
+        )
+        if look not in self._drawn:
+            if len(self._drawn) > _MOST_KEPT:
+                self._drawn.clear()
+            self._drawn[look] = _drawn(look, self.picture(look.portrait))
+        painter.drawPixmap(rect.topLeft() - QPointF(_OVERHANG, _OVERHANG), self._drawn[look])
+
+
+def _picture(workspace: Workspace, id: str) -> QPixmap | None:
+    if not id:
+        return None
+    from broquel.ui.editors.pictures import kept_picture
+
+    return kept_picture(workspace, id)
+
+
+def blank(width: float, height: float, ratio: float) -> QPixmap:
+    pixmap = QPixmap(max(1, ceil(width * ratio)), max(1, ceil(height * ratio)))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+def _drawn(look: _Look, portrait: QPixmap | None) -> QPixmap:
+    pixmap = blank(look.side + 2 * _OVERHANG, look.side + 2 * _OVERHANG, look.ratio)
+    cell = QRectF(_OVERHANG, _OVERHANG, look.side, look.side)
+    is_detailed = look.side >= DETAILED
+    caption = min(15.0, max(11.0, look.side * 0.27)) if is_detailed and look.captioned else 0
+    inset = look.side * (0.12 if is_detailed and look.captioned else 0.04)
+    body = cell.marginsRemoved(QMarginsF(inset, inset, inset, inset))
+    with QPainter(pixmap) as painter:
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
+        if look.facing and not look.out:
+            _facing(painter, cell, look)
+        _body(painter, body, look, portrait, caption / 3)
+        if caption:
+            _caption(painter, cell, look, caption)
+        if is_detailed:
+            _badges(painter, cell, look)
+    return pixmap
+
+
+def _facing(painter: QPainter, cell: QRectF, look: _Look) -> None:
+    reach = look.side / 2
+    arrow = [QPointF(0, -reach * 1.16), QPointF(reach * 0.5, -reach * 0.55)]
+    painter.save()
+    painter.translate(cell.center())
+    painter.rotate(90 * FACINGS.index(look.facing))
+    painter.setPen(QPen(colours().surface, 1))
+    painter.setBrush(colours().text)
+    painter.drawPolygon([*arrow, QPointF(-reach * 0.5, -reach * 0.55)])
+    painter.restore()
+
+
+def _body(
+    painter: QPainter, body: QRectF, look: _Look, portrait: QPixmap | None, lift: float
+) -> None:
+    theme, outline = colours(), QPainterPath()
+    colour = theme.disabled if look.out else QColor(look.colour)
+    radius = body.width() * (0.5 if look.is_player else 0.2)
+    outline.addRoundedRect(body, radius, radius)
+    is_hollow = look.secret or look.out
+    painter.fillPath(outline, theme.soft(colour, 0.2) if is_hollow else colour)
+    face = body.adjusted(0, 0, 0, -lift * 2)
+    if look.out:
+        side = min(face.width(), face.height()) * 0.8
+        paint_icon(painter, _square(face.center(), side), "skull", theme.muted)
+    elif portrait:
+        painter.save()
+        painter.setClipPath(outline)
+        side = min(portrait.width(), portrait.height())
+        painter.drawPixmap(body, portrait, QRectF((portrait.width() - side) / 2, 0, side, side))
+        painter.restore()
+    elif body.width() >= 11:
+        painter.setPen(theme.text if is_hollow else theme.on_accent)
+        painter.setFont(font(max(8, round(body.width() * 0.42)), strong=True))
+        painter.drawText(face, _CENTRED, initials(look.name))
+    style = Qt.PenStyle.DashLine if look.secret else Qt.PenStyle.SolidLine
+    painter.strokePath(outline, QPen(colour, max(1.0, min(2.5, body.width() / 16)), style))
+
+
+def initials(name: str) -> str:
+    numbered = _NUMBERED.fullmatch(name)
+    return name[0] + numbered[2].strip()[-2:] if numbered else name[:2]
+
+
+def fitted(name: str, metrics: QFontMetricsF, width: float) -> str:
+    """The name cut to `width`. A copy keeps its number, which is what tells it from the others."""
+    numbered = _NUMBERED.fullmatch(name)
+    stem, tail = (numbered[1], numbered[2]) if numbered else (name, "")
+    room = width - metrics.horizontalAdvance(tail)
+    return metrics.elidedText(stem, Qt.TextElideMode.ElideRight, room) + tail
+
+
+def _caption(painter: QPainter, cell: QRectF, look: _Look, height: float) -> None:
+    # It stops short of the edge that a token facing south points over.
+    bottom = cell.bottom() - (3 if look.facing == "S" else 0)
+    painter.setFont(font(round(height) - 2, strong=True))
+    metrics = QFontMetricsF(painter.font())
+    name = fitted(look.name, metrics, cell.width() - 2)
+    width = max(cell.width() * 0.76, metrics.horizontalAdvance(name) + 4)
+    plate = QRectF(cell.center().x() - width / 2, bottom - height - 3, width, height + 3)
+    painter.setPen(QPen(colours().outline, 0.6))
+    painter.setBrush(colours().surface)
+    painter.drawRoundedRect(plate, 3, 3)
+    painter.setPen(colours().muted if look.out else colours().text)
+    painter.drawText(plate.adjusted(-2, 2, 2, 0), _CENTRED, name)
+    paint_health(painter, QRectF(plate.x(), plate.y(), width, 3), *look.health)
+
+
+def _badges(painter: QPainter, cell: QRectF, look: _Look) -> None:
+    theme, side = colours(), min(17.0, max(12.0, look.side * 0.32))
+    inset = side * 0.42
+    right = QPointF(cell.right() - inset, cell.top() + look.side * 0.3)
+    left = QPointF(cell.left() + inset, right.y())
+    if look.conditions:
+        text = (
+            look.conditions[0][:1].upper()
+            if len(look.conditions) == 1
+            else str(len(look.conditions))
+        )
+        _badge(painter, _square(right, side), theme.warn, text)
+    if look.elevation:
+        _badge(painter, _square(left, side), theme.text, number(look.elevation, signed=True))
+    elif look.secret:
+        _badge(painter, _square(left, side), theme.text, "")
+        paint_icon(painter, _square(left, side * 0.8), "eye-off", theme.surface)
+
+
+def _badge(painter: QPainter, rect: QRectF, colour: QColor, text: str) -> None:
+    painter.setPen(QPen(colours().surface, 1))
+    painter.setBrush(colour)
+    painter.drawEllipse(rect)
+    painter.setFont(font(round(rect.height() * 0.7), strong=True))
+    painter.drawText(rect.adjusted(-4, 0, 4, 0), _CENTRED, text)
+
+
+def _square(centre: QPointF, side: float) -> QRectF:
+    return QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side)

@@ -1,0 +1,296 @@
+"""What the grid and the zones have in common: pointing, choosing, dragging and keys."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu
+
+from broquel.app.outlook import Outlook, Plan
+from broquel.core.board.reach import Facing
+from broquel.core.fight.actions import Action
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.messages import Words, render, tr
+from broquel.ui.board.canvas import ZOOM_STEP, Canvas
+from broquel.ui.board.gestures import Gesture, Pan, Remark
+from broquel.ui.board.tokens import Tokens
+from broquel.ui.kit.buttons import popup_menu
+from broquel.ui.kit.colours import colours
+
+Key = Qt.Key
+ARROWS: dict[int, Facing] = {
+    Key.Key_Up: "N",
+    Key.Key_Right: "E",
+    Key.Key_Down: "S",
+    Key.Key_Left: "W",
+}
+Command = Callable[[], object]
+
+_ZOOMS: dict[int, float] = {
+    Key.Key_Plus: ZOOM_STEP,
+    Key.Key_Equal: ZOOM_STEP,
+    Key.Key_Minus: 1 / ZOOM_STEP,
+}
+_CYCLES: dict[int, int] = {Key.Key_PageDown: 1, Key.Key_PageUp: -1}
+_SLACK = 5
+"""Pixels that a click may slip before it is a drag."""
+
+
+class BoardView(Canvas):
+    """It never changes the fight: it says what the GM asks for, and is shown the result."""
+
+    acted = Signal(list)
+    picked = Signal(str)
+    aimed = Signal(object)
+    remarked = Signal(str, str)
+    tool_changed = Signal()
+
+    def __init__(self, tokens: Tokens, preparing: bool) -> None:
+        super().__init__()
+        self.tokens, self.game, self.preparing = tokens, tokens.game, preparing
+        self.fight = self.shown = Fight()
+        """As it is, and as it would be if the gesture in hand were finished."""
+        self.plan = Plan()
+        self.outlook = Outlook(self.game, self.fight, self.plan)
+        self.target: str | None = None
+        self.selected: str | None = None
+        self.pointed: str | None = None
+        self.read_only = tokens.for_players
+        self.tool = ""
+        self.gesture: Gesture | None = None
+        self._pressed: QPointF | None = None
+        self._news: Words = ""
+        self.setAccessibleName(tr("Board"))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+
+    # What each kind of board provides.
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def token_rect(self, fighter: Combatant) -> QRectF | None:
+        raise NotImplementedError
+
+    def carry(self, fighter: Combatant, at: QPointF | None) -> Gesture:
+        """The gesture of moving a token that is held at `at`, or that has no place yet."""
+        raise NotImplementedError
+
+    def begin(self, at: QPointF, shift: bool) -> Gesture | None:
+        """The gesture that a press starts, if it is neither carrying a token nor panning."""
+        raise NotImplementedError
+
+    def click(self, at: QPointF) -> bool:
+        """Whether a click means something other than picking a token."""
+        raise NotImplementedError
+
+    def command(self, key: int, shift: bool) -> Command | None:
+        raise NotImplementedError
+
+    def fill_menu(self, menu: QMenu, at: QPointF | None, fighter: Combatant | None) -> None:
+        raise NotImplementedError
+
+    def remark(self) -> Remark:
+        raise NotImplementedError
+
+    def point(self, at: QPointF | None) -> bool:
+        """Follow the pointer, and say whether that changes what is shown."""
+        fighter = None if at is None else self.token_at(at)
+        before, self.pointed = self.pointed, fighter.id if fighter else None
+        return before != self.pointed
+
+    def present_plan(self) -> Plan:
+        return self.plan
+
+    # State.
+
+    def show_fight(self, fight: Fight) -> None:
+        before, self.fight = self.fight, fight
+        if fight is not before:
+            # A gesture was measured against the fight that has just been replaced.
+            self.gesture, self._pressed, self._news = None, None, ""
+        if fight.turn != before.turn or self.fighter(self.selected) is None:
+            self.selected = fight.turn
+        self.refresh()
+        if fight.board is not before.board or not fight.grid:
+            self.refit()
+        if fight.turn != before.turn and (actor := self.fighter(fight.turn)):
+            self.bring_into_view(actor)
+
+    def refresh(self) -> None:
+        gesture = self.gesture if self.gesture and self.gesture.started else None
+        self.shown = gesture.preview(self.fight) if gesture else self.fight
+        plan = self.present_plan()
+        if self.outlook.fight is not self.shown or self.outlook.plan != plan:
+            self.outlook = Outlook(self.game, self.shown, plan)
+        if not self.tokens.for_players:
+            words, tone = (gesture and gesture.remark()) or self.remark()
+            self.remarked.emit(render(self._news or words), "warn" if self._news else tone)
+        self.update()
+
+    def set_tool(self, tool: str) -> None:
+        self.tool, self.gesture, self._pressed, self._news = tool, None, None, ""
+        self.setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.ArrowCursor)
+        self.tool_changed.emit()
+        self.refresh()
+
+    def tell(self, news: Words) -> None:
+        """Say something at the foot of the board until the GM next does anything."""
+        self._news = news
+        self.refresh()
+
+    def act(self, actions: Sequence[Action]) -> None:
+        if actions and not self.read_only:
+            self.acted.emit(list(actions))
+
+    def place(self, fighter: Combatant) -> None:
+        """Let the token follow the pointer, until a click puts it down."""
+        self.set_tool("")
+        self.selected, self.gesture = fighter.id, self.carry(fighter, None)
+        self.gesture.started = True
+        self.gesture.move(QRectF(self.rect()).center())
+        self.setFocus()
+        self.refresh()
+
+    def visible(self) -> list[Combatant]:
+        """Those on the board whom the viewer may see, from the undermost up."""
+        seen = (c for c in self.shown.present if c.at is not None and self.tokens.shows(c))
+        return sorted(seen, key=lambda fighter: fighter.standing)
+
+    def fighter(self, id: str | None) -> Combatant | None:
+        found = self.fight.combatants.get(id or "")
+        return found if found and not found.gone and self.tokens.shows(found) else None
+
+    def token_at(self, at: QPointF) -> Combatant | None:
+        rects = ((fighter, self.token_rect(fighter)) for fighter in reversed(self.visible()))
+        return next((fighter for fighter, rect in rects if rect and rect.contains(at)), None)
+
+    def bring_into_view(self, fighter: Combatant | None) -> None:
+        if fighter and (rect := self.token_rect(fighter)):
+            self.reveal(rect)
+
+    def token_remark(self) -> Remark | None:
+        """The odds against whoever is pointed at or targeted, or else who it is."""
+        for id in (self.pointed, self.target):
+            if mark := self.outlook.mark(id or ""):
+                return mark.text, "warn" if mark.chance is None else ""
+            if id == self.pointed and (fighter := self.fighter(id)):
+                return self.tokens.describe(fighter), ""
+        return None
+
+    # Events.
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours().window)
+            self.tokens.dress(self.shown, self.devicePixelRatioF())
+            self.draw(painter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at, button = event.position(), event.button()
+        if button not in (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton):
+            return
+        self._pressed, self._news = at, ""
+        if button == Qt.MouseButton.MiddleButton or self.read_only:
+            self.gesture = Pan(self, at)
+        elif self.gesture is None:
+            shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self.gesture = self.begin(at, shift) or self._grab(at)
+        self.refresh()
+
+    def _grab(self, at: QPointF) -> Gesture:
+        fighter = self.token_at(at)
+        if fighter is None:
+            return Pan(self, at)
+        self.selected = fighter.id
+        return self.carry(fighter, at)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at, gesture = event.position(), self.gesture
+        if gesture and self._pressed is not None:
+            gesture.started |= (at - self._pressed).manhattanLength() > _SLACK
+        if gesture and gesture.started:
+            gesture.move(at)
+            self.refresh()
+        elif self.point(at):
+            self.refresh()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.gesture is None or self._pressed is None:
+            return
+        at = event.position()
+        if self.gesture.started:
+            self.gesture.move(at)
+            self.finish()
+        else:
+            self.abandon()
+            if event.button() == Qt.MouseButton.LeftButton:
+                self._click(at)
+        self.point(at)
+        self.refresh()
+
+    def _click(self, at: QPointF) -> None:
+        if (self.read_only or not self.click(at)) and (fighter := self.token_at(at)):
+            self.picked.emit(fighter.id)
+
+    def finish(self) -> None:
+        gesture = self.gesture
+        self.abandon()
+        if gesture:
+            self.act(gesture.actions())
+
+    def abandon(self) -> None:
+        self.gesture = self._pressed = None
+        self.refresh()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self.point(None):
+            self.refresh()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.read_only:
+            return
+        self.abandon()
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        at = None if by_key else QPointF(event.pos())
+        fighter = self.fighter(self.selected) if at is None else self.token_at(at)
+        self.fill_menu(popup_menu(self, event.globalPos()), at, fighter)
+
+    def event(self, event: QEvent) -> bool:
+        is_override = event.type() == QEvent.Type.ShortcutOverride
+        if is_override and isinstance(event, QKeyEvent) and self._command(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if command := self._command(event):
+            self._news = ""
+            command()
+            self.refresh()
+        else:
+            event.ignore()
+
+    def _command(self, event: QKeyEvent) -> Command | None:
+        key, held = event.key(), event.modifiers()
+        if held & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier):
+            return None
+        if held & Qt.KeyboardModifier.ControlModifier:
+            if key in _ZOOMS:
+                return lambda: self.zoom_by(_ZOOMS[key])
+            return self.fit if key == Key.Key_0 else None
+        if self.read_only:
+            return None
+        if key == Key.Key_Escape and (self.gesture or self.tool):
+            return self.abandon if self.gesture else lambda: self.set_tool("")
+        if key in (Key.Key_Return, Key.Key_Enter) and self.gesture and self.gesture.started:
+            return self.finish
+        if key in _CYCLES:
+            return lambda: self._cycle(_CYCLES[key])
+        return self.command(key, bool(held & Qt.KeyboardModifier.ShiftModifier))
+
+    def _cycle(self, step: int) -> None:
+        if ids := [fighter.id for fighter in self.visible()]:
+            position = ids.index(self.selected) + step if self.selected in ids else 0
+            self.selected = self.pointed = ids[position % len(ids)]
+            self.bring_into_view(self.fighter(self.selected))
