@@ -1,0 +1,101 @@
+"""A record while it is being edited: each change is checked, saved, and then shown."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from broquel.core.errors import BadInput
+from broquel.core.fields import Field, Option, Path, Record, Shape, changed
+from broquel.core.messages import Message
+from broquel.core.names import new_id
+
+
+class Draft:
+    def __init__(
+        self,
+        save: Callable[[Record, Record, Message, str], object],
+        show: Callable[[], object],
+        suggest: Callable[[Field[Any]], Sequence[Option]] = lambda field: (),
+        amend: Callable[[Record, Record], Record] = lambda before, after: after,
+    ) -> None:
+        """`save` takes the record before and after, the edit's name, and its key for merging.
+
+        `amend` makes whatever follows from a change, as part of it.
+        """
+        self._save, self._show, self._amend = save, show, amend
+        self.suggest = suggest
+        self.shape = Shape()
+        self.record: Record = {}
+        self.openings = 0
+        """Counts the records opened, so that views know when to forget what they were showing."""
+        self._showing = False
+        self.end_typing()
+
+    def open(self, shape: Shape, record: Record) -> None:
+        self.shape = shape
+        self.openings += 1
+        self.follow(record)
+
+    def follow(self, record: Record) -> None:
+        """Show the record as something else has left it."""
+        self.record = record
+        self.end_typing()
+        self.show()
+
+    def show(self) -> None:
+        self._showing = True
+        try:
+            self._show()
+        finally:
+            self._showing = False
+
+    def end_typing(self) -> None:
+        """What is typed next undoes apart from what was typed before."""
+        self._typing_at: Path | None = None
+        self._untyped = self.record
+        self._merge = ""
+
+    def change(self, path: Path, value: object, label: Message, typed: bool = False) -> None:
+        """Raises `BadInput`, and then leaves the record as it was before the typing began."""
+        if self._showing:  # A field that is being hidden reports that it has lost the focus.
+            return
+        if not typed or path != self._typing_at:
+            self.end_typing()
+            if typed:
+                self._typing_at, self._merge = path, new_id()
+        try:
+            record = self.shape.read(changed(self._untyped, path, value))
+        except BadInput:
+            self._take(self._untyped, label)
+            raise
+        self._take(self._amend(self._untyped, record), label)
+
+    def _take(self, record: Record, label: Message) -> None:
+        before, self.record = self.record, record
+        if record != before:
+            self._save(before, record, label, self._merge)
+            self.show()
+
+
+class Spot(Struct, frozen=True):
+    """A place in a draft. It holds no value, so it can never write a stale one back."""
+
+    draft: Draft
+    path: Path = ()
+
+    def at(self, *steps: str | int) -> "Spot":
+        return Spot(self.draft, (*self.path, *steps))
+
+    def get(self) -> Any:
+        """None where there is nothing."""
+        value: Any = self.draft.record
+        for step in self.path:
+            try:
+                value = value[step]
+            except LookupError:
+                return None
+        return value
+
+    def put(self, value: object, label: Message, typed: bool = False) -> None:
+        self.draft.change(self.path, value, label, typed)

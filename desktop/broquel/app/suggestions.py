@@ -1,0 +1,85 @@
+"""What to offer in a field whose text names something else."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from broquel.app.desk import Desk
+from broquel.core import sheet
+from broquel.core.fields import Choice, Field, Numbers, Option, Record, Records, Text
+from broquel.core.fight.conditions import catalogue
+from broquel.core.fight.state import alone
+from broquel.core.messages import msg
+from broquel.core.names import fold
+
+MAX_CONSULTED = 100
+"""How many of the campaign's characters lend their names of skills and pools."""
+
+
+def names_something(field: Field[Any]) -> bool:
+    return bool(_referred(field)) or field.key in (sheet.WITH.key, sheet.CONDITION.key)
+
+
+def suggestions(desk: Desk, character: Record | None, field: Field[Any]) -> list[Option]:
+    """`character` is the sheet that the field is on. Off a sheet, the campaign's names serve."""
+    if isinstance(field, Choice):
+        return _narrowed(desk, character, field)
+    if isinstance(field, Numbers):
+        return _lacking(desk, character or {}, field)
+    if field.key == sheet.CONDITION.key:
+        known = catalogue(desk.game, tuple(desk.everything("conditions")))
+        return [Option(condition.name, condition.label) for condition in known]
+    if field.key == sheet.WITH.key:
+        uses = alone(character or {}).profiles
+        return _options(use.name for use in uses if use.kind in (sheet.WEAPONS, sheet.EFFECTS))
+    return _options(_names(desk, character, _referred(field))) if _referred(field) else []
+
+
+def _referred(field: Field[Any]) -> str:
+    if field.key == sheet.POOL.key:
+        return sheet.POOLS.key
+    return field.refers if isinstance(field, Text) else ""
+
+
+def _options(names: Iterable[str]) -> list[Option]:
+    unique = {fold(name): name for name in reversed(list(names)) if name}
+    return [Option(unique[key], unique[key]) for key in sorted(unique)]
+
+
+def _names(desk: Desk, character: Record | None, key: str) -> list[str]:
+    """The names in one field of a character, or of the campaign's characters."""
+    if character is None:
+        listed = desk.find("characters", limit=MAX_CONSULTED)
+        sheets = list(desk.several("characters", (each.id for each in listed)).values())
+    else:
+        sheets = [character]
+    field = desk.game.schema.character.by_key[key]
+    entries = [entry for each in sheets for entry in field.of(each)]
+    return list(map(sheet.NAME.of, entries)) if isinstance(field, Records) else entries
+
+
+def _lacking(desk: Desk, character: Record, field: Numbers) -> list[Option]:
+    """Names that the rules read, that its gear asks for, or that others have."""
+    if field.key not in desk.game.schema.character.by_key:
+        return []
+    names = [usual[0] for usual in field.usual if not field.find(character, *usual)]
+    for use in alone(character).profiles:
+        if use.kind in desk.game.schema.lists:
+            own = desk.game.schema.own_fields(use.kind)
+            names += [each.of(use.values) for each in own if _referred(each) == field.key]
+    names += _names(desk, None, field.key)
+    taken = {fold(name) for name in (*field.of(character), *(o.key for o in field.options))}
+    return _options(name for name in names if fold(name) not in taken)
+
+
+def _narrowed(desk: Desk, character: Record | None, field: Choice) -> list[Option]:
+    """For a modifier: each skill by itself, beside "every skill"."""
+    schema = desk.game.schema
+    return [
+        Option(
+            f"{target.key}.{name.key}",
+            msg("{list}: {name}", list=schema.character.by_key[target.refers].label, name=name.key),
+        )
+        for target in schema.targets
+        if target.refers and Option(target.key, target.label) in field.options
+        for name in _options(_names(desk, character, target.refers))
+    ]

@@ -1,0 +1,102 @@
+"""Who carries an entry of the gear list, and the choice of whose copies to update."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from broquel.app import gear
+from broquel.app.desk import Desk
+from broquel.core import sheet
+from broquel.core.fields import Record
+from broquel.core.messages import counted, render, tr
+from broquel.core.schema import CATEGORY
+from broquel.ui.kit.buttons import button, set_text
+from broquel.ui.kit.layouts import column, row
+from broquel.ui.kit.text import label, muted, tooltip
+from broquel.ui.kit.theme import styled
+
+_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class CarriersPanel(QWidget):
+    """A copy that was like the entry starts ticked. One that the GM had changed does not."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._entry: Record = {}
+        self._carriers: list[gear.Carrier] = []
+        self._chosen: set[str] = set()
+        self._differing: set[str] = set()
+        self._news = muted(wrap=True)
+        self._list = styled(QListWidget(), role="flat")
+        self._list.setAccessibleName(tr("Carried by"))
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.itemChanged.connect(self._ticked)
+        self._update = button("", self._update_chosen, role="primary")
+        self._all = button(tr("Tick all"), self._tick_all, role="quiet")
+        title = label(tr("Carried by"), "strong")
+        actions = row(self._update, None, self._all)
+        column(title, self._news, actions, (self._list, 1), spacing=8, margin=12, on=self)
+
+    def open(self, entry: Record) -> None:
+        self._entry = entry
+        self._chosen.clear()
+        self.reload()
+
+    def reload(self) -> None:
+        self._carriers = gear.carriers(self._desk, sheet.ID.of(self._entry))
+        self._list.clear()
+        self._list.addItems([carrier.name for carrier in self._carriers])
+        self.show_entry(self._entry)
+
+    def show_entry(self, entry: Record) -> None:
+        self._entry = entry
+        shape = self._desk.game.schema.lists[entry[CATEGORY]].shape
+        self._differing.clear()
+        with QSignalBlocker(self._list):
+            for position, carrier in enumerate(self._carriers):
+                labels = (
+                    d for copy in carrier.copies for d in gear.differences(shape, copy, entry)
+                )
+                fields = ", ".join(dict.fromkeys(map(render, labels)))
+                (self._differing if fields else self._chosen).add(carrier.id)
+                self._describe(self._list.item(position), carrier, fields)
+        self._sum_up()
+
+    def _describe(self, item: QListWidgetItem, carrier: gear.Carrier, fields: str) -> None:
+        state = tr("Differs in: {fields}", fields=fields) if fields else tr("Up to date")
+        item.setText(f"{carrier.name}\n{state}")
+        item.setData(Qt.ItemDataRole.AccessibleTextRole, carrier.name)
+        item.setToolTip(tooltip(item.text()))
+        tick = _TICKED if carrier.id in self._chosen else _UNTICKED
+        item.setData(Qt.ItemDataRole.CheckStateRole, tick if fields else None)
+
+    def _sum_up(self) -> None:
+        differing, chosen = len(self._differing), len(self._chosen & self._differing)
+        if differing:
+            news = counted(
+                "{n} character has a different copy. Tick whom to update.",
+                "{n} characters have a different copy. Tick whom to update.",
+                differing,
+            )
+            self._news.setText(render(news))
+        elif self._carriers:
+            self._news.setText(tr("Each has a copy. After a change, you choose whom to update."))
+        else:
+            self._news.setText(tr("Nobody carries this yet. Add it from a character's sheet."))
+        set_text(self._update, counted("Update {n} character", "Update {n} characters", chosen))
+        self._update.setEnabled(bool(chosen))
+        self._update.setVisible(bool(differing))
+        self._all.setVisible(chosen < differing)
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        id = self._carriers[self._list.row(item)].id
+        (self._chosen.add if item.checkState() == _TICKED else self._chosen.discard)(id)
+        self._sum_up()
+
+    def _tick_all(self) -> None:
+        self._chosen |= self._differing
+        self.show_entry(self._entry)
+
+    def _update_chosen(self) -> None:
+        gear.update_carriers(self._desk, self._entry, self._chosen & self._differing)

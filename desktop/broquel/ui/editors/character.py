@@ -1,0 +1,151 @@
+"""The character editor: the sheet, and beside it the numbers that follow from it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QWidget
+
+from broquel.app.desk import Desk
+from broquel.app.drafts import Spot
+from broquel.app.gear import following_names
+from broquel.app.suggestions import suggestions
+from broquel.core import sheet
+from broquel.core.fields import Field, Option, Record, Records
+from broquel.core.game import Stat
+from broquel.core.messages import msg, tr
+from broquel.storage.journal import Change
+from broquel.ui.editors.computed import ComputedPanel
+from broquel.ui.editors.controls import Control
+from broquel.ui.editors.editor import SIDE_WIDTH, KindEditor
+from broquel.ui.editors.form import Form, control_for
+from broquel.ui.editors.items import ItemList, Outfit
+from broquel.ui.editors.portrait import Portrait
+from broquel.ui.editors.texts import TitleControl
+from broquel.ui.kit.layouts import Card, Item, Section, boxed, column, row, rule, scrolling
+from broquel.ui.kit.text import label
+
+if TYPE_CHECKING:
+    from broquel.ui.editors.present import PresentPanel
+    from broquel.ui.forecast.sheet_odds import SheetOdds
+
+_ODDS_DELAY_MILLISECONDS = 250
+
+
+class CharacterEditor(KindEditor):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "characters")
+        self._rulings = desk.head.rulings
+        self._outfit = Outfit(desk)
+        self._forms: list[Form] = []
+        self._present: PresentPanel | None = None
+        self._odds: SheetOdds | None = None
+        self._portrait = Portrait(desk.workspace, self.root)
+        self._computed = ComputedPanel(self._override)
+        self._odds_section = Section(tr("Odds"), expanded=False)
+        self._odds_section.toggled.connect(self._show_odds)
+        self._odds_timer = QTimer(self, singleShot=True, interval=_ODDS_DELAY_MILLISECONDS)
+        self._odds_timer.timeout.connect(self._show_odds)
+        self._sheet = scrolling(boxed(column(*self._cards(), None, spacing=8, margin=12)))
+        self._beside = column(self._computed, spacing=0)
+        side = boxed(column(scrolling(boxed(self._beside))), "panel")
+        side.setFixedWidth(SIDE_WIDTH)
+        side.setAccessibleName(tr("Computed numbers"))
+        row((self._sheet, 1), rule(vertical=True), side, spacing=0, on=self.content)
+
+    def focus_name(self) -> None:
+        self._forms[0].focus_on(0)
+
+    def _cards(self) -> list[QWidget]:
+        schema = self.desk.game.schema
+        head = row(self._portrait, (self._form(sheet.NAME, sheet.SIDE, sheet.TAGS), 1), spacing=10)
+        head.setAlignment(self._portrait, Qt.AlignmentFlag.AlignTop)
+        groups: list[Item] = []
+        for position, group in enumerate(schema.groups):
+            # The first group follows the name, and a group may be named by its first field.
+            if position and group.title != group.fields[0].label:
+                groups += [8, label(group.title, "strong")]
+            groups.append(self._form(*group.fields))
+        own = Card("", head, 4, *groups)
+        own.body.setSpacing(0)
+        lists = self._form(*schema.lists.values(), sheet.MULTIATTACKS, sheet.POOLS)
+        cards = [own, Card("", lists), Card("", self._odds_section)]
+        return [*cards, Card("", self._form(sheet.NOTES))]
+
+    def _form(self, *fields: Field[Any]) -> Form:
+        shape = self.desk.game.schema.character
+        self._forms.append(Form(self.root, shape, fields, self._control, hints=False))
+        return self._forms[-1]
+
+    def _control(self, spot: Spot, field: Field[Any]) -> Control[Any]:
+        if isinstance(field, Records) and field.key in self.desk.game.schema.lists:
+            return ItemList(spot, field, self._outfit)
+        return TitleControl(spot, field) if field == sheet.NAME else control_for(spot, field)
+
+    def suggest(self, field: Field[Any]) -> list[Option]:
+        return suggestions(self.desk, self.draft.record, field)
+
+    def amend(self, before: Record, after: Record) -> Record:
+        return following_names(before, after)
+
+    def opening(self, record: Record) -> None:
+        self._outfit.made.clear()
+        self._sheet.verticalScrollBar().setValue(0)
+
+    def further_changes(self, before: Record, after: Record) -> list[Change]:
+        return list(self._outfit.changes(before, after))
+
+    def follow(self, changes: Sequence[Change]) -> None:
+        subjects = {change.subject for change in changes}
+        is_own = changes[0].after is self.draft.record
+        if "gear" in subjects and not is_own:
+            self._outfit.forget_entries()
+        if "campaign" in subjects:
+            self._rulings = self.desk.head.rulings
+        super().follow(changes)
+        if subjects & {"gear", "campaign"} and not is_own and not self.content.isHidden():
+            self.draft.show()
+
+    def refresh(self) -> None:
+        record = self.draft.record
+        self._outfit.show(record)
+        self._portrait.refresh()
+        for form in self._forms:
+            form.refresh()
+        stats = self.desk.game.stats(self._outfit.fighter, self._rulings)
+        self._computed.show_stats(stats, sheet.OVERRIDES.of(record))
+        self._show_present(bool(sheet.PRESENT.of(record)))
+        if self._odds_section.header.isChecked():
+            self._odds_timer.start()
+
+    def _show_present(self, is_carried: bool) -> None:
+        if is_carried and self._present is None:
+            from broquel.ui.editors.present import PresentPanel
+
+            self._present = PresentPanel(self.desk.game, self._rest)
+            self._beside.insertWidget(0, self._present)
+        if self._present:
+            self._present.setVisible(is_carried)
+            self._present.show_fighter(self._outfit.fighter)
+
+    def _show_odds(self) -> None:
+        if not self._odds_section.header.isChecked():
+            return
+        if self._odds is None:
+            from broquel.ui.forecast.sheet_odds import SheetOdds
+
+            self._odds = SheetOdds(self.desk)
+            self._odds_section.body.addWidget(self._odds)
+        self._odds.show_character(self.draft.record)
+
+    def _override(self, stat: Stat, value: int | None) -> None:
+        overrides = {**sheet.OVERRIDES.of(self.draft.record), stat.key: value}
+        kept = {key: number for key, number in overrides.items() if number is not None}
+        name = stat.term.label
+        cleared = msg("Clear the override of {name}", name=name)
+        edit = cleared if value is None else msg("Override {name}", name=name)
+        self.root.at(sheet.OVERRIDES.key).put(kept or None, edit)
+
+    def _rest(self) -> None:
+        name = sheet.NAME.of(self.draft.record)
+        self.root.at(sheet.PRESENT.key).put(None, msg("Rest {name}", name=name))

@@ -1,0 +1,130 @@
+"""A character's computed numbers, each one click from its working and from an override."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
+
+from broquel.core.arithmetic import equation, number
+from broquel.core.explained import Term
+from broquel.core.game import Stat
+from broquel.core.messages import render, tr
+from broquel.ui.kit.layouts import clear, column, row
+from broquel.ui.kit.stat import StatButton
+from broquel.ui.kit.text import ElidedLabel, label, set_tip
+from broquel.ui.kit.theme import styled
+
+_ACROSS = 3
+_LONG_CAPTION = 12
+
+
+class ComputedPanel(QWidget):
+    def __init__(self, on_override: Callable[[Stat, int | None], object]) -> None:
+        super().__init__()
+        self._on_override = on_override
+        self._groups: list[_Group] = []
+        self._lines = column(spacing=10)
+        hint = label(tr("Click a number to see its working, or to override it."), "caption", True)
+        column(self._lines, hint, None, spacing=10, margin=12, on=self)
+
+    def show_stats(self, stats: Sequence[Stat], overrides: Mapping[str, int]) -> None:
+        runs = [list(run) for _, run in groupby(stats, lambda stat: stat.group)]
+        while len(self._groups) < len(runs):
+            self._groups.append(_Group(self._on_override))
+            self._lines.addWidget(self._groups[-1])
+        for position, group in enumerate(self._groups):
+            if position < len(runs):
+                group.show_stats(runs[position], overrides)
+            group.setVisible(position < len(runs))
+
+
+class _Group(QWidget):
+    """Its widgets are kept for as long as the same kinds of number stand in the same places."""
+
+    def __init__(self, on_override: Callable[[Stat, int | None], object]) -> None:
+        super().__init__()
+        self._on_override = on_override
+        self._title = label("", "strong")
+        self._body = column(spacing=4)
+        column(self._title, self._body, spacing=4, on=self)
+        self._plan: object = None
+
+    def show_stats(self, stats: Sequence[Stat], overrides: Mapping[str, int]) -> None:
+        self._stats = stats
+        self._title.setText(render(stats[0].group))
+        is_wordy = max(len(render(stat.term.label)) for stat in stats) > _LONG_CAPTION
+        is_list = any(stat.detail for stat in stats)
+        across = 1 if is_list else _ACROSS - is_wordy
+        plan = (across, [(stat.signed, len(stat.states)) for stat in stats])
+        if plan != self._plan:
+            self._plan = plan
+            self._build(across)
+        states = iter(self._states)
+        for position, stat in enumerate(stats):
+            shown = (stat, stat.key in overrides)
+            if shown != self._shown.get(position):
+                self._buttons[position].set_term(stat.term, stat.key in overrides)
+                if self._details:
+                    self._details[position].setText(render(stat.detail))
+            self._shown[position] = shown
+            for term in stat.states:
+                next(states).set_term(stat, term)
+
+    def _build(self, across: int) -> None:
+        clear(self._body)
+        self._shown: dict[int, tuple[Stat, bool]] = {}
+        self._buttons: list[StatButton] = []
+        self._details: list[QLabel] = []
+        self._states: list[_State] = []
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        self._body.addLayout(grid)
+        for position, stat in enumerate(self._stats):
+            number = StatButton(stat.term, partial(self._override, position), signed=stat.signed)
+            number.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._buttons.append(number)
+            grid.addWidget(number, *divmod(position, across))
+            if across == 1:
+                self._details.append(label("", "caption", wrap=True))
+                self._details[-1].setIndent(4)
+                self._details[-1].setMinimumWidth(1)
+                grid.addWidget(self._details[-1], position, 1)
+            self._states += [_State() for _ in stat.states]
+        for each in range(max(2, across)):
+            grid.setColumnStretch(each, 1)
+        self._body.addLayout(column(*self._states, spacing=0))
+
+    def _override(self, position: int, value: int | None) -> None:
+        self._on_override(self._stats[position], value)
+
+
+class _State(QPushButton):
+    """A number in other circumstances, such as Defence with the shield lost."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, role="quiet")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._name, self.value = ElidedLabel("", "caption"), label("", "strong")
+        row((self._name, 1), self.value, on=self).setContentsMargins(9, 0, 9, 0)
+        self.setFixedHeight(24)
+        self._term: Term | None = None
+        self.clicked.connect(self._explain)
+
+    def set_term(self, stat: Stat, term: Term) -> None:
+        if term != self._term:
+            self._term, self._signed = term, stat.signed
+            name = tr("{number} · {state}", number=stat.term.label, state=term.label)
+            self._name.setText(name)
+            self.value.setText(number(term.value, stat.signed))
+            self.setAccessibleName(render(term.label))
+            self.setAccessibleDescription(self.value.text())
+            set_tip(self, equation(term))
+
+    def _explain(self) -> None:
+        from broquel.ui.kit.working import WorkingPopup  # The first paint does not need it.
+
+        if self._term:
+            WorkingPopup(self, self._term, signed=self._signed)

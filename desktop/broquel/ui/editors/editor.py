@@ -1,0 +1,111 @@
+"""What every editor does: save as the GM types, and follow undo and changes made elsewhere."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from broquel.app.desk import Desk
+from broquel.app.drafts import Draft, Spot
+from broquel.app.suggestions import suggestions
+from broquel.core import sheet
+from broquel.core.campaign import Kind, shape_of
+from broquel.core.fields import Field, Option, Record
+from broquel.core.messages import Message
+from broquel.storage.journal import Change
+from broquel.ui.editors.focus import Page
+from broquel.ui.kit.layouts import boxed, column, row, scrolling
+
+SIDE_WIDTH = 280
+_PAGE_WIDTH = 780
+
+
+class Editor(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self.draft = Draft(self.save, self.refresh, self.suggest, self.amend)
+        self.root = Spot(self.draft)
+        stop = desk.workspace.watchers.add(self._told)
+        self.destroyed.connect(lambda: stop())
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._focus_moved)
+
+    def save(self, before: Record, after: Record, label: Message, merge: str) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def follow(self, changes: Sequence[Change]) -> None:
+        """Take in edits to this campaign, be they its own or not."""
+        raise NotImplementedError
+
+    def suggest(self, field: Field[Any]) -> list[Option]:
+        return suggestions(self.desk, None, field)
+
+    def amend(self, before: Record, after: Record) -> Record:
+        return after
+
+    def _told(self, changes: Sequence[Change]) -> None:
+        ours = [change for change in changes if change.campaign == self.desk.id]
+        is_gone = any(change.subject == "campaign" and change.after is None for change in ours)
+        if ours and not is_gone:
+            self.follow(ours)
+
+    def _focus_moved(self) -> None:
+        self.draft.end_typing()
+
+
+class KindEditor(Editor):
+    """The editor for one kind of a campaign's records, which shows one of them at a time."""
+
+    def __init__(self, desk: Desk, kind: Kind) -> None:
+        super().__init__(desk)
+        self.kind = kind
+        self._id = ""
+        self.content = QWidget()
+        row(self.content, on=self)
+        self.content.hide()
+
+    def show_record(self, id: str) -> None:
+        if id != self._id:
+            self.commit()
+            self._id = id
+            self._load()
+
+    def opening(self, record: Record) -> None:
+        """Get ready to show a record that was not being shown."""
+
+    def further_changes(self, before: Record, after: Record) -> list[Change]:
+        """What else is part of an edit to the record."""
+        return []
+
+    def save(self, before: Record, after: Record, label: Message, merge: str) -> None:
+        # The journal writes only the keys that differ between the two, so the rest is left alone.
+        change = Change(self.desk.id, self.kind, self._id, before, after)
+        self.desk.workspace.edit(label, [change, *self.further_changes(before, after)], merge)
+
+    def follow(self, changes: Sequence[Change]) -> None:
+        mine = [c for c in changes if (c.subject, c.id) == (self.kind, self._id)]
+        if any(change.after is not self.draft.record for change in mine):
+            self._load()
+
+    def _load(self) -> None:
+        record = self.desk.get(self.kind, self._id)
+        if record is None:
+            self.content.hide()
+        elif self.content.isHidden() or sheet.ID.of(self.draft.record) != self._id:
+            self.opening(record)
+            self.draft.open(shape_of(self.desk.game, self.kind, record), record)
+            self.content.show()
+        else:
+            self.draft.follow(record)
+
+
+def narrow_page(*parts: QWidget) -> QWidget:
+    """A scrolling column that is no wider than a form reads well."""
+    inner = boxed(column(*parts, None, spacing=10, margin=12))
+    inner.setMaximumWidth(_PAGE_WIDTH)
+    return scrolling(inner)

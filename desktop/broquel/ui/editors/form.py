@@ -1,0 +1,269 @@
+"""Forms: the controls for a shape's fields, laid out by how much room each one needs."""
+
+from collections.abc import Callable, Sequence
+from math import ceil
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
+
+from broquel.app.drafts import Draft, Spot
+from broquel.core import fields as f
+from broquel.core import sheet
+from broquel.core.fields import Field, Record, Shape
+from broquel.core.messages import render, tr
+from broquel.ui.editors import controls
+from broquel.ui.editors.chips import ChipsControl, chosen_by
+from broquel.ui.editors.controls import Control
+from broquel.ui.editors.focus import Page, select
+from broquel.ui.editors.lists import ListControl
+from broquel.ui.editors.numbers import NumbersControl
+from broquel.ui.editors.texts import text_control
+from broquel.ui.kit.buttons import button, set_text
+from broquel.ui.kit.icons import icon
+from broquel.ui.kit.layouts import column
+from broquel.ui.kit.text import label, set_tip
+from broquel.ui.kit.theme import font
+
+Maker = Callable[[Spot, Any], Control[Any]]
+
+COLUMNS = 12
+_GAP = 8
+_COLUMN_WIDTH = 51
+"""With its gap, in the narrowest place that a form is given: an unfolded item on a small screen."""
+_SHORT_HINT = 18
+_HINTED_SPAN = 4
+
+
+def control_for(spot: Spot, field: Field[Any]) -> Control[Any]:
+    match field:
+        case f.Records():
+            return (ChipsControl if chosen_by(field) else ListControl)(spot, field, Form)
+        case f.Numbers():
+            return NumbersControl(spot, field)
+        case f.Whole() | f.OptionalWhole():
+            return controls.WholeControl(spot, field)
+        case f.Flag():
+            return controls.FlagControl(spot, field)
+        case f.Choice():
+            return (controls.OpenChoiceControl if field.open else controls.ChoiceControl)(
+                spot, field
+            )
+        case f.Choices() if not field.open:
+            return controls.ChoicesControl(spot, field)
+    return text_control(field)(spot, field)
+
+
+class Cell:
+    """A control with its caption, its hint and its error."""
+
+    def __init__(self, control: Control[Any], with_hint: bool) -> None:
+        self.control = control
+        field, widget = control.field, control.widget
+        hint = render(field.hint or "")
+        is_short = len(hint) <= _SHORT_HINT
+        is_block = not control.width
+        self.caption = self.hint = self.error = None
+        width = control.width
+        if control.has_caption:
+            words = f"{field.label} · {hint}" if hint and is_short else render(field.label)
+            self.caption = _loose(label(words, "caption"))
+            self.caption.setContentsMargins(0, 4, 0, 0)
+            # A caption may run on into the gap after it.
+            width = max(width, QFontMetrics(font(12)).horizontalAdvance(words) - _GAP)
+        self.span = COLUMNS if is_block else min(COLUMNS, ceil((width + _GAP) / _COLUMN_WIDTH))
+        if hint and not is_block:
+            set_tip(widget, hint)
+            if with_hint and not (is_short and self.caption):
+                self.hint = _loose(label(hint, "caption", wrap=True))
+                self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+                self.span = max(self.span, _HINTED_SPAN)
+        policy = widget.sizePolicy()
+        if policy.horizontalPolicy() != QSizePolicy.Policy.Maximum:
+            policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+            widget.setSizePolicy(policy)
+
+    @property
+    def widgets(self) -> list[QWidget]:
+        parts = (self.caption, self.control.widget, self.hint, self.error)
+        return [part for part in parts if part]
+
+    def show_problem(self) -> None:
+        if self.error is None:
+            self.error: QLabel | None = _loose(label("", "error", wrap=True))
+        self.error.setText(self.control.problem)
+
+
+def _loose(text: QLabel) -> QLabel:
+    """Text that takes the width of its columns, rather than setting it."""
+    policy = text.sizePolicy()
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+    text.setSizePolicy(policy)
+    return text
+
+
+class Form(QWidget):
+    """Some fields of the record at `spot`. A control is built when it is first to be seen."""
+
+    def __init__(
+        self,
+        spot: Spot,
+        shape: Shape,
+        fields: Sequence[Field[Any]] | None = None,
+        make: Maker = control_for,
+        hints: bool = True,
+    ) -> None:
+        """Without `hints`, long hints are only in tooltips."""
+        super().__init__()
+        self._spot, self._shape, self._make, self._hints = spot, shape, make, hints
+        self._fields = shape.fields if fields is None else fields
+        self._cells: dict[str, Cell] = {}
+        self._placed: list[Cell] = []
+        self._folds = False
+        self._everything = self._always_everything = False
+        self._revealed: set[str] = set()
+        self._opening = spot.draft.openings
+        self._more: QPushButton | None = None
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setHorizontalSpacing(_GAP)
+        self.grid.setVerticalSpacing(2)
+        for each in range(COLUMNS):
+            self.grid.setColumnStretch(each, 1)
+            self.grid.setColumnMinimumWidth(each, 1)
+
+    def show_everything(self) -> None:
+        """Never fold the advanced fields away."""
+        self._everything = self._always_everything = True
+
+    def refresh(self) -> None:
+        record = self._spot.get()
+        if self._opening != self._spot.draft.openings:
+            self._opening, self._everything = self._spot.draft.openings, self._always_everything
+            self._revealed.clear()
+        offered = [field for field in self._fields if self._shape.shows(field, record)]
+        # Once seen, a field stays: it must not vanish as its value is being retyped.
+        self._revealed |= {each.key for each in offered if _has_value(each, record)}
+        folded = [each for each in offered if each.advanced and each.key not in self._revealed]
+        shown = [each for each in offered if self._everything or each not in folded]
+        cells = [self._cell(field) for field in sorted(shown, key=_rank)]
+        folds = bool(folded) and not self._always_everything
+        if cells != self._placed or folds != self._folds:
+            self._placed, self._folds = cells, folds
+            self._arrange()
+        for cell in cells:
+            cell.control.show(record)
+
+    def focus_on(self, position: int) -> None:
+        select(self._placed[min(position, len(self._placed) - 1)].control.widget)
+
+    def _cell(self, field: Field[Any]) -> Cell:
+        if field.key not in self._cells:
+            cell = self._cells[field.key] = Cell(self._make(self._spot, field), self._hints)
+            cell.control.on_problem = lambda: self._show_problem(cell)
+        return self._cells[field.key]
+
+    def _show_problem(self, cell: Cell) -> None:
+        cell.show_problem()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        while self.grid.takeAt(0):
+            pass
+        end = self.place(self._placed)
+        for cell in self._cells.values():
+            for widget in cell.widgets:
+                is_idle = widget is cell.error and not cell.control.problem
+                if cell not in self._placed or is_idle:
+                    widget.hide()
+                elif self.isVisible() or widget.isHidden():
+                    widget.show()
+        if self._folds and not self._more:
+            self._more = button("", self._toggle_more, role="quiet")
+        if self._more:
+            set_text(self._more, tr("Fewer options") if self._everything else tr("More options"))
+            self._more.setIcon(icon("chevron-up" if self._everything else "chevron-down", "muted"))
+            self.grid.addWidget(self._more, end, 0, 1, COLUMNS, Qt.AlignmentFlag.AlignLeft)
+            self._more.setVisible(self._folds)
+
+    def place(self, cells: Sequence[Cell]) -> int:
+        """Put the cells in the grid, in lines. Returns the first row that is left free."""
+        top = 0
+        for line in _lines(cells):
+            left, below, spare = 0, top + 3, COLUMNS - sum(cell.span for cell in line)
+            for cell in line:
+                span = cell.span
+                if cell.control.stretches:
+                    span, spare = span + spare, 0
+                for row, part in enumerate((cell.caption, cell.control.widget, cell.hint), top):
+                    if part:
+                        self.grid.addWidget(part, row, left, 1, span)
+                if cell.error:
+                    start = min(left, COLUMNS // 2)
+                    self.grid.addWidget(cell.error, below, start, 1, COLUMNS - start)
+                    below += 1
+                left += span
+            top = below
+        return top
+
+    def _toggle_more(self) -> None:
+        self._everything = not self._everything
+        self.refresh()
+
+
+def _lines(cells: Sequence[Cell]) -> list[list[Cell]]:
+    lines: list[list[Cell]] = []
+    for cell in cells:
+        if not lines or sum(each.span for each in lines[-1]) + cell.span > COLUMNS:
+            lines.append([])
+        lines[-1].append(cell)
+    return lines
+
+
+def item_fields(shape: Shape) -> list[Field[Any]]:
+    """The fields of an item's form. Its row has the tick for "equipped", and few have tags."""
+    return [
+        replace(field, advanced=True) if field == sheet.TAGS else field
+        for field in shape.fields
+        if field != sheet.EQUIPPED
+    ]
+
+
+def _has_value(field: Field[Any], record: Record) -> bool:
+    return record.get(field.key) not in (None, field.default, [], {})
+
+
+def _rank(field: Field[Any]) -> int:
+    """Within an item: short fields, notes, the advanced ones, and last the advanced lists."""
+    if field.advanced:
+        return 3 if isinstance(field, f.Records) else 2
+    return isinstance(field, f.Text) and field.multiline
+
+
+class RecordForm(Page):
+    """A form for any record, which it keeps to itself: nothing is saved."""
+
+    edited = Signal(object)
+    """The record after each change, as its shape has checked it."""
+
+    def __init__(self, shape: Shape, record: Record) -> None:
+        super().__init__()
+        self._shape = shape
+        self._draft = Draft(lambda _, after, *__: self.edited.emit(after), self._refresh)
+        self._form = Form(Spot(self._draft), shape)
+        column(self._form, None, on=self)
+        self.setMinimumWidth(COLUMNS * _COLUMN_WIDTH)
+        self.set_record(record)
+
+    @property
+    def record(self) -> Record:
+        return self._draft.record
+
+    def set_record(self, record: Record) -> None:
+        if not self._draft.openings or record != self.record:
+            self._draft.open(self._shape, record)
+
+    def _refresh(self) -> None:
+        self._form.refresh()

@@ -1,0 +1,183 @@
+"""What a character carries, and how each thing stands to the campaign's gear list."""
+
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from broquel.app import gear
+from broquel.app.desk import Desk
+from broquel.app.drafts import Spot
+from broquel.core import sheet
+from broquel.core.fields import Record, Records, Shape
+from broquel.core.fight.state import Combatant, alone
+from broquel.core.game import Game
+from broquel.core.items import carried, items, profiles
+from broquel.core.messages import msg, render, tr
+from broquel.core.names import new_id
+from broquel.core.schema import CATEGORY
+from broquel.storage.journal import Change
+from broquel.ui.editors.form import Form, item_fields
+from broquel.ui.editors.lists import Entry, FoldingEntry, ListControl
+from broquel.ui.editors.summaries import entry_summary
+from broquel.ui.kit.buttons import button
+from broquel.ui.kit.layouts import row
+from broquel.ui.kit.text import label, set_tip
+
+
+def item_summary(game: Game, fighter: Combatant, key: str, item: Record) -> str:
+    """What an item from the list `key` does for `fighter`, or else its notes."""
+    uses = (use for use in profiles(key, item) if use.kind != sheet.TRAITS)
+    parts = [render(game.describe(fighter, use)) for use in uses]
+    modifiers = game.schema.lists[key].shape.by_key["modifiers"]
+    assert isinstance(modifiers, Records)
+    parts.append(", ".join(entry_summary(modifiers, each) for each in modifiers.of(item)))
+    return " · ".join(filter(None, parts)) or sheet.NOTES.of(item)
+
+
+class Outfit:
+    """What the item rows of one sheet share."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.fighter = alone({})
+        self.made: set[str] = set()
+        """Entries made on the open sheet. They are still being filled in, so they follow it."""
+        self._entries: dict[str, Record | None] = {}
+
+    def show(self, character: Record) -> None:
+        self.fighter = alone(character)
+        wanted = {sheet.ORIGIN.of(item) for _, item in items(character)} - {"", *self._entries}
+        if wanted:
+            self._entries |= dict.fromkeys(wanted) | self.desk.several("gear", wanted)
+
+    def forget_entries(self) -> None:
+        self._entries.clear()
+
+    def entry_of(self, item: Record) -> Record | None:
+        return self._entries.get(sheet.ORIGIN.of(item))
+
+    def changes(self, before: Record, after: Record) -> Iterator[Change]:
+        """What an edit to the sheet does to the entries that were made on it."""
+        old = {sheet.ID.of(item): item for _, item in items(before)} if self.made else {}
+        for key, item in items(after):
+            origin, was = sheet.ORIGIN.of(item), old.get(sheet.ID.of(item))
+            if origin not in self.made or item == was:
+                continue
+            entry, shape = self.entry_of(item), self.desk.game.schema.lists[key].shape
+            is_new = entry is None and (was is None or sheet.ORIGIN.of(was) != origin)
+            if is_new or (entry and was and not gear.differences(shape, was, entry)):
+                fresh = {**gear.as_entry(key, item, entry), sheet.ID.key: origin}
+                self._entries[origin] = fresh
+                yield Change(self.desk.id, "gear", origin, entry, fresh)
+
+    def listed(self, item: Record) -> Record:
+        """The item as the first copy of an entry, which saving it will make."""
+        id = new_id()
+        self.made.add(id)
+        return {**item, sheet.ORIGIN.key: id}
+
+
+class ItemList(ListControl):
+    def __init__(self, spot: Spot, field: Records, outfit: Outfit) -> None:
+        self.outfit = outfit
+        super().__init__(spot, field, _item_form)
+
+    def new_row(self, position: int) -> Entry:
+        return ItemRow(self, position)
+
+    def ask_to_add(self) -> None:
+        from broquel.ui.editors.picker import GearPicker  # The first paint does not need it.
+
+        desk, key = self.outfit.desk, self.field.key
+        GearPicker(
+            self.adder,
+            self.one,
+            [entry for entry in desk.everything("gear") if entry[CATEGORY] == key],
+            lambda entry: item_summary(desk.game, self.outfit.fighter, key, entry),
+            self._take,
+            self._make,
+        )
+
+    def _take(self, entry: Record) -> None:
+        # A second copy must not be able to change the first one's entry.
+        self.outfit.made.discard(sheet.ID.of(entry))
+        self.add(carried(entry), edit=False)
+
+    def _make(self, name: str) -> None:
+        self.add(self.outfit.listed({sheet.NAME.key: name or render(self.one)}))
+        made = self.rows[len(self.spot.get()) - 1]
+        if name and isinstance(made, ItemRow):
+            made.form.focus_on(1)
+
+
+def _item_form(spot: Spot, shape: Shape) -> Form:
+    return Form(spot, shape, item_fields(shape))
+
+
+class ItemRow(FoldingEntry):
+    owner: ItemList
+    indent = 44
+
+    def __init__(self, owner: ItemList, position: int) -> None:
+        super().__init__(owner, position)
+        self._tick = QCheckBox()
+        self._tick.setFixedWidth(20)
+        set_tip(self._tick, sheet.EQUIPPED.label)
+        self._tick.clicked.connect(self._equip)
+        self.line.insertWidget(0, self._tick)
+
+    def describe(self, entry: Record) -> None:
+        outfit, field = self.owner.outfit, self.owner.field
+        name, equipped = sheet.NAME.of(entry), sheet.EQUIPPED.of(entry)
+        listed = outfit.entry_of(entry)
+        differing = gear.differences(field.shape, entry, listed) if listed else []
+        said = item_summary(outfit.desk.game, outfit.fighter, field.key, entry)
+        mark = tr("differs from the list") if differing else ""
+        self.button.describe(name, said, mark, dimmed=not equipped)
+        self._tick.setChecked(equipped)
+        self._tick.setAccessibleName(tr("Equipped: {name}", name=name))
+        if self.body:
+            self._standing.setText(self._how_it_stands(listed, ", ".join(map(render, differing))))
+            self._revert.setVisible(bool(differing))
+            self._publish.setVisible(bool(differing))
+            self._list_it.setVisible(listed is None)
+
+    def _how_it_stands(self, listed: Record | None, differing: str) -> str:
+        if listed is None:
+            return tr("This is not in the gear list.")
+        if differing:
+            return tr("It differs from the gear list in: {fields}.", fields=differing)
+        if sheet.ID.of(listed) in self.owner.outfit.made:
+            return tr("New in the gear list. What you fill in now goes there too.")
+        return tr("The same as in the gear list. A change here is for this character alone.")
+
+    def build_body(self) -> list[QWidget]:
+        self._standing = label("", "caption", wrap=True)
+        self._revert = button(tr("Use the list's"), self._take_listed)
+        self._publish = button(tr("Update the list"), self._update_list)
+        self._list_it = button(tr("Add to the gear list"), self._add_to_list)
+        foot = QWidget()
+        row((self._standing, 1), self._revert, self._publish, self._list_it, on=foot)
+        return [*super().build_body(), foot]
+
+    def _equip(self) -> None:
+        name, on = sheet.NAME.of(self.spot.get()), self._tick.isChecked()
+        edit = msg("Equip {name}", name=name) if on else msg("Unequip {name}", name=name)
+        self.spot.at(sheet.EQUIPPED.key).put(None if on else False, edit)
+
+    def _take_listed(self) -> None:
+        self.button.setFocus()
+        item = self.spot.get()
+        if listed := self.owner.outfit.entry_of(item):
+            edit = msg("Use the gear list's {name}", name=sheet.NAME.of(listed))
+            self.spot.put(gear.updated(item, listed), edit)
+
+    def _update_list(self) -> None:
+        self.button.setFocus()
+        item, outfit = self.spot.get(), self.owner.outfit
+        entry = gear.as_entry(self.owner.field.key, item, outfit.entry_of(item))
+        outfit.desk.put("gear", entry, msg("Update the gear list"))
+
+    def _add_to_list(self) -> None:
+        self.button.setFocus()
+        self.spot.put(self.owner.outfit.listed(self.spot.get()), msg("Add to the gear list"))

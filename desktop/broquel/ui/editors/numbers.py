@@ -1,0 +1,152 @@
+"""The control for numbers by name: attributes, skills, protection by type."""
+
+import re
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from broquel.core.errors import BadInput
+from broquel.core.fields import Numbers
+from broquel.core.messages import msg, render, tr
+from broquel.core.names import fold
+from broquel.ui.editors.completing import CompletingEdit
+from broquel.ui.editors.controls import Control, key_typed
+from broquel.ui.editors.rows import remove_button
+from broquel.ui.kit.inputs import NumberBox
+from broquel.ui.kit.layouts import column, row
+from broquel.ui.kit.text import ElidedLabel, label, set_tip
+
+_NAME_AND_NUMBER = re.compile(r"(.*?)(?:[\s:=]+|(?=[+−-]))([+−-]?[0-9]{1,9})")
+_BOX_WIDTH = 54
+_SHORT_NAME = 8
+_NAMES_ACROSS = 4
+
+
+class NumbersControl(Control[Numbers]):
+    """A box for each option, then one for each name of the GM's own."""
+
+    has_caption = False
+
+    def build(self) -> None:
+        field = self.field
+        self.widget = QWidget()
+        self._boxes: list[NumberBox] = []
+        self._keys: list[str] = []
+        self._own: list[tuple[ElidedLabel, QWidget]] = []
+        hint = ElidedLabel(field.hint or "", "caption")
+        head = row(label(field.label, "strong"), (hint, 1), spacing=8)
+        self._lines = column(head, spacing=4, on=self.widget)
+        self._lines.setContentsMargins(0, 8, 0, 0)
+        are_short = all(len(render(option.label)) <= _SHORT_NAME for option in field.options)
+        across = 6 if are_short else 3
+        fixed = self._grid(across)
+        for position, option in enumerate(field.options):
+            name = label(option.label, "muted")
+            name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            box = self._new_box()
+            box.setAccessibleName(render(option.label))
+            fixed.addLayout(row((name, 1), box), *divmod(position, across))
+        if field.open:
+            self._named = self._grid(_NAMES_ACROSS)
+            head.addWidget(self._new_adder())
+
+    def _grid(self, columns: int) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(4)
+        grid.setVerticalSpacing(4)
+        for each in range(columns):
+            grid.setColumnStretch(each, 1)
+        self._lines.addLayout(grid)
+        return grid
+
+    def _new_box(self) -> NumberBox:
+        position = len(self._boxes)
+        box = NumberBox("", self.field.each, self.field.lowest, self.field.highest)
+        box.setFixedWidth(_BOX_WIDTH)
+        box.changed.connect(lambda value: self._typed(position, value))
+        box.refused.connect(lambda cause: self.complain(cause, box))
+        self._boxes.append(box)
+        return box
+
+    def _new_adder(self) -> CompletingEdit:
+        name = tr("Add to {list}", list=self.field.label)
+        self._adder = CompletingEdit(name, lambda: self.spot.draft.suggest(self.field))
+        self._adder.setPlaceholderText(tr("Add: a name and its number"))
+        set_tip(self._adder, tr("Type one or several, such as “Name 3, Other 1”, and press Enter"))
+        self._adder.setFixedWidth(max(208, self.room_for(self._adder.placeholderText()) + 20))
+        self._adder.picked.connect(lambda name: self._adder.setText(f"{name} "))
+        self._adder.returnPressed.connect(lambda: self._add(go_to_it=True))
+        self._adder.editingFinished.connect(self._add)
+        return self._adder
+
+    def display(self, value: Mapping[str, int]) -> None:
+        fixed = [option.key for option in self.field.options]
+        own = [key for key in value if key not in fixed]
+        self._keys = fixed + own
+        while len(self._own) < len(own):
+            self._add_cell()
+        for position, (name, remove) in enumerate(self._own):
+            box = self._boxes[len(fixed) + position]
+            if position < len(own):
+                name.setText(own[position])
+                box.setAccessibleName(own[position])
+                remove.setAccessibleName(tr("Remove {name}", name=own[position]))
+            for widget in (name, box, remove):
+                widget.setVisible(position < len(own))
+        for key, box in zip(self._keys, self._boxes, strict=False):
+            box.set_value(value.get(key, self.field.each))
+
+    def _add_cell(self) -> None:
+        position = len(self._boxes)
+        name = ElidedLabel("", "muted")
+        name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        remove = remove_button(lambda: self._remove(position))
+        cell = row((name, 1), 5, self._new_box(), remove, spacing=0)
+        self._named.addLayout(cell, *divmod(len(self._own), _NAMES_ACROSS))
+        self._own.append((name, remove))
+
+    def _typed(self, position: int, value: int) -> None:
+        box = self._boxes[position]
+        self.complain(self.offer(value, typed=True, key=self._keys[position]) or box.problem, box)
+
+    def _remove(self, position: int) -> None:
+        key = self._keys[position]
+        self._adder.setFocus()
+        self.spot.at(key).put(None, msg("Remove {name}", name=key))
+
+    def _add(self, go_to_it: bool = False) -> None:
+        """A name that comes with no number has its box selected, ready for one."""
+        numbers = dict(self.spot.get() or {})
+        unnumbered = ""
+        parts = [part.strip() for part in re.split(r"[,;](?![0-9])", self._adder.text())]
+        for part in filter(None, parts):
+            found = _NAME_AND_NUMBER.fullmatch(part)
+            key = self._key_for(found[1] if found else part)
+            if found:
+                numbers[key] = int(found[2].replace("−", "-"))
+            elif re.search(r"(^|\s)[+−-]?[0-9][0-9.,]*$", part):
+                self.complain(tr("give a name and then a whole number"), self._adder)
+                return
+            else:
+                numbers.setdefault(key, self.field.each)
+                unnumbered = key
+        try:
+            if any(parts):
+                self.spot.put(numbers, msg("Add to {list}", list=self.field.label))
+        except BadInput as error:
+            self.complain(render(error.cause), self._adder)
+            return
+        if self._adder.property("invalid"):
+            self.complain("")
+        self._adder.clear()
+        if go_to_it and unnumbered in self._keys:
+            box = self._boxes[self._keys.index(unnumbered)]
+            box.setFocus()
+            box.selectAll()
+
+    def _key_for(self, name: str) -> str:
+        name = key_typed(self.field.options, " ".join(name.split()))
+        return next((key for key in self._keys if fold(key) == fold(name)), name)

@@ -1,0 +1,82 @@
+"""The editor for an entry of the gear list, a condition or a template."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from broquel.app.desk import Desk
+from broquel.app.drafts import Spot
+from broquel.core import sheet
+from broquel.core.campaign import Kind, shape_of
+from broquel.core.fields import Field, Record
+from broquel.core.messages import msg, render
+from broquel.core.schema import CATEGORY
+from broquel.storage.journal import Change
+from broquel.ui.editors.carriers import CarriersPanel
+from broquel.ui.editors.controls import Control
+from broquel.ui.editors.editor import SIDE_WIDTH, KindEditor, narrow_page
+from broquel.ui.editors.form import Form, control_for, item_fields
+from broquel.ui.editors.texts import TitleControl
+from broquel.ui.kit.layouts import Card, boxed, column, row, rule
+from broquel.ui.kit.text import badge, muted
+
+_PURPOSES = {
+    "conditions": msg(
+        "A condition of your own. Give it in a fight, or name it in a spell; its modifiers count"
+        " for as long as it lasts."
+    ),
+    "templates": msg(
+        "A template is added to a character as a trait, so each of its modifiers shows by name in"
+        " the working of the numbers."
+    ),
+}
+
+
+class RecordEditor(KindEditor):
+    def __init__(self, desk: Desk, kind: Kind) -> None:
+        super().__init__(desk, kind)
+        self._forms: dict[str, Form] = {}
+        self._card = Card()
+        self._kind_badge = badge("", "accent")
+        self._carriers = CarriersPanel(desk) if kind == "gear" else None
+        if self._carriers:
+            self._card.body.addLayout(row(4, self._kind_badge, None))
+            page = narrow_page(self._card)
+        else:
+            page = narrow_page(self._card, muted(_PURPOSES[kind], wrap=True))
+        line = row((page, 1), spacing=0, on=self.content)
+        if self._carriers:
+            side = boxed(column(self._carriers), "panel")
+            side.setFixedWidth(SIDE_WIDTH)
+            line.addWidget(rule(vertical=True))
+            line.addWidget(side)
+
+    def focus_name(self) -> None:
+        self._form.focus_on(0)
+
+    def opening(self, record: Record) -> None:
+        category = record.get(CATEGORY, "")
+        if category not in self._forms:
+            shape = shape_of(self.desk.game, self.kind, record)
+            self._forms[category] = Form(self.root, shape, item_fields(shape), _control)
+            self._card.body.addWidget(self._forms[category])
+        self._form = self._forms[category]
+        for form in self._forms.values():
+            form.setVisible(form is self._form)
+        if self._carriers:
+            self._kind_badge.setText(render(self.desk.game.schema.lists[category].one or ""))
+            self._carriers.open(record)
+
+    def follow(self, changes: Sequence[Change]) -> None:
+        super().follow(changes)
+        is_shown = not self.content.isHidden()
+        if self._carriers and is_shown and any(c.subject == "characters" for c in changes):
+            self._carriers.reload()
+
+    def refresh(self) -> None:
+        self._form.refresh()
+        if self._carriers:
+            self._carriers.show_entry(self.draft.record)
+
+
+def _control(spot: Spot, field: Field[Any]) -> Control[Any]:
+    return TitleControl(spot, field) if field == sheet.NAME else control_for(spot, field)

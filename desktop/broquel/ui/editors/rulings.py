@@ -1,0 +1,73 @@
+"""The editor for a campaign's rulings."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+
+from broquel.app.desk import Desk
+from broquel.core.fields import Record
+from broquel.core.messages import Message, tr
+from broquel.storage.journal import Change
+from broquel.ui.editors.editor import Editor, narrow_page
+from broquel.ui.editors.form import COLUMNS, Cell, Form
+from broquel.ui.kit.buttons import button
+from broquel.ui.kit.layouts import Card, row
+from broquel.ui.kit.text import muted
+from broquel.ui.kit.theme import styled
+
+_VALUE_SPAN = 2
+
+
+class RulingsEditor(Editor):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        shape = desk.game.schema.rulings
+        self._form = _Settings(self.root, shape)
+        self._restore = button(tr("Restore the defaults"), self._restore_defaults, icon="undo")
+        purpose = tr(
+            "Your answers where the rules leave a question open. They hold for this campaign's"
+            " sheets and new fights."
+        )
+        card = Card(tr("Rulings"), muted(purpose, wrap=True), self._form, tools=(self._restore,))
+        row(narrow_page(card), on=self)
+        self.draft.open(shape, desk.head.rulings)
+
+    def save(self, before: Record, after: Record, label: Message, merge: str) -> None:
+        self.desk.set_rulings(after, merge)
+
+    def follow(self, changes: Sequence[Change]) -> None:
+        if any(change.subject == "campaign" for change in changes):
+            rulings = self.desk.head.rulings
+            if rulings != self.draft.record:
+                self.draft.follow(rulings)
+
+    def refresh(self) -> None:
+        self._form.refresh()
+        rulings, defaults = self.draft.record, self.desk.game.new_rulings
+        fields = self.draft.shape.fields
+        self._restore.setEnabled(any(each.of(rulings) != each.of(defaults) for each in fields))
+
+    def _restore_defaults(self) -> None:
+        self.desk.set_rulings(self.desk.game.new_rulings)
+
+
+class _Settings(Form):
+    """One field to a line, as a sentence with its value at the right."""
+
+    def place(self, cells: Sequence[Cell]) -> int:
+        top, rest = 0, COLUMNS - _VALUE_SPAN
+        for cell in cells:
+            self.grid.setRowMinimumHeight(top, 10)
+            widget = cell.control.widget
+            if cell.caption:
+                styled(cell.caption, role="").setContentsMargins(0, 0, 0, 0)
+                cell.caption.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+                self.grid.addWidget(cell.caption, top + 1, 0, 1, rest)
+                self.grid.addWidget(widget, top + 1, rest, 1, _VALUE_SPAN)
+            else:
+                self.grid.addWidget(widget, top + 1, 0, 1, COLUMNS)
+            for row_below, text in enumerate((cell.hint, cell.error), top + 2):
+                if text:
+                    self.grid.addWidget(text, row_below, 0, 1, COLUMNS)
+            top += 4
+        return top

@@ -1,0 +1,141 @@
+"""The controls for fields that are typed as text: names, dice, ratings, tags and notes."""
+
+from typing import Any
+
+from PySide6.QtCore import QSizeF, Qt, QTimer
+from PySide6.QtWidgets import QLineEdit, QTextEdit
+
+from broquel.app.suggestions import names_something
+from broquel.core.fields import MAX_TEXT, Choices, DiceText, Field, Rating, Text
+from broquel.core.messages import render, tr
+from broquel.ui.editors.completing import CompletingEdit
+from broquel.ui.editors.controls import Control, key_typed
+from broquel.ui.kit.inputs import line_edit
+from broquel.ui.kit.theme import styled
+
+_PAUSE_MILLISECONDS = 900
+_NOTES_HEIGHTS = (52, 420)
+
+
+class LineControl(Control[Field[Any]]):
+    """Half of `1d6` is no mistake yet, so an error waits until the typing stops."""
+
+    def build(self) -> None:
+        self.widget = self.line = self._line()
+        self.width = {DiceText: 100, Rating: 60}.get(type(self.field), 138)
+        self.stretches = not isinstance(self.field, DiceText | Rating)
+        self._cause = ""
+        self._pause: QTimer | None = None
+        self.line.setMaxLength(MAX_TEXT)
+        self.line.textEdited.connect(self._typed)
+        self.line.editingFinished.connect(self._finished)
+
+    def _line(self) -> QLineEdit:
+        return line_edit(self.field.label)
+
+    def text_of(self, value: Any) -> str:
+        is_rating = isinstance(self.field, Rating) and value is not None
+        return Rating.show(value) if is_rating else value or ""
+
+    def value_of(self, text: str) -> object:
+        return text.strip()
+
+    def display(self, value: Any) -> None:
+        self._cause = ""
+        self.line.setText(self.text_of(value))
+        if not self.line.hasFocus():
+            self.line.setCursorPosition(0)
+
+    def _typed(self, text: str) -> None:
+        self._cause = self.offer(self.value_of(text), typed=True)
+        if not self._cause or self.problem:
+            self._report()
+            return
+        if self._pause is None:
+            self._pause = QTimer(self.line, singleShot=True, interval=_PAUSE_MILLISECONDS)
+            self._pause.timeout.connect(self._report)
+        self._pause.start()
+
+    def _report(self) -> None:
+        self.complain(self._cause)
+
+    def _finished(self) -> None:
+        self._report()
+        value = self.spot.get()
+        value = self.field.default if value is None else value
+        if not self._cause and self.text_of(value) != self.line.text():
+            self.display(value)
+
+
+class TitleControl(LineControl):
+    has_caption = False
+
+    def build(self) -> None:
+        super().build()
+        self.width = 0
+        styled(self.line, role="title").setPlaceholderText(render(self.field.label))
+
+
+class NamingControl(LineControl):
+    """A text that names a skill, a pool, a condition or an attack."""
+
+    def _line(self) -> QLineEdit:
+        line = CompletingEdit(self.field.label, lambda: self.spot.draft.suggest(self.field))
+        line.add_arrow()
+        line.picked.connect(self._typed)
+        return line
+
+    def text_of(self, value: Any) -> str:
+        options = self.spot.draft.suggest(self.field) if value else ()
+        return next((render(o.label) for o in options if o.key == value), value or "")
+
+    def value_of(self, text: str) -> object:
+        return key_typed(tuple(self.spot.draft.suggest(self.field)), text)
+
+
+class TagsControl(LineControl):
+    field: Choices
+
+    def _line(self) -> QLineEdit:
+        return line_edit(self.field.label, placeholder=tr("With commas between them"))
+
+    def text_of(self, value: Any) -> str:
+        return ", ".join(render(self.field.label_of(key)) for key in value)
+
+    def value_of(self, text: str) -> object:
+        return [key_typed(self.field.options, part) for part in text.split(",") if part.strip()]
+
+
+class NotesControl(Control[Text]):
+    """It grows with its text, so that the page scrolls rather than a box inside it."""
+
+    def build(self) -> None:
+        self.widget = self._edit = QTextEdit()
+        self._edit.setAccessibleName(render(self.field.label))
+        self._edit.setAcceptRichText(False)
+        self._edit.setTabChangesFocus(True)
+        self._edit.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._edit.setFixedHeight(_NOTES_HEIGHTS[0])
+        self._edit.document().setDocumentMargin(2)
+        self._edit.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._edit.textChanged.connect(self._typed)
+
+    def display(self, value: str) -> None:
+        self._edit.blockSignals(True)
+        self._edit.setPlainText(value)
+        self._edit.blockSignals(False)
+
+    def _typed(self) -> None:
+        self.put(self._edit.toPlainText(), typed=True)
+
+    def _fit(self, size: QSizeF) -> None:
+        least, most = _NOTES_HEIGHTS
+        self._edit.setFixedHeight(max(least, min(most, round(size.height()) + 10)))
+
+
+def text_control(field: Field[Any]) -> type[Control[Any]]:
+    if isinstance(field, Choices):
+        return TagsControl
+    if isinstance(field, Text) and field.multiline:
+        return NotesControl
+    return NamingControl if names_something(field) else LineControl
