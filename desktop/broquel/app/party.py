@@ -16,7 +16,7 @@ PARTY_TAG = "party"
 
 def party_query(desk: Desk) -> Query:
     """The characters tagged `party`, or all the players' characters where none is."""
-    tagged = Query(desk.id, "characters", tag=PARTY_TAG)
+    tagged = Query(desk.id, "characters", tags=(PARTY_TAG,))
     with desk.workspace.library.reading() as db:
         is_chosen = bool(search.page(db, tagged, 0, 1))
     return tagged if is_chosen else Query(desk.id, "characters", category=sheet.PLAYER)

@@ -17,7 +17,6 @@ class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
     """The one last chosen in the File menu. With none, the default."""
     geometry: tuple[int, int, int, int] | None = None
     maximised: bool = False
-    list_width: int | None = None
 
 
 def default_library() -> Path:

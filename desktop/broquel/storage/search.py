@@ -33,7 +33,8 @@ class Query(Struct, frozen=True):
     text: str = ""
     """Words that the name holds, in any order."""
     category: str = ""
-    tag: str = ""
+    tags: tuple[str, ...] = ()
+    """It has all of them."""
     lowest: float | None = None
     highest: float | None = None
     """With `lowest`, the range of ratings."""
@@ -48,8 +49,7 @@ def _conditions(query: Query) -> list[ColumnElement[bool]]:
     found += [func.instr(c.folded, word) > 0 for word in fold(query.text).split()[:MAX_WORDS]]
     if query.category:
         found.append(c.category == query.category)
-    if query.tag:
-        found.append(func.instr(c.tags, f"\n{fold(query.tag)}\t") > 0)
+    found += [func.instr(c.tags, f"\n{fold(tag)}\t") > 0 for tag in query.tags]
     if query.lowest is not None:
         found.append(c.rating >= query.lowest)
     if query.highest is not None:

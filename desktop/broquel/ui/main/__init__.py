@@ -1,0 +1,1 @@
+"""The main window: campaigns, their lists, and the menus."""

@@ -1,0 +1,33 @@
+"""Putting the user's theme and language into effect."""
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
+from PySide6.QtWidgets import QApplication
+
+from broquel.core.languages import ENGLISH, LANGUAGES, system_language, use_language
+from broquel.ui.kit.theme import Theme, apply_theme
+
+_QT_CATALOGUES = {"pt": ("qtbase_pt_BR",), "gl": ("qtbase_gl", "qt_gl")}
+_TRANSLATOR = "Qt's own words"
+
+
+def set_theme(name: str) -> None:
+    """An unknown name follows the system."""
+    if isinstance(application := QApplication.instance(), QApplication):
+        apply_theme(application, next((t for t in Theme if t == name), Theme.SYSTEM))
+
+
+def set_language(code: str) -> None:
+    """For Broquel's words, and for Qt's own in file pickers and fields' menus."""
+    code = code if code in LANGUAGES else system_language()
+    use_language(code)
+    if (application := QCoreApplication.instance()) is None:
+        return
+    if earlier := application.findChild(QTranslator, _TRANSLATOR):
+        application.removeTranslator(earlier)
+        earlier.setParent(None)
+    if code != ENGLISH:
+        translator = QTranslator(application)
+        translator.setObjectName(_TRANSLATOR)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if any(translator.load(name, folder) for name in _QT_CATALOGUES.get(code, ())):
+            application.installTranslator(translator)

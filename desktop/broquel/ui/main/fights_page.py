@@ -1,0 +1,127 @@
+"""The Fights section: those that are paused, and the logs of those that are over."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QWidget
+
+from broquel.app.desk import Desk
+from broquel.app.fights import LiveFight, delete_fight, fight_heads, rest_party
+from broquel.core.messages import msg, tr
+from broquel.storage.fights import FightHead
+from broquel.storage.journal import Change, Subject
+from broquel.ui.kit.buttons import Callback, action, button
+from broquel.ui.kit.layouts import boxed, clear, column
+from broquel.ui.kit.notices import EmptyState, Toast
+from broquel.ui.kit.theme import styled
+from broquel.ui.main import page
+from broquel.ui.main.fight_report import FightReport, state_of
+from broquel.ui.main.open_fights import OpenFights
+from broquel.ui.main.page import Offers, Page, SideBySide
+from broquel.ui.main.tables import TextTable
+from broquel.ui.main.undoing import announce_edit
+
+
+def rest_and_tell(near: QWidget, desk: Desk) -> None:
+    changed: list[Change] = []
+    stop = desk.workspace.watchers.add(changed.extend)
+    rest_party(desk)
+    stop()
+    if changed:
+        announce_edit(
+            near, desk.workspace, msg("The party has rested: wounds and pools are reset.")
+        )
+    elif not desk.workspace.gate.trouble:
+        Toast(near, tr("Nobody needs a rest."))
+
+
+class FightsPage(Page):
+    def __init__(self, desk: Desk, fights: OpenFights, to_encounters: Callback) -> None:
+        super().__init__(desk)
+        self._fights, self._to_encounters = fights, to_encounters
+        self._heads: list[FightHead] = []
+        self._table = styled(TextTable(tr("Fights")), role="flat")
+        self._table.currentItemChanged.connect(self._show)
+        self._table.itemDoubleClicked.connect(self._resume)
+        self._table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._table.customContextMenuRequested.connect(
+            lambda at: self.open_menu(self, self._table.viewport().mapToGlobal(at))
+        )
+        for key, run in (
+            ("Return", self._resume),
+            (page.DELETE.shortcut, self.runner(page.DELETE)),
+        ):
+            shortcut = action(self._table, "", run, shortcut=key)
+            shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        tip = tr("Wounds and spent pools carry from fight to fight until the party rests.")
+        rest = button(tr("Rest the party"), lambda: rest_and_tell(self, desk), icon="moon", tip=tip)
+        head = column(rest)
+        head.setContentsMargins(8, 10, 8, 4)
+        self._detail = column()
+        listing = boxed(column(head, (self._table, 1), spacing=0), "panel")
+        column(SideBySide(listing, boxed(self._detail)), on=self)
+        self.setFocusProxy(self._table)
+        fights.paused.connect(self._reload)
+
+    @property
+    def _head(self) -> FightHead | None:
+        row = self._table.currentIndex().row()
+        return self._heads[row] if row >= 0 else None
+
+    def place(self) -> tuple[Subject, str]:
+        return "fight", self._head.id if self._head else ""
+
+    def go_to(self, subject: Subject, id: str) -> None:
+        wanted = id or self.place()[1]
+        self._heads = sorted(fight_heads(self.desk), key=lambda head: head.ended)
+        row = next((n for n, head in enumerate(self._heads) if head.id == wanted), 0)
+        with QSignalBlocker(self._table):
+            rows = ((head.name, state_of(head)) for head in self._heads)
+            self._table.fill((tr("Fight"), tr("State")), rows)
+            self._table.setCurrentIndex(self._table.model().index(row, 0))
+        self._show()
+
+    def offers(self) -> Offers:
+        return ((page.PRINT, self._print), (page.DELETE, self._delete)) if self._head else ()
+
+    def follow(self, changes: Sequence[Change]) -> None:
+        if any(change.subject == "fight" for change in changes):
+            self._reload()
+
+    def _reload(self) -> None:
+        """Out of sight, it waits until it is next gone to."""
+        if self.isVisible():
+            self.go_to("fight", "")
+
+    def _live(self) -> LiveFight:
+        return self._fights.live(self.desk, self.place()[1])
+
+    def _show(self) -> None:
+        clear(self._detail)
+        if head := self._head:
+            verb = tr("Open") if head.ended else tr("Resume")
+            buttons = (
+                button(tr("Delete"), self._delete, icon="delete", role="danger"),
+                button(tr("Print the log…"), self._print, icon="print"),
+                button(verb, self._resume, icon="play", role="" if head.ended else "primary"),
+            )
+            self._detail.addWidget(FightReport(head, self._live().history, self.desk.game, buttons))
+        else:
+            advice = tr("Start one from an encounter. It waits here when you close its window.")
+            onward = button(tr("Go to Encounters"), self._to_encounters, role="primary")
+            self._detail.addWidget(EmptyState("sword", advice, onward, title=tr("No fights yet")))
+        self.moved.emit()
+
+    def _resume(self) -> None:
+        if self._head:
+            self._fights.open(self._live())
+
+    def _print(self) -> None:
+        from broquel.ui.printing.commands import print_log
+
+        print_log(self, self._live())
+
+    def _delete(self) -> None:
+        if head := self._head:
+            delete_fight(self.desk, head.id)
+            announce_edit(self, self.desk.workspace, msg("Deleted: {name}", name=head.name))

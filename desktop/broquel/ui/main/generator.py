@@ -1,0 +1,97 @@
+"""The NPC generator: choose, look at who comes out, and add them in one edit."""
+
+from collections.abc import Callable, Sequence
+from random import randint
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from broquel.app.desk import Desk
+from broquel.app.generator import MAX_GENERATED, MAX_SEED, add_generated, generate
+from broquel.core import sheet
+from broquel.core.arithmetic import number
+from broquel.core.errors import BadInput
+from broquel.core.fields import Record
+from broquel.core.fight.state import alone
+from broquel.core.messages import counted, tr
+from broquel.ui.kit.buttons import button
+from broquel.ui.kit.inputs import NumberBox
+from broquel.ui.kit.layouts import labelled, row
+from broquel.ui.kit.text import ElidedLabel
+from broquel.ui.main.asking import Asking
+from broquel.ui.main.bulk_dialogs import TemplateChoice
+from broquel.ui.main.tables import TextTable
+from broquel.ui.main.undoing import announce_edit
+
+_FIRST_COUNT = 5
+_STATS_SHOWN = 5
+_SIZE = (880, 460)
+
+
+class GeneratorDialog(Asking):
+    def __init__(
+        self, parent: QWidget, desk: Desk, base: Record, on_added: Callable[[Sequence[str]], object]
+    ) -> None:
+        super().__init__(parent, tr("Generate NPCs"), tr("Add them"))
+        self._desk, self._base, self._on_added = desk, base, on_added
+        self._window = parent.window()
+        self._made: list[Record] = []
+        self._count = NumberBox(tr("How many"), _FIRST_COUNT, 1, MAX_GENERATED)
+        self._template = TemplateChoice(desk, optional=True)
+        self._seed = NumberBox(tr("Seed"), randint(1, MAX_SEED), 0, MAX_SEED)
+        tip = tr("The same character, template and seed always give the same NPCs.")
+        again = button(tr("Other people"), self._reseed, icon="dice", tip=tip)
+        self._table = TextTable(tr("Preview"), wide=-1)
+        self._table.setSelectionMode(TextTable.SelectionMode.NoSelection)
+        choices = row(
+            labelled(tr("How many"), self._count),
+            (labelled(tr("Template"), self._template), 1),
+            labelled(tr("Seed"), self._seed),
+            again,
+            spacing=8,
+        )
+        choices.setAlignment(again, Qt.AlignmentFlag.AlignBottom)
+        self.body.addWidget(ElidedLabel(tr("Based on {name}", name=sheet.NAME.of(base)), "heading"))
+        self.body.addLayout(choices)
+        self.body.addWidget(self._template.about)
+        self.body.addWidget(self._table, 1)
+        for box in (self._count, self._seed):
+            box.changed.connect(self._preview)
+            box.refused.connect(self.error.set_error)
+        self._template.chosen.connect(self._preview)
+        self.resize(*_SIZE)
+        self._preview()
+        self._count.setFocus()
+        self._count.selectAll()
+
+    def carry_out(self) -> None:
+        for box in (self._count, self._seed):
+            box.commit()
+            if box.problem:
+                raise BadInput(box.problem, box.accessibleName())
+        add_generated(self._desk, self._made)
+        self._desk.workspace.gate.settle()
+        self._on_added([sheet.ID.of(npc) for npc in self._made])
+        news = counted("{n} character was added.", "{n} characters were added.", len(self._made))
+        announce_edit(self._window, self._desk.workspace, news)
+
+    def _reseed(self) -> None:
+        self._seed.set_value(randint(1, MAX_SEED))
+        self._preview()
+
+    def _preview(self) -> None:
+        game, rulings = self._desk.game, self._desk.head.rulings
+        count, seed = self._count.value() or 1, self._seed.value() or 0
+        self._made = generate(game, self._base, self._template.template(), count, seed)
+        stats = [game.stats(alone(npc), rulings)[:_STATS_SHOWN] for npc in self._made]
+        self._table.fill(
+            (tr("Name"), *(stat.term.label for stat in stats[0]), tr("Notes")),
+            (
+                (
+                    sheet.NAME.of(npc),
+                    *(number(stat.term.value, stat.signed) for stat in own),
+                    sheet.NOTES.of(npc).partition("\n")[0],
+                )
+                for npc, own in zip(self._made, stats, strict=True)
+            ),
+        )

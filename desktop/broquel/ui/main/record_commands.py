@@ -1,0 +1,109 @@
+"""What can be done to the records that are selected. Each dialog is imported when it is opened."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from broquel.core import sheet
+from broquel.core.messages import Message, counted, msg
+from broquel.ui.kit.buttons import Callback
+from broquel.ui.main import page
+from broquel.ui.main.undoing import announce_edit
+
+if TYPE_CHECKING:
+    from broquel.ui.main.record_page import RecordPage
+
+
+def offers(on: "RecordPage") -> Iterator[tuple[page.Command, Callback]]:
+    is_any, is_one = bool(on.ids), len(on.ids) == 1
+    are_characters = is_any and on.kind == "characters"
+    for command, applies, run in (
+        (page.DUPLICATE, is_any, _duplicate),
+        (page.TAG, is_any and on.kind != "conditions", _tag),
+        (page.CHANGE, is_any and not is_one, _change),
+        (page.TEMPLATE, are_characters, _apply_template),
+        (page.GENERATE, are_characters and is_one, _generate),
+        (page.JOIN_PARTY, are_characters, _join_party),
+        (page.LEAVE_PARTY, are_characters, _leave_party),
+        (page.PRINT, are_characters or (is_one and on.kind == "encounters"), _print),
+        (page.EXPORT, is_any, _export),
+        (page.DELETE, is_any, _delete),
+    ):
+        if applies:
+            yield command, partial(run, on)
+
+
+def _duplicate(on: "RecordPage") -> None:
+    from broquel.app.bulk import duplicate
+
+    copies = duplicate(on.desk, on.kind, on.ids)
+    on.desk.workspace.gate.settle()
+    on.reveal(copies)
+
+
+def _delete(on: "RecordPage") -> None:
+    count = len(on.ids)
+    label = counted("Delete {n} entry", "Delete {n} entries", count)
+    news: Message = counted("{n} entry was deleted.", "{n} entries were deleted.", count)
+    if count == 1 and (record := on.desk.get(on.kind, on.ids[0])):
+        label = msg("Delete {name}", name=sheet.NAME.of(record))
+        news = msg("Deleted: {name}", name=sheet.NAME.of(record))
+    on.desk.delete(on.kind, on.ids, label)
+    announce_edit(on, on.desk.workspace, news)
+
+
+def _join_party(on: "RecordPage") -> None:
+    _set_membership(on, True)
+
+
+def _leave_party(on: "RecordPage") -> None:
+    _set_membership(on, False)
+
+
+def _set_membership(on: "RecordPage", belongs: bool) -> None:
+    from broquel.app.party import set_membership, standing_party
+    from broquel.ui.kit.notices import Toast
+
+    set_membership(on.desk, on.ids, belongs)
+    size = len(standing_party(on.desk))
+    Toast(on, counted("The party has {n} member.", "The party has {n} members.", size))
+
+
+def _tag(on: "RecordPage") -> None:
+    from broquel.ui.main.bulk_dialogs import TagDialog
+
+    TagDialog(on, on.desk, on.kind, on.ids).open()
+
+
+def _change(on: "RecordPage") -> None:
+    from broquel.ui.main.bulk_dialogs import FieldDialog
+
+    FieldDialog(on, on.desk, on.kind, on.ids).open()
+
+
+def _apply_template(on: "RecordPage") -> None:
+    from broquel.ui.main.bulk_dialogs import TemplateDialog
+
+    TemplateDialog(on, on.desk, on.ids).open()
+
+
+def _generate(on: "RecordPage") -> None:
+    from broquel.ui.main.generator import GeneratorDialog
+
+    if base := on.desk.get("characters", on.ids[0]):
+        GeneratorDialog(on, on.desk, base, on.reveal).open()
+
+
+def _print(on: "RecordPage") -> None:
+    from broquel.ui.printing.commands import print_characters, print_encounter
+
+    if on.kind == "encounters":
+        print_encounter(on, on.desk, on.ids[0])
+    else:
+        print_characters(on, on.desk, on.ids)
+
+
+def _export(on: "RecordPage") -> None:
+    from broquel.ui.transfer.commands import export_records
+
+    export_records(on, on.desk, on.kind, on.ids)

@@ -1,0 +1,177 @@
+"""A section of records: their list at the left, and the editor of the chosen one at the right."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from broquel.app.desk import Desk
+from broquel.core import sheet
+from broquel.core.campaign import Kind
+from broquel.core.fields import Record
+from broquel.core.messages import render, tr
+from broquel.storage.journal import Change, Subject
+from broquel.storage.records import RATING
+from broquel.ui.kit.buttons import action, button, icon_button, popup_menu
+from broquel.ui.kit.layouts import column
+from broquel.ui.main import page, record_commands
+from broquel.ui.main.kinds import WORDING, beginnings
+from broquel.ui.main.page import Offers, Page, SideBySide
+from broquel.ui.main.record_list import RecordList
+
+if TYPE_CHECKING:
+    from broquel.ui.editors.character import CharacterEditor
+    from broquel.ui.editors.record import RecordEditor
+    from broquel.ui.encounters.page import EncounterPage
+
+    Editor = CharacterEditor | RecordEditor | EncounterPage
+
+_LISTED_KEYS = (sheet.NAME.key, sheet.SIDE.key, sheet.TAGS.key, RATING)
+
+
+def _shows_in_list(change: Change) -> bool:
+    before, after = change.before, change.after
+    return not before or not after or any(before.get(k) != after.get(k) for k in _LISTED_KEYS)
+
+
+class RecordPage(Page):
+    fight_begun = Signal(object)
+    import_wanted = Signal()
+
+    def __init__(self, desk: Desk, kind: Kind) -> None:
+        super().__init__(desk)
+        self.kind = kind
+        self.ids: list[str] = []
+        """What the commands act on. A search can hide the one that the editor shows."""
+        self._row = 0
+        self._editor: Editor | None = None
+        self._notice: QWidget | None = None
+        self._new = button(WORDING[kind].new, self.runner(page.NEW), icon="add")
+        self._more = icon_button("more", tr("More actions"), lambda: self.open_menu(self._more))
+        self._tools = {
+            command: icon_button(command.icon, command.label, self.runner(command))
+            for command in ((page.GENERATE,) if kind == "characters" else ())
+        }
+        self.list = RecordList(desk, kind, [self._new, *self._tools.values(), self._more])
+        self._detail = QStackedWidget()
+        column(SideBySide(self.list, self._detail), on=self)
+        table = self.list.table
+        table.picked.connect(self._picked)
+        table.customContextMenuRequested.connect(
+            lambda at: self.open_menu(table, table.viewport().mapToGlobal(at))
+        )
+        delete = action(table, "", self.runner(page.DELETE), shortcut=page.DELETE.shortcut)
+        delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.list.requeried.connect(lambda: self._choose(self.ids[:1], scroll=False))
+        self.setFocusProxy(table)
+
+    def commit(self) -> None:
+        if self._editor:
+            self._editor.commit()
+
+    def place(self) -> tuple[Subject, str]:
+        return self.kind, next(iter(self.ids), "")
+
+    def go_to(self, subject: Subject, id: str) -> None:
+        self.commit()
+        if id and self.desk.get(self.kind, id):
+            self.reveal([id])
+        else:
+            self._choose(self.ids or self._nearest())
+
+    def reveal(self, ids: Sequence[str]) -> None:
+        """Select them, putting away a search or a filter that would hide the first."""
+        if self.list.is_narrowed and self.list.table.listing.row_of(ids[0]) is None:
+            self.list.show_all()
+        self._choose(ids)
+
+    def offers(self) -> Offers:
+        own = [(page.NEW, self._begin), (page.FIND, self.list.focus_search)]
+        return [*own, *record_commands.offers(self)]
+
+    def follow(self, changes: Sequence[Change]) -> None:
+        ours = [change for change in changes if change.subject == self.kind]
+        if any(map(_shows_in_list, ours)):
+            self.list.reload()
+            gone = {change.id for change in ours if change.after is None}
+            self._choose([id for id in self.ids if id not in gone] or self._nearest())
+
+    def _nearest(self) -> list[str]:
+        listing = self.list.table.listing
+        return listing.ids(min(self._row, listing.count - 1), 1) if listing.count else []
+
+    def _picked(self, ids: list[str]) -> None:
+        # Storing a new name reloads the list, which then needs its selection back.
+        listing = self.list.table.listing
+        self.commit()
+        if listing is not self.list.table.listing:
+            self.list.table.select(ids, scroll=False)
+        self._row = max(0, self.list.table.currentIndex().row())
+        self._show(ids)
+
+    def _choose(self, ids: Sequence[str], scroll: bool = True) -> None:
+        self._row = self.list.table.select(ids, scroll) or 0
+        if not ids or list(ids) != self.ids:
+            self._show(ids)
+
+    def _show(self, ids: Sequence[str]) -> None:
+        self.ids = list(ids)
+        if self._notice:
+            self._detail.removeWidget(self._notice)
+            self._notice.deleteLater()
+            self._notice = None
+        if len(ids) == 1:
+            self._edit(ids[0])
+        else:
+            from broquel.ui.main.selection import notice_for
+
+            self._notice = notice_for(self)
+            self._detail.setCurrentIndex(self._detail.addWidget(self._notice))
+        self._more.setEnabled(bool(ids))
+        for tool in self._tools.values():
+            tool.setEnabled(len(ids) == 1)
+        self.moved.emit()
+
+    def _edit(self, id: str) -> None:
+        if self._editor is None:
+            self._editor = self._make_editor()
+            self._detail.addWidget(self._editor)
+        self._editor.show_record(id)
+        self._detail.setCurrentWidget(self._editor)
+
+    def _make_editor(self) -> "Editor":
+        if self.kind == "characters":
+            from broquel.ui.editors.character import CharacterEditor
+
+            return CharacterEditor(self.desk)
+        if self.kind == "encounters":
+            from broquel.ui.encounters.page import EncounterPage
+
+            editor = EncounterPage(self.desk)
+            editor.fight_begun.connect(self.fight_begun)
+            return editor
+        from broquel.ui.editors.record import RecordEditor
+
+        return RecordEditor(self.desk, self.kind)
+
+    def _begin(self) -> None:
+        choices = beginnings(self.desk.game, self.kind)
+        if len(choices) == 1:
+            self._add(choices[0][1])
+            return
+        menu = popup_menu(self._new)
+        for name, record in choices:
+            action(menu, name).triggered.connect(lambda _=False, record=record: self._add(record))
+
+    def _add(self, record: Record) -> None:
+        added = self.desk.put(self.kind, record, WORDING[self.kind].new)
+        self.desk.workspace.gate.settle()
+        self.reveal([sheet.ID.of(added)])
+        fields = self._detail.findChildren(QLineEdit)
+        wanted = render(sheet.NAME.label), sheet.NAME.of(added)
+        for field in fields:
+            if (field.accessibleName(), field.text()) == wanted:
+                field.setFocus()
+                field.selectAll()
+                break

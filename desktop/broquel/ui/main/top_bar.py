@@ -1,0 +1,60 @@
+"""The bar under the menus: the campaign, its sections, and the commands used most."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QTabBar
+
+from broquel.core.messages import Words, render, tr
+from broquel.storage.journal import Subject
+from broquel.ui.kit.buttons import Callback, button, icon_button
+from broquel.ui.kit.icons import icon
+from broquel.ui.kit.layouts import STRETCH, column, row, rule
+from broquel.ui.kit.text import ElidedLabel, literal, set_tip
+from broquel.ui.kit.theme import styled
+from broquel.ui.main.page import LIST_WIDTH
+from broquel.ui.main.sections import SECTIONS, TITLES, section_of
+
+_MARGIN = 8
+_AROUND_NAME = 60
+
+
+class TopBar(QFrame):
+    chosen = Signal(str)
+    """The section that the GM chose."""
+
+    def __init__(self, on_switch: Callback, actions: Sequence[QAction]) -> None:
+        super().__init__()
+        styled(self, role="panel")
+        self.switcher = button("", on_switch, icon="chevron-down", role="fold")
+        self.switcher.setAccessibleName(tr("Campaigns"))
+        self.switcher.setFixedWidth(LIST_WIDTH - 2 * _MARGIN)
+        self._game = ElidedLabel(role="muted")
+        self._tabs = QTabBar()
+        self._tabs.setAccessibleName(tr("Sections"))
+        self._tabs.setUsesScrollButtons(False)
+        for title, picture in TITLES:
+            self._tabs.addTab(icon(picture, "muted"), literal(title))
+        self._tabs.currentChanged.connect(lambda number: self.chosen.emit(SECTIONS[number]))
+        tools = []
+        for each in actions:
+            tools.append(icon_button("more", each.iconText()))
+            tools[-1].setDefaultAction(each)
+        line = row(
+            self.switcher, 2 * _MARGIN, self._tabs, STRETCH, self._game, 10, *tools, spacing=2
+        )
+        line.setContentsMargins(_MARGIN, 4, _MARGIN, 0)
+        line.setAlignment(self._tabs, Qt.AlignmentFlag.AlignBottom)
+        column(line, rule(), spacing=0, on=self)
+
+    def show_campaign(self, name: str, game: Words) -> None:
+        room = self.switcher.width() - _AROUND_NAME
+        fitted = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
+        self.switcher.setText(literal(fitted))
+        set_tip(self.switcher, tr("{name}: switch, add, rename or delete a campaign", name=name))
+        self._game.setText(render(game))
+
+    def show_section(self, subject: Subject) -> None:
+        with QSignalBlocker(self._tabs):
+            self._tabs.setCurrentIndex(SECTIONS.index(section_of(subject)))

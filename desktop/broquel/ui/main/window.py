@@ -1,0 +1,225 @@
+"""The main window: one library, and one of its campaigns at a time."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import shiboken6
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from broquel.app.desk import Desk
+from broquel.app.workspace import Workspace
+from broquel.core.messages import msg
+from broquel.storage.journal import Change, Subject
+from broquel.ui.kit.layouts import boxed, column
+from broquel.ui.kit.notices import Toast
+from broquel.ui.main import place, undoing, window_commands
+from broquel.ui.main.menus import Menus
+from broquel.ui.main.open_fights import OpenFights
+from broquel.ui.main.page import Page
+from broquel.ui.main.sections import Sections
+from broquel.ui.main.top_bar import TopBar
+from broquel.ui.main.trouble import TroubleBanner
+
+if TYPE_CHECKING:
+    from broquel.app.fights import LiveFight
+    from broquel.ui.combat.dialog import CombatDialog
+
+_REMEMBER_AFTER_MILLISECONDS = 400
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._body: QWidget | None = None
+        # Running down a list with the arrows should not wait for a write at each row.
+        self._remembering = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MILLISECONDS)
+        self._remembering.timeout.connect(self._remember_place)
+        undoing.UndoKeys(self)
+        self.setAcceptDrops(True)
+        place.restore_geometry(self)
+        self._take(workspace)
+
+    @property
+    def desk(self) -> Desk | None:
+        """None while the library has no campaign."""
+        return self._body.desk if isinstance(self._body, Sections) else None
+
+    @property
+    def page(self) -> Page | None:
+        return self._body.page if isinstance(self._body, Sections) else None
+
+    def commit(self) -> None:
+        """Store the field that is being typed."""
+        if self.page:
+            self.page.commit()
+
+    def show_campaign(self, id: str = "") -> None:
+        """That one, or else the first, where the GM last was in it."""
+        if self.desk and self.desk.id == id:
+            return
+        self.commit()
+        self._remember_place()
+        self._open_campaign(id)
+
+    def show_record(self, kind: Subject, id: str) -> None:
+        if isinstance(self._body, Sections):
+            self._body.go_to(kind, id)
+
+    def show_section(self, section: Subject) -> None:
+        self.show_record(section, "")
+        if self.page:
+            self.page.setFocus()
+
+    def open_fight(self, live: "LiveFight") -> "CombatDialog":
+        return self.fights.open(live)
+
+    def undo(self) -> None:
+        self._step(redo=False)
+
+    def redo(self) -> None:
+        self._step(redo=True)
+
+    def use_workspace(self, workspace: Workspace) -> None:
+        """Close the library, and show another."""
+        self._let_go()
+        self.workspace.close()
+        self._take(workspace)
+
+    def rebuild(self) -> None:
+        """Make everything afresh, in the present language."""
+        self._let_go()
+        self._take(self.workspace)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.commit()
+        if not self.banner.lets_quit():
+            event.ignore()
+            return
+        self._remember_place()
+        self.fights.put_away()
+        place.save_geometry(self)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        data = event.mimeData()
+        is_usable = window_commands.files_in(data) if data.hasUrls() else data.hasText()
+        if is_usable and event.source() is None:
+            # Copied, since the program that it came from would delete what was "moved".
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths, text = window_commands.files_in(event.mimeData()), event.mimeData().text()
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.commit()
+        QTimer.singleShot(0, self, lambda: window_commands.take_in(self, paths, text))
+
+    def _take(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        # Added before any page's watcher, so that no page outlives its campaign.
+        stop = self._stop_watching = workspace.watchers.add(self._follow)
+        self.fights = OpenFights(self, workspace)
+        self.fights.destroyed.connect(lambda: stop())
+        self._menus = Menus(self)
+        self.setMenuBar(self._menus)
+        self._bar = TopBar(self._open_switcher, self._menus.most_used)
+        self._bar.chosen.connect(lambda section: self.show_record(section, ""))
+        self.banner = TroubleBanner(self, workspace.gate)
+        self._layout = column(self._bar, self.banner, spacing=0)
+        self.setCentralWidget(boxed(self._layout))
+        self._open_campaign(place.last_campaign(workspace))
+        self._menus.show_history()
+        QTimer.singleShot(0, self.fights, self.fights.reopen)
+
+    def _let_go(self) -> None:
+        self.commit()
+        self._remember_place()
+        self.fights.put_away()
+        self.fights.deleteLater()
+        self._stop_watching()
+        self._drop_body()
+        for toast in self.findChildren(Toast):
+            toast.close()
+
+    def _open_campaign(self, id: str) -> None:
+        self._drop_body()
+        ids = [head.id for head in self.workspace.campaigns()]
+        self._bar.setVisible(bool(ids))
+        if ids:
+            desk = Desk(self.workspace, id if id in ids else ids[0])
+            sections = self._body = Sections(desk, self.fights, self._import)
+            sections.moved.connect(self._moved)
+            self._layout.addWidget(sections, 1)
+            sections.go_to(*place.last_place(desk))
+        else:
+            from broquel.ui.main.welcome import Welcome
+
+            self._body = Welcome(self)
+            self._layout.addWidget(self._body, 1)
+            self._menus.show_offers()
+        (self.page or self._body).setFocus()
+        self._show_names()
+
+    def _drop_body(self) -> None:
+        body, self._body = self._body, None
+        if body is not None:
+            body.hide()
+            # Editors watch the library until they are destroyed, and their campaign may be gone.
+            shiboken6.delete(body) if isinstance(body, Sections) else body.deleteLater()
+
+    def _show_names(self) -> None:
+        names = [self.workspace.library.path.name, "Broquel"]
+        if self.desk:
+            names.insert(0, self.desk.head.name)
+            self._bar.show_campaign(names[0], self.desk.game.title)
+        self.setWindowTitle(" — ".join(names).replace("[*]", "[*][*]"))
+
+    def _moved(self) -> None:
+        if self.page:
+            self._bar.show_section(self.page.place()[0])
+            self._menus.show_offers()
+            self._remembering.start()
+
+    def _remember_place(self) -> None:
+        self._remembering.stop()
+        if self.page:
+            place.remember(self.page)
+
+    def _follow(self, changes: Sequence[Change]) -> None:
+        self.fights.follow(changes)
+        if heads := [change for change in changes if change.subject == "campaign"]:
+            shown = self.desk.id if self.desk else None
+            if shown is None or any(c.id == shown and c.after is None for c in heads):
+                self._open_campaign(heads[0].id)
+            self._show_names()
+        self._menus.show_history()
+
+    def _step(self, redo: bool) -> None:
+        self.commit()
+        label = self.workspace.redo_label() if redo else self.workspace.undo_label()
+        if label is None or not (changes := undoing.step(self.workspace, redo)):
+            return
+        shown = self.page.place()[1] if self.page else ""
+        if (change := undoing.worth_showing(changes, shown)) and change.id != shown:
+            self._reveal(change)
+        Toast(
+            self, msg("Redone: {edit}", edit=label) if redo else msg("Undone: {edit}", edit=label)
+        )
+
+    def _reveal(self, change: Change) -> None:
+        self.show_campaign(change.campaign)
+        before, after = change.before or {}, change.after or {}
+        is_ruling = bool(before) and before.get("rulings") != after.get("rulings")
+        if change.subject != "campaign" or is_ruling:
+            self.show_record(change.subject, change.id)
+
+    def _open_switcher(self) -> None:
+        from broquel.ui.main.campaigns import open_switcher
+
+        self.commit()
+        open_switcher(self, self._bar.switcher)
+
+    def _import(self) -> None:
+        window_commands.import_files(self)

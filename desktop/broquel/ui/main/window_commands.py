@@ -1,0 +1,154 @@
+"""The menus' commands that need no selection. Each imports its dialog when it is used."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from broquel.app.preferences import change_preferences, default_library
+from broquel.app.workspace import Workspace
+from broquel.core.errors import BadInput
+from broquel.core.messages import tr
+from broquel.core.saving import is_database
+from broquel.ui.kit.notices import Toast
+from broquel.ui.main.appearance import set_language, set_theme
+
+if TYPE_CHECKING:
+    from broquel.ui.main.window import MainWindow
+
+
+def add_campaign(window: "MainWindow") -> None:
+    from broquel.ui.main.campaigns import NewCampaignDialog
+
+    NewCampaignDialog(window, window.workspace, window.show_campaign).open()
+
+
+def add_samples(window: "MainWindow") -> None:
+    from broquel.app.samples import install_samples
+
+    window.show_campaign(install_samples(window.workspace)[0])
+
+
+def new_library(window: "MainWindow") -> None:
+    from broquel.ui.kit.files import ask_to_save
+
+    def create(path: Path) -> None:
+        if path.exists():
+            raise BadInput(
+                tr("it already exists, and a new library never replaces a file"), str(path)
+            )
+        _switch(window, path, create=True)
+
+    ask_to_save(window, tr("New library"), tr("Campaigns"), _libraries(), create)
+
+
+def open_library(window: "MainWindow") -> None:
+    from broquel.ui.kit.files import ask_to_open
+
+    ask_to_open(window, tr("Open a library"), _libraries(), lambda path: _switch(window, path))
+
+
+def open_default_library(window: "MainWindow") -> None:
+    _switch(window, default_library(), create=True)
+
+
+def _libraries() -> list[tuple[str, str]]:
+    return [(tr("Broquel libraries"), "*.broquel")]
+
+
+def _switch(window: "MainWindow", path: Path, create: bool = False) -> None:
+    window.workspace.gate.settle()
+    if path.resolve() != window.workspace.library.path.resolve():
+        window.use_workspace(Workspace(path, create))
+    change_preferences(library="" if path == default_library() else str(path.resolve()))
+
+
+def import_files(window: "MainWindow", paths: Sequence[Path] = ()) -> None:
+    from broquel.ui.transfer import commands
+
+    commands.import_files(window, window.workspace, window.desk, paths, window.show_campaign)
+
+
+def files_in(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def take_in(window: "MainWindow", paths: Sequence[Path], text: str) -> None:
+    """What was dropped or pasted: a library is opened, and anything else is imported."""
+    from broquel.ui.transfer.commands import import_text
+
+    if len(paths) == 1 and is_database(paths[0]):
+        _switch(window, paths[0])
+    elif paths:
+        import_files(window, paths)
+    elif text.strip():
+        import_text(window, window.workspace, window.desk, text, window.show_campaign)
+    else:
+        Toast(window, tr("Copy some stat blocks or spreadsheet rows first."))
+
+
+def paste(window: "MainWindow") -> None:
+    data = QGuiApplication.clipboard().mimeData() or QMimeData()
+    take_in(window, files_in(data), data.text())
+
+
+def export_campaign(window: "MainWindow") -> None:
+    from broquel.ui.transfer import commands
+
+    if window.desk:
+        commands.export_campaign(window, window.desk)
+
+
+def save_empty_sheet(window: "MainWindow") -> None:
+    from broquel.ui.transfer import commands
+
+    if window.desk:
+        commands.save_empty_sheet(window, window.desk)
+
+
+def print_blank_sheet(window: "MainWindow") -> None:
+    from broquel.ui.printing import commands
+
+    if window.desk:
+        commands.print_characters(window, window.desk, [])
+
+
+def print_reference(window: "MainWindow") -> None:
+    from broquel.ui.printing import commands
+
+    if window.desk:
+        commands.print_reference(window, window.desk)
+
+
+def rest(window: "MainWindow") -> None:
+    from broquel.ui.main.fights_page import rest_and_tell
+
+    if window.desk:
+        rest_and_tell(window, window.desk)
+
+
+def choose_theme(window: "MainWindow", theme: str) -> None:
+    set_theme(theme)
+    change_preferences(theme=theme)
+
+
+def choose_language(window: "MainWindow", code: str) -> None:
+    window.commit()
+    set_language(code)
+    # Later, since the menu that is running this is among what is replaced.
+    QTimer.singleShot(0, window, window.rebuild)
+    change_preferences(language=code)
+
+
+def show_guide(window: "MainWindow") -> None:
+    from broquel.ui.main.help import open_guide
+
+    open_guide(window)
+
+
+def show_about(window: "MainWindow") -> None:
+    from broquel.ui.main.help import open_about
+
+    open_about(window)
