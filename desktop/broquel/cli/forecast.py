@@ -1,5 +1,121 @@
-from broquel.cli.source import Commands
+"""`broquel forecast`: how an encounter is likely to go."""
+
+import sys
+import time
+from argparse import Namespace
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from broquel.cli.output import print_json, print_table, printable
+from broquel.cli.source import Commands, add_command, open_source
+from broquel.core import sheet
+from broquel.core.errors import BadInput, Refused, at
+from broquel.core.fight.roster import team_label
+from broquel.core.game import Game
+from broquel.core.messages import render, tr
+from broquel.core.odds import percent
+
+if TYPE_CHECKING:
+    from broquel.forecast.report import Forecast
+
+_BAR_WIDTH = 30
+_QUIET_SECONDS = 1.0
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    summary = tr("play an encounter many times, and say how it goes")
+    add = add_command(commands, "forecast", summary, _forecast).add_argument
+    add("--json", action="store_true", help=tr("print JSON"))
+    add("--fights", type=int, metavar="N", help=tr("how many fights to play"))
+    add("--seed", type=int, default=0, metavar="N", help=tr("the same seed gives the same dice"))
+
+
+class _Bar:
+    """Shown once a run proves long. A terminal's is redrawn; a file gets a line for each tenth."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _QUIET_SECONDS
+        self._is_live = sys.stderr.isatty()
+        self._last: int | None = None
+
+    def show(self, done: int, total: int) -> None:
+        mark = done * (100 if self._is_live else 10) // total
+        if mark == self._last or time.monotonic() < self._due:
+            return
+        self._last = mark
+        bar = ("#" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, ".")
+        line = f"[{bar}] {tr('{done} of {total}', done=done, total=total)}"
+        print(line, end="\r" if self._is_live else "\n", file=sys.stderr, flush=True)
+
+    def close(self) -> None:
+        if self._is_live and self._last is not None:
+            print(file=sys.stderr)
+
+
+def _forecast(options: Namespace) -> None:
+    from broquel.app.forecasting import forecast_encounter
+    from broquel.forecast.question import check_count
+
+    if options.fights is not None:
+        with at("--fights"):
+            check_count(options.fights)
+    source = open_source(options)
+    game, record = source.game, source.encounter
+    with at(str(source.path), sheet.NAME.of(record)), closing(_Bar()) as bar:
+        try:
+            forecast = forecast_encounter(
+                game, source.campaign, record, options.fights, options.seed, bar.show
+            )
+        except Refused as refusal:
+            raise BadInput(refusal.cause) from None
+    if options.json:
+        print_json(_as_json(forecast))
+    else:
+        _print(game, forecast)
+
+
+def _as_json(forecast: "Forecast") -> dict[str, object]:
+    from broquel.forecast import wording
+
+    return {
+        "fights": forecast.fights,
+        "players_win": forecast.players_win,
+        "margin": forecast.margin,
+        "rounds": forecast.rounds,
+        "combatants": [
+            {"name": f.name, "team": f.team, "falls": f.falls, "health_lost": f.health_lost}
+            | ({"wounds": f.wounds} if f.wounds else {})
+            for f in forecast.fates
+        ],
+        "teams": forecast.teams,
+        "stalemates": forecast.stalemates,
+        "health_lost": forecast.health_lost,
+        "someone_falls": forecast.someone_falls,
+        "difficulty": forecast.difficulty.key if forecast.difficulty else None,
+        "optimistic": forecast.optimistic,
+        "method": "tables" if forecast.by_tables else "engine",
+        "notes": [render(line) for line in wording.caveats(forecast)],
+    }
+
+
+def _print(game: Game, forecast: "Forecast") -> None:
+    from broquel.forecast import wording
+
+    for line in (wording.headline(forecast), *wording.summary(forecast)):
+        print(printable(render(line)))
+    print()
+    wounds = [wound.label for wound in game.health.wounds]
+    print_table(
+        [tr("Combatant"), tr("Team"), tr("Falls"), tr("Health lost"), *wounds],
+        [
+            [
+                f.name,
+                team_label(f.team),
+                *map(percent, (f.falls, f.health_lost, *f.wounds.values())),
+            ]
+            for f in forecast.fates
+        ],
+    )
+    print()
+    for line in wording.caveats(forecast):
+        print(printable(render(line)))

@@ -1,0 +1,162 @@
+"""Forecasts in a process of their own, since a thread would share Python's lock with the window."""
+
+import os
+import signal
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+from msgspec import Struct
+
+from broquel.core.errors import BroquelError
+from broquel.core.messages import Words, msg
+from broquel.forecast.balance import Proposal, Wish, balance
+from broquel.forecast.question import Question
+from broquel.forecast.report import Forecast
+from broquel.forecast.study import Study
+from broquel.systems import game_named
+
+Task = Question | Wish
+_Order = tuple[int, Task | None]
+"""A task, or None to stop the last, under a serial number."""
+
+
+class Answer(Struct, frozen=True):
+    """A result, or the reason that there is none."""
+
+    result: Forecast | Proposal | None = None
+    is_last: bool = True
+    reason: Words = ""
+    fault: str = ""
+    """The traceback of an error of ours."""
+
+
+class Forecaster:
+    """One task at a time: a new one cancels the last. No method waits for the process.
+
+    The process starts with the first task, and ends as soon as its pipe closes, which the system
+    does even for a program that is killed.
+    """
+
+    def __init__(self) -> None:
+        self._serial = 0
+        self._line: _Line | None = None
+
+    def ask(self, task: Task) -> None:
+        if self._line is None or self._line.is_dead:
+            self.close()
+            self._line = _Line()
+        self._serial += 1
+        self._line.orders.put((self._serial, task))
+
+    def cancel(self) -> None:
+        self._serial += 1
+        if self._line:
+            self._line.orders.put((self._serial, None))
+
+    def answers(self) -> list[Answer]:
+        """Those that have come for the present task since the last call."""
+        found = []
+        with suppress(Empty):
+            while self._line:
+                serial, answer = self._line.answers.get_nowait()
+                if serial in (self._serial, None):
+                    found.append(answer)
+        return found
+
+    def close(self) -> None:
+        if self._line:
+            self._line.orders.put(None)
+            self._line = None
+
+
+class _Line:
+    """The process, and the threads that talk to it so that its owner never has to wait."""
+
+    def __init__(self) -> None:
+        self.orders: SimpleQueue[_Order | None] = SimpleQueue()
+        self.answers: SimpleQueue[tuple[int | None, Answer]] = SimpleQueue()
+        self.is_dead = False
+        Thread(target=self._send, daemon=True).start()
+
+    def _send(self) -> None:
+        # A fork of a process that has threads and a window is not safe.
+        context = get_context("spawn")
+        try:
+            their_orders, orders = context.Pipe(duplex=False)
+            answers, their_answers = context.Pipe(duplex=False)
+            with their_orders, their_answers:
+                ends = (their_orders, their_answers)
+                process = context.Process(target=_serve, args=ends, daemon=True)
+                process.start()
+        except OSError:
+            self._die()
+            return
+        Thread(target=self._receive, args=(answers,), daemon=True).start()
+        with suppress(OSError), orders:
+            while order := self.orders.get():
+                orders.send(order)
+        process.join()
+
+    def _receive(self, answers: Connection) -> None:
+        with suppress(EOFError, OSError), answers:
+            while True:
+                self.answers.put(answers.recv())
+        self._die()
+
+    def _die(self) -> None:
+        self.is_dead = True
+        reason = msg("The forecast stopped unexpectedly. It starts again with the next change.")
+        self.answers.put((None, Answer(reason=reason)))
+
+
+class _Superseded(BaseException):
+    """A newer order has come."""
+
+
+def _serve(orders: Connection, answers: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The kernel does no linear algebra, and the library would start a thread for every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if hasattr(os, "nice"):
+        os.nice(10)
+    waiting: SimpleQueue[_Order] = SimpleQueue()
+    Thread(target=_listen, args=(orders, waiting), daemon=True).start()
+
+    def heed() -> None:
+        if not waiting.empty():
+            raise _Superseded
+
+    with suppress(OSError):
+        while True:
+            serial, task = waiting.get()
+            with suppress(_Superseded):
+                heed()
+                for answer in _work(task, heed) if task else ():
+                    answers.send((serial, answer))
+
+
+def _listen(orders: Connection, waiting: SimpleQueue[_Order]) -> None:
+    try:
+        while True:
+            waiting.put(orders.recv())
+    finally:
+        os._exit(0)
+
+
+def _work(task: Task, heed: Callable[[], None]) -> Iterator[Answer]:
+    try:
+        if isinstance(task, Wish):
+            yield Answer(balance(game_named(task.question.fight.system), task, heed))
+        else:
+            for forecast, is_last in Study(game_named(task.fight.system), task).refinements(heed):
+                yield Answer(forecast, is_last)
+    except BroquelError as error:
+        yield Answer(reason=error.cause)
+    except Exception:
+        reason = msg("The forecast could not be worked out.")
+        yield Answer(reason=reason, fault=traceback.format_exc())

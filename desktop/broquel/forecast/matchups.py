@@ -1,0 +1,69 @@
+"""The odds table: every attacker and weapon against every target, with everyone in reach."""
+
+from collections.abc import Hashable
+
+from msgspec import Struct
+
+from broquel.core import sheet
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Game
+from broquel.core.items import Profile
+from broquel.core.messages import Words, msg
+from broquel.forecast.appraisal import Appraiser
+
+
+class Group(Struct, frozen=True):
+    """Combatants whose odds are all the same, and the first of them."""
+
+    fighter: Combatant
+    count: int
+
+    @property
+    def label(self) -> Words:
+        if self.count == 1:
+            return self.fighter.name
+        return msg("{name} ×{n}", name=sheet.NAME.of(self.fighter.sheet), n=self.count)
+
+
+class Row(Struct, frozen=True):
+    attacker: Group
+    weapon: Profile
+
+
+class Cell(Struct, frozen=True):
+    refusal: Words | None = None
+    hit: float = 0
+    mean: float | None = None
+    """Mean damage, misses included. None where harm is wounds."""
+    harms: float = 0
+    """The chance that it does any harm."""
+    drop: float = 0
+
+
+class Matchups:
+    """A cell is worked out when it is first asked for."""
+
+    def __init__(self, game: Game, fight: Fight) -> None:
+        self._appraiser = appraiser = Appraiser(game, fight)
+        alike: dict[Hashable, list[Combatant]] = {}
+        for f in fight.combatants.values():
+            if f.standing:
+                key = (appraiser.look(f), f.team, *f.health.items())
+                alike.setdefault(key, []).append(f)
+        self.targets = [Group(fighters[0], len(fighters)) for fighters in alike.values()]
+        self.rows = [Row(g, w) for g in self.targets for w in g.fighter.held(sheet.WEAPONS)]
+
+    def cell(self, row: Row, target: Group) -> Cell:
+        attacker, health = row.attacker.fighter, self._appraiser.game.health
+        if target.fighter is attacker:
+            return Cell(msg("{who} cannot attack itself.", who=attacker.who))
+        prospect = self._appraiser.prospect(attacker, row.weapon, target.fighter)
+        if not prospect.allowed:
+            return Cell(prospect.objections[0])
+        outcomes = prospect.outcomes
+        return Cell(
+            hit=float(prospect.hit),
+            mean=None if health.wounds else float(prospect.mean),
+            harms=float(1 - outcomes.get(0, 0)),
+            drop=float(sum(c for n, c in outcomes.items() if health.drops(target.fighter, n))),
+        )

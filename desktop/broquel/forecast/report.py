@@ -1,0 +1,148 @@
+"""What many fights add up to."""
+
+from collections import Counter
+from math import sqrt
+
+from msgspec import Struct
+
+from broquel.core.fields import Option
+from broquel.core.game import Game
+from broquel.core.messages import Message, msg_in
+from broquel.forecast.omissions import Omission, omissions
+from broquel.forecast.question import Question
+from broquel.forecast.tally import Tally
+
+_Z = 1.96
+
+EASY = Option("easy", msg_in("difficulty", "Easy"))
+MEDIUM = Option("medium", msg_in("difficulty", "Medium"))
+HARD = Option("hard", msg_in("difficulty", "Hard"))
+DEADLY = Option("deadly", msg_in("difficulty", "Deadly"))
+OVERWHELMING = Option("overwhelming", msg_in("difficulty", "Overwhelming"))
+DIFFICULTIES = (EASY, MEDIUM, HARD, DEADLY, OVERWHELMING)
+
+OVERWHELMING_WIN, DEADLY_WIN, HARD_WIN = 0.25, 0.75, 0.95
+HARD_FALL, MEDIUM_FALL, MEDIUM_HEALTH = 0.6, 0.2, 0.25
+MOST_STALEMATES = 0.1
+"""With a larger share of stalemates, a low chance to win does not mean a hard fight."""
+
+
+class Fate(Struct, frozen=True):
+    name: str
+    team: str
+    is_player: bool
+    falls: float
+    """The chance that it is out at some point."""
+    health_lost: float
+    wounds: dict[str, float]
+    """The chance of at least one of each, in a game of wounds."""
+
+
+class Forecast(Struct, frozen=True):
+    """Chances and shares run from 0 to 1."""
+
+    fights: int
+    by_tables: bool
+    gaps: tuple[Message, ...]
+    """What the tables left out."""
+    omissions: tuple[Omission, ...]
+    tactics: tuple[tuple[str, str], ...]
+    """Each team's tactic."""
+    own_tactics: tuple[tuple[str, str], ...]
+    """Each combatant that has another."""
+    in_progress: bool
+    party: str
+    teams: dict[str, float]
+    """Each team's chance to win."""
+    stalemates: float
+    health_lost: float
+    fates: tuple[Fate, ...]
+    round_spread: dict[int, float]
+    fallen_spread: dict[int, float]
+    already_out: int
+    health_spread: dict[int, float]
+    """By the band of its health that the party loses: see `tally.HEALTH_BANDS`."""
+
+    @property
+    def players_win(self) -> float:
+        return self.teams[self.party]
+
+    @property
+    def margin(self) -> float:
+        """The half-width of Wilson's 95% interval, which is not 0 for a run of all wins."""
+        p, n = self.players_win, self.fights
+        return _Z * sqrt(p * (1 - p) / n + (_Z / (2 * n)) ** 2) / (1 + _Z**2 / n)
+
+    @property
+    def rounds(self) -> float:
+        return sum(rounds * share for rounds, share in self.round_spread.items())
+
+    @property
+    def someone_falls(self) -> float:
+        """The chance that one of the party falls who has not fallen yet."""
+        return sum(share for n, share in self.fallen_spread.items() if n > self.already_out)
+
+    @property
+    def optimistic(self) -> bool:
+        return any(omission.flatters for omission in self.omissions)
+
+    @property
+    def level(self) -> Option:
+        """Its place on the scale, whether or not the figures deserve the word."""
+        win, fall = self.players_win, self.someone_falls
+        if win < DEADLY_WIN:
+            return OVERWHELMING if win < OVERWHELMING_WIN else DEADLY
+        if win < HARD_WIN or fall >= HARD_FALL:
+            return HARD
+        return MEDIUM if fall >= MEDIUM_FALL or self.health_lost >= MEDIUM_HEALTH else EASY
+
+    @property
+    def difficulty(self) -> Option | None:
+        return None if self.optimistic or self.stalemates > MOST_STALEMATES else self.level
+
+
+def report(
+    game: Game, question: Question, tally: Tally, gaps: tuple[Message, ...] | None
+) -> Forecast:
+    """`gaps` are those of the tables, or None where the engine played."""
+    fights, fighters, tactics = tally.fights, question.fighters, question.tactics
+    full = {fighter.id: max(1, game.health.gauge(fighter).full) for fighter in fighters}
+    party = [fighter for fighter in fighters if fighter.team == question.party]
+
+    def spread(counts: Counter[int]) -> dict[int, float]:
+        return {value: counts[value] / fights for value in sorted(counts)}
+
+    def lost(ids: list[str]) -> float:
+        return min(1, sum(tally.lost[id] for id in ids) / sum(full[id] for id in ids) / fights)
+
+    fates = tuple(
+        Fate(
+            f.name,
+            f.team,
+            f.is_player,
+            tally.falls[f.id] / fights,
+            lost([f.id]),
+            {wound.key: tally.wounds[f.id, wound.key] / fights for wound in game.health.wounds},
+        )
+        for f in fighters
+    )
+    return Forecast(
+        fights=fights,
+        by_tables=gaps is not None,
+        gaps=gaps or (),
+        omissions=omissions(question),
+        tactics=tuple((team, tactics.of_team(team)) for team in question.teams),
+        own_tactics=tuple(
+            (f.name, tactics.of(f)) for f in fighters if tactics.of(f) != tactics.of_team(f.team)
+        ),
+        in_progress=bool(question.fight.round),
+        party=question.party,
+        teams={team: tally.wins[team] / fights for team in question.teams},
+        stalemates=tally.stalemates / fights,
+        health_lost=lost([fighter.id for fighter in party]),
+        fates=fates,
+        round_spread=spread(tally.rounds),
+        fallen_spread=spread(tally.party_fallen),
+        health_spread=spread(tally.party_lost),
+        already_out=sum(fighter.out for fighter in party),
+    )

@@ -1,0 +1,92 @@
+"""Answering a question: by tables where they hold all that matters, and else by the engine."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from broquel.core.game import Game
+from broquel.forecast.appraisal import Appraiser
+from broquel.forecast.question import Question, check_count, check_harm, check_sides
+from broquel.forecast.rehearsal import Rehearsal
+from broquel.forecast.report import Forecast, report
+from broquel.forecast.tables import Tables, tables_of
+from broquel.forecast.tally import Tally
+
+Progress = Callable[[int, int], object]
+"""Told the fights done and the fights in all. It stops the work by raising."""
+
+TABLE_FIGHTS = 10_000
+MOST_REHEARSALS, FEWEST_REHEARSALS = 1_000, 100
+_REHEARSAL_EFFORT = 100_000
+
+
+def ignore(done: int, total: int) -> None:
+    """The progress of work that nobody watches."""
+
+
+class Study:
+    """Raises `Refused`, with the reason, for a fight that has no forecast."""
+
+    def __init__(self, game: Game, question: Question) -> None:
+        check_sides(question)
+        self.game, self.question = game, question
+        self._appraiser = Appraiser(game, question.fight)
+        check_harm(self._appraiser, question.fight)
+
+    @cached_property
+    def tables(self) -> Tables | None:
+        """None also where nobody could do harm by them."""
+        tables = tables_of(self._appraiser, self.question)
+        return tables if tables and tables.harms else None
+
+    @property
+    def exact_tables(self) -> Tables | None:
+        return self.tables if self.tables and not self.tables.gaps else None
+
+    @cached_property
+    def rehearsal(self) -> Rehearsal:
+        return Rehearsal(self._appraiser, self.question)
+
+    @property
+    def rehearsals(self) -> int:
+        """How many fights the engine plays by default: one costs the square of its size."""
+        affordable = _REHEARSAL_EFFORT // len(self.question.fighters) ** 2 // 100 * 100
+        return max(FEWEST_REHEARSALS, min(MOST_REHEARSALS, affordable))
+
+    def forecast(self, fights: int | None = None, progress: Progress = ignore) -> Forecast:
+        """The rules' true figure, from exactly so many fights."""
+        if tables := self.exact_tables:
+            return self.by_tables(tables, TABLE_FIGHTS if fights is None else fights, progress)
+        return self.by_engine(self.rehearsals if fights is None else fights, progress)
+
+    def by_tables(self, tables: Tables, fights: int, progress: Progress = ignore) -> Forecast:
+        from broquel.forecast.kernel import Kernel
+
+        check_count(fights)
+        batches = Kernel(tables).batches(fights, self.question.seed)
+        return report(self.game, self.question, summed(batches, fights, progress), tables.gaps)
+
+    def by_engine(self, fights: int, progress: Progress = ignore) -> Forecast:
+        check_count(fights)
+        starts = range(0, fights, 10)
+        batches = (self.rehearsal.play(range(n, min(fights, n + 10))) for n in starts)
+        return report(self.game, self.question, summed(batches, fights, progress), None)
+
+    def refinements(self, heed: Callable[[], object]) -> Iterator[tuple[Forecast, bool]]:
+        """Better and better figures, each with whether it is the last. `heed` may raise."""
+        if self.tables:
+            quick = self.by_tables(self.tables, TABLE_FIGHTS, lambda *_: heed())
+            yield quick, not quick.gaps
+            if not quick.gaps:
+                return
+        tally, fights = Tally(), self.rehearsals
+        for done in range(FEWEST_REHEARSALS, fights + 1, FEWEST_REHEARSALS):
+            tally.add(self.rehearsal.play(range(tally.fights, done), heed))
+            yield report(self.game, self.question, tally, None), done == fights
+
+
+def summed(batches: Iterable[Tally], fights: int, progress: Progress) -> Tally:
+    tally = Tally()
+    for batch in batches:
+        tally.add(batch)
+        progress(tally.fights, fights)
+    return tally

@@ -1,0 +1,205 @@
+"""A fight as plain tables for the kernel, with a list of what the tables cannot hold."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from broquel.core import dice, sheet
+from broquel.core.fight import pools
+from broquel.core.fight.prospects import Prospect
+from broquel.core.fight.scene import Scene
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Game
+from broquel.core.messages import Message, msg
+from broquel.forecast.appraisal import Appraiser, MiddlingDice, Uses, riders
+from broquel.forecast.planning import lingers
+from broquel.forecast.question import Question
+from broquel.forecast.tactics import appeal
+
+MAX_STATES = 100_000
+"""Tables hold a state for each point of each combatant's health. Past this, there are none."""
+
+Chances = dict[int, float]
+
+BOARD = msg("the board")
+DEATH_SAVES = msg("turns taken after falling")
+ROLLED_HEALTH = msg("rolled hit points")
+_CONDITIONS = msg("conditions")
+_SPELLS = msg("spells and areas")
+_POOLS = msg("limited uses")
+_AFTER_HIT = msg("what follows a hit")
+
+
+class Piece(Struct, frozen=True):
+    """A combatant, as the kernel sees it."""
+
+    id: str
+    team: str
+    tactic: str
+    reserve: int
+    """The harm that puts it out."""
+    left: int
+    """Its gauge at the start, which any reserve above it shields."""
+    full: int
+    blows: dict[int, int]
+    """For each piece that it can harm, the index of the table of a turn's harm."""
+    ranks: dict[tuple[int, ...], float]
+    """The chance of each place in the order; lower acts first."""
+    has_acted: bool
+    """Its turn in the present round has gone by."""
+
+
+class Tables(Struct, frozen=True):
+    pieces: tuple[Piece, ...]
+    harms: tuple[Chances, ...]
+    party: str
+    gaps: tuple[Message, ...]
+    """What matters in this fight and is not in the tables. With none, they are exact."""
+
+
+def appeals(piece: Piece, tactic: str) -> list[float]:
+    """How a tactic rates the piece with each amount of its reserve left, from 1 up."""
+    return [appeal(tactic, min(n, piece.left), piece.full) for n in range(1, piece.reserve + 1)]
+
+
+def tables_of(appraiser: Appraiser, question: Question) -> Tables | None:
+    """None where the game offers no tables, or they would be too large."""
+    reserves = [appraiser.game.health.reserve(fighter) for fighter in question.fighters]
+    known = [reserve for reserve in reserves if reserve is not None]
+    if len(known) < len(reserves) or sum(known) > MAX_STATES:
+        return None
+    return _Builder(appraiser, question).tables(known)
+
+
+class _Builder:
+    def __init__(self, appraiser: Appraiser, question: Question) -> None:
+        self._appraiser, self._game, self._question = appraiser, appraiser.game, question
+        self._fight, self._fighters = question.fight, question.fighters
+        self._harms: list[Chances] = []
+        self._indexes: dict[Hashable, int | None] = {}
+        self._ranks: dict[Hashable, dict[tuple[int, ...], float]] = {}
+        self._gaps = {gap.key: gap for gap in self._gaps_of_setting()}
+
+    def tables(self, reserves: Sequence[int]) -> Tables:
+        pieces = tuple(map(self._piece, self._fighters, reserves))
+        gaps = tuple(self._gaps.values())
+        return Tables(pieces, tuple(self._harms), self._question.party, gaps)
+
+    def _gaps_of_setting(self) -> Iterator[Message]:
+        fight, fighters = self._fight, self._fighters
+        if fight.board and any(fighter.at is not None for fighter in fighters):
+            yield BOARD
+        if any(lingers(self._game, fight, fighter) for fighter in fighters):
+            yield DEATH_SAVES
+        if self._question.rolled:
+            yield ROLLED_HEALTH
+        if any(c.timer or sheet.DAMAGE.of(c.rules) for f in fighters for c in f.conditions):
+            yield _CONDITIONS
+        if any(sheet.HEAL.of(p.values) for f in fighters for p in f.held(sheet.EFFECTS)):
+            yield _SPELLS
+        if any(p.recharge and p.left < p.full for f in fighters for p in pools.pools(f)):
+            yield _POOLS
+
+    def _piece(self, fighter: Combatant, reserve: int) -> Piece:
+        fight, gauge = self._fight, self._game.health.gauge(fighter)
+        enemies = len(fight.enemies(fighter))
+        blows = {
+            position: index
+            for position, target in enumerate(self._fighters)
+            if target.standing and target.team != fighter.team
+            if (index := self._table(fighter, target, enemies)) is not None
+        }
+        return Piece(
+            fighter.id,
+            fighter.team,
+            self._question.tactics.of(fighter),
+            reserve,
+            gauge.left,
+            gauge.full,
+            blows,
+            self._ranks_of(fighter),
+            has_acted=bool(fight.round) and fighter.id not in (fight.turn, *fight.waiting),
+        )
+
+    def _ranks_of(self, fighter: Combatant) -> dict[tuple[int, ...], float]:
+        game, place = self._game, self._fight.order.index(fighter.id)
+        if self._fight.round:
+            return {(place,): 1}
+        if game.initiative_dice is None or fighter.initiative is not None:
+            return {(*game.rank(fighter), place): 1}
+        look = self._appraiser.look(fighter)
+        if look not in self._ranks:
+            self._ranks[look] = _rolled_ranks(game, fighter, game.initiative_dice)
+        return {(*rank, place): chance for rank, chance in self._ranks[look].items()}
+
+    def _table(self, attacker: Combatant, target: Combatant, enemies: int) -> int | None:
+        key = (self._appraiser.pair(attacker, target), enemies)
+        if key not in self._indexes:
+            self._indexes[key] = None
+            if prospects := self._blows(attacker, target, enemies):
+                self._indexes[key] = len(self._harms)
+                self._harms.append(_summed(prospects))
+        return self._indexes[key]
+
+    def _blows(self, attacker: Combatant, target: Combatant, enemies: int) -> list[Prospect]:
+        """The attacks of its best ploy, or of the best that needs nothing but weapons."""
+        appraiser = self._appraiser
+        ploys = appraiser.ploys(attacker, target, enemies)
+        if ploys:
+            self._gaps |= {g.key: g for g in self._gaps_of(attacker, ploys[0].uses, target)}
+        options = (
+            [
+                appraiser.prospect(attacker, use, target)
+                for use in ploy.uses
+                if use.kind == sheet.WEAPONS and appraiser.worth(attacker, use, target)
+            ]
+            for ploy in ploys
+        )
+        if not self._gaps:
+            return next(options, [])
+        return max(options, key=lambda blows: sum(blow.mean for blow in blows), default=[])
+
+    def _gaps_of(self, attacker: Combatant, uses: Uses, target: Combatant) -> Iterator[Message]:
+        for use in uses:
+            if pools.costs(attacker, use):
+                yield _POOLS
+            if use.kind != sheet.WEAPONS:
+                yield _SPELLS
+            elif riders(attacker, use) or not _only_harms(
+                self._game, self._fight, self._appraiser.prospect(attacker, use, target)
+            ):
+                yield _AFTER_HIT
+
+
+def _rolled_ranks(game: Game, fighter: Combatant, die: dice.Dice) -> dict[tuple[int, ...], float]:
+    bonus, weights = game.initiative(fighter).value, dice.weights(die)
+    ranks: dict[tuple[int, ...], float] = {}
+    for total, ways in weights.items():
+        rank = game.rank(replace(fighter, initiative=total + bonus))
+        ranks[rank] = ranks.get(rank, 0) + ways / sum(weights.values())
+    return ranks
+
+
+def _only_harms(game: Game, fight: Fight, prospect: Prospect) -> bool:
+    """Try a miss and a hit, to see whether the rules change more than the target's health."""
+    blow, target = prospect.blow, prospect.engagement.target
+    for degree in (0, 1):
+        scene = Scene(game, fight, MiddlingDice())
+        blow.settle(scene, degree, [stage(scene) for stage in blow.harms(degree) if degree])
+        hurt = scene.fight.combatants[target.id]
+        restored = replace(hurt, health=target.health, out=target.out)
+        if replace(scene.fight, combatants={**scene.fight.combatants, hurt.id: restored}) != fight:
+            return False
+    return True
+
+
+def _summed(prospects: Sequence[Prospect]) -> Chances:
+    summed: Chances = {0: 1}
+    for prospect in prospects:
+        before, summed = summed, {}
+        for outcome, chance in prospect.outcomes.items():
+            share = float(chance)
+            for harm, so_far in before.items():
+                summed[harm + outcome] = summed.get(harm + outcome, 0) + share * so_far
+    return summed

@@ -1,0 +1,28 @@
+"""Counts over many fights. Both methods fill one, and two of them add up."""
+
+from collections import Counter
+
+from msgspec import Struct, field
+
+HEALTH_BANDS = 10
+
+
+class Tally(Struct):
+    """Combatants are counted by id."""
+
+    fights: int = 0
+    stalemates: int = 0
+    wins: Counter[str] = field(default_factory=Counter)
+    rounds: Counter[int] = field(default_factory=Counter)
+    falls: Counter[str] = field(default_factory=Counter)
+    lost: Counter[str] = field(default_factory=Counter)
+    """Health lost, in the units of the gauge."""
+    wounds: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """The fights in which a combatant took at least one wound of a kind."""
+    party_fallen: Counter[int] = field(default_factory=Counter)
+    party_lost: Counter[int] = field(default_factory=Counter)
+    """By the band of its health that the party lost, from 0 to `HEALTH_BANDS`."""
+
+    def add(self, other: "Tally") -> None:
+        for name in self.__struct_fields__:
+            setattr(self, name, getattr(self, name) + getattr(other, name))

@@ -1,0 +1,157 @@
+"""A forecast in words, the same in the window, on paper and in the terminal."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from broquel.core import sheet
+from broquel.core.fight.roster import team_label
+from broquel.core.messages import Message, Words, counted, msg
+from broquel.core.odds import percent
+from broquel.forecast import report
+from broquel.forecast.autoplay import MAX_ROUNDS
+from broquel.forecast.report import Forecast
+from broquel.forecast.tactics import TACTICS
+
+
+def decimal(value: float) -> Message:
+    """To one place, with the language's own decimal mark."""
+    whole, tenths = divmod(round(value * 10), 10)
+    return msg("{whole}.{tenths}", whole=whole, tenths=tenths)
+
+
+def listing(parts: Sequence[Words]) -> Words:
+    return reduce(lambda a, b: msg("{first}, {second}", first=a, second=b), parts)
+
+
+def margin(forecast: Forecast) -> Message:
+    return msg("± {n}%", n=decimal(max(0.1, forecast.margin * 100)))
+
+
+def subject(forecast: Forecast) -> Message:
+    if forecast.party == sheet.PLAYER:
+        return msg("Chance that the party wins")
+    return msg("Chance that {team} wins", team=team_label(forecast.party))
+
+
+def verdict(forecast: Forecast) -> Words:
+    """The word for the difficulty, or the word for why there is none."""
+    if forecast.difficulty:
+        return forecast.difficulty.label
+    return msg("Optimistic") if forecast.optimistic else msg("Stalemates")
+
+
+def headline(forecast: Forecast) -> Message:
+    return msg(
+        "{subject}: {chance} {margin} ({verdict})",
+        subject=subject(forecast),
+        chance=percent(forecast.players_win),
+        margin=margin(forecast),
+        verdict=verdict(forecast),
+    )
+
+
+def summary(forecast: Forecast) -> list[Message]:
+    lines = [
+        msg("Rounds, on average: {n}", n=decimal(forecast.rounds)),
+        msg("Health lost, on average: {share}", share=percent(forecast.health_lost)),
+        msg("Chance that someone falls: {chance}", chance=percent(forecast.someone_falls)),
+    ]
+    return lines + [
+        msg("Chance that {team} wins: {chance}", team=team_label(team), chance=percent(chance))
+        for team, chance in rivals(forecast).items()
+    ]
+
+
+def rivals(forecast: Forecast) -> dict[str, float]:
+    """The other teams whose chance is news: those with players, or all among three or more."""
+    played = {fate.team for fate in forecast.fates if fate.is_player}
+    return {
+        team: chance
+        for team, chance in forecast.teams.items()
+        if team != forecast.party and (team in played or len(forecast.teams) > 2)
+    }
+
+
+def warnings(forecast: Forecast) -> list[Message]:
+    found = []
+    if names := [omission.character for omission in forecast.omissions if omission.flatters]:
+        found.append(
+            msg(
+                "The fight is harder than it looks: spells or legendary actions of {names} "
+                "are not played.",
+                names=listing(names),
+            )
+        )
+    if forecast.stalemates:
+        found.append(
+            msg(
+                "{share} of the fights are stalemates, undecided after {n} rounds.",
+                share=percent(forecast.stalemates),
+                n=MAX_ROUNDS,
+            )
+        )
+    return found
+
+
+def method(forecast: Forecast) -> Message:
+    fights = forecast.fights
+    if not forecast.by_tables:
+        return counted(
+            "{n} fight, played by the full rules.", "{n} fights, played by the full rules.", fights
+        )
+    if forecast.gaps:
+        return msg(
+            "A first estimate from damage tables, without {what}.", what=listing(forecast.gaps)
+        )
+    return counted(
+        "{n} fight, from exact damage tables.", "{n} fights, from exact damage tables.", fights
+    )
+
+
+def tactics(forecast: Forecast) -> Message:
+    labels = {tactic.key: tactic.label for tactic in TACTICS}
+    chosen = [*((team_label(team), key) for team, key in forecast.tactics), *forecast.own_tactics]
+    if len({key for _, key in chosen}) == 1:
+        return msg("Tactic for all: {tactic}.", tactic=labels[chosen[0][1]])
+    each = [msg("{who} ({tactic})", who=who, tactic=labels[key]) for who, key in chosen]
+    return msg("Tactics: {tactics}.", tactics=listing(each))
+
+
+def left_out(forecast: Forecast) -> list[Message]:
+    lines = [
+        msg("Not played for {who}: {names}.", who=o.character, names=", ".join(o.names))
+        for o in forecast.omissions
+    ]
+    lines.append(
+        msg("Nobody flees, hides, opens a door or shakes off a condition, and notes are not read.")
+    )
+    if forecast.in_progress:
+        lines.append(msg("Whoever has the turn is taken to have it still to play."))
+    return lines
+
+
+def caveats(forecast: Forecast) -> list[Message]:
+    return [*warnings(forecast), method(forecast), tactics(forecast), *left_out(forecast)]
+
+
+def thresholds() -> list[tuple[Words, Message]]:
+    """What each word means. The last that fits is the one that is given."""
+    wins_under = [
+        (level.label, msg("wins under {win}", win=percent(win)))
+        for level, win in (
+            (report.DEADLY, report.DEADLY_WIN),
+            (report.OVERWHELMING, report.OVERWHELMING_WIN),
+        )
+    ]
+    medium = msg(
+        "someone falls in {fall} of fights, or {health} of health is lost",
+        fall=percent(report.MEDIUM_FALL),
+        health=percent(report.MEDIUM_HEALTH),
+    )
+    hard = msg(
+        "wins under {win}, or someone falls in {fall} of fights",
+        win=percent(report.HARD_WIN),
+        fall=percent(report.HARD_FALL),
+    )
+    easy = (report.EASY.label, msg("none of the below"))
+    return [easy, (report.MEDIUM.label, medium), (report.HARD.label, hard), *wins_under]
