@@ -3,9 +3,12 @@
 from collections.abc import Hashable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.core import sheet
-from broquel.core.fight.state import Combatant, Fight
+from broquel.core.fields import Record
+from broquel.core.fight.state import Combatant, Fight, alone
+from broquel.core.fight.summary import rested
 from broquel.core.game import Game
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
@@ -67,3 +70,12 @@ class Matchups:
             harms=float(1 - outcomes.get(0, 0)),
             drop=float(sum(c for n, c in outcomes.items() if health.drops(target.fighter, n))),
         )
+
+
+def duel(game: Game, first: Record, second: Record, rulings: Record) -> Fight:
+    """Two rested characters, face to face. Both count as standing, whatever their sheets say."""
+    fighters = {}
+    for id, record in (("first", first), ("second", second)):
+        fighter = replace(alone(rested(record)), id=id, team=id)
+        fighters[id] = replace(fighter, health=game.health.entering(fighter))
+    return Fight(system=game.key, rulings=dict(rulings), combatants=fighters, order=tuple(fighters))

@@ -134,24 +134,17 @@ def caveats(forecast: Forecast) -> list[Message]:
     return [*warnings(forecast), method(forecast), tactics(forecast), *left_out(forecast)]
 
 
-def thresholds() -> list[tuple[Words, Message]]:
-    """What each word means. The last that fits is the one that is given."""
-    wins_under = [
-        (level.label, msg("wins under {win}", win=percent(win)))
-        for level, win in (
-            (report.DEADLY, report.DEADLY_WIN),
-            (report.OVERWHELMING, report.OVERWHELMING_WIN),
-        )
+def thresholds() -> list[Message]:
+    """What each difficulty means, from the easiest. The hardest that fits is the one given."""
+    medium = {"fall": percent(report.MEDIUM_FALL), "health": percent(report.MEDIUM_HEALTH)}
+    return [
+        msg("Easy: under {fall} that someone falls, and under {health} of health lost.", **medium),
+        msg("Medium: from {fall} that someone falls, or from {health} of health lost.", **medium),
+        msg(
+            "Hard: under {win} to win, or from {fall} that someone falls.",
+            win=percent(report.HARD_WIN),
+            fall=percent(report.HARD_FALL),
+        ),
+        msg("Deadly: under {win} to win.", win=percent(report.DEADLY_WIN)),
+        msg("Overwhelming: under {win} to win.", win=percent(report.OVERWHELMING_WIN)),
     ]
-    medium = msg(
-        "someone falls in {fall} of fights, or {health} of health is lost",
-        fall=percent(report.MEDIUM_FALL),
-        health=percent(report.MEDIUM_HEALTH),
-    )
-    hard = msg(
-        "wins under {win}, or someone falls in {fall} of fights",
-        win=percent(report.HARD_WIN),
-        fall=percent(report.HARD_FALL),
-    )
-    easy = (report.EASY.label, msg("none of the below"))
-    return [easy, (report.MEDIUM.label, medium), (report.HARD.label, hard), *wins_under]

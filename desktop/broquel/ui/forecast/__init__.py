@@ -1,0 +1,1 @@
+"""The forecast, the odds table and the choice of tactics."""

@@ -1,0 +1,170 @@
+"""One forecast, laid out for a narrow column."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+
+from broquel.core.fight.roster import team_label
+from broquel.core.game import Game
+from broquel.core.messages import Words, render, tr
+from broquel.core.odds import percent
+from broquel.forecast import report, wording
+from broquel.forecast.report import Fate, Forecast
+from broquel.forecast.tally import HEALTH_BANDS
+from broquel.ui.kit.charts import BarChart
+from broquel.ui.kit.colours import colours
+from broquel.ui.kit.layouts import STRETCH, Section, clear, column, row, rule
+from broquel.ui.kit.text import ElidedLabel, badge, label, muted, set_tip
+from broquel.ui.kit.theme import styled
+
+_TONES = {report.EASY.key: "good", report.MEDIUM.key: "accent", report.HARD.key: "warn"}
+_MOST_BARS = 16
+_CHART_HEIGHT = 52
+
+
+def tone_of(forecast: Forecast) -> str:
+    return _TONES.get(forecast.difficulty.key, "bad") if forecast.difficulty else "warn"
+
+
+class _Meter(QWidget):
+    def __init__(self, share: float, is_danger: bool) -> None:
+        super().__init__()
+        self._share, self._is_danger = share, is_danger
+        self.setFixedSize(72, 6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = colours()
+        fill = theme.bad if self._is_danger else theme.accent
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.border)
+            painter.drawRoundedRect(self.rect(), 3, 3)
+            if self._share:
+                painter.setBrush(fill)
+                painter.drawRoundedRect(QRectF(0, 0, max(3, 72 * self._share), 6), 3, 3)
+
+
+def _chances(entries: Sequence[tuple[Words, float, Words]], is_danger: bool) -> QLayout:
+    """A name, a meter and a figure for each, with any remark below."""
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(8)
+    grid.setVerticalSpacing(2)
+    grid.setColumnStretch(0, 1)
+    grid.setColumnMinimumWidth(2, 38)
+    for line, (name, chance, remark) in enumerate(entries):
+        figure = label(percent(chance), "strong")
+        figure.setAccessibleName(render(name))
+        grid.addWidget(ElidedLabel(name), 2 * line, 0)
+        grid.addWidget(_Meter(chance, is_danger), 2 * line, 1)
+        grid.addWidget(figure, 2 * line, 2, Qt.AlignmentFlag.AlignRight)
+        if remark:
+            grid.addWidget(label(remark, "caption", wrap=True), 2 * line + 1, 0, 1, 3)
+    return grid
+
+
+def _round_bars(spread: dict[int, float]) -> dict[str, float]:
+    """A bar for each round, or for each run of rounds where there are many."""
+    likely = [rounds for rounds, share in spread.items() if share >= 0.002] or list(spread)
+    first, last = min(likely), max(likely)
+    step = (last - first) // _MOST_BARS + 1
+    return {
+        str(start) if step == 1 else f"{start}–{start + step - 1}": sum(
+            spread.get(rounds, 0) for rounds in range(start, start + step)
+        )
+        for start in range(first, last + 1, step)
+    }
+
+
+class Figures(QWidget):
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self._game = game
+        self._subject, self._margin = label(role="caption", wrap=True), muted()
+        self._chance, self._verdict = label(role="title"), badge("")
+        self._warning = label(role="warn", wrap=True)
+        self._rounds, self._health = label(role="strong"), label(role="strong")
+        self._round_chart = BarChart(tr("Spread of rounds"), _CHART_HEIGHT)
+        self._health_chart = BarChart(tr("Spread of health lost"), _CHART_HEIGHT)
+        self._lists = column(spacing=4)
+        self._others = Section(tr("Opponents' chance to fall"), expanded=False)
+        self._left_out = Section(tr("What is left out"), expanded=False)
+        self._method = label(role="caption", wrap=True)
+        self._meanings = "\n".join(map(render, wording.thresholds()))
+        words = Section(
+            tr("What the words mean"), label(self._meanings, "caption", wrap=True), expanded=False
+        )
+        charts = (
+            (tr("Rounds"), self._rounds, self._round_chart),
+            (tr("Health lost"), self._health, self._health_chart),
+        )
+        column(
+            column(
+                self._subject, row(self._chance, self._margin, STRETCH, self._verdict), spacing=0
+            ),
+            self._warning,
+            row(
+                *(
+                    (column(row((ElidedLabel(name, "caption"), 1), mean), chart, spacing=3), 1)
+                    for name, mean, chart in charts
+                ),
+                spacing=18,
+            ),
+            self._lists,
+            rule(),
+            self._method,
+            column(self._others, self._left_out, words, spacing=0),
+            spacing=8,
+            on=self,
+        )
+
+    def show_forecast(self, forecast: Forecast) -> None:
+        self._subject.setText(render(wording.subject(forecast)))
+        self._chance.setText(percent(forecast.players_win))
+        self._margin.setText(render(wording.margin(forecast)))
+        self._verdict.setText(render(wording.verdict(forecast)))
+        styled(self._verdict, tone=tone_of(forecast))
+        set_tip(self._verdict, self._meanings if forecast.difficulty else "")
+        self._warning.setText("\n".join(map(render, wording.warnings(forecast))))
+        self._warning.setVisible(bool(self._warning.text()))
+        self._rounds.setText(render(wording.decimal(forecast.rounds)))
+        self._round_chart.set_chances(_round_bars(forecast.round_spread))
+        self._health.setText(percent(forecast.health_lost))
+        self._health_chart.set_chances(
+            {
+                percent(band / HEALTH_BANDS): forecast.health_spread.get(band, 0)
+                for band in range(HEALTH_BANDS + 1)
+            }
+        )
+        self._method.setText(f"{wording.method(forecast)}\n{wording.tactics(forecast)}")
+        self._show_lists(forecast)
+
+    def _show_lists(self, forecast: Forecast) -> None:
+        for layout in (self._lists, self._others.body, self._left_out.body):
+            clear(layout)
+        if rivals := wording.rivals(forecast):
+            teams = [(team_label(team), chance, "") for team, chance in rivals.items()]
+            self._lists.addWidget(label(tr("Other teams' chance to win"), "caption"))
+            self._lists.addLayout(_chances(teams, is_danger=False))
+        ours = [f for f in forecast.fates if f.is_player or f.team == forecast.party]
+        others = [f for f in forecast.fates if f not in ours]
+        self._lists.addWidget(label(tr("Chance to fall"), "caption"))
+        falls = list(self._falls(ours))
+        if sum(fate.team == forecast.party for fate in ours) > 1:
+            falls.append((tr("At least one of the team"), forecast.someone_falls, ""))
+        self._lists.addLayout(_chances(falls, is_danger=True))
+        self._others.body.addLayout(_chances([(f.name, f.falls, "") for f in others], False))
+        self._others.setVisible(any(fate.falls for fate in others))
+        for line in wording.left_out(forecast):
+            self._left_out.body.addWidget(label(line, "caption", wrap=True))
+
+    def _falls(self, fates: Sequence[Fate]) -> Iterator[tuple[Words, float, Words]]:
+        for fate in fates:
+            wounds = [
+                tr("{wound} {chance}", wound=w.label, chance=percent(fate.wounds[w.key]))
+                for w in self._game.health.wounds
+            ]
+            # A wound and its figure stay on one line.
+            yield fate.name, fate.falls, " · ".join(w.replace(" ", "\xa0") for w in wounds)

@@ -1,0 +1,170 @@
+"""Every attacker and weapon against every target, as a heat map."""
+
+import time
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+
+from broquel.core.fight.state import Fight
+from broquel.core.game import Game
+from broquel.core.messages import Message, msg, render, tr
+from broquel.core.odds import percent
+from broquel.forecast.matchups import Cell, Matchups
+from broquel.forecast.wording import decimal
+from broquel.ui.kit.colours import colours
+from broquel.ui.kit.inputs import Segmented
+from broquel.ui.kit.layouts import STRETCH, column, row
+from broquel.ui.kit.text import label, muted, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+_SLICE_SECONDS = 0.008
+_HIT = 0
+_WIDEST_HEADER = 260
+
+
+def figure_names(game: Game) -> tuple[Message, Message, Message]:
+    """What `figures` gives, in order."""
+    harm = msg("Harms") if game.health.wounds else msg("Mean damage")
+    return msg("Hits"), harm, msg("Drops")
+
+
+def figures(cell: Cell) -> tuple[str, str, str]:
+    harm = percent(cell.harms) if cell.mean is None else render(decimal(cell.mean))
+    return percent(cell.hit), harm, percent(cell.drop)
+
+
+class _Model(QAbstractTableModel):
+    """Only the cells that are looked at are worked out, a few at a time between events."""
+
+    def __init__(self, game: Game, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._game, self._shade = game, _HIT
+        self._matchups = Matchups(game, Fight())
+        self._cells: dict[tuple[int, int], Cell] = {}
+        self._wanted: dict[tuple[int, int], None] = {}
+        self._most_damage = 1.0
+        self._timer = QTimer(self, interval=0, singleShot=True)
+        self._timer.timeout.connect(self._work)
+
+    def set_fight(self, fight: Fight) -> None:
+        self.beginResetModel()
+        self._matchups = Matchups(self._game, fight)
+        self._cells, self._wanted, self._most_damage = {}, {}, 1
+        self.endResetModel()
+
+    def set_shade(self, figure: int) -> None:
+        self._shade = figure
+        self._announce()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._matchups.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._matchups.targets)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+            return None
+        if orientation == Qt.Orientation.Horizontal:
+            text = render(self._matchups.targets[section].label)
+        else:
+            row = self._matchups.rows[section]
+            text = f"{row.attacker.label} · {row.weapon.name}"
+        return text if role == _Role.DisplayRole else tooltip(text)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        place = (index.row(), index.column())
+        cell = self._cells.get(place)
+        if role == _Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        if cell is None:
+            self._wanted[place] = None
+            self._timer.start()
+            return None
+        if role == _Role.DisplayRole:
+            return "–" if cell.refusal else " · ".join(figures(cell))
+        if role in (_Role.ToolTipRole, _Role.AccessibleDescriptionRole):
+            named = zip(figure_names(self._game), figures(cell), strict=True)
+            text = render(cell.refusal or "\n".join(f"{name}: {n}" for name, n in named))
+            return tooltip(text) if role == _Role.ToolTipRole else text
+        if role == _Role.BackgroundRole and not cell.refusal:
+            harm = cell.harms if cell.mean is None else cell.mean / self._most_damage
+            return colours().soft(colours().bad, 0.5 * (cell.hit, harm, cell.drop)[self._shade])
+        return None
+
+    def _work(self) -> None:
+        matchups, until = self._matchups, time.perf_counter() + _SLICE_SECONDS
+        while self._wanted and time.perf_counter() < until:
+            row, target = place = next(iter(self._wanted))
+            del self._wanted[place]
+            self._cells[place] = cell = matchups.cell(matchups.rows[row], matchups.targets[target])
+            self._most_damage = max(self._most_damage, cell.mean or 0)
+        if self._wanted:
+            self._timer.start()
+        self._announce()
+
+    def _announce(self) -> None:
+        if self.rowCount():
+            last = self.index(self.rowCount() - 1, self.columnCount() - 1)
+            self.dataChanged.emit(self.index(0, 0), last)
+
+
+class OddsTable(QWidget):
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self._due: Fight | None = None
+        self._model = _Model(game, self)
+        names = figure_names(game)
+        self._shade = Segmented(tr("Shade by"), list(enumerate(names)), _HIT)
+        self._shade.chosen.connect(self._model.set_shade)
+        self._view = self._table()
+        self._empty = muted(tr("Nobody who is standing holds a weapon."), wrap=True)
+        legend = tr(
+            "Each cell: {figures}, for one attack. "
+            "Rows attack columns, with all in reach and the board left out.",
+            figures=" · ".join(map(render, names)),
+        )
+        self._legend = label(legend, "caption", wrap=True)
+        shading = row(muted(tr("Shade by")), self._shade, STRETCH)
+        column(shading, self._empty, (self._view, 1), self._legend, on=self)
+
+    def _table(self) -> QTableView:
+        view = QTableView()
+        view.setAccessibleName(tr("Odds table"))
+        view.setModel(self._model)
+        view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        view.setTabKeyNavigation(False)
+        view.setCornerButtonEnabled(False)
+        view.setWordWrap(False)
+        view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        across, down = view.horizontalHeader(), view.verticalHeader()
+        across.setMinimumSectionSize(
+            view.fontMetrics().horizontalAdvance(">99% · >99% · >99%") + 12
+        )
+        across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        across.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+        down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        down.setDefaultSectionSize(28)
+        down.setMaximumWidth(_WIDEST_HEADER)
+        for header in (across, down):
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setHighlightSections(False)
+        return view
+
+    def show_fight(self, fight: Fight) -> None:
+        self._due = fight
+        if self.isVisible():
+            QTimer.singleShot(0, self, self._catch_up)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._due is not None:
+            self._model.set_fight(self._due)
+            self._due = None
+        self._empty.setVisible(not self._model.rowCount())

@@ -1,0 +1,148 @@
+"""The live forecast of an encounter, or of a fight from where it stands."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from broquel.app.desk import Desk
+from broquel.app.forecaster import Answer
+from broquel.core import encounter
+from broquel.core.errors import BroquelError
+from broquel.core.fields import Record
+from broquel.core.fight.state import Fight
+from broquel.core.messages import render, tr
+from broquel.forecast.balance import enemy_kinds
+from broquel.forecast.question import Question, about_encounter, check_sides
+from broquel.forecast.report import Forecast
+from broquel.storage.journal import Change
+from broquel.ui.forecast.figures import Figures
+from broquel.ui.forecast.runner import Runner
+from broquel.ui.forecast.tactics import TacticsChooser
+from broquel.ui.kit.buttons import button
+from broquel.ui.kit.layouts import STRETCH, column, row
+from broquel.ui.kit.text import ElidedLabel, heading, muted
+
+_PAUSE_MILLISECONDS = 150
+
+
+class ForecastPanel(QWidget):
+    """It works only while it can be seen, and only once the edits pause."""
+
+    balanced = Signal(object)
+    """How many of each character the GM has agreed to use, by id."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Forecast"))
+        self.forecast: Forecast | None = None
+        """The figure on show."""
+        self._desk = desk
+        self._subject: Callable[[], Question] | None = None
+        self._is_encounter = False
+        self._question = Question(Fight())
+        self._is_answered = False
+        self._runner = Runner(self)
+        self._runner.answered.connect(self._show_answer)
+        self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
+        self._pause.timeout.connect(self._ask)
+        self._status = ElidedLabel(role="caption")
+        self._reason = muted(wrap=True)
+        self._figures = Figures(desk.game)
+        self._tactics = TacticsChooser(desk, lambda: self._question.fight)
+        self._tactics.changed.connect(self._renew)
+        tip = tr("Find how many enemies make a fight of the difficulty that you want")
+        self._balance = button(tr("Balance…"), self._offer_balance, icon="chart", tip=tip)
+        column(
+            row(heading(tr("Forecast")), STRETCH, self._status),
+            self._reason,
+            self._figures,
+            row((self._tactics, 1), (self._balance, 1)),
+            STRETCH,
+            spacing=8,
+            on=self,
+        )
+        for widget in (self._reason, self._figures, self._balance):
+            widget.hide()
+        stop_watching = desk.workspace.watchers.add(self._library_changed)
+        self.destroyed.connect(lambda: stop_watching())
+
+    @property
+    def is_settled(self) -> bool:
+        """What it shows is the last word on what it was last given."""
+        return self._is_answered and not self._pause.isActive()
+
+    def show_encounter(self, record: Record) -> None:
+        self._subject, self._is_encounter = lambda: self._about(record), True
+        self._renew()
+
+    def show_fight(self, fight: Fight) -> None:
+        self._subject, self._is_encounter = lambda: Question(fight), False
+        self._renew()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._renew()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pause.stop()
+        self._runner.close()
+
+    def _library_changed(self, changes: Sequence[Change]) -> None:
+        if self._is_encounter and any(change.campaign == self._desk.id for change in changes):
+            self._renew()
+
+    def _renew(self) -> None:
+        self._runner.cancel()
+        if self.isVisible():
+            self._pause.start()
+
+    def _about(self, record: Record) -> Question:
+        desk = self._desk
+        ids = map(encounter.CHARACTER.of, encounter.COMBATANTS.of(record))
+        characters, conditions = desk.several("characters", ids), desk.everything("conditions")
+        return about_encounter(desk.game, record, characters, desk.head.rulings, conditions)
+
+    def _ask(self) -> None:
+        if self._subject is None:
+            return
+        before, self._question = self._question, Question(Fight())
+        try:
+            self._question = self._subject()
+            self._question = replace(self._question, tactics=self._tactics.tactics)
+            check_sides(self._question)
+        except BroquelError as error:
+            self._show_answer(Answer(reason=str(error)))
+            return
+        if self._question != before or not self._is_answered:
+            self._is_answered = False
+            self._status.setText(tr("Working…"))
+            self._reason.hide()
+            self._runner.ask(self._question)
+        self._show_tools(has_sides=True)
+
+    def _show_answer(self, answer: Answer) -> None:
+        self._is_answered = answer.is_last
+        self._status.setText("" if answer.is_last else tr("Refining…"))
+        self.forecast = answer.result if isinstance(answer.result, Forecast) else None
+        if self.forecast:
+            self._figures.show_forecast(self.forecast)
+        self._figures.setVisible(self.forecast is not None)
+        self._reason.setText(render(answer.reason))
+        self._reason.setVisible(self.forecast is None)
+        self._show_tools(has_sides=self.forecast is not None)
+
+    def _show_tools(self, has_sides: bool) -> None:
+        self._tactics.setEnabled(has_sides)
+        self._balance.setVisible(self._is_encounter)
+        self._balance.setEnabled(has_sides and bool(enemy_kinds(self._question)))
+
+    def _offer_balance(self) -> None:
+        from broquel.ui.forecast.balance import BalanceDialog
+
+        if self._pause.isActive():
+            self._pause.stop()
+            self._ask()
+        if self._balance.isEnabled():
+            BalanceDialog(self, self._question, self.balanced.emit).open()

@@ -1,0 +1,76 @@
+"""Choosing tactics, for a team or for one combatant."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from broquel.app.desk import Desk
+from broquel.app.fights import LiveFight
+from broquel.app.tactics import keep_tactics, tactics_of
+from broquel.core.fields import Option
+from broquel.core.fight.roster import team_label
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.messages import msg, tr
+from broquel.forecast.tactics import TACTICS, Tactics
+from broquel.ui.kit.buttons import action, popup_menu, set_text
+from broquel.ui.kit.icons import icon
+from broquel.ui.kit.text import literal, set_tip
+
+_AS_TEAM = Option("", msg("As its team"))
+
+
+class TacticsChooser(QPushButton):
+    changed = Signal()
+    """A tactic was chosen, here or on another such button in the window."""
+
+    def __init__(self, desk: Desk, fight: Callable[[], Fight]) -> None:
+        super().__init__()
+        self._desk, self._fight = desk, fight
+        set_text(self, tr("Tactics"))
+        set_tip(self, tr("Whom each team goes for, in automatic turns and in the forecast"))
+        self.setIcon(icon("target"))
+        self.setAutoDefault(False)
+        self.clicked.connect(self._offer)
+
+    @property
+    def tactics(self) -> Tactics:
+        return tactics_of(self._desk, self._fight().name)
+
+    def tactic_for(self, fighter: Combatant) -> str:
+        return self.tactics.of(fighter)
+
+    def _offer(self) -> None:
+        menu, tactics, fighters = popup_menu(self), self.tactics, self._fight().present
+        for team in dict.fromkeys(fighter.team for fighter in fighters):
+            choose = partial(self._choose, "teams", team)
+            _fill(menu.addMenu(literal(team_label(team))), TACTICS, tactics.of_team(team), choose)
+        menu.addSeparator()
+        singly = menu.addMenu(literal(tr("One combatant")))
+        singly.setEnabled(bool(fighters))
+        for name in (fighter.name for fighter in fighters):
+            choose, own = partial(self._choose, "creatures", name), tactics.creatures.get(name, "")
+            _fill(singly.addMenu(literal(name)), (_AS_TEAM, *TACTICS), own, choose)
+
+    def _choose(self, field: str, name: str, key: str) -> None:
+        tactics = self.tactics
+        before: Mapping[str, str] = getattr(tactics, field)
+        chosen = {who: tactic for who, tactic in {**before, name: key}.items() if tactic}
+        keep_tactics(self._desk, self._fight().name, replace(tactics, **{field: chosen}))
+        for chooser in {self, *self.window().findChildren(TacticsChooser)}:
+            chooser.changed.emit()
+
+
+def _fill(menu: QMenu, options: Sequence[Option], key: str, choose: Callable[[str], None]) -> None:
+    group = QActionGroup(menu)
+    for option in options:
+        entry = action(menu, option.label, partial(choose, option.key), checked=option.key == key)
+        group.addAction(entry)
+
+
+class TacticsButton(TacticsChooser):
+    def __init__(self, live: LiveFight) -> None:
+        super().__init__(live.desk, lambda: live.fight)
