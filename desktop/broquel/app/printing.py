@@ -1,0 +1,117 @@
+"""Every document, from values to the bytes of a PDF, in the present language.
+
+Nothing here reads the library, so it can run on any thread. Each function imports its own layout,
+so that a command pays only for the document that it makes.
+"""
+
+import locale
+import os
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from broquel.core.board.zones import Zones
+from broquel.core.campaign import Campaign
+from broquel.core.errors import BadInput, Refused
+from broquel.core.fields import Record
+from broquel.core.fight.history import History
+from broquel.core.game import Game
+from broquel.core.messages import Words, msg
+from broquel.core.rolling import RandomDice
+from broquel.pdf.pages import Pager, Progress
+from broquel.pdf.painting import Printed
+from broquel.systems import game_named
+
+_LETTER_LANDS = re.compile(
+    r"[_-](US|CA|MX|CL|CO|CR|GT|NI|PA|PH|PR|SV|VE|United States|Canada|Mexico)\b"
+)
+_SEED = 0
+"""A pack's dice are fixed, so that the same encounter gives the same file."""
+
+
+def local_paper() -> str:
+    """Letter where the user's locale is of a country that uses it, and A4 elsewhere."""
+    names = [
+        *map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG")),
+        locale.setlocale(locale.LC_CTYPE),
+    ]
+    return "letter" if _LETTER_LANDS.search(next(filter(None, names), "")) else "a4"
+
+
+class Press(Struct, frozen=True):
+    paper: str = ""
+    """`a4` or `letter`; by default, that of the locale."""
+    progress: Progress = lambda done, total: None
+    """Told how far each stage has come. To stop the job, it raises."""
+
+    def pager(self) -> Pager:
+        return Pager(self.paper or local_paper(), self.progress)
+
+
+_USUAL = Press()
+
+
+def _some(characters: Sequence[Record]) -> Sequence[Record]:
+    if not characters:
+        raise BadInput(msg("there is no character to print"))
+    return characters
+
+
+def sheets(campaign: Campaign, characters: Sequence[Record], press: Press = _USUAL) -> Printed:
+    from broquel.pdf.sheets import sheets
+
+    return sheets(press.pager(), game_named(campaign.system), campaign, _some(characters))
+
+
+def blank_sheet(campaign: Campaign, press: Press = _USUAL) -> Printed:
+    from broquel.pdf.sheets import blank_sheet
+
+    return blank_sheet(press.pager(), game_named(campaign.system), campaign)
+
+
+def cards(campaign: Campaign, characters: Sequence[Record], press: Press = _USUAL) -> Printed:
+    from broquel.pdf.cards import cards
+
+    return cards(press.pager(), game_named(campaign.system), campaign, _some(characters))
+
+
+def reference(campaign: Campaign, press: Press = _USUAL) -> Printed:
+    from broquel.pdf.reference import reference
+
+    return reference(press.pager(), game_named(campaign.system), campaign)
+
+
+def pack(campaign: Campaign, encounter: Record, press: Press = _USUAL) -> Printed:
+    from broquel.app import forecasting, zoning
+    from broquel.forecast.report import Forecast
+    from broquel.pdf.packs import Prepared, pack
+
+    game = game_named(campaign.system)
+    fight = campaign.fight(game, encounter, RandomDice(_SEED)).fight
+    forecast: Forecast | Words
+    try:
+        forecast = forecasting.forecast_encounter(
+            game, campaign, encounter, seed=_SEED, progress=press.progress, quick=True
+        )
+    except Refused as refusal:
+        forecast = refusal.cause
+    spots = zoning.spots(fight.board) if isinstance(fight.board, Zones) else {}
+    prepared = Prepared(encounter, fight, spots, forecasting.odds_table(game, fight), forecast)
+    return pack(press.pager(), game, campaign, prepared)
+
+
+def log(
+    game: Game, history: History, campaign: str, for_players: bool = False, press: Press = _USUAL
+) -> Printed:
+    from broquel.pdf.chronicle import Chronicle
+    from broquel.pdf.logs import log
+
+    return log(press.pager(), game, Chronicle(game, history, for_players), campaign)
+
+
+def log_markdown(game: Game, history: History, campaign: str, for_players: bool = False) -> str:
+    from broquel.pdf.chronicle import Chronicle
+    from broquel.pdf.markdown import markdown
+
+    return markdown(Chronicle(game, history, for_players), campaign)

@@ -1,0 +1,126 @@
+"""The combat log."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
+
+from msgspec.structs import replace
+
+from broquel.core.game import Game
+from broquel.core.messages import render, tr
+from broquel.pdf import styles
+from broquel.pdf.blocks import Column, Table, joined, masthead, section
+from broquel.pdf.chronicle import Chronicle, Course, Entry, Listing
+from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, across
+from broquel.pdf.pages import Pager, column_width
+from broquel.pdf.painting import Printed, printed
+from broquel.pdf.typesetting import baseline_of, label, paragraph, placed, together, wrap
+
+_TEXT_SHARE = 0.43
+_INDENT = 10
+_ARITHMETIC = replace(styles.DENSE, ink=styles.GREY)
+_TONES = {
+    "fall": styles.BOLD,
+    "warning": replace(styles.BODY, font=styles.ITALIC),
+    "note": replace(styles.PROSE, leading=styles.BODY.leading),
+    "miss": styles.QUIET,
+}
+_TURN = replace(styles.NAME, size=10, leading=13)
+
+_CHARTS_A_ROW = 4
+_PLOT_TOP, _PLOT_HEIGHT = 15, 36
+_MOST_TICKS = 8
+
+
+def log(pager: Pager, game: Game, chronicle: Chronicle, campaign: str) -> Printed:
+    width, title = pager.width, joined(chronicle.title, chronicle.subtitle)
+    pager.begin(title)
+    kicker = joined(campaign, render(game.title))
+    pager.add(masthead(kicker, chronicle.title, chronicle.subtitle, width))
+    cast, outcome = chronicle.cast(), chronicle.outcome()
+    pager.add(section(cast.title, _table(cast, width), width))
+    rounds = chronicle.rounds(pager.progress)
+    for done, round in enumerate(rounds):
+        pager.progress(done, len(rounds))
+        body = [strip for entry in round.entries for strip in _entry(entry, width)]
+        pager.add(section(round.title, body, width))
+    charts = _charts(chronicle.courses(), width)
+    pager.add(section(tr("Health over the rounds"), charts, width, tr("at the end of each round")))
+    verdict = [Strip(2, keep=True), *paragraph([(chronicle.verdict(), _TURN)], width), Strip(3)]
+    verdict = [replace(strip, keep=True) for strip in verdict]
+    pager.add(section(outcome.title, verdict + _table(outcome, width), width))
+    return printed(pager, title)
+
+
+def _table(listing: Listing, width: float) -> Flow:
+    columns = [Column(head, 1 if n else 1.5) for n, head in enumerate(listing.heads)]
+    table = Table(columns, width, padding=1.5)
+    for name, *others in listing.rows:
+        table.add([(name, styles.BOLD)], *others)
+    return table.flow
+
+
+def _entry(entry: Entry, width: float) -> Flow:
+    """What happened, with its arithmetic beside it. A line that has none takes the whole width."""
+    if entry.tone == "turn":
+        lines = paragraph([(entry.text, _TURN)], width)
+        return [replace(strip, keep=True) for strip in (Strip(4), *lines)]
+    style = _TONES.get(entry.tone, styles.BODY)
+    if not entry.arithmetic:
+        return paragraph([(entry.text, style)], width, indent=_INDENT)
+    middle, y = width * _TEXT_SHARE, baseline_of(style)
+    told = wrap([(entry.text, style)], middle - 2 * _INDENT)
+    sums = [line for sum in entry.arithmetic for line in wrap([(sum, _ARITHMETIC)], width - middle)]
+    bar = Path(((middle - 5, 0), (middle - 5, style.leading)), styles.HAIR)
+    return together(
+        [
+            Strip(
+                style.leading,
+                [
+                    bar,
+                    *(
+                        placed(line, x, y)
+                        for line, x in zip(pair, (_INDENT, middle), strict=True)
+                        if line
+                    ),
+                ],
+            )
+            for pair in zip_longest(told, sums)
+        ]
+    )
+
+
+def _charts(courses: Sequence[Course], width: float) -> Flow:
+    """A small chart for each combatant, since crossing lines cannot be told apart in grey."""
+    each = column_width(width, _CHARTS_A_ROW)
+    rows = (courses[n : n + _CHARTS_A_ROW] for n in range(0, len(courses), _CHARTS_A_ROW))
+    return [
+        Strip(
+            _PLOT_TOP + _PLOT_HEIGHT + 16,
+            [
+                Group(n * (each + styles.GUTTER), 0, list(_chart(c, each)))
+                for n, c in enumerate(row)
+            ],
+        )
+        for row in rows
+    ]
+
+
+def _chart(course: Course, width: float) -> Iterator[Mark]:
+    last, floor = len(course.gauges) - 1, _PLOT_TOP + _PLOT_HEIGHT
+    left, span = 6, width - 12
+    yield label(course.name, styles.DENSE_BOLD, 0, 10, width)
+    yield across(left, _PLOT_TOP, span, Pen(styles.PALE, 0.4, dash=(1, 2)))
+    points = [
+        gauge and (left + span * n / last, floor - _PLOT_HEIGHT * gauge.left / (gauge.full or 1))
+        for n, gauge in enumerate(course.gauges)
+    ]
+    for _, stretch in groupby(points, bool):
+        if line := [point for point in stretch if point]:
+            area = [(line[0][0], floor), *line, (line[-1][0], floor)]
+            yield Path(area, Pen(None, fill=styles.WASH), closed=True)
+            yield Path(line, Pen(styles.ACCENT, 1))
+            for x, y in line if last <= 2 * _MOST_TICKS else (line[0], line[-1]):
+                yield Box(x - 1.3, y - 1.3, 2.6, 2.6, Pen(None, fill=styles.ACCENT), 1.3)
+    yield across(left, floor, span, styles.PENCIL)
+    for n in range(0, last + 1, -(-(last + 1) // _MOST_TICKS)):
+        yield label(str(n), styles.SMALL, left + span * n / last - 9, floor + 9, 18, "centre")

@@ -1,0 +1,50 @@
+"""The combat log as Markdown, for a campaign's wiki or chat."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from broquel.core.messages import render, tr
+from broquel.pdf.chronicle import Chronicle, Listing
+
+# Marks that mean something anywhere in a line, and those that do at its start.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~#]|^[-+]|(?<=\d)[.)](?= )")
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(lambda found: f"\\{found[0]}", " ".join(text.split()))
+
+
+def _table(listing: Listing) -> Iterator[str]:
+    def line(cells: Sequence[str]) -> str:
+        return f"| {' | '.join(map(_plain, cells))} |"
+
+    yield line(listing.heads)
+    yield "|---" * len(listing.heads) + "|"
+    yield from map(line, listing.rows)
+
+
+def _courses(chronicle: Chronicle) -> Iterator[str]:
+    if courses := chronicle.courses():
+        rounds = range(1, len(courses[0].gauges))
+        heads = (tr("Name"), tr("At the start"), *(tr("Round {n}", n=n) for n in rounds))
+        rows = [(c.name, *(render(g.label) if g else "–" for g in c.gauges)) for c in courses]
+        listing = Listing(tr("Health over the rounds"), heads, rows)
+        yield from ("", f"## {listing.title}", "", *_table(listing))
+
+
+def markdown(chronicle: Chronicle, campaign: str) -> str:
+    cast, outcome = chronicle.cast(), chronicle.outcome()
+    subtitle = " · ".join(filter(None, (chronicle.subtitle, campaign)))
+    lines = [f"# {_plain(chronicle.title)}", "", _plain(subtitle)]
+    lines += ["", f"## {cast.title}", "", *_table(cast)]
+    for round in chronicle.rounds(lambda done, total: None):
+        lines += ["", f"## {_plain(round.title)}", ""] if round.entries else []
+        for entry in round.entries:
+            text = _plain(entry.text)
+            if entry.tone == "turn":
+                lines += [*([""] if lines[-1] else []), f"### {text}", ""]
+            else:
+                lines += [f"- {text}", *(f"  - {_plain(sum)}" for sum in entry.arithmetic)]
+    lines += _courses(chronicle)
+    lines += ["", f"## {outcome.title}", "", _plain(chronicle.verdict()), "", *_table(outcome)]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)) + "\n"

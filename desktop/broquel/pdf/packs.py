@@ -1,0 +1,223 @@
+"""The encounter pack: all that a GM needs to run one fight from paper."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from msgspec import Struct
+
+from broquel.core import sheet
+from broquel.core.arithmetic import number
+from broquel.core.board.zones import Zones
+from broquel.core.campaign import Campaign
+from broquel.core.fields import Record
+from broquel.core.fight.roster import team_label
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Game
+from broquel.core.messages import Words, render, tr
+from broquel.core.odds import percent
+from broquel.forecast import wording as forecast_wording
+from broquel.forecast.matchups import Cell, Matchups
+from broquel.forecast.report import Forecast
+from broquel.pdf import boards, styles
+from broquel.pdf.blocks import Column, Table, heading, joined, kept, masthead, section
+from broquel.pdf.dossier import Dossier, health_tracks
+from broquel.pdf.marks import Box, Flow, Group, Line, Pen, Spot, Strip, height_of
+from broquel.pdf.pages import Pager, column_width
+from broquel.pdf.painting import Printed, printed
+from broquel.pdf.pictures import Album
+from broquel.pdf.stat_blocks import in_a_line, stat_block
+from broquel.pdf.typesetting import Span, label, paragraph, prose
+
+_TARGETS_A_TABLE = 6
+_SPARE_ROWS = 2
+_MOST_BOXES = 60
+
+
+class Prepared(Struct, frozen=True):
+    """An encounter, with what has been worked out about it."""
+
+    record: Record
+    fight: Fight
+    spots: Mapping[str, Spot]
+    odds: Matchups
+    forecast: Forecast | Words
+    """Or why there is none."""
+
+
+def pack(pager: Pager, game: Game, campaign: Campaign, prepared: Prepared) -> Printed:
+    width, fight, album = pager.width, prepared.fight, Album(campaign.pictures)
+    title, half = joined(fight.name, tr("Encounter pack")), column_width(width, 2)
+    pager.begin(title)
+    kicker = joined(campaign.name, render(game.title))
+    pager.add(masthead(kicker, fight.name, tr("Encounter pack"), width))
+    board: Flow = []
+    if fight.grid:
+        board = boards.grid_board(fight, fight.grid, game.has_facing, album, width, pager.room + 60)
+    elif isinstance(fight.board, Zones):
+        board = boards.zone_board(fight, fight.board, prepared.spots, width, pager.room)
+    pager.add(section(tr("Board"), board, width))
+    pager.add(section(tr("Tracker"), _tracker(game, fight, width), width))
+    notes = prose(sheet.NOTES.of(prepared.record), styles.PROSE, half)
+    pager.snake(notes, 2, heading(tr("GM's notes"), width))
+    npcs = list(_npcs(pager, game, campaign, fight, half))
+    pager.snake(npcs, 2, heading(tr("NPCs"), width))
+    pager.add(section(tr("Odds"), _odds(pager, game, prepared.odds), width))
+    pager.add(section(tr("Forecast"), _forecast(prepared.forecast, width), width))
+    return printed(pager, title, album.warnings)
+
+
+def _tracker(game: Game, fight: Fight, width: float) -> Flow:
+    def badge(fighter: Combatant, count: int, _: float) -> list[Line]:
+        return [Line([Group(0, -9.3, boards.token(fighter, count, 12.5))], 12.5)]
+
+    def initiative(fighter: Combatant, room: float) -> list[Line]:
+        bonus = number(game.initiative(fighter).value, True) if game.initiative_dice else ""
+        marks = [
+            label(bonus, styles.QUIET, 0, 0, room - 25),
+            Box(room - 23, -9.5, 21, 13, styles.PENCIL, 2),
+        ]
+        return [Line(marks, room)]
+
+    if not fight.present:
+        return []
+    columns = [
+        Column("", 0.4),
+        Column(tr("Combatant"), 3.3),
+        Column(tr("Initiative") if game.initiative_dice else tr("Order"), 1.25),
+        Column(render(game.defence(fight.present[0]).label), 1.3, "centre"),
+        Column(tr("Wounds") if game.health.wounds else tr("Health"), 6.6),
+        Column(tr("Conditions"), 1.7),
+    ]
+    table = Table(columns, width, padding=3.5)
+    for count, fighter in enumerate(fight.present, 1):
+        about = joined(render(team_label(fighter.team)), tr("secret") if fighter.secret else "")
+        table.add(
+            partial(badge, fighter, count),
+            [(f"{fighter.name} ", styles.BOLD), (about, styles.SMALL_ITALIC)],
+            partial(initiative, fighter),
+            _defence(game, fighter, fight.rulings),
+            partial(_health, game, fighter),
+            "",
+        )
+    table.leave(_SPARE_ROWS)
+    return table.flow
+
+
+def _defence(game: Game, fighter: Combatant, rulings: Record) -> str:
+    term = game.defence(fighter)
+    return number(
+        term.value, any(s.signed and s.term == term for s in game.stats(fighter, rulings))
+    )
+
+
+def _health(game: Game, fighter: Combatant, room: float) -> list[Line]:
+    tracks = health_tracks(game, fighter)
+    if game.health.wounds:
+        return in_a_line(tracks, room)
+    now = label(render(game.health.gauge(fighter).label), styles.DENSE, 0, 0, 38)
+    boxes = in_a_line(tracks, room - 40, _MOST_BOXES) or [Line((), 0)]
+    return [Line([*([] if n else [now]), Group(40, 0, b.marks)], room) for n, b in enumerate(boxes)]
+
+
+def _npcs(
+    pager: Pager, game: Game, campaign: Campaign, fight: Fight, width: float
+) -> Iterator[Strip]:
+    counts = Counter(sheet.ID.of(c.sheet) for c in fight.present if not c.is_player)
+    characters = campaign.characters_by_id
+    for done, (id, count) in enumerate(counts.items()):
+        pager.progress(done, len(counts))
+        block = stat_block(Dossier(game, characters[id], campaign.rulings), width, count)
+        is_short = height_of(block) < pager.height / 3
+        yield from (Strip(3, keep=True), *(kept(block) if is_short else block), Strip(9))
+
+
+def _cell(cell: Cell) -> list[Span]:
+    if cell.refusal:
+        return [("–", styles.QUIET)]
+    harm = percent(cell.harms) if cell.mean is None else render(forecast_wording.decimal(cell.mean))
+    return [(percent(cell.hit), styles.BOLD), (f" · {harm}", styles.DENSE)]
+
+
+def _odds(pager: Pager, game: Game, odds: Matchups) -> Flow:
+    """Each team's attacks on the others, a few targets at a time."""
+    flow: Flow = []
+    for team in dict.fromkeys(row.attacker.fighter.team for row in odds.rows):
+        rows = [row for row in odds.rows if row.attacker.fighter.team == team]
+        enemies = [target for target in odds.targets if target.fighter.team != team]
+        for first in range(0, len(enemies), _TARGETS_A_TABLE):
+            targets = enemies[first : first + _TARGETS_A_TABLE]
+            columns = [Column(render(target.label), 1, "centre") for target in targets]
+            spare = [Column("", _TARGETS_A_TABLE - len(targets) + 0.01)]
+            table = Table(
+                [Column(render(team_label(team)), 2.9), *columns, *spare], pager.width, padding=1.5
+            )
+            for done, row in enumerate(rows):
+                pager.progress(done, len(rows))
+                name = [
+                    (f"{render(row.attacker.label)} ", styles.BOLD),
+                    (row.weapon.name, styles.BODY),
+                ]
+                table.add(name, *(_cell(odds.cell(row, target)) for target in targets), "")
+            flow += [*table.flow, Strip(8)]
+    key = (
+        tr("The chance to hit, then the chance to shock or wound, with everyone in reach.")
+        if game.health.wounds
+        else tr("The chance to hit, then the mean damage, with everyone in reach and no cover.")
+    )
+    return (
+        [
+            *kept(paragraph([(key, styles.DENSE_QUIET)], pager.width)),
+            Strip(3, keep=True),
+            *flow[:-1],
+        ]
+        if flow
+        else []
+    )
+
+
+def _forecast(forecast: Forecast | Words, width: float) -> Flow:
+    if not isinstance(forecast, Forecast):
+        return paragraph([(render(forecast), styles.BODY)], width)
+    table = Table(
+        [
+            Column(tr("Combatant"), 2),
+            Column(tr("Team"), 1.4),
+            Column(tr("Falls"), 0.6, "right"),
+            Column("", 2),
+            Column(tr("Health lost"), 1, "right"),
+        ],
+        width,
+        padding=1.5,
+    )
+    for fate in forecast.fates:
+        team = render(team_label(fate.team))
+        table.add(
+            [(fate.name, styles.BOLD)],
+            team,
+            percent(fate.falls),
+            partial(_bar, fate.falls),
+            percent(fate.health_lost),
+        )
+    summary = " · ".join(map(render, forecast_wording.summary(forecast)))
+    caveats = " ".join(map(render, forecast_wording.caveats(forecast)))
+    opening = [
+        Strip(2),
+        *paragraph([(render(forecast_wording.headline(forecast)), styles.NAME)], width),
+        *paragraph([(summary, styles.BODY)], width),
+        Strip(4),
+    ]
+    return [
+        *kept(opening),
+        *table.flow,
+        Strip(3),
+        *paragraph([(caveats, styles.DENSE_QUIET)], width),
+    ]
+
+
+def _bar(share: float, room: float) -> list[Line]:
+    marks = [
+        Box(0, -5.5, room * share, 5, Pen(None, fill=styles.MID)),
+        Box(0, -5.5, room, 5, styles.HAIR),
+    ]
+    return [Line(marks, room)]

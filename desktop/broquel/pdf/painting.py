@@ -1,0 +1,186 @@
+"""From pages of marks to the bytes of a PDF."""
+
+import unicodedata
+from collections.abc import Sequence
+from io import BytesIO
+from threading import Lock
+
+from msgspec import Struct
+from reportlab import rl_config
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from broquel.core.languages import current_language
+from broquel.core.messages import Message, msg, tr
+from broquel.pdf import fonts, styles
+from broquel.pdf.marks import Bookmark, Box, Group, Mark, Path, Pen, Picture, Style, Text
+from broquel.pdf.pages import FOOT, MARGIN, Page, Pager
+from broquel.pdf.typesetting import label
+
+_LANGUAGE_TAGS = {"en": "en-GB", "pt": "pt-BR"}
+_MOST_LETTERS_NAMED = 40
+# reportlab's fonts are shared by all documents, and keep a read position while they are embedded.
+_EMBEDDING = Lock()
+
+rl_config.useA85 = 0  # Binary streams are smaller, and far quicker to write.
+
+
+class Printed(Struct, frozen=True):
+    content: bytes
+    pages: int
+    warnings: tuple[Message, ...]
+
+
+class _Painter:
+    def __init__(self, canvas: Canvas, height: float) -> None:
+        self._canvas, self._height = canvas, height
+        self._pen: Pen | None = None
+        self._texts: list[tuple[float, float, Text]] = []
+        self._bookmarks = 0
+        self._level = -1
+        self.missing: dict[str, None] = {}
+        self.has_right_to_left = False
+
+    def page(self, marks: Sequence[Mark]) -> None:
+        self._pen, self._texts = None, []
+        self._draw(marks, MARGIN, self._height - MARGIN)
+        self._write()
+        self._canvas.showPage()
+
+    def _draw(self, marks: Sequence[Mark], x: float, y: float) -> None:
+        """From here on y runs upwards, as it does in a PDF."""
+        for mark in marks:
+            if isinstance(mark, Group):
+                self._draw(mark.marks, x + mark.x, y - mark.y)
+            elif isinstance(mark, Text):
+                self._texts.append((x + mark.x, y - mark.baseline, mark))
+            elif isinstance(mark, Box):
+                self._box(mark, x + mark.x, y - mark.y - mark.height)
+            elif isinstance(mark, Path):
+                self._path(mark, x, y)
+            elif isinstance(mark, Picture):
+                picture, bottom = ImageReader(BytesIO(mark.jpeg)), y - mark.y - mark.height
+                self._canvas.drawImage(picture, x + mark.x, bottom, mark.width, mark.height)
+            else:
+                self._bookmark(mark, y)
+
+    def _take(self, pen: Pen) -> tuple[int, int]:
+        """Whether to stroke, and whether to fill."""
+        if pen != self._pen:
+            self._pen = pen
+            self._canvas.setLineWidth(pen.weight)
+            self._canvas.setDash(list(pen.dash))
+            if pen.stroke:
+                self._canvas.setStrokeColorRGB(*pen.stroke)
+            if pen.fill:
+                self._canvas.setFillColorRGB(*pen.fill)
+        return int(pen.stroke is not None), int(pen.fill is not None)
+
+    def _box(self, box: Box, x: float, y: float) -> None:
+        stroke, fill = self._take(box.pen)
+        if box.radius:
+            self._canvas.roundRect(x, y, box.width, box.height, box.radius, stroke, fill)
+        else:
+            self._canvas.rect(x, y, box.width, box.height, stroke, fill)
+
+    def _path(self, mark: Path, x: float, y: float) -> None:
+        path = self._canvas.beginPath()
+        for position, (dx, dy) in enumerate(mark.points):
+            (path.lineTo if position else path.moveTo)(x + dx, y - dy)
+        if mark.closed:
+            path.close()
+        self._canvas.drawPath(path, *self._take(mark.pen))
+
+    def _bookmark(self, mark: Bookmark, y: float) -> None:
+        self._bookmarks += 1
+        self._level = min(mark.level, self._level + 1)
+        key = str(self._bookmarks)
+        self._canvas.bookmarkHorizontalAbsolute(key, y + MARGIN / 2)
+        self._canvas.addOutlineEntry(fonts.printable(mark.title) or key, key, self._level, True)
+
+    def _write(self) -> None:
+        """All of a page's text, over its drawings and in the order of reading."""
+        out = self._canvas.beginText()
+        style: Style | None = None
+        chosen = None
+        for x, y, text in self._texts:
+            if text.style is not style:
+                style = text.style
+                out.setFillColorRGB(*style.ink)
+                out.setCharSpace(style.tracking)
+            out.setTextOrigin(x, y)
+            for font, part in fonts.runs(text.text, style.font):
+                if (font, style.size) != chosen:
+                    chosen = (font, style.size)
+                    out.setFont(font.fontName, style.size)
+                out.textOut(part)
+            if not text.text.isascii():
+                self._check(text)
+        self._canvas.drawText(out)
+
+    def _check(self, text: Text) -> None:
+        for letter in text.text:
+            if fonts.font_for(letter, text.style.font) is None:
+                self.missing[letter] = None
+            elif unicodedata.bidirectional(letter) in ("R", "AL"):
+                self.has_right_to_left = True
+
+    def warnings(self) -> list[Message]:
+        found = []
+        if self.missing:
+            named = [f"{letter} (U+{ord(letter):04X})" for letter in self.missing]
+            more = ["…"] if len(named) > _MOST_LETTERS_NAMED else []
+            found.append(
+                msg(
+                    "No TrueType font that Broquel can use on this computer has these letters, "
+                    "so each prints as “{mark}”: {letters}",
+                    mark=fonts.STAND_IN,
+                    letters=", ".join(named[:_MOST_LETTERS_NAMED] + more),
+                )
+            )
+        if self.has_right_to_left:
+            found.append(msg("Text that reads from right to left is printed from left to right."))
+        return found
+
+
+def _foot(pager: Pager, page: Page, last: int) -> list[Mark]:
+    baseline, width = pager.height + FOOT - 2, pager.width
+    number = tr("Page {n} of {total}", n=page.number, total=last)
+    return [
+        label(page.foot, styles.SMALL, 0, baseline, width * 0.8),
+        label(number, styles.SMALL, width * 0.8, baseline, width * 0.2, "right"),
+    ]
+
+
+def _last_numbers(pages: Sequence[Page]) -> list[int]:
+    """For each page, how many pages its part has."""
+    lasts: list[int] = []
+    for page, following in zip(pages, [*pages[1:], None], strict=True):
+        if following is None or following.number == 1:
+            lasts += [page.number] * page.number
+    return lasts
+
+
+def printed(pager: Pager, title: str, warnings: Sequence[Message] = ()) -> Printed:
+    """The same pages always give the same bytes: the file holds no date and no random id."""
+    language = current_language()
+    canvas = Canvas(
+        BytesIO(),
+        pager.size,
+        invariant=True,
+        pageCompression=1,
+        initialFontName=fonts.own_font(styles.SANS).fontName,
+        lang=_LANGUAGE_TAGS.get(language, language),
+    )
+    canvas.setTitle(fonts.printable(title))
+    canvas.setCreator("Broquel")
+    canvas.setAuthor("")
+    canvas.setSubject("")
+    canvas.setViewerPreference("DisplayDocTitle", "true")
+    painter, pages = _Painter(canvas, pager.size[1]), pager.pages
+    for done, (page, last) in enumerate(zip(pages, _last_numbers(pages), strict=True)):
+        pager.progress(done, len(pages))
+        painter.page([*page.marks, *_foot(pager, page, last)])
+    with _EMBEDDING:
+        content = canvas.getpdfdata()
+    return Printed(content, len(pages), (*warnings, *painter.warnings()))

@@ -1,0 +1,67 @@
+"""Portraits and boards' pictures, made fit for a page."""
+
+from collections.abc import Mapping
+from io import BytesIO
+
+from PIL import Image, ImageOps
+
+from broquel.core.messages import Message, msg
+from broquel.pdf import styles
+from broquel.pdf.marks import Box, Mark, Picture
+
+_PIXELS_A_POINT = 3
+_FADE = 0.55
+
+
+class Album:
+    """A campaign's pictures, and a warning for each that could not be used."""
+
+    def __init__(self, pictures: Mapping[str, bytes]) -> None:
+        self._pictures = pictures
+        self.warnings: list[Message] = []
+
+    def portrait(self, id: str, whose: str, width: float, height: float) -> list[Mark]:
+        """A frame, with the picture cropped to fill it. With no id, the frame alone."""
+        frame = Box(0, 0, width, height, styles.PENCIL)
+        if image := self._open(id):
+            cropped = ImageOps.fit(image, _pixels(width, height), centering=(0.5, 0.3))
+            return [_placed(cropped, width, height), frame]
+        if id:
+            self._warn(
+                msg("The portrait of {name} cannot be read: its frame is blank.", name=whose)
+            )
+        return [frame]
+
+    def backdrop(self, id: str, width: float, height: float) -> list[Mark]:
+        """A board's picture, faded to spare ink and to leave the marks on it clear."""
+        if image := self._open(id):
+            stretched = image.resize(_pixels(width, height))
+            white = Image.new("RGB", stretched.size, "white")
+            return [_placed(Image.blend(stretched, white, _FADE), width, height)]
+        if id:
+            self._warn(msg("The board's picture cannot be read, so it is left out."))
+        return []
+
+    def _warn(self, warning: Message) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def _open(self, id: str) -> Image.Image | None:
+        if id not in self._pictures:
+            return None
+        try:
+            upright = ImageOps.exif_transpose(Image.open(BytesIO(self._pictures[id])))
+            image = upright.convert("RGBA")
+        except Exception:  # Each of Pillow's decoders has its own errors for a damaged file.
+            return None
+        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+
+
+def _pixels(width: float, height: float) -> tuple[int, int]:
+    return max(1, round(width * _PIXELS_A_POINT)), max(1, round(height * _PIXELS_A_POINT))
+
+
+def _placed(image: Image.Image, width: float, height: float) -> Picture:
+    jpeg = BytesIO()
+    image.save(jpeg, "JPEG", quality=88)
+    return Picture(0, 0, width, height, jpeg.getvalue())

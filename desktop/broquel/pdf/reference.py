@@ -1,0 +1,90 @@
+"""The GM's reference: a game on one page, as this campaign plays it."""
+
+from collections.abc import Iterator, Sequence
+
+from broquel.core import sheet
+from broquel.core.campaign import Campaign
+from broquel.core.explained import Source
+from broquel.core.fields import Records
+from broquel.core.game import Game
+from broquel.core.messages import msg, render, tr
+from broquel.core.names import fold
+from broquel.core.paper import Chapter, Rule
+from broquel.pdf import styles, wording
+from broquel.pdf.blocks import joined, kept, masthead, section
+from broquel.pdf.dossier import changes
+from broquel.pdf.marks import Flow, Strip
+from broquel.pdf.pages import Pager, column_width, fill_columns
+from broquel.pdf.painting import Printed, printed
+from broquel.pdf.typesetting import paragraph
+
+_SCALES = (1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8)
+"""The sizes of type to try, since games and languages differ in length."""
+_UNBROKEN_LINES = 6
+
+
+def reference(pager: Pager, game: Game, campaign: Campaign) -> Printed:
+    title = joined(tr("GM's reference"), campaign.name)
+    pager.begin(title)
+    key = tr(
+        "Each rule ends with its source. A ruling is Broquel's choice, where the books are silent."
+    )
+    pager.add(
+        masthead(joined(campaign.name, tr("GM's reference")), render(game.title), key, pager.width)
+    )
+    rules = game.paper().rules
+    chapters = [
+        *(rules(campaign.rulings) if rules else ()),
+        Chapter(msg("Conditions"), tuple(_conditions(game, campaign))),
+        Chapter(msg("This campaign's rulings"), tuple(_rulings(game, campaign))),
+    ]
+    flows = (_set(chapters, column_width(pager.width, 2), scale) for scale in _SCALES)
+    fitting = (flow for flow in flows if fill_columns(flow, 0, pager.room, 2)[-1].end == len(flow))
+    pager.snake(next(fitting, None) or _set(chapters, column_width(pager.width, 2), 0.9), 2)
+    return printed(pager, title)
+
+
+def _set(chapters: Sequence[Chapter], width: float, scale: float) -> Flow:
+    strong, text, source = (
+        styles.scaled(style, scale) for style in (styles.BOLD, styles.PROSE, styles.SMALL_ITALIC)
+    )
+    flow: Flow = []
+    for chapter in chapters:
+        body: Flow = []
+        for rule in chapter.rules:
+            spans = [
+                (wording.sentence(render(rule.name)) + " ", strong),
+                (render(rule.text), text),
+                (" " + render(rule.source.label).replace(" ", "\u00a0"), source),
+            ]
+            lines = paragraph(spans, width)
+            body += [*(kept(lines) if len(lines) <= _UNBROKEN_LINES else lines), Strip(2.5 * scale)]
+        flow += section(render(chapter.title), body, width)
+    return flow
+
+
+def _rulings(game: Game, campaign: Campaign) -> Iterator[Rule]:
+    for field in game.schema.rulings.fields:
+        value, usual = (
+            wording.shown(field, campaign.rulings),
+            wording.shown(field, game.new_rulings),
+        )
+        if value == usual:
+            yield Rule(field.label, value, Source.RULING)
+        else:
+            changed = msg("{value}, in place of {usual}", value=value, usual=usual)
+            yield Rule(field.label, changed, Source.GM)
+
+
+def _conditions(game: Game, campaign: Campaign) -> Iterator[Rule]:
+    """A campaign's own condition replaces the game's of the same name."""
+    own = {fold(sheet.NAME.of(record)) for record in campaign.conditions}
+    for condition in game.conditions:
+        if fold(condition.name) not in own:
+            yield Rule(condition.label, condition.description, condition.source)
+    shape = game.schema.condition
+    told = (sheet.ID, sheet.NAME, sheet.NOTES)
+    plain = [f for f in shape.fields if f not in told and not isinstance(f, Records)]
+    for record in campaign.conditions:
+        does = joined(*changes(game, record), *wording.mentions(plain, record))
+        yield Rule(sheet.NAME.of(record), joined(sheet.NOTES.of(record), does), Source.GM)

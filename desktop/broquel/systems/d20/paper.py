@@ -1,0 +1,171 @@
+"""The d20 game on paper."""
+
+from broquel.core import sheet
+from broquel.core.arithmetic import number
+from broquel.core.board.cover import Cover
+from broquel.core.explained import Source, Term
+from broquel.core.fields import Record
+from broquel.core.fight.state import Combatant
+from broquel.core.messages import msg
+from broquel.core.paper import Chapter, Facts, Figures, Paper, Rule, Scores, States, Track
+from broquel.systems import hit_points, paper, shared
+from broquel.systems.d20 import health, numbers
+from broquel.systems.d20 import sheet as s
+
+_TEXT, _GAME, _RULING = Source.TEXT, Source.GAME, Source.RULING
+_SAVES = msg("Saves")
+
+_ROLLS = Chapter(
+    msg("Rolls"),
+    (
+        Rule(
+            shared.INITIATIVE.label,
+            msg("d20 + DEX modifier. A modifier is half(score − 10), rounded down."),
+            _GAME,
+        ),
+        Rule(
+            shared.ATTACK_ROLL,
+            msg("A total that reaches the target's AC, with its cover added, is a hit."),
+            _TEXT,
+        ),
+        Rule(
+            msg("Attack bonus"),
+            msg("d20 + ability modifier + proficiency. The modifier adds to the damage too."),
+            _GAME,
+        ),
+        Rule(
+            s.ARMOUR_CLASS.label,
+            msg("The armour's base, or 10, + as much DEX modifier as it allows + the best shield."),
+            _GAME,
+        ),
+        Rule(
+            msg("Natural rolls"),
+            msg("A 1 always misses. A 20 always hits, and the damage dice are rolled twice."),
+            _GAME,
+        ),
+        Rule(
+            msg("Advantage"),
+            msg("Roll two d20 and keep the better; with disadvantage, the worse. They cancel."),
+            _GAME,
+        ),
+        Rule(
+            _SAVES,
+            msg(
+                "d20 + modifier, + proficiency if trained, must reach the DC. One damage roll "
+                "serves all targets, and a save halves or avoids it."
+            ),
+            _GAME,
+        ),
+    ),
+)
+_COVER = (
+    Rule(msg("Total cover"), msg("No attack or Jutsu can be aimed straight at the target."), _TEXT),
+    Rule(
+        msg("Which cover counts"),
+        msg(
+            "Only the best that lies between origin and target, in melee too. The GM may count a "
+            "creature as half cover, and higher ground can see over a barricade."
+        ),
+        _TEXT,
+    ),
+    Rule(
+        msg("Specific text"),
+        msg("A Jutsu, a feat or an item that says so can ignore, change, make or destroy cover."),
+        _TEXT,
+    ),
+    Rule(
+        msg("Hiding"),
+        msg(
+            "From cover, roll d20 + Stealth against the best passive Perception among the enemies "
+            "that the cover hides one from."
+        ),
+        _GAME,
+    ),
+)
+_GRID = Chapter(
+    msg("On the grid"),
+    (
+        Rule(
+            msg("Distance"), msg("A cell is 1.5 m or 5 ft, and a diagonal counts as one."), _RULING
+        ),
+        Rule(
+            msg("Areas"),
+            msg(
+                "An area catches everyone in it, allies too. Total cover keeps it off, unless it "
+                "spreads round corners: then the save is made as in three-quarters cover."
+            ),
+            _RULING,
+        ),
+        *paper.GRID_RULES,
+        Rule(msg("Difficult ground"), msg("Each cell costs double to enter."), _GAME),
+    ),
+)
+_RESISTANCE = Rule(
+    msg("Resistances"),
+    msg(
+        "After any save, and type by type: resistance halves damage, vulnerability doubles it, "
+        "and immunity stops it."
+    ),
+    _GAME,
+)
+
+
+def _degree(rulings: Record, degree: Cover) -> Rule:
+    bonus, source = numbers.cover_bonus(rulings, degree)
+    return Rule(degree.label, msg("{n} to AC and to DEX saves.", n=number(bonus, True)), source)
+
+
+def _rules(rulings: Record) -> list[Chapter]:
+    dying = msg(
+        "A combatant is out. A player's character rolls a d20 on each of its turns, and needs "
+        "{dc}: {n} successes steady it, and {n} failures kill it. A 1 fails twice, and a 20 gives "
+        "back 1 hit point.",
+        dc=health.DEATH_SAVE_DC,
+        n=health.ENOUGH,
+    )
+    falling = dying if s.DEATH_SAVES.of(rulings) else msg("A combatant is out until it is healed.")
+    degrees = (_degree(rulings, Cover.HALF), _degree(rulings, Cover.THREE_QUARTERS))
+    return [
+        _ROLLS,
+        Chapter(msg("Cover"), (*degrees, *_COVER)),
+        Chapter(sheet.DAMAGE.label, (_RESISTANCE, Rule(msg("At 0 hit points"), falling, _GAME))),
+        _GRID,
+        paper.EVERY_FIGHT,
+    ]
+
+
+def _score(fighter: Combatant, ability: str) -> Term:
+    return shared.attribute(s.ATTRIBUTES, fighter, ability, _GAME)
+
+
+def _death_saves(fighter: Combatant, rulings: Record) -> list[Track]:
+    if not health.makes_death_saves(fighter, rulings):
+        return []
+    return [
+        Track(name, health.ENOUGH) for name in (msg("Death saves made"), msg("Death saves failed"))
+    ]
+
+
+PAPER = Paper(
+    scores=Scores(s.ATTRIBUTES, _score, bonus=numbers.modifier),
+    subtitle=s.CREATURE,
+    headline=(s.ARMOUR_CLASS.key, shared.INITIATIVE.key, hit_points.HP.key),
+    side=(
+        States(s.ARMOUR_CLASS.label, s.ARMOUR_CLASS.key),
+        Figures(_SAVES, "save."),
+        Facts(
+            shared.BASICS, (s.PROFICIENCY, sheet.SPEED, sheet.SIZE, hit_points.HP_DICE, s.CHALLENGE)
+        ),
+        Facts(msg("Resistances"), (s.RESISTANT, s.IMMUNE, s.VULNERABLE)),
+        Facts(s.SKILLS.label, (s.SKILLS,), signed=True),
+    ),
+    covered=(hit_points.HP, s.AC, s.SAVES),
+    weapon_fields=(s.PROPERTIES,),
+    further_tracks=_death_saves,
+    specimen={sheet.SIDE.key: sheet.PLAYER},
+    formulas={
+        s.ARMOUR_CLASS.key: msg("armour, or 10, + DEX modifier + shield"),
+        shared.INITIATIVE.key: msg("{ability} modifier", ability=s.ATTRIBUTES.label_of(s.DEX)),
+    },
+    rules=_rules,
+)

@@ -1,0 +1,1 @@
+"""The print dialog: preview, export and Print."""

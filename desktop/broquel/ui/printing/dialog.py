@@ -1,0 +1,204 @@
+"""The print dialog. Its preview shows the very bytes that are exported or printed."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtWidgets import QListWidget, QProgressBar, QVBoxLayout, QWidget
+
+from broquel.app.printing import Press, local_paper
+from broquel.app.workspace import Workspace
+from broquel.core.errors import BroquelError
+from broquel.core.languages import LANGUAGES, current_language, in_language
+from broquel.core.messages import counted, render, tr
+from broquel.core.saving import write_file
+from broquel.pdf.painting import Printed
+from broquel.ui.kit.buttons import check_box
+from broquel.ui.kit.dialogs import Dialog
+from broquel.ui.kit.faults import report
+from broquel.ui.kit.files import ask_to_save
+from broquel.ui.kit.inputs import ComboBox, Segmented
+from broquel.ui.kit.jobs import JobDialog, Progress
+from broquel.ui.kit.layouts import STRETCH, boxed, column, labelled, row
+from broquel.ui.kit.notices import Banner, Toast
+from broquel.ui.kit.text import muted
+from broquel.ui.printing.making import Making
+from broquel.ui.printing.preview import Preview, new_printer, send
+
+_PAPER_SETTING = "paper"
+_SIZE = (980, 640)
+_SIDE_WIDTH = 230
+_MOST_WARNINGS = 4
+
+
+class Offer(Struct, frozen=True):
+    """A document that the dialog can make."""
+
+    title: str
+    subject: str
+    """Whom or what it is about, for the name of its file."""
+    pdf: Callable[[Press], Printed]
+    markdown: Callable[[], str] | None = None
+
+
+class PrintDialog(Dialog):
+    """Opens at once on the first offer. Enter exports it."""
+
+    def __init__(self, parent: QWidget, workspace: Workspace, offers: Sequence[Offer]) -> None:
+        super().__init__(parent, tr("Print or export"))
+        self._workspace, self._offers = workspace, offers
+        self._printed: Printed | None = None
+        self._waiting: Callable[[Printed], object] | None = None
+        """What the GM has asked for, while the document is still being made."""
+        self._making = Making(self)
+        self._making.advanced.connect(self._advance)
+        self._making.made.connect(self._show)
+        self._making.failed.connect(self._fail)
+        self._preview, self._banner = Preview(), Banner()
+        self._bar, self._status = QProgressBar(), muted()
+        self._bar.setAccessibleName(tr("Making the document"))
+        self._bar.setFixedWidth(160)
+        side = boxed(self._choices())
+        side.setFixedWidth(_SIDE_WIDTH)
+        self.body.addLayout(row(side, (column(self._banner, (self._preview, 1)), 1), spacing=14))
+        self._buttons()
+        screen = self.screen().availableSize()
+        self.resize(min(_SIZE[0], screen.width() - 40), min(_SIZE[1], screen.height() - 60))
+        self._remake()
+        self.open()
+        self._documents.setFocus()
+
+    def _choices(self) -> QVBoxLayout:
+        self._documents = QListWidget()
+        self._documents.setAccessibleName(tr("Document"))
+        self._documents.addItems([offer.title for offer in self._offers])
+        self._documents.setCurrentRow(0)
+        self._documents.setFixedHeight(34 * len(self._offers) + 8)
+        self._documents.currentRowChanged.connect(self._remake)
+        paper = self._workspace.setting(_PAPER_SETTING) or local_paper()
+        self._paper = Segmented(tr("Paper"), [("a4", "A4"), ("letter", tr("Letter"))], paper)
+        self._paper.chosen.connect(partial(self._workspace.remember, _PAPER_SETTING))
+        self._language = ComboBox(tr("Language"), list(LANGUAGES.items()), current_language())
+        for choice in (self._paper, self._language):
+            choice.chosen.connect(self._remake)
+        whole = check_box(tr("Show whole pages"))
+        whole.toggled.connect(self._preview.show_whole_page)
+        return column(
+            labelled(tr("Document"), self._documents),
+            labelled(tr("Paper"), self._paper),
+            labelled(tr("Language"), self._language),
+            whole,
+            STRETCH,
+            spacing=12,
+        )
+
+    def _buttons(self) -> None:
+        self.footer.insertWidget(0, self._status)
+        self.footer.insertWidget(1, self._bar)
+        self.add_button(tr("Cancel"), self.reject)
+        if self._offers[0].markdown:
+            self.add_button(tr("Export Markdown…"), self._export_markdown)
+        self.add_button(tr("Print…"), lambda: self._when_made(self._ask_for_printer))
+        self.add_button(tr("Export PDF…"), self._export, "primary")
+
+    @property
+    def _offer(self) -> Offer:
+        return self._offers[self._documents.currentRow()]
+
+    @property
+    def _file_name(self) -> str:
+        return " - ".join(filter(None, (self._offer.subject, self._offer.title)))
+
+    def _remake(self) -> None:
+        offer, paper, language = self._offer, self._paper.key(), self._language.key()
+
+        def job(progress: Progress) -> Printed:
+            with in_language(language):
+                return offer.pdf(Press(paper, progress))
+
+        self._printed = self._waiting = None
+        self._banner.hide()
+        self._status.setText(tr("Making the document…"))
+        self._bar.setRange(0, 0)
+        self._bar.show()
+        self._making.start(job)
+
+    def _advance(self, done: int, total: int) -> None:
+        self._bar.setRange(0, total)
+        self._bar.setValue(done)
+
+    def _show(self, printed: Printed) -> None:
+        self._printed = printed
+        self._bar.hide()
+        self._status.setText(render(counted("{n} page", "{n} pages", printed.pages)))
+        self._preview.show_pdf(printed.content)
+        if printed.warnings:
+            self._banner.announce("\n".join(map(render, printed.warnings[:_MOST_WARNINGS])))
+        waiting, self._waiting = self._waiting, None
+        if waiting:
+            waiting(printed)
+
+    def _fail(self, error: BaseException) -> None:
+        self._waiting = None
+        self._bar.hide()
+        self._status.setText(tr("The document could not be made."))
+        self._preview.clear()
+        if isinstance(error, BroquelError):
+            self._banner.announce(str(error), tone="bad")
+        else:
+            report(error, self)
+
+    def _when_made(self, then: Callable[[Printed], object]) -> None:
+        if self._printed:
+            then(self._printed)
+        elif self._making.is_busy:
+            self._waiting = then
+
+    def _export(self) -> None:
+        def chosen(path: Path) -> None:
+            self._when_made(
+                lambda printed: self._save(path, printed.content, bool(printed.warnings))
+            )
+
+        ask_to_save(
+            self, tr("Export PDF"), self._file_name, [(tr("PDF documents"), "*.pdf")], chosen
+        )
+
+    def _export_markdown(self) -> None:
+        def chosen(path: Path) -> None:
+            assert self._offer.markdown
+            with in_language(self._language.key()):
+                text = self._offer.markdown()
+            self._save(path, text.encode(), has_warnings=False)
+
+        ask_to_save(self, tr("Export Markdown"), self._file_name, [("Markdown", "*.md")], chosen)
+
+    def _save(self, path: Path, content: bytes, has_warnings: bool) -> None:
+        """The dialog stays open while it has something to tell."""
+        try:
+            write_file(path, content)
+        except BroquelError as error:
+            self._banner.announce(str(error), tone="bad")
+            return
+        Toast(
+            self if has_warnings else self.parentWidget() or self,
+            tr("Saved {name}", name=path.name),
+        )
+        if not has_warnings:
+            self.accept()
+
+    def _ask_for_printer(self, printed: Printed) -> None:
+        printer = new_printer(self._file_name, self._paper.key())
+        dialog = QPrintDialog(printer, self)
+        dialog.setMinMax(1, printed.pages)
+        job = partial(send, printed.content, printer)
+        dialog.accepted.connect(
+            lambda: JobDialog(self, tr("Printing"), job, lambda _: self.accept())
+        )
+        dialog.open()
+
+    def done(self, result: int) -> None:
+        self._making.stop()
+        super().done(result)
