@@ -10,6 +10,7 @@ from broquel.core import sheet
 from broquel.core.fields import MAX_NAME, Record
 from broquel.core.messages import msg
 from broquel.exchange.fifth.block import Draft, Entry
+from broquel.exchange.fifth.damage import garbled_dice
 from broquel.exchange.fifth.prose import read_attack, unmodelled_aim
 from broquel.exchange.fifth.routines import Arsenal, Routine
 from broquel.exchange.fifth.saves import find_save, read_effect
@@ -27,6 +28,8 @@ _USES = re.compile(r"([1-9]\d?) ?(?:/|per |por |al ) ?(?:day|dia)")
 _REST = re.compile(r"(?:rech|recar).{0,40}(?:rest|descanso)[a-z ]{0,20}")
 _OFFERS = re.compile(r"following|below|seguintes?|a seguir|abaixo|siguientes")
 _LONGEST_OPTION_NAME = 40
+_WEAPON_FIGURES = ("to_hit", "damage", "type")
+_EFFECT_FIGURES = ("save", "dc", "damage", "type")
 
 
 def read_entries(draft: Draft) -> None:
@@ -45,6 +48,11 @@ def read_entries(draft: Draft) -> None:
             is_rolled = entry.section in _ROLLED and not _SPELLCASTING.search(flat(entry.name))
             if not (is_rolled and (_weapon(draft, entry, is_magical) or _effects(draft, entry))):
                 _trait(draft, entry)
+            elif garbled := garbled_dice(entry.text):
+                why = msg(
+                    "the dice in “{text}” cannot be read: its average counts", text=garbled[0]
+                )
+                draft.report("text", entry.name, why)
     arsenal = Arsenal(draft.values.get(sheet.WEAPONS, ()), draft.values.get(sheet.EFFECTS, ()))
     for entry in multiattacks:
         with draft.reading(entry.name[:MAX_NAME], entry.text):
@@ -139,7 +147,7 @@ def _weapon(draft: Draft, entry: Entry, is_magical: bool) -> bool:
     keys = ("to_hit",) if sheet.ON_HIT in weapon and "damage" not in weapon else _WEAPON_FIGURES
     weapon = _stated(draft, entry, weapon, keys)
     further = weapon.get("as_weapon", ())
-    common = _shared(draft, name, limit) if further else dict(limit)
+    common: dict[str, Any] = _shared(draft, name, limit) if further else dict(limit)
     if is_magical:
         common[PROPERTIES.key] = [MAGICAL]
     uses = {"as_weapon": [{**use, **common} for use in further]} if further else {}
@@ -150,10 +158,6 @@ def _weapon(draft: Draft, entry: Entry, is_magical: bool) -> bool:
     if sheet.NOTES.of(weapon):
         draft.report("text", name, msg("what else a hit does is in its notes"))
     return True
-
-
-_WEAPON_FIGURES = ("to_hit", "damage", "type")
-_EFFECT_FIGURES = ("save", "dc", "damage", "type")
 
 
 def _effects(draft: Draft, entry: Entry) -> bool:

@@ -40,6 +40,7 @@ class Block(Struct, frozen=True):
     lines: Mapping[str, str]
     """The text of each labelled line, by the keys of `statistics.LABELS`."""
     scores: Mapping[str, str] = {}
+    """By ability: the score, or else its modifier in brackets."""
     entries: tuple[Entry, ...] = ()
     description: str = ""
     is_player: bool = False

@@ -5,13 +5,16 @@ from typing import Any
 
 from msgspec import Struct
 
+from broquel.core import dice
+from broquel.core.errors import BadInput
 from broquel.exchange.fifth.words import DAMAGE_TYPE, DAMAGE_TYPES, flat
 
 MAX_PHRASES = 12
 DICE = r"\d{0,3}d\d{1,3}(?: ?[+-] ?(?:\d{0,3}d)?\d{1,4}){0,6}"
 _TYPED = rf"(?P<type>{DAMAGE_TYPE})\b(?: (?:or|ou|o) (?:de )?(?P<other>{DAMAGE_TYPE})\b)?"
-PHRASE = re.compile(
-    rf"(?<![\w+-])(?:(?:\d{{1,4}} ?)?\((?P<bracketed>[^()]{{1,60}})\)|(?P<dice>{DICE})"
+_PHRASE = re.compile(
+    rf"(?<![\w+-])(?:(?:(?P<average>\d{{1,4}}) ?)?\((?P<bracketed>[^()]{{1,60}})\)"
+    rf"|(?P<dice>{DICE})"
     rf"(?: \(\d{{1,4}}\))?|(?P<flat>\d{{1,4}})) ?(?:points? of |p[ou]ntos? )?(?:de )?"
     rf"(?P<before>danos?\b(?: de| por)?(?= {DAMAGE_TYPE}) |danos?\b)?(?:(?:non)?magical )?"
     rf"(?:{_TYPED}|(?P<odd>[a-z]{{3,20}})(?= damage))?(?P<after> ?damage\b)?"
@@ -51,15 +54,34 @@ def _is_damage(phrase: re.Match[str] | None) -> bool:
     return bool(phrase["type"] or phrase["before"] or phrase["after"])
 
 
+def _are_dice(text: str) -> bool:
+    try:
+        dice.parse(text)
+    except BadInput:
+        return False
+    return True
+
+
+def _is_garbled(phrase: re.Match[str]) -> bool:
+    return bool(phrase["average"]) and not _are_dice(phrase["bracketed"])
+
+
+def garbled_dice(text: str) -> list[str]:
+    """The amounts whose dice cannot be read, so that their printed average stands for them."""
+    phrases = filter(_is_damage, _PHRASE.finditer(flat(text)))
+    return [text[each.start() : each.end("bracketed") + 1] for each in phrases if _is_garbled(each)]
+
+
 def _part(phrase: re.Match[str]) -> Part:
-    dice = phrase["bracketed"] or phrase["dice"] or phrase["flat"]
-    return Part(dice.strip(), DAMAGE_TYPES.get(phrase["type"], phrase["odd"] or ""))
+    rolled = phrase["average"] if _is_garbled(phrase) else phrase["bracketed"]
+    amount = rolled or phrase["dice"] or phrase["flat"]
+    return Part(amount.strip(), DAMAGE_TYPES.get(phrase["type"], phrase["odd"] or ""))
 
 
 def first_damage(text: str) -> int | None:
     """Where the first damage starts, unless it is dealt later, turn by turn."""
     low = flat(text)
-    phrase = next(filter(_is_damage, PHRASE.finditer(low)), None)
+    phrase = next(filter(_is_damage, _PHRASE.finditer(low)), None)
     return None if phrase is None or _LATER.match(low, phrase.end()) else phrase.start()
 
 
@@ -71,7 +93,7 @@ def read_damage(text: str) -> tuple[list[Damage], str]:
     for _ in range(MAX_PHRASES):
         plus = _PLUS.match(low, end) if found else None
         link = plus or (_OR.match(low, end) if found else None)
-        phrase = PHRASE.match(low, link.end() if link else 0) if link or not found else None
+        phrase = _PHRASE.match(low, link.end() if link else 0) if link or not found else None
         if not phrase or not _is_damage(phrase) or _LATER.match(low, phrase.end()):
             break
         part, when = _part(phrase), _CASE.match(low, phrase.end())

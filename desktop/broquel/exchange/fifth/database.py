@@ -79,7 +79,8 @@ def _named_values(monster: Json, key: str) -> str:
 
 
 def _proficiencies(monster: Json) -> dict[str, str]:
-    saves, skills = [], []
+    saves: list[str] = []
+    skills: list[str] = []
     for entry in objects(monster, "proficiencies"):
         with at("proficiencies"):
             label = text(entry, "proficiency") or text(entry, "name")
@@ -104,7 +105,7 @@ def _entries(monster: Json) -> Iterator[Entry]:
                     section,
                     f"{name} ({usage})" if usage else name,
                     "\n".join(texts(action, "desc")),
-                    _figures(action),
+                    _figures(action, is_early="proficiencies" not in monster),
                     _options(action),
                 )
 
@@ -128,11 +129,11 @@ def _choices(choice: Json) -> list[Json]:
     return objects(inner(choice, "from"), "options")
 
 
-def _figures(action: Json) -> Record:
+def _figures(action: Json, is_early: bool) -> Record:
     figures: dict[str, Any] = {}
     bonus = action.get("attack_bonus")
-    # Early editions give every action a bonus of 0, and none of the structure around it.
-    if bonus is not None and (bonus != 0 or "damage" in action):
+    # Early editions give every action that is no attack a bonus of 0.
+    if bonus is not None and (bonus != 0 or not is_early):
         figures["to_hit"] = bonus
     if dc := inner(action, "dc"):
         half = dc.get("success_type") == "half"

@@ -35,9 +35,10 @@ _LABEL = re.compile(
     r"(?:[:.] ?| |$|(?=\d))"
 )
 _RUN_ON = re.compile(
-    r"(?<=[\d).,;|]) (?=(?:Hit Points|HP|Speed|Initiative|Pontos de Vida|PV|Deslocamento|Iniciativa)"
-    r":? [+−–\d-])"
+    r"(?<=[\d).,;|]) (?=(?:Hit Points|HP|Speed|Initiative"
+    r"|Pontos de Vida|PV|Deslocamento|Iniciativa):? [+−–\d-])"
 )
+_BULLET = re.compile(r" [·•] (?=\S)")
 _SECTIONS: dict[Section, re.Pattern[str]] = {
     "trait": re.compile(r"(?:special )?traits|tracos|caracteristicas|atributos|rasgos"),
     "action": re.compile(r"actions?|acoes|acciones"),
@@ -48,9 +49,11 @@ _SECTIONS: dict[Section, re.Pattern[str]] = {
     ),
     "lair": re.compile(r"lair actions|regional effects|acoes de covil|acciones (?:de|en) guarida"),
 }
-_MARGIN = re.compile(r"[\s>]*+(?:(#{1,6})\s++|[-*+•]\s++(?=\D))?")
+_MARGIN = re.compile(r"[\s>]*+(?:(#{1,6})\s*+|[-*+•]\s++(?=\D)|\[![\w-]{1,20}\][+-]?)?")
+_STYLE = re.compile(r"\{\{[^\s{}]{0,200}|\}\}|\{[^\s{}]{1,200}\}|::++|\|(?![^\[\]]{0,200}\]\])")
+"""Homebrewery's frames and styles, and the bars of a table."""
 _BOLD = re.compile(r"(?:[*_]{2,3}|<(?:b|strong)>(?:<(?:i|em)>)?)([^*_<]{1,150})[*_<]")
-_NO_WORDS = re.compile(r"[\s|:=_~{}\\-]*+|\{\{[\w,]*+|\\(?:page|column)\w*+|```\w*+")
+_NO_WORDS = re.compile(r"[\s|:=_~{}\\-]*+|\\(?:page|column)\w*+")
 
 
 class Line(Struct, frozen=True):
@@ -73,13 +76,15 @@ def lines_of(text: str) -> list[Line]:
     for number, raw in enumerate(text.split("\n"), 1):
         margin = _MARGIN.match(raw)
         heading, raw = (len(margin[1] or ""), raw[margin.end() :]) if margin else (0, raw)
-        shown = plain(raw.replace("|", " ").replace("::", " ") if "[[" not in raw else raw)
-        if shown not in ("-", "—", "–") and _NO_WORDS.fullmatch(shown):
+        shown = plain(_STYLE.sub(" ", raw))
+        if raw.startswith("```") or (shown != "-" and _NO_WORDS.fullmatch(shown)):
             is_apart = True
             continue
         bold = plain(match[1]) if (match := _BOLD.match(raw)) else ""
         if label_of(shown)[0] in ("ac", "hp", "initiative"):
             shown = _RUN_ON.sub("\n", shown)
+        if label_of(shown)[0]:
+            shown = _BULLET.sub("\n", shown)
         for piece in shown.split("\n"):
             piece = piece.rstrip("# ") or piece if heading else piece
             lines.append(Line(number, piece, heading, bold, is_apart, label_of(piece)[0]))

@@ -14,6 +14,7 @@ _LINK = re.compile(r"!?\[([^\[\]]{0,200})\]\([^()]{0,400}\)")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]|]{0,200})\]\]")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _EMPHASIS = re.compile(r"[*`\u00ad\u200b\ufeff]|(?<!\w)_++|(?<!_)_++(?!\w)|\\(?=[^\w\s])")
+_TYPED_MINUS = re.compile(r"(?<![\w-])--(?= ?\d)|(?<=\d)--(?=\d)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _LIGATURES = str.maketrans({"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl"})
 
@@ -25,5 +26,5 @@ def plain(text: str) -> str:
     if "[" in text:
         text = _LINK.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    text = _CONTROL.sub(" ", _EMPHASIS.sub("", text)).translate(_LIGATURES)
+    text = _CONTROL.sub(" ", _TYPED_MINUS.sub("–", _EMPHASIS.sub("", text))).translate(_LIGATURES)
     return "\n".join(" ".join(words) for line in text.splitlines() if (words := line.split()))

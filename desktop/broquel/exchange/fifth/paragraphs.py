@@ -10,14 +10,13 @@ from broquel.exchange.fifth.prose import HEADING
 from broquel.exchange.fifth.words import ABILITIES, flat
 
 _NAME = re.compile(r"([^\W\d_][^.:()]{0,60}(?:\([^()]{1,90}\) ?){0,2})([.:])(?: |$)")
-_SMALL = frozenset(
-    "of the and or a an in on to with from for by at de da do das dos e em na no com ao aos "
-    "as o ou por para contra del la el las los y en con al".split()
+_SMALL = re.compile(
+    r"of|the|and|or|an?|in|on|to|with|from|for|by|at|de|d[ao]s?|e|em|n[ao]|com|aos?|as|o|ou|por"
+    r"|para|contra|del|las?|el|los|y|en|con|al"
 )
-_SENTENCE_OPENERS = frozenset(
-    "the a an it its if on in each this that these they he she his her when while at any no "
-    "otherwise hit failure success o os as um uma ele ela se em cada esse essa este esta el la "
-    "si un una acerto".split()
+_SENTENCE_OPENERS = re.compile(
+    r"the|an?|its?|if|on|in|each|this|that|these|they|s?he|his|her|when|while|at|any|no|otherwise"
+    r"|hit|failure|success|os?|as|uma?|el[ea]?|se|em|cada|es[st][ea]|la|si|una?|acerto"
 )
 _SPELL_LIST = re.compile(r"(?:cantrips|at will|truques|a vontade|trucos|a voluntad|\d)[^:.]{0,40}:")
 _STRAY_RATING = re.compile(r"[\d/]{1,4} \((?:[\d,. ]{1,8} (?:xp|px)|xp \d)")
@@ -39,11 +38,15 @@ def entry_name(line: Line) -> tuple[str, str] | None:
         return name, rest
     words = name.partition("(")[0].split()
     first = flat(words[0])
-    if len(words) > _MOST_WORDS or first in _SENTENCE_OPENERS or "," in name.partition("(")[0]:
+    if (
+        len(words) > _MOST_WORDS
+        or _SENTENCE_OPENERS.fullmatch(first)
+        or "," in name.partition("(")[0]
+    ):
         return None
     if match[2] == ":" and (not line.bold or first in ABILITIES):
         return None
-    is_title = all(not word[0].islower() or flat(word) in _SMALL for word in words)
+    is_title = all(not word[0].islower() or _SMALL.fullmatch(flat(word)) for word in words)
     return (name, rest) if is_title or (rest and len(words) <= 4) else None
 
 

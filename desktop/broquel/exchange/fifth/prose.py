@@ -7,7 +7,14 @@ from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import Record
 from broquel.core.messages import msg, tr
-from broquel.exchange.fifth.damage import DICE, Damage, first_damage, read_damage
+from broquel.exchange.fifth.damage import (
+    DICE,
+    Damage,
+    Part,
+    first_damage,
+    garbled_dice,
+    read_damage,
+)
 from broquel.exchange.fifth.markup import plain
 from broquel.exchange.fifth.saves import find_save, read_riders
 from broquel.exchange.fifth.words import DISTANCE, cells, flat, sentences
@@ -40,7 +47,9 @@ _USUAL_AIM = re.compile(
 )
 _TWO_HANDS = re.compile(r"two hands|two-handed|both hands|duas maos|dos manos")
 _AT_RANGE = re.compile(r"at range|thrown|a distancia|arremess")
-_LEADING = re.compile(r"[\s.,;]*+(?:(?:and|e|y) )?")
+_TAKES = re.compile(r"(?:the target takes|o alvo sofre) ")
+_UNTYPED = re.compile(rf"(?:\d{{1,4}} ?\(({DICE})\)|({DICE}|\d{{1,4}}))(?=\.?$|\. )")
+_LEADING = re.compile(r"^[\s.,;]*+(?:(?:and|e|y) )?")
 
 
 def _bonus_at(low: str) -> int | None:
@@ -99,21 +108,17 @@ def unmodelled_aim(text: str) -> str:
 
 
 def _hit(effect: str) -> tuple[list[Damage], str]:
-    lead = re.match(r"(?:the target takes|o alvo sofre) ", flat(effect))
+    """The damage and its alternatives, and the text to keep."""
+    low = flat(effect)
+    lead = _TAKES.match(low)
     damages, rest = read_damage(effect[lead.end() :] if lead else effect)
-    if not damages:
-        untyped = re.match(
-            rf"(?:\d{{1,4}} ?\(({DICE})\)|({DICE}|\d{{1,4}}))(?=\.?$|\. )", flat(effect)
-        )
-        if untyped:
-            return read_damage(f"{untyped[1] or untyped[2]} damage{effect[untyped.end() :]}")[0], (
-                effect[untyped.end() :].lstrip(". ")
-            )
-        if re.match(r"\(?d?\d", flat(effect)):
-            raise BadInput(msg("“{text}” is not damage like 5 (1d6 + 2) fire", text=effect[:40]))
-        return [], effect
-    leading = _LEADING.match(rest)
-    return damages, rest[leading.end() if leading else 0 :]
+    if not damages and (untyped := _UNTYPED.match(low)):
+        damages, rest = [Damage((Part(untyped[1] or untyped[2], ""),))], effect[untyped.end() :]
+    if not damages and re.match(r"\(?d?\d", low):
+        raise BadInput(msg("“{text}” is not damage like 5 (1d6 + 2) fire", text=effect[:40]))
+    if not damages or garbled_dice(effect):
+        return damages, effect
+    return damages, _LEADING.sub("", rest)
 
 
 def _ways(opening: str, aim: str) -> list[Use]:

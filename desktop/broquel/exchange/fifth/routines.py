@@ -35,13 +35,15 @@ _OR = frozenset(("or", "ou"))
 _TIMES = frozenset(stems("twice thrice times vezes veces"))
 _COUNT = r"(?:one|two|three|four|five|six|uma?|dois|duas|tres|quatro|uno?|dos|\d)\b"
 _ALTERNATIVE = re.compile(
-    rf"\b(?:or|ou|o) (?=(?:it |he |she |ele |ela )?(?:can |pode )?(?:makes?|uses?|faz|realiza|usa)\b"
-    rf"|{_COUNT})"
+    rf"\b(?:or|ou|o) (?=(?:it |he |she |ele |ela )?(?:can |pode )?"
+    rf"(?:makes?|uses?|faz|realiza|usa)\b|{_COUNT})"
 )
 _AFRESH = re.compile(r"or\b|ou\b|alternativ|in \w{1,20} form|na forma|em forma|en forma")
 _SWAP = re.compile(r"\b(?:in place of|instead of|no lugar d\w|em vez d\w|en lugar de)\b")
 _REPLACE = re.compile(r"\b(?:replace|substitu\w{1,3}|sustitu\w{1,3})\b(.{0,80}?)\b(?:with|por)\b")
-_UNCOUNTABLE = re.compile(r"\dd\d|as many|tantos|tantas|different|diferente|\bonly\b|apenas|\bhalf")
+_UNCOUNTABLE = re.compile(
+    r"\dd\d|as many|tantos|tantas|different|diferente|\bonly\b|apenas|equal to|igual a"
+)
 _ATTACKS = re.compile(r"attack|ataque")
 
 _Slot = tuple[list[str], int]

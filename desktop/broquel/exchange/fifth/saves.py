@@ -33,14 +33,18 @@ _OUTCOME = re.compile(r"\b(?:or|ou|o|taking|sofrendo|recibiendo|sufriendo)\b")
 _HALF = re.compile(r"\bhalf (?:[a-z]{1,12} ){0,3}damage|\bhalf as much|\bmetade\b|\bmitad\b")
 _OWN_SAVE = re.compile(r"regurgit")
 _CONDITION = re.compile(
-    r"\b(?:be|becomes?|is|are|falls?|knocked|has the|have the|and|fica\w{0,3}|sera?|e|esta|cai\w{0,3}"
-    r"|queda\w{0,3}|condicao|estado)(?: also| magically| tambem| magicamente| de)? "
+    r"\b(?:be|becomes?|is|are|falls?|knocked|has the|have the|and"
+    r"|fica\w{0,3}|sera?|e|esta|cai\w{0,3}|queda\w{0,3}|condicao|estado)"
+    r"(?: also| magically| tambem| magicamente| de)? "
     rf"({any_of(CONDITIONS)})\b(?! by (?:the \w{{1,20}}|it), )"
 )
 _PREMISE = re.compile(r"(?:and )?(?:if|se|si) [^,]{1,200},")
+_REMOTE = re.compile(r"reduce[sd] (?:the \w{1,12} )?to 0|reduz|grappled by|advantage on|vantagem n")
+"""A premise that an ordinary hit does not meet."""
 _HELD = re.compile(r"until th\w{1,2} grapple ends|ate (?:que )?(?:o|es[st]e) agarr")
 _SPAN = re.compile(
-    r"\b(?:for|por|durante) (\d{1,2}) (round|rodada|asalto|minut|ho)|(next|proximo|siguiente) turn"
+    r"\b(?:for|por|durante) (\d{1,2}) (round|rodada|asalto|minut|ho)"
+    r"|\b(?:until|ate|hasta) [^,.]{0,60}?(next|proximo|siguiente) turn"
 )
 _ROUNDS = {"minut": 10, "ho": 600}
 _MOST_TURNS = 999
@@ -56,7 +60,9 @@ _AREAS = tuple(
         ("burst", rf"\b(?:raio|radio) de {DISTANCE}"),
     )
 )
-_WITHIN = re.compile(rf"\b(?:within|ate|a|dentro de|menos de|emanac\w{{2,3}} de) {DISTANCE}")
+_WITHIN = re.compile(
+    rf"\b(?:within|ate|a(?= [\d.,]{{1,7}} (?:m|p))|dentro de|menos de|emanac\w{{2,3}} de) {DISTANCE}"
+)
 _EMANATION = re.compile(rf"{DISTANCE}[- ]emanation")
 _POINT = re.compile(r"\b(?:point|ponto|punto)\b")
 _SPREADS = re.compile(r"spreads? around corners|(?:espalha|dobra)\w{0,3} [a-z ]{0,20}esquinas")
@@ -80,7 +86,7 @@ def read_effect(text: str) -> dict[str, Any] | None:
 def read_riders(text: str) -> list[dict[str, Any]]:
     """What else a hit brings, from the text after its damage."""
     opening = [text[start:end] for start, end in islice(sentences(text), 2)]
-    riders = []
+    riders: list[dict[str, Any]] = []
     for number, sentence in enumerate(opening):
         low = flat(sentence)
         if save := find_save(sentence):
@@ -122,7 +128,7 @@ def _read_save(text: str) -> tuple[dict[str, Any], int] | None:
 def _conditions(sentence: str) -> list[dict[str, Any]]:
     low = flat(sentence)
     premise = _PREMISE.match(low)
-    if premise and re.search(r"reduce|reduz|swallow|engol|advantage|vantagem", low):
+    if _REMOTE.search(low, 0, premise.end() if premise else 40):
         return []
     found: dict[str, dict[str, Any]] = {}
     for match in islice(_CONDITION.finditer(low, premise.end() if premise else 0), 3):
@@ -145,7 +151,9 @@ def _area(low: str) -> dict[str, Any]:
     spreads = {"spreads": True} if _SPREADS.search(low) else {}
     for key, pattern in _AREAS:
         if match := pattern.search(low):
-            reach = {"range": reaches[0]} if key == "burst" and reaches else {}
+            reach = (
+                {"range": reaches[0]} if key == "burst" and reaches and _POINT.search(low) else {}
+            )
             return {key: max(1, cells(*match.groups())), **reach, **spreads}
     if match := _EMANATION.search(low):
         return {"range": cells(*match.groups())}

@@ -8,7 +8,7 @@ from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import expected
 from broquel.core.fight.state import Combatant
-from broquel.core.messages import msg, msg_in, render
+from broquel.core.messages import Words, msg, msg_in, render
 from broquel.exchange.fifth.block import Draft
 from broquel.exchange.fifth.defences import read_defences
 from broquel.exchange.fifth.words import ABILITIES, DISTANCE, any_of, cells, flat, spellings
@@ -95,10 +95,20 @@ def _scores(draft: Draft) -> None:
             draft.report("unread", ability.label, msg("it is missing"))
             continue
         with draft.reading(ability.label, text):
-            scores |= d20.ATTRIBUTES.read({ability.key: _whole(text)[0]})
+            scores |= d20.ATTRIBUTES.read({ability.key: _score(draft, ability.label, text)})
     if scores:
         draft.put(d20.ATTRIBUTES.key, scores)
         draft.report("rules", d20.ATTRIBUTES.label)
+
+
+def _score(draft: Draft, label: Words, text: str) -> int:
+    modifier = re.fullmatch(r"\(([+-]\d{1,2})\)", text)
+    if not modifier:
+        return _whole(text)[0]
+    score = max(1, 10 + 2 * int(modifier[1]))
+    why = msg("only its modifier is given, so the score is taken to be {n}", n=score)
+    draft.report("text", label, why)
+    return score
 
 
 # Each reader puts its line on the sheet, and returns the text that must be kept besides.
@@ -141,7 +151,7 @@ def _proficiency_at(rank: float) -> int:
 
 
 def _challenge(draft: Draft, text: str) -> str:
-    if flat(text).startswith(("-", "none")):
+    if flat(text).startswith(("-", "none", "nenhum", "ningun")):
         return text
     rating = _RATING.match(text.translate(_FRACTIONS))
     draft.put(d20.CHALLENGE.key, rating[0] if rating else text)

@@ -10,6 +10,7 @@ from broquel.exchange.fifth.layout import Line, label_of, lines_of, section_of
 from broquel.exchange.fifth.paragraphs import entry_name, read_paragraphs
 from broquel.exchange.fifth.statistics import LABELS, SIZE
 from broquel.exchange.fifth.words import ABILITIES, ABILITY, flat
+from broquel.systems.d20.sheet import ATTRIBUTES
 
 _OPENING = ("ac", "hp", "speed")
 _OPENING_LINES = 8
@@ -18,7 +19,8 @@ _FIGURE = r"[+-]? ?\d{1,9}|-"
 _TABLE_WORD = re.compile(rf"\b({ABILITY})(?![a-z])|\(([^()]{{0,9}})\)|({_FIGURE})")
 _TABLE_FILLER = re.compile(r"\b(?:mod|save|sg|tr|salv|score|ability|valor)\b|[\s|:.,;/]")
 _PROFICIENCY = re.compile(
-    r"\b(?:pb|bp|bc|proficiency bonus|bonus de proficiencia|bonificador por competencia):? ?(\+\d{1,2})"
+    r"\b(?:pb|bp|bc|proficiency bonus|bonus de proficiencia|bonificador por competencia)"
+    r":? ?(\+\d{1,2})"
 )
 
 
@@ -117,7 +119,7 @@ def _header(
     end = len(body)
     for index, line in enumerate(body):
         is_awaited = bool(key) and not any(found[key])
-        if line.label:
+        if line.label and not ("challenge" in found and entry_name(line)):
             key, value = label_of(line.text)
             if key in found:
                 problems.append((LABELS[key], msg("it is given twice")))
@@ -162,33 +164,43 @@ def _ends_header(key: str, line: Line) -> bool:
     return bool(key) and line.is_apart and line.text[0].isupper() and len(line.text) > 60
 
 
-def _abilities(table: str, problems: list[tuple[Words, Words]]) -> tuple[dict[str, str], str]:
-    """The scores, and the saves that differ from their modifiers, as the 2024 table has them."""
-    names: list[str] = []
-    figures: list[list[str]] = []
+def _rows(table: str) -> list[tuple[str, list[str]]]:
+    """Each ability with its figures; nothing, if they cannot be paired."""
+    rows: list[tuple[str, list[str]]] = []
     for name, _, figure in _TABLE_WORD.findall(flat(table)):
         if name:
-            names.append(ABILITIES[name])
-            figures.append([])
-        elif figure and figures:
-            figures[-1].append(figure.replace(" ", ""))
-    if not all(figures):  # The labels come in rows, and their scores after them.
-        rows: list[list[str]] = []
-        for figure in (figure for group in figures for figure in group):
-            if figure[0].isdigit() or figure == "-" or not rows:
-                rows.append([])
-            rows[-1].append(figure)
-        figures = rows
-    left = _TABLE_FILLER.sub("", _TABLE_WORD.sub("", flat(table)))
-    if left or len(figures) != len(names) or len(set(names)) != len(names):
+            rows.append((ABILITIES[name], []))
+        elif figure and rows:
+            rows[-1][1].append(figure.replace(" ", ""))
+    # A converted table may repeat the start of a row: "CON 29, CON 29 +9 +9".
+    rows = [
+        (name, figures)
+        for (name, figures), (next_name, more) in zip(rows, [*rows[1:], ("", [])], strict=False)
+        if name != next_name or figures != more[: len(figures)]
+    ]
+    if len(dict(rows)) != len(rows):
+        return []
+    if all(figures for _, figures in rows):
+        return rows
+    # The labels come first, and their scores after them.
+    listed = [figure for _, figures in rows for figure in figures]
+    scores = [figure for figure in listed if figure[0].isdigit() or figure == "-"] or listed
+    if len(scores) != len(rows):
+        return []
+    return [(name, [score]) for (name, _), score in zip(rows, scores, strict=True)]
+
+
+def _abilities(table: str, problems: list[tuple[Words, Words]]) -> tuple[dict[str, str], str]:
+    """The scores, and the saves that differ from their modifiers, as the 2024 table has them."""
+    rows = _rows(table)
+    if table and (not rows or _TABLE_FILLER.sub("", _TABLE_WORD.sub("", flat(table)))):
         cause = msg("“{text}” is not six abilities with a score each", text=table[:120])
-        problems.append((msg("Abilities"), cause))
-        if len(figures) != len(names) or len(set(names)) != len(names):
-            return {}, ""
-    read = list(zip(names, figures, strict=True))
+        problems.append((ATTRIBUTES.label, cause))
     saves = (
-        f"{name} {row[2]}"
-        for name, row in read
-        if len(row) == 3 and row[1].lstrip("+") != row[2].lstrip("+")
+        f"{name} {row[-1]}"
+        for name, row in rows
+        if len(row) == (3 if row[0].isdigit() else 2) and row[-2].lstrip("+") != row[-1].lstrip("+")
     )
-    return {name: row[0] for name, row in read}, ", ".join(saves)
+    # A figure in brackets is a modifier, where the table gives no score.
+    scores = {name: f"({row[0]})" if re.match(r"[+-]\d", row[0]) else row[0] for name, row in rows}
+    return scores, ", ".join(saves)
