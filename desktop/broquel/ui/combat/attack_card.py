@@ -1,0 +1,192 @@
+"""The attack that is lined up: what it needs, its exact chances, and all that bears on them."""
+
+from typing import cast
+
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy, QWidget
+
+from broquel.app.aiming import uses
+from broquel.app.table_habits import rolls_by_hand
+from broquel.core import sheet
+from broquel.core.arithmetic import number
+from broquel.core.board.cover import Cover
+from broquel.core.fight.actions import Cast, SetCover
+from broquel.core.fight.prospects import Prospect, exposures
+from broquel.core.fight.state import Combatant
+from broquel.core.items import Profile
+from broquel.core.messages import Words, render, tr
+from broquel.core.odds import percent
+from broquel.ui.combat import attacking, tools, wording
+from broquel.ui.combat.control import Combat
+from broquel.ui.kit.buttons import button, icon_button, set_text
+from broquel.ui.kit.charts import BarChart
+from broquel.ui.kit.inputs import ComboBox
+from broquel.ui.kit.layouts import column, row
+from broquel.ui.kit.text import ElidedLabel, label
+from broquel.ui.kit.theme import styled
+
+
+class _Menu(ComboBox):
+    """It is filled again only when its options differ, and hides when it has none."""
+
+    def __init__(self, name: Words) -> None:
+        super().__init__(name)
+        self._options: list[tuple[object, Words]] = []
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def offer(self, options: list[tuple[object, Words]], key: object) -> None:
+        if options != self._options:
+            self._options = options
+            self.set_options(options)
+        self.set_key(key)
+        self.setVisible(bool(options))
+
+
+def _relabel(target: QPushButton, words: str) -> None:
+    if target.accessibleName() != words:
+        set_text(target, words)
+
+
+class AttackCard(QFrame):
+    def __init__(self, combat: Combat) -> None:
+        super().__init__()
+        self._combat = combat
+        styled(self, role="card")
+        self.setAccessibleName(tr("The attack"))
+        self._title = ElidedLabel("", "heading")
+        self._weapon, self._target = _Menu(tr("Weapon")), _Menu(tr("Target"))
+        self._cover, self._edge = _Menu(tr("Cover")), _Menu(tr("Advantage"))
+        self._distance, self._answer = _Menu(tr("Distance")), _Menu(tr("Defender's answer"))
+        self._odds, self._sums = ElidedLabel("", "heading"), ElidedLabel("", "caption")
+        self._outlook = ElidedLabel("", "caption")
+        self._objection = label("", "warn", wrap=True)
+        self._chart = BarChart(tr("Outcomes"), 44)
+        self._strike = button(tr("Attack"), lambda: attacking.strike(combat), role="primary")
+        self._other_way = button("", lambda: attacking.strike(combat, swapped=True), icon="dice")
+        why = icon_button("help", tr("Why these numbers?"), lambda: tools.explain_attack(combat))
+        self._details = QWidget()
+        column(
+            self._menus(),
+            column(row((self._odds, 1), why), self._sums, self._outlook, spacing=0),
+            self._chart,
+            self._objection,
+            row((self._strike, 1), self._other_way),
+            on=self._details,
+        )
+        column(self._title, self._details, margin=10, on=self)
+        self._connect()
+
+    def _menus(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setSpacing(6)
+        has_cover = self._combat.game.space == "grid"
+        places = (self._cover, self._edge) if has_cover else (self._distance, self._answer)
+        for position, menu in enumerate((self._weapon, self._target, *places)):
+            grid.addWidget(menu, *divmod(position, 2))
+            grid.setColumnStretch(position % 2, 1)
+        self._placed = places
+        return grid
+
+    def _connect(self) -> None:
+        combat = self._combat
+        self._weapon.chosen.connect(lambda id: attacking.set_use(combat, id))
+        self._target.chosen.connect(lambda id: attacking.set_target(combat, id))
+        self._edge.chosen.connect(lambda edge: attacking.set_edge(combat, edge))
+        self._distance.chosen.connect(lambda n: attacking.set_distance(combat, n))
+        self._cover.chosen.connect(self._set_cover)
+        self._answer.chosen.connect(self._set_answer)
+
+    def _set_cover(self, cover: object) -> None:
+        if (actor := self._combat.actor) and (target := self._combat.target):
+            self._combat.do(SetCover(target.id, cast(Cover | None, cover), actor.id))
+
+    def _set_answer(self, answer: object) -> None:
+        self._combat.aiming.answer = str(answer)
+        self._combat.refresh()
+
+    def refresh(self) -> None:
+        combat = self._combat
+        actor, target, use = combat.actor, combat.target, combat.use
+        self._details.setVisible(bool(actor and target and use))
+        self.setEnabled(combat.viewing is None)
+        if not (actor and target and use):
+            self._title.setText(self._lack())
+            return
+        is_stand_in = actor.id != combat.fight.turn
+        name = tr("{who}, out of turn", who=actor.who) if is_stand_in else actor.name
+        self._title.setText(f"{name} → {target.name}")
+        self._weapon.offer([(u.id, u.name) for u in uses(combat.game, actor)], use.id)
+        self._target.offer([(c.id, c.name) for c in combat.fight.present], target.id)
+        profile = next((p for p in use.profiles if p.kind == sheet.WEAPONS), use.profiles[0])
+        self._offer_circumstances(actor, target, profile)
+        is_typed = rolls_by_hand(combat.workspace, actor.is_player) != combat.swapped
+        _relabel(self._other_way, tr("Roll for me") if is_typed else tr("Type the dice"))
+        self._other_way.setVisible(use.kind != "effect")
+        if profile.kind == sheet.WEAPONS:
+            prospect = combat.aiming.prospect(combat.fight, actor, target, profile)
+            self._show_attack(prospect, use.detail)
+        else:
+            self._show_effect(Cast(actor.id, profile.id, (target.id,)), use.detail)
+
+    def _lack(self) -> str:
+        actor = self._combat.actor
+        if actor is None:
+            return tr("Nobody has the turn.")
+        if self._combat.use is None:
+            return tr("{who} has no weapon or spell at hand.", who=actor.who)
+        return tr("There is nobody to attack.")
+
+    def _offer_circumstances(self, actor: Combatant, target: Combatant, profile: Profile) -> None:
+        combat, is_weapon = self._combat, profile.kind == sheet.WEAPONS
+        if self._cover in self._placed:
+            covers = attacking.cover_options(attacking.is_measured(combat, target))
+            by_hand = target.cover.get(actor.id)
+            self._cover.offer([*covers], by_hand if by_hand in dict(covers) else Cover.NONE)
+            edges = attacking.EDGES if combat.game.has_edge and is_weapon else ()
+            self._edge.offer([*edges], combat.aiming.edge)
+            return
+        distance = attacking.given_distance(combat)
+        self._distance.offer([] if distance is None else [*attacking.distance_options()], distance)
+        answers = combat.game.answers(target, profile) if is_weapon else ()
+        keys = [answer.key for answer in answers]
+        key = combat.aiming.answer if combat.aiming.answer in keys else next(iter(keys), "")
+        self._answer.offer([(answer.key, answer.label) for answer in answers], key)
+
+    def _show_attack(self, prospect: Prospect, detail: Words) -> None:
+        bonus, defence, health = (
+            prospect.blow.bonus,
+            prospect.blow.defence,
+            self._combat.game.health,
+        )
+        is_open = wording.is_open(prospect)
+        self._odds.setText(wording.odds_of(prospect) if is_open else tr("Forbidden"))
+        against = tr(
+            "{bonus} against {defence} {n}",
+            bonus=number(bonus.value, True),
+            defence=defence.label,
+            n=number(defence.value),
+        )
+        self._sums.setText(wording.joined(against, wording.cover_of(prospect), detail))
+        self._object(None if is_open else prospect.objections[0])
+        self._chart.setVisible(is_open)
+        self._outlook.setVisible(is_open)
+        _relabel(self._strike, tr("Turn and attack") if prospect.turn_first else tr("Attack"))
+        if is_open:
+            harms = {health.outcome(n).label: p for n, p in prospect.outcomes.items() if n}
+            self._chart.set_chances(harms)
+            drop = tr("{chance} to put it out", chance=percent(prospect.drop))
+            mean = tr("mean damage {n}", n=QLocale().toString(float(prospect.mean), "f", 1))
+            self._outlook.setText(wording.joined(None if health.wounds else mean, drop))
+
+    def _show_effect(self, action: Cast, detail: Words) -> None:
+        aim, (exposure,) = exposures(self._combat.game, self._combat.fight, action)
+        self._odds.setText(wording.capital(wording.save_of(exposure)))
+        self._sums.setText(render(detail))
+        self._object(aim.objections[0] if aim.objections else None)
+        self._chart.hide()
+        self._outlook.hide()
+        _relabel(self._strike, tr("Aim it…"))
+
+    def _object(self, objection: Words | None) -> None:
+        self._objection.setText(render(objection or ""))
+        self._objection.setVisible(objection is not None)

@@ -1,0 +1,331 @@
+"""Commands that line up and make attacks and spells."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from broquel.app.aiming import Kind, Use, kin, uses
+from broquel.core import sheet
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import Point
+from broquel.core.fight import effects
+from broquel.core.fight.actions import Cast, Move, SetCover
+from broquel.core.fight.movement import FACING_LABELS
+from broquel.core.fight.prospects import Prospect, exposures
+from broquel.core.fight.state import EVERYONE, Combatant
+from broquel.core.messages import Words, counted, msg, tr
+from broquel.core.odds import percent
+from broquel.forecast.tactics import follow_ups
+from broquel.ui.combat import wording
+from broquel.ui.combat.choices import Choice
+from broquel.ui.combat.control import Combat
+from broquel.ui.combat.picker import Picked, Picker, short_menu
+
+EDGES = ((0, msg("A plain roll")), (1, msg("Advantage")), (-1, msg("Disadvantage")))
+FARTHEST = 9
+
+_SEVERAL = msg("A comma ticks one and goes on. Shift+Enter swaps rolled and typed dice.")
+_ARROWS = {"N": "Up", "E": "Right", "S": "Down", "W": "Left"}
+
+
+def attack(combat: Combat) -> None:
+    if combat.actor and combat.use:
+        _aim(combat, [combat.actor], combat.use)
+    elif combat.actor:
+        combat.refuse(tr("{who} has no weapon or spell at hand.", who=combat.actor.who))
+
+
+def strike(combat: Combat, swapped: bool = False) -> None:
+    """The attack that the panel shows, with no more questions."""
+    actor, target, use = combat.actor, combat.target, combat.use
+    if actor and target and use and use.kind != "effect":
+        _strike(combat, [actor], use, [target], swapped)
+    else:
+        attack(combat)
+
+
+def group_attack(combat: Combat) -> None:
+    if combat.actor and combat.use:
+        _aim(combat, kin(combat.fight, combat.actor), combat.use)
+
+
+def has(kind: Kind) -> Callable[[Combat], bool]:
+    return lambda combat: bool(_uses(combat, kind))
+
+
+def attack_with(kind: Kind) -> Callable[[Combat], None]:
+    def run(combat: Combat) -> None:
+        actor, options = combat.actor, _uses(combat, kind)
+        if actor and len(options) == 1:
+            _aim(combat, [actor], options[0])
+        elif actor:
+            title = tr("What does {who} use?", who=actor.who)
+            combat.ask(short_menu(title, _use_rows(options), lambda u: _aim(combat, [actor], u)))
+
+    return run
+
+
+def _uses(combat: Combat, kind: Kind) -> list[Use]:
+    return [u for u in uses(combat.game, combat.actor) if u.kind == kind] if combat.actor else []
+
+
+def _use_rows(options: list[Use]) -> list[Choice]:
+    return [Choice(use, use.name, use.detail) for use in options]
+
+
+def _aim(combat: Combat, attackers: Sequence[Combatant], use: Use) -> None:
+    actor, fight = combat.actor, combat.fight
+    if actor is None:
+        return
+    if use.kind == "effect":
+        is_on_grid = fight.grid and actor.body and effects.has_area(use.profiles[0])
+        combat.ask(_AreaPicker(combat, actor, use) if is_on_grid else _targets(combat, actor, use))
+        return
+
+    def picked(answer: Picked) -> None:
+        combat.aiming.answer = answer.value[1]
+        targets = [fight.combatants[id] for id in dict.fromkeys(id for id, _ in answer.values)]
+        _strike(combat, attackers, use, targets, answer.swapped)
+
+    title = tr("{who} attacks with {weapon}", who=actor.who, weapon=use.name)
+    if len(attackers) > 1:
+        title = tr("A group of {n} attacks with {weapon}", n=len(attackers), weapon=use.name)
+    rows = list(_attack_rows(combat, actor, use))
+    aimed = [row.value for row in rows if combat.target and row.who == combat.target.id]
+    current = next((v for v in aimed if v[1] == combat.aiming.answer), aimed[0] if aimed else None)
+    verb = tr("Attack")
+    combat.ask(Picker(title, rows, picked, verb=verb, several=True, current=current, hint=_SEVERAL))
+
+
+def _attack_rows(combat: Combat, actor: Combatant, use: Use) -> Iterator[Choice]:
+    """A row for each target; or, where it may answer in several ways, one for each answer."""
+    weapon = next((p for p in use.profiles if p.kind == sheet.WEAPONS), None)
+    for target in combat.aiming.candidates(combat.fight, actor):
+        if weapon is None:
+            yield Choice((target.id, ""), target.name, who=target.id)
+            continue
+        answers = [(a.key, a.label) for a in combat.game.answers(target, weapon)]
+        for key, answer in answers or [("", "")]:
+            prospect = combat.aiming.prospect(combat.fight, actor, target, weapon, key)
+            if not wording.is_open(prospect):
+                why = prospect.objections[0]
+                yield Choice((target.id, key), target.name, why, dim=True, who=target.id)
+                break
+            name, chance = wording.joined(target.name, answer), percent(prospect.hit)
+            detail = _detail(combat, prospect)
+            yield Choice((target.id, key), name, detail, chance, dim=target.out, who=target.id)
+
+
+def _detail(combat: Combat, prospect: Prospect) -> str:
+    return wording.joined(
+        None if prospect.allowed else tr("turn and attack"),
+        prospect.needs,
+        wording.cover_of(prospect),
+        wording.state_of(combat.game, prospect.engagement.target),
+    )
+
+
+def _strike(
+    combat: Combat,
+    attackers: Sequence[Combatant],
+    use: Use,
+    targets: Sequence[Combatant],
+    swapped: bool,
+) -> None:
+    def remember() -> None:
+        for attacker in attackers:
+            if combat.live.fight.combatants[targets[0].id].standing:
+                combat.aiming.targets[attacker.id] = targets[0].id
+            if use.kind == "routine":
+                combat.aiming.using[attacker.id] = use.id
+        if combat.target is None or combat.target.id != targets[0].id or use.kind == "routine":
+            combat.refresh()
+
+    actions = combat.aiming.strikes(combat.fight, attackers, use, targets)
+    combat.perform(actions, swapped=swapped, then=remember)
+
+
+def _targets(combat: Combat, caster: Combatant, use: Use) -> Picker:
+    fight, is_kind = combat.fight, bool(sheet.HEAL.of(use.profiles[0].values))
+    everyone = [*combat.aiming.candidates(fight, caster), caster]
+    if is_kind:
+        everyone.sort(key=lambda other: other.team != caster.team)
+    rows = []
+    for target in everyone:
+        aim, (exposure,) = exposures(combat.game, fight, Cast(caster.id, use.id, (target.id,)))
+        save = None if is_kind else wording.save_of(exposure)
+        detail = wording.joined(
+            *aim.objections[:1] or (save, wording.state_of(combat.game, target))
+        )
+        rows.append(Choice(target.id, target.name, detail, dim=bool(aim.objections), who=target.id))
+
+    def picked(answer: Picked) -> None:
+        combat.perform([Cast(caster.id, use.id, tuple(answer.values))], swapped=answer.swapped)
+
+    likely = combat.selected if is_kind else combat.target
+    return Picker(
+        tr("{who} uses {spell}", who=caster.who, spell=use.name),
+        rows,
+        picked,
+        verb=tr("Use it"),
+        several=True,
+        current=likely and likely.id,
+        hint=_SEVERAL,
+    )
+
+
+class _AreaPicker(Picker):
+    """An area on the grid: click a cell, or aim it at someone."""
+
+    def __init__(self, combat: Combat, caster: Combatant, use: Use) -> None:
+        self._combat, self._caster, self._use = combat, caster, use
+        self.area = caster.id, use.id
+        others = [*combat.aiming.candidates(combat.fight, caster), caster]
+        rows = [self._row(other, other.body.at) for other in others if other.body]
+        rows.append(Choice(None, tr("Choose the targets by hand"), icon="party"))
+        super().__init__(
+            tr("{who} aims {spell}", who=caster.who, spell=use.name),
+            rows,
+            lambda picked: self._cast(picked.value, picked.swapped),
+            current=combat.target and combat.target.at,
+            hint=tr("Click a cell on the board, or aim it at someone."),
+        )
+
+    def aim_at(self, point: Point) -> None:
+        self.finish(lambda: self._cast(point))
+
+    def point_at(self, id: str) -> None:
+        """A click on a token comes as its cell too, which is the more exact."""
+
+    def _row(self, other: Combatant, at: Point) -> Choice:
+        aim = effects.aim(self._combat.fight, Cast(self._caster.id, self._use.id, origin=at))
+        caught = [target.name for target, cover in aim.caught if cover.degree != Cover.TOTAL]
+        detail = aim.objections[0] if aim.objections else ", ".join(caught)
+        tally = counted("{n} caught", "{n} caught", len(caught))
+        return Choice(at, other.name, detail, tally, icon="area", dim=bool(aim.objections))
+
+    def _cast(self, at: Point | None, swapped: bool = False) -> None:
+        if at is None:
+            self._combat.ask(_targets(self._combat, self._caster, self._use))
+        else:
+            self._combat.perform([Cast(self._caster.id, self._use.id, origin=at)], swapped=swapped)
+
+
+def follow_up(combat: Combat) -> None:
+    combat.perform(follow_ups(combat.fight, combat.step))
+
+
+def set_use(combat: Combat, id: str) -> None:
+    if combat.actor:
+        combat.aiming.using[combat.actor.id] = id
+        combat.refresh()
+
+
+def change_weapon(combat: Combat) -> None:
+    if actor := combat.actor:
+        rows = _use_rows(uses(combat.game, actor))
+        title = tr("What does {who} use?", who=actor.who)
+        combat.ask(short_menu(title, rows, lambda use: set_use(combat, use.id), combat.use))
+
+
+def set_target(combat: Combat, id: str) -> None:
+    if combat.actor:
+        combat.aiming.targets[combat.actor.id] = id
+        combat.refresh()
+
+
+def change_target(combat: Combat) -> None:
+    if actor := combat.actor:
+        rows = [
+            Choice(other.id, other.name, wording.state_of(combat.game, other), who=other.id)
+            for other in combat.aiming.candidates(combat.fight, actor)
+        ]
+        title, current = tr("The target of {who}", who=actor.who), combat.target
+        combat.ask(
+            short_menu(title, rows, lambda id: set_target(combat, id), current and current.id)
+        )
+
+
+def cover_options(is_measured: bool) -> list[tuple[Cover | None, Words]]:
+    """`is_measured`: something else gives the cover where the GM does not."""
+    degrees = [(degree, wording.capital(degree.label)) for degree in Cover]
+    return [*degrees, (None, tr("Automatic cover"))] if is_measured else [*degrees]
+
+
+def is_measured(combat: Combat, target: Combatant) -> bool:
+    return combat.fight.grid is not None or EVERYONE in target.cover
+
+
+def change_cover(combat: Combat) -> None:
+    if (actor := combat.actor) and (target := combat.target):
+        title = tr("The cover of {who} against {other}", who=target.who, other=actor.who)
+        _ask_cover(combat, title, target, actor.id, is_measured(combat, target))
+
+
+def change_all_cover(combat: Combat) -> None:
+    if fighter := combat.selected:
+        title = tr("The cover of {who} against {other}", who=fighter.who, other=msg("everyone"))
+        _ask_cover(combat, title, fighter, EVERYONE, combat.fight.grid is not None)
+
+
+def _ask_cover(combat: Combat, title: str, target: Combatant, against: str, auto: bool) -> None:
+    rows = [Choice(*option) for option in cover_options(auto)]
+    current = target.cover.get(against)
+    combat.ask(
+        short_menu(title, rows, lambda c: combat.do(SetCover(target.id, c, against)), current)
+    )
+
+
+def change_facing(combat: Combat) -> None:
+    if fighter := combat.selected:
+        rows = [
+            Choice(
+                side, wording.capital(FACING_LABELS[side]), "", "", key, f"chevron-{key.lower()}"
+            )
+            for side, key in _ARROWS.items()
+        ]
+        combat.ask(
+            Picker(
+                tr("Which way does {who} face?", who=fighter.who),
+                rows,
+                lambda picked: combat.do(Move(fighter.id, facing=picked.value)),
+                current=fighter.facing,
+                placeholder=tr("Press an arrow key"),
+            )
+        )
+
+
+def set_edge(combat: Combat, edge: object) -> None:
+    combat.aiming.edge = 1 if edge == 1 else -1 if edge == -1 else 0
+    combat.refresh()
+
+
+def change_edge(combat: Combat) -> None:
+    rows = [Choice(*edge) for edge in EDGES]
+    title = tr("Advantage on the next attack")
+    combat.ask(short_menu(title, rows, lambda edge: set_edge(combat, edge), combat.aiming.edge))
+
+
+def given_distance(combat: Combat) -> int | None:
+    """None unless it is the GM who says how far the target is."""
+    actor, target = combat.actor, combat.target
+    return combat.aiming.distance(combat.fight, actor, target) if actor and target else None
+
+
+def distance_options() -> list[tuple[int, Words]]:
+    away = ((n, counted("{n} Eido away", "{n} Eidos away", n)) for n in range(1, FARTHEST + 1))
+    return [(0, tr("In the same Eido")), *away]
+
+
+def set_distance(combat: Combat, distance: int) -> None:
+    if combat.actor and combat.target:
+        combat.aiming.targets[combat.actor.id] = combat.target.id
+        combat.aiming.distances[frozenset((combat.actor.id, combat.target.id))] = distance
+        combat.refresh()
+
+
+def change_distance(combat: Combat) -> None:
+    if target := combat.target:
+        rows = [Choice(n, words, hotkey=str(n)) for n, words in distance_options()]
+        title = tr("How far is {who}?", who=target.who)
+        combat.ask(
+            short_menu(title, rows, lambda n: set_distance(combat, n), given_distance(combat))
+        )

@@ -1,0 +1,245 @@
+"""The combat dialog: the order at the left, the stage and log between, the turn at the right."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QLayout, QSplitter, QStackedWidget, QWidget
+
+from broquel.app.fights import LiveFight
+from broquel.core.fight.turns import up_next
+from broquel.core.messages import tr
+from broquel.ui.combat import autoplay, commands, menus, roster, wording
+from broquel.ui.combat.banners import Banners
+from broquel.ui.combat.control import Combat
+from broquel.ui.combat.faces import faces_of
+from broquel.ui.combat.log import LogView
+from broquel.ui.combat.order import OrderList
+from broquel.ui.combat.prompt import Prompt
+from broquel.ui.combat.stage import Stage
+from broquel.ui.combat.start_panel import StartPanel
+from broquel.ui.combat.summary_panel import SummaryPanel
+from broquel.ui.combat.turn_panel import Notices, TurnPanel
+from broquel.ui.forecast.tactics import TacticsButton
+from broquel.ui.kit.buttons import check_box, popup_menu
+from broquel.ui.kit.geometry import place_on_screen
+from broquel.ui.kit.layouts import STRETCH, boxed, column, row, rule
+from broquel.ui.kit.text import ElidedLabel, badge, label
+
+if TYPE_CHECKING:
+    from broquel.ui.combat.players import PlayerWindow
+
+_ORDER_WIDTH = 232
+_SIDE_WIDTH = 344
+_GEOMETRY = "combat.geometry"
+_FIRST_GEOMETRY = (40, 40, 1280, 680)
+
+
+class CombatDialog(QDialog):
+    def __init__(self, live: LiveFight, parent: QWidget | None = None) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.live = live
+        self.combat = combat = Combat(live, self)
+        self._players: PlayerWindow | None = None
+        self._prompt: Prompt | None = None
+        self._from_board = False
+        self.setWindowTitle(live.fight.name)
+        self.setAccessibleName(tr("Combat"))
+        self._round, self._up_next = ElidedLabel("", "title"), ElidedLabel("", "caption")
+        self._order, self._log = OrderList(), LogView(live.history)
+        self._banners, self._notices = Banners(combat), Notices(combat)
+        self._tactics = TacticsButton(live)
+        tools = (commands.PALETTE, commands.DICE, commands.PLAYERS, commands.SHEET)
+        self._stage = Stage(combat, *(self._button(command, "icon") for command in tools))
+        self._start, self._turn = StartPanel(combat), TurnPanel(combat)
+        self._summary, self._side = SummaryPanel(combat), QStackedWidget()
+        self._side.setFixedWidth(_SIDE_WIDTH)
+        for page in (self._start, self._turn, self._summary):
+            self._side.addWidget(page)
+        body = row(self._left(), (self._middle(), 1), self._side, spacing=8, margin=8)
+        column((body, 1), rule(), self._foot(), spacing=0, on=self).setMenuBar(
+            menus.menu_bar(combat)
+        )
+        menus.install_shortcuts(combat)
+        self._connect()
+        place_on_screen(self, QRect(*combat.workspace.setting(_GEOMETRY, _FIRST_GEOMETRY)))
+        combat.refresh()
+        self._rest_focus()
+
+    def _button(self, command: commands.Command, role: str = "") -> QWidget:
+        return menus.command_button(self.combat, command, role)
+
+    def _left(self) -> QWidget:
+        trial = [badge(tr("Trial run"), "warn")] if self.live.trial else []
+        head = column(row((self._round, 1), *trial), self._up_next, spacing=0)
+        head.setContentsMargins(6, 2, 4, 0)
+        card = boxed(column(head, (self._order, 1), margin=6), "card")
+        card.setFixedWidth(_ORDER_WIDTH)
+        return card
+
+    def _middle(self) -> QLayout:
+        version = check_box(tr("Players' version"))
+        version.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        version.toggled.connect(self._log.set_for_players)
+        tools = (self._button(command, "icon") for command in (commands.NOTE, commands.PRINT))
+        head = row(6, label(tr("Log"), "strong"), STRETCH, version, *tools, spacing=2)
+        log = boxed(column(head, (self._log, 1), spacing=0, margin=4), "card")
+        split = QSplitter(Qt.Orientation.Vertical)
+        split.setChildrenCollapsible(False)
+        split.setHandleWidth(1)
+        split.addWidget(boxed(column((self._stage, 1), self._notices, 2)))
+        split.addWidget(boxed(column(6, log, spacing=0)))
+        split.setSizes([380, 210] if self.live.fight.board else [310, 280])
+        return column(self._banners, (split, 1))
+
+    def _foot(self) -> QWidget:
+        usual = (commands.DAMAGE, commands.HEAL, commands.CONDITION, commands.JOIN)
+        return boxed(
+            row(
+                self._button(commands.UNDO, "quiet"),
+                self._button(commands.REDO, "icon"),
+                rule(vertical=True),
+                *(self._button(command, "quiet") for command in usual),
+                STRETCH,
+                self._tactics,
+                self._button(commands.PLAY, "quiet"),
+                self._button(commands.PLAY_ALL, "quiet"),
+                self._button(commands.NEXT),
+                margin=6,
+                spacing=4,
+            ),
+            "panel",
+        )
+
+    def _connect(self) -> None:
+        combat = self.combat
+        combat.changed.connect(self._refresh)
+        combat.prompted.connect(self._show_prompt)
+        combat.summoned.connect(self._summon)
+        for faces in (self._order, self._stage.cards):
+            faces.picked.connect(combat.select)
+            faces.menu_wanted.connect(self._show_menu)
+        self._turn.sheet.menu_wanted.connect(self._show_menu)
+        self._order.reordered.connect(combat.do)
+        self._order.initiative_wanted.connect(
+            lambda: combat.game.initiative_dice and roster.set_initiative(combat)
+        )
+        self._log.step_clicked.connect(combat.view)
+        self.finished.connect(self._let_go)
+
+    @property
+    def _page(self) -> StartPanel | TurnPanel | SummaryPanel:
+        fight = self.combat.fight
+        return self._summary if fight.ended else self._turn if fight.round else self._start
+
+    def _refresh(self) -> None:
+        combat, fight = self.combat, self.combat.fight
+        faces = faces_of(combat.game, fight, combat.target, combat.selected)
+        coming = up_next(combat.game, fight) if fight.round and not fight.ended else None
+        self._round.setText(wording.round_of(fight))
+        self._up_next.setText(tr("Next: {who}", who=coming.who) if coming else fight.name)
+        self._order.show_faces(fight, faces)
+        self._stage.show_faces(faces)
+        self._log.follow(combat.viewing)
+        self._banners.refresh()
+        self._notices.refresh()
+        self._page.refresh()
+        if self._prompt is None and self._side.currentWidget() is not self._page:
+            self._side.setCurrentWidget(self._page)
+            self._rest_focus()
+        if self._players and self._players.isVisible():
+            self._players.refresh()
+
+    def _show_prompt(self) -> None:
+        old, new = self._prompt, self.combat.prompt
+        self._prompt = new
+        if old is None:
+            board = self._stage.board
+            self._from_board = bool(board and board.isAncestorOf(self.focusWidget() or self))
+        if new:
+            self._side.addWidget(new)
+            self._side.setCurrentWidget(new)
+            new.setFocus()
+            if new.area:
+                self._stage.turn_to("board")
+        else:
+            self._page.refresh()
+            self._side.setCurrentWidget(self._page)
+            self._rest_focus()
+        if old:
+            self._side.removeWidget(old)
+            old.deleteLater()
+        if (old and old.area) or (new and new.area):
+            self._stage.aim()
+
+    def _rest_focus(self) -> None:
+        """Put the focus where letters are commands."""
+        board = self._stage.board
+        if self._page is not self._turn and self._page.isEnabled():
+            self._page.setFocus()
+        elif self._from_board and board and board.isVisible():
+            board.setFocus()
+        else:
+            self._order.setFocus()
+
+    def _show_menu(self, at: QPoint) -> None:
+        usual = (commands.DAMAGE, commands.HEAL, commands.CONDITION)
+        menus.fill_menu(popup_menu(self, at), self.combat, (*usual, *commands.COMBATANT[1:]))
+
+    def _summon(self, part: str) -> None:
+        combat, tactic_for = self.combat, self._tactics.tactic_for
+        calls: dict[str, Callable[[], object]] = {
+            "start": self._start.start,
+            "palette": lambda: combat.ask(menus.palette(combat)),
+            "shortcuts": lambda: menus.show_shortcuts(combat),
+            "players": self._show_players,
+            "play": lambda: autoplay.play_turn(combat, tactic_for),
+            "play all": lambda: autoplay.play_enemies(combat, tactic_for),
+            "new board": self._stage.add_board,
+            "board": self._go_to_board,
+        }
+        if part in calls:
+            combat.attempt(calls[part])
+        elif part == self._stage.page:
+            self._stage.go_home()
+        else:
+            self._stage.turn_to(part)
+
+    def _go_to_board(self) -> None:
+        self._stage.turn_to("board")
+        if self._stage.board:
+            self._stage.board.setFocus()
+
+    def _show_players(self) -> None:
+        from broquel.ui.combat.players import PlayerWindow
+
+        self._players = self._players or PlayerWindow(self.live, self)
+        self._players.setVisible(not self._players.isVisible())
+        self._players.refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc abandons what is half done, and never closes the window. Enter presses nothing."""
+        if event.key() == Qt.Key.Key_Escape:
+            self._from_board = self._from_board and self._prompt is not None
+            if self.combat.prompt:
+                self.combat.ask(None)
+            elif self.combat.viewing:
+                self.combat.view(None)
+            else:
+                self.combat.act_as(None)
+                self._order.setFocus()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._refresh()
+
+    def _let_go(self) -> None:
+        self.combat.stop_watching()
+        self._banners.stop_watching()
+        if self._players:
+            self._players.close()
+        place = self.normalGeometry()
+        self.combat.workspace.remember(_GEOMETRY, [place.x(), place.y(), *place.size().toTuple()])
+        self.deleteLater()

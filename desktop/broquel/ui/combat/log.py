@@ -1,0 +1,195 @@
+"""The log. It holds only its latest steps, and fetches earlier ones as the GM scrolls up."""
+
+from itertools import accumulate
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QTextCharFormat, QTextCursor, QTextFormat
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from broquel.core.fight.events import Step
+from broquel.core.fight.history import History
+from broquel.core.fight.narration import Narrator
+from broquel.core.messages import tr
+from broquel.ui.kit.colours import colours
+from broquel.ui.kit.theme import font, styled
+
+PAGE = 60
+"""How many steps are fetched at a time."""
+
+_INDENT = "\N{EM SPACE}"
+_HEADINGS = ("round", "turn")
+
+
+def _formats(size: int) -> dict[str, QTextCharFormat]:
+    theme = colours()
+    looks = {
+        "plain": (theme.text, size, False),
+        "round": (theme.accent, size + 1, True),
+        "turn": (theme.text, size, True),
+        "hit": (theme.good, size, False),
+        "miss": (theme.muted, size, False),
+        "harm": (theme.bad, size, False),
+        "heal": (theme.good, size, False),
+        "fall": (theme.bad, size, True),
+        "warning": (theme.warn, size, False),
+        "note": (theme.accent, size, False),
+        "arithmetic": (theme.muted, size - 2, False),
+    }
+    formats = {}
+    for tone, (colour, pixels, strong) in looks.items():
+        formats[tone] = look = QTextCharFormat()
+        look.setForeground(colour)
+        look.setFont(font(pixels, strong))
+        look.setFontItalic(tone == "note")
+    return formats
+
+
+class LogView(QPlainTextEdit):
+    step_clicked = Signal(int)
+    """Its number, from 1."""
+
+    def __init__(self, history: History, for_players: bool = False, size: int = 14) -> None:
+        super().__init__()
+        self._history, self._for_players, self._size = history, for_players, size
+        self._first = 0
+        self._shown: list[tuple[Step, int]] = []
+        """The steps from `_first` on, each with the length of its text."""
+        self._cast: object = None
+        self._viewing: int | None = None
+        self._is_writing = False
+        self._looks = _formats(size)
+        styled(self, role="flat")
+        self.setAccessibleName(tr("Log"))
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
+
+    def set_for_players(self, for_players: bool) -> None:
+        self._for_players = for_players
+        self.follow(self._viewing)
+
+    def follow(self, viewing: int | None = None) -> None:
+        """Catch up with the history, and mark the step that is in view."""
+        history, self._is_writing = self._history, True
+        everyone = history.fight.combatants.values()
+        cast = self._for_players, [(c.name, c.secret) for c in everyone]
+        kept = len(self._shown)
+        while kept and not self._still_holds(kept - 1):
+            kept -= 1
+        is_current = kept == len(self._shown) == history.cursor - self._first
+        if cast != self._cast or not kept or history.cursor - self._first - kept > PAGE:
+            self._cast, self._first, kept = cast, max(0, history.cursor - PAGE), 0
+            is_current = False
+        if not is_current:
+            self._rewrite_from(kept)
+        if viewing:
+            self._fetch(self._first - viewing + 1)
+        if viewing != self._viewing or (viewing and not is_current):
+            self._mark(viewing)
+        elif not is_current:
+            self._to_end()
+        self._is_writing = False
+
+    def _still_holds(self, position: int) -> bool:
+        index = self._first + position
+        return (
+            index < self._history.cursor and self._history.steps[index] is self._shown[position][0]
+        )
+
+    def _offset(self, position: int) -> int:
+        return sum(length for _, length in self._shown[:position])
+
+    def _rewrite_from(self, kept: int) -> None:
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        cursor.setPosition(self._offset(kept))
+        cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
+        cursor.removeSelectedText()
+        self._shown[kept:] = self._write(cursor, self._first + kept, self._history.cursor)
+        cursor.endEditBlock()
+        if len(self._shown) > 2 * PAGE:
+            surplus = len(self._shown) - PAGE
+            cursor.setPosition(0)
+            cursor.setPosition(self._offset(surplus), QTextCursor.MoveMode.KeepAnchor)
+            cursor.removeSelectedText()
+            del self._shown[:surplus]
+            self._first += surplus
+
+    def _write(self, cursor: QTextCursor, start: int, stop: int) -> list[tuple[Step, int]]:
+        narrator, looks = Narrator(self._history.fight, self._for_players), self._looks
+        written = []
+        for step in self._history.steps[start:stop]:
+            began = cursor.position()
+            for line in narrator.lines(step):
+                indent = "" if line.tone in _HEADINGS else _INDENT
+                cursor.insertText(f"\n{indent}{line.text}", looks.get(line.tone, looks["plain"]))
+                for working in line.arithmetic:
+                    cursor.insertText(f"\n{_INDENT * 3}{working}", looks["arithmetic"])
+            written.append((step, cursor.position() - began))
+        return written
+
+    def _fetch(self, count: int) -> None:
+        """Put up to `count` earlier steps at the top, and leave the same lines on screen."""
+        start = max(0, self._first - count)
+        if start < self._first:
+            cursor = QTextCursor(self.document())
+            cursor.beginEditBlock()
+            self._shown[:0] = self._write(cursor, start, self._first)
+            cursor.endEditBlock()
+            self._first = start
+            self.verticalScrollBar().setValue(cursor.block().firstLineNumber())
+
+    def _scrolled(self, value: int) -> None:
+        if value == 0 and not self._is_writing:
+            self._is_writing = True
+            self._fetch(PAGE)
+            self._is_writing = False
+
+    def _mark(self, viewing: int | None) -> None:
+        self._viewing = viewing
+        if viewing is None:
+            self.setExtraSelections([])
+            self._to_end()
+            return
+        position = viewing - 1 - self._first
+        start, end = self._offset(position), self._offset(position + 1)
+        cursor = QTextCursor(self.document())
+        for place in (end, min(start + 1, end)):
+            cursor.setPosition(place)
+            self.setTextCursor(cursor)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        look = QTextCharFormat()
+        look.setBackground(colours().soft(colours().accent, 0.2))
+        look.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        mark = QTextEdit.ExtraSelection()
+        mark.cursor, mark.format = cursor, look
+        self.setExtraSelections([mark])
+
+    def _to_end(self) -> None:
+        self.moveCursor(QTextCursor.MoveOperation.End)
+        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
+            place = self.cursorForPosition(event.position().toPoint()).position()
+            ends = accumulate(length for _, length in self._shown)
+            self.step_clicked.emit(self._first + 1 + sum(end < place for end in ends))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        was_writing, self._is_writing = self._is_writing, True
+        bar = self.verticalScrollBar()
+        is_at_end = bar.value() >= bar.maximum() or not event.oldSize().isValid()
+        super().resizeEvent(event)
+        if is_at_end:
+            self._to_end()
+        self._is_writing = was_writing
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self._cast is not None:
+            looks = _formats(self._size)
+            if looks != self._looks:
+                self._looks, self._cast = looks, None
+                self.follow(self._viewing)

@@ -1,0 +1,158 @@
+"""The table of commands as shortcuts, menus, buttons, the palette and the sheet of shortcuts."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu, QMenuBar, QWidget
+
+from broquel.core.messages import Words, msg, render, tr
+from broquel.ui.combat import commands, roster
+from broquel.ui.combat.choices import Choice, Query, matching
+from broquel.ui.combat.commands import Command
+from broquel.ui.combat.control import Combat
+from broquel.ui.combat.picker import Picker
+from broquel.ui.kit.buttons import Callback, action, button, icon_button
+from broquel.ui.kit.dialogs import Dialog
+from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
+from broquel.ui.kit.text import badge, heading, label, literal, set_tip
+
+_SHEET_COLUMNS = 3
+_CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+_OTHER_KEYS = (
+    ("Up", msg("Pick the combatant above")),
+    ("Down", msg("Pick the combatant below")),
+    ("Right", msg("Unfold a group")),
+    ("Left", msg("Fold a group")),
+    (",", msg("Tick one of several targets")),
+    ("Shift+Return", msg("Attack, with rolled and typed dice swapped")),
+    ("Esc", msg("Abandon an action, or come back to the present")),
+)
+
+
+def _native(keys: str) -> str:
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def _keys_of(command: Command) -> str:
+    return _native(command.keys[0]) if command.keys else ""
+
+
+def _running(combat: Combat, command: Command) -> Callback:
+    return lambda: commands.run(combat, command)
+
+
+def install_shortcuts(combat: Combat) -> None:
+    """Letters are off while an action is being entered, so that they can answer it."""
+    letters = []
+    for command in commands.EVERY:
+        for keys in command.keys:
+            shortcut = QShortcut(QKeySequence(keys), combat.window)
+            shortcut.setAutoRepeat(False)
+            shortcut.activated.connect(_running(combat, command))
+            chord = shortcut.key()[0]  # type: ignore[index]
+            if not chord.keyboardModifiers() & _CHORD and chord.key() < Qt.Key.Key_F1:
+                letters.append(shortcut)
+
+    def switch() -> None:
+        for letter in letters:
+            letter.setEnabled(combat.prompt is None)
+
+    combat.prompted.connect(switch)
+
+
+def fill_menu(menu: QMenu, combat: Combat, listed: Iterable[Command]) -> None:
+    menu.clear()
+    for command in (command for command in listed if command.offered(combat)):
+        checked = command.checked and bool(command.checked(combat))
+        entry = action(menu, "", _running(combat, command), icon=command.icon, checked=checked)
+        entry.setText(f"{literal(command.label)}\t{_keys_of(command)}")
+        entry.setEnabled(bool(command.when(combat)))
+
+
+def menu_bar(combat: Combat) -> QMenuBar:
+    """Each menu is filled as it opens, so that a step has no menus to update."""
+    bar = QMenuBar(combat.window)
+    bar.setNativeMenuBar(False)
+
+    def add(title: Words, listed: tuple[Command, ...]) -> None:
+        menu = bar.addMenu(literal(title))
+        menu.aboutToShow.connect(lambda: fill_menu(menu, combat, listed))
+
+    for title, listed in commands.MENUS:
+        add(title, listed)
+    return bar
+
+
+def command_button(combat: Combat, command: Command, role: str = "") -> QAbstractButton:
+    """Roles: those of a button, or "icon" for one with no text."""
+    run = _running(combat, command)
+    control: QAbstractButton = (
+        icon_button(command.icon, command.label, run)
+        if role == "icon"
+        else button(command.label, run, icon=command.icon, role=role)
+    )
+    control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    set_tip(control, f"{render(command.label)} ({_keys_of(command)})")
+    combat.changed.connect(lambda: control.setEnabled(commands.can_run(combat, command)))
+    return control
+
+
+def palette(combat: Combat) -> Picker:
+    rows = [
+        Choice(_running(combat, c), c.label, aside=_keys_of(c), icon=c.icon or _tick(combat, c))
+        for c in commands.EVERY
+        if c is not commands.PALETTE and commands.can_run(combat, c)
+    ]
+
+    def offers(query: Query) -> list[Choice]:
+        can_join = commands.can_run(combat, commands.JOIN)
+        is_asked = can_join and (query.name or query.number is not None)
+        found = roster.creatures(combat, query) if is_asked else []
+        if query.number is not None:
+            return found
+        return matching([*rows, *found[:-1]], query.name) + found[-1:]
+
+    return Picker(
+        commands.PALETTE.label,
+        offers,
+        lambda picked: combat.attempt(picked.value),
+        count=roster.COPIES,
+        placeholder=tr("A command, or “5 goblin”"),
+    )
+
+
+def _tick(combat: Combat, command: Command) -> str:
+    return "check" if command.checked and command.checked(combat) else "remove"
+
+
+def show_shortcuts(combat: Combat) -> None:
+    sections = [
+        (title, [(c.keys[0], c.label) for c in listed if c.keys and c.offered(combat)])
+        for title, listed in commands.MENUS
+    ]
+    sections.append((msg("Other keys"), list(_OTHER_KEYS)))
+    stacks: list[list[tuple[Words, list[tuple[str, Words]]]]] = [[] for _ in range(_SHEET_COLUMNS)]
+    for title, keys in sections:
+        shortest = min(stacks, key=lambda stack: sum(len(rows) + 2 for _, rows in stack))
+        shortest.append((title, [*keys]))
+    columns = (
+        column(*(_section(*each) for each in stack), STRETCH, spacing=12) for stack in stacks
+    )
+    dialog = Dialog(combat.window, commands.SHEET.label)
+    dialog.body.addWidget(scrolling(boxed(row(*((each, 1) for each in columns), spacing=24))))
+    dialog.add_button(tr("Close"), dialog.accept, "primary").setFocus()
+    dialog.resize(980, min(660, combat.window.height()))
+    dialog.open()
+
+
+def _section(title: Words, keys: list[tuple[str, Words]]) -> QWidget:
+    grid = QGridLayout()
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setVerticalSpacing(2)
+    grid.setColumnStretch(0, 1)
+    grid.addWidget(heading(title), 0, 0)
+    for line, (chord, words) in enumerate(keys, 1):
+        grid.addWidget(label(render(words).removesuffix("…"), wrap=True), line, 0)
+        grid.addWidget(badge(_native(chord), "accent"), line, 1, Qt.AlignmentFlag.AlignRight)
+    return boxed(grid)

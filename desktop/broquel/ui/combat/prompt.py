@@ -1,0 +1,117 @@
+"""A half-entered action. It takes the place of the actor's panel, and Esc abandons it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton, QWidget
+
+from broquel.core.board.grid import Point
+from broquel.core.messages import Words, render, tr
+from broquel.ui.kit.buttons import Callback, button, icon_button
+from broquel.ui.kit.layouts import STRETCH, column, row
+from broquel.ui.kit.text import label
+from broquel.ui.kit.theme import styled
+
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class Prompt(QFrame):
+    closed = Signal()
+    """It is answered or abandoned, and can go."""
+
+    area: tuple[str, str] | None = None
+    """The caster and the effect whose area follows the pointer on the board meanwhile."""
+
+    def __init__(self, title: Words) -> None:
+        super().__init__()
+        styled(self, role="card", selected=True)
+        self.setAccessibleName(render(title))
+        cancel = icon_button("close", tr("Cancel"), self.closed.emit)
+        heading = row((label(title, "heading", wrap=True), 1), column(cancel, STRETCH))
+        self.body = column(heading, spacing=8, margin=10, on=self)
+
+    def finish(self, then: Callback) -> None:
+        self.closed.emit()
+        then()
+
+    def point_at(self, id: str) -> None:
+        """The GM clicked this combatant elsewhere in the window."""
+
+    def aim_at(self, point: Point) -> None:
+        """The GM clicked this cell for `area`."""
+
+
+class PromptField(QLineEdit):
+    """A field that first offers each key to `take`, which says whether it used it."""
+
+    def __init__(self, name: Words, take: Callable[[QKeyEvent], bool], hint: Words = "") -> None:
+        super().__init__()
+        self._take = take
+        self.setAccessibleName(render(name))
+        self.setPlaceholderText(render(hint))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self._take(event):
+            super().keyPressEvent(event)
+
+
+def pad(keys: list[tuple[Words, Callback]], columns: int) -> QWidget:
+    """Small buttons for the trackpad, which leave the focus in the field that they stand for."""
+    holder = QWidget()
+    grid = QGridLayout(holder)
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setSpacing(4)
+    for position, (words, on_click) in enumerate(keys):
+        key = unfocused(button(words, on_click))
+        key.setMinimumWidth(30)
+        grid.addWidget(key, *divmod(position, columns))
+    for position in range(columns):
+        grid.setColumnStretch(position, 1)
+    return holder
+
+
+def digit_pad(on_digit: Callable[[str], object], on_clear: Callback) -> QWidget:
+    def typing(digit: str) -> Callback:
+        return lambda: on_digit(digit)
+
+    keys: list[tuple[Words, Callback]] = [(digit, typing(digit)) for digit in "1234567890"]
+    holder = pad(keys, 6)
+    grid = holder.layout()
+    assert isinstance(grid, QGridLayout)
+    grid.addWidget(unfocused(button(tr("Clear"), on_clear)), 1, 4, 1, 2)
+    return holder
+
+
+def unfocused(control: QPushButton) -> QPushButton:
+    control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return control
+
+
+class Refusal(Prompt):
+    """Why an action was not done, with the offer to force it where that makes sense."""
+
+    def __init__(self, reason: str, force: Callback | None = None) -> None:
+        super().__init__(tr("The rules forbid it") if force else tr("That cannot be done"))
+        self._force = force
+        back = button(tr("Go back"), self.closed.emit, role="primary")
+        offers = [button(tr("Force it"), self._overrule, role="danger")] if force else []
+        self.body.addWidget(label(reason, "warn", wrap=True))
+        self.body.addLayout(row(*offers, STRETCH, back))
+        if force:
+            hint = tr("F forces it, and the log says so. Esc goes back.")
+            self.body.addWidget(label(hint, "caption", wrap=True))
+        self.body.addStretch(1)
+        self.setFocusProxy(back)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_F:
+            self._overrule()
+        elif event.key() in ENTER:
+            self.closed.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _overrule(self) -> None:
+        if self._force:
+            self.finish(self._force)

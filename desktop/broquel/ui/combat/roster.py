@@ -1,0 +1,229 @@
+"""Commands about who is in the fight, and in what order."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from broquel.app.table_habits import GROUPED, ROLLED_HEALTH
+from broquel.core import sheet
+from broquel.core.board.zones import Zones
+from broquel.core.campaign import read_record
+from broquel.core.errors import BadInput
+from broquel.core.fields import MAX_NUMBER, Record
+from broquel.core.fight import actions as do
+from broquel.core.fight import engine, movement
+from broquel.core.fight.roster import team_label
+from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight, Place, alone
+from broquel.core.messages import msg, tr
+from broquel.core.names import fold
+from broquel.ui.combat.choices import Choice, Query, matching
+from broquel.ui.combat.control import Combat
+from broquel.ui.combat.forms import Form, number_form, text_form
+from broquel.ui.combat.picker import Count, Picked, Picker, short_menu
+from broquel.ui.combat.tending import everyone
+from broquel.ui.kit.buttons import Callback, check_box
+from broquel.ui.kit.inputs import ComboBox, NumberBox, line_edit
+from broquel.ui.kit.layouts import labelled
+
+COPIES = Count(1, MAX_COMBATANTS)
+MOST_FOUND = 40
+
+
+def creatures(combat: Combat, query: Query, secret: Callable[[], bool] = bool) -> list[Choice]:
+    """Rows whose values add the campaign's characters, or one that was never prepared."""
+    count, desk = query.number or 1, combat.live.desk
+
+    def adding(id: str) -> Callback:
+        def add() -> None:
+            if character := desk.get("characters", id):
+                _join(combat, character, count, secret=secret())
+
+        return add
+
+    tally = f"× {count}" if count > 1 else ""
+    found = desk.find("characters", max(query.name.split(), key=len, default=""))
+    found.sort(key=lambda entry: entry.category == sheet.PLAYER)
+    rows = [Choice(adding(entry.id), entry.name, aside=tally, icon="join") for entry in found]
+    quick = Choice(
+        lambda: join_unprepared(combat, query.name, count),
+        tr("Add “{name}”, unprepared…", name=query.name) if query.name else tr("Someone new…"),
+        icon="add",
+    )
+    return [*matching(rows, query.name)[:MOST_FOUND], quick]
+
+
+def join(combat: Combat) -> None:
+    workspace = combat.workspace
+    secret = check_box(tr("Keep it secret from the players"))
+    rolled = check_box(tr("Roll hit points"), ROLLED_HEALTH.holds(workspace))
+    rolled.toggled.connect(lambda on: ROLLED_HEALTH.set(workspace, on))
+    combat.ask(
+        Picker(
+            tr("Add to the fight"),
+            lambda query: creatures(combat, query, secret.isChecked),
+            lambda picked: picked.value(),
+            verb=tr("Add"),
+            count=COPIES,
+            placeholder=tr("How many, then a name"),
+            extras=[secret] if combat.game.health.wounds else [secret, rolled],
+        )
+    )
+
+
+def join_unprepared(combat: Combat, name: str = "", count: int = 1) -> None:
+    game = combat.game
+    field = line_edit(tr("Name"), name)
+    health = NumberBox(tr("Hit points"), 10, 1, MAX_NUMBER)
+    copies = NumberBox(tr("How many"), count, COPIES.lowest, COPIES.highest)
+    team = ComboBox(tr("Team"), [(c.value, c.label) for c in _teams(combat.fight)], sheet.ENEMY)
+
+    def read() -> Callback:
+        if not field.text().strip():
+            raise BadInput(msg("Give it a name."))
+        quick = game.health.quick_sheet(field.text(), health.value() or 1)
+        character = read_record(game, "characters", quick)
+        return lambda: _join(combat, character, copies.value() or 1, str(team.key()))
+
+    fields = [field, copies, team] if game.health.wounds else [field, health, copies, team]
+    captioned = (labelled(each.accessibleName(), each) for each in fields)
+    form = Form(tr("Add someone unprepared"), tr("Add"), read, *captioned)
+    form.setFocusProxy(fields[1] if name else field)
+    combat.ask(form)
+    (health if health in fields else copies).selectAll()
+
+
+def _join(
+    combat: Combat, character: Record, count: int, team: str = "", secret: bool = False
+) -> None:
+    combat.do(
+        do.Join(
+            character,
+            team=team,
+            count=count,
+            at=_entrance(combat, character, team or sheet.SIDE.of(character)),
+            secret=secret,
+            grouped=GROUPED.holds(combat.workspace),
+            roll_health=ROLLED_HEALTH.holds(combat.workspace),
+        )
+    )
+
+
+def _entrance(combat: Combat, character: Record, team: str) -> Place | None:
+    """On a grid, beside its own team. Among zones, with a player: the chosen one if it can."""
+    fight = combat.fight
+    placed = [c for c in fight.present if c.at is not None]
+    if isinstance(fight.board, Zones):
+        hosts = sorted(placed, key=lambda c: (not c.is_player, c is not combat.selected))
+        return hosts[0].at if hosts else None
+    if fight.grid is None:
+        return None
+    near = next((c.at for c in reversed(placed) if c.team == team), (0, 0))
+    return movement.room_near(fight, replace(alone(character), at=near))
+
+
+def inspect(combat: Combat) -> None:
+    title = tr("Show someone's sheet")
+    combat.ask(Picker(title, everyone(combat), lambda picked: combat.select(picked.value)))
+
+
+def act_out_of_turn(combat: Combat) -> None:
+    current = combat.selected and combat.selected.id
+    title = tr("Who acts now?")
+    combat.ask(Picker(title, everyone(combat), lambda p: combat.act_as(p.value), current=current))
+
+
+def on_selected(run: Callable[[Combat, Combatant], object]) -> Callable[[Combat], object]:
+    return lambda combat: combat.selected and run(combat, combat.selected)
+
+
+@on_selected
+def rename(combat: Combat, fighter: Combatant) -> None:
+    def read(name: str) -> Callback:
+        action = do.Adjust(fighter.id, name=name)
+        engine.resolve(combat.game, combat.fight, [action], combat.dice)  # To refuse it in place.
+        return lambda: combat.do(action)
+
+    combat.ask(text_form(tr("Rename {who}", who=fighter.who), tr("Name"), fighter.name, read))
+
+
+def _teams(fight: Fight) -> list[Choice]:
+    teams = dict.fromkeys((sheet.PLAYER, sheet.ENEMY, *(c.team for c in fight.present)))
+    return [Choice(team, team_label(team)) for team in teams]
+
+
+@on_selected
+def change_team(combat: Combat, fighter: Combatant) -> None:
+    def offers(query: Query) -> list[Choice]:
+        found = matching(_teams(combat.fight), query.name)
+        if query.name and all(fold(str(row.label)) != fold(query.name) for row in found):
+            found.append(Choice(query.name, query.name, tr("A new team"), icon="add"))
+        return found
+
+    def picked(answer: Picked) -> None:
+        combat.do(do.Adjust(fighter.id, team=answer.value))
+
+    title = tr("The team of {who}", who=fighter.who)
+    combat.ask(Picker(title, offers, picked, current=fighter.team))
+
+
+@on_selected
+def toggle_secret(combat: Combat, fighter: Combatant) -> None:
+    combat.do(do.Adjust(fighter.id, secret=not fighter.secret))
+
+
+@on_selected
+def toggle_cover(combat: Combat, fighter: Combatant) -> None:
+    combat.do(do.Adjust(fighter.id, gives_cover=not fighter.gives_cover))
+
+
+@on_selected
+def leave(combat: Combat, fighter: Combatant) -> None:
+    combat.do(do.Leave(fighter.id))
+
+
+@on_selected
+def set_initiative(combat: Combat, fighter: Combatant) -> None:
+    def apply(total: int) -> None:
+        combat.do(do.SetInitiative(fighter.id, total))
+
+    title = tr("The initiative of {who}", who=fighter.who)
+    combat.ask(number_form(title, tr("Initiative"), fighter.initiative or 0, apply))
+
+
+@on_selected
+def go_to_zone(combat: Combat, fighter: Combatant) -> None:
+    if isinstance(zones := combat.fight.board, Zones):
+        rows = [Choice(do.Move(fighter.id, name), name) for name in zones.names]
+        combat.ask(short_menu(tr("Where does {who} go?", who=fighter.who), rows, combat.do))
+
+
+def shift(places: int) -> Callable[[Combat], object]:
+    def run(combat: Combat, fighter: Combatant) -> None:
+        order = [c.id for c in combat.fight.present]
+        position = order.index(fighter.id) + places
+        if 0 <= position < len(order):
+            order.remove(fighter.id)
+            combat.do(do.Reorder((fighter.id,), order[position] if position < len(order) else None))
+
+    return on_selected(run)
+
+
+def delay(combat: Combat) -> None:
+    fight = combat.fight
+    due = [c for c in fight.present if c.id in fight.waiting and c.standing]
+    if not (due and fight.actor):
+        combat.do(do.Delay())  # The engine says why not.
+        return
+    rows = [Choice(do.Delay(c.id), c.name, who=c.id) for c in due]
+    combat.ask(short_menu(tr("{who} waits until after…", who=fight.actor.who), rows, combat.do))
+
+
+def rest_of_group(fight: Fight) -> int:
+    """How many of the actor's group are still to take their turns straight after it."""
+    group = fight.actor.group if fight.actor else ""
+    due = [c for c in fight.present if c.id in fight.waiting and c.standing]
+    return next((n for n, c in enumerate(due) if not group or c.group != group), len(due))
+
+
+def pass_group(combat: Combat) -> None:
+    combat.perform([do.Next()] * (1 + rest_of_group(combat.fight)))

@@ -1,0 +1,125 @@
+"""The middle of the dialog: the board or the cards, and on demand the forecast and the odds."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from broquel.core import sheet
+from broquel.core.board.grid import Point
+from broquel.core.fight.actions import SetBoard
+from broquel.core.fight.state import Fight
+from broquel.core.messages import msg, tr
+from broquel.ui.combat.cards import Cards
+from broquel.ui.combat.control import Combat
+from broquel.ui.combat.faces import Face
+from broquel.ui.kit.layouts import column, row, scrolling
+from broquel.ui.kit.text import literal
+
+if TYPE_CHECKING:
+    from broquel.ui.board.panel import BoardPanel
+
+_TABS = {
+    "board": msg("Board"),
+    "cards": msg("Combatants"),
+    "forecast": msg("Forecast"),
+    "odds": msg("Odds"),
+}
+
+
+class Stage(QWidget):
+    """Only the page in view is built or kept up to date."""
+
+    def __init__(self, combat: Combat, *tools: QWidget) -> None:
+        super().__init__()
+        self._combat = combat
+        self._faces: list[Face] = []
+        self._had_board: bool | None = None
+        self.cards = Cards(combat.game)
+        self.board: BoardPanel | None = None
+        self._pages: dict[str, tuple[QWidget, Callable[[Fight], object]]] = {}
+        self._shown: dict[str, Fight] = {}
+        self._tabs, self._stack = QTabBar(), QStackedWidget()
+        self._tabs.setAccessibleName(tr("Views"))
+        self._tabs.setExpanding(False)
+        for title in _TABS.values():
+            self._tabs.addTab(literal(title))
+        self._tabs.currentChanged.connect(self._show_page)
+        column(row((self._tabs, 1), *tools, spacing=2), (self._stack, 1), spacing=2, on=self)
+
+    @property
+    def page(self) -> str:
+        return list(_TABS)[self._tabs.currentIndex()]
+
+    def turn_to(self, page: str) -> None:
+        self._tabs.setCurrentIndex(list(_TABS).index(page))
+
+    def go_home(self) -> None:
+        self.turn_to("board" if self._combat.fight.board is not None else "cards")
+
+    def add_board(self) -> None:
+        from broquel.ui.board.panel import new_board
+
+        self._combat.do(SetBoard(new_board(self._combat.game)))
+
+    def show_faces(self, faces: list[Face]) -> None:
+        self._faces = faces
+        has_board = self._combat.fight.board is not None
+        if has_board != self._had_board:
+            self._had_board = has_board
+            self.go_home()
+            self._tabs.setTabVisible(0, has_board)
+        self._show_page()
+
+    def _show_page(self) -> None:
+        page, fight = self.page, self._combat.fight
+        if page not in self._pages:
+            self._pages[page] = self._build(page)
+            self._stack.addWidget(self._pages[page][0])
+        widget, show = self._pages[page]
+        self._stack.setCurrentWidget(widget)
+        if page == "cards" or self._shown.get(page) is not fight:
+            self._shown[page] = fight
+            show(fight)
+        if page == "board":
+            self.aim()
+
+    def aim(self) -> None:
+        """Have the board show the area that is being aimed, or else the attack lined up."""
+        combat, board = self._combat, self.board
+        if board is None:
+            return
+        board.set_read_only(bool(combat.viewing or combat.fight.ended))
+        if combat.prompt and combat.prompt.area:
+            board.set_effect(*combat.prompt.area)
+            return
+        profiles = combat.use.profiles if combat.use and not combat.fight.ended else ()
+        weapon = next((profile.id for profile in profiles if profile.kind == sheet.WEAPONS), None)
+        actor, target = combat.actor, combat.target
+        board.set_attack(actor.id if actor else None, weapon, target.id if target else None)
+
+    def _build(self, page: str) -> tuple[QWidget, Callable[[Fight], object]]:
+        combat = self._combat
+        if page == "cards":
+            return self.cards, lambda fight: self.cards.show_faces(fight, self._faces)
+        if page == "forecast":
+            from broquel.ui.forecast.panel import ForecastPanel
+
+            forecast = ForecastPanel(combat.live.desk)
+            return scrolling(forecast), forecast.show_fight
+        if page == "odds":
+            from broquel.ui.forecast.odds_table import OddsTable
+
+            odds = OddsTable(combat.game)
+            return odds, odds.show_fight
+        from broquel.ui.board.panel import BoardPanel
+
+        self.board = board = BoardPanel(combat.game, combat.workspace)
+        board.acted.connect(combat.perform)
+        board.picked.connect(combat.select)
+        board.aimed.connect(self._aimed)
+        return board, board.show_fight
+
+    def _aimed(self, point: Point) -> None:
+        if self._combat.prompt:
+            self._combat.prompt.aim_at((point[0], point[1]))

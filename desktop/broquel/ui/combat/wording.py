@@ -1,0 +1,86 @@
+"""Short descriptions of combatants and their chances."""
+
+from collections.abc import Sequence
+
+from broquel.core.errors import BroquelError
+from broquel.core.fight.actions import Action, Attack, Cast
+from broquel.core.fight.prospects import Exposure, Prospect, exposures
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Game
+from broquel.core.messages import Words, render, tr
+from broquel.core.odds import percent
+from broquel.core.rolling import Ask
+
+DOT = " · "
+
+
+def joined(*parts: Words | None) -> str:
+    return DOT.join(render(part) for part in parts if part)
+
+
+def capital(words: Words) -> str:
+    text = render(words)
+    return text[:1].upper() + text[1:]
+
+
+def condition_names(fighter: Combatant) -> str:
+    return ", ".join(dict.fromkeys(render(condition.label) for condition in fighter.conditions))
+
+
+def state_of(game: Game, fighter: Combatant) -> str:
+    label = game.health.gauge(fighter).label
+    return joined(label, tr("out") if fighter.out else None, condition_names(fighter))
+
+
+def is_open(prospect: Prospect) -> bool:
+    return prospect.allowed or prospect.turn_first is not None
+
+
+def odds_of(prospect: Prospect) -> str:
+    return joined(capital(prospect.needs), percent(prospect.hit))
+
+
+def cover_of(prospect: Prospect) -> Words | None:
+    degree = prospect.engagement.shelter.degree
+    return degree.label if degree else None
+
+
+def save_of(exposure: Exposure) -> str:
+    cover = exposure.shelter.degree.label if exposure.shelter.degree else None
+    if exposure.needs is None:
+        return joined(tr("unaffected") if exposure.escapes else tr("cannot avoid it"), cover)
+    chance = percent(exposure.escapes)
+    return joined(tr("saves on {n}+", n=exposure.needs), chance, cover)
+
+
+def roll_context(game: Game, fight: Fight, actions: Sequence[Action], ask: Ask) -> list[Words]:
+    """What a typed roll is for, and what it needs."""
+    position, _, key = ask.key.rpartition("/")
+    action = actions[int(position)] if position.isdigit() else actions[0]
+    try:
+        if isinstance(action, Attack):
+            return _attack_context(Prospect(game, fight, action), key)
+        if isinstance(action, Cast):
+            aim, exposed = exposures(game, fight, action)
+            saves = (capital(save_of(e)) for e in exposed if key == f"save.{e.target.id}")
+            return [tr("{who} uses {spell}.", who=aim.caster.who, spell=aim.effect.name), *saves]
+    except BroquelError:
+        pass  # It builds on an earlier action of the same step, so there is nothing to say yet.
+    return []
+
+
+def _attack_context(prospect: Prospect, key: str) -> list[Words]:
+    e = prospect.engagement
+    if key.startswith("damage"):
+        return [tr("It hits {who}.", who=e.target.who)]
+    who, weapon = e.attacker.who, e.weapon.name
+    return [
+        tr("{who} attacks {target} with {weapon}.", who=who, target=e.target.who, weapon=weapon),
+        joined(odds_of(prospect), cover_of(prospect)),
+    ]
+
+
+def round_of(fight: Fight) -> str:
+    if fight.ended:
+        return tr("The fight has ended")
+    return tr("Round {n}", n=fight.round) if fight.round else tr("Before the fight")
