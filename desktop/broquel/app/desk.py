@@ -101,13 +101,16 @@ class Desk:
 
     def load(self) -> Campaign:
         """All of it as one value, for files, paper and commands."""
+        from broquel.exchange.casting import with_present_names
+
         head = self.head
         with self.workspace.library.reading() as db:
             lists = {kind: tuple(records.everything(db, self.id, kind)) for kind in KINDS}
             saved = tuple(fights.load(db, fight.id) for fight in fights.heads(db, self.id)[::-1])
             campaign = Campaign(head.name, head.system, head.rulings, fights=saved)
             campaign = replace(campaign, **{str(kind): found for kind, found in lists.items()})
-            return replace(campaign, pictures=extras.get_pictures(db, picture_ids(campaign)))
+            pictures = extras.get_pictures(db, picture_ids(campaign))
+        return with_present_names(replace(campaign, pictures=pictures))
 
 
 def _without(record: Record, characters: set[str]) -> Record:

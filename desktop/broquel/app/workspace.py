@@ -21,12 +21,18 @@ def picture_id(content: bytes) -> str:
 
 
 class Workspace:
-    def __init__(self, path: Path, create: bool = False) -> None:
-        self.gate = Gate(Library(path, create))
+    def __init__(
+        self, path: Path, create: bool = False, read_only: bool = False, patience: float = 0
+    ) -> None:
+        self.gate = Gate(Library(path, create, read_only, patience))
         self.watchers: Watchers[Sequence[Change]] = Watchers()
         """Told what each edit, undo and redo changed, once it is committed."""
-        with self.library.reading() as db:
-            self._settings = extras.all_settings(db)
+        try:
+            with self.library.reading() as db:
+                self._settings = extras.all_settings(db)
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def library(self) -> Library:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
+from broquel.cli.output import warn
 from broquel.core import encounter, sheet
 from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput, at
@@ -99,7 +100,10 @@ def read_campaign(path: Path, system: str | None, name: str | None) -> Campaign:
             return _from_library(path, system, name)
     from broquel.exchange.reading import read_file
 
-    return read_file(path, system).campaign
+    reading = read_file(path, system)
+    for notice in reading.notices:
+        warn(str(notice))
+    return reading.campaign
 
 
 def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
@@ -108,7 +112,7 @@ def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
     from broquel.app.desk import Desk
     from broquel.app.workspace import Workspace
 
-    with closing(Workspace(path)) as workspace:
+    with closing(Workspace(path, read_only=True)) as workspace:
         heads = [head for head in workspace.campaigns() if system in (None, head.system)]
         if name:
             unknown = msg("there is no campaign called “{name}”", name=name)

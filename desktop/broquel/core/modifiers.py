@@ -21,6 +21,8 @@ class Target(Struct, frozen=True):
     key: str
     label: Message
     kind: Literal["number", "flag", "degree"] = "number"
+    refers: str = ""
+    """The key of the character's field whose entries can narrow it."""
 
 
 SPEED = Target("speed", msg("Speed"))

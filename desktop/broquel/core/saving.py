@@ -9,7 +9,7 @@ from broquel.core.errors import BadInput
 from broquel.core.messages import Words, msg
 from broquel.core.names import new_id
 
-_SQLITE = b"SQLite format 3\0"
+SQLITE_HEADER = b"SQLite format 3\0"
 _CAUSES = {
     errno.ENOSPC: msg("the disk is full"),
     errno.EDQUOT: msg("the disk is full"),
@@ -34,7 +34,7 @@ def is_database(path: Path) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            return file.read(len(_SQLITE)) == _SQLITE
+            return file.read(len(SQLITE_HEADER)) == SQLITE_HEADER
     except OSError:
         return False
 

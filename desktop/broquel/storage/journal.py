@@ -44,9 +44,10 @@ def record(db: Connection, label: Message, changes: Sequence[Change], merge: str
         for c in changes:
             before = first.get((c.subject, c.id), c).before
             first[c.subject, c.id] = Change(c.campaign, c.subject, c.id, before, c.after)
-        db.execute(
-            update(edits).filter_by(serial=last.serial).values(body=encoded(list(first.values())))
-        )
+        if left := [c for c in first.values() if c.before != c.after]:
+            db.execute(update(edits).filter_by(serial=last.serial).values(body=encoded(left)))
+        else:
+            db.execute(delete(edits).filter_by(serial=last.serial))
         return
     row = {"undone": False, "merge": merge, "label": encoded(label), "body": encoded(changes)}
     serial = db.execute(insert(edits).returning(edits.c.serial), row).scalar_one()

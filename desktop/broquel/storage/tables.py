@@ -14,8 +14,6 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-FORMAT = 1
-"""Kept in SQLite's `user_version`."""
 APPLICATION_ID = 0x4252514C
 """“BRQL”, in SQLite's `application_id`: tells a library from any other database."""
 

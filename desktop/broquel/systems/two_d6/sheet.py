@@ -98,7 +98,7 @@ SCHEMA = Schema(
         ALL_IP,
         *(Target(f"ip.{key}", msg("IP-{type}", type=key)) for key in TYPE_KEYS),
         *shared.attribute_targets(ATTRIBUTES),
-        Target("skill", msg("Every skill")),
+        Target("skill", msg("Every skill"), refers=SKILLS.key),
         *GRID_TARGETS,
     ),
     rulings=Shape(HALF_COVER, THREE_QUARTERS_COVER),

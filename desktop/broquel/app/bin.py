@@ -1,0 +1,32 @@
+"""Bringing deleted things back."""
+
+from collections.abc import Sequence
+
+from broquel.app.workspace import Workspace
+from broquel.core import encounter
+from broquel.core.messages import msg
+from broquel.storage import bin, records
+from broquel.storage.bin import Binned
+from broquel.storage.journal import Change
+
+
+def binned(workspace: Workspace) -> list[Binned]:
+    with workspace.library.reading() as db:
+        return bin.binned(db)
+
+
+def bring_back(workspace: Workspace, items: Sequence[Binned]) -> None:
+    """As one edit. An encounter brings back the deleted characters that it needs."""
+    with workspace.library.reading() as db:
+        values = {item: bin.value_of(db, item) for item in items}
+        for item in [item for item in items if item.subject == "encounters"]:
+            needed = set(map(encounter.CHARACTER.of, encounter.COMBATANTS.of(values[item])))
+            needed -= records.get(db, item.campaign, "characters", needed).keys()
+            for other in bin.binned(db) if needed else ():
+                if (other.campaign, other.subject) == (
+                    item.campaign,
+                    "characters",
+                ) and other.id in needed:
+                    values[other] = bin.value_of(db, other)
+    changes = [Change(i.campaign, i.subject, i.id, None, value) for i, value in values.items()]
+    workspace.edit(msg("Bring back from the bin"), changes)

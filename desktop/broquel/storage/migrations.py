@@ -1,0 +1,47 @@
+"""Bringing a library of an earlier format up to the present one.
+
+To change the format, change `tables`, append a function to `MIGRATIONS`, and keep a library and an
+exchange file of the new format in tests/formats. A released migration is never edited.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+if TYPE_CHECKING:
+    from alembic.operations import Operations
+
+Migration = Callable[["Operations"], None]
+
+FIRST_FORMAT = 1
+MIGRATIONS: Sequence[Migration] = ()
+"""The first takes format 1 to format 2, and so on. The format is SQLite's `user_version`."""
+
+
+def present_format() -> int:
+    return FIRST_FORMAT + len(MIGRATIONS)
+
+
+def stored_format(db: Connection) -> int:
+    return int(db.exec_driver_sql("PRAGMA user_version").scalar_one())
+
+
+def stamp(db: Connection) -> None:
+    db.exec_driver_sql(f"PRAGMA user_version = {present_format()}")
+
+
+def migrate(db: Connection) -> bool:
+    """Run those that are due, and say whether every row still has its parent.
+
+    The caller holds the transaction, begun with foreign keys off: with them on, rebuilding a table
+    deletes its children.
+    """
+    from alembic.migration import MigrationContext
+    from alembic.operations import Operations
+
+    operations = Operations(MigrationContext.configure(db))
+    for migration in MIGRATIONS[stored_format(db) - FIRST_FORMAT :]:
+        migration(operations)
+    stamp(db)
+    return db.exec_driver_sql("PRAGMA foreign_key_check").first() is None

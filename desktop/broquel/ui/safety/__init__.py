@@ -1,0 +1,1 @@
+"""Keeping work safe: failed writes, backups, the bin, and libraries that will not open."""

@@ -1,0 +1,48 @@
+"""The bin of deleted things."""
+
+from datetime import datetime
+
+from PySide6.QtWidgets import QAbstractItemView, QWidget
+
+from broquel.app.bin import binned, bring_back
+from broquel.app.workspace import Workspace
+from broquel.core.messages import msg, tr
+from broquel.ui.kit.dialogs import Dialog
+from broquel.ui.kit.notices import EmptyState
+from broquel.ui.safety.listing import chosen_rows, table, when
+
+_SUBJECTS = {
+    "campaign": msg("Campaign"),
+    "characters": msg("Character"),
+    "gear": msg("Gear"),
+    "encounters": msg("Encounter"),
+    "conditions": msg("Condition"),
+    "templates": msg("Template"),
+    "fight": msg("Fight"),
+}
+
+
+def show_bin(window: QWidget, workspace: Workspace) -> Dialog:
+    dialog, items = Dialog(window, tr("Bin")), binned(workspace)
+    dialog.add_button(tr("Close"), dialog.reject)
+    if not items:
+        sentence = tr("Whatever you delete waits here, for as long as you keep the library.")
+        dialog.body.addWidget(EmptyState("delete", sentence, title=tr("The bin is empty")))
+    else:
+        rows = (
+            (i.name, _SUBJECTS[i.subject], when(datetime.fromisoformat(i.deleted)), i.campaign_name)
+            for i in items
+        )
+        view = table(
+            tr("Deleted things"), (tr("Name"), tr("Kind"), tr("Deleted"), tr("Campaign")), rows
+        )
+        view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        dialog.body.addWidget(view, 1)
+
+        def restore() -> None:
+            bring_back(workspace, [items[row] for row in chosen_rows(view)])
+            dialog.accept()
+
+        dialog.add_button(tr("Bring back"), restore, "primary")
+    dialog.open()
+    return dialog

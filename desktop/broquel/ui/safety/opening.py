@@ -1,0 +1,67 @@
+"""A library that will not open is named, left untouched, and met with a way forward."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from broquel.app import keeping
+from broquel.app.preferences import default_library
+from broquel.core.messages import tr
+from broquel.storage import backups, copying
+from broquel.storage.problems import InUse, Newer, ReadOnly, StorageError
+from broquel.ui.kit.dialogs import Dialog
+from broquel.ui.kit.files import ask_to_open
+from broquel.ui.kit.text import label, muted
+from broquel.ui.safety.backups import choose_backup, described
+from broquel.ui.safety.listing import when
+
+
+def offer_way_forward(
+    parent: QWidget | None, error: StorageError, on_library: Callable[[Path], object]
+) -> Dialog:
+    """`on_library` gets a library to open instead, which may have to be created."""
+    dialog, path = Dialog(parent, tr("The library cannot be opened")), error.path
+    dialog.body.addWidget(label(tr("The library cannot be opened"), "heading"))
+    dialog.body.addWidget(label(f"{error}.", wrap=True))
+    dialog.setMinimumWidth(560)
+
+    def go_on(library: Path) -> None:
+        on_library(library)
+        dialog.accept()
+
+    def open_another() -> None:
+        ask_to_open(dialog, tr("Open a library"), [(tr("Broquel library"), "*.broquel")], go_on)
+
+    def work_on_a_copy() -> None:
+        copy = keeping.unused_name(path, tr("copy"), default_library().parent)
+        copying.copy(path, copy)
+        go_on(copy)
+
+    def restore(backup: backups.Backup) -> None:
+        go_on(keeping.restore_beside(path, backup))
+
+    dialog.add_button(tr("Close"), dialog.reject)
+    dialog.add_button(tr("Open another…"), open_another)
+    if isinstance(error, ReadOnly | InUse) and path.exists():
+        dialog.add_button(
+            tr("Work on a copy"), work_on_a_copy, "" if isinstance(error, InUse) else "primary"
+        )
+        if isinstance(error, InUse):
+            dialog.add_button(tr("Try again"), lambda: go_on(path), "primary")
+    elif not isinstance(error, Newer) and (good := backups.newest_good(path)):
+        offer = tr(
+            "Its newest good backup is from {date}. {contents}",
+            date=when(good.made),
+            contents=described(good),
+        )
+        note = tr("The backup opens as a new library, and the file is left as it is.")
+        dialog.body.addWidget(label(offer, wrap=True))
+        dialog.body.addWidget(muted(note, wrap=True))
+        dialog.add_button(tr("Other backups…"), lambda: choose_backup(dialog, path, note, restore))
+        dialog.add_button(tr("Restore the backup"), lambda: restore(good), "primary")
+    else:
+        new = keeping.unused_name(path, tr("new"), default_library().parent)
+        dialog.add_button(tr("Start a new library"), lambda: go_on(new))
+    dialog.open()
+    return dialog
