@@ -1,5 +1,6 @@
 """Parsing a command line, and running its command."""
 
+import argparse
 import io
 import os
 import sys
@@ -10,10 +11,30 @@ from broquel.cli import BAD_INPUT, DONE, WRONG_CALL, forecast, numbers, paper, p
 from broquel.cli.window import open_window
 from broquel.core.errors import BroquelError
 from broquel.core.languages import current_language, in_language
-from broquel.core.messages import tr
+from broquel.core.messages import msg_in, tr
+
+_ARGPARSE_WORDS = {
+    message.key: message
+    for message in (
+        msg_in("argparse", "usage: "),
+        msg_in("argparse", "options"),
+        msg_in("argparse", "positional arguments"),
+        msg_in("argparse", "show this help message and exit"),
+        msg_in("argparse", "%(prog)s: error: %(message)s\n"),
+        msg_in("argparse", "argument %(argument_name)s: %(message)s"),
+        msg_in("argparse", "expected one argument"),
+        msg_in("argparse", "invalid %(type)s value: %(value)r"),
+        msg_in("argparse", "invalid choice: %(value)r (choose from %(choices)s)"),
+        msg_in("argparse", "not allowed with argument %s"),
+        msg_in("argparse", "the following arguments are required: %s"),
+        msg_in("argparse", "unrecognized arguments: %s"),
+    )
+}
 
 
 def run(arguments: list[str]) -> int:
+    # argparse asks gettext's global catalogue for its own words, and has no other hook.
+    vars(argparse)["_"] = lambda text: text and str(_ARGPARSE_WORDS.get(text, text))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(
             stream, io.TextIOWrapper
