@@ -29,13 +29,19 @@ class Draft:
         self.record: Record = {}
         self.openings = 0
         """Counts the records opened, so that views know when to forget what they were showing."""
+        self.is_open = False
         self._showing = False
         self.end_typing()
 
     def open(self, shape: Shape, record: Record) -> None:
         self.shape = shape
         self.openings += 1
+        self.is_open = True
         self.follow(record)
+
+    def close(self) -> None:
+        """The record is gone, and nothing half typed may bring it back."""
+        self.is_open = False
 
     def follow(self, record: Record) -> None:
         """Show the record as something else has left it."""
@@ -44,6 +50,8 @@ class Draft:
         self.show()
 
     def show(self) -> None:
+        if not self.is_open:
+            return
         self._showing = True
         try:
             self._show()
@@ -58,7 +66,8 @@ class Draft:
 
     def change(self, path: Path, value: object, label: Message, typed: bool = False) -> None:
         """Raises `BadInput`, and then leaves the record as it was before the typing began."""
-        if self._showing:  # A field that is being hidden reports that it has lost the focus.
+        # A field that is being hidden reports that it has lost the focus, which is no edit.
+        if self._showing or not self.is_open:
             return
         if not typed or path != self._typing_at:
             self.end_typing()

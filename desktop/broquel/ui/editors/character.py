@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPaintEvent
 
 from broquel.app.desk import Desk
 from broquel.app.drafts import Spot
@@ -42,11 +42,17 @@ class CharacterEditor(KindEditor):
         self._odds: SheetOdds | None = None
         self._portrait = Portrait(desk.workspace, self.root)
         self._computed = ComputedPanel(self._override)
-        self._odds_section = Section(tr("Odds"), expanded=False)
-        self._odds_section.toggled.connect(self._show_odds)
         self._odds_timer = QTimer(self, singleShot=True, interval=_ODDS_DELAY_MILLISECONDS)
         self._odds_timer.timeout.connect(self._show_odds)
-        self._sheet = scrolling(boxed(column(*self._cards(), None, spacing=8, margin=12)))
+        self._odds_section: Section | None = None
+        self._gear = Card("", self._form(*desk.game.schema.lists.values()))
+        self._gear.body.setSpacing(2)
+        self._cards = column(self._own_card(), self._gear, spacing=8)
+        page = column(self._cards, None)
+        page.setContentsMargins(12, 12, 2, 12)
+        self._sheet = scrolling(boxed(page))
+        # Its coming and going would shift the fields, and lay them all out twice.
+        self._sheet.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._beside = column(self._computed, spacing=0)
         side = boxed(column(scrolling(boxed(self._beside))), "panel")
         side.setFixedWidth(SIDE_WIDTH)
@@ -54,11 +60,27 @@ class CharacterEditor(KindEditor):
         row((self._sheet, 1), rule(vertical=True), side, spacing=0, on=self.content)
 
     def focus_name(self) -> None:
-        self._forms[0].focus_on(0)
+        self._head.focus_on(0)
 
-    def _cards(self) -> list[QWidget]:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._odds_section is None:
+            QTimer.singleShot(0, self, self._build_the_foot)
+
+    def _build_the_foot(self) -> None:
+        """What is at the bottom of a sheet, mostly out of sight, waits for the first paint."""
+        if self._odds_section is not None:
+            return
+        self._odds_section = Section(tr("Odds"), expanded=False)
+        self._odds_section.toggled.connect(self._show_odds)
+        self._gear.body.addWidget(self._form(sheet.MULTIATTACKS, sheet.POOLS))
+        self._cards.addWidget(Card("", self._odds_section))
+        self._cards.addWidget(Card("", self._form(sheet.NOTES)))
+        self.draft.show()
+
+    def _own_card(self) -> Card:
         schema = self.desk.game.schema
-        head = row(self._portrait, (self._form(sheet.NAME, sheet.SIDE, sheet.TAGS), 1), spacing=10)
+        self._head = self._form(sheet.NAME, sheet.SIDE, sheet.TAGS)
+        head = row(self._portrait, (self._head, 1), spacing=10)
         head.setAlignment(self._portrait, Qt.AlignmentFlag.AlignTop)
         groups: list[Item] = []
         for position, group in enumerate(schema.groups):
@@ -68,9 +90,7 @@ class CharacterEditor(KindEditor):
             groups.append(self._form(*group.fields))
         own = Card("", head, 4, *groups)
         own.body.setSpacing(0)
-        lists = self._form(*schema.lists.values(), sheet.MULTIATTACKS, sheet.POOLS)
-        cards = [own, Card("", lists), Card("", self._odds_section)]
-        return [*cards, Card("", self._form(sheet.NOTES))]
+        return own
 
     def _form(self, *fields: Field[Any]) -> Form:
         shape = self.desk.game.schema.character
@@ -103,7 +123,7 @@ class CharacterEditor(KindEditor):
         if "campaign" in subjects:
             self._rulings = self.desk.head.rulings
         super().follow(changes)
-        if subjects & {"gear", "campaign"} and not is_own and not self.content.isHidden():
+        if subjects & {"gear", "campaign"} and not is_own:
             self.draft.show()
 
     def refresh(self) -> None:
@@ -115,7 +135,7 @@ class CharacterEditor(KindEditor):
         stats = self.desk.game.stats(self._outfit.fighter, self._rulings)
         self._computed.show_stats(stats, sheet.OVERRIDES.of(record))
         self._show_present(bool(sheet.PRESENT.of(record)))
-        if self._odds_section.header.isChecked():
+        if self._odds:
             self._odds_timer.start()
 
     def _show_present(self, is_carried: bool) -> None:
@@ -129,7 +149,7 @@ class CharacterEditor(KindEditor):
             self._present.show_fighter(self._outfit.fighter)
 
     def _show_odds(self) -> None:
-        if not self._odds_section.header.isChecked():
+        if not self._odds_section or not self._odds_section.header.isChecked():
             return
         if self._odds is None:
             from broquel.ui.forecast.sheet_odds import SheetOdds

@@ -5,16 +5,19 @@ from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLabel, QSizePolicy, QWidget
 
 from broquel.core.arithmetic import equation, number
 from broquel.core.explained import Term
 from broquel.core.game import Stat
 from broquel.core.messages import render, tr
-from broquel.ui.kit.layouts import clear, column, row
+from broquel.ui.editors.rows import paint_row, set_shown, write
+from broquel.ui.kit.colours import colours
+from broquel.ui.kit.layouts import clear, column
 from broquel.ui.kit.stat import StatButton
-from broquel.ui.kit.text import ElidedLabel, label, set_tip
-from broquel.ui.kit.theme import styled
+from broquel.ui.kit.text import label, set_tip
+from broquel.ui.kit.theme import font
 
 _ACROSS = 3
 _LONG_CAPTION = 12
@@ -37,7 +40,7 @@ class ComputedPanel(QWidget):
         for position, group in enumerate(self._groups):
             if position < len(runs):
                 group.show_stats(runs[position], overrides)
-            group.setVisible(position < len(runs))
+            set_shown(group, position < len(runs))
 
 
 class _Group(QWidget):
@@ -100,28 +103,35 @@ class _Group(QWidget):
         self._on_override(self._stats[position], value)
 
 
-class _State(QPushButton):
+class _State(QAbstractButton):
     """A number in other circumstances, such as Defence with the shield lost."""
 
     def __init__(self) -> None:
         super().__init__()
-        styled(self, role="quiet")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self._name, self.value = ElidedLabel("", "caption"), label("", "strong")
-        row((self._name, 1), self.value, on=self).setContentsMargins(9, 0, 9, 0)
-        self.setFixedHeight(24)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFixedHeight(22)
         self._term: Term | None = None
         self.clicked.connect(self._explain)
 
     def set_term(self, stat: Stat, term: Term) -> None:
         if term != self._term:
             self._term, self._signed = term, stat.signed
-            name = tr("{number} · {state}", number=stat.term.label, state=term.label)
-            self._name.setText(name)
-            self.value.setText(number(term.value, stat.signed))
+            self._name = tr("{number} · {state}", number=stat.term.label, state=term.label)
             self.setAccessibleName(render(term.label))
-            self.setAccessibleDescription(self.value.text())
-            set_tip(self, equation(term))
+            self.setAccessibleDescription(number(term.value, stat.signed))
+            set_tip(self, f"{self._name}\n{equation(term)}")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_row(painter, self)
+            room = self.rect().adjusted(9, 0, -9, 0)
+            write(painter, room.adjusted(0, 0, -26, 0), self._name, font(13), colours().muted)
+            painter.setFont(font(strong=True))
+            painter.setPen(colours().text)
+            at = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(room, at, self.accessibleDescription())
 
     def _explain(self) -> None:
         from broquel.ui.kit.working import WorkingPopup  # The first paint does not need it.

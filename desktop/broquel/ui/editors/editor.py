@@ -95,8 +95,9 @@ class KindEditor(Editor):
     def _load(self) -> None:
         record = self.desk.get(self.kind, self._id)
         if record is None:
+            self.draft.close()
             self.content.hide()
-        elif self.content.isHidden() or sheet.ID.of(self.draft.record) != self._id:
+        elif not self.draft.is_open or sheet.ID.of(self.draft.record) != self._id:
             self.opening(record)
             self.draft.open(shape_of(self.desk.game, self.kind, record), record)
             self.content.show()

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 class Page(QWidget):
     def commit(self) -> None:
         """Finish what is being typed, as leaving its field would."""
-        field = self.focusWidget()
+        field: QWidget | None = self.focusWidget()
         field = field.lineEdit() if isinstance(field, QComboBox) else field
         if isinstance(field, QLineEdit | QAbstractSpinBox):
             field.editingFinished.emit()

@@ -20,6 +20,7 @@ from broquel.ui.editors.controls import Control
 from broquel.ui.editors.focus import Page, select
 from broquel.ui.editors.lists import ListControl
 from broquel.ui.editors.numbers import NumbersControl
+from broquel.ui.editors.rows import set_shown
 from broquel.ui.editors.texts import text_control
 from broquel.ui.kit.buttons import button, set_text
 from broquel.ui.kit.icons import icon
@@ -65,7 +66,9 @@ class Cell:
         hint = render(field.hint or "")
         is_short = len(hint) <= _SHORT_HINT
         is_block = not control.width
-        self.caption = self.hint = self.error = None
+        self.caption: QLabel | None = None
+        self.hint: QLabel | None = None
+        self.error: QLabel | None = None
         width = control.width
         if control.has_caption:
             words = f"{field.label} · {hint}" if hint and is_short else render(field.label)
@@ -92,7 +95,7 @@ class Cell:
 
     def show_problem(self) -> None:
         if self.error is None:
-            self.error: QLabel | None = _loose(label("", "error", wrap=True))
+            self.error = _loose(label("", "error", wrap=True))
         self.error.setText(self.control.problem)
 
 
@@ -176,10 +179,7 @@ class Form(QWidget):
         for cell in self._cells.values():
             for widget in cell.widgets:
                 is_idle = widget is cell.error and not cell.control.problem
-                if cell not in self._placed or is_idle:
-                    widget.hide()
-                elif self.isVisible() or widget.isHidden():
-                    widget.show()
+                set_shown(widget, cell in self._placed and not is_idle)
         if self._folds and not self._more:
             self._more = button("", self._toggle_more, role="quiet")
         if self._more:
@@ -262,7 +262,7 @@ class RecordForm(Page):
         return self._draft.record
 
     def set_record(self, record: Record) -> None:
-        if not self._draft.openings or record != self.record:
+        if not self._draft.is_open or record != self.record:
             self._draft.open(self._shape, record)
 
     def _refresh(self) -> None:

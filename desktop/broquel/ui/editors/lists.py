@@ -13,7 +13,7 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import Choice, Field, Record, Records, Shape
 from broquel.core.messages import Words, msg, render, tr
 from broquel.ui.editors.controls import Control
-from broquel.ui.editors.rows import RowButton, remove_button
+from broquel.ui.editors.rows import RowButton, remove_button, set_shown
 from broquel.ui.editors.summaries import summary
 from broquel.ui.kit.buttons import button
 from broquel.ui.kit.layouts import column, row
@@ -60,7 +60,7 @@ class ListControl(Control[Records]):
                 self.rows.append(self.new_row(position))
                 self.place(self.rows[-1])
             self.rows[position].show_entry(entry)
-            self.rows[position].setVisible(True)
+            set_shown(self.rows[position], True)
         for spare in self.rows[len(entries) :]:
             spare.setVisible(False)
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from broquel.core.errors import BadInput
 from broquel.core.fields import Numbers
@@ -12,15 +13,42 @@ from broquel.core.messages import msg, render, tr
 from broquel.core.names import fold
 from broquel.ui.editors.completing import CompletingEdit
 from broquel.ui.editors.controls import Control, key_typed
-from broquel.ui.editors.rows import remove_button
+from broquel.ui.editors.rows import remove_button, set_shown
+from broquel.ui.kit.colours import colours
 from broquel.ui.kit.inputs import NumberBox
-from broquel.ui.kit.layouts import column, row
+from broquel.ui.kit.layouts import STRETCH, column, row
 from broquel.ui.kit.text import ElidedLabel, label, set_tip
 
 _NAME_AND_NUMBER = re.compile(r"(.*?)(?:[\s:=]+|(?=[+−-]))([+−-]?[0-9]{1,9})")
 _BOX_WIDTH = 54
 _SHORT_NAME = 8
 _NAMES_ACROSS = 4
+
+
+class _Board(QWidget):
+    """It paints each box's name. A label for each would slow the first sheet down."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._cells: list[tuple[QLayout, QWidget]] = []
+
+    def named(self, box: QWidget) -> QLayout:
+        cell = row(STRETCH, box, spacing=0)
+        self._cells.append((cell, box))
+        return cell
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(colours().muted)
+            for cell, box in self._cells:
+                if not box.isHidden():
+                    room = cell.geometry()
+                    room.setRight(box.x() - 6)
+                    name = painter.fontMetrics().elidedText(
+                        box.accessibleName(), Qt.TextElideMode.ElideRight, room.width()
+                    )
+                    at = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                    painter.drawText(room, at, name)
 
 
 class NumbersControl(Control[Numbers]):
@@ -30,32 +58,31 @@ class NumbersControl(Control[Numbers]):
 
     def build(self) -> None:
         field = self.field
-        self.widget = QWidget()
+        self.widget = self._board = _Board()
         self._boxes: list[NumberBox] = []
         self._keys: list[str] = []
-        self._own: list[tuple[ElidedLabel, QWidget]] = []
-        hint = ElidedLabel(field.hint or "", "caption")
-        head = row(label(field.label, "strong"), (hint, 1), spacing=8)
+        self._removers: list[QWidget] = []
+        head = row(label(field.label, "strong"), spacing=8)
+        if field.hint:
+            head.addWidget(ElidedLabel(field.hint, "caption"), 1)
+        else:
+            head.addStretch(1)
         self._lines = column(head, spacing=4, on=self.widget)
         self._lines.setContentsMargins(0, 8, 0, 0)
         are_short = all(len(render(option.label)) <= _SHORT_NAME for option in field.options)
         across = 6 if are_short else 3
         fixed = self._grid(across)
         for position, option in enumerate(field.options):
-            name = label(option.label, "muted")
-            name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             box = self._new_box()
             box.setAccessibleName(render(option.label))
-            fixed.addLayout(row((name, 1), box), *divmod(position, across))
+            fixed.addLayout(self._board.named(box), *divmod(position, across))
         if field.open:
             self._named = self._grid(_NAMES_ACROSS)
             head.addWidget(self._new_adder())
 
     def _grid(self, columns: int) -> QGridLayout:
         grid = QGridLayout()
-        grid.setHorizontalSpacing(4)
-        grid.setVerticalSpacing(4)
+        grid.setSpacing(4)
         for each in range(columns):
             grid.setColumnStretch(each, 1)
         self._lines.addLayout(grid)
@@ -85,28 +112,26 @@ class NumbersControl(Control[Numbers]):
         fixed = [option.key for option in self.field.options]
         own = [key for key in value if key not in fixed]
         self._keys = fixed + own
-        while len(self._own) < len(own):
+        while len(self._removers) < len(own):
             self._add_cell()
-        for position, (name, remove) in enumerate(self._own):
+        for position, remove in enumerate(self._removers):
             box = self._boxes[len(fixed) + position]
-            if position < len(own):
-                name.setText(own[position])
+            if position < len(own) and box.accessibleName() != own[position]:
                 box.setAccessibleName(own[position])
+                set_tip(box, own[position])
                 remove.setAccessibleName(tr("Remove {name}", name=own[position]))
-            for widget in (name, box, remove):
-                widget.setVisible(position < len(own))
+            for widget in (box, remove):
+                set_shown(widget, position < len(own))
+        self._board.update()
         for key, box in zip(self._keys, self._boxes, strict=False):
             box.set_value(value.get(key, self.field.each))
 
     def _add_cell(self) -> None:
         position = len(self._boxes)
-        name = ElidedLabel("", "muted")
-        name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        remove = remove_button(lambda: self._remove(position))
-        cell = row((name, 1), 5, self._new_box(), remove, spacing=0)
-        self._named.addLayout(cell, *divmod(len(self._own), _NAMES_ACROSS))
-        self._own.append((name, remove))
+        cell = self._board.named(self._new_box())
+        self._named.addLayout(cell, *divmod(len(self._removers), _NAMES_ACROSS))
+        self._removers.append(remove_button(lambda: self._remove(position)))
+        cell.addWidget(self._removers[-1])
 
     def _typed(self, position: int, value: int) -> None:
         box = self._boxes[position]

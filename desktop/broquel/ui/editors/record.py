@@ -68,8 +68,8 @@ class RecordEditor(KindEditor):
 
     def follow(self, changes: Sequence[Change]) -> None:
         super().follow(changes)
-        is_shown = not self.content.isHidden()
-        if self._carriers and is_shown and any(c.subject == "characters" for c in changes):
+        has_news = any(change.subject == "characters" for change in changes)
+        if self._carriers and self.draft.is_open and has_news:
             self._carriers.reload()
 
     def refresh(self) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QToolButton, QWidget
 
 from broquel.core.messages import tr
 from broquel.ui.kit.buttons import Callback, icon_button
@@ -21,6 +21,12 @@ def remove_button(on_click: Callback) -> QToolButton:
     result.setIconSize(QSize(14, 14))
     result.setFixedSize(24, 28)
     return result
+
+
+def set_shown(widget: QWidget, shown: bool) -> None:
+    """`setVisible`, but a new widget in a page not yet on screen is left to appear with it."""
+    if not shown or widget.isHidden():
+        widget.setVisible(shown)
 
 
 class RowButton(QAbstractButton):
@@ -48,11 +54,7 @@ class RowButton(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = colours()
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.accent if self.hasFocus() else QColor(0, 0, 0, 0))
-            if self.underMouse() or self.isChecked():
-                painter.setBrush(theme.hover)
-            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            paint_row(painter, self)
             arrow = "chevron-down" if self.isChecked() else "chevron-right"
             paint_icon(painter, QRect(3, 7, 14, 14), arrow, theme.muted)
             room = self.rect().adjusted(22, 0, -6, 0)
@@ -61,9 +63,9 @@ class RowButton(QAbstractButton):
             named = QRect(room)
             named.setWidth(room.width() * 2 // 3 if self.summary else room.width())
             colour = theme.muted if self._dimmed else theme.text
-            room.setLeft(_write(painter, named, self.name, font(), colour) + 10)
+            room.setLeft(write(painter, named, self.name, font(), colour) + 10)
             line = " ".join(self.summary[:_LONGEST_LINE].split())
-            _write(painter, room, line, font(13), theme.muted)
+            write(painter, room, line, font(13), theme.muted)
 
     def _paint_mark(self, painter: QPainter, room: QRect) -> int:
         theme = colours()
@@ -78,7 +80,17 @@ class RowButton(QAbstractButton):
         return pill.left() - 6
 
 
-def _write(painter: QPainter, room: QRect, text: str, face: QFont, colour: QColor) -> int:
+def paint_row(painter: QPainter, button: QAbstractButton) -> None:
+    """The background of a flat button that is painted by hand."""
+    is_lit = button.underMouse() or button.isChecked()
+    if is_lit or button.hasFocus():
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(colours().accent if button.hasFocus() else colours().hover)
+        painter.setBrush(colours().hover if is_lit else Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(button.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+
+
+def write(painter: QPainter, room: QRect, text: str, face: QFont, colour: QColor) -> int:
     """Returns where the text ends."""
     painter.setFont(face)
     painter.setPen(colour)

@@ -1,0 +1,35 @@
+import pytest
+
+from broquel.app.desk import new_campaign
+from broquel.app.workspace import Workspace
+from broquel.core.messages import msg
+from broquel.exchange.reading import read_file
+from broquel.systems import game_named
+from tests.table import CASES
+
+_CASE_OF = {"2d6": "2d6-duel", "d20": "d20-cover", "eido": "eido"}
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    opened = Workspace(tmp_path / "library.broquel", create=True)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def desk_for(workspace):
+    """A campaign of one game, with the characters of its case."""
+
+    def make(system):
+        desk = new_campaign(workspace, "Test", game_named(system))
+        campaign = read_file(CASES / f"{_CASE_OF[system]}.json").campaign
+        workspace.edit(msg("Import"), desk.changes("characters", campaign.characters))
+        return desk
+
+    return make
+
+
+@pytest.fixture
+def desk(desk_for):
+    return desk_for("2d6")

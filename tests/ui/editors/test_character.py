@@ -1,0 +1,378 @@
+import pytest
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QTextEdit
+
+from broquel.core.messages import msg
+from broquel.storage.problems import StorageError
+from broquel.ui.kit.charts import HealthBar
+from broquel.ui.kit.inputs import NumberBox
+from broquel.ui.kit.stat import StatButton
+from tests.ui.driving import (
+    choose,
+    choose_menu,
+    click,
+    fill,
+    find,
+    find_all,
+    focused,
+    press,
+    settle,
+    texts,
+    top_popup,
+    type_text,
+    wait_until,
+    wheel,
+)
+from tests.ui.editors.sheets import (
+    AWKWARD,
+    SMALLEST,
+    add_item,
+    computed,
+    named,
+    opened,
+    put,
+    says,
+    unfolded,
+)
+
+
+def test_a_number_changes_and_is_saved_before_the_field_is_left(desk):
+    editor = opened(desk, "Iria")
+    fill(editor, "AGI", 9, then=None)
+    assert computed(editor, "Defence") == "13"  # 7 + (9 + 4) / 2
+    assert named(desk, "Iria")["attributes"]["AGI"] == 9
+
+
+def test_a_shield_bonus_neither_stays_nor_stacks(desk):
+    seen = []
+    for _ in range(10):
+        editor = opened(desk, "Iria")
+        click(editor, "Equipped: Broquel")
+        editor.close()
+        editor = opened(desk, "Iria")
+        seen.append(computed(editor, "Defence"))
+        editor.close()
+    assert seen == ["10", "11"] * 5
+
+
+def test_the_wheel_changes_no_field_that_lacks_the_focus(desk):
+    editor = opened(desk, "Iria")
+    row, before = unfolded(editor, "Espada curta"), named(desk, "Iria")
+    for field in (find(editor, "AGI"), find(editor, "Hit points", NumberBox), find(row, "Type")):
+        assert not wheel(field, -1), "the page must get the wheel"
+    assert named(desk, "Iria") == before
+
+
+def test_a_name_that_looks_like_html_stays_text(desk):
+    editor = opened(desk, "Iria")
+    fill(editor, "Name", AWKWARD)
+    fill(unfolded(editor, "Espada curta"), "Name", AWKWARD)
+    assert named(desk, AWKWARD)["weapons"][0]["name"] == AWKWARD
+    for widget in (find(editor, f"Edit {AWKWARD}"), find(editor, AWKWARD, StatButton)):
+        tip = QTextDocument()
+        tip.setHtml(widget.toolTip())
+        assert AWKWARD in tip.toPlainText()
+    click(find(editor, AWKWARD, StatButton))
+    assert AWKWARD in texts(top_popup())
+
+
+@pytest.mark.parametrize(("typed", "value", "shown"), [("1,5", 1.5, "1.5"), ("1/4", 0.25, "1/4")])
+def test_a_rating_takes_a_decimal_comma_or_a_fraction(desk_for, typed, value, shown):
+    desk = desk_for("d20")
+    put(desk, name="Ogre")
+    editor = opened(desk, "Ogre")
+    fill(editor, "Challenge rating", typed)
+    assert named(desk, "Ogre")["challenge"] == value
+    assert find(editor, "Challenge rating").text() == shown
+
+
+def test_typing_in_one_field_undoes_as_one_edit(desk):
+    editor = opened(desk, "Iria")
+    fill(editor, "Name", "Iria de Lugo")
+    fill(find(editor, "Hit points", NumberBox), 125)
+    desk.workspace.undo()
+    assert find(editor, "Hit points", NumberBox).text() == "20"
+    assert find(editor, "Name").text() == "Iria de Lugo"
+    desk.workspace.undo()
+    assert find(editor, "Name").text() == "Iria"
+    desk.workspace.redo()
+    assert find(editor, "Name").text() == "Iria de Lugo"
+
+
+def test_the_cursor_stays_where_the_gm_types(desk):
+    editor = opened(desk, "Iria")
+    field = find(editor, "Name")
+    click(field)
+    press("Home", "Right", "Right")
+    type_text("  x ")
+    assert (focused(), field.text(), field.cursorPosition()) == (field, "Ir  x ia", 6)
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "cause"),
+    [("Hit dice", "2d6 + x", "Hit dice: "), ("AGI", "1000", "−999 to 999"), ("Name", "", "empty")],
+)
+def test_a_wrong_value_is_explained_and_changes_nothing(desk, label, typed, cause):
+    before, last_edit = named(desk, "Iria"), desk.workspace.undo_label()
+    editor = opened(desk, "Iria")
+    fill(editor, label, typed)
+    field = find(editor, label)
+    assert cause in field.accessibleDescription().replace("-", "−")
+    assert field.accessibleDescription() in texts(editor)
+    assert named(desk, "Iria") == before
+    assert desk.workspace.undo_label() == last_edit
+
+
+def test_an_error_does_not_follow_to_the_next_character(desk):
+    editor = opened(desk, "Iria")
+    fill(editor, "Hit dice", "oops", then=None)
+    editor.show_record(named(desk, "Salteador")["id"])
+    assert find(editor, "Hit dice").text() == ""
+    assert not says(editor, "Hit dice: ")
+
+
+def test_a_change_made_elsewhere_is_shown_and_never_overwritten(desk):
+    editor = opened(desk, "Iria")
+    fill(editor, "AGI", 6, then=None)
+    put(desk, **{**named(desk, "Iria"), "hp": 33})
+    assert computed(editor, "Hit points") == "33"
+    type_text("0")
+    assert (named(desk, "Iria")["hp"], named(desk, "Iria")["attributes"]["AGI"]) == (33, 60)
+
+
+def test_a_deleted_character_is_not_brought_back_by_its_editor(desk):
+    editor = opened(desk, "Iria")
+    id = named(desk, "Iria")["id"]
+    fill(editor, "Add to Skills", "Lança 2", then=None)
+    desk.delete("characters", [id], msg("Delete"))
+    editor.commit()
+    assert desk.get("characters", id) is None
+    assert texts(editor) == []
+    desk.workspace.undo()
+    assert computed(editor, "Defence") == "11"
+
+
+def test_typing_is_kept_while_the_library_cannot_be_written(desk, monkeypatch):
+    editor = opened(desk, "Iria")
+
+    def full_disk():
+        raise StorageError(desk.workspace.library.path, "the disk is full")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(desk.workspace.library, "writing", full_disk)
+        fill(editor, "AGI", 9)
+        fill(editor, "FR", 12)
+    assert desk.workspace.gate.retry()
+    assert named(desk, "Iria")["attributes"] == {"FR": 12, "DES": 5, "AGI": 9, "PER": 4, "FOV": 3}
+    assert find(editor, "FR").text() == "12"
+
+
+def test_a_number_can_be_overridden_and_computed_again(desk):
+    editor = opened(desk, "Iria")
+    click(find(editor, "Defence", StatButton))
+    assert "Escudo" in texts(top_popup())
+    fill(None, "Override value", 15, then="Return")
+    assert computed(editor, "Defence") == "15"
+    assert named(desk, "Iria")["overrides"] == {"defence": 15}
+    click(find(editor, "Defence", StatButton))
+    click(None, "Clear")
+    assert computed(editor, "Defence") == "11"
+    assert "overrides" not in named(desk, "Iria")
+
+
+def test_defence_shows_its_other_states(desk):
+    editor = opened(desk, "Iria")
+    states = ("With no shield", "Shield lost", "Skill declined")
+    assert [find(editor, state).accessibleDescription() for state in states] == ["10", "9", "9"]
+    click(editor, "Shield lost")
+    assert says(top_popup(), "the shield is lost")
+
+
+def test_skills_are_added_by_typing_names_and_numbers(desk):
+    put(desk, name="Novo")
+    editor = opened(desk, "Novo")
+    fill(editor, "Add to Skills", "Lança longa 3, Esquiva 4", then="Return")
+    type_text("lanca longa -1\nNadar\n2")
+    assert named(desk, "Novo")["skills"] == {"Lança longa": -1, "Esquiva": 4, "Nadar": 2}
+    assert computed(editor, "Defence") == "9"
+    click(editor, "Remove Esquiva")
+    assert named(desk, "Novo")["skills"] == {"Lança longa": -1, "Nadar": 2}
+    assert find(editor, "Nadar").text() == "2"
+
+
+def test_a_skill_takes_no_fraction(desk):
+    editor = opened(desk, "Iria")
+    fill(editor, "Add to Skills", "Nadar 1,5", then="Return")
+    assert says(editor, "a whole number")
+    assert len(named(desk, "Iria")["skills"]) == 4
+
+
+def test_a_skill_still_being_typed_is_saved_on_quitting(desk):
+    editor = opened(desk, "Iria")
+    fill(editor, "Add to Attributes", "CAR 2", then=None)
+    editor.commit()
+    assert named(desk, "Iria")["attributes"]["CAR"] == 2
+
+
+def test_the_skills_of_others_are_offered(desk):
+    editor = opened(desk, "Iria")
+    fill(editor, "Add to Skills", "facao", then=None)
+    press("Down", "Return")
+    type_text("3\n")
+    assert named(desk, "Iria")["skills"]["Facão"] == 3
+
+
+def test_a_weapon_offers_the_skills_of_its_sheet(desk):
+    editor = opened(desk, "Iria")
+    fill(unfolded(editor, "Espada curta"), "Skill", "ar", then=None)
+    press("Down", "Return")
+    assert named(desk, "Iria")["weapons"][0]["skill"] == "Arco"
+    assert computed(editor, "Espada curta") == "+3"  # (5 + 1) / 2
+
+
+def test_a_field_shows_only_for_the_kind_that_has_it(desk):
+    row = unfolded(opened(desk, "Iria"), "Espada curta")
+    assert not {"Range", "Intensity", "Uses per rest"} & set(texts(row))
+    click(row, "Magic")
+    fill(row, "Intensity", 3)
+    assert "Range" in texts(row)
+    assert find(row, "Edit Espada curta").summary == "3d6 C"
+    click(row, "More options")
+    assert "Uses per rest" in texts(row)
+
+
+def test_tab_follows_the_page_even_for_fields_that_appear_later(desk):
+    row = unfolded(opened(desk, "Iria"), "Espada curta")
+    click(row, "Ranged")
+    find(row, "Type").setFocus()
+    press("Tab")
+    assert focused().accessibleName() == "Range"
+
+
+def test_a_tonfa_is_a_weapon_and_also_a_shield(desk):
+    editor = opened(desk, "Salteador")
+    row = unfolded(editor, "Facão")
+    click(row, "More options")
+    click(row, "Add: Also a shield")
+    fill(row, "IP-E", 2)
+    assert computed(editor, "IP-E") == "2"
+    assert computed(editor, "Defence") == "10"  # With a shield it is Escudo, which he lacks.
+
+
+def test_a_modifier_can_be_given_to_one_skill(desk):
+    editor = opened(desk, "Iria")
+    add_item(editor, "Trait", "Mestra")
+    row = unfolded(editor, "Mestra")
+    click(row, "Add: Modifier")
+    choose(row, "Changes", "Skills: Espada")
+    fill(row, "Adds", 3)
+    assert computed(editor, "Espada curta") == "+6"  # (5 + 4 + 3) / 2
+    fill(row, "Changes", "luck")
+    assert says(row, "nothing called “luck” can be modified")
+    assert named(desk, "Iria")["traits"][0]["modifiers"] == [{"to": "skill.Espada", "add": 3}]
+
+
+def test_a_d20_monster_is_made_on_its_sheet(desk_for):
+    desk = desk_for("d20")
+    put(desk, name="Drake")
+    editor = opened(desk, "Drake")
+    fill(find(editor, "STR", NumberBox), 18)
+    fill(editor, "Proficiency", 3)
+    click(editor, "Proficient saves: STR")
+    add_item(editor, "Weapon", "Bite")
+    row = unfolded(editor, "Bite")
+    fill(row, "Damage", "2d6")
+    choose(row, "Type", "piercing")
+    click(row, "More options")
+    click(row, "Add: Further damage")
+    type_text("1d4\tfire\t")
+    assert (computed(editor, "Bite"), computed(editor, "STR save")) == ("+7", "+7")
+    assert find(row, "Edit Bite").summary == "2d6 + 4 piercing, 1d4 fire"
+    click(row, "Add: On a hit")
+    fill(row, "Gives the condition", "pron", then=None)
+    press("Down", "Return")
+    assert named(desk, "Drake")["weapons"][0]["on_hit"][0]["condition"].lower() == "prone"
+
+
+def test_resistances_are_chips_with_their_exceptions(desk_for):
+    desk = desk_for("d20")
+    put(desk, name="Wight")
+    editor = opened(desk, "Wight")
+    for type in ("cold", "slashing"):
+        click(editor, "Add: Resistant to")
+        choose_menu(None, type)
+    click(editor, "slashing")
+    click(editor, "Except from weapons that are: silvered")
+    assert "* Except from weapons that are: silvered" in texts(editor)
+    click(editor, "cold")
+    click(editor, "Remove cold")
+    assert named(desk, "Wight")["resistant"] == [{"type": "slashing", "except": ["silvered"]}]
+
+
+def test_an_area_of_two_shapes_is_refused_beside_the_second(desk_for):
+    desk = desk_for("d20")
+    put(desk, name="Drake", effects=[{"name": "Breath", "cone": 6}])
+    row = unfolded(opened(desk, "Drake"), "Breath")
+    fill(row, "Burst radius", 2)
+    assert "only one of them" in find(row, "Burst radius").accessibleDescription()
+    assert "burst" not in named(desk, "Drake")["effects"][0]
+
+
+def test_a_multiattack_follows_a_renamed_weapon(desk):
+    editor = opened(desk, "Iria")
+    click(editor, "Add: Multiattack")
+    type_text("Flurry")
+    click(editor, "Add: Attack")
+    fill(editor, "Times", 2)
+    assert find(editor, "Edit Flurry").summary == "2 × Arco curto"
+    fill(unfolded(editor, "Arco curto"), "Name", "Espada curta de prata")
+    assert find(editor, "Edit Flurry").summary == "2 × Espada curta de prata"
+
+
+def test_an_eido_weapon_adds_to_the_rolls(desk_for):
+    desk = desk_for("eido")
+    put(desk, name="Nova")
+    editor = opened(desk, "Nova")
+    fill(editor, "VL", 3)
+    add_item(editor, "Weapon", "Lança")
+    fill(editor, "bLA", 2)
+    fill(editor, "bLD", 1)
+    assert (computed(editor, "Lança"), computed(editor, "Defence roll")) == ("+5", "+4")
+    assert not find_all(editor, "Hit points")
+
+
+def test_rest_heals_wounds_and_refills_pools(desk):
+    present = {"health": {"hp": 7, "max": 20}, "spent": {"flechas": 4}}
+    pools = [{"name": "Flechas", "max": 12}]
+    put(desk, **{**named(desk, "Iria"), "present": present, "pools": pools})
+    editor = opened(desk, "Iria")
+    assert "7/20" in find(editor, "Health", HealthBar).accessibleDescription()
+    assert "Flechas: 8 of 12 left" in texts(editor)
+    click(editor, "Rest")
+    assert "present" not in named(desk, "Iria")
+    assert "Rest" not in texts(editor)
+
+
+def test_notes_and_tags_are_saved_as_they_are_typed(desk):
+    editor = opened(desk, "Iria")
+    fill(editor, "Tags", "guarda, ponte ,")
+    fill(wait_until(lambda: find_all(editor, "Notes", QTextEdit))[0], "<i>Owes</i>\nus", then=None)
+    iria = named(desk, "Iria")
+    assert (iria["tags"], iria["notes"]) == (["guarda", "ponte"], "<i>Owes</i>\nus")
+    assert find(editor, "Tags", QLineEdit).text() == "guarda, ponte"
+
+
+@pytest.mark.parametrize("system", ["2d6", "d20", "eido"])
+def test_every_item_unfolds_within_a_small_screen_and_changes_nothing(desk_for, system):
+    desk = desk_for(system)
+    lists = {key: [{"name": f"{key} {'w' * 80}"}] for key in desk.game.schema.lists}
+    before = put(desk, name="Full", **lists)
+    editor = opened(desk, "Full")
+    for (item,) in lists.values():
+        click(unfolded(editor, item["name"]), "More options")
+    for _ in range(40):
+        press("Tab")
+    settle()
+    assert editor.width() == SMALLEST[0]
+    assert not any(a.horizontalScrollBar().maximum() for a in editor.findChildren(QScrollArea))
+    assert named(desk, "Full") == before

@@ -1,0 +1,88 @@
+import pytest
+
+from broquel.core import fields as f
+from broquel.core.messages import msg
+from broquel.ui.editors.form import RecordForm
+from broquel.ui.editors.rulings import RulingsEditor
+from tests.ui.driving import choose, click, fill, find, show, texts
+from tests.ui.editors.sheets import named, opened, put, says
+
+
+@pytest.mark.parametrize("system", ["2d6", "d20", "eido"])
+@pytest.mark.parametrize("kind", ["conditions", "templates"])
+def test_conditions_and_templates_take_modifiers(desk_for, system, kind):
+    desk = desk_for(system)
+    put(desk, kind, name="Shaken")
+    editor = opened(desk, "Shaken", kind)
+    click(editor, "Add: Modifier")
+    choose(editor, "Changes", "Attack rolls")
+    fill(editor, "Adds", -2)
+    assert named(desk, "Shaken", kind)["modifiers"] == [{"to": "attack", "add": -2}]
+    choose(editor, "Changes", "Cannot act")
+    assert "Adds" not in texts(editor)
+
+
+@pytest.mark.parametrize("system", ["2d6", "d20", "eido"])
+def test_one_gear_editor_serves_every_kind_of_item(desk_for, system):
+    desk = desk_for(system)
+    ids = {key: put(desk, "gear", category=key, name=key)["id"] for key in desk.game.schema.lists}
+    editor = opened(desk, "weapons", "gear")
+    for key, id in ids.items():
+        editor.show_record(id)
+        fill(editor, "Name", f"My {key}")
+    assert [(g["category"], g["name"]) for g in desk.everything("gear")] == [
+        (key, f"My {key}") for key in ids
+    ]
+
+
+def test_a_ruling_reaches_an_open_sheet_and_can_be_restored(desk_for):
+    desk = desk_for("d20")
+    put(desk, name="Guard", ac=12)
+    sheet = opened(desk, "Guard")
+    editor = show(RulingsEditor(desk))
+    fill(editor, "Three-quarters cover adds", 5)
+    assert find(sheet, "In three-quarters cover").accessibleDescription() == "17"
+    click(editor, "Restore the defaults")
+    assert find(editor, "Three-quarters cover adds").text() == "4"
+    desk.workspace.undo()
+    assert find(editor, "Three-quarters cover adds").text() == "5"
+
+
+def test_a_table_of_wounds_out_of_order_is_refused(desk_for):
+    desk = desk_for("eido")
+    editor = show(RulingsEditor(desk))
+    fill(editor, "killing wound", 12)
+    fill(editor, "light wound", 20)
+    assert says(editor, "light wound: a worse wound cannot start at a lower roll")
+    assert desk.head.rulings == {"wounds": {"killing": 12}}
+
+
+def test_a_form_is_built_for_a_shape_that_no_game_has():
+    moods = (f.Option("calm", msg("Calm")), f.Option("wild", msg("Wild")))
+    shape = f.Shape(
+        f.Choice("mood", msg("Mood"), "calm", options=moods),
+        f.Flag("bites", msg("Bites"), when=("mood", ("wild",))),
+        f.OptionalWhole("legs", msg("Legs"), empty=msg("many")),
+        f.DiceText("luck", msg("Luck"), advanced=True),
+        f.Text("secret", msg("Secret"), hidden=True),
+        f.Records("lairs", msg("Lairs"), shape=f.Shape(f.NAME), one=msg("Lair")),
+    )
+    form = show(RecordForm(shape, {"secret": "kept", "legs": 4}))
+    edits = []
+    form.edited.connect(edits.append)
+    assert not {"Bites", "Luck", "Secret"} & set(texts(form))
+    click(form, "Wild")
+    click(form, "Bites")
+    fill(form, "Legs", "")
+    click(form, "More options")
+    fill(form, "Luck", "1d4")
+    click(form, "Add: Lair")
+    fill(form, "Name", "Cave")
+    lairs = [{"name": "Cave"}]
+    assert edits[-1] == {
+        "secret": "kept",
+        "mood": "wild",
+        "bites": True,
+        "luck": "1d4",
+        "lairs": lairs,
+    }
