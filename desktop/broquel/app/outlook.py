@@ -14,10 +14,10 @@ from broquel.core.board.sight import Line, deciding_lines
 from broquel.core.fight import effects
 from broquel.core.fight.actions import Attack, Cast
 from broquel.core.fight.prospects import Exposure, Prospect, exposures
-from broquel.core.fight.shelter import blockers
+from broquel.core.fight.shelter import Shelter, blockers
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
-from broquel.core.messages import Message, Words, counted, msg
+from broquel.core.messages import Message, Words, msg, tr
 from broquel.core.odds import percent
 
 
@@ -80,16 +80,16 @@ class Outlook:
     def catch(self) -> Words:
         if not (self._aimed and self.profile):
             return ""
-        caught = [e.target.name for e in self._aimed[1] if e.shelter.degree < Cover.TOTAL]
+        reached = [e for e in self._aimed[1] if e.shelter.degree < Cover.TOTAL]
+        caught = [
+            tr("{who} (saves {chance})", who=e.target.who, chance=percent(e.escapes))
+            if e.escapes
+            else e.target.name
+            for e in reached
+        ]
         if not caught:
             return msg("{spell} catches nobody.", spell=self.profile.name)
-        return counted(
-            "{spell} catches {n} combatant: {names}.",
-            "{spell} catches {n} combatants: {names}.",
-            len(caught),
-            spell=self.profile.name,
-            names=", ".join(caught),
-        )
+        return msg("It catches {n}: {names}.", n=len(caught), names=", ".join(caught))
 
     @cached_property
     def targets(self) -> list[str]:
@@ -158,17 +158,21 @@ def _attacked(game: Game, prospect: Prospect) -> Mark:
     if not (prospect.allowed or prospect.turn_first):
         return Mark(cover, prospect.objections[-1])
     defence = prospect.blow.defence
+    # Where the defender has answers to choose from, its number is a bonus to a roll.
+    value = number(defence.value, signed=bool(game.all_answers))
     text = msg(
         "{target}: {defence} {n}, {needs}, {chance} to hit.",
-        target=_sheltered(target, cover) if game.space == "grid" else target.who,
+        target=_sheltered(target, prospect.engagement.shelter)
+        if game.space == "grid"
+        else target.who,
         defence=defence.label,
-        n=defence.value,
+        n=value,
         needs=prospect.needs,
         chance=percent(prospect.hit),
     )
     if not prospect.allowed:
         text = msg("{odds} It takes a turn to face it, which is free.", odds=text)
-    shown = f"{defence.label} {number(defence.value)}"
+    shown = f"{defence.label} {value}"
     return Mark(cover, text, prospect.hit, shown, needs_turn=not prospect.allowed)
 
 
@@ -176,10 +180,15 @@ def _exposed(exposure: Exposure) -> Mark:
     target, cover = exposure.target, exposure.shelter.degree
     if cover == Cover.TOTAL:
         return Mark(cover, msg("{who} is safe in total cover.", who=target.who))
-    who, chance = _sheltered(target, cover), percent(exposure.escapes)
+    who, chance = _sheltered(target, exposure.shelter), percent(exposure.escapes)
     text = msg("{target}: {chance} to save.", target=who, chance=chance)
     return Mark(cover, text, exposure.escapes, is_save=True)
 
 
-def _sheltered(target: Combatant, cover: Cover) -> Message:
-    return msg("{who}, with {cover}", who=target.who, cover=cover.label)
+def _sheltered(target: Combatant, shelter: Shelter) -> Message:
+    """Where the cover is not what the lines show, it says why."""
+    cover = shelter.degree.label
+    if shelter.passed_over:
+        why = shelter.passed_over[-1][1]
+        return msg("{who}, with {cover} ({why})", who=target.who, cover=cover, why=why)
+    return msg("{who}, with {cover}", who=target.who, cover=cover)

@@ -13,6 +13,7 @@ from broquel.app.outlook import Outlook, Plan
 from broquel.core.board.grid import OPEN, Point
 from broquel.core.board.palette import terrain
 from broquel.core.board.reach import AHEAD, FACINGS, Facing
+from broquel.core.board.sight import Line
 from broquel.core.fight.actions import Move, Paint
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import msg
@@ -20,7 +21,7 @@ from broquel.ui.board import overlays
 from broquel.ui.board.gestures import Gesture, Remark
 from broquel.ui.board.grid_gestures import BRUSH, Carry, GridGesture, Stroke
 from broquel.ui.board.ground import PATTERNED, Ground
-from broquel.ui.board.tokens import DETAILED, Tokens
+from broquel.ui.board.tokens import Tokens
 from broquel.ui.board.view import ARROWS, BoardView, Command, Key
 from broquel.ui.kit.colours import colours
 
@@ -80,6 +81,7 @@ class GridView(BoardView):
         seen = QRectF(self.rect())
         rects = ((fighter, self.token_rect(fighter)) for fighter in self.visible())
         shown = {fighter.id: rect for fighter, rect in rects if rect and seen.intersects(rect)}
+        overlays.paint_lines(painter, self, self.sight_lines())
         if self.gesture and self.gesture.started:
             self.gesture.draw(painter)
         for id, rect in shown.items():
@@ -87,6 +89,14 @@ class GridView(BoardView):
             self.tokens.paint(painter, rect, self.shown.combatants[id], on_grid=True)
         if not self.tokens.for_players:
             self._draw_odds(painter, shown)
+
+    def sight_lines(self) -> tuple[Line, ...]:
+        """Those to whoever is pointed at, or to the target while anything is dragged."""
+        if self.tokens.for_players:
+            return ()
+        lines = () if self.tool else self.outlook.lines(self.pointed or "")
+        is_dragging = self.gesture and self.gesture.started
+        return lines or (self.outlook.lines(self.target or "") if is_dragging else ())
 
     def _ring(self, painter: QPainter, id: str, rect: QRectF) -> None:
         theme = colours()
@@ -100,14 +110,9 @@ class GridView(BoardView):
     def _draw_odds(self, painter: QPainter, shown: dict[str, QRectF]) -> None:
         outlook = self.outlook
         focus = self.pointed if outlook.mark(self.pointed or "") else self.target
-        if self.pointed and not self.tool:
-            overlays.paint_lines(painter, self, outlook.lines(self.pointed))
-        elif self.gesture and self.target:
-            overlays.paint_lines(painter, self, outlook.lines(self.target))
         for id in (*(id for id in outlook.targets if id != focus), focus):
             if id in shown and id and (mark := outlook.mark(id)):
-                in_full = id == focus or (mark.is_save and self.scale >= 3 * DETAILED)
-                overlays.paint_mark(painter, shown[id], mark, in_full)
+                overlays.paint_mark(painter, shown[id], mark, in_full=id == focus)
 
     def remark(self) -> Remark:
         grid, outlook = self.fight.grid, self.outlook

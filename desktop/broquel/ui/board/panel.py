@@ -78,11 +78,11 @@ class BoardPanel(QWidget):
         )
         empty = EmptyState("grid", sentence, self._add, title=tr("No board, and none is needed"))
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(QWidget() if self._for_players else empty)
+        self._pages.addWidget(boxed(column(empty)))
         self._pages.addWidget(board)
         if self._for_players:
-            head.hide()
-            foot.hide()
+            for part in (head, foot, empty):
+                part.hide()
 
     def show_fight(self, fight: Fight) -> None:
         self._pages.setCurrentIndex(fight.board is not None)

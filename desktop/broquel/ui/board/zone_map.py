@@ -21,10 +21,10 @@ from broquel.ui.kit.theme import font
 if TYPE_CHECKING:
     from broquel.ui.board.zones import ZonesView
 
-PITCH = (220, 130)
+PITCH = (176, 120)
 """Pixels, at full size, between zones whose spots are 1 apart."""
-_WIDTH, _HEADER, _ROW, _PADDING, _GAP = 184, 30, 36, 5, 26
-_TOKEN = 28
+_WIDTH, _HEADER, _ROW, _PADDING, _GAP = 148, 30, 38, 4, 24
+_TOKEN = 26
 _SNAP = 10
 
 
@@ -78,7 +78,7 @@ def paint_map(painter: QPainter, view: "ZonesView") -> None:
     painter.restore()
     for fighter in fighters:
         row = layout.rows[fighter.id]
-        token = QRectF(row.x() + 4, row.center().y() - _TOKEN / 2, _TOKEN, _TOKEN)
+        token = QRectF(row.x() + 5, row.y() + 4, _TOKEN, _TOKEN)
         view.tokens.paint(painter, view.on_widget(token), fighter, on_grid=False)
     if not layout.boxes and not view.read_only:
         painter.setPen(theme.muted)
@@ -113,12 +113,12 @@ def _paint_row(painter: QPainter, view: "ZonesView", row: QRectF, fighter: Comba
     elif fighter.id == view.selected and not view.read_only:
         paint_ring(painter, frame, theme.muted, Qt.PenStyle.DotLine)
     upper = QRectF(row.x() + _TOKEN + 10, row.y() + 2, row.width() - _TOKEN - 15, 17)
-    bar = QRectF(upper.right() - 30, upper.center().y() - 2, 30, 4)
+    bar = QRectF(row.x() + 5, row.bottom() - 7, _TOKEN, 3.5)
     paint_health(painter, bar, *view.tokens.health(fighter))
     ink = theme.muted if fighter.out else theme.text
-    _write(painter, upper.adjusted(0, 0, -34, 0), fighter.name, 13, ink, strong=True)
+    _write(painter, upper, fighter.name, 14, ink, strong=True)
     text, colour = _note(view, fighter)
-    _write(painter, upper.translated(0, 15), text, 12, colour)
+    _write(painter, upper.translated(0, 16), text, 12, colour)
 
 
 def _note(view: "ZonesView", fighter: Combatant) -> tuple[str, QColor]:

@@ -1,0 +1,187 @@
+"""The encounter builder: who fights, where, and how it is likely to go."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
+
+from broquel.app.desk import Desk
+from broquel.app.encounters import Preparation
+from broquel.app.fights import begin_fight
+from broquel.core import encounter, sheet
+from broquel.core.errors import BadInput
+from broquel.core.fields import Record, changed
+from broquel.core.messages import msg, render, tr
+from broquel.storage.journal import Change
+from broquel.ui.encounters.roster import Roster
+from broquel.ui.encounters.staging import Staging
+from broquel.ui.forecast.odds_table import OddsTable
+from broquel.ui.forecast.panel import ForecastPanel
+from broquel.ui.kit.buttons import button, icon_button
+from broquel.ui.kit.inputs import line_edit
+from broquel.ui.kit.layouts import STRETCH, Card, boxed, column, row, scrolling
+from broquel.ui.kit.notices import Banner, InlineError
+from broquel.ui.kit.text import literal
+from broquel.ui.kit.theme import styled
+
+_SIDE_WIDTH = 336
+_TYPING_PAUSE = 400
+"""Milliseconds. A large board makes a record too slow to store at every letter."""
+
+
+class EncounterPage(QWidget):
+    fight_begun = Signal(object)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._id = desk, ""
+        self._prepared: Preparation | None = None
+        self._typing = QTimer(self, interval=_TYPING_PAUSE)
+        """It runs for as long as there is typing that has not been stored."""
+        self._typing.timeout.connect(self._store_texts)
+        self._trouble = Banner()
+        head = self._head()
+        self._work = boxed(row(self._side(), (self._stage(), 1), spacing=8))
+        self._content = boxed(column(head, self._trouble, (self._work, 1), spacing=8))
+        self._content.hide()
+        column(self._content, margin=12, on=self)
+        stop = desk.workspace.watchers.add(self._follow)
+        self.destroyed.connect(lambda: stop())
+
+    def _head(self) -> QWidget:
+        self._name = styled(line_edit(sheet.NAME.label), role="title")
+        self._name_error = InlineError(self._name)
+        self._name.textEdited.connect(lambda: self._typing.start())
+        self._name.editingFinished.connect(self._store_texts)
+        self._starters = (
+            icon_button("print", tr("Print the pack"), self._print),
+            button(
+                tr("Trial run"),
+                lambda: self._begin(trial=True),
+                tip=tr("A fight that leaves the party unhurt"),
+            ),
+            button(tr("Start the fight"), self._begin, icon="play", role="primary"),
+        )
+        return boxed(column(row((self._name, 1), *self._starters), self._name_error, spacing=2))
+
+    def _side(self) -> QWidget:
+        self._roster = Roster(self._desk, self._edit)
+        self.forecast = ForecastPanel(self._desk)
+        self.forecast.balanced.connect(lambda counts: self._edit(lambda p: p.balance(counts)))
+        side = scrolling(boxed(column(self._roster, Card("", self.forecast), STRETCH, spacing=8)))
+        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        side.setFixedWidth(_SIDE_WIDTH)
+        return side
+
+    def _stage(self) -> QWidget:
+        self._staging = Staging(self._desk, self._edit)
+        self._odds = OddsTable(self._desk.game)
+        self._notes = styled(QPlainTextEdit(), role="flat")
+        self._notes.setAccessibleName(render(sheet.NOTES.label))
+        self._notes.setPlaceholderText(tr("What happens here, what the foes want, the loot…"))
+        self._notes.setTabChangesFocus(True)
+        self._notes.textChanged.connect(self._typing.start)
+        self._notes_error = InlineError()
+        self._tabs = QTabWidget()
+        self._tabs.addTab(self._staging, literal(encounter.BOARD.label))
+        self._tabs.addTab(boxed(column(self._odds, margin=8)), literal(tr("Odds")))
+        notes = boxed(column(self._notes, self._notes_error, margin=8))
+        self._tabs.addTab(notes, literal(sheet.NOTES.label))
+        self._tabs.setCornerWidget(self._staging.chooser)
+        self._tabs.currentChanged.connect(self._show_chooser)
+        return boxed(column(self._tabs, margin=1), "card")
+
+    def show_record(self, id: str) -> None:
+        if id != self._id:
+            self.commit()
+            self._id = id
+            self._load()
+            self._staging.panel.view.set_tool("")
+            self._staging.panel.view.fit()
+
+    def commit(self) -> None:
+        self._store_texts()
+        self._roster.commit()
+
+    def _follow(self, changes: Sequence[Change]) -> None:
+        ours = [change for change in changes if change.campaign == self._desk.id]
+        if any(change.subject == "campaign" and change.after is None for change in ours):
+            return
+        if any(change.subject == "characters" for change in ours):
+            self._roster.search.refill()
+        cast = {member.band[0] for member in self._prepared.members} if self._prepared else set()
+        if any(c.id in (self._id, *cast) or c.subject in ("campaign", "conditions") for c in ours):
+            self._load()
+
+    def _load(self) -> None:
+        record = self._desk.get("encounters", self._id)
+        self._prepared = None
+        self._content.setVisible(record is not None)
+        if record is None:
+            return
+        self._show_texts(record)
+        try:
+            self._prepared = prepared = Preparation(self._desk, record)
+        except BadInput as error:
+            self._trouble.announce(tr("This encounter cannot be opened: {why}", why=str(error)))
+        else:
+            self._trouble.hide()
+            self._roster.show_encounter(prepared)
+            self._staging.show_fight(prepared.fight)
+            self._odds.show_fight(prepared.fight)
+            self.forecast.show_encounter(prepared.record)
+        self._work.setEnabled(self._prepared is not None)
+        for starter in self._starters:
+            starter.setEnabled(bool(self._prepared and self._prepared.members))
+        self._show_chooser()
+
+    def _show_chooser(self) -> None:
+        has_tokens = bool(self._prepared and self._prepared.fight.board and self._prepared.members)
+        self._staging.chooser.setVisible(has_tokens and self._tabs.currentWidget() is self._staging)
+
+    def _show_texts(self, record: Record) -> None:
+        """An echo of what is being typed leaves the field, and its cursor, alone."""
+        if self._typing.isActive():
+            return
+        if " ".join(self._name.text().split()) != sheet.NAME.of(record):
+            self._name.setText(sheet.NAME.of(record))
+            self._name.setCursorPosition(0)
+            self._name_error.set_error("")
+        if self._notes.toPlainText() != sheet.NOTES.of(record):
+            self._notes.setPlainText(sheet.NOTES.of(record))
+            self._typing.stop()
+
+    def _store_texts(self) -> None:
+        was_typing = self._typing.isActive()
+        self._typing.stop()
+        record = self._desk.get("encounters", self._id) if was_typing else None
+        if record is None:
+            return
+        for field, text, error in (
+            (sheet.NAME, self._name.text(), self._name_error),
+            (sheet.NOTES, self._notes.toPlainText(), self._notes_error),
+        ):
+            try:
+                record = changed(record, (field.key,), field.read(text) or None)
+            except BadInput as problem:
+                error.set_error(problem)
+            else:
+                error.set_error("")
+        self._desk.put("encounters", record, msg("Edit the encounter"), f"texts {self._id}")
+
+    def _edit(self, change: Callable[[Preparation], object]) -> None:
+        self._store_texts()
+        self._desk.workspace.gate.settle()
+        if self._prepared:
+            change(self._prepared)
+
+    def _begin(self, trial: bool = False) -> None:
+        self.commit()
+        if self._prepared:
+            self.fight_begun.emit(begin_fight(self._desk, self._prepared.record, trial))
+
+    def _print(self) -> None:
+        from broquel.ui.printing.commands import print_encounter
+
+        self.commit()
+        print_encounter(self, self._desk, self._id)
