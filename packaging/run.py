@@ -4,6 +4,9 @@ python3 packaging/run.py [ARGUMENTS]     broquel itself: the window, or one of i
 python3 packaging/run.py test [PYTEST]   the tests
 python3 packaging/run.py lint            ruff, mypy and import-linter
 python3 packaging/run.py benchmarks      the benchmarks
+python3 packaging/run.py soak            the long tests of keeping work
+python3 packaging/run.py bundle          a desktop bundle, in dist/
+python3 packaging/run.py check WHAT      the main job from the installed `wheel` or `bundle`
 python3 packaging/run.py python ...      the environment's own Python, in the checkout
 """
 
@@ -21,6 +24,7 @@ ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
 STAMP = ENVIRONMENT / "installed"
+_VERSIONED = f"python{sys.version_info.major}.{sys.version_info.minor}"
 
 TASKS = {
     "test": [[PYTHON, "-m", "pytest", "-n", "auto", "-q"]],
@@ -31,8 +35,13 @@ TASKS = {
         [str(SCRIPTS / "lint-imports")],
     ],
     "benchmarks": [[PYTHON, "-m", "tests.benchmarks"]],
+    "soak": [[PYTHON, "-m", "tests.soak"]],
+    "bundle": [[PYTHON, "packaging/bundle.py"]],
+    "check": [[PYTHON, "packaging/check_installed.py"]],
     "python": [[PYTHON]],
 }
+PROGRAMS = {"bundle": {"objdump": "binutils"}, "check": {"Xvfb": "xvfb", "xdotool": "xdotool"}}
+"""What some tasks need on Linux, each with its Debian package."""
 
 
 def say(text: str) -> None:
@@ -67,8 +76,9 @@ def prepare_environment(with_tools: bool) -> None:
         return
     if not STAMP.exists():
         # Debian ships Python without the part that puts pip in an environment.
-        package = f"python{sys.version_info.major}.{sys.version_info.minor}-venv"
-        if importlib.util.find_spec("ensurepip") is None and not install_system([package]):
+        if importlib.util.find_spec("ensurepip") is None and not install_system(
+            [f"{_VERSIONED}-venv"]
+        ):
             sys.exit(1)
         venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
     say("Installing Broquel's libraries into .venv. This takes a minute or two, once.")
@@ -79,9 +89,17 @@ def prepare_environment(with_tools: bool) -> None:
     STAMP.write_text(wanted)
 
 
-def prepare_qt() -> None:
+def prepare_system(task: str) -> None:
     """Broquel itself says what it cannot do without them, so a failure here stops nothing."""
     missing = subprocess.check_output([PYTHON, "-m", "broquel.cli.display"], text=True).split()
+    if sys.platform == "linux":
+        missing += [
+            package for name, package in PROGRAMS.get(task, {}).items() if not shutil.which(name)
+        ]
+        if (
+            task == "bundle" and sys.base_prefix == "/usr"
+        ):  # Debian's Python keeps its library apart.
+            missing.append(f"lib{_VERSIONED}")
     if missing:
         install_system(missing)
 
@@ -91,7 +109,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("Broquel needs Python 3.11 or later.")
     task = TASKS.get(arguments[0]) if arguments else None
     prepare_environment(with_tools=task is not None)
-    prepare_qt()
+    prepare_system(arguments[0] if arguments else "")
     if task is None:
         return subprocess.call([PYTHON, "-m", "broquel", *arguments])
     for command in task:

@@ -77,8 +77,10 @@ def kept(newest_first: list[Backup]) -> set[Backup]:
 
 _CONTENTS = """
     SELECT name,
-        (SELECT count(*) FROM records WHERE campaign = c.id AND kind = 'characters' AND deleted IS NULL),
-        (SELECT count(*) FROM records WHERE campaign = c.id AND kind = 'encounters' AND deleted IS NULL),
+        (SELECT count(*) FROM records
+            WHERE campaign = c.id AND kind = 'characters' AND deleted IS NULL),
+        (SELECT count(*) FROM records
+            WHERE campaign = c.id AND kind = 'encounters' AND deleted IS NULL),
         (SELECT count(*) FROM fights WHERE campaign = c.id AND deleted IS NULL)
     FROM campaigns AS c WHERE deleted IS NULL ORDER BY name
 """
