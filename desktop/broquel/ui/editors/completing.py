@@ -62,6 +62,7 @@ class CompletingEdit(QLineEdit):
             self._completer.setWidget(self)
             self._completer.activated.connect(self._pick)
         found = [name for name in self._names if fold(text) in fold(name) and name != text]
+        found.sort(key=lambda name: not fold(name).startswith(fold(text)))
         self._model.setStringList(found)
         self._completer.complete()
 

@@ -95,8 +95,8 @@ class _Group(QWidget):
                 self._details[-1].setMinimumWidth(1)
                 grid.addWidget(self._details[-1], position, 1)
             self._states += [_State() for _ in stat.states]
-        for each in range(max(2, across)):
-            grid.setColumnStretch(each, 1)
+        for each, stretch in enumerate((5, 6) if across == 1 else (1,) * across):
+            grid.setColumnStretch(each, stretch)
         self._body.addLayout(column(*self._states, spacing=0))
 
     def _override(self, position: int, value: int | None) -> None:

@@ -1,20 +1,19 @@
 """Forms: the controls for a shape's fields, laid out by how much room each one needs."""
 
 from collections.abc import Callable, Sequence
-from math import ceil
 from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from broquel.app.drafts import Draft, Spot
 from broquel.core import fields as f
 from broquel.core import sheet
 from broquel.core.fields import Field, Record, Shape
-from broquel.core.messages import render, tr
+from broquel.core.messages import tr
 from broquel.ui.editors import controls
+from broquel.ui.editors.cells import COLUMN_WIDTH, COLUMNS, GAP, Cell, in_lines
 from broquel.ui.editors.chips import ChipsControl, chosen_by
 from broquel.ui.editors.controls import Control
 from broquel.ui.editors.focus import Page, select
@@ -25,17 +24,8 @@ from broquel.ui.editors.texts import text_control
 from broquel.ui.kit.buttons import button, set_text
 from broquel.ui.kit.icons import icon
 from broquel.ui.kit.layouts import column
-from broquel.ui.kit.text import label, set_tip
-from broquel.ui.kit.theme import font
 
 Maker = Callable[[Spot, Any], Control[Any]]
-
-COLUMNS = 12
-_GAP = 8
-_COLUMN_WIDTH = 51
-"""With its gap, in the narrowest place that a form is given: an unfolded item on a small screen."""
-_SHORT_HINT = 18
-_HINTED_SPAN = 4
 
 
 def control_for(spot: Spot, field: Field[Any]) -> Control[Any]:
@@ -55,56 +45,6 @@ def control_for(spot: Spot, field: Field[Any]) -> Control[Any]:
         case f.Choices() if not field.open:
             return controls.ChoicesControl(spot, field)
     return text_control(field)(spot, field)
-
-
-class Cell:
-    """A control with its caption, its hint and its error."""
-
-    def __init__(self, control: Control[Any], with_hint: bool) -> None:
-        self.control = control
-        field, widget = control.field, control.widget
-        hint = render(field.hint or "")
-        is_short = len(hint) <= _SHORT_HINT
-        is_block = not control.width
-        self.caption: QLabel | None = None
-        self.hint: QLabel | None = None
-        self.error: QLabel | None = None
-        width = control.width
-        if control.has_caption:
-            words = f"{field.label} · {hint}" if hint and is_short else render(field.label)
-            self.caption = _loose(label(words, "caption"))
-            self.caption.setContentsMargins(0, 4, 0, 0)
-            # A caption may run on into the gap after it.
-            width = max(width, QFontMetrics(font(12)).horizontalAdvance(words) - _GAP)
-        self.span = COLUMNS if is_block else min(COLUMNS, ceil((width + _GAP) / _COLUMN_WIDTH))
-        if hint and not is_block:
-            set_tip(widget, hint)
-            if with_hint and not (is_short and self.caption):
-                self.hint = _loose(label(hint, "caption", wrap=True))
-                self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
-                self.span = max(self.span, _HINTED_SPAN)
-        policy = widget.sizePolicy()
-        if policy.horizontalPolicy() != QSizePolicy.Policy.Maximum:
-            policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
-            widget.setSizePolicy(policy)
-
-    @property
-    def widgets(self) -> list[QWidget]:
-        parts = (self.caption, self.control.widget, self.hint, self.error)
-        return [part for part in parts if part]
-
-    def show_problem(self) -> None:
-        if self.error is None:
-            self.error = _loose(label("", "error", wrap=True))
-        self.error.setText(self.control.problem)
-
-
-def _loose(text: QLabel) -> QLabel:
-    """Text that takes the width of its columns, rather than setting it."""
-    policy = text.sizePolicy()
-    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
-    text.setSizePolicy(policy)
-    return text
 
 
 class Form(QWidget):
@@ -131,15 +71,16 @@ class Form(QWidget):
         self._more: QPushButton | None = None
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
-        self.grid.setHorizontalSpacing(_GAP)
+        self.grid.setHorizontalSpacing(GAP)
         self.grid.setVerticalSpacing(2)
         for each in range(COLUMNS):
             self.grid.setColumnStretch(each, 1)
             self.grid.setColumnMinimumWidth(each, 1)
 
-    def show_everything(self) -> None:
-        """Never fold the advanced fields away."""
+    def make_compact(self) -> None:
+        """For a few fields that repeat down a list: none folded away, and hints as tooltips."""
         self._everything = self._always_everything = True
+        self._hints = False
 
     def refresh(self) -> None:
         record = self._spot.get()
@@ -191,7 +132,7 @@ class Form(QWidget):
     def place(self, cells: Sequence[Cell]) -> int:
         """Put the cells in the grid, in lines. Returns the first row that is left free."""
         top = 0
-        for line in _lines(cells):
+        for line in in_lines(cells):
             left, below, spare = 0, top + 3, COLUMNS - sum(cell.span for cell in line)
             for cell in line:
                 span = cell.span
@@ -211,15 +152,6 @@ class Form(QWidget):
     def _toggle_more(self) -> None:
         self._everything = not self._everything
         self.refresh()
-
-
-def _lines(cells: Sequence[Cell]) -> list[list[Cell]]:
-    lines: list[list[Cell]] = []
-    for cell in cells:
-        if not lines or sum(each.span for each in lines[-1]) + cell.span > COLUMNS:
-            lines.append([])
-        lines[-1].append(cell)
-    return lines
 
 
 def item_fields(shape: Shape) -> list[Field[Any]]:
@@ -254,7 +186,7 @@ class RecordForm(Page):
         self._draft = Draft(lambda _, after, *__: self.edited.emit(after), self._refresh)
         self._form = Form(Spot(self._draft), shape)
         column(self._form, None, on=self)
-        self.setMinimumWidth(COLUMNS * _COLUMN_WIDTH)
+        self.setMinimumWidth(COLUMNS * COLUMN_WIDTH)
         self.set_record(record)
 
     @property

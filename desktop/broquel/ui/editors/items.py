@@ -116,7 +116,7 @@ def _item_form(spot: Spot, shape: Shape) -> Form:
 
 class ItemRow(FoldingEntry):
     owner: ItemList
-    indent = 44
+    indent = 32
 
     def __init__(self, owner: ItemList, position: int) -> None:
         super().__init__(owner, position)

@@ -16,7 +16,7 @@ from broquel.ui.editors.controls import Control
 from broquel.ui.editors.rows import RowButton, remove_button, set_shown
 from broquel.ui.editors.summaries import summary
 from broquel.ui.kit.buttons import button
-from broquel.ui.kit.layouts import column, row
+from broquel.ui.kit.layouts import column, row, rule
 from broquel.ui.kit.text import label, set_tip
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ class InlineEntry(Entry):
     def __init__(self, owner: ListControl, position: int) -> None:
         super().__init__(owner, position)
         self.form = owner.make_form(self.spot, owner.field.shape)
-        self.form.show_everything()
+        self.form.make_compact()
         line = row((self.form, 1), spacing=2, on=self)
         line.setContentsMargins(12, 0, 0, 2)
         corner = column(22, self.remover, spacing=0)
@@ -144,7 +144,7 @@ class InlineEntry(Entry):
 class FoldingEntry(Entry):
     """One line, whose form is built when it is first unfolded."""
 
-    indent = 22
+    indent = 10
 
     def __init__(self, owner: ListControl, position: int) -> None:
         super().__init__(owner, position)
@@ -184,7 +184,9 @@ class FoldingEntry(Entry):
             self.body = None
         if unfolded:
             self.body = QWidget()
-            column(*self.build_body(), on=self.body).setContentsMargins(self.indent, 0, 26, 10)
+            inside = column(*self.build_body())
+            body = row(rule(vertical=True), (inside, 1), spacing=11, on=self.body)
+            body.setContentsMargins(self.indent, 2, 26, 10)
             self._lines.addWidget(self.body)
             self.show_entry(self.spot.get())
             self.body.show()

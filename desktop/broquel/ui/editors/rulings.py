@@ -8,8 +8,9 @@ from broquel.app.desk import Desk
 from broquel.core.fields import Record
 from broquel.core.messages import Message, tr
 from broquel.storage.journal import Change
+from broquel.ui.editors.cells import COLUMNS, Cell
 from broquel.ui.editors.editor import Editor, narrow_page
-from broquel.ui.editors.form import COLUMNS, Cell, Form
+from broquel.ui.editors.form import Form
 from broquel.ui.kit.buttons import button
 from broquel.ui.kit.layouts import Card, row
 from broquel.ui.kit.text import muted

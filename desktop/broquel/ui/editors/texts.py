@@ -61,10 +61,10 @@ class LineControl(Control[Field[Any]]):
 
     def _finished(self) -> None:
         self._report()
-        value = self.spot.get()
-        value = self.field.default if value is None else value
-        if not self._cause and self.text_of(value) != self.line.text():
-            self.display(value)
+        if self.line.isModified() and not self._cause:
+            # As it was understood: `1,5` becomes 1.5, and stray spaces go.
+            value = self.spot.get()
+            self.display(self.field.default if value is None else value)
 
 
 class TitleControl(LineControl):
