@@ -24,6 +24,14 @@ def test_figures_count_for_more_than_prose_and_the_clash_is_reported():
     assert any("disagree" in str(finding.detail) for finding in reading.report)
 
 
+@pytest.mark.parametrize("bonus", [4.0, "4", "+4"])
+def test_a_number_may_be_written_in_other_ways(bonus):
+    written = {**DATABASE, "actions": [{**DATABASE["actions"][1], "attack_bonus": bonus}]}
+    imp = only(read_json(written, "file"))
+    assert imp["weapons"][0]["to_hit"] == 4
+    assert "Tong" not in imp["notes"]
+
+
 def test_a_bad_record_is_named_and_the_others_are_read():
     reading = read_json([{**DATABASE, "name": "Odd", "actions": "none"}, 7, DATABASE], "file")
     assert [c["name"] for c in reading.campaign.characters] == [DATABASE["name"]]

@@ -28,7 +28,7 @@ def damages(hit):
         ("3 (1d6) pontos de dano Ígneo.", [[("1d6", "fire")]]),
         ("3 (1d6) fire or cold damage.", [[("1d6", "fire")], [("1d6", "cold")]]),
         (
-            "3 (1d6) cold damage, or 4 (1d8) cold damage if used with two hands, plus 1 acid damage.",
+            "3 (1d6) cold damage, or 4 (1d8) cold damage in two hands, plus 1 acid damage.",
             [[("1d6", "cold"), ("1", "acid")], [("1d8", "cold"), ("1", "acid")]],
         ),
         (
@@ -149,6 +149,10 @@ ARSENAL = Arsenal(
         ("It makes two hoof attacks or uses its Sling twice.", ["Hoof2", "Sling2"]),
         ("It makes two melee attacks.", ["Hoof2", "Rusty Hook2"]),
         ("It makes two Hoof attacks. It can replace one with Howl.", ["Hoof2", "Hoof1 Howl1"]),
+        (
+            "It makes two melee attacks, only one of which can be a hook.",
+            ["Hoof2", "Hoof1 Rusty Hook1"],
+        ),
         ("It makes 1d4 hoof attacks.", []),
         ("It makes three attacks: one with its hoof and two with its tail.", []),
     ],

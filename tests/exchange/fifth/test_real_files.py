@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from broquel.exchange.fifth.formats import read_json, read_text
+from broquel.exchange.reading import read_file
 from broquel.systems.d20.sheet import SCHEMA
 from tests.exchange.fifth.blocks import named, routines, rules
 
@@ -25,9 +25,7 @@ def load(shared_data):
         found = []
         for path in (path for pattern in patterns for path in shared_data.glob(pattern)):
             if path not in readings:
-                text = path.read_text(encoding="utf-8")
-                is_json = path.suffix == ".json"
-                readings[path] = read_json(json.loads(text), "") if is_json else read_text(text, "")
+                readings[path] = read_file(path)
             assert readings[path].unread == []
             found += readings[path].campaign.characters + readings[path].campaign.gear
         return found
@@ -51,7 +49,8 @@ def test_every_creature_imports_with_its_figures(load, patterns, count):
     assert len({character["name"] for character in characters}) == count
     for character in characters:
         assert SCHEMA.character.read(character) == character
-        assert character["ac"] and character["hp"] and len(character["attributes"]) == 6
+        assert min(character["ac"], character["hp"]) > 0
+        assert len(character["attributes"]) == 6
 
 
 def test_every_attack_and_save_of_the_database_rolls(load, shared_data):

@@ -4,12 +4,14 @@ import textwrap
 import pytest
 
 from broquel.exchange.fifth.formats import read_text
+from broquel.exchange.reading import read_file
 from tests.exchange.fifth.blocks import (
     PAGE,
     PORTUGUESE,
     REVISED,
     SPANISH,
     named,
+    only,
     read,
     routines,
     rules,
@@ -92,6 +94,8 @@ SAVED = {
     "html": "".join(f"<p>{line}</p>\n" for line in PAGE.split("\n")),
     "html on one line": "".join(f"<p>{line}</p>" for line in PAGE.split("\n")),
     "broken word": PAGE.replace("piercing damage plus", "pierc-\ning damage plus"),
+    "no Actions heading": PAGE.replace("\nActions", ""),
+    "from a terminal": PAGE.replace("Bite.", "\x1b[1mBite.\x1b[0m"),
     "title above": "Chapter 3\nThe marsh is wide.\n\n" + PAGE,
     "entries as headings": re.sub(
         r"(?m)^(Multiattack|Bite|Eel Spear|Mire Breath \S+ \S+|Duck Under)\. ", "### \\1\n", PAGE
@@ -102,8 +106,10 @@ SAVED = {
 
 
 @pytest.mark.parametrize("way", SAVED)
-def test_a_block_reads_the_same_however_it_was_copied(way):
-    assert rules(read(SAVED[way])) == rules(read(PAGE))
+def test_a_block_reads_the_same_however_it_was_copied(way, tmp_path):
+    path = tmp_path / "block.txt"
+    path.write_text(SAVED[way], encoding="utf-8")
+    assert rules(only(read_file(path))) == rules(read(PAGE))
 
 
 def test_many_blocks_in_one_text_stay_apart():

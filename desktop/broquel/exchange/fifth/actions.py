@@ -14,11 +14,10 @@ from broquel.exchange.fifth.damage import garbled_dice
 from broquel.exchange.fifth.prose import read_attack, unmodelled_aim
 from broquel.exchange.fifth.routines import Arsenal, Routine
 from broquel.exchange.fifth.saves import find_save, read_effect
-from broquel.exchange.fifth.words import bare, flat, sentences, stems
-from broquel.systems.d20.sheet import MAGICAL, PROPERTIES
+from broquel.exchange.fifth.words import MULTIATTACK, bare, flat, sentences, stems
+from broquel.systems.d20.sheet import EXTRA, MAGICAL, PROPERTIES, TYPE
 
 _ROLLED = ("action", "bonus action")
-_MULTIATTACK = re.compile(r"multi-? ?(?:attack|ataque)|ataques? multipl")
 _SPELLCASTING = re.compile(r"spellcasting|conjuracao|lanzamiento de conjuros")
 _MAGIC_WEAPONS = re.compile(r"weapon attacks are magical|ataques com armas? .{0,40}sao magicos")
 _MAGIC_WEAPONS_NAME = re.compile(r"magic(?:al)? weapons|armas magicas")
@@ -41,7 +40,7 @@ def read_entries(draft: Draft) -> None:
     )
     multiattacks = []
     for entry in entries:
-        if entry.section in _ROLLED and _MULTIATTACK.match(flat(entry.name)):
+        if entry.section in _ROLLED and MULTIATTACK.match(flat(entry.name)):
             multiattacks.append(entry)
             continue
         with draft.reading(entry.name[:MAX_NAME], entry.text):
@@ -137,6 +136,10 @@ def _stated(draft: Draft, entry: Entry, use: Record, keys: Sequence[str]) -> Rec
     return {**use, **differing}
 
 
+def _kinds(parts: Sequence[Record] | None) -> set[str]:
+    return {TYPE.of(part) for part in parts or ()}
+
+
 def _weapon(draft: Draft, entry: Entry, is_magical: bool) -> bool:
     name, limit = _limited(entry.name)
     weapon = read_attack(name, entry.text)
@@ -146,6 +149,10 @@ def _weapon(draft: Draft, entry: Entry, is_magical: bool) -> bool:
         return False
     keys = ("to_hit",) if sheet.ON_HIT in weapon and "damage" not in weapon else _WEAPON_FIGURES
     weapon = _stated(draft, entry, weapon, keys)
+    if "damage" in entry.figures and _kinds(entry.figures["more"]) != _kinds(weapon.get(EXTRA.key)):
+        # Such a list also holds damage that comes later, and only the prose tells which.
+        why = msg("its list of further damage and its text disagree: the text counts")
+        draft.report("text", name, why)
     further = weapon.get("as_weapon", ())
     common: dict[str, Any] = _shared(draft, name, limit) if further else dict(limit)
     if is_magical:

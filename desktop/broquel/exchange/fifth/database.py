@@ -6,7 +6,7 @@ from typing import Any
 from broquel.core.errors import at
 from broquel.core.fields import Record
 from broquel.exchange.fifth.block import Block, Entry, Section, Step
-from broquel.exchange.fifth.loose import Json, inner, objects, text, texts
+from broquel.exchange.fifth.loose import Json, inner, number, objects, text, texts
 from broquel.exchange.fifth.words import ABILITIES, DAMAGE_TYPES, flat
 
 _SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
@@ -131,13 +131,13 @@ def _choices(choice: Json) -> list[Json]:
 
 def _figures(action: Json, is_early: bool) -> Record:
     figures: dict[str, Any] = {}
-    bonus = action.get("attack_bonus")
+    bonus = number(action, "attack_bonus")
     # Early editions give every action that is no attack a bonus of 0.
     if bonus is not None and (bonus != 0 or not is_early):
         figures["to_hit"] = bonus
     if dc := inner(action, "dc"):
         half = dc.get("success_type") == "half"
-        figures |= {"save": text(dc, "dc_type"), "dc": dc.get("dc_value"), "half": half}
+        figures |= {"save": text(dc, "dc_type"), "dc": number(dc, "dc_value"), "half": half}
     parts = []
     for entry in objects(action, "damage"):
         part = next(iter(_choices(entry)), entry)

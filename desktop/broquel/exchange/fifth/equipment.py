@@ -3,11 +3,11 @@
 from typing import Any
 
 from broquel.core import sheet
-from broquel.core.errors import at
-from broquel.core.fields import Record, whole
-from broquel.core.messages import tr
+from broquel.core.errors import BadInput, at
+from broquel.core.fields import Record
+from broquel.core.messages import msg, tr
 from broquel.core.schema import CATEGORY
-from broquel.exchange.fifth.loose import Json, inner, objects, text, texts
+from broquel.exchange.fifth.loose import Json, inner, number, objects, text, texts
 from broquel.exchange.fifth.words import cells, flat
 from broquel.systems.d20.sheet import DEX, STR
 
@@ -46,9 +46,10 @@ def _damage(item: Json, key: str) -> _Fields:
 
 
 def _range(item: Json, key: str) -> _Fields:
-    feet = inner(item, key).get("normal")
+    ranges = inner(item, key)
     with at(key):
-        return {"kind": sheet.RANGED, "range": feet and cells(str(whole(feet, 0)))}
+        feet = number(ranges, "normal")
+    return {"kind": sheet.RANGED, "range": feet and cells(str(feet))}
 
 
 def _weapon(item: Json, kinds: str) -> _Fields:
@@ -74,12 +75,13 @@ def _weapon(item: Json, kinds: str) -> _Fields:
 
 def _armour(item: Json, kinds: str) -> _Fields:
     armour = inner(item, "armor_class")
-    with at("armor_class", "base"):
-        base = whole(armour.get("base"))
+    with at("armor_class"):
+        base, most = number(armour, "base"), number(armour, "max_bonus")
+        if base is None:
+            raise BadInput(msg("“{key}” is missing", key="base"))
     if "shield" in kinds or "escudo" in kinds:
         return {CATEGORY: sheet.SHIELDS, "bonus": base}
-    most = armour.get("max_bonus") if armour.get("dex_bonus") else 0
-    return {CATEGORY: sheet.ARMOUR, "base": base, "max_dex": most}
+    return {CATEGORY: sheet.ARMOUR, "base": base, "max_dex": most if armour.get("dex_bonus") else 0}
 
 
 def _amount(item: Json, key: str) -> str:

@@ -1,10 +1,11 @@
 """Other programs' JSON, whose keys may be absent and whose values may be of any type."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from broquel.core.errors import at
-from broquel.core.fields import entries, expected
+from broquel.core.fields import entries, expected, whole
 from broquel.core.messages import msg
 from broquel.exchange.fifth.markup import plain
 
@@ -25,6 +26,15 @@ def text_of(value: object) -> str:
 def text(holder: Json, key: str) -> str:
     with at(key):
         return text_of(holder.get(key))
+
+
+def number(holder: Json, key: str) -> int | None:
+    """A whole number, which may be written as text."""
+    written = text(holder, key)
+    with at(key):
+        if re.fullmatch(r"[+-]?[0-9]{1,9}", written):
+            return int(written)
+        return whole(holder[key]) if written else None
 
 
 def texts(holder: Json, key: str) -> list[str]:

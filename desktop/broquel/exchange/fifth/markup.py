@@ -15,7 +15,7 @@ _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]|]{0,200})\]\]")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _EMPHASIS = re.compile(r"[*`\u00ad\u200b\ufeff]|(?<!\w)_++|(?<!_)_++(?!\w)|\\(?=[^\w\s])")
 _TYPED_MINUS = re.compile(r"(?<![\w-])--(?= ?\d)|(?<=\d)--(?=\d)")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_CONTROL = re.compile(r"\x1b\[[\d;]{0,12}m|[\x00-\x08\x0e-\x1f\x7f]")
 _LIGATURES = str.maketrans({"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl"})
 
 

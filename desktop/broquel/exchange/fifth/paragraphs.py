@@ -1,13 +1,15 @@
 """The traits and actions of a block of text, whose lines may be wrapped in mid-sentence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from broquel.core.messages import Words, msg
 from broquel.exchange.fifth.block import Entry, Section
 from broquel.exchange.fifth.layout import Line, section_of
 from broquel.exchange.fifth.prose import HEADING
-from broquel.exchange.fifth.words import ABILITIES, flat
+from broquel.exchange.fifth.words import ABILITIES, MULTIATTACK, flat
 
 _NAME = re.compile(r"([^\W\d_][^.:()]{0,60}(?:\([^()]{1,90}\) ?){0,2})([.:])(?: |$)")
 _SMALL = re.compile(
@@ -124,12 +126,14 @@ def read_paragraphs(
             loose.append(text)
             if HEADING.search(flat(text)):
                 problems.append((text[:40], msg("this attack has no name, or is under no heading")))
-    return tuple(map(_as_action, entries)), loose
+    return tuple(_with_actions(entries)), loose
 
 
-def _as_action(entry: Entry) -> Entry:
-    """A copy that lost its heading still has its attacks."""
-    is_action = HEADING.match(flat(entry.text[:80])) or flat(entry.name).startswith("multiattack")
-    return (
-        Entry("action", entry.name, entry.text) if is_action and entry.section == "trait" else entry
-    )
+def _with_actions(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """In a copy that has lost its Actions heading, the actions begin at the first attack."""
+    is_headed = any(entry.section == "action" for entry in entries)
+    has_begun = False
+    for entry in entries:
+        is_attack = HEADING.match(flat(entry.text[:80])) or MULTIATTACK.match(flat(entry.name))
+        has_begun = bool(is_attack) or (has_begun and not is_headed)
+        yield replace(entry, section="action") if has_begun and entry.section == "trait" else entry

@@ -44,6 +44,7 @@ _REPLACE = re.compile(r"\b(?:replace|substitu\w{1,3}|sustitu\w{1,3})\b(.{0,80}?)
 _UNCOUNTABLE = re.compile(
     r"\dd\d|as many|tantos|tantas|different|diferente|\bonly\b|apenas|equal to|igual a"
 )
+_ONLY_ONE = re.compile(r", (?:only one of which can be|apenas um dos quais pode ser) ")
 _ATTACKS = re.compile(r"attack|ataque")
 
 _Slot = tuple[list[str], int]
@@ -81,6 +82,8 @@ class Arsenal:
         """The routines that `text` allows; none, if it cannot be followed."""
         if len(text) > MAX_LENGTH:
             return []
+        if limit := _ONLY_ONE.search(flat(text)):
+            return self._with_at_most_one(text[: limit.start()], flat(text[limit.end() :]))
         options: list[list[_Slot]] = [[]]
         swaps = []
         for start, end in sentences(text):
@@ -102,6 +105,13 @@ class Arsenal:
         routines = [routine for slots in options if slots for routine in _choices(slots)]
         swapped = [new for low in swaps for old in routines for new in self._swapped(old, low)]
         return list(dict.fromkeys(routines + swapped))[:MAX_OPTIONS]
+
+    def _with_at_most_one(self, text: str, limited: str) -> list[Routine]:
+        rare = {name for _, name in self._tokens(limited) if name}
+        routines = [routine for routine in self.read(text) if rare.isdisjoint(dict(routine))]
+        swap = f"replace one with {limited}"
+        swapped = [new for old in routines for new in self._swapped(old, swap)]
+        return (routines + swapped)[:MAX_OPTIONS] if rare else []
 
     def _tokens(self, clause: str) -> Iterator[tuple[str, str | None]]:
         """Each word or name, with the action that it names."""

@@ -61,7 +61,8 @@ _AREAS = tuple(
     )
 )
 _WITHIN = re.compile(
-    rf"\b(?:within|ate|a(?= [\d.,]{{1,7}} (?:m|p))|dentro de|menos de|emanac\w{{2,3}} de) {DISTANCE}"
+    rf"\b(?:within|ate|a(?= [\d.,]{{1,7}} (?:m|p))"
+    rf"|dentro de|menos de|emanac\w{{2,3}} de) {DISTANCE}"
 )
 _EMANATION = re.compile(rf"{DISTANCE}[- ]emanation")
 _POINT = re.compile(r"\b(?:point|ponto|punto)\b")

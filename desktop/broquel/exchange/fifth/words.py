@@ -70,6 +70,8 @@ CONDITIONS = spellings(
     }
 )
 
+MULTIATTACK = re.compile(r"multi-? ?(?:attack|ataque)|ataques? multipl")
+
 _FEET = r"feet|foot|ft\b\.?|pes\b|pies\b|'"
 DISTANCE = (
     rf"(?<![\d.,])(\d{{1,4}}(?:[.,]\d{{1,3}})?)(?: ?/ ?[\d.,]{{1,7}})?[- ]{{0,2}}"
