@@ -113,14 +113,14 @@ class Arsenal:
         swapped = [new for old in routines for new in self._swapped(old, swap)]
         return (routines + swapped)[:MAX_OPTIONS] if rare else []
 
-    def _tokens(self, clause: str) -> Iterator[tuple[str, str | None]]:
+    def _tokens(self, clause: str, has_subject: bool = False) -> Iterator[tuple[str, str | None]]:
         """Each word or name, with the action that it names."""
         words, index = stems(clause), 0
         while index < len(words):
             sizes = (n for n in range(6, 0, -1) if words[index : index + n] in self._by_stems)
             size = min(next(sizes, 0), len(words) - index)
             name = self._by_stems.get(words[index : index + size]) if size else None
-            is_subject = index < 3 and words[0] in ("th", "o", "a", "el", "la")
+            is_subject = has_subject and index < 3 and words[0] in ("th", "o", "a", "el", "la")
             yield words[index], name or (None if is_subject else self._by_word.get(words[index]))
             index += size or 1
 
@@ -130,7 +130,7 @@ class Arsenal:
         count = total = None
         is_choice = False
         at_range = bool(re.search(r"\branged\b|a distancia", clause))
-        for word, name in self._tokens(clause):
+        for word, name in self._tokens(clause, has_subject=True):
             if name:
                 name = self.meant(name, at_range) or name
                 if slots and is_choice and count is None:
