@@ -1,126 +1,169 @@
-"""Adding what a file holds to a library, as one edit."""
+"""Adding what files hold to a library, as one edit."""
 
-from collections.abc import Mapping
-from typing import Literal
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
 
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from broquel.app.desk import Desk, head_change
+from broquel.app.merging import Clash, Merger, Outcome, Shelf
 from broquel.app.workspace import Workspace
-from broquel.core import encounter, sheet
-from broquel.core.campaign import KINDS, Campaign, Kind, SavedFight
+from broquel.core import sheet
+from broquel.core.campaign import Campaign, SavedFight
 from broquel.core.errors import BadInput
-from broquel.core.fields import Record
-from broquel.core.messages import msg
-from broquel.core.names import fold, new_id, numbered
-from broquel.core.schema import CATEGORY
+from broquel.core.messages import Message, msg
+from broquel.core.names import fold, new_id
+from broquel.exchange.report import Reading
 from broquel.storage import extras, fights
 from broquel.storage.journal import Change
 from broquel.storage.records import CampaignHead
-
-Clash = Literal["update", "skip", "keep"]
-"""What to do with a record that the campaign already has: `keep` keeps both."""
 
 
 class Plan(Struct, frozen=True):
     """An import, worked out but not yet made."""
 
-    head: CampaignHead
+    heads: tuple[CampaignHead, ...]
+    """The campaign that each reading goes into."""
     changes: tuple[Change, ...]
-    added: int
-    clashes: int
-    fights: tuple[SavedFight, ...]
+    outcomes: tuple[Outcome, ...]
+    fights: tuple[tuple[str, SavedFight], ...]
+    """Each with its campaign's id."""
     pictures: Mapping[str, bytes]
 
+    @property
+    def head(self) -> CampaignHead:
+        return self.heads[0]
 
-def _identity(record: Record) -> tuple[str, str]:
-    return fold(sheet.NAME.of(record)), record.get(CATEGORY, "")
+    @property
+    def clashes(self) -> int:
+        return sum(outcome.fate != "new" for outcome in self.outcomes)
+
+    @property
+    def summary(self) -> Message:
+        fates = Counter(outcome.fate for outcome in self.outcomes)
+        return msg(
+            "New: {added}. Updated: {updated}. Left alone: {left}.",
+            added=fates["new"] + fates["keep"] + len(self.fights),
+            updated=fates["update"],
+            left=fates["skip"] + fates["same"],
+        )
+
+
+def campaign_named(heads: Iterable[CampaignHead], name: str) -> CampaignHead | None:
+    alike = [head for head in heads if fold(head.name) == fold(name)]
+    return next((head for head in alike if head.name == name), alike[0] if alike else None)
+
+
+class Planner:
+    """Plans one reading after another, each seeing what the earlier ones will have added.
+
+    With no workspace, it plans for a library that is yet to be made.
+    """
+
+    def __init__(self, workspace: Workspace | None, clash: Clash = "update") -> None:
+        self._workspace, self._clash = workspace, clash
+        self._stored = {head.id: head for head in workspace.campaigns()} if workspace else {}
+        self._heads = dict(self._stored)
+        self._shelves: dict[str, Shelf] = {}
+        self._targets: list[str] = []
+        self._outcomes: list[Outcome] = []
+        self._fights: dict[str, tuple[str, SavedFight]] = {}
+        self._pictures: dict[str, bytes] = {}
+
+    @property
+    def campaigns(self) -> list[CampaignHead]:
+        """The library's, and those that are planned."""
+        return list(self._heads.values())
+
+    def add(self, reading: Reading, into: str | CampaignHead | None = None) -> None:
+        """`into` is a campaign, or the name of one to find or make; by default, the reading's."""
+        campaign = reading.campaign
+        head = self._target(campaign, into)
+        # A campaign's rulings are not those of another whose records are brought into it.
+        if reading.is_whole and self._clash == "update" and fold(head.name) == fold(campaign.name):
+            head = replace(head, rulings={**head.rulings, **campaign.rulings})
+        self._heads[head.id] = head
+        if head.id not in self._shelves:
+            is_stored = self._workspace and head.id in self._stored
+            desk = Desk(self._workspace, head.id) if self._workspace and is_stored else None
+            self._shelves[head.id] = Shelf(head.id, desk)
+        merger = Merger(self._shelves[head.id], reading, self._clash)
+        self._outcomes += merger.merge()
+        for fight in campaign.fights:
+            if id := self._free_id(head.id, fight.id):
+                self._fights[id] = head.id, replace(merger.relinked(fight), id=id)
+        for id, content in campaign.pictures.items():
+            stored = self._workspace.picture(id) if self._workspace else None
+            if self._pictures.setdefault(id, stored or content) != content:
+                raise BadInput(msg("the library has another picture with this id"), "pictures", id)
+        self._targets.append(head.id)
+
+    def _target(self, campaign: Campaign, into: str | CampaignHead | None) -> CampaignHead:
+        if isinstance(into, CampaignHead):
+            head = self._heads.get(into.id, into)
+        else:
+            name = sheet.NAME.read(into or campaign.name)
+            fresh = CampaignHead(new_id(), name, campaign.system, campaign.rulings)
+            head = campaign_named(self.campaigns, name) or fresh
+        if head.system != campaign.system:
+            raise BadInput(
+                msg(
+                    "the campaign “{name}” plays {theirs}, and this file is for {ours}",
+                    name=head.name,
+                    theirs=head.system,
+                    ours=campaign.system,
+                )
+            )
+        return head
+
+    def _free_id(self, campaign: str, id: str) -> str:
+        """The id for a fight, or "" if the campaign has it: a log is never overwritten.
+
+        Ids are the library's, so a fight that is in another campaign gets one that follows from its
+        own, and is known again the next time.
+        """
+        while True:
+            owner = self._fights[id][0] if id in self._fights else self._owner(campaign, id)
+            if owner is None or owner == campaign:
+                return "" if owner else id
+            id = sha256(f"{campaign} {id}".encode()).hexdigest()[:12]
+
+    def _owner(self, campaign: str, fight: str) -> str | None:
+        """`campaign` if it has the fight; "" if another has, or the bin; or else None."""
+        if self._workspace is None:
+            return None
+        with self._workspace.library.reading() as db:
+            if not fights.exists(db, fight):
+                return None
+            return campaign if any(h.id == fight for h in fights.heads(db, campaign)) else ""
+
+    def plan(self) -> Plan:
+        changes = [
+            head_change(self._stored.get(id), head)
+            for id, head in self._heads.items()
+            if head != self._stored.get(id)
+        ]
+        changes += (change for shelf in self._shelves.values() for change in shelf.changes())
+        changes += (Change(id, "fight", fight.id, None, {}) for id, fight in self._fights.values())
+        heads = tuple(self._heads[id] for id in self._targets)
+        new_fights = tuple(self._fights.values())
+        return Plan(heads, tuple(changes), tuple(self._outcomes), new_fights, self._pictures)
 
 
 def plan_import(workspace: Workspace, campaign: Campaign, clash: Clash = "update") -> Plan:
     """Into the library's campaign of the same name, or else a new one."""
-    known = next((h for h in workspace.campaigns() if fold(h.name) == fold(campaign.name)), None)
-    if known and known.system != campaign.system:
-        raise BadInput(
-            msg(
-                "the campaign “{name}” plays {theirs}, and this file is for {ours}",
-                name=known.name,
-                theirs=known.system,
-                ours=campaign.system,
-            )
-        )
-    head = known or CampaignHead(new_id(), campaign.name, campaign.system, campaign.rulings)
-    if known and clash == "update":
-        head = replace(known, rulings={**known.rulings, **campaign.rulings})
-    merger = _Merger(Desk(workspace, head.id) if known else None, head.id, clash)
-    for kind in KINDS:
-        merger.merge(kind, campaign.records(kind))
-    new_fights = merger.new_fights(workspace, campaign.fights)
-    changes = (
-        *([head_change(known, head)] if head != known else []),
-        *merger.changes,
-        *(Change(head.id, "fight", fight.id, None, {}) for fight in new_fights),
-    )
-    return Plan(head, changes, merger.added, merger.clashes, new_fights, campaign.pictures)
-
-
-class _Merger:
-    def __init__(self, desk: Desk | None, campaign: str, clash: Clash) -> None:
-        self._desk, self._campaign, self._clash = desk, campaign, clash
-        self._characters: dict[str, str] = {}
-        """The id that each of the file's characters has in the library."""
-        self.changes: list[Change] = []
-        self.added = self.clashes = 0
-
-    def merge(self, kind: Kind, incoming: tuple[Record, ...]) -> None:
-        stored = self._desk.everything(kind) if self._desk and incoming else []
-        by_id = {sheet.ID.of(record): record for record in stored}
-        arriving = set(map(sheet.ID.of, incoming))
-        by_name = {_identity(r): r for r in stored[::-1] if sheet.ID.of(r) not in arriving}
-        for record in map(self._relinked, incoming):
-            twin = by_id.get(sheet.ID.of(record)) or by_name.pop(_identity(record), None)
-            self.added += twin is None
-            self.clashes += twin is not None
-            before, after = self._settled(record, twin)
-            if kind == "characters":
-                self._characters[sheet.ID.of(record)] = sheet.ID.of(after)
-            if before != after:
-                self.changes.append(Change(self._campaign, kind, sheet.ID.of(after), before, after))
-
-    def _settled(self, record: Record, twin: Record | None) -> tuple[Record | None, Record]:
-        if twin is None:
-            return None, record
-        if self._clash == "keep":
-            name = sheet.NAME.of(record)
-            return None, {**record, "id": new_id(), "name": numbered(name, [name], 1)[0]}
-        return twin, twin if self._clash == "skip" else {**record, "id": sheet.ID.of(twin)}
-
-    def _relinked(self, record: Record) -> Record:
-        if encounter.COMBATANTS.key not in record:
-            return record
-        key = encounter.CHARACTER.key
-        listed = [{**e, key: self._characters[e[key]]} for e in encounter.COMBATANTS.of(record)]
-        return {**record, encounter.COMBATANTS.key: listed}
-
-    def new_fights(
-        self, workspace: Workspace, incoming: tuple[SavedFight, ...]
-    ) -> tuple[SavedFight, ...]:
-        """A fight that the campaign has is left as it is: a log is never overwritten."""
-        with workspace.library.reading() as db:
-            ours = {head.id for head in fights.heads(db, self._campaign)}
-            return tuple(
-                replace(fight, id=new_id()) if fights.exists(db, fight.id) else fight
-                for fight in incoming
-                if fight.id not in ours
-            )
+    planner = Planner(workspace, clash)
+    planner.add(Reading(campaign, is_whole=True))
+    return planner.plan()
 
 
 def carry_out(workspace: Workspace, plan: Plan) -> None:
     def besides(db: Connection) -> None:
-        for fight in plan.fights:
-            fights.add(db, plan.head.id, fight)
+        for campaign, fight in plan.fights:
+            fights.add(db, campaign, fight)
         for id, content in plan.pictures.items():
             extras.put_picture(db, id, content)
 

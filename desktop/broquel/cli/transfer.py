@@ -1,5 +1,150 @@
-from broquel.cli.source import Commands
+"""`import` and `export`."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from broquel.cli.output import print_table, printable, warn
+from broquel.cli.source import Commands, Source, add_command, open_source, pick
+from broquel.core import sheet
+from broquel.core.campaign import Campaign
+from broquel.core.errors import at
+from broquel.core.messages import msg, tr
+from broquel.core.names import fold
+from broquel.core.saving import write_file
+
+if TYPE_CHECKING:
+    from broquel.app.importing import Plan
+    from broquel.app.workspace import Workspace
+    from broquel.exchange.report import Reading
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    summary = tr("add files to a library: all of them, or none")
+    add = add_command(commands, "import", summary, _import, file=False).add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help=tr("any file that Broquel reads"))
+    add("--library", required=True, type=Path, help=tr("it is made if it does not exist"))
+    add(
+        "--existing",
+        choices=("update", "skip", "keep"),
+        default="update",
+        help=tr(
+            "what to do with a record that is already there: update (default), skip, keep both"
+        ),
+    )
+    add("--lenient", action="store_true", help=tr("keep a bad cell as text, and import the rest"))
+    add("--report", action="store_true", help=tr("list every part that did not become a rule"))
+
+    summary = tr("write an exchange file or a spreadsheet")
+    add = add_command(commands, "export", summary, _export).add_argument
+    add("-o", "--output", required=True, type=Path, metavar="OUT", help=".json, .csv, .xlsx")
+    add(
+        "--character",
+        action="append",
+        metavar="NAME",
+        help=tr("only this character; it can be given several times"),
+    )
+
+
+def _import(options: Namespace) -> None:
+    from broquel.app.importing import carry_out
+    from broquel.app.workspace import Workspace
+
+    library: Path = options.library
+    with ExitStack() as stack:
+        workspace = stack.enter_context(closing(Workspace(library))) if library.exists() else None
+        plan, readings = _plan(workspace, options)
+        if workspace:
+            carry_out(workspace, plan)
+        else:
+            _into_new_library(library, plan)
+    for path, reading in readings:
+        _tell(path, reading, options.report)
+    names = ", ".join(dict.fromkeys(f"“{head.name}”" for head in plan.heads))
+    print(printable(tr("Imported into {names}. {summary}", names=names, summary=plan.summary)))
+
+
+def _into_new_library(path: Path, plan: "Plan") -> None:
+    from broquel.app.importing import carry_out
+    from broquel.app.workspace import Workspace
+
+    try:
+        with closing(Workspace(path, create=True)) as workspace:
+            carry_out(workspace, plan)
+    except BaseException:
+        if path.exists():
+            path.unlink()
+        raise
+
+
+def _plan(
+    workspace: "Workspace | None", options: Namespace
+) -> "tuple[Plan, Sequence[tuple[Path, Reading]]]":
+    from broquel.app.importing import Planner, campaign_named
+    from broquel.app.sources import CHOICES, read_source
+    from broquel.exchange.wishes import Wishes
+
+    planner, readings = Planner(workspace, options.existing), []
+    choices = workspace.setting(CHOICES, {}) if workspace else {}
+    for path in options.files:
+        target = campaign_named(planner.campaigns, options.campaign or path.stem)
+        system = options.system or (target.system if target else None)
+        found = read_source(path, Wishes(system, choices=choices), options.lenient)
+        # Of a library's campaigns, the one that is named is meant.
+        named = [r for r in found if fold(r.campaign.name) == fold(options.campaign or "")]
+        for reading in named or found:
+            with at(str(path)):
+                planner.add(reading, options.campaign)
+            readings.append((path, reading))
+    return planner.plan(), readings
+
+
+def _tell(path: Path, reading: "Reading", in_full: bool) -> None:
+    from broquel.exchange.report import FATES, summary
+
+    for finding in (*reading.notices, *reading.unread):
+        warn(f"{path}: {finding}")
+    if reading.report:
+        print(printable(f"{path}: {summary(reading.report)}"))
+    if in_full:
+        rows = [(f.record, f.field, FATES[f.fate]) for f in reading.report if f.fate != "rules"]
+        print_table((tr("Name"), tr("Part"), tr("What became of it")), rows)
+
+
+def _export(options: Namespace) -> None:
+    from broquel.exchange.writing import format_named, left_out, written
+
+    output: Path = options.output
+    format = format_named(output.suffix)
+    if format is None:
+        options.parser.error(tr("the output's name must end in .json, .csv or .xlsx"))
+        return
+    source = open_source(options)
+    campaign = source.campaign
+    if source.chosen or options.character:
+        campaign = _selected(source, options.character)
+    with at(str(output)):
+        content = written(campaign, format)
+    write_file(output, content)
+    if missing := left_out(campaign, format):
+        warn(missing)
+
+
+def _selected(source: Source, names: Sequence[str] | None) -> Campaign:
+    from broquel.app.exporting import selection
+
+    if not names:
+        return selection(source.campaign, "encounters", [sheet.ID.of(source.encounter)])
+    with at(str(source.path)):
+        chosen = [
+            pick(
+                source.campaign.characters,
+                sheet.NAME.of,
+                name,
+                msg("there is no character called “{name}”", name=name),
+            )
+            for name in names
+        ]
+    return selection(source.campaign, "characters", map(sheet.ID.of, chosen))

@@ -1,20 +1,20 @@
 """The exchange file: a campaign as readable JSON."""
 
-import base64
-import binascii
 from collections.abc import Mapping, Sequence
 
 import msgspec
 
 from broquel.core import encounter, sheet
-from broquel.core.campaign import KINDS, Campaign, Kind, SavedFight, read_record, shape_of
+from broquel.core.campaign import KINDS, Campaign, Kind, read_record, shape_of
 from broquel.core.errors import BadInput, at
-from broquel.core.fields import Checked, Record, Shape, Text, Whole, entries, expected, place_of
-from broquel.core.fight.history import History
+from broquel.core.fields import Checked, Record, Shape, Text, Whole, entries, place_of
 from broquel.core.game import Game
 from broquel.core.messages import msg
 from broquel.core.names import fold, suggesting
 from broquel.core.rolling import RandomDice
+from broquel.exchange.casting import with_joiners
+from broquel.exchange.pictures import read_pictures
+from broquel.exchange.saved_fights import read_fights
 from broquel.systems import game_named
 
 FORMAT = 1
@@ -25,6 +25,11 @@ _SYSTEM = Text("system", msg("Game"))
 _NAME = Text("name", msg("Name"))
 _PARTS = ("$schema", "rulings", *KINDS, "fights", "pictures")
 _FILE = Shape(_VERSION, _SYSTEM, _NAME, *(Checked(key, msg("Contents")) for key in _PARTS))
+
+
+def is_exchange_file(data: Mapping[str, object]) -> bool:
+    has_lists = any(isinstance(data.get(kind), list) for kind in KINDS)
+    return _VERSION.key in data or isinstance(data.get(_SYSTEM.key), str) or has_lists
 
 
 def read_campaign(data: Mapping[str, object], name: str, system: str | None = None) -> Campaign:
@@ -57,8 +62,8 @@ def read_campaign(data: Mapping[str, object], name: str, system: str | None = No
         tuple(
             _linked(record, position, index) for position, record in enumerate(lists["encounters"])
         ),
-        _read_fights(game, file.get("fights", [])),
-        _read_pictures(file.get("pictures", {})),
+        read_fights(game, file.get("fights", [])),
+        read_pictures(file.get("pictures", {})),
     )
     for position, record in enumerate(campaign.encounters):
         with at("encounters", place_of(record, position)):
@@ -115,41 +120,6 @@ def _linked(record: Record, position: int, index: CharacterIndex) -> Record:
     return {**record, encounter.COMBATANTS.key: linked}
 
 
-def _read_fights(game: Game, value: object) -> tuple[SavedFight, ...]:
-    fights = []
-    with at("fights"):
-        for position, entry in enumerate(entries(value, MAX_RECORDS)):
-            with at(place_of(entry, position)):
-                fights.append(_read_fight(game, entry))
-    return tuple(fights)
-
-
-def _read_fight(game: Game, value: object) -> SavedFight:
-    try:
-        saved = msgspec.convert(value, SavedFight, str_keys=True)
-        fight = History(saved.steps, saved.cursor).fight
-        for combatant in fight.present:
-            game.schema.character.read(combatant.sheet)
-            game.health.gauge(combatant)
-    except (msgspec.ValidationError, LookupError) as error:
-        raise BadInput(msg("its log is damaged ({detail})", detail=str(error))) from None
-    if fight.system != game.key:
-        raise BadInput(msg("it is a fight of another game"))
-    return saved
-
-
-def _read_pictures(value: object) -> dict[str, bytes]:
-    if not isinstance(value, dict):
-        raise BadInput(expected(msg("an object"), value).cause, "pictures")
-    pictures = {}
-    for id, text in value.items():
-        try:
-            pictures[id] = base64.b64decode(text, validate=True)
-        except (binascii.Error, TypeError, ValueError):
-            raise BadInput(msg("it is not base64"), "pictures", id) from None
-    return pictures
-
-
 def write_campaign(campaign: Campaign) -> dict[str, object]:
     game, index = game_named(campaign.system), CharacterIndex(campaign.characters)
     data: dict[str, object] = {
@@ -174,7 +144,10 @@ def write_campaign(campaign: Campaign) -> dict[str, object]:
 def _unlinked(record: Record, index: CharacterIndex) -> Record:
     key = encounter.CHARACTER.key
     listed = [{**e, key: index.reference(e[key])} for e in encounter.COMBATANTS.of(record)]
-    return {**record, encounter.COMBATANTS.key: listed}
+    return with_joiners(
+        {**record, encounter.COMBATANTS.key: listed},
+        lambda id: index.reference(id) if id in index.by_id else id,
+    )
 
 
 def to_json(campaign: Campaign) -> bytes:

@@ -1,19 +1,124 @@
 """Reading any file that a GM brings. The format is recognised from the content."""
 
-import json
+import unicodedata
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from broquel.core.errors import BadInput, at
-from broquel.core.messages import msg
-from broquel.exchange.native import read_campaign
-from broquel.exchange.report import Reading
+from broquel.core.fields import MAX_NAME
+from broquel.core.messages import counted, msg, tr
+from broquel.core.saving import cause_of
+from broquel.exchange import native
+from broquel.exchange.decoding import decode, tidy
+from broquel.exchange.report import Finding, Reading
+from broquel.exchange.strict_json import looks_like_json, parse_json
+from broquel.exchange.wishes import Wishes
+
+MAX_BYTES = 200_000_000
+"""An exchange file holds its pictures, so it may be large."""
+MAX_PLAIN_TEXT = 50_000_000
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_TOO_LARGE = msg("it is larger than {n} MB", n=MAX_BYTES // 10**6)
+_PLAIN = Wishes()
 
 
-def read_file(path: Path, system: str | None = None) -> Reading:
-    """Raises `BadInput`, whose place starts with the file."""
+def read_file(
+    path: Path, system: str | None = None, *, wishes: Wishes = _PLAIN, lenient: bool = False
+) -> Reading:
+    """Raises `BadInput`, whose place starts with the file.
+
+    With `lenient`, a bad cell or part is only reported, and the rest is read.
+    """
     with at(str(path)):
-        try:
-            data = json.loads(path.read_bytes())
-        except (OSError, ValueError) as error:
-            raise BadInput(msg("it cannot be read: {why}", why=str(error))) from None
-        return Reading(read_campaign(data, path.stem, system))
+        wishes = replace(wishes, system=system or wishes.system)
+        reading = _read_bytes(_content(path), _campaign_name(path), wishes)
+        return reading if lenient else _without_faults(reading)
+
+
+def read_text(text: str, name: str, wishes: Wishes = _PLAIN) -> Reading:
+    """Pasted text, read leniently."""
+    return _read_text(tidy(text.encode(errors="replace").decode()), name, wishes)
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise BadInput(_TOO_LARGE)
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)  # A pipe has no size to go by.
+    except OSError as error:
+        raise BadInput(msg("it cannot be read: {why}", why=cause_of(error))) from None
+    if len(content) > MAX_BYTES:
+        raise BadInput(_TOO_LARGE)
+    return content
+
+
+def _campaign_name(path: Path) -> str:
+    """Under a locale that is not UTF-8, a file's name comes with its bytes escaped."""
+    stem = path.stem.encode(errors="surrogateescape").decode(errors="replace")
+    return " ".join(unicodedata.normalize("NFC", stem).split())[:MAX_NAME] or tr("Untitled")
+
+
+def _without_faults(reading: Reading) -> Reading:
+    if not (faults := reading.unread):
+        return reading
+    error = faults[0].as_error()
+    if len(faults) > 1:
+        error.cause = counted(
+            "{problem} ({n} more part is bad)",
+            "{problem} ({n} more parts are bad)",
+            len(faults) - 1,
+            problem=error.cause,
+        )
+    raise error
+
+
+def _read_bytes(content: bytes, name: str, wishes: Wishes) -> Reading:
+    if content.startswith(_WORKBOOKS):
+        from broquel.exchange.sheets.reader import read_tables
+        from broquel.exchange.sheets.workbooks import read_workbook
+
+        return read_tables(read_workbook(content), name, wishes)
+    if content.startswith(b"%PDF"):
+        raise BadInput(msg("it is a PDF: copy the stat blocks from it, and paste them"))
+    text, guessed = decode(content)
+    reading = _read_text(text, name, wishes)
+    if not guessed:
+        return reading
+    notice = msg("it is not UTF-8, and was read as {encoding}", encoding=guessed)
+    return replace(reading, report=(Finding("rules", "", "", notice), *reading.report))
+
+
+def _read_text(text: str, name: str, wishes: Wishes) -> Reading:
+    if not text.strip():
+        raise BadInput(msg("it is empty"))
+    if looks_like_json(text):
+        return _read_json(parse_json(text), name, wishes)
+    if len(text) > MAX_PLAIN_TEXT:
+        raise BadInput(msg("it is longer than {n} characters", n=MAX_PLAIN_TEXT))
+    from broquel.exchange.fifth import formats
+    from broquel.exchange.sheets.delimited import read_delimited
+    from broquel.exchange.sheets.reader import read_tables
+
+    text = unicodedata.normalize("NFC", text)
+    table = read_delimited(text, named=True)
+    if table is None and (blocks := formats.read_text(text, name)):
+        return blocks
+    if table := table or read_delimited(text, named=False):
+        return read_tables([table], name, wishes)
+    raise BadInput(msg("it is not an exchange file, a spreadsheet with headers, or a stat block"))
+
+
+def _read_json(data: object, name: str, wishes: Wishes) -> Reading:
+    if isinstance(data, dict) and native.is_exchange_file(data):
+        campaign = native.read_campaign(data, name, wishes.system or wishes.likely)
+        return Reading(campaign, (), msg("Exchange file"), (), "system" not in data, is_whole=True)
+    from broquel.exchange.fifth import formats
+
+    if reading := formats.read_json(data, name):
+        return reading
+    raise BadInput(
+        msg("it is JSON, but not an exchange file, nor from 5e-database or Improved Initiative")
+    )

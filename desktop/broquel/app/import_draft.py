@@ -1,0 +1,104 @@
+"""An import that the GM is still looking over. Nothing is written until `carry_out`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from broquel.app import importing
+from broquel.app.importing import Plan, Planner, campaign_named
+from broquel.app.merging import Clash
+from broquel.app.sources import CHOICES, read_source
+from broquel.app.workspace import Workspace
+from broquel.core.messages import Words, msg, tr
+from broquel.core.names import fold, new_id, numbered
+from broquel.exchange.reading import read_text
+from broquel.exchange.report import Reading
+from broquel.exchange.wishes import Wishes
+from broquel.storage.records import CampaignHead
+from broquel.systems import GAMES
+
+NEW, OWN = "new", "own"
+"""Targets besides a campaign's id: a new campaign, or for each reading the one of its name."""
+
+Read = list[tuple[str, Reading]]
+"""Each reading, with the name of its file."""
+
+
+class Draft:
+    def __init__(
+        self, workspace: Workspace, current: CampaignHead | None, sources: Sequence[Path | str]
+    ) -> None:
+        """A source is a file, or pasted text. `current` is the campaign that is open."""
+        self.workspace, self._current, self._sources = workspace, current, sources
+        self.choices: dict[str, str] = dict(workspace.setting(CHOICES, {}))
+        self.system: str | None = None
+        self.clash: Clash = "update"
+        self.target = ""
+        self.files: Read = []
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [reading for _, reading in self.files]
+
+    def read(self, progress: Callable[[int, int], None] = lambda done, total: None) -> Read:
+        """It leaves the open library alone, so it can run on another thread."""
+        likely = self._current.system if self._current else GAMES[0].key
+        wishes = Wishes(self.system, likely, dict(self.choices), progress)
+        files: Read = []
+        for done, source in enumerate(self._sources):
+            progress(done, len(self._sources) if done else 0)
+            if isinstance(source, Path):
+                files += ((source.name, r) for r in read_source(source, wishes, lenient=True))
+            else:
+                files.append((tr("Pasted text"), read_text(source, tr("Pasted text"), wishes)))
+        progress(0, 0)
+        return files
+
+    def take(self, files: Read) -> None:
+        self.files = files
+        if self.target not in dict(self.targets()):
+            self.target = self._usual_target()
+
+    def _suitable(self) -> list[CampaignHead]:
+        systems = {reading.campaign.system for reading in self.readings}
+        return [head for head in self.workspace.campaigns() if {head.system} == systems]
+
+    def targets(self) -> list[tuple[str, Words]]:
+        found: list[tuple[str, Words]] = [(head.id, head.name) for head in self._suitable()]
+        if len({reading.campaign.system for reading in self.readings}) == 1:
+            found.append((NEW, msg("A new campaign, “{name}”", name=self._new_name())))
+        if len(self.files) > 1:
+            found.append((OWN, msg("For each, the campaign of its name")))
+        return found
+
+    def _usual_target(self) -> str:
+        """A campaign goes to its namesake, and a list of records to the campaign that is open."""
+        is_whole = any(reading.is_whole for reading in self.readings)
+        if len(self.files) > 1 and (is_whole or NEW not in dict(self.targets())):
+            return OWN
+        suitable = self._suitable()
+        if namesake := campaign_named(suitable, self.readings[0].campaign.name):
+            return namesake.id
+        is_open = self._current and any(head.id == self._current.id for head in suitable)
+        return self._current.id if self._current and is_open and not is_whole else NEW
+
+    def _new_name(self) -> str:
+        name, taken = self.readings[0].campaign.name, self.workspace.campaigns()
+        if not campaign_named(taken, name):
+            return name
+        free = numbered(fold(name), (fold(head.name) for head in taken), 1)[0]
+        return f"{name[:190]} {free.rpartition(' ')[2]}"
+
+    def plan(self) -> Plan:
+        """Raises `BadInput` if the readings cannot go where they are sent."""
+        planner, first = Planner(self.workspace, self.clash), self.readings[0].campaign
+        into = next((head for head in planner.campaigns if head.id == self.target), None)
+        if self.target == NEW:
+            into = CampaignHead(new_id(), self._new_name(), first.system, first.rulings)
+        for reading in self.readings:
+            planner.add(reading, into)
+        return planner.plan()
+
+    def carry_out(self, plan: Plan) -> None:
+        if self.choices:
+            self.workspace.remember(CHOICES, dict(self.choices))
+        importing.carry_out(self.workspace, plan)

@@ -1,0 +1,165 @@
+"""Settling a file's records against those that a campaign has."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import count
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from broquel.app.desk import Desk
+from broquel.core import encounter, sheet
+from broquel.core.campaign import KINDS, Kind, SavedFight, read_record
+from broquel.core.fields import MAX_NAME, Record
+from broquel.core.fight.events import Enter, Event, Step, Update
+from broquel.core.names import fold, new_id
+from broquel.core.schema import CATEGORY
+from broquel.exchange.casting import tied
+from broquel.exchange.item_ids import with_ids_of
+from broquel.exchange.report import Reading
+from broquel.storage.journal import Change
+from broquel.systems import game_named
+
+Clash = Literal["update", "skip", "keep"]
+"""What to do with a record that the campaign already has: `keep` keeps both."""
+
+_THE_GMS_OWN = (sheet.PORTRAIT.key, sheet.PRESENT.key, sheet.TAGS.key, sheet.SIDE.key)
+"""What an update from a stat block keeps, where the block does not give it."""
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    """What the import does with one record. `same` is an update that changes nothing."""
+
+    system: str
+    kind: Kind
+    name: str
+    """As the file has it."""
+    record: Record
+    fate: Clash | Literal["new", "same"]
+
+
+class Shelf:
+    """A campaign's records, as they will be once the import is made."""
+
+    def __init__(self, campaign: str, desk: Desk | None) -> None:
+        self._campaign, self._desk = campaign, desk
+        self._stored: dict[Kind, dict[str, Record]] = {}
+        self._planned: dict[Kind, dict[str, Record]] = {}
+
+    def records(self, kind: Kind) -> dict[str, Record]:
+        """By id. Changing it changes the plan."""
+        if kind not in self._planned:
+            stored = self._desk.everything(kind) if self._desk else []
+            self._stored[kind] = {sheet.ID.of(record): record for record in stored}
+            self._planned[kind] = dict(self._stored[kind])
+        return self._planned[kind]
+
+    def changes(self) -> Iterator[Change]:
+        for kind, planned in self._planned.items():
+            for id, record in planned.items():
+                if (before := self._stored[kind].get(id)) != record:
+                    yield Change(self._campaign, kind, id, before, record)
+
+
+def _identity(record: Record) -> tuple[str, str]:
+    return fold(sheet.NAME.of(record)), record.get(CATEGORY, "")
+
+
+class Merger:
+    """A record is one that the campaign has if it has the same id, or else the same name."""
+
+    def __init__(self, shelf: Shelf, reading: Reading, clash: Clash) -> None:
+        self._shelf, self._reading, self._clash = shelf, reading, clash
+        self._game = game_named(reading.campaign.system)
+        self._characters = reading.campaign.characters_by_id
+        self._ids: dict[Kind, dict[str, str]] = {kind: {} for kind in KINDS}
+        """The id that each of the file's records has in the library."""
+
+    def merge(self) -> list[Outcome]:
+        return [outcome for kind in KINDS for outcome in self._merge(kind)]
+
+    def _merge(self, kind: Kind) -> Iterator[Outcome]:
+        incoming = self._reading.campaign.records(kind)
+        shelved = self._shelf.records(kind) if incoming else {}
+        arriving = set(map(sheet.ID.of, incoming))
+        by_name: dict[tuple[str, str], deque[Record]] = {}
+        for id, record in shelved.items():
+            if id not in arriving:
+                by_name.setdefault(_identity(record), deque()).append(record)
+        names = _Names([*shelved.values(), *incoming] if self._clash == "keep" else [])
+        for record in incoming:
+            id, name = sheet.ID.of(record), sheet.NAME.of(record)
+            alike = by_name.get(_identity(record))
+            twin = shelved.get(id) or (alike.popleft() if alike else None)
+            settled = self._linked(kind, record)
+            if twin and self._clash == "keep":
+                settled = {**settled, sheet.ID.key: new_id(), sheet.NAME.key: names.another(name)}
+            elif twin:
+                settled = twin if self._clash == "skip" else self._updated(kind, twin, settled)
+            self._ids[kind][id] = sheet.ID.of(settled)
+            shelved[sheet.ID.of(settled)] = settled
+            is_same = self._clash == "update" and settled == twin
+            fate = self._clash if twin else "new"
+            yield Outcome(self._game.key, kind, name, settled, "same" if is_same else fate)
+
+    def _updated(self, kind: Kind, twin: Record, record: Record) -> Record:
+        if sheet.ID.of(twin) != sheet.ID.of(record):
+            record = with_ids_of(twin, record)
+        fills = self._reading.fills
+        if self._reading.is_whole:
+            return record
+        kept = _THE_GMS_OWN if fills is None else twin.keys() - fills
+        merged = {**{key: twin[key] for key in kept if key in twin}, **record}
+        return merged if merged in (twin, record) else read_record(self._game, kind, merged)
+
+    def _linked(self, kind: Kind, record: Record) -> Record:
+        """With the ids that the records it refers to have in the library."""
+        if kind == "characters" and (gear := self._ids["gear"]):
+            key = sheet.ORIGIN.key
+            return {
+                **record,
+                **{
+                    name: [{**i, key: gear[i[key]]} if i.get(key) in gear else i for i in items]
+                    for name in sheet.LISTS
+                    if (items := record.get(name))
+                },
+            }
+        if kind == "encounters":
+            key, ids = encounter.CHARACTER.key, self._ids["characters"]
+            listed = [{**entry, key: ids[entry[key]]} for entry in encounter.COMBATANTS.of(record)]
+            return {**tied(record, self._characters, ids), encounter.COMBATANTS.key: listed}
+        return record
+
+    def relinked(self, fight: SavedFight) -> SavedFight:
+        """So that the wounds it ends with are carried to the right sheets."""
+        steps = (Step(tuple(map(self._relinked, step.events))) for step in fight.steps)
+        return replace(fight, steps=tuple(steps))
+
+    def _relinked(self, event: Event) -> Event:
+        change = event.change
+        if isinstance(change, Enter):
+            fighter = replace(change.combatant, sheet=self._sheet(change.combatant.sheet))
+            return replace(event, change=Enter(fighter))
+        if isinstance(change, Update) and isinstance(change.sheet, dict):
+            return replace(event, change=replace(change, sheet=self._sheet(change.sheet)))
+        return event
+
+    def _sheet(self, copy: Record) -> Record:
+        id = self._ids["characters"].get(sheet.ID.of(copy))
+        return {**copy, sheet.ID.key: id} if id else copy
+
+
+class _Names:
+    """Numbers second copies. It takes one pass, where `numbered` takes one for each name."""
+
+    def __init__(self, records: list[Record]) -> None:
+        self._taken = {fold(sheet.NAME.of(record)) for record in records}
+        self._numbers: dict[str, Iterator[int]] = {}
+
+    def another(self, name: str) -> str:
+        base = name[: MAX_NAME - 8].rstrip()
+        copies = (f"{base} {n}" for n in self._numbers.setdefault(base, count(2)))
+        free = next(copy for copy in copies if fold(copy) not in self._taken)
+        self._taken.add(fold(free))
+        return free

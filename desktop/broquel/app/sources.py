@@ -1,0 +1,27 @@
+"""Reading what is to be imported, which may be another library."""
+
+from contextlib import closing
+from pathlib import Path
+
+from broquel.app.desk import Desk
+from broquel.app.workspace import Workspace
+from broquel.core.errors import BadInput
+from broquel.core.messages import msg
+from broquel.core.saving import is_database
+from broquel.exchange.reading import read_file
+from broquel.exchange.report import Reading
+from broquel.exchange.wishes import Wishes
+
+CHOICES = "import choices"
+"""The library's setting that remembers how the GM has had columns read."""
+
+
+def read_source(path: Path, wishes: Wishes, lenient: bool) -> list[Reading]:
+    """One reading for a file, and one for each campaign of a library."""
+    if not is_database(path):
+        return [read_file(path, wishes=wishes, lenient=lenient)]
+    with closing(Workspace(path)) as other:
+        campaigns = [Desk(other, head.id).load() for head in other.campaigns()]
+    if not campaigns:
+        raise BadInput(msg("the library has no campaigns"), str(path))
+    return [Reading(campaign, format=msg("Library"), is_whole=True) for campaign in campaigns]

@@ -1,0 +1,47 @@
+"""The pictures in an exchange file."""
+
+import base64
+import io
+import warnings
+
+from broquel.core.errors import BadInput, at
+from broquel.core.fields import ID, expected
+from broquel.core.messages import msg
+
+MAX_PIXELS = 64_000_000
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
+
+
+def read_pictures(value: object) -> dict[str, bytes]:
+    with at("pictures"):
+        if not isinstance(value, dict):
+            raise expected(msg("an object"), value)
+        pictures = {}
+        for id, text in value.items():
+            with at(id[:40]):
+                pictures[ID.read(id)] = _picture(text)
+        return pictures
+
+
+def _picture(text: object) -> bytes:
+    from PIL import Image  # Few files have pictures.
+
+    if not isinstance(text, str):
+        raise expected(msg("text"), text)
+    try:
+        content = base64.b64decode("".join(text.split()), validate=True)
+    except ValueError:
+        raise BadInput(msg("it is not base64")) from None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture = Image.open(io.BytesIO(content), formats=_FORMATS)
+            if fits := picture.width * picture.height <= MAX_PIXELS:
+                picture.load()
+    except Image.DecompressionBombError:
+        fits = False
+    except Exception:  # Pillow's decoders raise errors of many types.
+        formats = ", ".join(_FORMATS)
+        raise BadInput(msg("it is damaged, or is none of {formats}", formats=formats)) from None
+    if not fits:
+        raise BadInput(msg("it has more than {n} million pixels", n=MAX_PIXELS // 10**6))
+    return content

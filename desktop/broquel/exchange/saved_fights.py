@@ -1,0 +1,185 @@
+"""The fights in an exchange file. Replaying a log asks no rules, so all of it is checked here."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from string import Formatter
+
+import msgspec
+from msgspec import UNSET, Struct
+from msgspec.structs import astuple
+
+from broquel.core import sheet
+from broquel.core.board.files import Board, read_board, write_board
+from broquel.core.board.grid import Grid, check_size
+from broquel.core.campaign import SavedFight
+from broquel.core.errors import BadInput, at
+from broquel.core.fields import Record, Shape, entries, place_of
+from broquel.core.fight.events import Amend, Enter, Event, Painted, Update, applied
+from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight, Place, alone
+from broquel.core.game import Game
+from broquel.core.messages import Message, msg
+
+MAX_FIGHTS = 10_000
+_LARGEST = 10**9
+
+
+def read_fights(game: Game, value: object) -> tuple[SavedFight, ...]:
+    fights: dict[str, SavedFight] = {}
+    with at("fights"):
+        for position, entry in enumerate(entries(value, MAX_FIGHTS)):
+            with at(place_of(entry, position)):
+                fight = _read_fight(game, entry)
+                if fights.setdefault(fight.id, fight) is not fight:
+                    raise BadInput(msg("its id “{id}” is used twice", id=fight.id))
+    return tuple(fights.values())
+
+
+def _damaged(detail: object) -> BadInput:
+    return BadInput(msg("its log is damaged ({detail})", detail=str(detail)[:200]))
+
+
+def _require(holds: object, key: str) -> None:
+    if not holds:
+        raise _damaged(key)
+
+
+def _read_fight(game: Game, value: object) -> SavedFight:
+    try:
+        saved = msgspec.convert(value, SavedFight, str_keys=True)
+        if saved.started:
+            datetime.fromisoformat(saved.started)
+    except (msgspec.ValidationError, ValueError) as error:
+        raise _damaged(error) from None
+    _require(saved.id, "id")
+    _require(1 <= saved.cursor <= len(saved.steps), "cursor")
+    fight = Fight()
+    for number, step in enumerate(saved.steps, 1):
+        with at(msg("step {n}", n=number)):
+            for event in step.events:
+                fight = _after(game, fight, event)
+            _check_state(game, fight)
+    return saved
+
+
+def _after(game: Game, fight: Fight, event: Event) -> Fight:
+    for part in _parts(event):
+        if isinstance(part, Message):
+            _check_message(part)
+        elif isinstance(part, int):
+            _require(abs(part) <= _LARGEST, str(part))
+    change = event.change
+    _require(not isinstance(change, Update) or change.who in fight.combatants, "who")
+    if isinstance(change, Painted):
+        _require(fight.grid and all(fight.grid.contains(p) for p, _ in change.cells), "cells")
+    later = applied(fight, change)
+    if isinstance(change, Enter):
+        _check_combatant(game, change.combatant)
+    elif isinstance(change, Update):
+        _check_combatant(game, later.combatants[change.who], change.sheet is not UNSET)
+    elif isinstance(change, Amend):
+        _check_setting(game, change)
+    if follow_up := event.follow_up:
+        _require({follow_up.who, follow_up.target} <= later.combatants.keys(), "follow_up")
+    return later
+
+
+def _parts(value: object) -> Iterator[object]:
+    pending = [value]
+    while pending:
+        yield (part := pending.pop())
+        if isinstance(part, Struct):
+            pending += astuple(part)
+        elif isinstance(part, dict):
+            pending += part.values()
+        elif isinstance(part, tuple | list):
+            pending += part
+
+
+def _check_message(message: Message) -> None:
+    """A template may only name its arguments: a format could reach into them, or fill memory."""
+    _require(not message.plural or isinstance(message.args.get("n"), int), message.key)
+    for template in (message.key, message.plural):
+        try:
+            fields = [field for field in Formatter().parse(template) if field[1] is not None]
+        except ValueError:
+            raise _damaged(template) from None
+        names = [name or "" for _, name, _, _ in fields]
+        _require(all(name.isidentifier() and name in message.args for name in names), template)
+        _require(not any(spec or conversion for _, _, spec, conversion in fields), template)
+        nested = [name for name in names if isinstance(message.args[name], Message)]
+        _require(
+            all(not _has_messages(message.args[n]) for n in nested if nested.count(n) > 1), template
+        )
+
+
+def _has_messages(argument: object) -> bool:
+    return isinstance(argument, Message) and any(
+        isinstance(inner, Message) for inner in argument.args.values()
+    )
+
+
+def _check_record(shape: Shape, record: Record, key: str) -> None:
+    """Rule code takes a stored record as it stands, so reading it must change nothing."""
+    with at(key):
+        checked = shape.read({sheet.NAME.key: key, **record} if "name" in shape.by_key else record)
+    stored = msgspec.to_builtins(record)
+    for name, value in stored.items():
+        _require(name in checked and msgspec.to_builtins(checked[name]) == value, f"{key}.{name}")
+
+
+def _check_combatant(game: Game, fighter: Combatant, is_new_sheet: bool = True) -> None:
+    with at(fighter.name[:200]):
+        _require(fighter.id, "id")
+        if is_new_sheet:
+            _check_record(game.schema.character, fighter.sheet, "sheet")
+        for condition in fighter.conditions:
+            _check_record(game.schema.condition, condition.rules, "conditions")
+        counts = game.health.entering(alone({}))
+        _require(counts.keys() <= fighter.health.keys(), "health")
+        _require(all(n >= 0 for n in (*fighter.health.values(), *fighter.spent.values())), "health")
+
+
+def _check_setting(game: Game, change: Amend) -> None:
+    if change.rulings is not UNSET:
+        _check_record(game.schema.rulings, change.rulings, "rulings")
+    for condition in change.conditions or ():
+        _check_record(game.schema.condition, condition, "conditions")
+    if change.board is not UNSET and change.board is not None:
+        _check_board(game, change.board)
+
+
+def _check_board(game: Game, board: Board) -> None:
+    _require(isinstance(board, Grid) == (game.space == "grid"), "board")
+    with at("board"):
+        if isinstance(board, Grid):
+            check_size(board.width, board.height)
+        try:
+            _require(read_board(write_board(board)) == board, "board")
+        except LookupError:
+            raise _damaged("board") from None
+
+
+def _check_state(game: Game, fight: Fight) -> None:
+    if fight.system != game.key:
+        raise BadInput(msg("it is a fight of another game"))
+    order, everyone = set(fight.order), fight.combatants
+    _require(len(fight.present if order <= everyone.keys() else ()) <= MAX_COMBATANTS, "order")
+    _require(order == everyone.keys() and len(order) == len(fight.order), "order")
+    _require(order >= set(fight.waiting), "waiting")
+    _require(fight.turn is None or fight.turn in order, "turn")
+    _require(fight.round >= 0, "round")
+    timers = [obstacle.timer for obstacle in fight.obstacles]
+    for fighter in everyone.values():
+        timers += (condition.timer for condition in fighter.conditions if condition.timer)
+        _require(fighter.gone or _is_on(fight.board, fighter.at), "at")
+    _require(all(timer.of in order for timer in timers), "timer")
+    cells = (point for obstacle in fight.obstacles for point, _ in obstacle.before)
+    _require(all(fight.grid and fight.grid.contains(point) for point in cells), "obstacles")
+
+
+def _is_on(board: Board | None, place: Place | None) -> bool:
+    if place is None or board is None:
+        return True
+    if isinstance(board, Grid):
+        return isinstance(place, tuple) and board.contains(place)
+    return place in board.names

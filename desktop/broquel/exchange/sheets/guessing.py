@@ -1,0 +1,94 @@
+"""What a sheet holds, and for which game, where nobody says."""
+
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import islice
+
+from broquel.core import sheet
+from broquel.core.errors import BadInput
+from broquel.core.game import Game
+from broquel.core.messages import msg
+from broquel.core.names import fold
+from broquel.core.schema import CATEGORY
+from broquel.exchange.sheets import words
+from broquel.exchange.sheets.headers import headed
+from broquel.exchange.sheets.markup import plain
+from broquel.exchange.sheets.matching import match_columns
+from broquel.exchange.sheets.slots import CHARACTERS, GAME, GEAR, NOTHING, contents, slots_of
+from broquel.exchange.sheets.table import Table
+from broquel.exchange.sheets.words import phrase
+from broquel.systems import GAMES, game_named
+
+_SAMPLE_ROWS = 2_000
+_SAMPLE_CELLS = 40
+
+
+class Page:
+    """A table whose header row has been found."""
+
+    def __init__(self, table: Table, file: str) -> None:
+        self.table, self.top = headed(table)
+        self.title = table.name or file
+        rows = self.table.rows
+        self.header_row = rows[self.top] if rows else ()
+        headers = [" ".join(plain(cell).split()) for cell in self.header_row]
+        headers += [""] * (max(map(len, rows), default=0) - len(headers))
+        some = [r for r in rows[self.top + 1 :][:_SAMPLE_ROWS] if r != self.header_row]
+        seen: Counter[str] = Counter()
+        self.columns: dict[str, tuple[str, list[str]]] = {}
+        """Each column's header and its first cells, by the key that remembers the GM's choice."""
+        for position, header in enumerate(headers):
+            seen[key := fold(header)] += 1
+            cells = (plain(row[position]) for row in some if position < len(row) and row[position])
+            said = (cell for cell in cells if fold(cell[:9]) not in words.NOTHING)
+            self.columns[f"{key}#{seen[key]}"] = header, list(islice(said, _SAMPLE_CELLS))
+        self.key = sha256("|".join(self.columns).encode()).hexdigest()[:16]
+        # What was chosen for a column with no header holds only for sheets with the same headers.
+        self.columns = {(k if c[0] else self.key + k): c for k, c in self.columns.items()}
+
+    def guess(self, game: Game) -> tuple[str, int]:
+        """What its rows are in `game`, and how many of its headers that explains."""
+        found = {}
+        for holds in contents(game):
+            targets, familiar = match_columns(slots_of(game, holds), self.columns, {})
+            if (holds == GEAR) == (CATEGORY in targets):
+                is_named = sheet.NAME.key in targets
+                found[holds] = (
+                    familiar + is_named + 2 * self._is_titled(holds),
+                    familiar,
+                    is_named,
+                )
+        holds = max(found, key=lambda key: found[key][0])
+        _, familiar, is_named = found[holds]
+        return (holds, familiar) if is_named or familiar > 1 else (NOTHING, 0)
+
+    def _is_titled(self, holds: str) -> bool:
+        names = (phrase(holds), *words.HEADERS.get(holds, ()))
+        return phrase(self.title) in names
+
+    def stated_games(self) -> set[str]:
+        slots = slots_of(GAMES[0], CHARACTERS)
+        targets, _ = match_columns(slots, self.columns, {})
+        columns = zip(self.columns.values(), targets, strict=True)
+        return {fold(cell) for (_, cells), key in columns if key == GAME.key for cell in cells}
+
+
+def game_of(pages: Sequence[Page], system: str | None, likely: str | None) -> Game:
+    """The game that the sheets state; or `system`; or the one whose fields the headers name."""
+    stated = {key for page in pages for key in page.stated_games()}
+    if len(stated) > 1:
+        raise BadInput(
+            msg("its rows are for several games: {names}", names=", ".join(sorted(stated)))
+        )
+    if key := next(iter(stated), system):
+        return game_named(key)
+    merits = {game.key: sum(page.guess(game)[1] for page in pages) for game in GAMES}
+    best = [key for key, merit in merits.items() if merit == max(merits.values())]
+    if len(best) > 1 and not likely and any(merits.values()):
+        problem = msg(
+            "its headers do not show which game it is for: give --system with one of {options}",
+            options=", ".join(best),
+        )
+        raise BadInput(problem)
+    return game_named(likely if likely and likely in best else best[0])

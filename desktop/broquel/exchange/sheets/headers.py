@@ -1,0 +1,96 @@
+"""Finding a sheet's header row, and what each header means."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from broquel.core import sheet
+from broquel.core.fields import MAX_NAME
+from broquel.exchange.sheets import words
+from broquel.exchange.sheets.markup import plain
+from broquel.exchange.sheets.slots import CHARACTERS, GEAR, Slot, Slots, slots_of
+from broquel.exchange.sheets.table import Table
+from broquel.exchange.sheets.words import Phrase, phrase
+from broquel.systems import GAMES
+
+HEADER_ROWS = 30
+"""How far down a header may be."""
+
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
+_ASIDES = re.compile(r"[()\[\]/|\n]")
+
+
+def readings(header: str) -> list[Phrase]:
+    """The header as it stands, then its parts: "HP (max)" and "Nome/Name" have two."""
+    text = plain(header[:MAX_NAME])
+    whole = phrase(text)
+    no_unit = whole[:-1] if unit_of(header) else whole
+    asides = _ASIDES.split(text) if words.QUALIFIERS.isdisjoint(whole) else []
+    parts = (phrase(part) for part in (_HUMP.sub(" ", text), *asides))
+    return list(dict.fromkeys(filter(None, (whole, no_unit, *parts))))
+
+
+def unit_of(header: str) -> str:
+    *before, last = phrase(header[:MAX_NAME]) or ("",)
+    return words.UNITS.get(last, "") if before else ""
+
+
+def item_meanings(slots: Slots, header: Phrase) -> Iterator[tuple[str, int, list[Slot]]]:
+    """For "Attack 2 damage" and the like: the list, the number or 0, and the fields it may be."""
+    numbers = [token for token in header if token.isdecimal()]
+    if len(numbers) > 1 or any(len(number) > 3 for number in numbers):
+        return
+    entry = int(numbers[0]) if numbers else 0
+    rest = tuple(token for token in header if token not in numbers)
+    if rest in slots.list_names:
+        key = slots.list_names[rest]
+        yield key, entry, slots.item(key, 1)[:1]
+    for cut in range(1, min(len(rest), 12)):
+        for name, field in ((rest[:cut], rest[cut:]), (rest[cut:], rest[:cut])):
+            if (key := slots.list_names.get(name, "")) and field in slots.in_items[key]:
+                yield key, entry, slots.in_items[key][field]
+
+
+def _is_familiar(header: str) -> bool:
+    for game in GAMES:
+        people, gear = slots_of(game, CHARACTERS), slots_of(game, GEAR)
+        for reading in readings(header):
+            if reading in people.by_header or reading in gear.by_header:
+                return True
+            if any(item_meanings(people, reading)):
+                return True
+    return False
+
+
+def is_name(header: str) -> bool:
+    return any(r in (("name",), *words.HEADERS[sheet.NAME.key]) for r in readings(header))
+
+
+def _merit(cells: Sequence[str]) -> int:
+    """How many different familiar headers a row has."""
+    return sum(map(_is_familiar, {cell for cell in cells[:200] if 0 < len(cell) < 80}))
+
+
+def _first_column(rows: Sequence[Sequence[str]]) -> list[str]:
+    return [row[0] for row in rows[:HEADER_ROWS] if row]
+
+
+def familiarity(rows: Sequence[Sequence[str]]) -> int:
+    """How many familiar headers the likeliest header row has."""
+    column = _first_column(rows)
+    is_turned = any(len(row) > 1 and is_name(row[0]) for row in rows[:HEADER_ROWS])
+    return max([_merit(column) if is_turned else 0, *map(_merit, rows[:HEADER_ROWS])])
+
+
+def headed(table: Table) -> tuple[Table, int]:
+    """The table with a record to a row, and the position of its header row."""
+    rows = table.rows[:HEADER_ROWS]
+    merits = [(_merit(row), any(map(is_name, row)), sum(map(bool, row))) for row in rows]
+    if not merits:
+        return table, 0
+    best = max(merits)
+    column = _first_column(rows)
+    if best[0] <= 1 and _merit(column) > 2 and any(map(is_name, column)):
+        turned = list(zip_longest(*table.rows, fillvalue=""))
+        return Table(table.name, turned, table.hidden, turned=True), 0
+    return table, merits.index(best)

@@ -1,0 +1,208 @@
+"""Reading a file's sheets into a campaign."""
+
+from collections.abc import Iterator, Sequence
+
+from broquel.core import sheet
+from broquel.core.campaign import Campaign
+from broquel.core.errors import BadInput
+from broquel.core.fields import MAX_NAME, Record
+from broquel.core.game import Game
+from broquel.core.messages import Words, msg
+from broquel.core.names import fold
+from broquel.core.schema import CATEGORY
+from broquel.exchange.report import Column, Fate, Finding, Reading, TableReading
+from broquel.exchange.sheets import words
+from broquel.exchange.sheets.guessing import Page, game_of
+from broquel.exchange.sheets.headers import unit_of
+from broquel.exchange.sheets.markup import plain
+from broquel.exchange.sheets.matching import Matcher, match_columns
+from broquel.exchange.sheets.rows import GearList, Row, Source
+from broquel.exchange.sheets.slots import (
+    AS_TEXT,
+    BY_HEADER,
+    CHARACTERS,
+    GAME,
+    GEAR,
+    LEFT_OUT,
+    NOTHING,
+    contents,
+    slots_of,
+)
+from broquel.exchange.sheets.table import Table, column_name
+from broquel.exchange.sheets.values import read_cell
+from broquel.exchange.sheets.words import phrase
+from broquel.exchange.wishes import Wishes
+
+_EXAMPLES = 3
+
+
+def read_tables(tables: Sequence[Table], name: str, wishes: Wishes) -> Reading:
+    pages = [Page(table, name) for table in tables if any(map(any, table.rows))]
+    game = game_of([p for p in pages if not p.table.hidden], wishes.system, wishes.likely)
+    sheets = [_Sheet(page, game, wishes) for page in pages]
+    total, done = sum(len(s.page.table.rows) for s in sheets), 0
+    gear: list[Record] = []
+    characters: list[Record] = []
+    for each in sorted(sheets, key=lambda each: each.holds == CHARACTERS):
+        stock = {(item[CATEGORY], fold(sheet.NAME.of(item))): item for item in gear}
+        for record in each.records(stock):
+            (characters if each.holds == CHARACTERS else gear).append(record)
+            wishes.progress(done := done + 1, total)
+    report = [finding for each in sheets for finding in each.findings]
+    if not gear and not characters and not any(f.fate == "unread" for f in report):
+        cause = msg("it has headers, and no rows under them")
+        if all(each.holds == NOTHING for each in sheets):
+            cause = msg("no header is that of a field, such as “Name”")
+        report.append(Finding("unread", "", "", cause if sheets else msg("it is empty")))
+    campaign = Campaign(name, game.key, game.new_rulings, tuple(gear), characters=tuple(characters))
+    accounts = tuple(each.account for each in sheets)
+    fills = frozenset(c.target.partition("/")[0] for each in accounts for c in each.columns)
+    return Reading(
+        campaign, tuple(report), msg("Spreadsheet"), accounts, GAME.key not in fills, fills=fills
+    )
+
+
+class _Sheet:
+    def __init__(self, page: Page, game: Game, wishes: Wishes) -> None:
+        self.page, self._game = page, game
+        self.findings: list[Finding] = []
+        self.holds = wishes.choices.get(Wishes.table_key(game.key, page.key), "")
+        if self.holds not in (*contents(game), NOTHING):
+            self.holds = NOTHING if page.table.hidden else page.guess(game)[0]
+        self._chosen = {
+            key: target
+            for key in page.columns
+            if (target := wishes.choices.get(Wishes.column_key(game.key, self.holds, key)))
+        }
+        self._targets = [LEFT_OUT] * len(page.columns)
+        if self.holds == NOTHING:
+            self._notice("text", msg("it is left out"), page.table.place(0)[:-1])
+        else:
+            self._targets, _ = match_columns(slots_of(game, self.holds), page.columns, self._chosen)
+            self._settle_name()
+        self._verbatim = GAME.key in self._targets
+        self._sources: dict[str, list[Source]] = {}
+
+    @property
+    def account(self) -> TableReading:
+        game = self._game.key
+        columns = (
+            Column(
+                header or column_name(position),
+                Wishes.column_key(game, self.holds, key),
+                self._targets[position],
+                tuple(cells[:_EXAMPLES]),
+            )
+            for position, (key, (header, cells)) in enumerate(self.page.columns.items())
+            if header or cells
+        )
+        key = Wishes.table_key(game, self.page.key)
+        return TableReading(self.page.table.name, key, self.holds, tuple(columns))
+
+    def _notice(self, fate: Fate, cause: Words, place: tuple[Words, ...]) -> None:
+        self.findings.append(Finding(fate, "", "", cause, place))
+
+    def _settle_name(self) -> None:
+        """With no header that says "Name", the first column of text may be the names."""
+        if sheet.NAME.key in self._targets:
+            return
+        place = self.page.table.place(self.page.top)
+        self._notice("unread", msg("no column is headed “Name”"), place)
+        for position, (_, cells) in enumerate(self.page.columns.values()):
+            if cells and self._targets[position] == AS_TEXT:
+                self._targets[position] = sheet.NAME.key
+                return
+
+    def _sources_for(self, holds: str) -> list[Source]:
+        """In a sheet of mixed gear, "AC" is one field for armour and another for shields."""
+        if holds not in self._sources:
+            slots, found = slots_of(self._game, holds), []
+            for position, (header, cells) in enumerate(self.page.columns.values()):
+                target = self._targets[position]
+                if target not in (AS_TEXT, LEFT_OUT) and not slots.get(target):
+                    target = Matcher(slots).match(header, cells)
+                if target not in (LEFT_OUT, CATEGORY):
+                    found.append(Source(position, header, slots.get(target)))
+            self._sources[holds] = found
+        return self._sources[holds]
+
+    def records(self, gear: GearList) -> Iterator[Record]:
+        if sheet.NAME.key not in self._targets:
+            return
+        self._note_guesses()
+        table, named = self.page.table, self._targets.index(sheet.NAME.key)
+        for number in range(self.page.top + 1, len(table.rows)):
+            cells = [*table.rows[number], *[""] * (len(self._targets) - len(table.rows[number]))]
+            name = " ".join((cells[named] if self._verbatim else plain(cells[named])).split())
+            if self._is_no_record(number, cells, name):
+                continue
+            try:
+                holds = self._kind(number, cells, name)
+            except BadInput as error:
+                whole = msg("The whole row")
+                self.findings.append(Finding("unread", name, whole, error.cause, error.place))
+                continue
+            row = Row(table, number, name[:MAX_NAME], self._verbatim)
+            for source in self._sources_for(holds):
+                if cells[source.position]:
+                    row.take(source, cells[source.position])
+            record = row.record(self._game, "" if holds == CHARACTERS else holds, gear)
+            self.findings += row.findings
+            if record:
+                yield record
+
+    def _note_guesses(self) -> None:
+        for position, (key, (header, _)) in enumerate(self.page.columns.items()):
+            target, place = self._targets[position], self.page.table.place(self.page.top, position)
+            if key in self._chosen:
+                continue
+            if target.endswith(f"/{words.FEET}") and not unit_of(header):
+                self._notice(
+                    "rules", msg("“{header}” is taken to be in feet", header=header), place
+                )
+            elif target.endswith(BY_HEADER):
+                self._notice(
+                    "rules", msg("“{header}” is taken to be a skill", header=header), place
+                )
+
+    def _is_no_record(self, number: int, cells: list[str], name: str) -> bool:
+        """Whether the row is empty, the header again, a heading, a footnote or a total."""
+        table = self.page.table
+        filled = [cell for cell in cells if cell.strip("-:= ")]
+        if not filled or table.rows[number] == self.page.header_row:
+            return True
+        is_wide = sum(target not in (AS_TEXT, LEFT_OUT) for target in self._targets) > 2
+        is_apart = self.holds == CHARACTERS or not any(table.rows[number - 1])
+        is_heading = len(filled) == 1 and (filled[0].startswith("# ") or (is_wide and is_apart))
+        if is_heading or (not self._verbatim and phrase(filled[0]) in words.TOTALS):
+            left = msg(
+                "“{text}” is taken for a heading or a total, and left out", text=filled[0][:60]
+            )
+            self._notice("text", left, table.place(number))
+            return True
+        return False
+
+    def _kind(self, number: int, cells: list[str], name: str) -> str:
+        """What the row is. Raises `BadInput` for one that can be nothing."""
+        table = self.page.table
+        if not name:
+            place = table.place(number, self._targets.index(sheet.NAME.key))
+            raise BadInput(msg("it has no name"), *place)
+        if not table.name and not table.turned and self._overflows(cells):
+            cause = msg("it has more cells than the header: put quotes round text with a separator")
+            raise BadInput(cause, *table.place(number))
+        if CATEGORY not in self._targets:
+            if self.holds == GEAR:
+                raise BadInput(msg("no column says what kind of item it is"), *table.place(number))
+            return self.holds
+        position = self._targets.index(CATEGORY)
+        slot = slots_of(self._game, GEAR).own[CATEGORY]
+        try:
+            return str(read_cell(slot, cells[position]).value)
+        except BadInput as error:
+            raise BadInput(error.cause, *table.place(number, position)) from None
+
+    def _overflows(self, cells: list[str]) -> bool:
+        headed = max(n for n, cell in enumerate(self.page.header_row, 1) if cell or n == 1)
+        beyond = zip(cells[headed:], list(self.page.columns)[headed:], strict=True)
+        return any(cell and key not in self._chosen for cell, key in beyond)

@@ -1,0 +1,169 @@
+"""Turning one row into one record."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from broquel.core import sheet
+from broquel.core.campaign import read_record
+from broquel.core.errors import BadInput
+from broquel.core.fields import Numbers, Record, Text
+from broquel.core.game import Game
+from broquel.core.items import carried
+from broquel.core.messages import Words, msg, render
+from broquel.core.names import fold
+from broquel.core.schema import CATEGORY
+from broquel.exchange.report import Fate, Finding
+from broquel.exchange.sheets import words
+from broquel.exchange.sheets.listings import read_items
+from broquel.exchange.sheets.markup import plain
+from broquel.exchange.sheets.slots import GAME, Slot
+from broquel.exchange.sheets.table import Table, column_name
+from broquel.exchange.sheets.values import Value, read_cell
+
+Values = dict[str, Any]
+GearList = Mapping[tuple[str, str], Record]
+"""The file's own gear, by category and folded name, for characters that only name an item."""
+
+
+class Source(Struct, frozen=True):
+    """A column that is read."""
+
+    position: int
+    header: str
+    slot: Slot | None
+    """None keeps its cells as text."""
+
+    @property
+    def title(self) -> Words:
+        return self.header or column_name(self.position)
+
+
+class Row:
+    """A record being put together. A bad cell is reported, and its text is kept in the notes."""
+
+    def __init__(self, table: Table, number: int, name: str, verbatim: bool) -> None:
+        self._table, self._number, self._name, self._verbatim = table, number, name, verbatim
+        self.findings: list[Finding] = []
+        self._values: Values = {}
+        self._entries: dict[tuple[str, int], Values] = {}
+        self._listed: list[tuple[Source, str, Sequence[Record]]] = []
+        self._besides: list[tuple[Values, Values]] = []
+        self._notes: list[str] = []
+        self._attacks: set[tuple[str, str]] = set()
+
+    def take(self, source: Source, cell: str) -> None:
+        slot = source.slot
+        text = cell if self._verbatim else plain(cell)
+        is_literal = self._verbatim and slot and isinstance(slot.field, Text)
+        if not text or (not is_literal and len(text) < 8 and fold(text) in words.NOTHING):
+            return
+        if slot is None:
+            self._keep(source, text, "text")
+            return
+        try:
+            read = self._fill(source, slot, text)
+        except BadInput as error:
+            self._keep(source, text, "unread", error)
+            return
+        if slot.field is not GAME and (read.value is not None or read.besides):
+            self._tell("text" if slot.field.key == sheet.NOTES.key else "rules", source)
+        if read.is_partial:
+            self._keep(source, text, "text")
+
+    def _fill(self, source: Source, slot: Slot, text: str) -> Value:
+        if slot.is_whole_item:
+            read = read_items(slot, text)
+            self._listed.append((source, text, read.value))
+            return read
+        read = read_cell(slot, text, source.header)
+        if slot.field is GAME:
+            return read
+        holder = self._entry(slot) if slot.items else self._values
+        if read.value is not None:
+            holder[slot.field.key] = _joined(slot, holder.get(slot.field.key), read.value)
+        if read.besides:
+            self._besides.append((holder, read.besides))
+        return read
+
+    def _entry(self, slot: Slot) -> Values:
+        return self._entries.setdefault((slot.items, slot.entry), {})
+
+    def _tell(self, fate: Fate, source: Source, detail: Words = "") -> None:
+        self.findings.append(Finding(fate, self._name, source.title, detail))
+
+    def _keep(self, source: Source, text: str, fate: Fate, error: BadInput | None = None) -> None:
+        self._notes.append(f"{render(source.title)}: {text}")
+        if error:
+            place = (*self._table.place(self._number, source.position), *error.place)
+            self.findings.append(Finding(fate, self._name, source.title, error.cause, place))
+        else:
+            self._tell(fate, source, text[:200])
+
+    def record(self, game: Game, category: str, gear: GearList) -> Record | None:
+        """The checked record; with a `category`, an entry of the gear list."""
+        values = self._values
+        for holder, besides in self._besides:
+            for key, value in besides.items():
+                holder.setdefault(key, value)
+        values |= {CATEGORY: category} if category else self._items(game, gear)
+        if self._notes:
+            parts = filter(None, (sheet.NOTES.of(values), "\n".join(self._notes)))
+            values[sheet.NOTES.key] = "\n\n".join(parts)
+        try:
+            return read_record(game, "gear" if category else "characters", values)
+        except BadInput as error:
+            place = (*self._table.place(self._number), *error.place)
+            lost = Finding("unread", self._name, msg("The whole row"), error.cause, place)
+            self.findings = [f for f in self.findings if f.fate == "unread"] + [lost]
+            return None
+
+    def _items(self, game: Game, gear: GearList) -> dict[str, list[Values]]:
+        further = [pair for listed in self._listed for pair in self._unpacked(*listed, gear)]
+        numbered = [(key, item) for (key, _), item in sorted(self._entries.items()) if item]
+        lists: dict[str, list[Values]] = {}
+        for key, item in (*numbered, *further):
+            item.setdefault(sheet.NAME.key, render(game.schema.lists[key].one or key))
+            stocked = None if self._verbatim else gear.get((key, fold(sheet.NAME.of(item))))
+            lists.setdefault(key, []).append({**carried(stocked), **item} if stocked else item)
+        return lists
+
+    def _unpacked(
+        self, source: Source, text: str, found: Sequence[Record], gear: GearList
+    ) -> list[tuple[str, Values]]:
+        """Merge a cell's first item with the columns of its number, and return the others."""
+        assert source.slot
+        key, entry = source.slot.items, self._entry(source.slot)
+        own = list(found)
+        if not entry and not self._verbatim:
+            # "Full attack" repeats "Attack". Armour with no numbers would leave its wearer none.
+            own = [item for item in found if _singular(item) not in self._attacks]
+            own = [i for i in own if key != sheet.ARMOUR or _is_known(i, key, gear)]
+            self._attacks |= {_singular(item) for item in own if sheet.DAMAGE.key in item}
+        if len(own) < len(found) and f"{render(source.title)}: {text}" not in self._notes:
+            self._keep(source, text, "text")
+        entry |= {**own[0], **entry} if own else {}
+        return [(key, dict(item)) for item in own[1:]]
+
+
+def _is_known(item: Record, key: str, gear: GearList) -> bool:
+    has_numbers = bool(item.keys() - {sheet.ID.key, sheet.NAME.key})
+    return has_numbers or (key, fold(sheet.NAME.of(item))) in gear
+
+
+def _singular(item: Record) -> tuple[str, str]:
+    return fold(sheet.NAME.of(item)).removesuffix("s"), sheet.KIND.of(item)
+
+
+def _joined(slot: Slot, earlier: Any, value: Any) -> object:
+    """What two columns for one field come to."""
+    if earlier is None or earlier == value:
+        return value
+    if isinstance(slot.field, Numbers) and all(earlier.get(k, n) == n for k, n in value.items()):
+        return slot.field.read(earlier | value)
+    if isinstance(slot.field, Text) and slot.field.multiline:
+        return slot.field.read(f"{earlier}\n\n{value}")
+    if isinstance(value, list):
+        return earlier + [entry for entry in value if entry not in earlier]
+    raise BadInput(msg("an earlier column gives another value for the same field"))

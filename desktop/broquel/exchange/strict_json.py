@@ -1,0 +1,123 @@
+"""JSON, without what parsers disagree about. Every error has its line and column."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NoReturn
+
+from broquel.core.errors import BadInput
+from broquel.core.messages import Message, msg
+
+MAX_DEPTH = 150
+MAX_DIGITS = 18
+
+_START = re.compile(r'\s*(?:\{(?!\{)|\[\s*[\[\]{"]|//|/\*)')
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
+_NOT_BRACKETS = re.compile(rf'{_STRING}|[^"\[\]{{}}]+', re.DOTALL)
+_TOKEN = re.compile(rf"({_STRING})(\s*:)?|[\[\]{{}}]|NaN|-?Infinity|-?[0-9][0-9.eE+-]*", re.DOTALL)
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class _Doubtful(Exception):
+    """The parser's hooks know no positions, so the text is then searched for the cause."""
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(_START.match(text))
+
+
+def parse_json(text: str) -> object:
+    brackets = _NOT_BRACKETS.sub("", text)
+    try:
+        if any(depth > MAX_DEPTH for depth in accumulate(1 if b in "[{" else -1 for b in brackets)):
+            _doubt()
+        data = json.loads(
+            text,
+            object_pairs_hook=_object,
+            parse_constant=_doubt,
+            parse_int=lambda digits: _doubt() if _is_huge(digits) else int(digits),
+            parse_float=lambda digits: _doubt() if _is_huge(digits) else float(digits),
+        )
+        if _ESCAPED_SURROGATE.search(text) and _SURROGATE.search(
+            json.dumps(data, ensure_ascii=False)
+        ):
+            _doubt()
+    except json.JSONDecodeError as error:
+        raise _located(text, error.pos, _cause(error)) from None
+    except _Doubtful:
+        position, cause = next(_faults(text), (0, msg("it is not valid JSON")))
+        raise _located(text, position, cause) from None
+    return data
+
+
+def _doubt(*_: object) -> NoReturn:
+    raise _Doubtful
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found = dict(pairs)
+    return found if len(found) == len(pairs) else _doubt()
+
+
+def _is_huge(digits: str) -> bool:
+    try:
+        return abs(float(digits)) >= float(10**MAX_DIGITS)
+    except ValueError:
+        return False
+
+
+def _faults(text: str) -> Iterator[tuple[int, Message]]:
+    keys: list[set[str]] = [set()]
+    for token in _TOKEN.finditer(text):
+        word, start = token[0], token.start()
+        if word in ("[", "{"):
+            keys.append(set())
+            if len(keys) > MAX_DEPTH + 1:
+                yield start, msg("it is nested more than {n} deep", n=MAX_DEPTH)
+        elif word in ("]", "}"):
+            keys = keys[:-1] or keys
+        elif token[1]:
+            string = _unquoted(token[1])
+            if _SURROGATE.search(string):
+                yield start, msg("this text has half of a character (a lone surrogate)")
+            if token[2] and string in keys[-1]:
+                yield start, msg("“{key}” is given twice", key=string[:40])
+            if token[2]:
+                keys[-1].add(string)
+        elif word.endswith(("NaN", "Infinity")):
+            yield start, msg("{word} is not a number", word=word)
+        elif _is_huge(word):
+            yield start, msg("a number has at most {n} digits", n=MAX_DIGITS)
+
+
+def _unquoted(string: str) -> str:
+    try:
+        return str(json.loads(string))
+    except ValueError:
+        return string
+
+
+def _cause(error: json.JSONDecodeError) -> Message:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip()
+    if not rest or error.msg.startswith("Unterminated"):
+        return msg("the JSON ends too soon: the file may have been cut short")
+    if rest.startswith(("//", "/*", "#")):
+        return msg("JSON cannot have comments")
+    if (before.endswith(",") and rest[0] in "]}") or "trailing comma" in error.msg:
+        return msg("JSON cannot have a comma before a closing bracket")
+    if rest[0] in "'“”‘’":
+        return msg('text in JSON goes between straight double quotes (")')
+    if "control character" in error.msg:
+        return msg("a quote is not closed, or a line break or tab is not written as \\n or \\t")
+    if "escape" in error.msg:
+        return msg("a backslash in JSON is written twice")
+    if "','" in error.msg:
+        return msg("a comma or a closing bracket is missing")
+    return msg("“{rest}” is out of place", rest=rest[:20].partition("\n")[0])
+
+
+def _located(text: str, position: int, cause: Message) -> BadInput:
+    line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+    return BadInput(cause, msg("line {n}", n=line), msg("column {n}", n=column))

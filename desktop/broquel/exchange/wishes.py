@@ -1,0 +1,23 @@
+"""What a GM or a command settles about how a file is read."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
+
+
+class Wishes(Struct, frozen=True):
+    system: str | None = None
+    """The game, where the file does not say."""
+    likely: str | None = None
+    """The game to take, where a sheet's headers suit several."""
+    choices: Mapping[str, str] = {}
+    """What a sheet holds and what a column fills, by the keys below."""
+    progress: Callable[[int, int], None] = lambda done, total: None
+
+    @staticmethod
+    def table_key(system: str, headers: str) -> str:
+        return f"{system} sheet {headers}"
+
+    @staticmethod
+    def column_key(system: str, holds: str, header: str) -> str:
+        return f"{system} {holds} {header}"

@@ -1,0 +1,42 @@
+"""Writing a campaign in the format that a file's name asks for."""
+
+from typing import Literal, get_args
+
+from broquel.core.campaign import Campaign
+from broquel.core.game import Game
+from broquel.core.messages import Message, msg
+from broquel.exchange import native
+from broquel.exchange.contents import counts
+from broquel.systems import game_named
+
+Format = Literal["json", "xlsx", "csv"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+
+
+def format_named(suffix: str) -> Format | None:
+    return next((name for name in FORMATS if suffix.lower() == f".{name}"), None)
+
+
+def written(campaign: Campaign, format: Format) -> bytes:
+    if format == "json":
+        return native.to_json(campaign)
+    from broquel.exchange.sheets import files, layout
+
+    layouts = layout.layouts_of(game_named(campaign.system), campaign)
+    return files.to_csv(layouts[0]) if format == "csv" else files.to_xlsx(layouts)
+
+
+def empty_sheet(game: Game, format: Format) -> bytes:
+    from broquel.exchange.sheets import files, layout
+
+    layouts = layout.empty_layouts(game)
+    return files.to_csv(layouts[0]) if format == "csv" else files.to_xlsx(layouts)
+
+
+def left_out(campaign: Campaign, format: Format) -> Message | None:
+    """What the format has no place for, if anything."""
+    held = ("characters", *(() if format == "csv" and campaign.characters else ("gear",)))
+    missing = [str(count) for key, count in counts(campaign).items() if key not in held]
+    if format == "json" or not missing:
+        return None
+    return msg("This format has no place for these: {list}.", list=", ".join(missing))

@@ -1,0 +1,76 @@
+"""What the window's menus, drops and pastes call."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from broquel.app.desk import Desk
+from broquel.app.exporting import selection
+from broquel.app.import_draft import Draft, Read
+from broquel.app.workspace import Workspace
+from broquel.core import sheet
+from broquel.core.campaign import Kind
+from broquel.core.messages import tr
+from broquel.exchange.writing import empty_sheet
+from broquel.ui.kit.jobs import JobDialog
+from broquel.ui.transfer.export import ExportDialog, save_as
+from broquel.ui.transfer.preview import PreviewDialog
+from broquel.ui.transfer.start import ImportPage
+
+OnDone = Callable[[str], object]
+"""Given the id of the campaign that was imported into."""
+
+
+def import_files(
+    parent: QWidget, workspace: Workspace, desk: Desk | None, paths: Sequence[Path], on_done: OnDone
+) -> None:
+    """With no paths, the import page asks for them."""
+
+    def begin(sources: Sequence[Path | str]) -> None:
+        _preview(parent, workspace, desk, sources, on_done)
+
+    if paths:
+        begin(paths)
+    else:
+        ImportPage(parent, begin, (lambda: save_empty_sheet(parent, desk)) if desk else None).open()
+
+
+def import_text(
+    parent: QWidget, workspace: Workspace, desk: Desk | None, text: str, on_done: OnDone
+) -> None:
+    _preview(parent, workspace, desk, [text], on_done)
+
+
+def _preview(
+    parent: QWidget,
+    workspace: Workspace,
+    desk: Desk | None,
+    sources: Sequence[Path | str],
+    on_done: OnDone,
+) -> None:
+    draft = Draft(workspace, desk.head if desk else None, sources)
+
+    def show(files: Read) -> None:
+        draft.take(files)
+        PreviewDialog(parent, draft, on_done).open()
+
+    JobDialog(parent, tr("Reading…"), draft.read, show)
+
+
+def export_records(parent: QWidget, desk: Desk, kind: Kind, ids: Sequence[str]) -> None:
+    part = selection(desk.load(), kind, ids)
+    chosen = part.records(kind)
+    ExportDialog(parent, part, sheet.NAME.of(chosen[0]) if len(chosen) == 1 else part.name).open()
+
+
+def export_campaign(parent: QWidget, desk: Desk) -> None:
+    campaign = desk.load()
+    ExportDialog(parent, campaign, campaign.name).open()
+
+
+def save_empty_sheet(parent: QWidget, desk: Desk) -> None:
+    game, name = desk.game, desk.head.name
+    save_as(
+        parent, tr("Save an empty sheet"), name, ("xlsx", "csv"), lambda f: empty_sheet(game, f)
+    )

@@ -1,0 +1,90 @@
+"""Choosing a format, and writing the file."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
+
+from broquel.core.campaign import Campaign
+from broquel.core.errors import at
+from broquel.core.messages import Words, msg, tr
+from broquel.core.saving import write_file
+from broquel.exchange.contents import counts
+from broquel.exchange.writing import FORMATS, Format, format_named, left_out, written
+from broquel.ui.kit.dialogs import Dialog
+from broquel.ui.kit.files import ask_to_save
+from broquel.ui.kit.jobs import JobDialog, Progress
+from broquel.ui.kit.layouts import row
+from broquel.ui.kit.notices import Banner, Toast
+from broquel.ui.kit.text import ElidedLabel, literal, muted
+
+_NAMES = {
+    "json": msg("Exchange file"),
+    "xlsx": msg("Excel workbook"),
+    "csv": msg("CSV spreadsheet"),
+}
+_USES = {
+    "json": msg("Everything, as readable JSON: to share, to keep, or to open in another Broquel."),
+    "xlsx": msg("Characters and gear, a row each: to edit in a spreadsheet and bring back."),
+    "csv": msg("One plain table, for any program."),
+}
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, campaign: Campaign, name: str) -> None:
+        super().__init__(parent, tr("Export"))
+        self._parent, self._campaign, self._name = parent, campaign, name
+        self.body.addWidget(ElidedLabel(tr("Export “{name}”", name=name), "heading"))
+        self.body.addWidget(muted(" · ".join(map(str, counts(campaign).values())), wrap=True))
+        self._formats = QButtonGroup(self)
+        for position, format in enumerate(FORMATS):
+            choice = QRadioButton(literal(_NAMES[format]))
+            choice.setChecked(position == 0)
+            self._formats.addButton(choice, position)
+            self.body.addSpacing(4)
+            self.body.addWidget(choice)
+            self.body.addLayout(row(24, (muted(_USES[format], wrap=True), 1), spacing=0))
+        self._missing = Banner()
+        self.body.addSpacing(4)
+        self.body.addWidget(self._missing)
+        self.body.addStretch()
+        self._formats.idToggled.connect(self._warn)
+        self.add_button(tr("Cancel"), self.reject)
+        self.add_button(tr("Export…"), self._choose_file, "primary")
+        self.setMinimumSize(540, 350)
+
+    def _warn(self) -> None:
+        if missing := left_out(self._campaign, FORMATS[self._formats.checkedId()]):
+            self._missing.announce(missing)
+        else:
+            self._missing.hide()
+
+    def _choose_file(self) -> None:
+        campaign, format = self._campaign, FORMATS[self._formats.checkedId()]
+        self.accept()
+        save_as(self._parent, tr("Export"), self._name, [format], lambda f: written(campaign, f))
+
+
+def save_as(
+    parent: QWidget,
+    title: Words,
+    name: str,
+    formats: Sequence[Format],
+    content: Callable[[Format], bytes],
+) -> None:
+    """A name that ends as another format's does is never given this format's content."""
+
+    def write(path: Path, progress: Progress) -> Path:
+        with at(str(path)):
+            made = content(format_named(path.suffix) or formats[0])
+        progress(0, 0)  # The last moment at which Cancel leaves the disk alone.
+        write_file(path, made)
+        return path
+
+    def tell(path: Path) -> None:
+        Toast(parent, tr("Saved {file}", file=path.name))
+
+    def start(path: Path) -> None:
+        JobDialog(parent, tr("Writing…"), lambda progress: write(path, progress), tell)
+
+    ask_to_save(parent, title, name, [(_NAMES[f], f"*.{f}") for f in formats], start)

@@ -1,0 +1,185 @@
+"""What an import will do, before it does it."""
+
+from collections.abc import Callable
+from typing import cast
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from broquel.app.import_draft import Draft, Read
+from broquel.app.importing import Plan
+from broquel.app.merging import Clash
+from broquel.core.errors import BroquelError
+from broquel.core.messages import counted, render, tr
+from broquel.exchange.report import summary
+from broquel.systems import GAMES
+from broquel.ui.kit.dialogs import Dialog
+from broquel.ui.kit.inputs import ComboBox, Segmented
+from broquel.ui.kit.jobs import JobDialog
+from broquel.ui.kit.layouts import STRETCH, column, labelled, row
+from broquel.ui.kit.notices import Banner, Toast
+from broquel.ui.kit.text import ElidedLabel, literal
+from broquel.ui.transfer.columns import ColumnList
+from broquel.ui.transfer.findings import FindingList
+from broquel.ui.transfer.records import RecordList
+
+_SIZE = QSize(980, 620)
+_FEW_PARTS = 5_000
+"""A file with no more than this is read again at once, with no progress bar."""
+
+
+class PreviewDialog(Dialog):
+    def __init__(self, parent: QWidget, draft: Draft, on_done: Callable[[str], object]) -> None:
+        super().__init__(parent, tr("Import"))
+        self._parent, self._draft, self._on_done = parent, draft, on_done
+        self._plan: Plan | None = None
+        self._read_with = draft.system, dict(draft.choices)
+        self._title, self._about = ElidedLabel(role="heading"), ElidedLabel(role="muted")
+        self._banner, self._outcome = Banner(), ElidedLabel(role="muted")
+        self.body.addLayout(column(self._title, self._about, spacing=2))
+        self._add_settings()
+        self.body.addWidget(self._banner)
+        self._add_tabs()
+        self.footer.insertWidget(0, self._outcome)
+        self.add_button(tr("Cancel"), self.reject)
+        self._import = self.add_button(tr("Import"), self._carry_out, "primary")
+        self._show_files()
+        self._import.setFocus()
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(20, 50)))
+
+    def _add_settings(self) -> None:
+        self._target = ComboBox(tr("Into the campaign"))
+        self._target.setMinimumWidth(260)
+        self._target.setMaximumWidth(360)
+        self._target.chosen.connect(self._set_target)
+        self._game = ComboBox(tr("Game"), [(game.key, game.title) for game in GAMES])
+        self._game.chosen.connect(self._set_game)
+        ways = ("update", tr("Update")), ("skip", tr("Skip")), ("keep", tr("Keep both"))
+        clash = Segmented(tr("Those already there"), ways)
+        clash.chosen.connect(self._set_clash)
+        self._games = labelled(tr("Game"), self._game)
+        self._clashes = labelled(tr("Those already there"), clash)
+        target = labelled(tr("Into the campaign"), self._target)
+        self.body.addLayout(row(target, self._games, self._clashes, STRETCH, spacing=16))
+
+    def _add_tabs(self) -> None:
+        self._records, self._columns, self._findings = RecordList(), ColumnList(), FindingList()
+        self._columns.chosen.connect(self._set_choice)
+        self._tabs = QTabWidget()
+        self._tabs.setAccessibleName(tr("Preview"))
+        listed = QWidget()
+        column(self._records, margin=8, on=listed)
+        self._tabs.addTab(listed, literal(tr("Records")))
+        self._tabs.addTab(self._columns, literal(tr("Columns")))
+        self._tabs.addTab(self._findings, literal(tr("Report")))
+        self.body.addWidget(self._tabs, 1)
+
+    def _show_files(self) -> None:
+        files, readings = self._draft.files, self._draft.readings
+        report = [finding for reading in readings for finding in reading.report]
+        self._title.setText(", ".join(dict.fromkeys(name for name, _ in files)))
+        formats = dict.fromkeys(render(reading.format) for reading in readings)
+        self._about.setText(" · ".join((*formats, *([str(summary(report))] if report else []))))
+        self._target.set_options(self._draft.targets(), self._draft.target)
+        undecided = [reading for reading in readings if reading.is_game_open]
+        self._game.set_key(undecided[0].campaign.system if undecided else None)
+        self._games.setVisible(bool(undecided))
+        self._columns.show_files(files)
+        self._findings.show_files(files)
+        self._tabs.setTabVisible(1, any(reading.tables for reading in readings))
+        self._tabs.setTabVisible(2, bool(report))
+        self._show_plan()
+
+    def _show_plan(self) -> None:
+        try:
+            plan = self._plan = self._draft.plan()
+        except BroquelError as error:
+            plan = self._plan = None
+            self._banner.announce(str(error), tone="bad")
+        else:
+            self._warn()
+        self._records.show_plan(plan, self._draft.readings)
+        self._clashes.setVisible(bool(plan and plan.clashes))
+        self._outcome.setText(render(plan.summary) if plan else "")
+        is_whole = any(reading.is_whole for reading in self._draft.readings)
+        self._import.setEnabled(bool(plan and (plan.outcomes or is_whole)))
+
+    def _warn(self) -> None:
+        unread = [finding for reading in self._draft.readings for finding in reading.unread]
+        notices = [finding for reading in self._draft.readings for finding in reading.notices]
+        offer = tr("See the report"), lambda: self._tabs.setCurrentWidget(self._findings)
+        if unread:
+            words = counted(
+                "{n} part could not be read: {first}",
+                "{n} parts could not be read. The first: {first}",
+                len(unread),
+                first=str(unread[0])[:300],
+            )
+            self._banner.announce(words, offer)
+        elif notices:
+            words = counted(
+                "Broquel made {n} guess: {first}",
+                "Broquel made {n} guesses. The first: {first}",
+                len(notices),
+                first=str(notices[0])[:300],
+            )
+            self._banner.announce(words, offer, tone="accent")
+        else:
+            self._banner.hide()
+
+    def _set_target(self, key: object) -> None:
+        self._draft.target = str(key)
+        self._show_plan()
+
+    def _set_clash(self, key: object) -> None:
+        self._draft.clash = cast(Clash, key)
+        self._show_plan()
+
+    def _set_game(self, key: object) -> None:
+        self._draft.system = str(key)
+        self._read_again()
+
+    def _set_choice(self, key: str, choice: str) -> None:
+        self._draft.choices[key] = choice
+        self._read_again()
+
+    def _read_again(self) -> None:
+        if sum(len(reading.report) for reading in self._draft.readings) > _FEW_PARTS:
+            JobDialog(self, tr("Reading…"), self._draft.read, self._take).rejected.connect(
+                self._revert
+            )
+            return
+        try:
+            self._take(self._draft.read())
+        except BroquelError as error:
+            self._revert()
+            self._banner.announce(str(error), tone="bad")
+
+    def _take(self, files: Read) -> None:
+        self._read_with = self._draft.system, dict(self._draft.choices)
+        self._draft.take(files)
+        self._show_files()
+
+    def _revert(self) -> None:
+        """Show the choices that the records on show were read with."""
+        self._draft.system, self._draft.choices = self._read_with[0], dict(self._read_with[1])
+        self._show_files()
+
+    def _carry_out(self) -> None:
+        self.accept()
+        # Planned afresh, since a fight in another window may have changed a sheet meanwhile.
+        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        try:
+            self._draft.carry_out(plan := self._draft.plan())
+        finally:
+            QGuiApplication.restoreOverrideCursor()
+        self._on_done(plan.head.id)
+        workspace = self._draft.workspace
+        made = workspace.undo_label()
+
+        def undo() -> None:
+            if workspace.undo_label() == made:
+                workspace.undo()
+
+        Toast(self._parent, plan.summary, undo if plan.changes else None)

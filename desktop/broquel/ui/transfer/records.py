@@ -1,0 +1,66 @@
+"""The preview's list of records, each with the numbers that it will have."""
+
+from collections.abc import Sequence
+
+from broquel.app.importing import Plan
+from broquel.app.merging import Outcome
+from broquel.core import sheet
+from broquel.core.encounter import COMBATANTS
+from broquel.core.fight.state import alone
+from broquel.core.game import Game
+from broquel.core.items import profiles
+from broquel.core.messages import Words, counted, msg, msg_in, tr
+from broquel.core.schema import CATEGORY
+from broquel.exchange.report import Reading
+from broquel.systems import game_named
+from broquel.ui.transfer.listing import Line, Listing
+
+_KINDS = {
+    "characters": msg("Character"),
+    "encounters": msg("Encounter"),
+    "conditions": msg("Condition"),
+    "templates": msg("Template"),
+}
+_FATES = {
+    "new": msg_in("import", "New"),
+    "update": msg_in("import", "Updated"),
+    "same": msg_in("import", "Unchanged"),
+    "skip": msg_in("import", "Skipped"),
+    "keep": msg_in("import", "Second copy"),
+}
+
+
+class RecordList(Listing):
+    def __init__(self) -> None:
+        columns = (tr("Name"), 230), (tr("Kind"), 110), (tr("Result"), 110), (tr("Numbers"), 200)
+        super().__init__(tr("Records"), columns)
+
+    def show_plan(self, plan: Plan | None, readings: Sequence[Reading]) -> None:
+        outcomes = plan.outcomes if plan else ()
+        faulty = {finding.record for reading in readings for finding in reading.unread}
+        self.show_lines(len(outcomes), lambda row: _line(outcomes[row], faulty))
+
+
+def _line(outcome: Outcome, faulty: set[str]) -> Line:
+    game, record = game_named(outcome.system), outcome.record
+    kind = game.schema.lists[record[CATEGORY]].one if outcome.kind == "gear" else None
+    cells = sheet.NAME.of(record), kind or _KINDS[outcome.kind], _FATES[outcome.fate]
+    return (*cells, _numbers(game, outcome)), outcome.name in faulty
+
+
+def _numbers(game: Game, outcome: Outcome) -> Words:
+    record = outcome.record
+    if outcome.kind == "encounters":
+        return counted("{n} combatant", "{n} combatants", len(COMBATANTS.of(record)))
+    if outcome.kind == "gear" and (key := record[CATEGORY]) != sheet.TRAITS:
+        return game.describe(alone({key: [record]}), next(profiles(key, record)))
+    if outcome.kind != "characters":
+        return sheet.NOTES.of(record)
+    fighter = alone(record)
+    stats = game.stats(fighter, {})
+    main = [f"{s.term.label} {s.term.value:{'+' if s.signed else ''}}" for s in stats[:2]]
+    attacks = [
+        f"{weapon.name} {game.attack_bonus(fighter, weapon).value:+} ({game.describe(fighter, weapon)})"
+        for weapon in fighter.held(sheet.WEAPONS)
+    ]
+    return " · ".join((*main, *attacks))
