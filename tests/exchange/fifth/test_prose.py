@@ -107,6 +107,12 @@ def test_a_cell_may_list_attacks_as_the_third_edition_does():
     assert left == "or a stare"
 
 
+def test_a_listed_attack_s_name_holds_no_other_attack():
+    weapons, left = read_attacks("Rod+1 melee (1d6) or net +2 ranged or sling +3ranged (1d3)")
+    assert [(weapon["name"], weapon["to_hit"]) for weapon in weapons] == [("Rod", 1), ("Sling", 3)]
+    assert left == "or net +2 ranged"
+
+
 @pytest.mark.parametrize(
     ("line", "entries", "left"),
     [

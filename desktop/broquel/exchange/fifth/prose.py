@@ -161,8 +161,11 @@ def _uses(common: Use, ways: list[Use], damages: list[Damage], aim: str) -> list
 
 
 _LISTED = re.compile(
-    r"(?<![^ ,;(])(?P<bonus>[+-]\d{1,3})(?P<more>(?:/[+-]\d{1,3}){0,9})\*? "
+    r"(?<![\d/])(?P<bonus>[+-]\d{1,3})(?P<more>(?:/[+-]\d{1,3}){0,9})\*? ?"
     r"(?P<kind>melee|ranged)(?P<touch> touch)?\*? ?\((?P<hit>(?:[^()]|\([^()]{0,80}\)){0,200}+)\)"
+)
+_UNLISTED = re.compile(
+    r"(?:\d (?:melee|ranged)(?: touch)?|\(\d{1,3}d[^()]{1,80}\))(?=,? (?:or|and) |;)"
 )
 _LISTED_NAME = re.compile(r"[\s,;*]*+(?:(?:or|and) )?(?:(\d{1,2}) )?(.*)", re.DOTALL)
 _LISTED_DAMAGE = re.compile(rf"(?:{DICE}|\d{{1,3}}(?:[+-]\d{{1,2}})?)(?![\w%])")
@@ -204,6 +207,10 @@ def _listed(text: str) -> tuple[list[Record], str]:
     weapons: list[Record] = []
     left, end = [], 0
     for match in _LISTED.finditer(flat(text)):
+        # An earlier attack that has no damage, or no kind, is no part of this one's name.
+        for earlier in _UNLISTED.finditer(text, end, match.start()):
+            left.append(text[end : earlier.end()].strip(" ,;"))
+            end = earlier.end()
         named = _LISTED_NAME.match(text[end : match.start()])
         count, name = (named[1], named[2].strip(" ,*")) if named else (None, "")
         if name:
