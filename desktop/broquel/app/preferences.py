@@ -44,3 +44,8 @@ def change_preferences(**changes: object) -> None:
         with suppress(OSError):
             _file().parent.mkdir(parents=True, exist_ok=True)
         write_file(_file(), msgspec.json.encode(after))
+
+
+def prefer_library(path: Path) -> None:
+    """Open this one at the next start."""
+    change_preferences(library="" if path == default_library() else str(path.resolve()))

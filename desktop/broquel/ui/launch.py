@@ -1,57 +1,90 @@
-"""Starting the program with its window."""
+"""Starting the program with its window.
 
-# ruff: noqa: I001
-# SQLAlchemy comes first: imported after PySide6, whose import hook reads each module's source, it
-# costs a tenth of a second more.
-from broquel.app.workspace import Workspace
+Importing this module imports nothing heavy: `run` does, in the order that costs least.
+"""
 
+import builtins
+import gc
 import sys
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication
-
-from broquel.app.preferences import default_library, load_preferences
-from broquel.core.errors import BroquelError
-from broquel.core.messages import tr
-from broquel.ui.kit.faults import install_fault_hook
-from broquel.ui.main.appearance import set_language, set_theme
-from broquel.ui.main.window import MainWindow
+if TYPE_CHECKING:
+    from broquel.app.workspace import Workspace
+    from broquel.ui.main.window import MainWindow
 
 
 def run(library: Path | None = None) -> int:
     """Open `library`, or else the usual one, until the GM quits. Returns the exit status."""
-    application = QApplication.instance() or QApplication(["broquel"])
-    application.setApplicationName("Broquel")
+    # Start-up makes many objects and little garbage, so looking for it then is time lost.
+    gc.disable()
+    try:
+        _import_in_order()
+        from PySide6.QtWidgets import QApplication
+
+        from broquel.ui.kit.faults import install_fault_hook
+
+        application = QApplication.instance() or QApplication(["broquel"])
+        application.setApplicationName("Broquel")
+        remove_hook = install_fault_hook()
+        window = first_window(library)
+    finally:
+        gc.freeze()
+        gc.enable()
+    status = 1
+    if window is not None:
+        status = application.exec()
+        window.workspace.close()
+    remove_hook()
+    return status
+
+
+def _import_in_order() -> None:
+    """SQLAlchemy, then Qt, and then away with PySide6's import hook.
+
+    The hook reads the source of each module imported after it, to serve `from __feature__ import`,
+    which Broquel does not use.
+    """
+    import_module("sqlalchemy")
+    plain_import = builtins.__import__
+    import_module("PySide6.QtWidgets")
+    builtins.__import__ = plain_import
+
+
+def first_window(library: Path | None) -> "MainWindow | None":
+    from broquel.app.preferences import default_library, load_preferences
+    from broquel.ui.main.appearance import set_language, set_theme
+    from broquel.ui.main.window import MainWindow
+
     preferences = load_preferences()
     set_language(preferences.language)
     set_theme(preferences.theme)
-    remove_hook = install_fault_hook()
-    try:
-        # One that was chosen earlier is not made anew: it may be on a stick that is not plugged in.
-        path = library or Path(preferences.library or default_library())
-        workspace = _opened(path, create=library is not None or not preferences.library)
-        if workspace is None:
-            return 1
-        window = MainWindow(workspace)
-        window.show()
-        status = application.exec()
-        window.workspace.close()
-        return status
-    finally:
-        remove_hook()
+    path = library or Path(preferences.library or default_library())
+    # One that was chosen earlier is not made anew: it may be on a stick that is not plugged in.
+    workspace = _opened(path, create=bool(library) or not preferences.library, keep=not library)
+    if workspace is None:
+        return None
+    window = MainWindow(workspace)
+    window.show()
+    return window
 
 
-def _opened(path: Path, create: bool) -> Workspace | None:
-    """The library; or, once the GM has read why not, the default one if they want it."""
+def _opened(path: Path, create: bool, keep: bool) -> "Workspace | None":
+    """The library, or the one that the GM takes in its place, which `keep` makes the usual one."""
+    from broquel.app.preferences import prefer_library
+    from broquel.app.workspace import Workspace
+    from broquel.storage.problems import StorageError
+
     try:
         return Workspace(path, create)
-    except (BroquelError, OSError) as error:
-        problem = str(error)
-    from broquel.ui.kit.dialogs import show_message
+    except StorageError as error:
+        from broquel.ui.safety.opening import offer_way_forward
 
-    print(problem, file=sys.stderr)
-    wanted: list[Path] = []
-    offer = tr("Open the default library"), lambda: wanted.append(default_library())
-    offers = [] if path == default_library() else [offer]
-    show_message(None, tr("The library could not be opened"), problem, *offers, tone="bad").exec()
-    return _opened(wanted[0], create=True) if wanted else None
+        print(f"broquel: {error}", file=sys.stderr)
+        chosen: list[Path] = []
+        offer_way_forward(None, error, chosen.append).exec()
+    workspace = _opened(chosen[0], True, keep) if chosen else None
+    if workspace and keep:
+        prefer_library(workspace.library.path)
+    return workspace

@@ -66,6 +66,8 @@ class Menus(QMenuBar):
         self._add(menu, tr("New library…"), commands.new_library)
         self._add(menu, tr("Open a library…"), commands.open_library, "folder", "Ctrl+O")
         self._add(menu, tr("Open the default library"), commands.open_default_library)
+        self._add(menu, tr("Backups…"), commands.show_backups)
+        self._add(menu, tr("Bin…"), commands.show_bin, "delete")
         menu.addSeparator()
         self._import = self._add(menu, tr("Import…"), commands.import_files, "import", "Ctrl+I")
         self._offer(menu, page.EXPORT)

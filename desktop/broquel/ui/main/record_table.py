@@ -17,13 +17,13 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QHeaderView,
-    QStyle,
     QStyleOptionViewItem,
     QTableView,
 )
 
 from broquel.app.listing import Listing
 from broquel.core.messages import Words, render
+from broquel.storage.problems import StorageError
 from broquel.storage.search import Listed, Order
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.text import tooltip
@@ -61,10 +61,17 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.columns)
 
+    def listed(self, index: Index) -> Listed | None:
+        """A row that cannot be read is left blank: a message for each paint would bury the GM."""
+        try:
+            return self.listing.at(index.row())
+        except StorageError:
+            return None
+
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
             return None
-        if (listed := self.listing.at(index.row())) is None:
+        if (listed := self.listed(index)) is None:
             return None
         if role == _ROLE.ToolTipRole:
             return tooltip(f"{listed.name}\n{', '.join(listed.tags)}".strip())
@@ -77,15 +84,15 @@ class _Model(QAbstractTableModel):
 class _Painter(QAbstractItemDelegate):
     """A name with its tags after it. One call a cell, where the stock delegate makes seven."""
 
-    def __init__(self, model: _Model) -> None:
+    def __init__(self, model: _Model, selection: QItemSelectionModel) -> None:
         super().__init__(model)
-        self._model = model
+        self._model, self._selection = model, selection
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if (listed := self._model.listing.at(index.row())) is None:
+        if (listed := self._model.listed(index)) is None:
             return
         theme, is_name = colours(), index.column() == 0
-        if option.state & QStyle.StateFlag.State_Selected:
+        if self._selection.isSelected(index):
             painter.fillRect(option.rect, theme.soft(theme.accent, 0.18))
         room = option.rect.adjusted(_PADDING, 0, -2, 0)
         metrics, cut = option.fontMetrics, Qt.TextElideMode.ElideRight
@@ -120,8 +127,8 @@ class RecordTable(QTableView):
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        self.setItemDelegate(_Painter(self._model))
         self.setModel(self._model)
+        self.setItemDelegate(_Painter(self._model, self.selectionModel()))
         self._set_up_header(columns)
         self.selectionModel().selectionChanged.connect(self._announce)
 
@@ -160,6 +167,12 @@ class RecordTable(QTableView):
         if rows and scroll:
             self.scrollTo(self._model.index(rows[0], 0))
         return rows[0] if rows else None
+
+    def moveCursor(self, move: QTableView.CursorAction, keys: Qt.KeyboardModifier) -> QModelIndex:
+        """Home and End go to the ends of the list, as with Ctrl, and not of the row."""
+        if move in (QTableView.CursorAction.MoveHome, QTableView.CursorAction.MoveEnd):
+            keys |= Qt.KeyboardModifier.ControlModifier
+        return super().moveCursor(move, keys)
 
     def _rows_of(self, ids: Sequence[str]) -> list[int]:
         if len(ids) <= 1:

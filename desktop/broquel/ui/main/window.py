@@ -20,13 +20,15 @@ from broquel.ui.main.open_fights import OpenFights
 from broquel.ui.main.page import Page
 from broquel.ui.main.sections import Sections
 from broquel.ui.main.top_bar import TopBar
-from broquel.ui.main.trouble import TroubleBanner
+from broquel.ui.safety.trouble import TroubleBanner, confirm_loss
 
 if TYPE_CHECKING:
     from broquel.app.fights import LiveFight
     from broquel.ui.combat.dialog import CombatDialog
+    from broquel.ui.safety.backups import BackupWatch
 
 _REMEMBER_AFTER_MILLISECONDS = 400
+_BACK_UP_AFTER_MILLISECONDS = 1500
 
 
 class MainWindow(QMainWindow):
@@ -36,10 +38,15 @@ class MainWindow(QMainWindow):
         # Running down a list with the arrows should not wait for a write at each row.
         self._remembering = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MILLISECONDS)
         self._remembering.timeout.connect(self._remember_place)
+        self._backups: BackupWatch | None = None
+        self._backing_up = QTimer(self, singleShot=True, interval=_BACK_UP_AFTER_MILLISECONDS)
+        self._backing_up.timeout.connect(self._start_backups)
+        self._may_lose_changes = False
         undoing.UndoKeys(self)
         self.setAcceptDrops(True)
         place.restore_geometry(self)
         self._take(workspace)
+        self._backing_up.start()
 
     @property
     def desk(self) -> Desk | None:
@@ -84,8 +91,10 @@ class MainWindow(QMainWindow):
     def use_workspace(self, workspace: Workspace) -> None:
         """Close the library, and show another."""
         self._let_go()
+        self._stop_backups()
         self.workspace.close()
         self._take(workspace)
+        self._backing_up.start()
 
     def rebuild(self) -> None:
         """Make everything afresh, in the present language."""
@@ -94,11 +103,13 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.commit()
-        if not self.banner.lets_quit():
+        if not (self._may_lose_changes or self.workspace.gate.retry()):
             event.ignore()
+            confirm_loss(self, self.workspace, self._quit_anyway)
             return
         self._remember_place()
         self.fights.put_away()
+        self._stop_backups()
         place.save_geometry(self)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -126,8 +137,9 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self._menus)
         self._bar = TopBar(self._open_switcher, self._menus.most_used)
         self._bar.chosen.connect(lambda section: self.show_record(section, ""))
-        self.banner = TroubleBanner(self, workspace.gate)
-        self._layout = column(self._bar, self.banner, spacing=0)
+        banner = TroubleBanner(workspace, self)
+        banner.moved.connect(self._show_names)
+        self._layout = column(self._bar, banner, spacing=0)
         self.setCentralWidget(boxed(self._layout))
         self._open_campaign(place.last_campaign(workspace))
         self._menus.show_history()
@@ -214,6 +226,21 @@ class MainWindow(QMainWindow):
         is_ruling = bool(before) and before.get("rulings") != after.get("rulings")
         if change.subject != "campaign" or is_ruling:
             self.show_record(change.subject, change.id)
+
+    def _start_backups(self) -> None:
+        from broquel.ui.safety.backups import BackupWatch
+
+        self._backups = BackupWatch(self, self.workspace)
+
+    def _stop_backups(self) -> None:
+        self._backing_up.stop()
+        if self._backups:
+            self._backups.stop()
+            self._backups = None
+
+    def _quit_anyway(self) -> None:
+        self._may_lose_changes = True
+        self.close()
 
     def _open_switcher(self) -> None:
         from broquel.ui.main.campaigns import open_switcher

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from broquel.app.preferences import change_preferences, default_library
+from broquel.app.preferences import change_preferences, default_library, prefer_library
 from broquel.app.workspace import Workspace
 from broquel.core.errors import BadInput
 from broquel.core.messages import tr
 from broquel.core.saving import is_database
+from broquel.storage.problems import StorageError
 from broquel.ui.kit.notices import Toast
 from broquel.ui.main.appearance import set_language, set_theme
 
@@ -55,14 +56,40 @@ def open_default_library(window: "MainWindow") -> None:
 
 
 def _libraries() -> list[tuple[str, str]]:
-    return [(tr("Broquel libraries"), "*.broquel")]
+    return [(tr("Broquel library"), "*.broquel")]
 
 
 def _switch(window: "MainWindow", path: Path, create: bool = False) -> None:
     window.workspace.gate.settle()
     if path.resolve() != window.workspace.library.path.resolve():
-        window.use_workspace(Workspace(path, create))
-    change_preferences(library="" if path == default_library() else str(path.resolve()))
+        try:
+            workspace = Workspace(path, create)
+        except StorageError as error:
+            from broquel.ui.safety.opening import offer_way_forward
+
+            offer_way_forward(window, error, lambda other: _switch(window, other, create=True))
+            return
+        window.use_workspace(workspace)
+    prefer_library(path)
+
+
+def show_backups(window: "MainWindow") -> None:
+    from broquel.ui.safety import backups
+
+    def restored(path: Path) -> None:
+        if path == window.workspace.library.path:
+            window.rebuild()
+        else:
+            window.use_workspace(Workspace(path))
+            prefer_library(path)
+
+    backups.show_backups(window, window.workspace, restored)
+
+
+def show_bin(window: "MainWindow") -> None:
+    from broquel.ui.safety import bin
+
+    bin.show_bin(window, window.workspace)
 
 
 def import_files(window: "MainWindow", paths: Sequence[Path] = ()) -> None:

@@ -1,0 +1,58 @@
+"""`run` owns a process, so these tests start one."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from broquel.app.preferences import change_preferences, default_library, load_preferences
+from broquel.app.workspace import Workspace
+
+SCRIPT = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from broquel.ui.launch import run
+from tests.ui.driving import click, press
+
+def act():
+    for step in sys.argv[2:]:
+        if step.startswith("Ctrl"):
+            press(step)
+        else:
+            click(None, step)
+
+def act_or_fail():
+    try:
+        act()
+    except BaseException as error:
+        print(repr(error), file=sys.stderr)
+        application.exit(99)
+
+application = QApplication([])
+QTimer.singleShot(0, act_or_fail)
+sys.exit(run(Path(sys.argv[1]) if sys.argv[1] else None))
+"""
+
+
+def start(library, *steps):
+    command = [sys.executable, "-c", SCRIPT, str(library), *steps]
+    root = Path(__file__).parents[2]
+    return subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=90)
+
+
+def test_with_no_library_given_the_default_one_is_made_and_used():
+    assert start("", "Open the samples", "Ctrl+Q").returncode == 0
+    workspace = Workspace(default_library())
+    assert len(workspace.campaigns()) == 3
+    workspace.close()
+    assert load_preferences().geometry
+
+
+def test_a_remembered_library_that_is_gone_is_named_and_not_made_anew(tmp_path):
+    gone = tmp_path / "stick" / "table.broquel"
+    change_preferences(library=str(gone))
+    result = start("", "Close")
+    assert result.returncode == 1
+    assert str(gone) in result.stderr
+    assert not gone.parent.exists()
