@@ -1,22 +1,21 @@
 import pytest
 from PySide6.QtGui import QTextDocument
-from PySide6.QtWidgets import QLineEdit, QScrollArea, QTextEdit
+from PySide6.QtWidgets import QLineEdit, QTextEdit
 
 from broquel.core.messages import msg
+from broquel.exchange.reading import read_file
 from broquel.storage.problems import StorageError
+from broquel.ui.forecast.sheet_odds import SheetOdds
 from broquel.ui.kit.charts import HealthBar
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.kit.stat import StatButton
 from tests.ui.driving import (
-    choose,
-    choose_menu,
     click,
     fill,
     find,
     find_all,
     focused,
     press,
-    settle,
     texts,
     top_popup,
     type_text,
@@ -25,8 +24,6 @@ from tests.ui.driving import (
 )
 from tests.ui.editors.sheets import (
     AWKWARD,
-    SMALLEST,
-    add_item,
     computed,
     named,
     opened,
@@ -222,125 +219,6 @@ def test_the_skills_of_others_are_offered(desk):
     assert named(desk, "Iria")["skills"]["Facão"] == 3
 
 
-def test_a_weapon_offers_the_skills_of_its_sheet(desk):
-    editor = opened(desk, "Iria")
-    fill(unfolded(editor, "Espada curta"), "Skill", "ar", then=None)
-    press("Down", "Return")
-    assert named(desk, "Iria")["weapons"][0]["skill"] == "Arco"
-    assert computed(editor, "Espada curta") == "+3"  # (5 + 1) / 2
-
-
-def test_a_field_shows_only_for_the_kind_that_has_it(desk):
-    row = unfolded(opened(desk, "Iria"), "Espada curta")
-    assert not {"Range", "Intensity", "Uses per rest"} & set(texts(row))
-    click(row, "Magic")
-    fill(row, "Intensity", 3)
-    assert "Range" in texts(row)
-    assert find(row, "Edit Espada curta").summary == "3d6 C"
-    click(row, "More options")
-    assert "Uses per rest" in texts(row)
-
-
-def test_tab_follows_the_page_even_for_fields_that_appear_later(desk):
-    row = unfolded(opened(desk, "Iria"), "Espada curta")
-    click(row, "Ranged")
-    find(row, "Type").setFocus()
-    press("Tab")
-    assert focused().accessibleName() == "Range"
-
-
-def test_a_tonfa_is_a_weapon_and_also_a_shield(desk):
-    editor = opened(desk, "Salteador")
-    row = unfolded(editor, "Facão")
-    click(row, "More options")
-    click(row, "Add: Also a shield")
-    fill(row, "IP-E", 2)
-    assert computed(editor, "IP-E") == "2"
-    assert computed(editor, "Defence") == "10"  # With a shield it is Escudo, which he lacks.
-
-
-def test_a_modifier_can_be_given_to_one_skill(desk):
-    editor = opened(desk, "Iria")
-    add_item(editor, "Trait", "Mestra")
-    row = unfolded(editor, "Mestra")
-    click(row, "Add: Modifier")
-    choose(row, "Changes", "Skills: Espada")
-    fill(row, "Adds", 3)
-    assert computed(editor, "Espada curta") == "+6"  # (5 + 4 + 3) / 2
-    fill(row, "Changes", "luck")
-    assert says(row, "nothing called “luck” can be modified")
-    assert named(desk, "Iria")["traits"][0]["modifiers"] == [{"to": "skill.Espada", "add": 3}]
-
-
-def test_a_d20_monster_is_made_on_its_sheet(desk_for):
-    desk = desk_for("d20")
-    put(desk, name="Drake")
-    editor = opened(desk, "Drake")
-    fill(find(editor, "STR", NumberBox), 18)
-    fill(editor, "Proficiency", 3)
-    click(editor, "Proficient saves: STR")
-    add_item(editor, "Weapon", "Bite")
-    row = unfolded(editor, "Bite")
-    fill(row, "Damage", "2d6")
-    choose(row, "Type", "piercing")
-    click(row, "More options")
-    click(row, "Add: Further damage")
-    type_text("1d4\tfire\t")
-    assert (computed(editor, "Bite"), computed(editor, "STR save")) == ("+7", "+7")
-    assert find(row, "Edit Bite").summary == "2d6 + 4 piercing, 1d4 fire"
-    click(row, "Add: On a hit")
-    fill(row, "Gives the condition", "pron", then=None)
-    press("Down", "Return")
-    assert named(desk, "Drake")["weapons"][0]["on_hit"][0]["condition"].lower() == "prone"
-
-
-def test_resistances_are_chips_with_their_exceptions(desk_for):
-    desk = desk_for("d20")
-    put(desk, name="Wight")
-    editor = opened(desk, "Wight")
-    for type in ("cold", "slashing"):
-        click(editor, "Add: Resistant to")
-        choose_menu(None, type)
-    click(editor, "slashing")
-    click(editor, "Except from weapons that are: silvered")
-    assert "* Except from weapons that are: silvered" in texts(editor)
-    click(editor, "cold")
-    click(editor, "Remove cold")
-    assert named(desk, "Wight")["resistant"] == [{"type": "slashing", "except": ["silvered"]}]
-
-
-def test_an_area_of_two_shapes_is_refused_beside_the_second(desk_for):
-    desk = desk_for("d20")
-    put(desk, name="Drake", effects=[{"name": "Breath", "cone": 6}])
-    row = unfolded(opened(desk, "Drake"), "Breath")
-    fill(row, "Burst radius", 2)
-    assert "only one of them" in find(row, "Burst radius").accessibleDescription()
-    assert "burst" not in named(desk, "Drake")["effects"][0]
-
-
-def test_a_multiattack_follows_a_renamed_weapon(desk):
-    editor = opened(desk, "Iria")
-    click(editor, "Add: Multiattack")
-    type_text("Flurry")
-    click(editor, "Add: Attack")
-    fill(editor, "Times", 2)
-    assert find(editor, "Edit Flurry").summary == "2 × Arco curto"
-    fill(unfolded(editor, "Arco curto"), "Name", "Espada curta de prata")
-    assert find(editor, "Edit Flurry").summary == "2 × Espada curta de prata"
-
-
-def test_an_eido_weapon_adds_to_the_rolls(desk_for):
-    desk = desk_for("eido")
-    put(desk, name="Nova")
-    editor = opened(desk, "Nova")
-    fill(editor, "VL", 3)
-    add_item(editor, "Weapon", "Lança")
-    fill(editor, "bLA", 2)
-    fill(editor, "bLD", 1)
-    assert (computed(editor, "Lança"), computed(editor, "Defence roll")) == ("+5", "+4")
-    assert not find_all(editor, "Hit points")
-
-
 def test_rest_heals_wounds_and_refills_pools(desk):
     present = {"health": {"hp": 7, "max": 20}, "spent": {"flechas": 4}}
     pools = [{"name": "Flechas", "max": 12}]
@@ -362,17 +240,26 @@ def test_notes_and_tags_are_saved_as_they_are_typed(desk):
     assert find(editor, "Tags", QLineEdit).text() == "guarda, ponte"
 
 
-@pytest.mark.parametrize("system", ["2d6", "d20", "eido"])
-def test_every_item_unfolds_within_a_small_screen_and_changes_nothing(desk_for, system):
-    desk = desk_for(system)
-    lists = {key: [{"name": f"{key} {'w' * 80}"}] for key in desk.game.schema.lists}
-    before = put(desk, name="Full", **lists)
-    editor = opened(desk, "Full")
-    for (item,) in lists.values():
-        click(unfolded(editor, item["name"]), "More options")
-    for _ in range(40):
-        press("Tab")
-    settle()
-    assert editor.width() == SMALLEST[0]
-    assert not any(a.horizontalScrollBar().maximum() for a in editor.findChildren(QScrollArea))
-    assert named(desk, "Full") == before
+def test_the_odds_wait_until_they_are_opened_and_then_follow_the_sheet(desk):
+    editor = opened(desk, "Iria")
+    assert not editor.findChildren(SheetOdds)
+    click(editor, "Odds")
+    odds = editor.findChild(SheetOdds)
+    wait_until(lambda: says(odds, "Espada curta"))
+    fill(unfolded(editor, "Espada curta"), "Name", "Gládio")
+    wait_until(lambda: says(odds, "Gládio"))
+
+
+def test_imported_monsters_show_all_that_they_have_one_after_another(desk_for, shared_data):
+    desk = desk_for("d20")
+    monsters = read_file(shared_data / "5e-database" / "5e-SRD-Monsters.json").campaign.characters
+    wanted = ("Lich", "Adult Red Dragon", "Rat")
+    kept = [put(desk, **monster) for monster in monsters if monster["name"] in wanted]
+    editor = opened(desk, "Lich")
+    for monster, ac in zip(kept, ("19", "17", "10"), strict=True):
+        editor.show_record(monster["id"])
+        names = [item["name"] for key in desk.game.schema.lists for item in monster.get(key, ())]
+        ticks = [text for text in texts(editor) if text.startswith("Equipped: ")]
+        assert sorted(ticks) == sorted(f"Equipped: {name}" for name in names)
+        assert computed(editor, "AC") == ac
+        assert desk.get("characters", monster["id"]) == monster

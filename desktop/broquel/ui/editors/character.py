@@ -29,8 +29,6 @@ if TYPE_CHECKING:
     from broquel.ui.editors.present import PresentPanel
     from broquel.ui.forecast.sheet_odds import SheetOdds
 
-_ODDS_DELAY_MILLISECONDS = 250
-
 
 class CharacterEditor(KindEditor):
     def __init__(self, desk: Desk) -> None:
@@ -42,17 +40,15 @@ class CharacterEditor(KindEditor):
         self._odds: SheetOdds | None = None
         self._portrait = Portrait(desk.workspace, self.root)
         self._computed = ComputedPanel(self._override)
-        self._odds_timer = QTimer(self, singleShot=True, interval=_ODDS_DELAY_MILLISECONDS)
-        self._odds_timer.timeout.connect(self._show_odds)
         self._odds_section: Section | None = None
         self._gear = Card("", self._form(*desk.game.schema.lists.values()))
         self._gear.body.setSpacing(2)
         self._cards = column(self._own_card(), self._gear, spacing=8)
-        page = column(self._cards, None)
-        page.setContentsMargins(12, 12, 2, 12)
-        self._sheet = scrolling(boxed(page))
-        # Its coming and going would shift the fields, and lay them all out twice.
+        self._page = column(self._cards, None, margin=12)
+        self._sheet = scrolling(boxed(self._page))
+        # Most sheets need it, and finding that out would lay the first one out twice.
         self._sheet.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._leave_room_for_the_bar(True)
         self._beside = column(self._computed, spacing=0)
         side = boxed(column(scrolling(boxed(self._beside))), "panel")
         side.setFixedWidth(SIDE_WIDTH)
@@ -76,6 +72,14 @@ class CharacterEditor(KindEditor):
         self._cards.addWidget(Card("", self._odds_section))
         self._cards.addWidget(Card("", self._form(sheet.NOTES)))
         self.draft.show()
+        bar = self._sheet.verticalScrollBar()
+        bar.rangeChanged.connect(lambda _, most: self._leave_room_for_the_bar(most > 0))
+        self._sheet.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._leave_room_for_the_bar(bar.maximum() > 0)
+
+    def _leave_room_for_the_bar(self, is_there: bool) -> None:
+        """The scroll bar stands in the margin, so that no field moves when it comes or goes."""
+        self._page.setContentsMargins(12, 12, 1 if is_there else 12, 12)
 
     def _own_card(self) -> Card:
         schema = self.desk.game.schema
@@ -136,7 +140,7 @@ class CharacterEditor(KindEditor):
         self._computed.show_stats(stats, sheet.OVERRIDES.of(record))
         self._show_present(bool(sheet.PRESENT.of(record)))
         if self._odds:
-            self._odds_timer.start()
+            self._odds.show_character(record)
 
     def _show_present(self, is_carried: bool) -> None:
         if is_carried and self._present is None:
@@ -149,14 +153,12 @@ class CharacterEditor(KindEditor):
             self._present.show_fighter(self._outfit.fighter)
 
     def _show_odds(self) -> None:
-        if not self._odds_section or not self._odds_section.header.isChecked():
-            return
-        if self._odds is None:
+        if self._odds_section and self._odds is None:
             from broquel.ui.forecast.sheet_odds import SheetOdds
 
             self._odds = SheetOdds(self.desk)
             self._odds_section.body.addWidget(self._odds)
-        self._odds.show_character(self.draft.record)
+            self._odds.show_character(self.draft.record)
 
     def _override(self, stat: Stat, value: int | None) -> None:
         overrides = {**sheet.OVERRIDES.of(self.draft.record), stat.key: value}

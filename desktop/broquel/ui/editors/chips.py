@@ -33,6 +33,7 @@ class ChipsControl(ListControl):
         styled(self.title, role="muted").setMinimumWidth(_TITLE_WIDTH)
         self.title.setFixedHeight(28)
         self._flow = FlowLayout(spacing=4)
+        self.marks: dict[str, str] = {}
         self._footnotes = label("", "caption", wrap=True)
         self._footnotes.hide()
         self._open: InlineEntry | None = None

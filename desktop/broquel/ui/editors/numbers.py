@@ -22,7 +22,9 @@ from broquel.ui.kit.text import ElidedLabel, label, set_tip
 _NAME_AND_NUMBER = re.compile(r"(.*?)(?:[\s:=]+|(?=[+−-]))([+−-]?[0-9]{1,9})")
 _BOX_WIDTH = 54
 _SHORT_NAME = 8
-_NAMES_ACROSS = 4
+_MOST_ACROSS = 4
+_LINE_WIDTH = 660
+_CELL_WITHOUT_NAME = 90
 
 
 class _Board(QWidget):
@@ -62,6 +64,8 @@ class NumbersControl(Control[Numbers]):
         self._boxes: list[NumberBox] = []
         self._keys: list[str] = []
         self._removers: list[QWidget] = []
+        self._cells: list[QLayout] = []
+        self._plan = (0, 0)
         head = row(label(field.label, "strong"), spacing=8)
         if field.hint:
             head.addWidget(ElidedLabel(field.hint, "caption"), 1)
@@ -70,14 +74,14 @@ class NumbersControl(Control[Numbers]):
         self._lines = column(head, spacing=4, on=self.widget)
         self._lines.setContentsMargins(0, 8, 0, 0)
         are_short = all(len(render(option.label)) <= _SHORT_NAME for option in field.options)
-        across = 6 if are_short else 3
+        across = min(6, max(5, len(field.options))) if are_short else 3
         fixed = self._grid(across)
         for position, option in enumerate(field.options):
             box = self._new_box()
             box.setAccessibleName(render(option.label))
             fixed.addLayout(self._board.named(box), *divmod(position, across))
         if field.open:
-            self._named = self._grid(_NAMES_ACROSS)
+            self._named = self._grid(_MOST_ACROSS)
             head.addWidget(self._new_adder())
 
     def _grid(self, columns: int) -> QGridLayout:
@@ -114,6 +118,8 @@ class NumbersControl(Control[Numbers]):
         self._keys = fixed + own
         while len(self._removers) < len(own):
             self._add_cell()
+        if own:
+            self._arrange(own)
         for position, remove in enumerate(self._removers):
             box = self._boxes[len(fixed) + position]
             if position < len(own) and box.accessibleName() != own[position]:
@@ -129,9 +135,24 @@ class NumbersControl(Control[Numbers]):
     def _add_cell(self) -> None:
         position = len(self._boxes)
         cell = self._board.named(self._new_box())
-        self._named.addLayout(cell, *divmod(len(self._removers), _NAMES_ACROSS))
+        self._named.addLayout(cell, 0, 0)
+        self._cells.append(cell)
         self._removers.append(remove_button(lambda: self._remove(position)))
         cell.addWidget(self._removers[-1])
+
+    def _arrange(self, names: list[str]) -> None:
+        """As many to a line as the longest name allows."""
+        fitting = _LINE_WIDTH // (self.room_for(*names) + _CELL_WITHOUT_NAME)
+        across = max(2, min(_MOST_ACROSS, fitting))
+        if (across, len(self._cells)) == self._plan:
+            return
+        self._plan = (across, len(self._cells))
+        for position, cell in enumerate(self._cells):
+            self._named.removeItem(cell)
+            cell.setParent(None)
+            self._named.addLayout(cell, *divmod(position, across))
+        for each in range(_MOST_ACROSS):
+            self._named.setColumnStretch(each, int(each < across))
 
     def _typed(self, position: int, value: int) -> None:
         box = self._boxes[position]

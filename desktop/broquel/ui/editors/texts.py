@@ -1,9 +1,9 @@
-"""The controls for fields that are typed as text: names, dice, ratings, tags and notes."""
+"""The controls for fields that are typed as text: names, dice, ratings and tags."""
 
 from typing import Any
 
-from PySide6.QtCore import QSizeF, Qt, QTimer
-from PySide6.QtWidgets import QLineEdit, QTextEdit
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLineEdit
 
 from broquel.app.suggestions import names_something
 from broquel.core.fields import MAX_TEXT, Choices, DiceText, Field, Rating, Text
@@ -14,7 +14,6 @@ from broquel.ui.kit.inputs import line_edit
 from broquel.ui.kit.theme import styled
 
 _PAUSE_MILLISECONDS = 900
-_NOTES_HEIGHTS = (52, 420)
 
 
 class LineControl(Control[Field[Any]]):
@@ -106,36 +105,11 @@ class TagsControl(LineControl):
         return [key_typed(self.field.options, part) for part in text.split(",") if part.strip()]
 
 
-class NotesControl(Control[Text]):
-    """It grows with its text, so that the page scrolls rather than a box inside it."""
-
-    def build(self) -> None:
-        self.widget = self._edit = QTextEdit()
-        self._edit.setAccessibleName(render(self.field.label))
-        self._edit.setAcceptRichText(False)
-        self._edit.setTabChangesFocus(True)
-        self._edit.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._edit.setFixedHeight(_NOTES_HEIGHTS[0])
-        self._edit.document().setDocumentMargin(2)
-        self._edit.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self._edit.textChanged.connect(self._typed)
-
-    def display(self, value: str) -> None:
-        self._edit.blockSignals(True)
-        self._edit.setPlainText(value)
-        self._edit.blockSignals(False)
-
-    def _typed(self) -> None:
-        self.put(self._edit.toPlainText(), typed=True)
-
-    def _fit(self, size: QSizeF) -> None:
-        least, most = _NOTES_HEIGHTS
-        self._edit.setFixedHeight(max(least, min(most, round(size.height()) + 10)))
-
-
 def text_control(field: Field[Any]) -> type[Control[Any]]:
     if isinstance(field, Choices):
         return TagsControl
     if isinstance(field, Text) and field.multiline:
+        from broquel.ui.editors.notes import NotesControl  # The first paint does not need it.
+
         return NotesControl
     return NamingControl if names_something(field) else LineControl
