@@ -51,8 +51,8 @@ def copy_licences(folder: Path) -> None:
     index = ["Broquel's own licence is in LICENSE. It is bundled with:", ""]
     for name, distribution in sorted(found.items(), key=lambda entry: entry[0].lower()):
         (folder / name).mkdir(parents=True)
-        about = distribution.metadata
-        terms = about.get("License-Expression") or about.get("License") or "see its folder"
+        about = distribution.metadata.json
+        terms = str(about.get("license_expression") or about.get("license") or "see its folder")
         index.append(f"{name} {distribution.version}: {terms.splitlines()[0]}")
         (folder / name / "METADATA.txt").write_text(
             distribution.read_text("METADATA") or "", "utf-8"

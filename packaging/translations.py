@@ -3,7 +3,7 @@
 python3 packaging/run.py python packaging/translations.py
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 
@@ -29,10 +29,14 @@ Key = tuple[str | None, str | tuple[str, ...]]
 """A message's context, and its English: one template, or the singular and the plural."""
 
 
+def forms(text: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (text or "",) if text is None or isinstance(text, str) else tuple(text)
+
+
 def _used() -> Iterator[tuple[Key, str]]:
     package = ROOT / "desktop" / "broquel"
     for path in sorted(package.rglob("*.py")):
-        for _, english, _, context in extract_from_file("python", path, _KEYWORDS):  # type: ignore[arg-type]
+        for _, english, _, context in extract_from_file("python", path, _KEYWORDS):
             yield (context, english), path.relative_to(package).as_posix()
     for text in samples.sample_texts():
         yield (samples.CONTEXT, text), "samples"
@@ -59,7 +63,11 @@ def updated(old: Catalog, used: dict[Key, list[str]]) -> Catalog:
         text = known.string if known and known.pluralizable != isinstance(english, str) else None
         new.add(english, text, auto_comments=files[:3], context=context)
     for message in old:
-        if message.id and message.string and new.get(message.id, message.context) is None:
+        if (
+            message.id
+            and all(forms(message.string))
+            and new.get(message.id, message.context) is None
+        ):
             new.add(message.id, message.string, auto_comments=["old logs"], context=message.context)
     for message in new:
         message.flags.clear()
@@ -77,7 +85,13 @@ def as_po(catalogue: Catalog, code: str) -> bytes:
 
 def as_mo(catalogue: Catalog, code: str) -> bytes:
     class Undated(Catalog):
-        mime_headers = [line.split(": ", 1) for line in _HEADER.format(code=code).splitlines()]  # type: ignore[assignment]  # noqa: RUF012
+        @property
+        def mime_headers(self) -> list[tuple[str, str]]:
+            return [line.partition(": ")[::2] for line in _HEADER.format(code=code).splitlines()]
+
+        @mime_headers.setter
+        def mime_headers(self, headers: Iterable[tuple[str, str]]) -> None:
+            pass
 
     undated, compiled = Undated(fuzzy=False), BytesIO()
     for message in catalogue:
@@ -94,9 +108,7 @@ def main() -> None:
         catalogue = updated(read_catalogue(code), used)
         (LOCALE / f"{code}.po").write_bytes(as_po(catalogue, code))
         (LOCALE / f"{code}.mo").write_bytes(as_mo(catalogue, code))
-        missing = sum(
-            not all(m.string if m.pluralizable else [m.string]) for m in catalogue if m.id
-        )  # type: ignore[arg-type]
+        missing = sum(not all(forms(message.string)) for message in catalogue if message.id)
         print(f"{code}: {len(catalogue)} messages, {missing} to translate")
 
 

@@ -1,0 +1,31 @@
+"""The long tests of keeping work: `python -m tests.soak [crashes] [walk]`. Needs Linux or macOS."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+parser = argparse.ArgumentParser(prog="soak")
+parser.add_argument("parts", nargs="*", default=["crashes", "walk"])
+parser.add_argument("--kills", type=int, default=500)
+parser.add_argument("--faults", type=int, default=100)
+parser.add_argument("--actions", type=int, default=10_000)
+parser.add_argument("--seed", type=int, default=1)
+
+
+def main(options, folder):
+    os.environ.update(QT_QPA_PLATFORM="offscreen", LANGUAGE="en", HOME=str(folder))
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
+        os.environ[name] = str(folder / name.lower())
+    counts = {}
+    if "crashes" in options.parts:  # First, since it forks, which a running Qt cannot survive.
+        from tests.soak import crashes
+
+        counts |= crashes.soak(folder, options.kills, options.faults, options.seed)
+    for what, count in counts.items():
+        print(f"{what}: {count}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(parser.parse_args(), Path(name))
