@@ -56,7 +56,10 @@ class Prospect:
         if len(hits) in (0, len(self._landings)):
             return msg("cannot miss") if hits else msg("cannot hit")
         if len(hits[0]) == 1:
-            return msg("needs {n}+", n=min(shown[0] for shown in hits))
+            lowest, highest = min(hits)[0], max(hits)[0]
+            if highest < max(branch.shown for branch in self._landings)[0]:
+                return msg("hits on {n} or less", n=highest)
+            return msg("needs {n}+", n=lowest)
         margin = min(shown[0] - shown[1] for shown in hits)
         if margin > 0:
             return msg("must roll {n} or more above the defender", n=margin)
