@@ -77,6 +77,7 @@ class Aiming:
         self.targets: dict[str, str] = {}
         self.using: dict[str, str] = {}
         self.distances: dict[frozenset[str], int] = {}
+        self._guess: tuple[object, str | None] = None, None
 
     def spend(self) -> None:
         """Forget the choices that hold for one attack."""
@@ -86,9 +87,17 @@ class Aiming:
         return _still_here(fight, self.stand_in) or fight.actor
 
     def target(self, fight: Fight, actor: Combatant) -> Combatant | None:
-        chosen = _still_here(fight, self.targets.get(actor.id))
-        if chosen:
+        """The GM's choice; or else a guess, which stands until the actor moves or its turn ends."""
+        if chosen := _still_here(fight, self.targets.get(actor.id)):
             return chosen
+        moment, (guessed_at, id) = (fight.round, fight.turn, actor.id, actor.at), self._guess
+        guess = _still_here(fight, id) if moment == guessed_at else None
+        if guess is None or guess.out or guess.team == actor.team:
+            guess = self._likeliest(fight, actor)
+            self._guess = moment, guess.id if guess else None
+        return guess
+
+    def _likeliest(self, fight: Fight, actor: Combatant) -> Combatant | None:
         likely = self.candidates(fight, actor)[:_TARGETS_TRIED]
         open_to = (
             other

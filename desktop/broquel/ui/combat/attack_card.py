@@ -172,7 +172,7 @@ class AttackCard(QFrame):
         self._outlook.setVisible(is_open)
         _relabel(self._strike, tr("Turn and attack") if prospect.turn_first else tr("Attack"))
         if is_open:
-            harms = {health.outcome(n).label: p for n, p in prospect.outcomes.items() if n}
+            harms = {str(health.outcome(n).label): p for n, p in prospect.outcomes.items() if n}
             self._chart.set_chances(harms)
             drop = tr("{chance} to put it out", chance=percent(prospect.drop))
             mean = tr("mean damage {n}", n=QLocale().toString(float(prospect.mean), "f", 1))

@@ -23,6 +23,7 @@ EDGES = ((0, msg("A plain roll")), (1, msg("Advantage")), (-1, msg("Disadvantage
 FARTHEST = 9
 
 _SEVERAL = msg("A comma ticks one and goes on. Shift+Enter swaps rolled and typed dice.")
+_BY_HAND, _BY_KEYS = "by hand", "by keys"
 _ARROWS = {"N": "Up", "E": "Right", "S": "Down", "W": "Left"}
 
 
@@ -180,7 +181,8 @@ class _AreaPicker(Picker):
         self.area = caster.id, use.id
         others = [*combat.aiming.candidates(combat.fight, caster), caster]
         rows = [self._row(other, other.body.at) for other in others if other.body]
-        rows.append(Choice(None, tr("Choose the targets by hand"), icon="party"))
+        rows.append(Choice(_BY_KEYS, tr("Aim with the arrow keys"), icon="keyboard"))
+        rows.append(Choice(_BY_HAND, tr("Choose the targets by hand"), icon="party"))
         super().__init__(
             tr("{who} aims {spell}", who=caster.who, spell=use.name),
             rows,
@@ -202,11 +204,15 @@ class _AreaPicker(Picker):
         tally = counted("{n} caught", "{n} caught", len(caught))
         return Choice(at, other.name, detail, tally, icon="area", dim=bool(aim.objections))
 
-    def _cast(self, at: Point | None, swapped: bool = False) -> None:
-        if at is None:
-            self._combat.ask(_targets(self._combat, self._caster, self._use))
+    def _cast(self, at: Point | str, swapped: bool = False) -> None:
+        combat, caster, use = self._combat, self._caster, self._use
+        if not isinstance(at, str):
+            combat.perform([Cast(caster.id, use.id, origin=at)], swapped=swapped)
+        elif at == _BY_HAND:
+            combat.ask(_targets(combat, caster, use))
         else:
-            self._combat.perform([Cast(self._caster.id, self._use.id, origin=at)], swapped=swapped)
+            combat.ask(_AreaPicker(combat, caster, use))
+            combat.summoned.emit("board")
 
 
 def follow_up(combat: Combat) -> None:

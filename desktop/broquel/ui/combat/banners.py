@@ -31,25 +31,12 @@ class Banners(QWidget):
     def __init__(self, combat: Combat) -> None:
         super().__init__()
         self._combat = combat
-        self._notices = self._trouble, self._past, self._rulings, self._decided = (
-            _Notice(),
-            _Notice(),
-            _Notice(),
-            _Notice(),
-        )
+        self._notices = self._past, self._rulings, self._decided = _Notice(), _Notice(), _Notice()
         column(*self._notices, on=self)
         self._campaign = combat.live.desk.head.rulings
         self._declined: object = None
         self._plays_on = False
-        workspace = combat.workspace
-        self._stops = (
-            workspace.gate.watchers.add(lambda _: self.refresh()),
-            workspace.watchers.add(self._edited),
-        )
-
-    def stop_watching(self) -> None:
-        for stop in self._stops:
-            stop()
+        self.stop_watching = combat.workspace.watchers.add(self._edited)
 
     def _edited(self, changes: Sequence[Change]) -> None:
         if any(change.subject == "campaign" for change in changes):
@@ -60,9 +47,7 @@ class Banners(QWidget):
             self.refresh()
 
     def refresh(self) -> None:
-        combat, gate = self._combat, self._combat.workspace.gate
-        trouble = gate.trouble and tr("Not saved yet: {why}", why=str(gate.trouble))
-        self._trouble.say(trouble or "", (tr("Retry"), gate.retry), tone="bad")
+        combat = self._combat
         past = combat.viewing and tr(
             "This is step {n} of {last}. Nothing can be changed here.",
             n=combat.viewing,

@@ -87,6 +87,14 @@ def _next(combat: Combat) -> None:
         combat.summoned.emit("start")
 
 
+def _undo(combat: Combat) -> None:
+    """The latest thing done is the action that is half entered, if there is one."""
+    if combat.prompt:
+        combat.ask(None)
+    else:
+        combat.live.undo()
+
+
 def _viewing(steps: int) -> Callable[[Combat], object]:
     return lambda combat: combat.view((combat.viewing or combat.live.history.cursor) + steps)
 
@@ -97,11 +105,12 @@ def _is_npc_turn(combat: Combat) -> bool:
 
 # fmt: off
 NEXT = Command(msg("Next turn"), ("N",), _next, "next", _open)
-UNDO = Command(msg("Undo"), ("Ctrl+Z",), lambda c: c.live.undo(), "undo",
-    lambda c: c.live.history.can_undo)
+UNDO = Command(msg("Undo"), ("Ctrl+Z",), _undo, "undo",
+    lambda c: c.live.history.can_undo or c.prompt)
 REDO = Command(msg("Redo"), ("Ctrl+Shift+Z", "Ctrl+Y"), lambda c: c.live.redo(), "redo",
     lambda c: c.live.history.can_redo)
 END = Command(msg("End the fight"), ("Ctrl+E",), lambda c: c.do(do.End()), "flag", _open)
+ATTACK = Command(msg("Attack…"), ("A",), attacking.attack, "sword", _acting)
 DAMAGE = Command(msg("Damage…"), ("D",), tending.damage, "damage", _chosen())
 HEAL = Command(msg("Heal…"), ("H",), tending.heal, "heart", _chosen())
 CONDITION = Command(msg("Condition…"), ("C",), tending.add_condition, "condition", _chosen())
@@ -138,9 +147,10 @@ _TURN = (
     Command(msg("Act out of turn…"), ("O",), roster.act_out_of_turn, "pointer", _running),
     PLAY,
     PLAY_ALL,
+    Command(msg("Tactics…"), (), _summon("tactics"), "target", looks=True),
 )
 _ATTACK = (
-    Command(msg("Attack…"), ("A",), attacking.attack, "sword", _acting),
+    ATTACK,
     Command(msg("Multiattack…"), ("M",), attacking.attack_with("routine"), "sword",
         lambda c: _acting(c) and attacking.has("routine")(c)),
     Command(msg("The whole group attacks…"), ("G",), attacking.group_attack, "party",
@@ -217,6 +227,8 @@ _VIEW = (
     Command(msg("Forecast"), ("F5",), _summon("forecast"), "chart", looks=True),
     Command(msg("Odds table"), ("F6",), _summon("odds"), "target", looks=True),
     PLAYERS,
+    Command(msg("Switch the log to or from the players' version"), ("F9",), _summon("version"),
+        "eye", looks=True),
     Command(msg("View the step before"), ("Alt+Left",), _viewing(-1), "chevron-left", looks=True),
     Command(msg("View the step after"), ("Alt+Right",), _viewing(1), "chevron-right",
         lambda c: c.viewing, looks=True),

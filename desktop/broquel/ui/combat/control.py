@@ -96,8 +96,8 @@ class Combat(QObject):
     def view(self, number: int | None) -> None:
         is_earlier = number is not None and number < self.live.history.cursor
         self.viewing = max(1, number or 1) if is_earlier else None
-        self.ask(None)
         self.refresh()
+        self.ask(None)
 
     def ask(self, prompt: Prompt | None) -> None:
         if prompt is not self.prompt:
@@ -184,5 +184,5 @@ class Combat(QObject):
             now, then = fight.combatants.get(id), before.combatants.get(id)
             if now and then and now.out and not then.out:
                 del self.aiming.targets[actor]
-        self.ask(None)
         self.refresh()
+        self.ask(None)

@@ -26,6 +26,7 @@ from broquel.ui.kit.buttons import check_box, popup_menu
 from broquel.ui.kit.geometry import place_on_screen
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, rule
 from broquel.ui.kit.text import ElidedLabel, badge, label
+from broquel.ui.safety.trouble import TroubleBanner
 
 if TYPE_CHECKING:
     from broquel.ui.combat.players import PlayerWindow
@@ -49,6 +50,7 @@ class CombatDialog(QDialog):
         self._round, self._up_next = ElidedLabel("", "title"), ElidedLabel("", "caption")
         self._order, self._log = OrderList(), LogView(live.history)
         self._banners, self._notices = Banners(combat), Notices(combat)
+        self._version = check_box(tr("Players' version"))
         self._tactics = TacticsButton(live)
         tools = (commands.PALETTE, commands.DICE, commands.PLAYERS, commands.SHEET)
         self._stage = Stage(combat, *(self._button(command, "icon") for command in tools))
@@ -58,9 +60,14 @@ class CombatDialog(QDialog):
         for page in (self._start, self._turn, self._summary):
             self._side.addWidget(page)
         body = row(self._left(), (self._middle(), 1), self._side, spacing=8, margin=8)
-        column((body, 1), rule(), self._foot(), spacing=0, on=self).setMenuBar(
-            menus.menu_bar(combat)
-        )
+        column(
+            TroubleBanner(combat.workspace, self),
+            (body, 1),
+            rule(),
+            self._foot(),
+            spacing=0,
+            on=self,
+        ).setMenuBar(menus.menu_bar(combat))
         menus.install_shortcuts(combat)
         self._connect()
         place_on_screen(self, QRect(*combat.workspace.setting(_GEOMETRY, _FIRST_GEOMETRY)))
@@ -74,12 +81,13 @@ class CombatDialog(QDialog):
         trial = [badge(tr("Trial run"), "warn")] if self.live.trial else []
         head = column(row((self._round, 1), *trial), self._up_next, spacing=0)
         head.setContentsMargins(6, 2, 4, 0)
-        card = boxed(column(head, (self._order, 1), margin=6), "card")
+        keys = row(4, (label(menus.first_keys(), "caption", wrap=True), 1))
+        card = boxed(column(head, (self._order, 1), keys, margin=6), "card")
         card.setFixedWidth(_ORDER_WIDTH)
         return card
 
     def _middle(self) -> QLayout:
-        version = check_box(tr("Players' version"))
+        version = self._version
         version.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         version.toggled.connect(self._log.set_for_players)
         tools = (self._button(command, "icon") for command in (commands.NOTE, commands.PRINT))
@@ -88,9 +96,9 @@ class CombatDialog(QDialog):
         split = QSplitter(Qt.Orientation.Vertical)
         split.setChildrenCollapsible(False)
         split.setHandleWidth(1)
-        split.addWidget(boxed(column((self._stage, 1), self._notices, 2)))
-        split.addWidget(boxed(column(6, log, spacing=0)))
-        split.setSizes([380, 210] if self.live.fight.board else [310, 280])
+        split.addWidget(self._stage)
+        split.addWidget(boxed(column(6, row((log, 1), self._notices), spacing=0)))
+        split.setSizes([420, 170] if self.live.fight.board else [330, 260])
         return column(self._banners, (split, 1))
 
     def _foot(self) -> QWidget:
@@ -164,7 +172,6 @@ class CombatDialog(QDialog):
             if new.area:
                 self._stage.turn_to("board")
         else:
-            self._page.refresh()
             self._side.setCurrentWidget(self._page)
             self._rest_focus()
         if old:
@@ -196,6 +203,8 @@ class CombatDialog(QDialog):
             "players": self._show_players,
             "play": lambda: autoplay.play_turn(combat, tactic_for),
             "play all": lambda: autoplay.play_enemies(combat, tactic_for),
+            "tactics": self._tactics.click,
+            "version": self._version.toggle,
             "new board": self._stage.add_board,
             "board": self._go_to_board,
         }
@@ -217,6 +226,7 @@ class CombatDialog(QDialog):
         self._players = self._players or PlayerWindow(self.live, self)
         self._players.setVisible(not self._players.isVisible())
         self._players.refresh()
+        self.activateWindow()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc abandons what is half done, and never closes the window. Enter presses nothing."""

@@ -94,8 +94,15 @@ def command_button(combat: Combat, command: Command, role: str = "") -> QAbstrac
     )
     control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     set_tip(control, f"{render(command.label)} ({_keys_of(command)})")
-    combat.changed.connect(lambda: control.setEnabled(commands.can_run(combat, command)))
+    for signal in (combat.changed, combat.prompted):
+        signal.connect(lambda: control.setEnabled(commands.can_run(combat, command)))
     return control
+
+
+def first_keys() -> str:
+    """The few that a new GM needs."""
+    attack, turn, more = map(_keys_of, (commands.ATTACK, commands.NEXT, commands.SHEET))
+    return tr("{a} attacks, {n} passes the turn, {f} shows all the keys", a=attack, n=turn, f=more)
 
 
 def palette(combat: Combat) -> Picker:

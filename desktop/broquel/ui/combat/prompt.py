@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton, QWidget
 
@@ -50,6 +50,14 @@ class PromptField(QLineEdit):
         self._take = take
         self.setAccessibleName(render(name))
         self.setPlaceholderText(render(hint))
+
+    def event(self, event: QEvent) -> bool:
+        """While it is empty, it has no use for the chords that edit text, such as Ctrl+Z."""
+        if event.type() == QEvent.Type.ShortcutOverride and not self.text():
+            assert isinstance(event, QKeyEvent)
+            if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                return False
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self._take(event):

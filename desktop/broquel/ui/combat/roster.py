@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from broquel.app.placing import deployment
 from broquel.app.table_habits import GROUPED, ROLLED_HEALTH
 from broquel.core import sheet
 from broquel.core.board.zones import Zones
@@ -11,9 +12,10 @@ from broquel.core.campaign import read_record
 from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NUMBER, Record
 from broquel.core.fight import actions as do
-from broquel.core.fight import engine, movement
+from broquel.core.fight import engine
+from broquel.core.fight.events import Enter, applied
 from broquel.core.fight.roster import team_label
-from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight, Place, alone
+from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight, alone
 from broquel.core.messages import msg, tr
 from broquel.core.names import fold
 from broquel.ui.combat.choices import Choice, Query, matching
@@ -95,12 +97,14 @@ def join_unprepared(combat: Combat, name: str = "", count: int = 1) -> None:
 def _join(
     combat: Combat, character: Record, count: int, team: str = "", secret: bool = False
 ) -> None:
+    entrance = _entrance(combat, character, team or sheet.SIDE.of(character))
     combat.do(
         do.Join(
             character,
             team=team,
             count=count,
-            at=_entrance(combat, character, team or sheet.SIDE.of(character)),
+            at=entrance.to,
+            facing=entrance.facing or "N",
             secret=secret,
             grouped=GROUPED.holds(combat.workspace),
             roll_health=ROLLED_HEALTH.holds(combat.workspace),
@@ -108,17 +112,14 @@ def _join(
     )
 
 
-def _entrance(combat: Combat, character: Record, team: str) -> Place | None:
-    """On a grid, beside its own team. Among zones, with a player: the chosen one if it can."""
-    fight = combat.fight
-    placed = [c for c in fight.present if c.at is not None]
-    if isinstance(fight.board, Zones):
-        hosts = sorted(placed, key=lambda c: (not c.is_player, c is not combat.selected))
-        return hosts[0].at if hosts else None
-    if fight.grid is None:
-        return None
-    near = next((c.at for c in reversed(placed) if c.team == team), (0, 0))
-    return movement.room_near(fight, replace(alone(character), at=near))
+def _entrance(combat: Combat, character: Record, team: str) -> do.Move:
+    """In the zone of the player whose sheet is shown; or else with its own team."""
+    fight, host = combat.fight, combat.selected
+    if host and host.is_player and isinstance(host.at, str):
+        return do.Move("", host.at)
+    newcomer = replace(alone(character), team=team)
+    moves = deployment(combat.game, applied(fight, Enter(newcomer)), [newcomer])
+    return moves[0] if moves else do.Move("")
 
 
 def inspect(combat: Combat) -> None:

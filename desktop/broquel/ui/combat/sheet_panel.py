@@ -42,8 +42,8 @@ class Part(QWidget):
             self.setVisible(self._rows.count() > 0)
 
 
-def shortened(text: str, most: int = _LONGEST_NOTE) -> str:
-    return text if len(text) <= most else f"{text[:most]}…"
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_NOTE else f"{text[:_LONGEST_NOTE]}…"
 
 
 class _Figure(StatButton):
@@ -76,9 +76,11 @@ class SheetPanel(QFrame):
         )
         self._flow = FlowLayout(spacing=4)
         self._conditions, self._pools, self._offers, self._texts = (Part() for _ in range(4))
-        parts = (self._conditions, self._flow, self._pools, self._offers, self._texts)
+        parts = (self._conditions, self._flow, self._pools, self._texts)
         head = row((self._name, 1), self._health, more)
-        column(head, (scrolling(boxed(column(*parts, STRETCH))), 1), margin=10, on=self)
+        column(
+            head, (scrolling(boxed(column(*parts, STRETCH))), 1), self._offers, margin=10, on=self
+        )
 
     def refresh(self) -> None:
         combat, fighter = self._combat, self._combat.selected

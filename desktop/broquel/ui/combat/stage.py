@@ -93,6 +93,7 @@ class Stage(QWidget):
         if combat.prompt and combat.prompt.area:
             board.set_effect(*combat.prompt.area)
             return
+        board.set_effect(None, None)
         profiles = combat.use.profiles if combat.use and not combat.fight.ended else ()
         weapon = next((profile.id for profile in profiles if profile.kind == sheet.WEAPONS), None)
         actor, target = combat.actor, combat.target

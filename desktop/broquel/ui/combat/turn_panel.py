@@ -16,26 +16,29 @@ from broquel.ui.combat.control import Combat
 from broquel.ui.combat.sheet_panel import Part, SheetPanel, shortened
 from broquel.ui.kit.buttons import button
 from broquel.ui.kit.icons import IconLabel
-from broquel.ui.kit.layouts import boxed, column, row
-from broquel.ui.kit.text import ElidedLabel, label, set_tip
+from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
+from broquel.ui.kit.text import ElidedLabel, label
 from broquel.ui.kit.theme import styled
 
-_LONGEST_NOTICE = 420
+_NOTICES_WIDTH = 290
 
 
 def _notice(icon: str, title: Words, text: str, *offers: QWidget) -> QWidget:
     head = row(IconLabel(icon, "accent", 16), (ElidedLabel(title, "strong"), 1))
-    body = label(shortened(text, _LONGEST_NOTICE), wrap=True)
-    set_tip(body, text if len(text) > _LONGEST_NOTICE else "")
-    parts = [body] if text else []
-    notice = boxed(column(head, *parts, *offers, spacing=3, margin=8), "banner")
+    body = [label(shortened(text), wrap=True)] if text else []
+    notice = boxed(column(head, *offers, *body, spacing=3, margin=8), "banner")
     return styled(notice, tone="accent")
 
 
-class Notices(Part):
+class Notices(QWidget):
+    """They stand beside the log, so that the board never shifts for them."""
+
     def __init__(self, combat: Combat) -> None:
         super().__init__()
-        self._combat = combat
+        self._combat, self._part = combat, Part()
+        self.setFixedWidth(_NOTICES_WIDTH)
+        self.setAccessibleName(tr("Reminders"))
+        column(scrolling(boxed(column(self._part, STRETCH))), on=self)
 
     def refresh(self) -> None:
         fight, step = self._combat.fight, self._combat.step
@@ -46,13 +49,14 @@ class Notices(Part):
         has_effects = bool(hits and follow_ups(fight, step))
         pinned = reminders(fight.actor) if fight.actor and not fight.ended else []
         key = hits, has_effects, pinned
-        self.show_rows(key, lambda: self._rows_for(list(hits), has_effects, pinned))
+        self._part.show_rows(key, lambda: self._rows_for(list(hits), has_effects, pinned))
+        self.setVisible(not self._part.isHidden())
 
     def _rows_for(
         self, hits: list[tuple[str, str]], has_effects: bool, pinned: list[Record]
     ) -> Iterator[QWidget]:
         for position, (weapon, text) in enumerate(hits, 1):
-            offers = [self._follow_button()] if has_effects and position == len(hits) else []
+            offers = [self._follow_button()] if has_effects and position == 1 else []
             if text or offers:
                 yield _notice("sword", tr("The hit with {weapon}", weapon=weapon), text, *offers)
         for trait in pinned:
