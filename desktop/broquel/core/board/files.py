@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from broquel.core.board.cover import Cover
-from broquel.core.board.grid import MAX_SIDE, OPEN, Cell, Grid, Point, cell_name
+from broquel.core.board.grid import MAX_SIDE, OPEN, Cell, Grid, Point, cell_name, check_size
 from broquel.core.board.palette import PALETTE, terrain
 from broquel.core.board.zones import MAX_ZONES, Spot, Zones
 from broquel.core.errors import BadInput, at
@@ -105,17 +105,33 @@ def _read_grid(record: Record) -> Grid:
     with at("rows"):
         grid = _read_rows(record["rows"])
     changes: dict[Point, Cell] = {}
+    known: dict[tuple[Cell, str], Cell] = {}
     with at("cells"):
         for position, entry in enumerate(entries(record.get("cells", ()), MAX_SIDE**2)):
-            with at(place_of(entry, position)):
-                keys = dict(_CELL.read(entry))
-                point = keys.pop("at")
-                if not grid.contains(point):
-                    raise BadInput(msg("{cell} is off the board", cell=cell_name(point)))
+            try:
+                point, cell = _read_entry(entry, grid, known)
                 if point in changes:
                     raise BadInput(msg("{cell} is given twice", cell=cell_name(point)))
-                changes[point] = _read_cell(keys, grid.cell(point))
+            except BadInput:
+                with at(place_of(entry, position)):
+                    raise
+            changes[point] = cell
     return replace(grid.painted(changes.items()), picture=record.get("picture", ""))
+
+
+def _read_entry(entry: Any, grid: Grid, known: dict[tuple[Cell, str], Cell]) -> tuple[Point, Cell]:
+    """A large board has thousands of entries that differ only in place: each kind is read once."""
+    match entry:
+        case {"at": [int(x), int(y)], **rest} if type(x) is type(y) is int:
+            if grid.contains((x, y)) and (cell := known.get((grid.cell((x, y)), repr(rest)))):
+                return (x, y), cell
+    keys = dict(_CELL.read(entry))
+    point = keys.pop("at")
+    if not grid.contains(point):
+        raise BadInput(msg("{cell} is off the board", cell=cell_name(point)))
+    kind = grid.cell(point), repr({key: value for key, value in entry.items() if key != "at"})
+    known[kind] = _read_cell(keys, grid.cell(point))
+    return point, known[kind]
 
 
 def _read_cell(keys: dict[str, Any], marked: Cell) -> Cell:
@@ -140,20 +156,15 @@ def _read_rows(value: object) -> Grid:
                     first=len(value[0]),
                 )
                 raise BadInput(ragged)
-    grid = Grid.blank(len(value[0]) if value else 0, len(value))
-    return grid.painted(
-        ((x, y), _read_mark(mark, (x, y)))
-        for y, row in enumerate(value)
-        for x, mark in enumerate(row)
-        if mark != "."
-    )
-
-
-def _read_mark(mark: str, point: Point) -> Cell:
-    if mark not in _CELLS:
-        unknown = msg("“{mark}” is not one of the marks {marks}", mark=mark, marks=" ".join(_CELLS))
-        raise BadInput(unknown, msg("row {n}", n=point[1] + 1), cell_name(point))
-    return _CELLS[mark]
+    check_size(len(value[0]) if value else 0, len(value))
+    for y, row in enumerate(value):
+        if unknown := set(row).difference(_CELLS):
+            x = min(map(row.index, unknown))
+            cause = msg(
+                "“{mark}” is not one of the marks {marks}", mark=row[x], marks=" ".join(_CELLS)
+            )
+            raise BadInput(cause, msg("row {n}", n=y + 1), cell_name((x, y)))
+    return Grid.marked(value, _CELLS)
 
 
 def _write_grid(grid: Grid) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """A square grid, its cells, and the bodies that stand on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -83,7 +83,7 @@ class Body(Struct, frozen=True):
 
 
 class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True):
-    """A board of cells. Make one with `blank`, and change it with `painted`.
+    """A board of cells. Make one with `blank` or `marked`, and change it with `painted`.
 
     A cell is stored as one character, so that logs stay small and a grid that was just loaded
     answers without building an index. The form is canonical: equal boards are equal values.
@@ -102,6 +102,18 @@ class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True):
     def blank(width: int, height: int) -> "Grid":
         check_size(width, height)
         return Grid(width, height)
+
+    @staticmethod
+    def marked(rows: Sequence[str], cells: Mapping[str, Cell]) -> "Grid":
+        """From rows of equal length, in which each letter stands for a different cell."""
+        grid = Grid.blank(len(rows[0]) if rows else 0, len(rows))
+        own = {
+            mark: _OPEN_MARK if cell == OPEN else chr(number)
+            for number, (mark, cell) in enumerate(cells.items(), _FIRST_MARK)
+        }
+        table = str.maketrans(own)
+        by_mark = {own[mark]: cell for mark, cell in cells.items()}
+        return grid._holding([row.translate(table) for row in rows], by_mark)
 
     def contains(self, point: Point) -> bool:
         return 0 <= point[0] < self.width and 0 <= point[1] < self.height
@@ -140,11 +152,14 @@ class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True):
         marks = {cell: mark for mark, cell in self._by_mark.items()}
         rows = [*self.rows, *[""] * (self.height - len(self.rows))]
         touched: dict[int, list[str]] = {}
+        last, mark = OPEN, _OPEN_MARK
         for (x, y), cell in changes:
             if self.contains((x, y)):
                 if y not in touched:
                     touched[y] = list(rows[y].ljust(self.width, _OPEN_MARK))
-                touched[y][x] = marks.setdefault(cell, chr(ord(_OPEN_MARK) + len(marks)))
+                if cell is not last:
+                    last, mark = cell, marks.setdefault(cell, chr(ord(_OPEN_MARK) + len(marks)))
+                touched[y][x] = mark
         for y, row in touched.items():
             rows[y] = "".join(row)
         return self._holding(rows, {mark: cell for cell, mark in marks.items()})
