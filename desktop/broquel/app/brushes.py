@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.core.board.grid import Cell, Point
+from broquel.core.board.grid import OPEN, Cell, Point
 from broquel.core.board.palette import Terrain, terrain_of
 from broquel.core.fight.actions import Paint
 from broquel.core.fight.state import Fight
@@ -37,7 +37,8 @@ def painting(fight: Fight, brush: Brush, points: Iterable[Point]) -> Paint:
     inside = [point for point in dict.fromkeys(points) if grid.contains(point)]
     taken = {cell for c in fight.present if c.body and brush.blocks for cell in c.body.cells}
     free = [point for point in inside if point not in taken]
-    return Paint(tuple((point, brush.over(grid.cell(point))) for point in free or inside))
+    results = {ground: brush.over(ground) for ground in (OPEN, *grid.kinds)}
+    return Paint(tuple((point, results[grid.cell(point)]) for point in free or inside))
 
 
 def line(start: Point, end: Point) -> list[Point]:

@@ -24,6 +24,8 @@ from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight
 from broquel.core.messages import Message, msg, render
 from broquel.core.names import fold, new_id
 from broquel.core.rolling import RandomDice
+from broquel.forecast.question import Question
+from broquel.storage.journal import Change
 
 _STANCE: tuple[Field[Any], ...] = (e.AT, e.FACING, e.ELEVATION, e.SECRET)
 
@@ -54,14 +56,20 @@ def openable(desk: Desk, record: Record) -> Record:
 class Preparation:
     """An encounter as it stands. An edit stores a new one, and leaves this as it was."""
 
-    def __init__(self, desk: Desk, record: Record) -> None:
+    def __init__(self, desk: Desk, record: Record, earlier: "Preparation | None" = None) -> None:
+        """A large board is slow to read, so that of `earlier` serves if it is the same."""
         self._desk = desk
+        if earlier and e.BOARD.of(earlier.record) == e.BOARD.of(record):
+            board = earlier.fight.board
+        else:
+            board = e.board_of(desk.game, record)
         listed = e.COMBATANTS.of(record)
         known = desk.several("characters", map(e.CHARACTER.of, listed))
         entries = [entry for entry in listed if e.CHARACTER.of(entry) in known]
         # Nobody rolls hit points yet, so that what is shown does not flicker.
         bare = [_with(_with(entry, e.AT, None), e.ROLL_HEALTH, False) for entry in entries]
-        self.fight = after(Fight(), set_up(desk, _with(record, e.COMBATANTS, bare)))
+        opening = set_up(desk, _with(_with(record, e.BOARD, None), e.COMBATANTS, bare))
+        self.fight: Fight = replace(after(Fight(), opening), board=board)
         for position, fighter in enumerate(list(self.fight.combatants.values())):
             if (place := e.AT.of(entries[position])) is not None:
                 placed = replace(fighter, at=e.read_place(place))
@@ -69,7 +77,7 @@ class Preparation:
                     entries[position] = _with(entries[position], e.AT, None)
                 else:
                     self.fight = applied(self.fight, Update(fighter.id, at=placed.at))
-        self.record = _with(record, e.COMBATANTS, entries)
+        self.record: Record = _with(record, e.COMBATANTS, entries)
         scene = Scene(desk.game, self.fight, RandomDice())
         self.members = [
             Member(entry, fighter, desk.game.health.rolled_sheet(scene, fighter) is not None)
@@ -108,7 +116,7 @@ class Preparation:
 
     def balance(self, counts: Mapping[str, int]) -> None:
         """Set how many there are of each of these characters among the party's enemies."""
-        party = sheet.PLAYER if any(m.band[1] == sheet.PLAYER for m in self.members) else None
+        party = Question(self.fight).party
         entries = self._entries
         for character, count in counts.items():
             foes = [m.id for m in self.members if m.band[0] == character and m.band[1] != party]
@@ -169,14 +177,17 @@ class Preparation:
     def _store_entries(self, entries: list[Record], label: Message) -> None:
         """Newcomers are put on the board, with their teams."""
         _check_count(len(entries))
-        revised = Preparation(self._desk, _with(self.record, e.COMBATANTS, entries))
+        revised = Preparation(self._desk, _with(self.record, e.COMBATANTS, entries), self)
         old = {member.id for member in self.members}
         new = [member.fighter for member in revised.members if member.id not in old]
         self._store(_standing(revised.record, self._deployed(revised.fight, new)), label)
 
     def _store(self, record: Record, label: Message) -> None:
-        set_up(self._desk, record)
-        self._desk.put("encounters", record, label)
+        desk, id = self._desk, sheet.ID.of(record)
+        record = Preparation(desk, record, self).record
+        checked = _with(e.ENCOUNTER.read(_with(record, e.BOARD, None)), e.BOARD, e.BOARD.of(record))
+        if (stored := desk.get("encounters", id)) != checked:
+            desk.workspace.edit(label, [Change(desk.id, "encounters", id, stored, checked)])
 
 
 def _with(record: Record, field: Field[Any], value: object) -> Record:

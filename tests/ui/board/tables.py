@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from broquel.app.desk import new_campaign
 from broquel.app.fights import begin_fight
 from broquel.app.workspace import Workspace
+from broquel.core.board.files import write_board
 from broquel.core.errors import BroquelError
 from broquel.core.fight.actions import Start
 from broquel.core.messages import msg
@@ -16,6 +17,7 @@ from broquel.systems import game_named
 from broquel.ui.board.panel import BoardPanel
 from tests.ui.driving import LEFT, PLAIN, click, drag, settle, show, top_popup
 
+OPEN = {"rows": ["." * 10] * 7}
 BOW = {"id": "bow", "name": "Bow", "kind": "ranged", "damage": "1d6"}
 ARCHER = {
     "name": "Aiko",
@@ -143,3 +145,7 @@ class Table(Pointer):
     @property
     def board(self):
         return self.live.fight.board
+
+
+def rows(table):
+    return write_board(table.board)["rows"]

@@ -220,3 +220,23 @@ def test_balanced_counts_are_applied_as_one_edit(staged):
     assert find(staged.page, "How many of Guard").value() == 3
     staged.desk.workspace.undo()
     assert find(staged.page, "How many of Guard").value() == 1
+
+
+def test_one_chord_starts_the_fight_with_what_was_being_typed(staged):
+    fill(staged.page, "How many of Guard", 2, then="Ctrl+Return")
+    assert [(len(live.fight.present), live.trial) for live in staged.begun] == [(3, False)]
+
+
+def test_a_rename_survives_the_next_move(staged):
+    fill(staged.page, "Name", "Na ponte", then="")
+    staged.drag("Guard", (3, 1))
+    assert (staged.stored["name"], staged.stored["combatants"][1]["at"]) == ("Na ponte", [3, 1])
+
+
+def test_a_board_with_every_zone_removed_still_opens(tmp_path):
+    desk = campaign(tmp_path, "eido", ANTIA)
+    builder = Builder(desk, board={"zones": ["Cape"]}, combatants=[{"character": "Antía"}])
+    choose_menu(builder.menu("Cape"), "Remove the zone")
+    click(builder.page, "Place them all")
+    assert builder.remark == "There is no place on this board for some of them."
+    assert [c.at for c in builder.start()] == [None]

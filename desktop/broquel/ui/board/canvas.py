@@ -5,7 +5,7 @@ from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 ZOOM_STEP = 1.25
-_MARGIN = 12
+_MARGIN = 8
 _NOTCH = 120
 
 
@@ -72,7 +72,7 @@ class Canvas(QWidget):
     def reveal(self, rect: QRectF) -> None:
         """Pan no more than it takes to show a part of the widget that is now out of sight."""
         if not QRectF(self.rect()).contains(rect):
-            room = QRectF(self.rect()).marginsRemoved(QMarginsF(*[2 * _MARGIN] * 4))
+            room = QRectF(self.rect()).marginsRemoved(QMarginsF(*[3 * _MARGIN] * 4))
             across = max(0, room.left() - rect.left()) or min(0, room.right() - rect.right())
             down = max(0, room.top() - rect.top()) or min(0, room.bottom() - rect.bottom())
             self.pan_by(QPointF(across, down))

@@ -21,7 +21,7 @@ from broquel.ui.board import overlays
 from broquel.ui.board.gestures import Gesture, Remark
 from broquel.ui.board.grid_gestures import BRUSH, Carry, GridGesture, Stroke
 from broquel.ui.board.ground import PATTERNED, Ground
-from broquel.ui.board.tokens import Tokens
+from broquel.ui.board.tokens import DETAILED, Tokens
 from broquel.ui.board.view import ARROWS, BoardView, Command, Key
 from broquel.ui.kit.colours import colours
 
@@ -110,12 +110,20 @@ class GridView(BoardView):
     def _draw_odds(self, painter: QPainter, shown: dict[str, QRectF]) -> None:
         outlook = self.outlook
         focus = self.pointed if outlook.mark(self.pointed or "") else self.target
+        # The status line has the rest of a target's odds, unless a gesture is using it.
+        in_full = focus if focus == self.pointed or self.gesture else None
         for id in (*(id for id in outlook.targets if id != focus), focus):
-            if id in shown and id and (mark := outlook.mark(id)):
-                overlays.paint_mark(painter, shown[id], mark, in_full=id == focus)
+            mark = outlook.mark(id) if id and id in shown else None
+            # From afar, labels on those who cannot be attacked would only bury the tokens.
+            if id and mark and (mark.chance is not None or id == focus or self.scale >= DETAILED):
+                overlays.paint_mark(painter, shown[id], mark, id == focus, id == in_full)
 
     def remark(self) -> Remark:
         grid, outlook = self.fight.grid, self.outlook
+        if self.tool and self.brush.terrain is None:
+            return msg(
+                "Painting elevation {n}. The terrain stays as it is.", n=self.brush.elevation
+            ), ""
         if self.tool:
             return described(self.brush.over(OPEN)), ""
         if outlook.objection:

@@ -1,7 +1,6 @@
 """Drawing a grid's terrain. Each kind has a pattern of its own, so colour is never needed."""
 
 from functools import lru_cache
-from itertools import groupby
 from math import ceil, floor
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
@@ -10,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from broquel.core.arithmetic import number
 from broquel.core.board.grid import OPEN, Cell, Grid
 from broquel.core.board.palette import terrain_of
-from broquel.ui.board.tokens import blank
+from broquel.ui.board.tokens import blank, reduced
 from broquel.ui.kit.colours import colours, mixed
 from broquel.ui.kit.icons import paint_icon
 from broquel.ui.kit.theme import font
@@ -56,6 +55,7 @@ def _paint(
     board = QRectF(0, 0, grid.width * scale, grid.height * scale)
     painter.fillRect(board, theme.surface)
     if under:
+        under = reduced(under, board.width() * ratio)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawPixmap(board, under, QRectF(under.rect()))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
@@ -84,12 +84,11 @@ def _paint_tiles(
     ratio: float,
     backed: bool,
 ) -> None:
-    tiles = {cell: tile(cell, side, ratio, colours().dark, backed) for cell in grid.kinds}
+    dark = colours().dark
     for y in rows:
-        for cell, run in groupby(columns, lambda x: grid.cell((x, y))):  # noqa: B023
-            if cell is not OPEN:
-                for x in run:
-                    painter.drawPixmap(x * side, y * side, tiles[cell])
+        for x in columns:
+            if (cell := grid.cell((x, y))) is not OPEN:
+                painter.drawPixmap(x * side, y * side, tile(cell, side, ratio, dark, backed))
 
 
 @lru_cache(maxsize=256)

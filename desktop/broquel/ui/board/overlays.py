@@ -82,10 +82,10 @@ def mark_text(mark: Mark, in_full: bool) -> str:
     )
 
 
-def paint_mark(painter: QPainter, token: QRectF, mark: Mark, in_full: bool) -> None:
+def paint_mark(painter: QPainter, token: QRectF, mark: Mark, chosen: bool, in_full: bool) -> None:
     icon = "wall" if mark.cover == Cover.TOTAL else "turn" if mark.needs_turn else ""
     icon = "shield" if mark.is_save and not in_full else icon
-    tone = "muted" if mark.chance is None else "accent" if in_full else "text"
+    tone = "muted" if mark.chance is None else "accent" if chosen else "text"
     if (text := mark_text(mark, in_full)) or icon:
         lift = min(_PILL_HEIGHT, max(4, _PILL_HEIGHT + 4 - token.height() / 3))
         paint_pill(painter, QPointF(token.center().x(), token.top() - lift), text, tone, icon)

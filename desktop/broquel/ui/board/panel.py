@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from broquel.app.outlook import Plan
@@ -43,7 +44,6 @@ class BoardPanel(QWidget):
         self.view = (GridView if game.space == "grid" else ZonesView)(tokens, preparing)
         self.remark = ElidedLabel(role="muted")
         self._build()
-        self.setFocusProxy(self.view)
         self.view.acted.connect(self.acted)
         self.view.picked.connect(self.picked)
         self.view.aimed.connect(self.aimed)
@@ -107,6 +107,10 @@ class BoardPanel(QWidget):
             self.view.read_only = read_only
             self.view.set_tool("")
         self._show_tray()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # A focus proxy would do this too, but Tab would then pass over the tools.
+        self.view.setFocus()
 
     def _has_effect(self) -> bool:
         profile = self.view.outlook.profile

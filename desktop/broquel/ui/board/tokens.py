@@ -2,11 +2,11 @@
 
 import re
 from functools import lru_cache
-from math import ceil
+from math import ceil, log2
 
 from msgspec import Struct
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap, QPixmapCache
 
 from broquel.app.workspace import Workspace
 from broquel.core import sheet
@@ -14,7 +14,7 @@ from broquel.core.arithmetic import number
 from broquel.core.board.reach import FACINGS
 from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Game
+from broquel.core.game import Game, Gauge
 from broquel.core.messages import Words, msg, render
 from broquel.ui.kit.charts import paint_health
 from broquel.ui.kit.colours import colours
@@ -23,7 +23,8 @@ from broquel.ui.kit.theme import font
 
 DETAILED = 22
 """Pixels a side from which a token has room for its name and its badges."""
-_ROUGH_STEPS = 4
+_ROUGH = (msg("out"), msg("nearly down"), msg("badly hurt"), msg("hurt"), msg("unhurt"))
+_SMALLEST = 8
 _OVERHANG = 8
 _MOST_KEPT = 600
 _NUMBERED = re.compile(r"(.+?)( [0-9]+)")
@@ -33,6 +34,14 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 def team_colours(fight: Fight) -> dict[str, QColor]:
     teams = dict.fromkeys((sheet.PLAYER, sheet.ENEMY, *(c.team for c in fight.combatants.values())))
     return {team: colours().team(position) for position, team in enumerate(teams)}
+
+
+def rough(gauge: Gauge) -> Gauge:
+    """Health as the players may know it of an enemy: in words, and in quarters."""
+    most = len(_ROUGH) - 1
+    share = gauge.left / gauge.full if gauge.full else 0
+    level = most if share >= 1 else min(most - 1, ceil(share * most))
+    return Gauge(level, most, _ROUGH[level])
 
 
 class _Look(Struct, frozen=True):
@@ -50,7 +59,6 @@ class _Look(Struct, frozen=True):
     secret: bool
     conditions: tuple[str, ...]
     elevation: int
-    ratio: float
 
 
 class Tokens:
@@ -61,25 +69,24 @@ class Tokens:
         self.picture = lru_cache(maxsize=64)(lambda id: _picture(workspace, id))
         self._drawn: dict[_Look, QPixmap] = {}
         self.colours: dict[str, QColor] = {}
-        self._ratio = 1.0
+        self._screen = (1.0, 1.0)
 
-    def dress(self, fight: Fight, ratio: float) -> None:
-        """Get ready to paint this fight, on a screen with this many pixels to a point."""
-        self.colours, self._ratio = team_colours(fight), ratio
+    def dress(self, fight: Fight, ratio: float, scale: float) -> None:
+        """Get ready to paint this fight, at this zoom and this many pixels to a point."""
+        self.colours = team_colours(fight)
+        if (ratio, scale) != self._screen or len(self._drawn) > _MOST_KEPT:
+            self._screen, self._drawn = (ratio, scale), {}
 
     def shows(self, fighter: Combatant) -> bool:
         return not (self.for_players and fighter.secret)
 
-    def health(self, fighter: Combatant) -> tuple[int, int]:
-        """What is left and the whole: for the players, an enemy's only in quarters."""
+    def gauge(self, fighter: Combatant) -> Gauge:
         gauge = self.game.health.gauge(fighter)
-        if self.for_players and not fighter.is_player:
-            return ceil(_ROUGH_STEPS * gauge.left / max(1, gauge.full)), _ROUGH_STEPS
-        return gauge.left, gauge.full
+        return rough(gauge) if self.for_players and not fighter.is_player else gauge
 
     def describe(self, fighter: Combatant) -> str:
         parts: list[Words] = [fighter.name, team_label(fighter.team)]
-        parts += [self.game.health.gauge(fighter).label, *(c.label for c in fighter.conditions)]
+        parts += [self.gauge(fighter).label, *(c.label for c in fighter.conditions)]
         if fighter.elevation:
             parts.append(msg("elevation {n}", n=fighter.elevation))
         if fighter.secret:
@@ -89,26 +96,25 @@ class Tokens:
         return " · ".join(filter(None, map(render, parts)))
 
     def paint(self, painter: QPainter, rect: QRectF, fighter: Combatant, on_grid: bool) -> None:
+        gauge, side = self.gauge(fighter), max(_SMALLEST, round(rect.width()))
         look = _Look(
-            round(rect.width()),
+            side,
             fighter.name,
             on_grid,
             self.colours[fighter.team].name(),
             fighter.is_player,
             sheet.PORTRAIT.of(fighter.sheet),
             fighter.facing if self.game.has_facing else "",
-            self.health(fighter),
+            (gauge.left, gauge.full),
             fighter.out,
             fighter.secret,
             tuple(render(condition.label) for condition in fighter.conditions),
             fighter.elevation,
-            self._ratio,
         )
         if look not in self._drawn:
-            if len(self._drawn) > _MOST_KEPT:
-                self._drawn.clear()
-            self._drawn[look] = _drawn(look, self.picture(look.portrait))
-        painter.drawPixmap(rect.topLeft() - QPointF(_OVERHANG, _OVERHANG), self._drawn[look])
+            self._drawn[look] = _drawn(look, self.picture(look.portrait), self._screen[0])
+        reach = side / 2 + _OVERHANG
+        painter.drawPixmap((rect.center() - QPointF(reach, reach)).toPoint(), self._drawn[look])
 
 
 def _picture(workspace: Workspace, id: str) -> QPixmap | None:
@@ -119,6 +125,20 @@ def _picture(workspace: Workspace, id: str) -> QPixmap | None:
     return kept_picture(workspace, id)
 
 
+def reduced(picture: QPixmap, width: float) -> QPixmap:
+    """A painter that shrinks a picture by more than half leaves it jagged; this does not."""
+    halvings = int(log2(max(1, picture.width() / max(1, width))))
+    if not halvings:
+        return picture
+    key = f"{picture.cacheKey()} / {halvings}"
+    smaller = QPixmap()
+    if not QPixmapCache.find(key, smaller):
+        smooth = Qt.TransformationMode.SmoothTransformation
+        smaller = picture.scaledToWidth(picture.width() >> halvings, smooth)
+        QPixmapCache.insert(key, smaller)
+    return smaller
+
+
 def blank(width: float, height: float, ratio: float) -> QPixmap:
     pixmap = QPixmap(max(1, ceil(width * ratio)), max(1, ceil(height * ratio)))
     pixmap.setDevicePixelRatio(ratio)
@@ -126,12 +146,12 @@ def blank(width: float, height: float, ratio: float) -> QPixmap:
     return pixmap
 
 
-def _drawn(look: _Look, portrait: QPixmap | None) -> QPixmap:
-    pixmap = blank(look.side + 2 * _OVERHANG, look.side + 2 * _OVERHANG, look.ratio)
+def _drawn(look: _Look, portrait: QPixmap | None, ratio: float) -> QPixmap:
+    pixmap = blank(look.side + 2 * _OVERHANG, look.side + 2 * _OVERHANG, ratio)
     cell = QRectF(_OVERHANG, _OVERHANG, look.side, look.side)
     is_detailed = look.side >= DETAILED
     caption = min(15.0, max(11.0, look.side * 0.27)) if is_detailed and look.captioned else 0
-    inset = look.side * (0.12 if is_detailed and look.captioned else 0.04)
+    inset = look.side * (0.12 if look.facing else 0.07 if caption else 0.04)
     body = cell.marginsRemoved(QMarginsF(inset, inset, inset, inset))
     with QPainter(pixmap) as painter:
         painter.setRenderHints(
@@ -139,7 +159,7 @@ def _drawn(look: _Look, portrait: QPixmap | None) -> QPixmap:
         )
         if look.facing and not look.out:
             _facing(painter, cell, look)
-        _body(painter, body, look, portrait, caption / 3)
+        _body(painter, body, look, portrait, caption and caption + 2 - inset)
         if caption:
             _caption(painter, cell, look, caption)
         if is_detailed:
@@ -168,19 +188,22 @@ def _body(
     outline.addRoundedRect(body, radius, radius)
     is_hollow = look.secret or look.out
     painter.fillPath(outline, theme.soft(colour, 0.2) if is_hollow else colour)
-    face = body.adjusted(0, 0, 0, -lift * 2)
+    face = body.adjusted(0, 0, 0, -lift)
     if look.out:
         side = min(face.width(), face.height()) * 0.8
         paint_icon(painter, _square(face.center(), side), "skull", theme.muted)
     elif portrait:
         painter.save()
         painter.setClipPath(outline)
+        portrait = reduced(portrait, body.width() * painter.device().devicePixelRatioF())
         side = min(portrait.width(), portrait.height())
         painter.drawPixmap(body, portrait, QRectF((portrait.width() - side) / 2, 0, side, side))
         painter.restore()
     elif body.width() >= 11:
         painter.setPen(theme.text if is_hollow else theme.on_accent)
-        painter.setFont(font(max(8, round(body.width() * 0.42)), strong=True))
+        painter.setFont(
+            font(max(8, round(min(body.width() * 0.42, face.height() * 0.8))), strong=True)
+        )
         painter.drawText(face, _CENTRED, initials(look.name))
     style = Qt.PenStyle.DashLine if look.secret else Qt.PenStyle.SolidLine
     painter.strokePath(outline, QPen(colour, max(1.0, min(2.5, body.width() / 16)), style))
@@ -217,8 +240,8 @@ def _caption(painter: QPainter, cell: QRectF, look: _Look, height: float) -> Non
 
 def _badges(painter: QPainter, cell: QRectF, look: _Look) -> None:
     theme, side = colours(), min(17.0, max(12.0, look.side * 0.32))
-    inset = side * 0.42
-    right = QPointF(cell.right() - inset, cell.top() + look.side * 0.3)
+    inset = max(side * 0.2, look.side * 0.12 - 1)
+    right = QPointF(cell.right() - inset, cell.top() + inset + 3)
     left = QPointF(cell.left() + inset, right.y())
     if look.conditions:
         text = (

@@ -183,7 +183,7 @@ class BoardView(Canvas):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colours().window)
-            self.tokens.dress(self.shown, self.devicePixelRatioF())
+            self.tokens.dress(self.shown, self.devicePixelRatioF(), self.scale)
             self.draw(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -112,9 +112,10 @@ def _paint_row(painter: QPainter, view: "ZonesView", row: QRectF, fighter: Comba
         paint_ring(painter, frame, theme.bad, Qt.PenStyle.DashLine)
     elif fighter.id == view.selected and not view.read_only:
         paint_ring(painter, frame, theme.muted, Qt.PenStyle.DotLine)
-    upper = QRectF(row.x() + _TOKEN + 10, row.y() + 2, row.width() - _TOKEN - 15, 17)
+    upper = QRectF(row.x() + _TOKEN + 12, row.y() + 2, row.width() - _TOKEN - 15, 17)
     bar = QRectF(row.x() + 5, row.bottom() - 7, _TOKEN, 3.5)
-    paint_health(painter, bar, *view.tokens.health(fighter))
+    gauge = view.tokens.gauge(fighter)
+    paint_health(painter, bar, gauge.left, gauge.full)
     ink = theme.muted if fighter.out else theme.text
     _write(painter, upper, fighter.name, 14, ink, strong=True)
     text, colour = _note(view, fighter)
@@ -128,9 +129,7 @@ def _note(view: "ZonesView", fighter: Combatant) -> tuple[str, QColor]:
         chosen = outlook.profile.name if outlook.profile else ""
         if odds := sorted(outlook.reaching(fighter.id), key=lambda entry: entry[0] != chosen):
             return " · ".join(f"{percent(hit)} {name}" for name, hit in odds), theme.accent
-    parts = [condition.label for condition in fighter.conditions]
-    if fighter.is_player or not view.tokens.for_players:
-        parts.append(view.game.health.gauge(fighter).label)
+    parts = [*(c.label for c in fighter.conditions), view.tokens.gauge(fighter).label]
     return " · ".join(map(render, parts)), theme.muted
 
 

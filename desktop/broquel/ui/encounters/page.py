@@ -13,11 +13,12 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import Record, changed
 from broquel.core.messages import msg, render, tr
 from broquel.storage.journal import Change
+from broquel.ui.editors.focus import Page
 from broquel.ui.encounters.roster import Roster
 from broquel.ui.encounters.staging import Staging
 from broquel.ui.forecast.odds_table import OddsTable
 from broquel.ui.forecast.panel import ForecastPanel
-from broquel.ui.kit.buttons import button, icon_button
+from broquel.ui.kit.buttons import action, button, icon_button
 from broquel.ui.kit.inputs import line_edit
 from broquel.ui.kit.layouts import STRETCH, Card, boxed, column, row, scrolling
 from broquel.ui.kit.notices import Banner, InlineError
@@ -29,7 +30,14 @@ _TYPING_PAUSE = 400
 """Milliseconds. A large board makes a record too slow to store at every letter."""
 
 
-class EncounterPage(QWidget):
+def _is_of_texts(change: Change) -> bool:
+    before, after = change.before, change.after
+    if change.subject != "encounters" or before is None or after is None:
+        return False
+    return all(f.of(before) == f.of(after) for f in (encounter.BOARD, encounter.COMBATANTS))
+
+
+class EncounterPage(Page):
     fight_begun = Signal(object)
 
     def __init__(self, desk: Desk) -> None:
@@ -53,15 +61,14 @@ class EncounterPage(QWidget):
         self._name_error = InlineError(self._name)
         self._name.textEdited.connect(lambda: self._typing.start())
         self._name.editingFinished.connect(self._store_texts)
-        self._starters = (
-            icon_button("print", tr("Print the pack"), self._print),
-            button(
-                tr("Trial run"),
-                lambda: self._begin(trial=True),
-                tip=tr("A fight that leaves the party unhurt"),
-            ),
-            button(tr("Start the fight"), self._begin, icon="play", role="primary"),
-        )
+        trial = button(tr("Trial run"), lambda: self._begin(trial=True))
+        start = button(tr("Start the fight"), self._begin, icon="play", role="primary")
+        for starter, words, keys in (
+            (trial, tr("A fight that leaves the party unhurt"), "Ctrl+Shift+Return"),
+            (start, tr("Start the fight"), "Ctrl+Return"),
+        ):
+            starter.setToolTip(action(starter, words, starter.click, shortcut=keys).toolTip())
+        self._starters = (icon_button("print", tr("Print the pack"), self._print), trial, start)
         return boxed(column(row((self._name, 1), *self._starters), self._name_error, spacing=2))
 
     def _side(self) -> QWidget:
@@ -110,21 +117,26 @@ class EncounterPage(QWidget):
         if any(change.subject == "characters" for change in ours):
             self._roster.search.refill()
         cast = {member.band[0] for member in self._prepared.members} if self._prepared else set()
-        if any(c.id in (self._id, *cast) or c.subject in ("campaign", "conditions") for c in ours):
-            self._load()
+        watched = {self._id, *cast}
+        felt = [c for c in ours if c.id in watched or c.subject in ("campaign", "conditions")]
+        if felt:
+            self._load(only_texts=all(map(_is_of_texts, felt)))
 
-    def _load(self) -> None:
+    def _load(self, only_texts: bool = False) -> None:
+        """A change to a name or to notes leaves a running forecast, or a drag, alone."""
         record = self._desk.get("encounters", self._id)
-        self._prepared = None
+        earlier, self._prepared = self._prepared, None
         self._content.setVisible(record is not None)
         if record is None:
             return
         self._show_texts(record)
         try:
-            self._prepared = prepared = Preparation(self._desk, record)
+            self._prepared = prepared = Preparation(self._desk, record, earlier)
         except BadInput as error:
             self._trouble.announce(tr("This encounter cannot be opened: {why}", why=str(error)))
         else:
+            if only_texts:
+                return
             self._trouble.hide()
             self._roster.show_encounter(prepared)
             self._staging.show_fight(prepared.fight)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from broquel.app.desk import Desk
 from broquel.core import sheet
-from broquel.core.fields import Rating
+from broquel.core.fields import MAX_NUMBER, Rating
 from broquel.core.fight.roster import team_label
 from broquel.core.messages import Words, render, tr
 from broquel.storage.search import Listed
@@ -70,7 +70,7 @@ class CharacterSearch(QWidget):
         if self._look.choices:
             id, count = self._look.choices[self._list.currentRow()].value, self._count
             self._field.clear()
-            self.chosen.emit(id, min(count, 1_000_000))
+            self.chosen.emit(id, min(count, MAX_NUMBER))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
