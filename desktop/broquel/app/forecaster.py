@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from broquel.core.errors import BroquelError
 from broquel.core.messages import Words, msg
-from broquel.forecast.balance import Proposal, Wish, balance
+from broquel.forecast.balance import Proposal, Wish, proposals
 from broquel.forecast.question import Question
 from broquel.forecast.report import Forecast
 from broquel.forecast.study import Study
@@ -151,7 +151,8 @@ def _listen(orders: Connection, waiting: SimpleQueue[_Order]) -> None:
 def _work(task: Task, heed: Callable[[], None]) -> Iterator[Answer]:
     try:
         if isinstance(task, Wish):
-            yield Answer(balance(game_named(task.question.fight.system), task, heed))
+            for proposal in proposals(game_named(task.question.fight.system), task, heed):
+                yield Answer(proposal, proposal.is_last)
         else:
             for forecast, is_last in Study(game_named(task.fight.system), task).refinements(heed):
                 yield Answer(forecast, is_last)

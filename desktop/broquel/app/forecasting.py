@@ -2,14 +2,15 @@
 
 from msgspec.structs import replace
 
+from broquel.app.forecast_pool import shared_out
 from broquel.core.campaign import Campaign
 from broquel.core.fields import Record
 from broquel.core.fight.state import Fight
 from broquel.core.game import Game
 from broquel.forecast.matchups import Matchups
-from broquel.forecast.question import about_encounter
-from broquel.forecast.report import Forecast
-from broquel.forecast.study import FEWEST_REHEARSALS, Progress, Study, ignore
+from broquel.forecast.question import about_encounter, check_count
+from broquel.forecast.report import Forecast, report
+from broquel.forecast.study import FEWEST_REHEARSALS, TABLE_FIGHTS, Progress, Study, ignore, summed
 
 
 def forecast_encounter(
@@ -20,17 +21,24 @@ def forecast_encounter(
     seed: int = 0,
     progress: Progress | None = None,
     quick: bool = False,
+    processes: int = 1,
 ) -> Forecast:
     """The rules' true figure. Raises `Refused`, with the reason, where there is none.
 
-    With `quick`, the engine plays fewer fights, for a caller that has to wait.
+    With `quick`, the engine plays fewer fights, for a caller that has to wait. A long rehearsal
+    is shared among `processes`, which does not change its result.
     """
     characters = campaign.characters_by_id
     question = about_encounter(game, encounter, characters, campaign.rulings, campaign.conditions)
     study = Study(game, replace(question, seed=seed))
-    if quick and fights is None and not study.exact_tables:
-        fights = max(FEWEST_REHEARSALS, study.rehearsals // 4)
-    return study.forecast(fights, progress or ignore)
+    progress = progress or ignore
+    if tables := study.exact_tables:
+        return study.by_tables(tables, TABLE_FIGHTS if fights is None else fights, progress)
+    if fights is None:
+        fights = max(FEWEST_REHEARSALS, study.rehearsals // 4) if quick else study.rehearsals
+    check_count(fights)
+    tally = summed(shared_out(study, fights, processes), fights, progress)
+    return report(game, study.question, tally, None)
 
 
 def odds_table(game: Game, fight: Fight) -> Matchups:

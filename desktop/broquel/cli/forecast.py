@@ -1,5 +1,6 @@
 """`broquel forecast`: how an encounter is likely to go."""
 
+import os
 import sys
 import time
 from argparse import Namespace
@@ -64,7 +65,13 @@ def _forecast(options: Namespace) -> None:
     with at(str(source.path), sheet.NAME.of(record)), closing(_Bar()) as bar:
         try:
             forecast = forecast_encounter(
-                game, source.campaign, record, options.fights, options.seed, bar.show
+                game,
+                source.campaign,
+                record,
+                options.fights,
+                options.seed,
+                bar.show,
+                processes=os.cpu_count() or 1,
             )
         except Refused as refusal:
             raise BadInput(refusal.cause) from None

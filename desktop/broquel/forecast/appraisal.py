@@ -8,15 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import sheet
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import Grid
 from broquel.core.fight import attacks, effects, pools, routines
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.prospects import Prospect
-from broquel.core.fight.shelter import Shelter
-from broquel.core.fight.state import Combatant, Fight
+from broquel.core.fight.shelter import Shelter, shelter
+from broquel.core.fight.state import Combatant, Fight, Place
 from broquel.core.game import Brunt, Game
 from broquel.core.items import Profile
 from broquel.core.odds import distribution
 from broquel.core.rolling import Ask, Thrown
+
+_MOST_SIGHTS = 50_000
 
 Uses = tuple[Profile, ...]
 """What one turn can be spent on: a weapon, an effect, or the parts of a multiattack."""
@@ -76,6 +80,7 @@ class Appraiser:
         self._prospects: dict[Hashable, Prospect] = {}
         self._worths: dict[Hashable, float] = {}
         self._ploys: dict[Hashable, list[Ploy]] = {}
+        self._sights: dict[Hashable, bool] = {}
         self._ready: dict[Hashable, list[Uses]] = {}
 
     def look(self, fighter: Combatant) -> Hashable:
@@ -83,10 +88,10 @@ class Appraiser:
         kind = self._kinds[fighter.id]
         f = fighter
         if not (f.conditions or f.spent or f.lost or f.stances or f.overrides or f.cover):
-            return kind
+            return kind, f.out
         names = frozenset(condition.name for condition in f.conditions if not condition.lasting)
         counts = (*f.spent.items(), None, *f.overrides.items(), None, *f.cover.items())
-        return (kind, names, f.lost, f.stances, counts)
+        return (kind, f.out, names, f.lost, f.stances, counts)
 
     def pair(self, attacker: Combatant, target: Combatant) -> Hashable:
         # Cover by hand can name one attacker among several of a kind.
@@ -98,7 +103,8 @@ class Appraiser:
         """The attack's odds against the defender's best answer, with nothing in between."""
         key = (self.pair(attacker, target), weapon.id, distance)
         if key not in self._prospects:
-            fight = replace(self._open, combatants={attacker.id: attacker, target.id: target})
+            unplaced = {each.id: replace(each, at=None) for each in (attacker, target)}
+            fight = replace(self._open, combatants=unplaced)
             answers = [answer.key for answer in self.game.answers(target, weapon)] or [""]
             action = Attack(attacker.id, target.id, weapon.id, distance=distance)
             found = [Prospect(self.game, fight, replace(action, answer=a)) for a in answers]
@@ -138,6 +144,25 @@ class Appraiser:
         ways = distribution(lambda roller: casting.meet(roller, target, Shelter()).affected)
         harms = ((casting.harm(target, Brunt(bool(hit)), rolled), n) for hit, n in ways.items())
         return sum(max(0, harm.value) * n for harm, n in harms if harm) / sum(ways.values())
+
+    def in_sight(
+        self,
+        grid: Grid | None,
+        attacker: Combatant,
+        use: Profile,
+        target: Combatant,
+        spot: Place | None,
+    ) -> bool:
+        """Whether the target lacks total cover from `spot`. Creatures never give that much."""
+        if self.game.space != "grid":
+            return True
+        key = (grid, self.pair(attacker, target), use.id, spot, attacker.elevation, target.body)
+        if key not in self._sights:
+            if len(self._sights) > _MOST_SIGHTS:
+                self._sights.clear()
+            cover = shelter(Fight(board=grid), replace(attacker, at=spot), target, use)
+            self._sights[key] = cover.degree != Cover.TOTAL
+        return self._sights[key]
 
     def ready(self, fighter: Combatant) -> list[Uses]:
         """Its repertoire, less what it cannot pay for or do now."""

@@ -16,7 +16,7 @@ from broquel.core.game import Game
 from broquel.core.messages import msg
 from broquel.core.rolling import Roller
 from broquel.forecast.appraisal import Appraiser
-from broquel.forecast.tactics import Tactics, follow_ups, plan_turn
+from broquel.forecast.tactics import Tactician, Tactics, follow_ups
 
 MAX_ROUNDS = 200
 """A fight that is undecided after this many is a stalemate."""
@@ -28,11 +28,11 @@ class Bout:
     """One fight being played. `rounds` counts those that it took, the present one included."""
 
     def __init__(
-        self, appraiser: Appraiser, fight: Fight, tactics: Tactics, roller: Roller, random: Random
+        self, tactician: Tactician, fight: Fight, tactics: Tactics, roller: Roller, random: Random
     ) -> None:
         self.fight = fight
         self.rounds = 0
-        self._appraiser, self._tactics = appraiser, tactics
+        self._tactician, self._tactics = tactician, tactics
         self._roller, self._random = roller, random
         self._before = max(0, fight.round - 1)
         self._in_earnest = True
@@ -74,7 +74,7 @@ class Bout:
     def _turn(self) -> Iterator[Step]:
         if actor := self.fight.actor:
             tactic = self._tactics.of(actor)
-            plan = plan_turn(self._appraiser, self.fight, actor.id, tactic, self._random)
+            plan = self._tactician.plan(self.fight, actor.id, tactic, self._random)
             self._in_earnest |= plan.worth > 0
             for step in self._attempt(plan.actions):
                 yield step
@@ -93,7 +93,7 @@ class Bout:
                 return
 
     def _do(self, actions: Sequence[Action]) -> Iterator[Step]:
-        step = engine.resolve(self._appraiser.game, self.fight, actions, self._roller)
+        step = engine.resolve(self._tactician.game, self.fight, actions, self._roller)
         self.fight = after(self.fight, step)
         yield step
 
@@ -101,5 +101,6 @@ class Bout:
 def play_out(game: Game, history: History, roller: Roller, seed: int | None) -> None:
     """Fight on until one team is left or it is a stalemate, starting the fight if need be."""
     fight = history.fight
-    for step in Bout(Appraiser(game, fight), fight, Tactics(), roller, Random(seed)).steps():
+    tactician = Tactician(Appraiser(game, fight))
+    for step in Bout(tactician, fight, Tactics(), roller, Random(seed)).steps():
         history.push(step)

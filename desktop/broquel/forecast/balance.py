@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from msgspec import Struct
@@ -19,7 +19,7 @@ from broquel.forecast.study import Study
 MAX_PROPOSED = 40
 _TABLE_FIGHTS = 4_000
 _SLIGHT_GAPS = (tables.DEATH_SAVES, tables.ROLLED_HEALTH)
-_REHEARSALS_DIVISOR = 4
+_REHEARSALS_DIVISOR = 5
 
 
 class Wish(Struct, frozen=True):
@@ -33,6 +33,7 @@ class Proposal(Struct, frozen=True):
     counts: dict[str, int]
     forecast: Forecast
     is_met: bool
+    is_last: bool
 
 
 def enemy_kinds(question: Question) -> dict[str, list[Combatant]]:
@@ -44,10 +45,11 @@ def enemy_kinds(question: Question) -> dict[str, list[Combatant]]:
     return kinds
 
 
-def balance(game: Game, wish: Wish, heed: Callable[[], object] = lambda: None) -> Proposal:
+def proposals(game: Game, wish: Wish, heed: Callable[[], object]) -> Iterator[Proposal]:
     """The fewest that reach the difficulty, or the most that keep a fight easy.
 
-    Nobody knows where newcomers would stand, so a grid is left out.
+    A first proposal comes from tables. Where they leave out much, a second is rehearsed. Nobody
+    knows where newcomers would stand, so a grid is left out of both.
     """
     check_sides(wish.question)
     kinds = {id: own for id, own in enemy_kinds(wish.question).items() if id in wish.characters}
@@ -55,22 +57,36 @@ def balance(game: Game, wish: Wish, heed: Callable[[], object] = lambda: None) -
     line = _line_up(kinds, max(1, min(MAX_PROPOSED, MAX_FORECAST_COMBATANTS - others)))
     wanted = [level.key for level in DIFFICULTIES].index(wish.difficulty)
 
-    @cache
-    def forecast(count: int) -> Forecast:
-        return _estimate(Study(game, _with(wish.question, kinds, line[:count])), heed)
+    def propose(start: int, is_quick: bool) -> Proposal:
+        @cache
+        def forecast(count: int) -> Forecast:
+            study = Study(game, _with(wish.question, kinds, line[:count]))
+            if is_quick and study.tables:
+                return study.by_tables(study.tables, _TABLE_FIGHTS, lambda *_: heed())
+            return study.by_engine(study.rehearsals // _REHEARSALS_DIVISOR, lambda *_: heed())
 
-    def level(count: int) -> int:
-        return DIFFICULTIES.index(forecast(count).level)
+        count = _search(lambda n: DIFFICULTIES.index(forecast(n).level), wanted, start, len(line))
+        counts, found = Counter(line[:count]), forecast(count)
+        is_last = all(gap in _SLIGHT_GAPS for gap in found.gaps)
+        is_met = found.level.key == wish.difficulty
+        return Proposal({id: counts[id] for id in kinds}, found, is_met, is_last)
 
-    # Doubling first keeps the search among small fights, which are the quick ones.
-    goal, low, high = max(1, wanted), 1, 1
-    while high < len(line) and level(high) < goal:
-        low, high = high + 1, min(len(line), high * 2)
+    first = propose(1, is_quick=True)
+    yield first
+    if not first.is_last:
+        yield propose(sum(first.counts.values()), is_quick=False)
+
+
+def _search(level: Callable[[int], int], wanted: int, start: int, most: int) -> int:
+    """Strides grow outwards from `start`, since large fights are the slow ones to try."""
+    goal, low, high, stride = max(1, wanted), start, start, 1
+    while high < most and level(high) < goal:
+        low, high, stride = high + 1, min(most, high + stride), stride * 2
+    while low > 1 and level(low - 1) >= goal:
+        low, high, stride = max(1, low - stride), low - 1, stride * 2
     first = bisect_left(range(high), goal, low, key=level)
     near = [count for count in (first - 1, first) if count]
-    count = min(near, key=lambda n: (abs(level(n) - wanted), -n if level(n) <= wanted else n))
-    counts = Counter(line[:count])
-    return Proposal({id: counts[id] for id in kinds}, forecast(count), level(count) == wanted)
+    return min(near, key=lambda n: (abs(level(n) - wanted), -n if level(n) <= wanted else n))
 
 
 def _line_up(kinds: dict[str, list[Combatant]], length: int) -> list[str]:
@@ -97,9 +113,3 @@ def _with(question: Question, kinds: dict[str, list[Combatant]], line: list[str]
     combatants = {fighter.id: fighter for fighter in fighters}
     fight = replace(fight, combatants=combatants, order=tuple(combatants))
     return replace(question, fight=fight, rolled=tuple(rolled))
-
-
-def _estimate(study: Study, heed: Callable[[], object]) -> Forecast:
-    if study.tables and all(gap in _SLIGHT_GAPS for gap in study.tables.gaps):
-        return study.by_tables(study.tables, _TABLE_FIGHTS, lambda *_: heed())
-    return study.by_engine(study.rehearsals // _REHEARSALS_DIVISOR, lambda *_: heed())

@@ -13,7 +13,6 @@ from broquel.core.board.grid import Body, Point
 from broquel.core.fight import effects
 from broquel.core.fight.actions import Action, Attack, Cast, Move
 from broquel.core.fight.events import Update, applied
-from broquel.core.fight.shelter import shelter
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.items import Profile
@@ -52,8 +51,8 @@ class Turn:
         self._fight, self._me, self._footing, self._targets = fight, fighter, footing, targets
         self._usable: dict[tuple[str, str, int | None], bool] = {}
 
-    def plan(self) -> Plan:
-        return self._healing() or self._best_ploy() or self._making_do() or self._gesture()
+    def attacking(self) -> Plan:
+        return self._best_ploy() or self._making_do() or self._gesture()
 
     def _ploys(self, target: Combatant) -> Sequence[Ploy]:
         return self._appraiser.ploys(self._me, target, len(self._targets))
@@ -99,9 +98,18 @@ class Turn:
                 if allowed and self._in_sight(weapon, target, here):
                     attack = self._attack(weapon, target, distance)
                     return Plan((*self._approach(here, target), attack))
-        return Plan()
+        return self._meeting()
 
-    def _healing(self) -> Plan | None:
+    def _meeting(self) -> Plan:
+        """With nothing else to do, it goes to an enemy that the rules keep from coming to it."""
+        ground = self._footing
+        rooted = [t for t in self._targets if any(self._game.move_objections(self._fight, t))]
+        if not rooted:
+            return Plan()
+        stop = ground.towards(lambda spot: any(not ground.distance(spot, t) for t in rooted))
+        return Plan(tuple(self._approach(stop)))
+
+    def healing(self) -> Plan | None:
         me = self._me
         cures = [
             uses[0]
@@ -152,10 +160,7 @@ class Turn:
         return distance is None or limit is None or distance <= limit
 
     def _in_sight(self, use: Profile, target: Combatant, spot: Spot) -> bool:
-        if self._game.space != "grid":
-            return True
-        me = self._me if spot == self._me.at else replace(self._me, at=spot)
-        return shelter(self._fight, me, target, use).degree != Cover.TOTAL
+        return self._appraiser.in_sight(self._fight.grid, self._me, use, target, spot)
 
     def _from(self, spot: Spot, target: Combatant) -> Plan | None:
         """The most that it can do to the target from `spot`."""

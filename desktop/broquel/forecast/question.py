@@ -90,9 +90,10 @@ def check_harm(appraiser: Appraiser, fight: Fight) -> None:
     standing = [fighter for fighter in fight.present if fighter.standing]
     if any(sheet.DAMAGE.of(c.rules) for fighter in standing for c in fighter.conditions):
         return
-    for fighter in standing:
+    healed = {f.team for f in standing for p in f.held(sheet.EFFECTS) if sheet.HEAL.of(p.values)}
+    for fighter in (f for f in fight.present if f.standing or f.team in healed):
         # Shock wears off and a breath comes back, so neither counts against it.
-        rested = replace(fighter, conditions=(), spent={})
+        rested = replace(fighter, conditions=(), spent={}, out=False)
         for attacker in (fighter, rested):
             if any(appraiser.ploys(attacker, enemy) for enemy in fight.enemies(fighter)):
                 return

@@ -12,12 +12,13 @@ from broquel.core.rolling import RandomDice, Roller
 from broquel.forecast.appraisal import Appraiser
 from broquel.forecast.autoplay import Bout
 from broquel.forecast.question import Question
+from broquel.forecast.tactics import Tactician
 from broquel.forecast.tally import HEALTH_BANDS, Tally
 
 
 class Rehearsal:
     def __init__(self, appraiser: Appraiser, question: Question) -> None:
-        self._appraiser, self._game, self._question = appraiser, appraiser.game, question
+        self._tactician, self._game, self._question = Tactician(appraiser), appraiser.game, question
         self._ids = [fighter.id for fighter in question.fighters]
         self._party = {f.id for f in question.fighters if f.team == question.party}
         self._wounds = {wound.key for wound in self._game.health.wounds}
@@ -32,7 +33,7 @@ class Rehearsal:
             random = Random(f"{self._question.seed} {number}")
             dice = RandomDice(random.getrandbits(64))
             start = self._start(dice)
-            bout = Bout(self._appraiser, start, self._question.tactics, dice, random)
+            bout = Bout(self._tactician, start, self._question.tactics, dice, random)
             fallen = {id for id in self._ids if start.combatants[id].out}
             wounds: set[tuple[str, str]] = set()
             before = start

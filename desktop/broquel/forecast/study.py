@@ -16,6 +16,7 @@ Progress = Callable[[int, int], object]
 
 TABLE_FIGHTS = 10_000
 MOST_REHEARSALS, FEWEST_REHEARSALS = 1_000, 100
+BATCH = 10
 _REHEARSAL_EFFORT = 100_000
 
 
@@ -52,12 +53,6 @@ class Study:
         affordable = _REHEARSAL_EFFORT // len(self.question.fighters) ** 2 // 100 * 100
         return max(FEWEST_REHEARSALS, min(MOST_REHEARSALS, affordable))
 
-    def forecast(self, fights: int | None = None, progress: Progress = ignore) -> Forecast:
-        """The rules' true figure, from exactly so many fights."""
-        if tables := self.exact_tables:
-            return self.by_tables(tables, TABLE_FIGHTS if fights is None else fights, progress)
-        return self.by_engine(self.rehearsals if fights is None else fights, progress)
-
     def by_tables(self, tables: Tables, fights: int, progress: Progress = ignore) -> Forecast:
         from broquel.forecast.kernel import Kernel
 
@@ -67,8 +62,7 @@ class Study:
 
     def by_engine(self, fights: int, progress: Progress = ignore) -> Forecast:
         check_count(fights)
-        starts = range(0, fights, 10)
-        batches = (self.rehearsal.play(range(n, min(fights, n + 10))) for n in starts)
+        batches = map(self.rehearsal.play, in_batches(range(fights), BATCH))
         return report(self.game, self.question, summed(batches, fights, progress), None)
 
     def refinements(self, heed: Callable[[], object]) -> Iterator[tuple[Forecast, bool]]:
@@ -82,6 +76,10 @@ class Study:
         for done in range(FEWEST_REHEARSALS, fights + 1, FEWEST_REHEARSALS):
             tally.add(self.rehearsal.play(range(tally.fights, done), heed))
             yield report(self.game, self.question, tally, None), done == fights
+
+
+def in_batches(numbers: range, size: int) -> list[range]:
+    return [numbers[start : start + size] for start in range(0, len(numbers), size)]
 
 
 def summed(batches: Iterable[Tally], fights: int, progress: Progress) -> Tally:

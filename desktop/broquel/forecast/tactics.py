@@ -1,6 +1,6 @@
 """How a combatant plays its own turn. It asks the rules, and knows no game."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from random import Random
 
 from msgspec import Struct
@@ -15,6 +15,8 @@ from broquel.core.messages import msg
 from broquel.forecast.appraisal import Appraiser, riders
 from broquel.forecast.footing import footing
 from broquel.forecast.planning import Plan, Turn
+
+_MOST_PLANS = 10_000
 
 NEAREST, WEAKEST, RANDOM = "nearest", "weakest", "random"
 TACTICS = (
@@ -44,30 +46,52 @@ def appeal(tactic: str, left: int, full: int) -> float:
     return left / max(1, full) if tactic == NEAREST else 0
 
 
-def plan_turn(appraiser: Appraiser, fight: Fight, who: str, tactic: str, random: Random) -> Plan:
-    game, fighter = appraiser.game, fight.combatants[who]
-    if not fighter.standing:
-        lingering = not fighter.gone and game.health.takes_turn(fighter, fight.rulings)
-        offered = game.specials(fight, fighter) if lingering else ()
-        return Plan((Special(who, offered[0].key),), 1) if offered else Plan()
-    if any(conditions.incapacities(fighter)):
-        return Plan()
-    ground = footing(game, fight, fighter)
+class Tactician:
+    """Plans turns in one fight, or in many that start alike, and remembers its plans."""
 
-    def preference(enemy: Combatant) -> tuple[float, ...]:
-        distance = ground.distance(ground.here, enemy) if tactic == NEAREST else None
-        gauge = game.health.gauge(enemy)
-        return distance or 0, appeal(tactic, gauge.left, gauge.full), random.random()
+    def __init__(self, appraiser: Appraiser) -> None:
+        self.game, self._appraiser = appraiser.game, appraiser
+        self._plans: dict[Hashable, Plan] = {}
 
-    targets = fight.enemies(fighter)
-    if len(targets) > 1:
-        targets.sort(key=preference)
-    return Turn(appraiser, fight, fighter, ground, targets).plan()
+    def plan(self, fight: Fight, who: str, tactic: str, random: Random) -> Plan:
+        game, fighter = self.game, fight.combatants[who]
+        if not fighter.standing:
+            lingering = not fighter.gone and game.health.takes_turn(fighter, fight.rulings)
+            offered = game.specials(fight, fighter) if lingering else ()
+            return Plan((Special(who, offered[0].key),), 1) if offered else Plan()
+        if any(conditions.incapacities(fighter)):
+            return Plan()
+        ground = footing(game, fight, fighter)
+
+        def preference(enemy: Combatant) -> tuple[float, ...]:
+            distance = ground.distance(ground.here, enemy) if tactic == NEAREST else None
+            gauge = game.health.gauge(enemy)
+            return distance or 0, appeal(tactic, gauge.left, gauge.full), random.random()
+
+        targets = fight.enemies(fighter)
+        if len(targets) > 1:
+            targets.sort(key=preference)
+        turn = Turn(self._appraiser, fight, fighter, ground, targets)
+        return turn.healing() or self._remembered(turn, self._situation(fight, fighter, targets))
+
+    def _situation(self, fight: Fight, fighter: Combatant, targets: list[Combatant]) -> Hashable:
+        """All that a plan to do harm depends on. Health counts only in the order of targets."""
+        look = self._appraiser.look
+        everyone = [(c.at, c.elevation, c.out, c.gone, look(c)) for c in fight.combatants.values()]
+        order = [target.id for target in targets]
+        return (fighter.id, fighter.facing, fighter.moved, fight.board, *order, *everyone)
+
+    def _remembered(self, turn: Turn, situation: Hashable) -> Plan:
+        if (plan := self._plans.get(situation)) is None:
+            if len(self._plans) > _MOST_PLANS:
+                self._plans.clear()
+            plan = self._plans[situation] = turn.attacking()
+        return plan
 
 
 def turn_actions(game: Game, fight: Fight, who: str, tactic: str, random: Random) -> list[Action]:
     """What `who` does with its turn, as one step. Passing the turn on is left to the caller."""
-    return list(plan_turn(Appraiser(game, fight), fight, who, tactic, random).actions)
+    return list(Tactician(Appraiser(game, fight)).plan(fight, who, tactic, random).actions)
 
 
 def follow_ups(fight: Fight, step: Step) -> list[Action]:

@@ -16,10 +16,10 @@ from broquel.ui.forecast.runner import Runner
 from broquel.ui.kit.buttons import check_box
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.inputs import Segmented
-from broquel.ui.kit.layouts import boxed, column, rule, scrolling
+from broquel.ui.kit.layouts import STRETCH, boxed, column, rule, scrolling
 from broquel.ui.kit.text import label, muted
 
-_ROW_HEIGHT, _MOST_ROWS = 30, 8
+_ROW_HEIGHT, _MOST_ROWS = 28, 8
 
 
 class BalanceDialog(Dialog):
@@ -42,13 +42,14 @@ class BalanceDialog(Dialog):
         }
         self._proposed = {id: label(role="strong") for id in self._kinds}
         self._result, self._remarks = label(role="strong", wrap=True), muted(wrap=True)
-        self._remarks.setMinimumHeight(60)
+        self._remarks.setMinimumHeight(84)
         self._remarks.setAlignment(Qt.AlignmentFlag.AlignTop)
         parts = (self._level, self._meaning, self._enemies(), rule(), self._result)
         self.body.addLayout(column(*parts, (self._remarks, 1), spacing=8))
         self.add_button(tr("Cancel"), self.reject)
         self._use = self.add_button(tr("Use these numbers"), self._accept, "primary")
         self.setMinimumWidth(440)
+        next(iter(self._boxes.values())).setFocus()
         self._ask()
 
     def _enemies(self) -> QWidget:
@@ -65,7 +66,7 @@ class BalanceDialog(Dialog):
             grid.addWidget(box, line, 0)
             grid.addWidget(muted(str(len(self._kinds[id]))), line, 1, right)
             grid.addWidget(self._proposed[id], line, 2, right)
-        area = scrolling(boxed(grid))
+        area = scrolling(boxed(column(grid, STRETCH)))
         area.setFixedHeight(_ROW_HEIGHT * (1 + min(_MOST_ROWS, len(self._boxes))))
         return area
 
@@ -89,7 +90,9 @@ class BalanceDialog(Dialog):
         if not proposal.is_met:
             remarks.append(tr("No number of these gives that difficulty. This is the closest."))
         remarks.append(render(wording.method(proposal.forecast)))
-        if self._question.fight.grid:
+        if not answer.is_last:
+            remarks.append(tr("Refining…"))
+        elif self._question.fight.grid:
             remarks.append(tr("The board is left out until the newcomers have their places."))
         self._show(render(wording.headline(proposal.forecast)), remarks, proposal.counts)
 

@@ -66,7 +66,9 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._matchups.targets)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> Any:
         if role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
         if orientation == Qt.Orientation.Horizontal:
@@ -76,7 +78,7 @@ class _Model(QAbstractTableModel):
             text = f"{row.attacker.label} · {row.weapon.name}"
         return text if role == _Role.DisplayRole else tooltip(text)
 
-    def data(self, index: Index, role: int = 0) -> Any:
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         place = (index.row(), index.column())
         cell = self._cells.get(place)
         if role == _Role.TextAlignmentRole:

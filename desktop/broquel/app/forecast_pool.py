@@ -1,0 +1,67 @@
+"""Sharing a long rehearsal among processes."""
+
+import os
+import pickle
+import signal
+import time
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
+from functools import lru_cache, partial
+from multiprocessing import get_context, parent_process
+from threading import Thread
+
+from broquel.forecast.question import Question
+from broquel.forecast.rehearsal import Rehearsal
+from broquel.forecast.study import BATCH, Study, in_batches
+from broquel.forecast.tally import Tally
+from broquel.systems import game_named
+
+MAX_PROCESSES = 8
+_ALONE_SECONDS = 1.5
+"""Starting processes takes a good part of this, so shorter work is not shared."""
+_SHARES = 200
+
+
+def shared_out(study: Study, fights: int, processes: int) -> Iterator[Tally]:
+    until, done = time.monotonic() + _ALONE_SECONDS, 0
+    while done < fights and (processes == 1 or done * 2 > fights or time.monotonic() < until):
+        yield study.rehearsal.play(range(done, min(fights, done + BATCH)))
+        done += BATCH
+    batches = in_batches(range(done, fights), max(BATCH, fights // _SHARES))
+    finished = 0
+    # Where processes cannot be had, the work is only slower.
+    with suppress(BrokenExecutor, OSError, NotImplementedError):
+        for tally in _in_processes(study.question, batches, processes) if batches else ():
+            finished += 1
+            yield tally
+    yield from map(study.rehearsal.play, batches[finished:])
+
+
+def _in_processes(question: Question, batches: list[range], processes: int) -> Iterator[Tally]:
+    pool = ProcessPoolExecutor(min(processes, MAX_PROCESSES), get_context("spawn"), _follow_parent)
+    try:
+        yield from pool.map(partial(_play, pickle.dumps(question)), batches)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    Thread(target=watch, daemon=True).start()
+
+
+def _play(question: bytes, numbers: range) -> Tally:
+    return _rehearsal(question).play(numbers)
+
+
+@lru_cache(maxsize=1)
+def _rehearsal(pickled: bytes) -> Rehearsal:
+    """One for all of a process's batches, since it remembers the odds that it has worked out."""
+    question: Question = pickle.loads(pickled)
+    return Study(game_named(question.fight.system), question).rehearsal

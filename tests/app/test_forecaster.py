@@ -1,0 +1,74 @@
+import multiprocessing
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import pytest
+
+from broquel.app import forecast_pool
+from broquel.app.forecaster import Forecaster
+from broquel.app.forecasting import forecast_encounter
+from broquel.forecast.question import Question
+from tests.forecast.people import brawler, by_tables, hero
+from tests.table import CASES, Table
+
+DUEL = Table("d20", hero(), brawler("Thug"))
+# The engine would take minutes over this one.
+SLOG = Table("d20", hero(hp=900), brawler("Thug", hp=900), rulings={"death_saves": True})
+
+
+def soon(find):
+    until = time.monotonic() + 60
+    while not (found := find()):
+        assert time.monotonic() < until
+        time.sleep(0.01)
+    return found
+
+
+@pytest.fixture
+def forecaster():
+    with closing(Forecaster()) as made:
+        yield made
+
+
+def test_a_new_question_cancels_the_old_run(forecaster):
+    forecaster.ask(Question(SLOG.fight))
+    assert not soon(forecaster.answers)[0].is_last
+    forecaster.ask(Question(DUEL.fight))
+    (answer,) = soon(forecaster.answers)
+    assert (answer.result, answer.is_last) == (by_tables(DUEL, 10_000), True)
+
+
+def test_a_process_that_dies_is_reported_and_replaced(forecaster):
+    before = set(multiprocessing.active_children())
+    forecaster.ask(Question(SLOG.fight))
+    soon(forecaster.answers)
+    (process,) = set(multiprocessing.active_children()) - before
+    process.kill()
+    assert "stopped unexpectedly" in str(soon(forecaster.answers)[-1].reason)
+    forecaster.ask(Question(DUEL.fight))
+    assert soon(forecaster.answers)[0].result.fights == 10_000
+
+
+def test_the_process_does_not_outlive_a_program_that_is_killed():
+    code = (
+        "from tests.app.test_forecaster import *\n"
+        "forecaster = Forecaster()\n"
+        "forecaster.ask(Question(SLOG.fight))\n"
+        "print(len(soon(forecaster.answers)), flush=True)\n"
+        "time.sleep(60)"
+    )
+    command = [sys.executable, "-c", code]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=CASES.parents[1]) as program:
+        assert program.stdout.readline().strip() == b"1"
+        program.kill()
+        # Its children share its output, which ends only once they have all gone.
+        assert program.communicate(timeout=20)[0] == b""
+
+
+def test_sharing_a_rehearsal_among_processes_does_not_change_it(monkeypatch):
+    monkeypatch.setattr(forecast_pool, "_ALONE_SECONDS", 0)
+    table = Table("d20", hero(), brawler("Thug"), rulings={"death_saves": True})
+    question = (table.game, table.campaign, table.campaign.encounters[0], 45)
+    assert forecast_encounter(*question, processes=2) == forecast_encounter(*question)

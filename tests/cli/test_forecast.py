@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+from broquel.cli import forecast, main
+from tests.forecast.people import brawler, hero
+from tests.table import CASES
+
+
+def run(capsys, *arguments):
+    status = main(["forecast", *map(str, arguments)])
+    return status, *capsys.readouterr()
+
+
+def written(tmp_path, *characters):
+    path = tmp_path / "fight.json"
+    path.write_text(json.dumps({"broquel": 1, "system": "d20", "characters": characters}))
+    return path
+
+
+@pytest.mark.parametrize("case", ["2d6-duel", "d20-board", "eido"])
+def test_it_plays_exactly_so_many_fights_alike_for_a_seed(capsys, case):
+    arguments = (CASES / f"{case}.json", "--json", "--fights", 13, "--seed", 4)
+    (status, out, _), again = run(capsys, *arguments), run(capsys, *arguments)
+    found = json.loads(out)
+    assert (status, out) == again[:2] == (0, out)
+    assert (found["fights"], found["method"]) == (13, "engine")
+    for share in (found["players_win"], *(c["falls"] for c in found["combatants"])):
+        assert share * 13 == pytest.approx(round(share * 13))
+    assert 0 < found["margin"] < 0.5 < found["rounds"]
+
+
+def test_a_plain_fight_uses_the_tables_and_says_so(capsys, tmp_path):
+    _, out, _ = run(capsys, written(tmp_path, hero(hp=900), brawler("Thug")))
+    assert "Chance that the party wins: 100% ± 0.1% (Easy)" in out
+    assert "10000 fights, from exact damage tables." in out
+
+
+def test_a_long_run_shows_progress_on_standard_error(capsys, tmp_path, monkeypatch):
+    monkeypatch.setattr(forecast, "_QUIET_SECONDS", 0)
+    _, out, err = run(capsys, written(tmp_path, hero(), brawler("Thug")), "--json")
+    assert json.loads(out)["fights"] == 10_000
+    assert err.endswith("#] 10000 of 10000\n")
+
+
+def test_bad_input_gets_its_cause_and_no_figure(capsys, tmp_path):
+    status, out, err = run(capsys, written(tmp_path, hero()))
+    assert (status, out) == (1, "")
+    assert "fight.json" in err
+    assert "Only one team" in err
+    status, out, err = run(capsys, CASES / "eido.json", "--fights", 1_000_001)
+    assert (status, out) == (1, "")
+    assert "--fights: a forecast plays from 1 to 1000000 fights" in err
+    assert run(capsys, CASES / "eido.json", "--fights", "many")[0] == 2

@@ -1,0 +1,190 @@
+from contextlib import closing
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableView, QWidget
+
+from broquel.app.desk import Desk
+from broquel.app.fights import begin_fight
+from broquel.app.importing import carry_out, plan_import
+from broquel.app.workspace import Workspace
+from broquel.core.fight.actions import Damage, Start
+from broquel.core.messages import msg
+from broquel.core.rolling import RandomDice
+from broquel.ui.forecast.odds_table import OddsTable
+from broquel.ui.forecast.panel import ForecastPanel
+from broquel.ui.forecast.sheet_odds import SheetOdds
+from broquel.ui.forecast.tactics import TacticsButton
+from broquel.ui.kit.layouts import column, scrolling
+from tests.forecast.people import brawler, copies, hero, px, wolf
+from tests.table import Table, case_character
+from tests.ui import driving
+from tests.ui.driving import choose, choose_menu, click, find, show, texts, top_dialog
+
+ODD_NAME = "D&D <b>Conceição</b>"
+IRIA, SALTEADOR = (case_character("2d6-duel", name) for name in ("Iria", "Salteador"))
+PEOPLE = {
+    "2d6": ({**IRIA, "hp": 60}, SALTEADOR),
+    "d20": (hero(ODD_NAME, hp=60), brawler("Thug", hp=5)),
+    "eido": (px("Antía"), wolf()),
+}
+
+
+def wait_until(condition):
+    driving.wait_until(condition, seconds=90)
+
+
+@pytest.fixture
+def desk_of(tmp_path):
+    with closing(Workspace(tmp_path / "test.broquel", create=True)) as workspace:
+
+        def made(system, *people, **setting):
+            plan = plan_import(workspace, Table(system, *people, **setting).campaign)
+            carry_out(workspace, plan)
+            return Desk(workspace, plan.head.id)
+
+        yield made
+
+
+def encounter(desk):
+    return desk.everything("encounters")[0]
+
+
+def character(desk, name):
+    return next(c for c in desk.everything("characters") if c["name"] == name)
+
+
+def in_window(*widgets):
+    content = QWidget()
+    column(*widgets, on=content)
+    window = scrolling(content)
+    window.resize(320, 700)
+    show(window)
+    return window
+
+
+def settled(panel):
+    wait_until(lambda: panel.is_settled)
+    return texts(panel)
+
+
+@pytest.mark.parametrize("system", PEOPLE)
+def test_an_encounter_is_forecast_and_balanced(desk_of, system):
+    desk = desk_of(system, *PEOPLE[system])
+    panel, agreed = ForecastPanel(desk), []
+    panel.balanced.connect(agreed.append)
+    window = in_window(panel)
+    panel.show_encounter(encounter(desk))
+    shown = settled(panel)
+    assert {"Chance that the party wins", "Easy", PEOPLE[system][0]["name"]} <= set(shown)
+    assert any("Tactic for all: Nearest target." in text for text in shown)
+    assert any("grave\xa0wound" in text for text in shown) == (system == "eido")
+    assert panel.minimumSizeHint().width() <= 280
+    click(window, "What the words mean")
+    assert any("Deadly: under 75% to win." in text for text in texts(panel))
+
+    click(window, "Balance…")
+    dialog = top_dialog()
+    enemy = PEOPLE[system][1]["name"]
+    click(dialog, enemy)
+    assert "Choose at least one enemy to adjust." in texts(dialog)
+    choose(dialog, "Difficulty", "Deadly")
+    click(dialog, enemy)
+    wait_until(find(dialog, "Use these numbers").isEnabled)
+    click(dialog, "Use these numbers")
+    ((id, count),) = agreed[0].items()
+    assert id == character(desk, enemy)["id"]
+    assert count > 1
+
+
+def test_it_follows_a_change_to_a_sheet_and_explains_an_empty_side(desk_of):
+    desk = desk_of("d20", *PEOPLE["d20"])
+    panel = ForecastPanel(desk)
+    window = in_window(panel)
+    panel.show_encounter(encounter(desk))
+    assert "Easy" in settled(panel)
+    thug = {**character(desk, "Thug"), "hp": 500}
+    desk.put("characters", thug, msg("Edit"))
+    assert "Overwhelming" in settled(panel)
+    traits = [{"name": "Tail sweep", "tags": ["legendary"]}]
+    desk.put("characters", {**thug, "traits": traits}, msg("Edit"))
+    assert {"Optimistic", "Overwhelming"} & set(settled(panel)) == {"Optimistic"}
+    click(window, "What is left out")
+    assert "Not played for Thug: Tail sweep." in texts(panel)
+    panel.show_encounter({**encounter(desk), "combatants": encounter(desk)["combatants"][:1]})
+    assert any("Only one team" in text for text in settled(panel))
+    assert "Chance that the party wins" not in texts(panel)
+    assert not find(window, "Balance…").isEnabled()
+
+
+def test_in_a_fight_it_follows_the_steps_and_the_tactics(desk_of):
+    people = hero("Ana", hp=30), hero("Bento", hp=12), brawler("Thug", hp=30)
+    desk = desk_of("d20", *people)
+    live = begin_fight(desk, encounter(desk))
+    live.do([Start()], RandomDice(1))
+    panel, button = ForecastPanel(desk), TacticsButton(live)
+    window = in_window(button, panel)
+    live.watchers.add(panel.show_fight)
+    panel.show_fight(live.fight)
+    assert "Balance…" not in settled(panel)
+    before = panel.forecast.fates[1].falls
+    ana, bento, thug = live.fight.combatants.values()
+
+    click(button)
+    choose_menu(None, "Enemies", "Weakest target")
+    click(button)
+    choose_menu(None, "One combatant", "Ana", "Random target")
+    assert [button.tactic_for(f) for f in (ana, bento, thug)] == ["random", "nearest", "weakest"]
+    assert any("Enemies (Weakest target), Ana (Random target)" in t for t in settled(panel))
+    assert panel.forecast.fates[1].falls > before + 0.1
+
+    live.do([Damage(thug.id, 29)], RandomDice(1))
+    assert "Easy" in settled(panel)
+    window.close()
+
+
+@pytest.mark.parametrize(
+    ("system", "row", "cell"),
+    [
+        # 8 or more on 2d6, then 1d6 + 3 − 2.
+        ("2d6", "Iria · Espada curta", "42% · 1.9 · 0%"),
+        # 11 faces hit for 1d6, and a 20 for 2d6; 5 or more drops it.
+        ("d20", f"{ODD_NAME} · Club", "60% · 2.3 · 23%"),
+        # 21 in 36; die + 2 always wounds, and never gravely enough to drop.
+        ("eido", "Wolf ×2 · Knife", "58% · 58% · 0%"),
+    ],
+)
+def test_the_heat_map_has_every_weapon_against_every_target(system, row, cell):
+    player, enemy = (person["name"] for person in PEOPLE[system])
+    table = Table(system, *PEOPLE[system], combatants=copies(**{player: 1, enemy: 2}))
+    odds = OddsTable(table.game)
+    odds.show_fight(table.fight)
+    show(odds)
+    model = find(odds, "Odds table", QTableView).model()
+    rows = [model.headerData(i, Qt.Orientation.Vertical) for i in range(model.rowCount())]
+    index = model.index(rows.index(row), 0 if system == "eido" else 1)
+    wait_until(index.data)
+    assert index.data() == cell
+    assert model.headerData(1, Qt.Orientation.Horizontal) == f"{enemy} ×2"
+    by_hit = index.data(Qt.ItemDataRole.BackgroundRole)
+    click(odds, "Drops")
+    assert index.data(Qt.ItemDataRole.BackgroundRole).lightness() > by_hit.lightness()
+
+
+def test_a_sheet_shows_what_its_shield_is_worth_against_the_chosen_opponent(desk_of):
+    desk = desk_of("2d6", IRIA, SALTEADOR, case_character("2d6-duel", "Bruxa do Brejo"))
+    odds, iria = SheetOdds(desk), character(desk, "Iria")
+    window = in_window(odds)
+    odds.show_character(iria)
+    wait_until(lambda: "Brasa" in texts(odds))
+    choose(window, "Opponent", "Salteador")
+
+    def hits_her():
+        shown = texts(odds)
+        return shown[shown.index("Facão") + 1] if "Facão" in shown else None
+
+    # +3 against Defence 11 needs 8 or more, and against 10 needs 7.
+    wait_until(lambda: hits_her() == "42%")
+    odds.show_character({**iria, "shields": []})
+    wait_until(lambda: hits_her() != "42%")
+    assert hits_her() == "58%"
