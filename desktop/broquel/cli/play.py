@@ -50,7 +50,7 @@ def _play(options: Namespace) -> None:
     if options.pdf:
         from broquel.cli.paper import write_log
 
-        write_log(source.game, history, source.campaign.name, options.pdf)
+        write_log(source.game, history, options.pdf, source.campaign.name)
     if options.json:
         print_json(_json(source.game, history, outcomes))
     else:

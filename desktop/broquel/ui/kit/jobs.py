@@ -24,7 +24,7 @@ class Cancelled(BaseException):
     """Raised by `progress`. It is no `Exception`, so that a job's own handlers let it through."""
 
 
-class _Run(Generic[T]):
+class Run(Generic[T]):
     """All that the two threads share. It holds nothing of Qt's."""
 
     result: T
@@ -61,7 +61,7 @@ class JobDialog(Dialog, Generic[T]):
     ) -> None:
         super().__init__(parent, title)
         self._on_done = on_done
-        self._run = run = _Run[T]()
+        self._run = run = Run[T]()
         self._bar = QProgressBar()
         self._bar.setAccessibleName(render(title))
         self._bar.setRange(0, 0)

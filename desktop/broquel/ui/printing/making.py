@@ -7,7 +7,7 @@ from threading import Thread
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from broquel.pdf.painting import Printed
-from broquel.ui.kit.jobs import Progress, _Run
+from broquel.ui.kit.jobs import Progress, Run
 
 _POLL_MILLISECONDS = 20
 
@@ -21,7 +21,7 @@ class Making(QObject):
 
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner)
-        self._run = _Run[Printed]()
+        self._run = Run[Printed]()
         self._worker = Thread()
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
@@ -32,7 +32,7 @@ class Making(QObject):
 
     def start(self, job: Callable[[Progress], Printed]) -> None:
         self.stop()
-        self._run = _Run[Printed]()
+        self._run = Run[Printed]()
         self._worker = Thread(target=copy_context().run, args=(self._run.work, job))
         self._worker.start()
         self._timer.start()
