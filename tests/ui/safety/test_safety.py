@@ -1,6 +1,7 @@
 """Keeping work, as a GM meets it in the window."""
 
 import pytest
+from PySide6.QtWidgets import QTreeWidget
 
 from broquel.app.desk import Desk
 from broquel.app.workspace import Workspace
@@ -13,6 +14,7 @@ from tests.ui.driving import (
     answer_file_dialog,
     choose_menu,
     click,
+    find,
     settle,
     show,
     texts,
@@ -65,7 +67,8 @@ def test_the_backups_dialog_shows_contents_and_restores(desk):
     desk.put("characters", {"name": "Newcomer"}, EDIT)
     window = window_on(desk)
     choose_menu(window, "File", "Backups…")
-    assert "Ponte Velha: 3 characters, 1 encounter, 0 fights" in said(top_dialog())
+    contents = find(top_dialog(), "Backups", QTreeWidget).topLevelItem(0).text(2)
+    assert contents == "Ponte Velha: 3 characters, 1 encounter, 0 fights"
     click(top_dialog(), "Restore")
     wait_until(lambda: window.workspace is not desk.workspace)
     assert character(window.desk, "Newcomer") is None
