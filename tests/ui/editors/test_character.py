@@ -263,3 +263,15 @@ def test_imported_monsters_show_all_that_they_have_one_after_another(desk_for, s
         assert sorted(ticks) == sorted(f"Equipped: {name}" for name in names)
         assert computed(editor, "AC") == ac
         assert desk.get("characters", monster["id"]) == monster
+
+
+def test_tab_reads_the_sheet_from_left_to_right_and_down(desk):
+    editor = opened(desk, "Iria")
+    editor.focus_name()
+    stops = []
+    for _ in range(16):
+        press("Tab")
+        stops.append(focused().accessibleName())
+    wanted = ["Tags", "Hit points", "Hit dice", "Size", "Speed", "Add to Attributes", "FR", "DES"]
+    start = stops.index("Tags")
+    assert stops[start : start + len(wanted)] == wanted

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
-    QLayout,
     QLineEdit,
     QScrollArea,
     QWidget,
@@ -29,17 +28,31 @@ class Page(QWidget):
         return super().focusNextPrevChild(forward)
 
 
-def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
-    if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _stops(item.widget() or item.layout())
-    elif isinstance(part, QScrollArea):
-        yield from _stops(part.widget())
-    elif part is not None and not part.isHidden():
-        if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            yield part
-        else:
-            yield from _stops(part.layout())
+def _stops(widget: QWidget) -> Iterator[QWidget]:
+    """Where the keyboard can stop, in reading order.
+
+    It goes by places rather than by layouts: PySide keeps each item that `itemAt` has returned even
+    after Qt has freed it, and mistakes the next object at that address for it.
+    """
+    if isinstance(widget, QScrollArea):
+        yield from _stops(widget.viewport())
+    elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield widget
+    else:
+        shown = (c for c in widget.children() if isinstance(c, QWidget) and not c.isHidden())
+        parts = {child: list(_stops(child)) for child in shown if not child.isWindow()}
+        for child in _in_reading_order([child for child, stops in parts.items() if stops]):
+            yield from parts[child]
+
+
+def _in_reading_order(widgets: list[QWidget]) -> Iterator[QWidget]:
+    line: list[QWidget] = []
+    for widget in sorted(widgets, key=QWidget.y):
+        if line and widget.y() > line[0].geometry().center().y():
+            yield from sorted(line, key=QWidget.x)
+            line = []
+        line.append(widget)
+    yield from sorted(line, key=QWidget.x)
 
 
 def select(widget: QWidget) -> None:

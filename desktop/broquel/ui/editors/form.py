@@ -114,8 +114,9 @@ class Form(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        while self.grid.takeAt(0):
-            pass
+        for cell in self._cells.values():
+            for widget in cell.widgets:
+                self.grid.removeWidget(widget)
         end = self.place(self._placed)
         for cell in self._cells.values():
             for widget in cell.widgets:
@@ -124,6 +125,7 @@ class Form(QWidget):
         if self._folds and not self._more:
             self._more = button("", self._toggle_more, role="quiet")
         if self._more:
+            self.grid.removeWidget(self._more)
             set_text(self._more, tr("Fewer options") if self._everything else tr("More options"))
             self._more.setIcon(icon("chevron-up" if self._everything else "chevron-down", "muted"))
             self.grid.addWidget(self._more, end, 0, 1, COLUMNS, Qt.AlignmentFlag.AlignLeft)
