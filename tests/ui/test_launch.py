@@ -42,7 +42,7 @@ def start(library, *steps):
 
 
 def test_with_no_library_given_the_default_one_is_made_and_used():
-    assert start("", "Open the samples", "Ctrl+Q").returncode == 0
+    assert start("", "Open the samples", "Ctrl+3", "Ctrl+Q").returncode == 0
     workspace = Workspace(default_library())
     assert len(workspace.campaigns()) == 3
     workspace.close()

@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from broquel.app.desk import Desk
 from broquel.core import fields, sheet
-from broquel.core.campaign import Kind, read_record, shape_of
+from broquel.core.campaign import Kind, shape_of
 from broquel.core.errors import at
 from broquel.core.fields import MAX_NAME, Field, Numbers, Record, Shape, changed
 from broquel.core.messages import Message, Words, msg, tr
 from broquel.core.names import fold, new_id
 from broquel.core.schema import CATEGORY
+from broquel.storage.journal import Change
 
 _SINGLE_VALUES = (
     fields.Choice,
@@ -31,13 +32,26 @@ def revise(
     desk: Desk, kind: Kind, ids: Sequence[str], label: Message, how: Callable[[Record], Record]
 ) -> int:
     """All or nothing; an error names the record. Returns how many changed."""
-    revised = []
-    for record in desk.several(kind, ids).values():
+    changes = []
+    for id, record in desk.several(kind, ids).items():
         with at(sheet.NAME.of(record)):
-            revised.append(read_record(desk.game, kind, how(record)))
-    changes = desk.changes(kind, revised)
+            revised = _checked(shape_of(desk.game, kind, record), record, how(record))
+        if revised != record:
+            changes.append(Change(desk.id, kind, id, record, revised))
     desk.workspace.edit(label, changes)
     return len(changes)
+
+
+def _checked(shape: Shape, before: Record, after: Record) -> Record:
+    """Only the fields that changed are read again, since thousands may be selected."""
+    revised = dict(after)
+    for key, value in after.items():
+        if value is not before.get(key):
+            with at(key):
+                revised[key] = shape.by_key[key].read(value)
+    if shape.check:
+        shape.check(revised)
+    return revised
 
 
 def retagged(record: Record, added: Sequence[str], removed: Sequence[str]) -> Record:

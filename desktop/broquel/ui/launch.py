@@ -25,7 +25,8 @@ def run(library: Path | None = None) -> int:
 
         from broquel.ui.kit.faults import install_fault_hook
 
-        application = QApplication.instance() or QApplication(["broquel"])
+        # Naming the style here spares PySide6 the building of QStyle's many enums.
+        application = QApplication.instance() or QApplication(["broquel", "-style", "Fusion"])
         application.setApplicationName("Broquel")
         remove_hook = install_fault_hook()
         window = first_window(library)

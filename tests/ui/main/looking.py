@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QTableView
 
 from broquel.ui.kit.inputs import NumberBox
-from tests.ui.driving import click_row, find
+from tests.ui.driving import click_row, find, find_all
 
 
 def table(window, name="Characters"):
@@ -27,7 +27,7 @@ def select(view, first, *others):
 
 
 def shown_name(window):
-    return find(window, "Name", QLineEdit).text()
+    return find_all(window, "Name", QLineEdit)[0].text()
 
 
 def hit_points(window):

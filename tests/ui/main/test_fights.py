@@ -5,8 +5,17 @@ from broquel.app.fights import begin_fight, fight_heads
 from broquel.core.fight.actions import Damage, End, Start
 from broquel.core.rolling import RandomDice
 from broquel.ui.combat.dialog import CombatDialog
-from tests.ui.driving import click, click_row, find, press, settle, texts
-from tests.ui.main.looking import listed, stored
+from tests.ui.driving import (
+    click,
+    click_row,
+    click_tab,
+    find,
+    press,
+    settle,
+    texts,
+    type_text,
+)
+from tests.ui.main.looking import listed, stored, table
 
 
 def dialogs(window):
@@ -29,6 +38,17 @@ def test_with_no_fights_the_page_leads_to_the_encounters(window):
     press("Ctrl+4")
     click(window, "Go to Encounters")
     assert window.page.place() == ("encounters", "marsh")
+
+
+def test_an_encounter_is_made_and_its_fight_opens(window):
+    click_tab(window, "Encounters")
+    press("Ctrl+D")
+    click(window, "Start the fight")
+    assert len(dialogs(window)) == 1
+    assert [head.name for head in fight_heads(window.desk)] == ["The marsh (copy)"]
+    click(window, "New encounter")
+    type_text("Ambush\t")
+    assert "Ambush" in listed(table(window, "Encounters"))
 
 
 def test_a_paused_fight_resumes_in_one_window_only(window, live):

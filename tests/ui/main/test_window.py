@@ -58,7 +58,8 @@ def test_a_first_start_offers_a_sample_for_each_game(program):
     window = program.start()
     click(window, "Open the samples")
     assert {head.system for head in window.workspace.campaigns()} == {"2d6", "d20", "eido"}
-    assert shown_name(window) == listed(table(window))[0]
+    press("Down")
+    assert shown_name(window) == listed(table(window))[1]
 
 
 def test_a_first_start_can_begin_with_an_empty_campaign(program):
@@ -201,6 +202,13 @@ def test_a_foreign_database_is_named_and_the_open_library_stays(window, tmp_path
     assert any("other.broquel" in text for text in texts(None))
     click(None, "Close")
     assert campaigns(window) == ["Ponte Vella"]
+
+
+def test_backups_and_the_bin_are_in_the_file_menu(window):
+    for entry, title in (("Backups…", "Backups"), ("Bin…", "Bin")):
+        choose_menu(window, "File", entry)
+        assert top_dialog().windowTitle() == title
+        click(None, "Close")
 
 
 def test_the_theme_changes_at_once_and_is_kept(window):

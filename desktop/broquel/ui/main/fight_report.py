@@ -1,8 +1,8 @@
 """A stored fight at a glance: who fought, how they fared, and the log."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
-from PySide6.QtCore import QDateTime, QLocale, Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -10,7 +10,6 @@ from broquel.core.fight.history import History
 from broquel.core.fight.narration import Narrator
 from broquel.core.fight.summary import Tally, summary
 from broquel.core.game import Game
-from broquel.core.languages import current_language
 from broquel.core.messages import Message, Words, counted, msg, msg_in, render, tr
 from broquel.storage.fights import FightHead
 from broquel.ui.kit.colours import colours
@@ -18,6 +17,7 @@ from broquel.ui.kit.layouts import STRETCH, Card, column, row
 from broquel.ui.kit.text import ElidedLabel, badge, muted
 from broquel.ui.kit.theme import font, styled
 from broquel.ui.main.tables import TextTable
+from broquel.ui.safety.listing import when
 
 SHOWN_STEPS = 300
 """The end of a longer log. The fight's own window and the paper have all of it."""
@@ -30,8 +30,11 @@ def state_of(head: FightHead) -> Message:
 
 
 def _when(stored: str) -> str:
-    moment = QDateTime.fromString(stored, Qt.DateFormat.ISODate).toLocalTime()
-    return QLocale(current_language()).toString(moment, "d MMM yyyy, HH:mm")
+    """An exchange file may give any text as the date."""
+    try:
+        return when(datetime.fromisoformat(stored))
+    except (ValueError, OverflowError, OSError):
+        return ""
 
 
 class FightReport(QWidget):

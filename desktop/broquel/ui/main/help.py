@@ -130,5 +130,5 @@ def open_about(parent: QWidget) -> None:
     for credit in _CREDITS:
         dialog.body.addWidget(label(credit, wrap=True))
     dialog.add_button(tr("Close"), dialog.reject, "primary")
-    dialog.setFixedWidth(_ABOUT_WIDTH)
+    dialog.resize(_ABOUT_WIDTH, dialog.heightForWidth(_ABOUT_WIDTH))
     dialog.open()

@@ -40,7 +40,7 @@ class RecordList(QFrame):
         self._count = ElidedLabel(role="caption")
         first, *others = tools
         self._head = column(
-            row((first, 1), *others, spacing=2), row(self.search, self._funnel, spacing=2), margin=8
+            row((first, 1), *others, spacing=4), row(self.search, self._funnel, spacing=4), margin=8
         )
         self._head.setContentsMargins(8, 10, 8, 2)
         column(self._head, (self.table, 1), row(self._count, margin=7), spacing=0, on=self)

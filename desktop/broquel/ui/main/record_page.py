@@ -49,11 +49,11 @@ class RecordPage(Page):
         self._notice: QWidget | None = None
         self._new = button(WORDING[kind].new, self.runner(page.NEW), icon="add")
         self._more = icon_button("more", tr("More actions"), lambda: self.open_menu(self._more))
-        self._tools = {
-            command: icon_button(command.icon, command.label, self.runner(command))
-            for command in ((page.GENERATE,) if kind == "characters" else ())
-        }
-        self.list = RecordList(desk, kind, [self._new, *self._tools.values(), self._more])
+        self._generate = None
+        if kind == "characters":
+            tip = tr("Make varied, named NPCs from the selected character")
+            self._generate = button(tr("Generate…"), self.runner(page.GENERATE), tip=tip)
+        self.list = RecordList(desk, kind, [*filter(None, (self._new, self._generate, self._more))])
         self._detail = QStackedWidget()
         column(SideBySide(self.list, self._detail), on=self)
         table = self.list.table
@@ -129,8 +129,8 @@ class RecordPage(Page):
             self._notice = notice_for(self)
             self._detail.setCurrentIndex(self._detail.addWidget(self._notice))
         self._more.setEnabled(bool(ids))
-        for tool in self._tools.values():
-            tool.setEnabled(len(ids) == 1)
+        if self._generate:
+            self._generate.setEnabled(len(ids) == 1)
         self.moved.emit()
 
     def _edit(self, id: str) -> None:

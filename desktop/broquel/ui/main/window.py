@@ -136,7 +136,7 @@ class MainWindow(QMainWindow):
         self._menus = Menus(self)
         self.setMenuBar(self._menus)
         self._bar = TopBar(self._open_switcher, self._menus.most_used)
-        self._bar.chosen.connect(lambda section: self.show_record(section, ""))
+        self._bar.chosen.connect(self._tab_chosen)
         banner = TroubleBanner(workspace, self)
         banner.moved.connect(self._show_names)
         self._layout = column(self._bar, banner, spacing=0)
@@ -171,6 +171,8 @@ class MainWindow(QMainWindow):
             self._body = Welcome(self)
             self._layout.addWidget(self._body, 1)
             self._menus.show_offers()
+        if self.isVisible():  # A layout would show it only later, too late to take the focus.
+            self._body.show()
         (self.page or self._body).setFocus()
         self._show_names()
 
@@ -187,6 +189,12 @@ class MainWindow(QMainWindow):
             names.insert(0, self.desk.head.name)
             self._bar.show_campaign(names[0], self.desk.game.title)
         self.setWindowTitle(" — ".join(names).replace("[*]", "[*][*]"))
+
+    def _tab_chosen(self, section: Subject) -> None:
+        if self._bar.isAncestorOf(self.focusWidget() or self):
+            self.show_record(section, "")  # The arrows go on along the tabs.
+        else:
+            self.show_section(section)
 
     def _moved(self) -> None:
         if self.page:
