@@ -1,4 +1,3 @@
-
 from PySide6.QtGui import QColor, QImage
 
 from broquel.core.board.cover import Cover

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit
 
 from broquel.app.fights import set_up
 from broquel.core.messages import msg
@@ -16,6 +16,7 @@ from tests.ui.driving import (
     find,
     show,
     texts,
+    top_dialog,
 )
 
 EDIT = msg("Edit the encounter")
@@ -240,3 +241,8 @@ def test_a_board_with_every_zone_removed_still_opens(tmp_path):
     click(builder.page, "Place them all")
     assert builder.remark == "There is no place on this board for some of them."
     assert [c.at for c in builder.start()] == [None]
+
+
+def test_the_pack_is_printed_from_the_page(staged):
+    click(staged.page, "Print the pack")
+    assert top_dialog().findChild(QListWidget).currentItem().text() == "Encounter pack"

@@ -94,12 +94,14 @@ def _paint_tiles(
 @lru_cache(maxsize=256)
 def tile(cell: Cell, side: int, ratio: float, dark: bool, backed: bool = False) -> QPixmap:
     """A cell's pattern in the present theme. `backed` keeps it legible over a picture."""
-    pixmap, rect = blank(side, side, ratio), QRectF(0, 0, side, side)
+    pixmap = blank(side, side, ratio)
+    # At a scale such as 125% it fills its last part of a pixel too, or walls would show seams.
+    rect = QRectF(QPointF(), pixmap.deviceIndependentSize())
     key = terrain_of(cell).key
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if backed:
-            painter.fillRect(rect, faded(colours().surface, 0.5))
+            painter.fillRect(rect, faded(colours().surface, 0.7))
         painter.fillRect(rect, _height_tint(cell))
         if cell.difficult and key != "difficult":
             hatch = faded(colours().muted, 0.3)

@@ -87,7 +87,7 @@ def paint_mark(painter: QPainter, token: QRectF, mark: Mark, chosen: bool, in_fu
     icon = "shield" if mark.is_save and not in_full else icon
     tone = "muted" if mark.chance is None else "accent" if chosen else "text"
     if (text := mark_text(mark, in_full)) or icon:
-        lift = min(_PILL_HEIGHT, max(4, _PILL_HEIGHT + 4 - token.height() / 3))
+        lift = min(_PILL_HEIGHT, max(6, _PILL_HEIGHT + 6 - token.height() / 4))
         paint_pill(painter, QPointF(token.center().x(), token.top() - lift), text, tone, icon)
 
 

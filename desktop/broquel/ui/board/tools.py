@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from broquel.app.brushes import Brush, described
 from broquel.core import encounter
-from broquel.core.board.grid import Cell
+from broquel.core.board.grid import OPEN
 from broquel.core.board.palette import PALETTE
 from broquel.core.messages import Words, tr
 from broquel.ui.board.grid import GridView
@@ -19,6 +19,7 @@ from broquel.ui.board.zone_gestures import LINK
 from broquel.ui.board.zones import ZonesView
 from broquel.ui.kit.buttons import button, check_box, icon_button
 from broquel.ui.kit.colours import colours
+from broquel.ui.kit.icons import icon
 from broquel.ui.kit.inputs import ComboBox, NumberBox
 from broquel.ui.kit.layouts import STRETCH, row
 from broquel.ui.kit.text import set_tip, tooltip
@@ -79,7 +80,7 @@ class GridTools(Tools):
 
     def _load(self) -> None:
         terrain = next((entry for entry in PALETTE if entry == self._terrain.key()), None)
-        cell = terrain.cell if terrain else Cell()
+        cell = terrain.cell if terrain else OPEN
         can_be_difficult = bool(cell.cover) and not cell.blocks and not cell.difficult
         self._difficult.setVisible(can_be_difficult)
         self._height.setVisible(terrain is None)
@@ -88,11 +89,12 @@ class GridTools(Tools):
         self._grid.refresh()
 
     def _draw_swatches(self) -> None:
-        for position, cell in enumerate([*(entry.cell for entry in PALETTE), Cell(elevation=1)]):
-            self._terrain.setItemIcon(position, QIcon(tile(cell, 2 * _SWATCH, 1.0, colours().dark)))
-            self._terrain.setItemData(
-                position, tooltip(described(cell)), Qt.ItemDataRole.ToolTipRole
-            )
+        for position, cell in enumerate(entry.cell for entry in PALETTE):
+            swatch = QIcon(tile(cell, 2 * _SWATCH, 1.0, colours().dark))
+            self._terrain.setItemIcon(position, icon("eraser") if cell == OPEN else swatch)
+            tip = tooltip(described(cell))
+            self._terrain.setItemData(position, tip, Qt.ItemDataRole.ToolTipRole)
+        self._terrain.setItemIcon(len(PALETTE), icon("chevron-up"))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

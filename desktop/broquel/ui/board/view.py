@@ -3,7 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QMenu
 
 from broquel.app.outlook import Outlook, Plan
@@ -242,6 +249,11 @@ class BoardView(Canvas):
     def abandon(self) -> None:
         self.gesture = self._pressed = None
         self.refresh()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        super().wheelEvent(event)
+        if self.gesture is None and self.point(event.position()):
+            self.refresh()
 
     def leaveEvent(self, event: QEvent) -> None:
         if self.point(None):

@@ -25,6 +25,7 @@ from broquel.ui.kit.notices import Banner, InlineError
 from broquel.ui.kit.text import literal
 from broquel.ui.kit.theme import styled
 
+_BOARD, _ODDS, _NOTES = range(3)
 _SIDE_WIDTH = 336
 _TYPING_PAUSE = 400
 """Milliseconds. A large board makes a record too slow to store at every letter."""
@@ -105,6 +106,9 @@ class EncounterPage(Page):
             self._load()
             self._staging.panel.view.set_tool("")
             self._staging.panel.view.fit()
+            if self._prepared and self._tabs.currentIndex() != _NOTES:
+                has_only_odds = self._prepared.members and self._prepared.fight.board is None
+                self._tabs.setCurrentIndex(_ODDS if has_only_odds else _BOARD)
 
     def commit(self) -> None:
         self._store_texts()
@@ -149,7 +153,7 @@ class EncounterPage(Page):
 
     def _show_chooser(self) -> None:
         has_tokens = bool(self._prepared and self._prepared.fight.board and self._prepared.members)
-        self._staging.chooser.setVisible(has_tokens and self._tabs.currentWidget() is self._staging)
+        self._staging.chooser.setVisible(has_tokens and self._tabs.currentIndex() == _BOARD)
 
     def _show_texts(self, record: Record) -> None:
         """An echo of what is being typed leaves the field, and its cursor, alone."""
