@@ -152,7 +152,9 @@ def measure():
             command = ("-m", __name__, path)
             return [float(run_python(*command, id, what)[2]) for id in (long, short)]
 
+        desk.workspace.close()
         times, memory = reopening("time"), reopening("memory")
+        desk = Desk(Workspace(path), desk.id)
         _application()
         dialogs = [_opened(desk, id) for id in (new, late)]
         table, bare = _baseline(Path(name))

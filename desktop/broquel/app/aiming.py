@@ -33,6 +33,11 @@ class Use(Struct, frozen=True):
     detail: Words
     profiles: tuple[Profile, ...]
 
+    @property
+    def weapon(self) -> Profile | None:
+        """The first that makes an attack roll."""
+        return next((p for p in self.profiles if p.kind == sheet.WEAPONS), None)
+
 
 def uses(game: Game, fighter: Combatant) -> list[Use]:
     def single(kind: Kind, key: str) -> Iterator[Use]:
@@ -47,12 +52,13 @@ def uses(game: Game, fighter: Combatant) -> list[Use]:
 
 
 def kin(fight: Fight, fighter: Combatant) -> list[Combatant]:
-    """It and the standing copies of it in its group, or on its team where it has no group."""
+    """It and its copies that are still to act: in its group, or with no group, on its team."""
 
     def likeness(other: Combatant) -> tuple[str, ...]:
         return other.group, other.team, sheet.ID.of(other.sheet)
 
-    return [c for c in fight.present if c.standing and likeness(c) == likeness(fighter)]
+    due = (c for c in fight.present if c.id == fighter.id or c.id in fight.waiting)
+    return [c for c in due if c.standing and likeness(c) == likeness(fighter)]
 
 
 def hits_with_more(fight: Fight, step: Step) -> list[tuple[FollowUp, Profile]]:
@@ -155,7 +161,9 @@ class Aiming:
         A lone weapon strikes each target once. Of several attackers, those who cannot strike
         hold back, unless none can.
         """
-        blows = [(attacker, profile) for attacker in attackers for profile in use.profiles]
+        blows = [
+            (c, profile) for c in attackers for profile in use.profiles if c.profile(profile.id)
+        ]
         pairs = islice(zip(cycle(blows), cycle(targets)), max(len(blows), len(targets)))
         plans = list(self._plans(fight, pairs))
         if len(attackers) > 1 and any(is_open for is_open, _ in plans):

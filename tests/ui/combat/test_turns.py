@@ -251,3 +251,37 @@ def test_a_decided_fight_ends_with_a_summary_and_only_a_real_one_carries_wounds(
     press("Ctrl+Z")
     click(table.dialog, "Play on")
     assert not table.shows("The fight is decided")
+
+
+def test_someone_added_before_the_start_keeps_what_was_typed_and_the_focus(tmp_path):
+    table = Evening(tmp_path, "2d6", A, C, spare=[B], start=False, by_hand=True)
+    type_text("5\n")
+    press("Ctrl+K")
+    type_text("brais\n8\n")
+    assert [(c.name, c.initiative) for c in table.fight.present] == [
+        ("Cid", 8),
+        ("Ana", 5),
+        ("Brais", 2),
+    ]
+
+
+def test_a_damage_type_is_reached_by_tab(tmp_path):
+    table = Evening(tmp_path, "d20", AIKO, {**GOBLIN, "resistant": ["fire"]})
+    type_text("d7\tfi\n")
+    assert table.hp("Goblin") == [4]
+
+
+def test_a_condition_can_end_with_this_very_turn(three):
+    type_text("cMarked\ncid\nthis turn\n")
+    assert three["Cid"].conditions
+    press("n")
+    assert not three["Cid"].conditions
+
+
+def test_a_number_is_overridden_and_cleared_by_keyboard(three):
+    press("Shift+Y")
+    type_text("defence\n12\n")
+    assert three.stat("Defence") == "12"
+    press("Shift+Y")
+    type_text("clear\n")
+    assert three.stat("Defence") == "7"

@@ -5,7 +5,7 @@ from typing import cast
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy, QWidget
 
-from broquel.app.aiming import uses
+from broquel.app.aiming import Use, uses
 from broquel.app.table_habits import rolls_by_hand
 from broquel.core import sheet
 from broquel.core.arithmetic import number
@@ -22,7 +22,7 @@ from broquel.ui.kit.buttons import button, icon_button, set_text
 from broquel.ui.kit.charts import BarChart
 from broquel.ui.kit.inputs import ComboBox
 from broquel.ui.kit.layouts import column, row
-from broquel.ui.kit.text import ElidedLabel, label
+from broquel.ui.kit.text import ElidedLabel, label, set_tip
 from broquel.ui.kit.theme import styled
 
 
@@ -57,11 +57,12 @@ class AttackCard(QFrame):
         self._weapon, self._target = _Menu(tr("Weapon")), _Menu(tr("Target"))
         self._cover, self._edge = _Menu(tr("Cover")), _Menu(tr("Advantage"))
         self._distance, self._answer = _Menu(tr("Distance")), _Menu(tr("Defender's answer"))
-        self._odds, self._sums = ElidedLabel("", "heading"), ElidedLabel("", "caption")
-        self._outlook = ElidedLabel("", "caption")
+        self._odds, self._sums = label("", "heading", wrap=True), ElidedLabel("", "caption")
+        self._outlook = label("", "caption", wrap=True)
         self._objection = label("", "warn", wrap=True)
         self._chart = BarChart(tr("Outcomes"), 44)
         self._strike = button(tr("Attack"), lambda: attacking.strike(combat), role="primary")
+        set_tip(self._strike, tr("By keyboard: A, then Enter"))
         self._other_way = button("", lambda: attacking.strike(combat, swapped=True), icon="dice")
         why = icon_button("help", tr("Why these numbers?"), lambda: tools.explain_attack(combat))
         self._details = QWidget()
@@ -117,14 +118,14 @@ class AttackCard(QFrame):
         self._title.setText(f"{name} → {target.name}")
         self._weapon.offer([(u.id, u.name) for u in uses(combat.game, actor)], use.id)
         self._target.offer([(c.id, c.name) for c in combat.fight.present], target.id)
-        profile = next((p for p in use.profiles if p.kind == sheet.WEAPONS), use.profiles[0])
+        profile = use.weapon or use.profiles[0]
         self._offer_circumstances(actor, target, profile)
         is_typed = rolls_by_hand(combat.workspace, actor.is_player) != combat.swapped
         _relabel(self._other_way, tr("Roll for me") if is_typed else tr("Type the dice"))
         self._other_way.setVisible(use.kind != "effect")
         if profile.kind == sheet.WEAPONS:
             prospect = combat.aiming.prospect(combat.fight, actor, target, profile)
-            self._show_attack(prospect, use.detail)
+            self._show_attack(prospect, use)
         else:
             self._show_effect(Cast(actor.id, profile.id, (target.id,)), use.detail)
 
@@ -152,13 +153,9 @@ class AttackCard(QFrame):
         key = combat.aiming.answer if combat.aiming.answer in keys else next(iter(keys), "")
         self._answer.offer([(answer.key, answer.label) for answer in answers], key)
 
-    def _show_attack(self, prospect: Prospect, detail: Words) -> None:
-        bonus, defence, health = (
-            prospect.blow.bonus,
-            prospect.blow.defence,
-            self._combat.game.health,
-        )
-        is_open = wording.is_open(prospect)
+    def _show_attack(self, prospect: Prospect, use: Use) -> None:
+        bonus, defence = prospect.blow.bonus, prospect.blow.defence
+        is_open, has_wounds = wording.is_open(prospect), bool(self._combat.game.health.wounds)
         self._odds.setText(wording.odds_of(prospect) if is_open else tr("Forbidden"))
         against = tr(
             "{bonus} against {defence} {n}",
@@ -166,17 +163,26 @@ class AttackCard(QFrame):
             defence=defence.label,
             n=number(defence.value),
         )
-        self._sums.setText(wording.joined(against, wording.cover_of(prospect), detail))
+        count = len(use.profiles)
+        several = tr("the first of {n} attacks", n=count) if count > 1 else use.detail
+        self._sums.setText(wording.joined(against, wording.cover_of(prospect), several))
         self._object(None if is_open else prospect.objections[0])
-        self._chart.setVisible(is_open)
+        self._chart.setVisible(is_open and not has_wounds)
         self._outlook.setVisible(is_open)
         _relabel(self._strike, tr("Turn and attack") if prospect.turn_first else tr("Attack"))
         if is_open:
-            harms = {str(health.outcome(n).label): p for n, p in prospect.outcomes.items() if n}
-            self._chart.set_chances(harms)
-            drop = tr("{chance} to put it out", chance=percent(prospect.drop))
-            mean = tr("mean damage {n}", n=QLocale().toString(float(prospect.mean), "f", 1))
-            self._outlook.setText(wording.joined(None if health.wounds else mean, drop))
+            self._show_harm(prospect)
+
+    def _show_harm(self, prospect: Prospect) -> None:
+        health = self._combat.game.health
+        harms = {str(health.outcome(n).label): p for n, p in prospect.outcomes.items() if n}
+        self._chart.set_chances(harms)
+        mean = tr("Mean damage {n}", n=QLocale().toString(float(prospect.mean), "f", 1))
+        likely = [f"{name} {percent(p)}" for name, p in harms.items()] if health.wounds else [mean]
+        drop = (
+            tr("{chance} to put it out", chance=percent(prospect.drop)) if prospect.drop else None
+        )
+        self._outlook.setText(wording.capital(wording.joined(*likely, drop)))
 
     def _show_effect(self, action: Cast, detail: Words) -> None:
         aim, (exposure,) = exposures(self._combat.game, self._combat.fight, action)

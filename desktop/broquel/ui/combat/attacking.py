@@ -98,7 +98,7 @@ def _aim(combat: Combat, attackers: Sequence[Combatant], use: Use) -> None:
 
 def _attack_rows(combat: Combat, actor: Combatant, use: Use) -> Iterator[Choice]:
     """A row for each target; or, where it may answer in several ways, one for each answer."""
-    weapon = next((p for p in use.profiles if p.kind == sheet.WEAPONS), None)
+    weapon = use.weapon
     for target in combat.aiming.candidates(combat.fight, actor):
         if weapon is None:
             yield Choice((target.id, ""), target.name, who=target.id)

@@ -13,7 +13,7 @@ from broquel.ui.kit.buttons import Callback
 
 
 def play_turn(
-    combat: Combat, tactic_for: Callable[[Combatant], str], then: Callback = bool
+    combat: Combat, tactic_for: Callable[[Combatant], str], then: Callback | None = None
 ) -> None:
     """The actor's step, then what its hits bring, and then the turn passes."""
     fight, actor = combat.fight, combat.fight.actor

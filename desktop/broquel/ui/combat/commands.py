@@ -19,14 +19,18 @@ from broquel.ui.combat.control import Combat
 Test = Callable[[Combat], object]
 
 
+def _always(subject: object) -> bool:
+    return True
+
+
 class Command(Struct, frozen=True):
     label: Message
     keys: tuple[str, ...]
     run: Callable[[Combat], object]
     icon: str = ""
-    when: Test = bool
+    when: Test = _always
     """Whether it can be run now."""
-    offered: Test = bool
+    offered: Test = _always
     """Whether this game, or this fight, has such a thing at all."""
     checked: Test | None = None
     looks: bool = False
@@ -53,7 +57,7 @@ def _anyone(test: Callable[[Combatant], object]) -> Test:
     return lambda combat: _open(combat) and any(map(test, combat.fight.present))
 
 
-def _chosen(test: Callable[[Combatant], object] = bool) -> Test:
+def _chosen(test: Callable[[Combatant], object] = _always) -> Test:
     return lambda combat: _open(combat) and combat.selected and test(combat.selected)
 
 
@@ -65,7 +69,7 @@ def _summon(part: str) -> Callable[[Combat], object]:
     return lambda combat: combat.summoned.emit(part)
 
 
-def _habit(label: Message, habit: habits.Habit, offered: Test = bool) -> Command:
+def _habit(label: Message, habit: habits.Habit, offered: Test = _always) -> Command:
     def flip(combat: Combat) -> None:
         habit.set(combat.workspace, not habit.holds(combat.workspace))
         combat.refresh()
@@ -197,6 +201,7 @@ COMBATANT = (
     Command(msg("Ready or put away gear…"), ("Shift+W",), tending.equip, "gear", _chosen()),
     Command(msg("Pin a reminder…"), ("Shift+P",), tending.pin, "pin",
         _chosen(lambda f: f.held(sheet.TRAITS))),
+    Command(msg("Override a number…"), ("Shift+Y",), tools.override, "edit", _chosen()),
     Command(msg("Rename…"), ("F2",), roster.rename, "edit", _chosen()),
     Command(msg("Change team…"), ("Shift+T",), roster.change_team, "party", _chosen()),
     Command(msg("Edit initiative…"), ("Shift+I",), roster.set_initiative, "dice", _chosen(),
@@ -221,7 +226,7 @@ _DICE = (
 )
 _VIEW = (
     PALETTE,
-    Command(msg("Go to the board"), ("B",), _summon("board"), "grid", bool,
+    Command(msg("Go to the board"), ("B",), _summon("board"), "grid", _always,
         lambda c: c.fight.board is not None, looks=True),
     Command(msg("Combatants' cards"), ("F4",), _summon("cards"), "party", looks=True),
     Command(msg("Forecast"), ("F5",), _summon("forecast"), "chart", looks=True),

@@ -72,7 +72,7 @@ class Combat(QObject):
 
     def _line_up(self) -> None:
         fight = self.fight
-        actor = self.aiming.actor(fight)
+        actor = None if fight.ended else self.aiming.actor(fight)
         self.actor: Combatant | None = actor
         self.target: Combatant | None = self.aiming.target(fight, actor) if actor else None
         self.use: Use | None = self.aiming.use(fight, actor, self.target) if actor else None

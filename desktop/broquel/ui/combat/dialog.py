@@ -16,7 +16,7 @@ from broquel.ui.combat.control import Combat
 from broquel.ui.combat.faces import faces_of
 from broquel.ui.combat.log import LogView
 from broquel.ui.combat.order import OrderList
-from broquel.ui.combat.prompt import Prompt
+from broquel.ui.combat.prompt import SIDE_WIDTH, Prompt
 from broquel.ui.combat.stage import Stage
 from broquel.ui.combat.start_panel import StartPanel
 from broquel.ui.combat.summary_panel import SummaryPanel
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from broquel.ui.combat.players import PlayerWindow
 
 _ORDER_WIDTH = 232
-_SIDE_WIDTH = 344
 _GEOMETRY = "combat.geometry"
 _FIRST_GEOMETRY = (40, 40, 1280, 680)
 
@@ -56,7 +55,7 @@ class CombatDialog(QDialog):
         self._stage = Stage(combat, *(self._button(command, "icon") for command in tools))
         self._start, self._turn = StartPanel(combat), TurnPanel(combat)
         self._summary, self._side = SummaryPanel(combat), QStackedWidget()
-        self._side.setFixedWidth(_SIDE_WIDTH)
+        self._side.setFixedWidth(SIDE_WIDTH)
         for page in (self._start, self._turn, self._summary):
             self._side.addWidget(page)
         body = row(self._left(), (self._middle(), 1), self._side, spacing=8, margin=8)

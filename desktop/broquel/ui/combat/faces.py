@@ -1,7 +1,5 @@
 """Combatants as the order and the cards show them, and the list that holds either."""
 
-from math import ceil
-
 from msgspec import Struct
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter
@@ -9,8 +7,8 @@ from PySide6.QtWidgets import QListView
 
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game, Gauge
-from broquel.core.messages import Words, msg, render, tr
-from broquel.ui.board.tokens import team_colours
+from broquel.core.messages import Words, render, tr
+from broquel.ui.board.tokens import rough, team_colours
 from broquel.ui.combat import wording
 from broquel.ui.combat.choices import Index
 from broquel.ui.kit.colours import colours
@@ -18,7 +16,6 @@ from broquel.ui.kit.icons import paint_icon
 from broquel.ui.kit.text import tooltip
 from broquel.ui.kit.theme import styled
 
-_ROUGH = (msg("out"), msg("nearly down"), msg("badly hurt"), msg("hurt"), msg("unhurt"))
 _NO_PARENT = QModelIndex()
 
 
@@ -84,25 +81,18 @@ def faces_of(
                 c.name,
                 c.team,
                 tints[c.team],
-                _rough(gauge) if is_veiled else gauge,
+                rough(gauge) if is_veiled else gauge,
                 wording.condition_names(c) if c.conditions else "",
                 None if is_veiled else c.initiative,
                 c.group,
                 c.out,
                 c.secret,
-                c.id == fight.turn,
+                c.id == fight.turn and not fight.ended,
                 c is target,
                 c is selected,
             )
         )
     return faces
-
-
-def _rough(gauge: Gauge) -> Gauge:
-    most = len(_ROUGH) - 1
-    share = gauge.left / gauge.full if gauge.full else 0
-    level = most if share >= 1 else min(most - 1, ceil(share * most))
-    return Gauge(level, most, _ROUGH[level])
 
 
 def paint_marks(painter: QPainter, line: QRect, faces: tuple[Face, ...]) -> int:

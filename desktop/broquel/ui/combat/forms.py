@@ -57,8 +57,10 @@ def text_form(
     return Form(title, tr("Apply"), lambda: read(field.text()), field, *extras)
 
 
-def number_form(title: Words, name: Words, value: int, then: Callable[[int], object]) -> Form:
-    box = NumberBox(name, value)
+def number_form(
+    title: Words, name: Words, value: int, then: Callable[[int], object], most: int = 999
+) -> Form:
+    box = NumberBox(name, value, -most, most)
     box.selectAll()
 
     def read() -> Callback:

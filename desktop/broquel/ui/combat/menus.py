@@ -30,6 +30,14 @@ _OTHER_KEYS = (
 )
 
 
+_BOARD_KEYS = (
+    ("Up", msg("Move the chosen token, with any arrow")),
+    ("Shift+Up", msg("Face that way, with any arrow")),
+    ("PgDown", msg("Choose the next token")),
+    ("Ctrl+0", msg("Fit the board")),
+)
+
+
 def _native(keys: str) -> str:
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
@@ -139,6 +147,8 @@ def show_shortcuts(combat: Combat) -> None:
         for title, listed in commands.MENUS
     ]
     sections.append((msg("Other keys"), list(_OTHER_KEYS)))
+    if combat.fight.grid:
+        sections.append((msg("On the board"), list(_BOARD_KEYS)))
     stacks: list[list[tuple[Words, list[tuple[str, Words]]]]] = [[] for _ in range(_SHEET_COLUMNS)]
     for title, keys in sections:
         shortest = min(stacks, key=lambda stack: sum(len(rows) + 2 for _, rows in stack))

@@ -13,6 +13,7 @@ from broquel.ui.kit.layouts import STRETCH, column, row
 from broquel.ui.kit.text import label
 from broquel.ui.kit.theme import styled
 
+SIDE_WIDTH = 344
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 

@@ -31,7 +31,9 @@ COPIES = Count(1, MAX_COMBATANTS)
 MOST_FOUND = 40
 
 
-def creatures(combat: Combat, query: Query, secret: Callable[[], bool] = bool) -> list[Choice]:
+def creatures(
+    combat: Combat, query: Query, secret: Callable[[], bool] = lambda: False
+) -> list[Choice]:
     """Rows whose values add the campaign's characters, or one that was never prepared."""
     count, desk = query.number or 1, combat.live.desk
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from broquel.core import sheet
 from broquel.core.board.grid import Point
 from broquel.core.fight.actions import SetBoard
 from broquel.core.fight.state import Fight
@@ -13,7 +12,7 @@ from broquel.core.messages import msg, tr
 from broquel.ui.combat.cards import Cards
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.faces import Face
-from broquel.ui.kit.layouts import column, row, scrolling
+from broquel.ui.kit.layouts import boxed, column, row, scrolling
 from broquel.ui.kit.text import literal
 
 if TYPE_CHECKING:
@@ -94,10 +93,9 @@ class Stage(QWidget):
             board.set_effect(*combat.prompt.area)
             return
         board.set_effect(None, None)
-        profiles = combat.use.profiles if combat.use and not combat.fight.ended else ()
-        weapon = next((profile.id for profile in profiles if profile.kind == sheet.WEAPONS), None)
-        actor, target = combat.actor, combat.target
-        board.set_attack(actor.id if actor else None, weapon, target.id if target else None)
+        lined_up = combat.actor, combat.use and combat.use.weapon, combat.target
+        who, using, target = (each.id if each else None for each in lined_up)
+        board.set_attack(who, using, target)
 
     def _build(self, page: str) -> tuple[QWidget, Callable[[Fight], object]]:
         combat = self._combat
@@ -107,12 +105,12 @@ class Stage(QWidget):
             from broquel.ui.forecast.panel import ForecastPanel
 
             forecast = ForecastPanel(combat.live.desk)
-            return scrolling(forecast), forecast.show_fight
+            return boxed(column(scrolling(forecast), margin=10), "card"), forecast.show_fight
         if page == "odds":
             from broquel.ui.forecast.odds_table import OddsTable
 
             odds = OddsTable(combat.game)
-            return odds, odds.show_fight
+            return boxed(column(odds, margin=10), "card"), odds.show_fight
         from broquel.ui.board.panel import BoardPanel
 
         self.board = board = BoardPanel(combat.game, combat.workspace)

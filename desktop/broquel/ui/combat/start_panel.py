@@ -1,5 +1,7 @@
 """Before the first round: initiative, typed in any order, and rolled where it is left empty."""
 
+from itertools import pairwise
+
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
@@ -42,14 +44,14 @@ class StartPanel(QFrame):
         self._rows = column(spacing=4)
         self._go = button(tr("Start the fight"), self.start, icon="play", role="primary")
         self._area = scrolling(boxed(column(self._rows, STRETCH)))
+        self._pad = digit_pad(
+            lambda digit: self._field().insert(digit), lambda: self._field().clear()
+        )
         layout = column(spacing=8, margin=10, on=self)
         if combat.game.initiative_dice:
             layout.addLayout(row(heading(tr("Initiative")), STRETCH, self._mode))
             advice = tr("Type what the players rolled. A field left empty is rolled for you.")
-            pad = digit_pad(
-                lambda digit: self._field().insert(digit), lambda: self._field().clear()
-            )
-            for widget in (muted(advice, wrap=True), self._area, self._grouped, pad):
+            for widget in (muted(advice, wrap=True), self._area, self._grouped, self._pad):
                 layout.addWidget(widget, widget is self._area)
         else:
             advice = tr("Nobody rolls for the order here. Drag the rows at the left to set it.")
@@ -71,13 +73,19 @@ class StartPanel(QFrame):
         self._key = key
         self._mode.set_key(as_total)
         typed = {entry.ask.key: entry.field.text() for entry in self._entries}
+        had_focus = any(entry.field is self.window().focusWidget() for entry in self._entries)
         clear(self._rows)
         pairs = sorted(zip(asks, hands, strict=True), key=lambda pair: not pair[1])
         self._entries = [self._add(ask, hand, typed.get(ask.key, "")) for ask, hand in pairs]
-        chain = [self._mode, *(entry.field for entry in self._entries), self._grouped, self._go]
-        for first, second in zip(chain, chain[1:], strict=False):  # noqa: RUF007
-            QWidget.setTabOrder(first, second)
-        self.setFocusProxy(self._entries[0].field if any(hands) else self._go)
+        self._pad.setEnabled(bool(asks))
+        if asks:
+            chain = [self._mode, *(entry.field for entry in self._entries), self._grouped, self._go]
+            for first, second in pairwise(chain):
+                QWidget.setTabOrder(first, second)
+        due = (entry.field for entry in self._entries if entry.by_hand and not entry.field.text())
+        self.setFocusProxy(next(due, self._go))
+        if had_focus:
+            self.setFocus()
 
     def _add(self, ask: Ask, by_hand: bool, text: str) -> _Entry:
         fight, as_total = self._combat.fight, TOTALS.holds(self._combat.workspace)
@@ -94,6 +102,7 @@ class StartPanel(QFrame):
         bonus = muted(number(ask.bonus, signed=True))
         self._rows.addLayout(row((ElidedLabel(name), 1), bonus, field))
         self._rows.addWidget(entry.error)
+        field.show()  # Now, not when the layout next runs, so that it can take the focus.
         return entry
 
     def _regroup(self, on: bool) -> None:
@@ -101,7 +110,7 @@ class StartPanel(QFrame):
         self.refresh()
 
     def _field(self) -> QLineEdit:
-        fields = [entry.field for entry in self._entries] or [QLineEdit()]
+        fields = [entry.field for entry in self._entries]
         return next((field for field in fields if field.hasFocus()), fields[0])
 
     def _read(self, entry: _Entry) -> int | None:

@@ -82,7 +82,9 @@ def _by_amount(
             count=Count(0, MAX_NUMBER, tr("Type the amount first, such as 7.")),
             current=likely and likely.id,
             placeholder=tr("The amount, then a name"),
-            hint=_SEVERAL,
+            hint=msg("A comma ticks one and goes on. Tab goes to the type.")
+            if extras
+            else _SEVERAL,
             extras=extras,
         )
     )
@@ -166,6 +168,9 @@ def _ask_duration(
                 (Timer("start", "", turns), tr("Until each one's own turn starts")),
             )
             rows[:0] = [Choice(*row) for row in own]
+        if query.number is None and fight.turn:
+            now = Timer("end", fight.turn, 0)
+            rows.insert(2, Choice(now, wording.capital(conditions.duration(fight, now))))
         if query.number is None:
             rows.insert(0, Choice(None, wording.capital(conditions.duration(fight, None))))
         return matching(rows, query.name)

@@ -1,20 +1,24 @@
 """Commands that explain, note, roll and print."""
 
-from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from broquel.core import dice, sheet
-from broquel.core.arithmetic import equation
+from broquel.core.arithmetic import equation, number
 from broquel.core.errors import BadInput
-from broquel.core.explained import Source, Term, total
-from broquel.core.fight.actions import Note
+from broquel.core.explained import Source, total
+from broquel.core.fields import MAX_NUMBER
+from broquel.core.fight.actions import Note, Override
+from broquel.core.game import Stat
 from broquel.core.messages import Who, msg, tr
 from broquel.core.rolling import Throw
+from broquel.ui.combat.choices import Choice
 from broquel.ui.combat.control import Combat
-from broquel.ui.combat.forms import text_form
-from broquel.ui.combat.prompt import ENTER, Prompt, PromptField, pad, unfocused
+from broquel.ui.combat.forms import number_form, text_form
+from broquel.ui.combat.picker import short_menu
+from broquel.ui.combat.prompt import ENTER, SIDE_WIDTH, Prompt, PromptField, pad, unfocused
 from broquel.ui.kit.buttons import Callback, button, check_box
 from broquel.ui.kit.geometry import within
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
@@ -29,40 +33,80 @@ _USUAL_DICE = ("1d4", "1d6", "2d6", "1d8", "1d10", "1d12", "1d20", "1d100")
 
 
 def explain(combat: Combat) -> None:
-    """The number that has the focus; or the step in view; or the attack that is lined up."""
+    """The number that has the focus; or the rolls of the step in view; or all that is on show."""
     focus = combat.window.focusWidget()
     if isinstance(focus, StatButton):
         focus.explain()
     elif combat.viewing and (terms := [t for event in combat.step.events for t in event.working]):
-        _show_workings(combat.window, terms)
+        _show_workings(combat, [WorkingView(term) for term in terms])
     else:
-        explain_attack(combat)
+        _show_workings(combat, [*_attack_workings(combat), *_sheet_workings(combat)])
 
 
 def explain_attack(combat: Combat) -> None:
-    actor, target, use, chosen = combat.actor, combat.target, combat.use, combat.selected
-    weapon = next((p for p in use.profiles if p.kind == sheet.WEAPONS), None) if use else None
-    if actor and target and weapon:
-        blow = combat.aiming.prospect(combat.fight, actor, target, weapon).blow
-        _show_workings(combat.window, [blow.bonus, blow.defence])
-    elif chosen:
-        stats = combat.game.stats(chosen, combat.fight.rulings)
-        _show_workings(combat.window, [stat.term for stat in stats])
+    _show_workings(combat, _attack_workings(combat) or _sheet_workings(combat))
 
 
-def _show_workings(window: QWidget, terms: Sequence[Term]) -> None:
-    popup = styled(QFrame(window, Qt.WindowType.Popup), role="popup")
+def _attack_workings(combat: Combat) -> list[QWidget]:
+    actor, target, use = combat.actor, combat.target, combat.use
+    weapon = use and use.weapon
+    if not (actor and target and weapon):
+        return []
+    blow = combat.aiming.prospect(combat.fight, actor, target, weapon).blow
+    return [
+        label(f"{actor.name} → {target.name}", "title", wrap=True),
+        WorkingView(blow.bonus, signed=True),
+        WorkingView(blow.defence),
+    ]
+
+
+def _sheet_workings(combat: Combat) -> list[QWidget]:
+    if not (fighter := combat.selected):
+        return []
+    stats = combat.game.stats(fighter, combat.fight.rulings)
+    views = (WorkingView(stat.term, stat.signed) for stat in stats)
+    return [label(fighter.name, "title", wrap=True), *views]
+
+
+def _show_workings(combat: Combat, views: list[QWidget]) -> None:
+    """To the left of the attack and the sheet, which stay in sight."""
+    if not views:
+        return
+    popup = styled(QFrame(combat.window, Qt.WindowType.Popup), role="popup")
     popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     popup.setAccessibleName(tr("Why these numbers?"))
-    content = boxed(column(*map(WorkingView, terms), spacing=12))
-    column(scrolling(content), margin=12, on=popup)
+    content = boxed(column(*views, spacing=12, margin=6))
+    area = scrolling(content)
+    column(area, margin=6, on=popup)
     popup.ensurePolished()
-    room = window.geometry().adjusted(0, 40, -12, -12)
-    place = room.adjusted(room.width() - _POPUP_WIDTH, 0, 0, 0)
-    place.translate(-_POPUP_WIDTH + 48, 0)
-    place.setHeight(content.heightForWidth(_POPUP_WIDTH - 26) + 30)
-    popup.setGeometry(within(place, room))
+    room = combat.window.geometry().adjusted(0, 36, -SIDE_WIDTH - 16, -12)
+    height = content.heightForWidth(_POPUP_WIDTH - 26) + 16
+    popup.setGeometry(within(QRect(room.right(), room.top(), _POPUP_WIDTH, height), room))
     popup.show()
+    area.setFocus()
+
+
+def override(combat: Combat) -> None:
+    if not (fighter := combat.selected):
+        return
+
+    def ask_value(stat: Stat) -> None:
+        def apply(value: int) -> None:
+            combat.do(Override(fighter.id, stat.key, value))
+
+        name = stat.term.label
+        title = tr("{who}: {what}", who=fighter.who, what=name)
+        combat.ask(number_form(title, name, stat.term.value, apply, MAX_NUMBER))
+
+    rows = []
+    for stat in combat.game.stats(fighter, combat.fight.rulings):
+        shown = number(stat.term.value, stat.signed)
+        rows.append(Choice(partial(ask_value, stat), stat.term.label, aside=shown))
+        if stat.key in fighter.overrides:
+            words = tr("Clear the override of {number}", number=stat.term.label)
+            rows.append(Choice(partial(combat.do, Override(fighter.id, stat.key, None)), words))
+    title = tr("Override a number of {who}", who=fighter.who)
+    combat.ask(short_menu(title, rows, lambda then: then()))
 
 
 def add_note(combat: Combat) -> None:
