@@ -19,7 +19,6 @@ from tests.ui.driving import (
     show,
     texts,
     top_dialog,
-    wait_until,
 )
 
 
@@ -70,7 +69,7 @@ def test_the_backups_dialog_shows_contents_and_restores(desk):
     contents = find(top_dialog(), "Backups", QTreeWidget).topLevelItem(0).text(2)
     assert contents == "Ponte Velha: 3 characters, 1 encounter, 0 fights"
     click(top_dialog(), "Restore")
-    wait_until(lambda: window.workspace is not desk.workspace)
+    settle()
     assert character(window.desk, "Newcomer") is None
 
 

@@ -56,8 +56,9 @@ class Scene:
             self.emit(Event(text, tone="warning", private=True))
 
     def note_turn(self, actor: Combatant) -> None:
-        """Acting out of turn is allowed, and logged once a step."""
-        if self.fight.turn not in (None, actor.id):
+        """Acting out of turn is allowed, and logged once a step. A group shares its turn."""
+        holder = self.fight.actor
+        if holder and (holder.group or holder.id) != (actor.group or actor.id):
             event = Event(msg("{who} acts out of turn.", who=actor.who), tone="warning")
             if event not in self.events:
                 self.emit(event)
