@@ -17,6 +17,7 @@ from tests.ui.driving import (
     show,
     texts,
     top_dialog,
+    type_text,
 )
 
 EDIT = msg("Edit the encounter")
@@ -141,6 +142,12 @@ def test_typing_that_has_not_left_its_field_is_stored_by_commit(builder):
     assert (builder.stored["name"], builder.stored["notes"]) == ("Na ponte", "Chove.")
     builder.desk.workspace.undo()
     assert find(builder.page, "Name").text() == "Ambush"
+
+
+def test_a_new_encounters_name_is_typed_over(builder):
+    builder.page.focus_name()
+    type_text("Na ponte\n")
+    assert builder.stored["name"] == "Na ponte"
 
 
 def test_an_empty_name_is_refused_beside_its_field(builder):

@@ -110,6 +110,10 @@ class EncounterPage(Page):
                 has_only_odds = self._prepared.members and self._prepared.fight.board is None
                 self._tabs.setCurrentIndex(_ODDS if has_only_odds else _BOARD)
 
+    def focus_name(self) -> None:
+        self._name.setFocus()
+        self._name.selectAll()
+
     def commit(self) -> None:
         self._store_texts()
         self._roster.commit()
