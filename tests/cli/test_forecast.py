@@ -3,6 +3,7 @@ import json
 import pytest
 
 from broquel.cli import forecast, main
+from broquel.core.odds import percent
 from tests.forecast.people import brawler, hero
 from tests.table import CASES
 
@@ -52,3 +53,14 @@ def test_bad_input_gets_its_cause_and_no_figure(capsys, tmp_path):
     assert (status, out) == (1, "")
     assert "--fights: a forecast plays from 1 to 1000000 fights" in err
     assert run(capsys, CASES / "eido.json", "--fights", "many")[0] == 2
+
+
+@pytest.mark.parametrize("ogres", "1234")
+def test_the_guides_table_is_what_its_command_prints(capsys, ogres):
+    docs = CASES.parents[1] / "docs"
+    example = docs / "examples" / "veterans-and-ogres.json"
+    found = json.loads(run(capsys, example, "--encounter", ogres, "--json")[1])
+    win, lost, falls = (percent(found[k]) for k in ("players_win", "health_lost", "someone_falls"))
+    word = found["difficulty"].title()
+    row = f"| {ogres} | {win} | {found['rounds']:.1f} | {lost} | {falls} | {word} |"
+    assert row in (docs / "guide" / "forecast.md").read_text(encoding="utf-8")

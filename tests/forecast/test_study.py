@@ -115,6 +115,12 @@ def test_a_fight_stalls_once_only_the_harmless_are_left(method):
     assert (forecast.stalemates, forecast.rounds, forecast.fates[1].falls) == (1, 200, 1)
 
 
+def test_an_idle_end_to_the_present_round_is_no_stalemate():
+    table = Table("d20", hero(), brawler("Dummy", weapons=[]))
+    table.do("start", dice={"Hero": 20, "Dummy": 1}).next()
+    assert by_engine(table, 5).players_win == 1
+
+
 def test_a_wall_between_them_is_a_stalemate():
     listed, board = placed(Hero=[0, 0], Thug=[2, 0]), {"rows": [".#."]}
     table = Table("d20", hero(), brawler("Thug"), combatants=listed, board=board)
@@ -147,7 +153,7 @@ def test_the_engine_refines_whatever_the_tables_leave_out(changes, setting, gap)
     (first, is_last), (second, _) = next(refinements), next(refinements)
     assert found.exact_tables is None
     assert (gap in str(wording.method(first)), is_last) == (True, False)
-    assert str(wording.method(second)) == "100 fights, played by the full rules."
+    assert str(wording.method(second)) == "30 fights, played by the full rules."
 
 
 def test_lasting_spells_and_timed_conditions_are_beyond_the_tables():

@@ -77,6 +77,14 @@ def test_a_multiattack_takes_no_more_than_its_pool_holds():
     assert [len(play(table, "Archer")) for _ in range(3)] == [2, 1, 0]
 
 
+def test_a_multiattack_gives_a_condition_only_to_one_who_lacks_it():
+    roar = {"name": "Roar", "condition": "frightened"}
+    routine = [{"name": "Onslaught", "attacks": [{"with": "Roar"}, {"with": "Club"}]}]
+    table = Table("d20", hero(hp=90), brawler("Thug", effects=[roar], multiattacks=routine))
+    turns = [used(table, "Thug", play(table, "Thug")) for _ in range(2)]
+    assert turns == [["Roar", "Club"], ["Club"]]
+
+
 def test_it_walks_round_a_wall_no_faster_than_its_speed():
     rows = [".#.", ".#.", ".#.", ".#.", "..."]
     table = on_grid(rows, hero(), brawler("Thug", speed=4), Hero=[2, 0], Thug=[0, 0])

@@ -123,7 +123,7 @@ def _serve(orders: Connection, answers: Connection) -> None:
     # The kernel does no linear algebra, and the library would start a thread for every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)
     waiting: SimpleQueue[_Order] = SimpleQueue()
     Thread(target=_listen, args=(orders, waiting), daemon=True).start()
 

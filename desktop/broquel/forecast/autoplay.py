@@ -13,15 +13,12 @@ from broquel.core.fight.history import History
 from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Fight
 from broquel.core.game import Game
-from broquel.core.messages import msg
 from broquel.core.rolling import Roller
 from broquel.forecast.appraisal import Appraiser
 from broquel.forecast.tactics import Tactician, Tactics, follow_ups
 
 MAX_ROUNDS = 200
 """A fight that is undecided after this many is a stalemate."""
-
-DESCRIPTION = msg("Each goes for the nearest enemy, with whatever does it most harm on average.")
 
 
 class Bout:
@@ -41,7 +38,8 @@ class Bout:
         """Its steps, until it is decided or can be seen to be a stalemate."""
         if self.fight.ended or not self.fight.present:
             return
-        if not self.fight.round:
+        was_started = self.fight.round > 0
+        if not was_started:
             yield from self._do([Start()])
         seen = None
         while not self.fight.decided:
@@ -51,7 +49,8 @@ class Bout:
                 if self.rounds > MAX_ROUNDS or (state == seen and self._is_stuck()):
                     self.rounds = MAX_ROUNDS
                     return
-                seen, self._in_earnest = state, False
+                # A round that was joined part of the way through proves nothing.
+                seen, self._in_earnest = state, self.rounds == 1 and was_started
             yield from self._turn()
         self.rounds = max(1, self.rounds)
 

@@ -10,7 +10,7 @@ from broquel.core import sheet
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body, Point
-from broquel.core.fight import effects
+from broquel.core.fight import conditions, effects
 from broquel.core.fight.actions import Action, Attack, Cast, Move
 from broquel.core.fight.events import Update, applied
 from broquel.core.fight.state import Combatant, Fight
@@ -183,6 +183,8 @@ class Turn:
             distance = self._footing.distance(spot, target)
             worth = self._appraiser.worth(me, use, target, distance)
             return Plan((self._attack(use, target, distance),), worth)
+        if not self._appraiser.worth(me, use, target) and not self._hinders(use, target):
+            return None
         if not effects.has_area(use):
             caught = [target]
         elif self._fight.grid and isinstance(spot, tuple) and target.body:
@@ -192,6 +194,12 @@ class Turn:
             caught = [target, *others][: crowd(use)]
         worth = sum(self._appraiser.worth(me, use, each) for each in caught)
         return Plan((Cast(me.id, use.id, tuple(each.id for each in caught)),), worth)
+
+    def _hinders(self, effect: Profile, target: Combatant) -> bool:
+        """Whether it gives a condition that the target does not have yet."""
+        name = sheet.CONDITION.of(effect.values)
+        known = conditions.look_up(self._game, self._fight, name) if name else None
+        return known is not None and not target.has_condition(known.name)
 
     def _attack(self, weapon: Profile, target: Combatant, distance: int | None) -> Attack:
         answer = self._appraiser.prospect(self._me, weapon, target, distance).action.answer

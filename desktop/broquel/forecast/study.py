@@ -17,6 +17,7 @@ Progress = Callable[[int, int], object]
 TABLE_FIGHTS = 10_000
 MOST_REHEARSALS, FEWEST_REHEARSALS = 1_000, 100
 BATCH = 10
+_FIRST_LOOK = 30
 _REHEARSAL_EFFORT = 100_000
 
 
@@ -73,7 +74,7 @@ class Study:
             if not quick.gaps:
                 return
         tally, fights = Tally(), self.rehearsals
-        for done in range(FEWEST_REHEARSALS, fights + 1, FEWEST_REHEARSALS):
+        for done in (_FIRST_LOOK, *range(FEWEST_REHEARSALS, fights + 1, FEWEST_REHEARSALS)):
             tally.add(self.rehearsal.play(range(tally.fights, done), heed))
             yield report(self.game, self.question, tally, None), done == fights
 

@@ -117,6 +117,18 @@ def test_it_follows_a_change_to_a_sheet_and_explains_an_empty_side(desk_of):
     assert not find(window, "Balance…").isEnabled()
 
 
+def test_a_first_estimate_has_no_word_until_the_engine_refines_it(desk_of):
+    desk = desk_of("d20", hero(hp=900), brawler("Thug", hp=900), rulings={"death_saves": True})
+    panel = ForecastPanel(desk)
+    window = in_window(panel)
+    panel.show_encounter(encounter(desk))
+    wait_until(lambda: panel.forecast)
+    assert {"First estimate", "Refining…"} <= set(texts(window))
+    assert not any("±" in text for text in texts(window))
+    desk.put("characters", {**character(desk, "Thug"), "hp": 1}, msg("Edit"))
+    assert {"Easy", "± 0.2%"} <= set(settled(panel))
+
+
 def test_in_a_fight_it_follows_the_steps_and_the_tactics(desk_of):
     people = hero("Ana", hp=30), hero("Bento", hp=12), brawler("Thug", hp=30)
     desk = desk_of("d20", *people)
@@ -166,9 +178,9 @@ def test_the_heat_map_has_every_weapon_against_every_target(system, row, cell):
     wait_until(index.data)
     assert index.data() == cell
     assert model.headerData(1, Qt.Orientation.Horizontal) == f"{enemy} ×2"
-    by_hit = index.data(Qt.ItemDataRole.BackgroundRole)
+    assert index.data(Qt.ItemDataRole.BackgroundRole) is not None
     click(odds, "Drops")
-    assert index.data(Qt.ItemDataRole.BackgroundRole).lightness() > by_hit.lightness()
+    assert (index.data(Qt.ItemDataRole.BackgroundRole) is None) == cell.endswith(" 0%")
 
 
 def test_a_sheet_shows_what_its_shield_is_worth_against_the_chosen_opponent(desk_of):

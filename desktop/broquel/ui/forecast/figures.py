@@ -24,7 +24,7 @@ _MOST_BARS = 16
 _CHART_HEIGHT = 52
 
 
-def tone_of(forecast: Forecast) -> str:
+def _tone_of(forecast: Forecast) -> str:
     return _TONES.get(forecast.difficulty.key, "bad") if forecast.difficulty else "warn"
 
 
@@ -32,7 +32,8 @@ class _Meter(QWidget):
     def __init__(self, share: float, is_danger: bool) -> None:
         super().__init__()
         self._share, self._is_danger = share, is_danger
-        self.setFixedSize(72, 6)
+        self.setFixedHeight(6)
+        self.setMinimumWidth(40)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = colours()
@@ -44,7 +45,8 @@ class _Meter(QWidget):
             painter.drawRoundedRect(self.rect(), 3, 3)
             if self._share:
                 painter.setBrush(fill)
-                painter.drawRoundedRect(QRectF(0, 0, max(3, 72 * self._share), 6), 3, 3)
+                width = max(3, self.width() * self._share)
+                painter.drawRoundedRect(QRectF(0, 0, width, 6), 3, 3)
 
 
 def _chances(entries: Sequence[tuple[Words, float, Words]], is_danger: bool) -> QLayout:
@@ -52,7 +54,8 @@ def _chances(entries: Sequence[tuple[Words, float, Words]], is_danger: bool) -> 
     grid = QGridLayout()
     grid.setHorizontalSpacing(8)
     grid.setVerticalSpacing(2)
-    grid.setColumnStretch(0, 1)
+    grid.setColumnStretch(0, 4)
+    grid.setColumnStretch(1, 3)
     grid.setColumnMinimumWidth(2, 38)
     for line, (name, chance, remark) in enumerate(entries):
         figure = label(percent(chance), "strong")
@@ -84,6 +87,7 @@ class Figures(QWidget):
         self._game = game
         self._subject, self._margin = label(role="caption", wrap=True), muted()
         self._chance, self._verdict = label(role="title"), badge("")
+        self.status = label(role="caption")
         self._warning = label(role="warn", wrap=True)
         self._rounds, self._health = label(role="strong"), label(role="strong")
         self._round_chart = BarChart(tr("Spread of rounds"), _CHART_HEIGHT)
@@ -102,7 +106,9 @@ class Figures(QWidget):
         )
         column(
             column(
-                self._subject, row(self._chance, self._margin, STRETCH, self._verdict), spacing=0
+                row((self._subject, 1), self.status),
+                row(self._chance, self._margin, STRETCH, self._verdict),
+                spacing=0,
             ),
             self._warning,
             row(
@@ -123,10 +129,14 @@ class Figures(QWidget):
     def show_forecast(self, forecast: Forecast) -> None:
         self._subject.setText(render(wording.subject(forecast)))
         self._chance.setText(percent(forecast.players_win))
-        self._margin.setText(render(wording.margin(forecast)))
-        self._verdict.setText(render(wording.verdict(forecast)))
-        styled(self._verdict, tone=tone_of(forecast))
-        set_tip(self._verdict, self._meanings if forecast.difficulty else "")
+        # The margin is that of the dice alone, and would vouch for a figure that may be far off.
+        is_rough = bool(forecast.gaps)
+        self._margin.setText("" if is_rough else render(wording.margin(forecast)))
+        self._verdict.setText(
+            tr("First estimate") if is_rough else render(wording.verdict(forecast))
+        )
+        styled(self._verdict, tone="" if is_rough else _tone_of(forecast))
+        set_tip(self._verdict, self._meanings)
         self._warning.setText("\n".join(map(render, wording.warnings(forecast))))
         self._warning.setVisible(bool(self._warning.text()))
         self._rounds.setText(render(wording.decimal(forecast.rounds)))
@@ -153,7 +163,7 @@ class Figures(QWidget):
         self._lists.addWidget(label(tr("Chance to fall"), "caption"))
         falls = list(self._falls(ours))
         if sum(fate.team == forecast.party for fate in ours) > 1:
-            falls.append((tr("At least one of the team"), forecast.someone_falls, ""))
+            falls.append((tr("At least one"), forecast.someone_falls, ""))
         self._lists.addLayout(_chances(falls, is_danger=True))
         self._others.body.addLayout(_chances([(f.name, f.falls, "") for f in others], False))
         self._others.setVisible(any(fate.falls for fate in others))

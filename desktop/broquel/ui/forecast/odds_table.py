@@ -46,14 +46,14 @@ class _Model(QAbstractTableModel):
         self._matchups = Matchups(game, Fight())
         self._cells: dict[tuple[int, int], Cell] = {}
         self._wanted: dict[tuple[int, int], None] = {}
-        self._most_damage = 1.0
+        self._scale = (0.0, 0.0)
         self._timer = QTimer(self, interval=0, singleShot=True)
         self._timer.timeout.connect(self._work)
 
     def set_fight(self, fight: Fight) -> None:
         self.beginResetModel()
         self._matchups = Matchups(self._game, fight)
-        self._cells, self._wanted, self._most_damage = {}, {}, 1
+        self._cells, self._wanted = {}, {}
         self.endResetModel()
 
     def set_shade(self, figure: int) -> None:
@@ -93,23 +93,35 @@ class _Model(QAbstractTableModel):
             named = zip(figure_names(self._game), figures(cell), strict=True)
             text = render(cell.refusal or "\n".join(f"{name}: {n}" for name, n in named))
             return tooltip(text) if role == _Role.ToolTipRole else text
-        if role == _Role.BackgroundRole and not cell.refusal:
-            harm = cell.harms if cell.mean is None else cell.mean / self._most_damage
-            return colours().soft(colours().bad, 0.5 * (cell.hit, harm, cell.drop)[self._shade])
+        if role == _Role.ForegroundRole and not self._is_shaded(place):
+            return colours().muted
+        if role == _Role.BackgroundRole and self._is_shaded(place):
+            lowest, highest = self._scale
+            heat = (self._value(cell) - lowest) / (highest - lowest) if highest > lowest else 0.3
+            return colours().soft(colours().bad, 0.05 + 0.45 * heat) if self._value(cell) else None
         return None
+
+    def _is_shaded(self, place: tuple[int, int]) -> bool:
+        """Allies keep their figures, and stay out of the heat."""
+        attacker, target = self._matchups.rows[place[0]].attacker, self._matchups.targets[place[1]]
+        return not self._cells[place].refusal and attacker.fighter.team != target.fighter.team
+
+    def _value(self, cell: Cell) -> float:
+        return (cell.hit, cell.harms if cell.mean is None else cell.mean, cell.drop)[self._shade]
 
     def _work(self) -> None:
         matchups, until = self._matchups, time.perf_counter() + _SLICE_SECONDS
         while self._wanted and time.perf_counter() < until:
             row, target = place = next(iter(self._wanted))
             del self._wanted[place]
-            self._cells[place] = cell = matchups.cell(matchups.rows[row], matchups.targets[target])
-            self._most_damage = max(self._most_damage, cell.mean or 0)
+            self._cells[place] = matchups.cell(matchups.rows[row], matchups.targets[target])
         if self._wanted:
             self._timer.start()
         self._announce()
 
     def _announce(self) -> None:
+        values = [self._value(c) for place, c in self._cells.items() if self._is_shaded(place)]
+        self._scale = min(values, default=0), max(values, default=0)
         if self.rowCount():
             last = self.index(self.rowCount() - 1, self.columnCount() - 1)
             self.dataChanged.emit(self.index(0, 0), last)
@@ -127,7 +139,8 @@ class OddsTable(QWidget):
         self._empty = muted(tr("Nobody who is standing holds a weapon."), wrap=True)
         legend = tr(
             "Each cell: {figures}, for one attack. "
-            "Rows attack columns, with all in reach and the board left out.",
+            "Rows attack columns, with all in reach and the board left out. "
+            "The stronger the colour, the higher the figure.",
             figures=" · ".join(map(render, names)),
         )
         self._legend = label(legend, "caption", wrap=True)

@@ -23,7 +23,7 @@ from broquel.ui.forecast.runner import Runner
 from broquel.ui.forecast.tactics import TacticsChooser
 from broquel.ui.kit.buttons import button
 from broquel.ui.kit.layouts import STRETCH, column, row
-from broquel.ui.kit.text import ElidedLabel, heading, muted
+from broquel.ui.kit.text import ElidedLabel, muted
 
 _PAUSE_MILLISECONDS = 150
 
@@ -48,23 +48,23 @@ class ForecastPanel(QWidget):
         self._runner.answered.connect(self._show_answer)
         self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
         self._pause.timeout.connect(self._ask)
-        self._status = ElidedLabel(role="caption")
         self._reason = muted(wrap=True)
         self._figures = Figures(desk.game)
         self._tactics = TacticsChooser(desk, lambda: self._question.fight)
         self._tactics.changed.connect(self._renew)
         tip = tr("Find how many enemies make a fight of the difficulty that you want")
-        self._balance = button(tr("Balance…"), self._offer_balance, icon="chart", tip=tip)
+        self._balance = button(tr("Balance…"), self._offer_balance, tip=tip)
         column(
-            row(heading(tr("Forecast")), STRETCH, self._status),
+            row(
+                (ElidedLabel(tr("Forecast"), "heading"), 1), self._tactics, self._balance, spacing=4
+            ),
             self._reason,
             self._figures,
-            row((self._tactics, 1), (self._balance, 1)),
             STRETCH,
             spacing=8,
             on=self,
         )
-        for widget in (self._reason, self._figures, self._balance):
+        for widget in (self._reason, self._figures, self._tactics, self._balance):
             widget.hide()
         stop_watching = desk.workspace.watchers.add(self._library_changed)
         self.destroyed.connect(lambda: stop_watching())
@@ -117,14 +117,15 @@ class ForecastPanel(QWidget):
             return
         if self._question != before or not self._is_answered:
             self._is_answered = False
-            self._status.setText(tr("Working…"))
-            self._reason.hide()
+            self._figures.status.setText(tr("Working…"))
+            self._reason.setText(tr("Working…"))
+            self._reason.setVisible(self.forecast is None)
             self._runner.ask(self._question)
         self._show_tools(has_sides=True)
 
     def _show_answer(self, answer: Answer) -> None:
         self._is_answered = answer.is_last
-        self._status.setText("" if answer.is_last else tr("Refining…"))
+        self._figures.status.setText("" if answer.is_last else tr("Refining…"))
         self.forecast = answer.result if isinstance(answer.result, Forecast) else None
         if self.forecast:
             self._figures.show_forecast(self.forecast)
@@ -134,6 +135,8 @@ class ForecastPanel(QWidget):
         self._show_tools(has_sides=self.forecast is not None)
 
     def _show_tools(self, has_sides: bool) -> None:
+        # A fight's window has a button of its own for tactics.
+        self._tactics.setVisible(self._is_encounter)
         self._tactics.setEnabled(has_sides)
         self._balance.setVisible(self._is_encounter)
         self._balance.setEnabled(has_sides and bool(enemy_kinds(self._question)))

@@ -32,7 +32,6 @@ class TacticsChooser(QPushButton):
         self._desk, self._fight = desk, fight
         set_text(self, tr("Tactics"))
         set_tip(self, tr("Whom each team goes for, in automatic turns and in the forecast"))
-        self.setIcon(icon("target"))
         self.setAutoDefault(False)
         self.clicked.connect(self._offer)
 
@@ -74,3 +73,4 @@ def _fill(menu: QMenu, options: Sequence[Option], key: str, choose: Callable[[st
 class TacticsButton(TacticsChooser):
     def __init__(self, live: LiveFight) -> None:
         super().__init__(live.desk, lambda: live.fight)
+        self.setIcon(icon("target"))
