@@ -53,7 +53,7 @@ def add_commands(commands: Commands) -> None:
     add = document("log", tr("a fight's log, as a PDF or as Markdown (OUT.md)"), _log).add_argument
     add("--players", action="store_true", help=tr("the players' version"))
     add("--auto", action="store_true", help=tr("play the encounter to its end, and log that"))
-    add("--seed", type=int, metavar="N", help=tr("roll the same dice each time"))
+    add("--seed", type=int, default=0, metavar="N", help=tr("roll another run of dice"))
     document("reference", tr("the game's rules and the campaign's rulings, as a PDF"), _reference)
 
 

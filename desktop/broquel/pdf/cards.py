@@ -20,7 +20,7 @@ from broquel.pdf.stat_blocks import stat_block
 ACROSS, DOWN = 2, 3
 
 _SIZES = ((1, 1), (1, 2), (1, 3), (2, 2), (2, 3))
-_PADDING = 11
+_PADDING = 10
 _CUT_MARK, _CUT_GAP = 9, 3
 _PAGES_KEPT_OPEN = 2
 """How far back a small card may go to fill a gap, so that cards stay near their order."""

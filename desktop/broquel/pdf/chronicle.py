@@ -124,21 +124,19 @@ class Chronicle:
 
     def outcome(self) -> Listing:
         counts_wounds = bool(self._game.health.wounds)
-        heads = (
-            tr("Name"),
-            tr("Wounds dealt") if counts_wounds else tr("Damage dealt"),
-            tr("Wounds taken") if counts_wounds else tr("Damage taken"),
-            tr("Health at the end"),
-            tr("Fate"),
-        )
+        dealt = tr("Wounds dealt") if counts_wounds else tr("Damage dealt")
+        taken = tr("Wounds taken") if counts_wounds else tr("Damage taken")
+        heads = (tr("Name"), *self._for_gm(dealt), taken, tr("Health at the end"), tr("Fate"))
         return Listing(tr("Summary"), heads, [self._row(tally) for tally in self._tallies])
 
+    def _for_gm(self, dealt: str) -> list[str]:
+        """What the party dealt would give away a fallen NPC's hit points."""
+        return [] if self._for_players else [dealt]
+
     def _row(self, tally: Tally) -> tuple[str, ...]:
-        fighter = tally.combatant
-        # What the party dealt is left out too: it would give away a fallen NPC's hit points.
-        dealt = _WITHHELD if self._for_players else str(tally.dealt)
+        fighter, dealt = tally.combatant, self._for_gm(str(tally.dealt))
         taken = str(tally.taken) if self._is_open(fighter) else _WITHHELD
-        return fighter.name, dealt, taken, self._health(fighter), _fate(tally)
+        return fighter.name, *dealt, taken, self._health(fighter), _fate(tally)
 
 
 def _fate(tally: Tally) -> str:

@@ -24,6 +24,7 @@ _SELDOM = (sheet.IGNORES_COVER, sheet.SPREADS, sheet.TURNS, sheet.LASTS)
 
 
 class Score(Struct, frozen=True):
+    key: str
     name: str
     caption: str
     value: str
@@ -38,9 +39,10 @@ class Use(Struct, frozen=True):
     does: str
     notes: str
     kind: str = ""
+    """Such as melee, with any tags."""
     bonus: Term | None = None
     riders: "tuple[Use, ...]" = ()
-    """What follows from a hit."""
+    """What follows from a hit. One that has no name of its own has none here."""
 
 
 class Dossier:
@@ -88,22 +90,21 @@ class Dossier:
     def _other_fields(self, placed: Sequence[Panel]) -> Iterator[Panel]:
         paper = self.paper
         shown = [field for p in placed if isinstance(p, Facts) for field in p.fields]
-        shown += [
-            *paper.covered,
-            *filter(None, [paper.subtitle, paper.scores and paper.scores.field]),
-        ]
+        shown += paper.covered
+        shown += [paper.subtitle] if paper.subtitle else []
+        shown += [paper.scores.field] if paper.scores else []
         for group in self.game.schema.groups:
             if others := tuple(field for field in group.fields if field not in shown):
                 yield Facts(group.title, others)
 
     def scores(self) -> Iterator[Score]:
-        scores = self.paper.scores
-        for key in wording.keys_of(scores.field, self.character) if scores else ():
-            assert scores
+        if not (scores := self.paper.scores):
+            return
+        for key in wording.keys_of(scores.field, self.character):
             term = scores.value(self.fighter, key)
             bonus = number(scores.bonus(self.fighter, key).value, True) if scores.bonus else ""
             name, caption = render(term.label), render(scores.captions.get(key, ""))
-            yield Score(name, caption, number(term.value), bonus, wording.explanation(term))
+            yield Score(key, name, caption, number(term.value), bonus, wording.explanation(term))
 
     def facts(self, panel: Facts) -> Iterator[tuple[Field[Any], str, str]]:
         """Each field with its name and value, which may be empty. Named numbers come one by one."""
@@ -149,12 +150,13 @@ class Dossier:
             *changes(self.game, values),
             "" if is_held or profile.kind == sheet.ON_HIT else tr("not equipped"),
         ]
+        kind = [wording.shown(sheet.KIND, values).lower()] if is_weapon else []
         ids = [sheet.ID.of(rider) for rider in values.get(sheet.ON_HIT, ())]
         return Use(
-            profile.name,
-            joined(*does),
+            sheet.NAME.of(values) if profile.kind == sheet.ON_HIT else profile.name,
+            wording.bound(joined(*does)),
             sheet.NOTES.of(values),
-            wording.shown(sheet.KIND, values) if is_weapon else "",
+            ", ".join([*kind, *sheet.TAGS.of(values)]),
             self.game.attack_bonus(fighter, profile) if is_weapon and is_held else None,
             tuple(self._use(rider) for id in ids if (rider := fighter.profile(id))),
         )

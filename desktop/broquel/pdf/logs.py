@@ -108,10 +108,14 @@ def _charts(courses: Sequence[Course], width: float) -> Flow:
 def _chart(course: Course, width: float) -> Iterator[Mark]:
     last, floor = len(course.gauges) - 1, _PLOT_TOP + _PLOT_HEIGHT
     left, span = 6, width - 12
-    yield label(course.name, styles.DENSE_BOLD, 0, 10, width)
+    latest = next((render(gauge.label) for gauge in reversed(course.gauges) if gauge), "")
+    ending = label(latest, styles.SMALL, width / 2, 10, width / 2, "right")
+    yield from (label(course.name, styles.DENSE_BOLD, 0, 10, ending.x - 3), ending)
     yield across(left, _PLOT_TOP, span, Pen(styles.PALE, 0.4, dash=(1, 2)))
     points = [
-        gauge and (left + span * n / last, floor - _PLOT_HEIGHT * gauge.left / (gauge.full or 1))
+        (left + span * n / last, floor - _PLOT_HEIGHT * gauge.left / (gauge.full or 1))
+        if gauge
+        else None
         for n, gauge in enumerate(course.gauges)
     ]
     for _, stretch in groupby(points, bool):

@@ -22,7 +22,7 @@ from broquel.forecast.report import Forecast
 from broquel.pdf import boards, styles
 from broquel.pdf.blocks import Column, Table, heading, joined, kept, masthead, section
 from broquel.pdf.dossier import Dossier, health_tracks
-from broquel.pdf.marks import Box, Flow, Group, Line, Pen, Spot, Strip, height_of
+from broquel.pdf.marks import Box, Flow, Group, Line, Mark, Pen, Spot, Strip, height_of
 from broquel.pdf.pages import Pager, column_width
 from broquel.pdf.painting import Printed, printed
 from broquel.pdf.pictures import Album
@@ -58,8 +58,8 @@ def pack(pager: Pager, game: Game, campaign: Campaign, prepared: Prepared) -> Pr
         board = boards.zone_board(fight, fight.board, prepared.spots, width, pager.room)
     pager.add(section(tr("Board"), board, width))
     pager.add(section(tr("Tracker"), _tracker(game, fight, width), width))
-    notes = prose(sheet.NOTES.of(prepared.record), styles.PROSE, half)
-    pager.snake(notes, 2, heading(tr("GM's notes"), width))
+    notes = partial(prose, sheet.NOTES.of(prepared.record), styles.PROSE)
+    pager.text(notes, heading(tr("GM's notes"), width))
     npcs = list(_npcs(pager, game, campaign, fight, half))
     pager.snake(npcs, 2, heading(tr("NPCs"), width))
     pager.add(section(tr("Odds"), _odds(pager, game, prepared.odds), width))
@@ -73,7 +73,7 @@ def _tracker(game: Game, fight: Fight, width: float) -> Flow:
 
     def initiative(fighter: Combatant, room: float) -> list[Line]:
         bonus = number(game.initiative(fighter).value, True) if game.initiative_dice else ""
-        marks = [
+        marks: list[Mark] = [
             label(bonus, styles.QUIET, 0, 0, room - 25),
             Box(room - 23, -9.5, 21, 13, styles.PENCIL, 2),
         ]
@@ -83,11 +83,11 @@ def _tracker(game: Game, fight: Fight, width: float) -> Flow:
         return []
     columns = [
         Column("", 0.4),
-        Column(tr("Combatant"), 3.3),
+        Column(tr("Combatant"), 3.2),
         Column(tr("Initiative") if game.initiative_dice else tr("Order"), 1.25),
-        Column(render(game.defence(fight.present[0]).label), 1.3, "centre"),
-        Column(tr("Wounds") if game.health.wounds else tr("Health"), 6.6),
-        Column(tr("Conditions"), 1.7),
+        Column(render(game.defence(fight.present[0]).label), 1.1, "centre"),
+        Column(tr("Wounds") if game.health.wounds else tr("Health"), 7.1),
+        Column(tr("Conditions"), 1.5),
     ]
     table = Table(columns, width, padding=3.5)
     for count, fighter in enumerate(fight.present, 1):
@@ -129,7 +129,7 @@ def _npcs(
         pager.progress(done, len(counts))
         block = stat_block(Dossier(game, characters[id], campaign.rulings), width, count)
         is_short = height_of(block) < pager.height / 3
-        yield from (Strip(3, keep=True), *(kept(block) if is_short else block), Strip(9))
+        yield from (Strip(12), *(kept(block[:-1]) + block[-1:] if is_short else block))
 
 
 def _cell(cell: Cell) -> list[Span]:
@@ -160,20 +160,17 @@ def _odds(pager: Pager, game: Game, odds: Matchups) -> Flow:
                 ]
                 table.add(name, *(_cell(odds.cell(row, target)) for target in targets), "")
             flow += [*table.flow, Strip(8)]
+    if not flow:
+        return []
     key = (
         tr("The chance to hit, then the chance to shock or wound, with everyone in reach.")
         if game.health.wounds
         else tr("The chance to hit, then the mean damage, with everyone in reach and no cover.")
     )
-    return (
-        [
-            *kept(paragraph([(key, styles.DENSE_QUIET)], pager.width)),
-            Strip(3, keep=True),
-            *flow[:-1],
-        ]
-        if flow
-        else []
+    keys = paragraph(
+        [(f"{key} {tr('A dash is a forbidden attack.')}", styles.DENSE_QUIET)], pager.width
     )
+    return [*kept([*keys, Strip(3)]), *flow[:-1]]
 
 
 def _forecast(forecast: Forecast | Words, width: float) -> Flow:

@@ -9,7 +9,7 @@ from broquel.pdf.marks import Flow, Group, Heading, Mark, Strip, height_of, stac
 
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 MARGIN = 40
-FOOT = 16
+FOOT = 19
 """Kept clear above the bottom margin, for the running foot."""
 
 Progress = Callable[[int, int], None]
@@ -34,11 +34,12 @@ class Filled(Struct, frozen=True):
 
 def fill(flow: Flow, start: int, room: float, is_whole: bool = True) -> Filled:
     """What fits of `flow` from `start`. A whole column takes something, however it must break."""
-    while start and start < len(flow) and not flow[start].marks:
+    is_continued = start > 0
+    while start < len(flow) and not flow[start].marks:
         start += 1
     if start >= len(flow):
         return Filled((), len(flow))
-    again = flow[start].repeat if start else ()
+    again = flow[start].repeat if is_continued else ()
     used, end, good_end = height_of(again), start, start
     while end < len(flow) and (used + flow[end].height <= room or not flow[end].marks):
         used += flow[end].height
@@ -111,7 +112,7 @@ class Pager:
         start = 0
         while start < len(flow):
             if head:
-                self._put([(0, Filled(head.again if start else head.first, 0))])
+                self._put([(0, Filled([*(head.again if start else head.first), Strip(2)], 0))])
             columns = fill_columns(flow, start, self.room, count, bool(head) or not self._y)
             self._put([(n * step, column) for n, column in enumerate(columns)])
             start = columns[-1].end
@@ -119,6 +120,14 @@ class Pager:
                 self.turn()
         if flow and head:
             self._y += styles.SECTION_GAP
+
+    def text(self, set_at: Callable[[float], Flow], head: Heading) -> None:
+        """Running text, set by `set_at` for a width: in two columns, unless it is very short."""
+        flow = set_at(column_width(self.width, 2))
+        if height_of(flow) < _LEAST_UNDER_A_HEADING:
+            self.snake(set_at(self.width), 1, head)
+        else:
+            self.snake(flow, 2, head)
 
     def beside(self, *columns: tuple[float, Flow]) -> None:
         """Flows side by side, each at its own x, and each running on to further pages."""

@@ -169,7 +169,8 @@ def printed(pager: Pager, title: str, warnings: Sequence[Message] = ()) -> Print
         pager.size,
         invariant=True,
         pageCompression=1,
-        initialFontName=fonts.own_font(styles.SANS).fontName,
+        # Or else the file names Helvetica, which is not embedded. The stubs have its type wrong.
+        initialFontName=fonts.own_font(styles.SANS).fontName,  # type: ignore[arg-type]
         lang=_LANGUAGE_TAGS.get(language, language),
     )
     canvas.setTitle(fonts.printable(title))
@@ -182,5 +183,5 @@ def printed(pager: Pager, title: str, warnings: Sequence[Message] = ()) -> Print
         pager.progress(done, len(pages))
         painter.page([*page.marks, *_foot(pager, page, last)])
     with _EMBEDDING:
-        content = canvas.getpdfdata()
+        content = canvas.getpdfdata()  # type: ignore[no-untyped-call]
     return Printed(content, len(pages), (*warnings, *painter.warnings()))

@@ -20,6 +20,10 @@ _BLANK_ROWS = {Part.ATTACKS: 5, Part.EFFECTS: 2, Part.POOLS: 2, Part.GEAR: 3}
 _BLANK_POOL = 20
 
 
+def _name(use: Use) -> list[Span]:
+    return [(use.name, styles.BOLD), (f" {use.kind}", styles.SMALL_ITALIC)]
+
+
 class Panels:
     """Sets panels in a column. On a blank sheet it leaves out the values, and leaves room."""
 
@@ -102,7 +106,7 @@ class Panels:
             if is_blank:
                 table.add(named, "")
             elif len(value) > _SHORT_VALUE:
-                table.add(named, "", below=paragraph([(value, styles.DENSE_BOLD)], self._width))
+                table.add(named, "", below=paragraph([(value, styles.DENSE)], self._width))
             elif value:
                 table.add(named, [(value, styles.BOLD)])
         is_open = any(isinstance(f, fields.Numbers) and f.open for f in panel.fields)
@@ -141,8 +145,9 @@ class Panels:
         flow: Flow = []
         for rider in use.riders:
             lead = [(tr("On a hit:") + " ", styles.DENSE_BOLD)]
-            name = "" if rider.name == use.name else rider.name
-            flow += prose(joined(name, rider.does, rider.notes), styles.DENSE, self._width, lead)
+            flow += prose(
+                joined(rider.name, rider.does, rider.notes), styles.DENSE, self._width, lead
+            )
         notes = prose(use.notes, styles.DENSE, self._width)
         return [Strip(1.5), *flow, *notes] if flow or notes else []
 
@@ -156,19 +161,19 @@ class Panels:
         weapons = [] if self._is_blank else self._dossier.uses(sheet.WEAPONS)
         common = self._common([use.bonus for use in weapons if use.bonus])
         for use in weapons:
-            name = [(use.name, styles.BOLD), (f" {use.kind.lower()}", styles.SMALL_ITALIC)]
             bonus = number(use.bonus.value, True) if use.bonus else "–"
             working = self._working(use.bonus, common) if use.bonus else []
-            table.add(name, self._value(bonus), use.does, below=working + self._notes(use))
+            table.add(_name(use), self._value(bonus), use.does, below=working + self._notes(use))
         for use in self._dossier.multiattacks():
-            table.add([(use.name, styles.BOLD)], "", use.does, below=self._notes(use))
-        table.leave(_BLANK_ROWS[Part.ATTACKS] if self._is_blank else 0)
+            table.add(_name(use), "", use.does, below=self._notes(use))
+        spare = int(self._dossier.fighter.is_player)
+        table.leave(_BLANK_ROWS[Part.ATTACKS] if self._is_blank else spare)
         return self._section(tr("Attacks"), table.flow, common)
 
     def _listed(self, title: Words, part: Part, *kinds: str) -> Flow:
         table = Table([Column(share=3.6), Column(share=5.55)], self._width)
         for use in [] if self._is_blank else self._dossier.uses(*kinds):
-            table.add([(use.name, styles.BOLD)], use.does, below=self._notes(use))
+            table.add(_name(use), use.does, below=self._notes(use))
         table.leave(_BLANK_ROWS[part] if self._is_blank else 0)
         return self._section(title, table.flow)
 

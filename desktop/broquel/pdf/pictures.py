@@ -22,7 +22,7 @@ class Album:
 
     def portrait(self, id: str, whose: str, width: float, height: float) -> list[Mark]:
         """A frame, with the picture cropped to fill it. With no id, the frame alone."""
-        frame = Box(0, 0, width, height, styles.PENCIL)
+        frame = Box(0, 0, width, height, styles.PENCIL if id else styles.HAIR)
         if image := self._open(id):
             cropped = ImageOps.fit(image, _pixels(width, height), centering=(0.5, 0.3))
             return [_placed(cropped, width, height), frame]

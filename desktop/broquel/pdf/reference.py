@@ -1,6 +1,8 @@
 """The GM's reference: a game on one page, as this campaign plays it."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
 
 from broquel.core import sheet
 from broquel.core.campaign import Campaign
@@ -18,7 +20,7 @@ from broquel.pdf.pages import Pager, column_width, fill_columns
 from broquel.pdf.painting import Printed, printed
 from broquel.pdf.typesetting import paragraph
 
-_SCALES = (1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8)
+_SCALES = (1.15, 1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8, 0.76)
 """The sizes of type to try, since games and languages differ in length."""
 _UNBROKEN_LINES = 6
 
@@ -26,9 +28,7 @@ _UNBROKEN_LINES = 6
 def reference(pager: Pager, game: Game, campaign: Campaign) -> Printed:
     title = joined(tr("GM's reference"), campaign.name)
     pager.begin(title)
-    key = tr(
-        "Each rule ends with its source. A ruling is Broquel's choice, where the books are silent."
-    )
+    key = tr("A rule's source is the one beside its heading, unless the rule ends with another.")
     pager.add(
         masthead(joined(campaign.name, tr("GM's reference")), render(game.title), key, pager.width)
     )
@@ -38,29 +38,40 @@ def reference(pager: Pager, game: Game, campaign: Campaign) -> Printed:
         Chapter(msg("Conditions"), tuple(_conditions(game, campaign))),
         Chapter(msg("This campaign's rulings"), tuple(_rulings(game, campaign))),
     ]
-    flows = (_set(chapters, column_width(pager.width, 2), scale) for scale in _SCALES)
-    fitting = (flow for flow in flows if fill_columns(flow, 0, pager.room, 2)[-1].end == len(flow))
-    pager.snake(next(fitting, None) or _set(chapters, column_width(pager.width, 2), 0.9), 2)
+    width = column_width(pager.width, 2)
+    for is_unbroken, scale in product((True, False), _SCALES):
+        flow = [s for chapter in chapters for s in _set(chapter, width, scale, is_unbroken)]
+        columns = fill_columns(flow, 0, pager.room, 2)
+        if columns[-1].end == len(flow):
+            break
+    else:
+        flow = [strip for chapter in chapters for strip in _set(chapter, width, 1, False)]
+    pager.snake(flow, 2)
     return printed(pager, title)
 
 
-def _set(chapters: Sequence[Chapter], width: float, scale: float) -> Flow:
-    strong, text, source = (
+def _set(chapter: Chapter, width: float, scale: float, is_unbroken: bool) -> Flow:
+    if not chapter.rules:
+        return []
+    strong, text, aside = (
         styles.scaled(style, scale) for style in (styles.BOLD, styles.PROSE, styles.SMALL_ITALIC)
     )
-    flow: Flow = []
-    for chapter in chapters:
-        body: Flow = []
-        for rule in chapter.rules:
-            spans = [
-                (wording.sentence(render(rule.name)) + " ", strong),
-                (render(rule.text), text),
-                (" " + render(rule.source.label).replace(" ", "\u00a0"), source),
-            ]
-            lines = paragraph(spans, width)
-            body += [*(kept(lines) if len(lines) <= _UNBROKEN_LINES else lines), Strip(2.5 * scale)]
-        flow += section(render(chapter.title), body, width)
-    return flow
+    usual = Counter(rule.source for rule in chapter.rules).most_common(1)[0][0]
+    body: Flow = []
+    for rule in chapter.rules:
+        source = "" if rule.source == usual else wording.source_name(rule.source)
+        spans = [
+            (wording.sentence(render(rule.name)) + ":", strong),
+            (f" {render(rule.text)}", text),
+            (source and f"\u00a0({source})", aside),
+        ]
+        lines = paragraph(spans, width)
+        body += [
+            Strip(2.5 * scale),
+            *(kept(lines[:-1]) + lines[-1:] if len(lines) <= _UNBROKEN_LINES else lines),
+        ]
+    body = [*kept(body[1:-1]), body[-1]] if is_unbroken else body[1:]
+    return section(render(chapter.title), body, width, render(usual.label))
 
 
 def _rulings(game: Game, campaign: Campaign) -> Iterator[Rule]:

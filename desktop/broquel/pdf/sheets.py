@@ -1,18 +1,22 @@
 """Character sheets."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
+
+from msgspec.structs import replace
 
 from broquel.core import sheet
-from broquel.core.arithmetic import number
+from broquel.core.arithmetic import number, remarks, working
 from broquel.core.campaign import Campaign
 from broquel.core.fields import Record
 from broquel.core.game import Game, Stat
 from broquel.core.messages import render, tr
 from broquel.pdf import styles, tiles, wording
 from broquel.pdf.blocks import WRITING_LINE, heading, joined, masthead, section, writing_lines
-from broquel.pdf.dossier import Dossier, Score
-from broquel.pdf.marks import Flow, Strip, height_of
-from broquel.pdf.pages import Pager, column_width
+from broquel.pdf.dossier import Dossier, Use
+from broquel.pdf.marks import Flow, Heading, Strip, height_of
+from broquel.pdf.pages import Pager
 from broquel.pdf.painting import Printed, printed
 from broquel.pdf.panels import Panels
 from broquel.pdf.pictures import Album
@@ -46,13 +50,12 @@ class _Sheet:
         pager.begin(joined(dossier.name, campaign))
         self._top(campaign, album)
         pager.add(tiles.headline([self._tile(stat) for stat in dossier.headline], pager.width))
-        self._columns()
-        self._writing()
+        self._body()
 
     def _top(self, campaign: str, album: Album) -> None:
         dossier, pager = self._dossier, self._pager
         portrait = sheet.PORTRAIT.of(dossier.character)
-        has_frame = self._is_blank or portrait
+        has_frame = self._is_blank or portrait or dossier.fighter.is_player
         width = pager.width - (_PORTRAIT[0] + styles.GUTTER if has_frame else 0)
         side = tr("Player's character") if dossier.fighter.is_player else tr("GM's character")
         tags = ", ".join(sheet.TAGS.of(dossier.character))
@@ -60,7 +63,7 @@ class _Sheet:
         scores = list(dossier.scores())
         has_bonus = any(score.bonus for score in scores)
         if self._is_blank:
-            scores = [Score(score.name, score.caption, "", "", "") for score in scores]
+            scores = [replace(score, value="", bonus="", working="") for score in scores]
         top = masthead(joined(campaign, render(dossier.game.title)), dossier.name, subtitle, width)
         top += tiles.scores(scores, width, has_bonus)
         frame = album.portrait(portrait, dossier.name, *_PORTRAIT) if has_frame else []
@@ -71,39 +74,67 @@ class _Sheet:
         name = render(stat.term.label)
         if self._is_blank:
             formula = render(self._dossier.paper.formulas.get(stat.key, ""))
-            return tiles.Tile(name, "", [(formula, styles.SMALL)])
-        working = [
-            (wording.explanation(stat.term), styles.SMALL),
-            (f" ({wording.sources(stat.term)})", styles.SMALL_ITALIC),
-        ]
-        return tiles.Tile(name, number(stat.term.value, stat.signed), working)
+            return tiles.Tile(name, "", [formula])
+        term = stat.term
+        told = [wording.bound(working(term)) if term.parts else "", *remarks(term)]
+        return tiles.Tile(name, number(term.value, stat.signed), told, wording.sources(term))
 
-    def _columns(self) -> None:
-        """The shorter column runs on in ruled lines, for whatever is gained in play."""
-        left = _SIDE_WIDTH + styles.GUTTER
-        widths = (_SIDE_WIDTH, self._pager.width - left)
-        flows = [
-            [strip for p in panels for strip in Panels(self._dossier, width, self._is_blank).set(p)]
-            for panels, width in zip(self._dossier.panels(), widths, strict=True)
-        ]
-        tallest = min(max(map(height_of, flows)), self._pager.room)
-        for flow, width in zip(flows, widths, strict=True):
-            flow[-1:-1] = writing_lines(tallest - height_of(flow), width)
-        self._pager.beside((0, flows[0]), (left, flows[1]))
-
-    def _writing(self) -> None:
-        """Traits and notes in two columns, and ruled lines on what is left of the page."""
+    def _body(self) -> None:
+        """Two columns of panels. Traits and notes follow in the wider one, as far as the first page
+        holds them, and then across the page. Ruled lines take up the rest.
+        """
         dossier, pager = self._dossier, self._pager
-        half = column_width(pager.width, 2)
-        traits: Flow = []
-        for trait in dossier.uses(sheet.TRAITS):
-            lead = [(f"{trait.name} ", styles.BOLD), (f"{trait.does} ", styles.QUIET)]
-            traits += [Strip(2, keep=True), *prose(trait.notes, styles.PROSE, half, lead), Strip(2)]
-        notes = prose(sheet.NOTES.of(dossier.character), styles.PROSE, half)
-        pager.snake(traits, 2, heading(tr("Traits"), pager.width))
-        pager.snake(notes, 2, heading(tr("Notes"), pager.width))
-        if notes:
-            pager.add(writing_lines(pager.room, pager.width))
+        left = _SIDE_WIDTH + styles.GUTTER
+        width = pager.width - left
+        side, main = (
+            [
+                strip
+                for panel in panels
+                for strip in Panels(dossier, room, self._is_blank).set(panel)
+            ]
+            for panels, room in zip(dossier.panels(), (_SIDE_WIDTH, width), strict=True)
+        )
+        traits, notes = dossier.uses(sheet.TRAITS), sheet.NOTES.of(dossier.character).strip()
+        later = self._add_traits(main, traits, width)
+        written = section(
+            tr("Notes"), [Strip(1, keep=True), *prose(notes, styles.PROSE, width)], width
+        )
+        has_room = not later and height_of(main) + height_of(written) <= pager.room
+        if has_room and (notes or pager.room - height_of(main) > 3 * WRITING_LINE):
+            main += written
+        if has_room or not (later or notes):
+            tallest = pager.room + styles.SECTION_GAP
         else:
-            lines = writing_lines(pager.room - WRITING_LINE, pager.width)
-            pager.add(section(tr("Notes"), lines if len(lines) > 1 else [], pager.width))
+            tallest = min(pager.room, max(height_of(side), height_of(main)))
+        for flow, room in ((side, _SIDE_WIDTH), (main, width)):
+            lines = writing_lines(spare := tallest - height_of(flow) - 1, room)
+            # Measured from the foot, so that the lines of both columns are level.
+            flow[-1:-1] = [Strip(spare - height_of(lines)), *lines] if lines else []
+        pager.beside((0, side), (left, main))
+        head = heading(tr("Traits"), pager.width)
+        pager.text(
+            partial(_traits, later), head if later == traits else Heading(head.again, head.again)
+        )
+        if not has_room:
+            pager.text(partial(prose, notes, styles.PROSE), heading(tr("Notes"), pager.width))
+
+    def _add_traits(self, column: Flow, traits: list[Use], width: float) -> list[Use]:
+        """Add as many as the page holds, and return the others."""
+        head = heading(tr("Traits"), width).first
+        room = self._pager.room - height_of(column) - height_of(head)
+        flows = [_traits([trait], width) for trait in traits]
+        count = sum(used <= room for used in accumulate(map(height_of, flows)))
+        column += section(tr("Traits"), [strip for flow in flows[:count] for strip in flow], width)
+        return traits[count:]
+
+
+def _traits(traits: Sequence[Use], width: float) -> Flow:
+    flow: Flow = []
+    for trait in traits:
+        lead = [
+            (f"{trait.name} ", styles.BOLD),
+            (trait.kind and f"({trait.kind}) ", styles.DENSE_QUIET),
+            (trait.does and f"{trait.does}. ", styles.BODY),
+        ]
+        flow += [Strip(1, keep=True), *prose(trait.notes, styles.PROSE, width, lead), Strip(2.5)]
+    return flow

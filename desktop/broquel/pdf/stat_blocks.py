@@ -1,42 +1,51 @@
 """A character in brief, for a card or an encounter pack: every number, without its working."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
 from broquel.core import fields, sheet
 from broquel.core.arithmetic import number
 from broquel.core.explained import Term
+from broquel.core.game import Stat
 from broquel.core.messages import render, tr
 from broquel.core.paper import Facts, Figures, Layers, Panel, States, Track
 from broquel.pdf import styles
 from broquel.pdf.blocks import joined, kept, tally
 from broquel.pdf.dossier import Dossier, Use, health_tracks
+from broquel.pdf.fonts import width_of
 from broquel.pdf.marks import Bookmark, Flow, Group, Line, Strip, across, height_of, stacked
 from broquel.pdf.typesetting import Span, paragraph, prose, wrap
+from broquel.pdf.wording import bound
 
 _SCORES_A_ROW = 6
-_MOST_BOXES = 50
+_MOST_BOXES = 60
+_SHORT_VALUE = 12
 _VALUE = styles.scaled(styles.BOLD, 1.15)
 _PROSE = styles.scaled(styles.PROSE, 0.87)
 
 
 def stat_block(dossier: Dossier, width: float, count: int = 1, is_card: bool = False) -> Flow:
     """`count` is how many of it there are. Only a card has health to mark: a pack has a tracker."""
-    rule = Strip(5, (across(0, 2.5, width, styles.HAIR),), keep=True)
-    title = [(dossier.name, styles.NAME), (f" ×{count}" if count > 1 else "", styles.QUIET)]
+    rule = Strip(4.5, (across(0, 2.2, width, styles.HAIR),), keep=True)
     kind = joined(dossier.kind, ", ".join(sheet.TAGS.of(dossier.character)))
+    title = [
+        (f"{dossier.name}\u00a0 ", styles.NAME),
+        (f"×{count} " if count > 1 else "", styles.BOLD),
+        (kind, styles.DENSE_QUIET),
+    ]
     head = [
         Strip(0, (Bookmark(dossier.name, 0 if is_card else 2),)),
         *paragraph(title, width),
-        *paragraph([(kind, styles.DENSE_QUIET)], width),
-        Strip(5, (across(0, 2, width, styles.RULE),)),
+        Strip(4, (across(0, 1.5, width, styles.RULE),)),
         *paragraph(list(_headline(dossier)), width),
-        rule,
-        *_scores(dossier, width),
     ]
-    body = [strip for spans in _details(dossier) for strip in paragraph(spans, width)]
+    body: Flow = []
     for part in (
+        _scores(dossier, width),
+        paragraph(_details(dossier), width),
         _tracks(dossier, width, is_card),
         _actions(dossier, width),
         _texts(dossier, width),
@@ -49,58 +58,84 @@ def stat_block(dossier: Dossier, width: float, count: int = 1, is_card: bool = F
 
 def _headline(dossier: Dossier) -> Iterator[Span]:
     for position, stat in enumerate(dossier.headline):
-        yield " · " if position else "", replace(styles.DENSE_QUIET, leading=_VALUE.leading)
+        yield "\u00a0· " if position else "", replace(styles.DENSE_QUIET, leading=_VALUE.leading)
         # A no-break space keeps a number with its name.
         yield render(stat.term.label).replace(" ", "\u00a0") + "\u00a0", styles.DENSE
         yield number(stat.term.value, stat.signed), _VALUE
 
 
+def _by_score(dossier: Dossier, panel: Panel) -> list[Stat]:
+    """A panel's numbers, if there is one for each score, as there is with saves."""
+    if not isinstance(panel, Figures):
+        return []
+    stats = dossier.prefixed(panel.prefix)
+    keys = [panel.prefix + score.key for score in dossier.scores()]
+    return stats if keys == [stat.key for stat in stats] and len(keys) <= _SCORES_A_ROW else []
+
+
 def _scores(dossier: Dossier, width: float) -> Flow:
     scores = list(dossier.scores())
+    under = [
+        (render(panel.title), stats)
+        for panel in chain(*dossier.panels())
+        if isinstance(panel, Figures) and (stats := _by_score(dossier, panel))
+    ]
+    left = max((width_of(title, styles.DENSE_BOLD) for title, _ in under), default=0)
+    each = (width - left) / min(len(scores) or 1, _SCORES_A_ROW)
+
+    def line(cells: Iterable[list[Span]], title: str = "") -> Strip:
+        flows = [paragraph(cell, each - 1, "centre") for cell in cells]
+        marks = [Group(left + n * each, 0, stacked(flow)) for n, flow in enumerate(flows)]
+        named = stacked(paragraph([(title, styles.DENSE_BOLD)], left))
+        return Strip(max(map(height_of, flows)), [*named, *marks], keep=True)
+
     flow: Flow = []
-    each = width / min(len(scores) or 1, _SCORES_A_ROW)
     for first in range(0, len(scores), _SCORES_A_ROW):
-        cells = [
-            paragraph([(score.name, styles.LABEL)], each - 2, "centre")
-            + paragraph(
-                [(score.value, styles.BOLD), (score.bonus and f" ({score.bonus})", styles.DENSE)],
-                each - 2,
-                "centre",
+        row = scores[first : first + _SCORES_A_ROW]
+        flow.append(line([(score.name, styles.LABEL)] for score in row))
+        flow.append(
+            line(
+                [(s.value, styles.DENSE_BOLD), (s.bonus and f" ({s.bonus})", styles.DENSE)]
+                for s in row
             )
-            for score in scores[first : first + _SCORES_A_ROW]
-        ]
-        marks = [Group(n * each, 0, stacked(cell)) for n, cell in enumerate(cells)]
-        flow.append(Strip(max(map(height_of, cells)), marks))
-    return [*flow, Strip(5, (across(0, 2.5, width, styles.HAIR),))] if flow else []
+        )
+    for title, stats in under:
+        flow.append(line(([(number(s.term.value, s.signed), styles.DENSE)] for s in stats), title))
+    return flow
 
 
-def _named(name: str, value: str) -> list[Span]:
-    return [(f"{name} ", styles.DENSE_BOLD), (value, styles.DENSE)] if value else []
+def _figures(terms: Iterable[tuple[Term, bool]]) -> str:
+    return ", ".join(f"{render(term.label)} {number(term.value, signed)}" for term, signed in terms)
 
 
-def _figure(term: Term, signed: bool) -> str:
-    return f"{render(term.label)}\u00a0{number(term.value, signed)}"
+def _details(dossier: Dossier) -> list[Span]:
+    """All its other numbers and facts, run together."""
+    spans: list[Span] = []
+    for panel in chain(*dossier.panels()):
+        for name, value in _detail(dossier, panel):
+            if value:
+                gap = "\u00a0· " if spans else ""
+                tie = "\u00a0" if len(value) < _SHORT_VALUE else " "
+                spans += [
+                    (gap, styles.DENSE),
+                    (name + tie, styles.DENSE_BOLD),
+                    (bound(value), styles.DENSE),
+                ]
+    return spans
 
 
-def _details(dossier: Dossier) -> Iterator[list[Span]]:
-    side, main = dossier.panels()
-    return (_detail(dossier, panel) for panel in (*side, *main))
-
-
-def _detail(dossier: Dossier, panel: Panel) -> list[Span]:
+def _detail(dossier: Dossier, panel: Panel) -> list[tuple[str, str]]:
     match panel:
         case States(title, key):
             stat = dossier.stats[key]
-            return _named(render(title), " · ".join(_figure(t, stat.signed) for t in stat.states))
-        case Figures(title, prefix) | Layers(title, prefix):
-            figures = (_figure(stat.term, stat.signed) for stat in dossier.prefixed(prefix))
-            return _named(render(title), " · ".join(figures))
+            return [(render(title), _figures((term, stat.signed) for term in stat.states))]
+        case Figures(title, prefix) | Layers(title, prefix) if not _by_score(dossier, panel):
+            return [(render(title), _figures((s.term, s.signed) for s in dossier.prefixed(prefix)))]
         case Facts(of_rulings=False):
-            facts = [(field, name, value) for field, name, value in dossier.facts(panel) if value]
-            if all(isinstance(field, fields.Numbers) for field, _, _ in facts):
-                return _named(render(panel.title), ", ".join(f"{n}\u00a0{v}" for _, n, v in facts))
-            gap = (" · ", styles.DENSE)
-            return [span for _, name, value in facts for span in (gap, *_named(name, value))][1:]
+            facts = [(name, value) for _, name, value in dossier.facts(panel)]
+            if all(isinstance(field, fields.Numbers) for field in panel.fields):
+                return [(render(panel.title), ", ".join(map(" ".join, facts)))]
+            return facts
     return []
 
 
@@ -138,10 +173,10 @@ def _use(use: Use, width: float, lead: str = "") -> Flow:
     spans = [
         (lead, styles.DENSE_QUIET),
         (f"{use.name} {bonus} ", styles.DENSE_BOLD),
-        (f"{use.kind.lower()} ", styles.DENSE_QUIET),
-        (f"{use.does} ", styles.DENSE),
+        (f"{use.kind} ", styles.DENSE_QUIET),
+        (f"{use.does}. " if use.does and use.notes else use.does, styles.DENSE),
     ]
-    flow = prose(use.notes, replace(_PROSE, ink=styles.GREY) if use.does else _PROSE, width, spans)
+    flow = prose(use.notes, _PROSE, width, spans)
     for rider in use.riders:
         flow += _use(rider, width, tr("On a hit:") + " ")
     return flow
@@ -158,5 +193,7 @@ def _actions(dossier: Dossier, width: float) -> Flow:
 
 def _texts(dossier: Dossier, width: float) -> Flow:
     traits = _uses(dossier.uses(sheet.TRAITS), width)
-    notes = prose(sheet.NOTES.of(dossier.character), _PROSE, width)
+    # Single line breaks are run in, to save room; a blank line still starts a paragraph.
+    text = re.sub(r"(?<=\S)[ \r]*\n(?= *\S)", "\u00a0· ", sheet.NOTES.of(dossier.character))
+    notes = prose(text, _PROSE, width)
     return [*traits, *([Strip(3)] if traits and notes else []), *notes]

@@ -6,23 +6,27 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from broquel.pdf import styles
+from broquel.pdf.blocks import joined
 from broquel.pdf.dossier import Score
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, height_of, stacked
 from broquel.pdf.pages import column_width
-from broquel.pdf.typesetting import Span, paragraph, squeezed
+from broquel.pdf.typesetting import paragraph, squeezed
 
 _GAP = 7
 _MOST_SCORES_A_ROW = 8
 _TILES_A_ROW = 3
 _EMBLEM = 44
 _MOST_WORKING_LINES = 7
+_NAME = styles.scaled(styles.BOLD, 1.15)
 _FRAME = Pen(styles.BLACK, 0.7)
 
 
 class Tile(Struct, frozen=True):
     name: str
     value: str
-    working: Sequence[Span]
+    working: Sequence[str]
+    """A paragraph each."""
+    source: str = ""
 
 
 def scores(all_scores: Sequence[Score], width: float, has_bonus: bool) -> Flow:
@@ -44,7 +48,7 @@ def scores(all_scores: Sequence[Score], width: float, has_bonus: bool) -> Flow:
     for score in all_scores:
         if score.working:
             flow += paragraph([(f"{score.name} = {score.working}", styles.SMALL)], width)
-    return [*flow, Strip(4)]
+    return [*flow, Strip(6)]
 
 
 def _score_head(score: Score, width: float) -> Flow:
@@ -96,11 +100,19 @@ def headline(tiles: Sequence[Tile], width: float) -> Flow:
         marks: list[Mark] = []
         tallest = float(_EMBLEM)
         for n, tile in enumerate(tiles[first : first + in_row]):
-            working = paragraph(tile.working, room)
+            working = [s for text in tile.working for s in paragraph([(text, styles.SMALL)], room)]
             if len(working) > _MOST_WORKING_LINES:
-                overlong += paragraph([(f"{tile.name} ", styles.LABEL), *tile.working], width)
+                whole = joined(*tile.working)
+                overlong += paragraph(
+                    [(f"{tile.name} ", styles.LABEL), (whole, styles.SMALL)], width
+                )
                 working = []
-            words = paragraph([(tile.name, styles.scaled(styles.BOLD, 1.15))], room) + working
+            words = (
+                paragraph(
+                    [(f"{tile.name}\u00a0 ", _NAME), (tile.source, styles.SMALL_ITALIC)], room
+                )
+                + working
+            )
             tallest = max(tallest, height_of(words))
             drawn = [
                 *(_roundel() if first + n else _shield()),
@@ -108,5 +120,5 @@ def headline(tiles: Sequence[Tile], width: float) -> Flow:
                 Group(_EMBLEM + _GAP, max(0, (_EMBLEM - height_of(words)) / 2), stacked(words)),
             ]
             marks.append(Group(n * (each + 12), 0, drawn))
-        flow.append(Strip(tallest + _GAP, marks))
-    return [*flow, *overlong, Strip(_GAP)]
+        flow.append(Strip(tallest + 10, marks))
+    return [*flow, *overlong, Strip(4)]

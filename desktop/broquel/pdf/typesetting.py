@@ -1,6 +1,5 @@
 """Breaking text into lines. There is no markup, so a GM's text can only ever be text."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -14,47 +13,65 @@ Span = tuple[str, Style]
 Align = Literal["left", "centre", "right"]
 
 _SHARES = {"left": 0, "centre": 0.5, "right": 1}
-_WORDS = re.compile(r" +|[^ ]+")
 _TOLERANCE = 0.01
 
 
-def _pieces(spans: Sequence[Span], width: float) -> Iterator[tuple[str, Style, float]]:
-    """Words and single spaces, with their widths. A word wider than a line comes as letters."""
+def _words(spans: Sequence[Span]) -> Iterator[list[Span]]:
+    """What lies between spaces. A word can change its style midway."""
+    word: list[Span] = []
     for text, style in spans:
-        for found in _WORDS.findall(printable(text)):
-            word = " " if found[0] == " " else found
-            size = width_of(word, style)
-            if size <= width + _TOLERANCE:
-                yield word, style, size
-            else:
-                yield from ((letter, style, width_of(letter, style)) for letter in word)
+        for position, part in enumerate(printable(text).split(" ")):
+            if position and word:
+                yield word
+                word = []
+            if part:
+                word.append((part, style))
+    if word:
+        yield word
+
+
+class _Lines:
+    def __init__(self, width: float) -> None:
+        self._width = width + _TOLERANCE
+        self._runs: list[tuple[float, Style, list[str]]] = []
+        self._x = 0.0
+        self.done: list[Line] = []
+
+    def add_word(self, word: list[Span]) -> None:
+        """One that is wider than a line is broken wherever it must be."""
+        if sum(width_of(*part) for part in word) <= self._width:
+            self._add(word, is_spaced=True)
+            return
+        letters = ((letter, style) for text, style in word for letter in text)
+        for position, letter in enumerate(letters):
+            self._add([letter], is_spaced=not position)
+
+    def _add(self, parts: list[Span], is_spaced: bool) -> None:
+        sizes = [width_of(*part) for part in parts]
+        space = width_of(" ", parts[0][1]) if is_spaced and self._runs else 0
+        if self._runs and self._x + space + sum(sizes) > self._width:
+            self.finish()
+            space = 0
+        for (text, style), size in zip(parts, sizes, strict=True):
+            if not self._runs or self._runs[-1][1] is not style:
+                self._runs.append((self._x, style, []))
+            self._runs[-1][2].append(f" {text}" if space else text)
+            self._x += space + size
+            space = 0
+
+    def finish(self) -> None:
+        if self._runs:
+            texts = [Text(x, 0, "".join(parts), style) for x, style, parts in self._runs]
+            self.done.append(Line(texts, self._x))
+        self._runs, self._x = [], 0
 
 
 def wrap(spans: Sequence[Span], width: float) -> list[Line]:
-    lines: list[Line] = []
-    runs: list[tuple[float, Style, list[str]]] = []
-    x = space = 0.0
-
-    def finish() -> None:
-        lines.append(Line([Text(at, 0, "".join(words), style) for at, style, words in runs], x))
-        runs.clear()
-
-    for word, style, size in _pieces(spans, width):
-        if word == " ":
-            space = size if runs else 0
-            continue
-        if runs and x + space + size > width + _TOLERANCE:
-            finish()
-            x = space = 0
-        if runs and runs[-1][1] is style:
-            space = space and width_of(" ", style)
-            runs[-1][2].append(f" {word}" if space else word)
-        else:
-            runs.append((x + space, style, [word]))
-        x, space = x + space + size, 0
-    if runs:
-        finish()
-    return lines
+    lines = _Lines(width)
+    for word in _words(spans):
+        lines.add_word(word)
+    lines.finish()
+    return lines.done
 
 
 def placed(line: Line, x: float, baseline: float, width: float = 0, align: Align = "left") -> Mark:

@@ -1,5 +1,6 @@
 """Fields and explained numbers as the words that paper gives them."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +10,8 @@ from broquel.core.explained import Source, Term, rows
 from broquel.core.fields import Field, Record
 from broquel.core.messages import render, tr
 from broquel.pdf.blocks import joined
+
+_LOOSE = re.compile(r"(?<=[^\W\d]|:) (?=[−+]?\d)| (?=·)")
 
 
 def sentence(text: str) -> str:
@@ -35,7 +38,7 @@ def shown(field: Field[Any], record: Record) -> str:
         case fields.Numbers():
             return ", ".join(f"{name} {number(n)}" for name, n in named_numbers(field, record))
         case fields.Records():
-            return "; ".join(_entry(field.shape, entry) for entry in value)
+            return _entries(field.shape, value)
         case fields.Rating():
             return field.show(value)
     return number(value) if isinstance(value, int) else str(value)
@@ -50,10 +53,19 @@ def keys_of(field: fields.Numbers, record: Record) -> list[str]:
     return list(dict.fromkeys([*(option.key for option in field.options), *field.of(record)]))
 
 
-def _entry(shape: fields.Shape, entry: Record) -> str:
-    first, *others = (field for field in shape.fields if shape.shows(field, entry))
-    rest = ", ".join(mentions(others, entry))
-    return f"{shown(first, entry)} ({rest})" if rest else shown(first, entry)
+def _entries(shape: fields.Shape, entries: Iterable[Record]) -> str:
+    """Each by its first field. Those that are alike in the rest are named together."""
+    alike: dict[str, list[str]] = {}
+    for entry in entries:
+        first, *others = (field for field in shape.fields if shape.shows(field, entry))
+        rest = ", ".join(mention[:1].lower() + mention[1:] for mention in mentions(others, entry))
+        alike.setdefault(f" ({rest})" if rest else "", []).append(shown(first, entry))
+    return "; ".join(", ".join(names) + rest for rest, names in alike.items())
+
+
+def bound(text: str) -> str:
+    """With no line break between a short name and its number, or before a dot in a list."""
+    return _LOOSE.sub("\u00a0", text)
 
 
 def mentions(among: Iterable[Field[Any]], record: Record) -> list[str]:
@@ -70,10 +82,14 @@ def mentions(among: Iterable[Field[Any]], record: Record) -> list[str]:
 
 def explanation(term: Term) -> str:
     """The arithmetic, then what did not count."""
-    return joined(working(term), *remarks(term)) if term.parts else ""
+    return bound(joined(working(term), *remarks(term))) if term.parts else ""
 
 
 def sources(*terms: Term) -> str:
     """Who says so, for all that counts in these numbers."""
     found = {row.source for term in terms for row in rows(term) if row.counts}
-    return ", ".join(render(source.label) for source in Source if source in found)
+    return ", ".join(source_name(source) for source in Source if source in found)
+
+
+def source_name(source: Source) -> str:
+    return render(source.label).replace(" ", "\u00a0")

@@ -4,7 +4,7 @@ from broquel.core import sheet
 from broquel.core.explained import Source, Term
 from broquel.core.fields import Record
 from broquel.core.fight.state import Combatant
-from broquel.core.messages import msg
+from broquel.core.messages import msg, msg_in
 from broquel.core.paper import Chapter, Facts, Paper, Part, Rule, Scores, Track
 from broquel.systems import paper, shared
 from broquel.systems.eido import sheet as s
@@ -47,9 +47,13 @@ _SHOTS = Chapter(
     ),
 )
 _GEAR = Chapter(
-    msg("Gear, as bLA/bLD/bLO"),
+    msg("Gear"),
     (
-        Rule(msg("Weapons"), msg("Short or ranged 0/0/0, medium 1/0/0, long 2/1/0."), _GAME),
+        Rule(
+            msg("Weapons"),
+            msg("As bLA/bLD/bLO: short or ranged 0/0/0, medium 1/0/0, long 2/1/0."),
+            _GAME,
+        ),
         Rule(msg("Shields"), msg("Small 0/2/1, large 0/3/2."), _GAME),
     ),
 )
@@ -144,10 +148,10 @@ PAPER = Paper(
         s.ATTRIBUTES,
         _attribute,
         {
-            s.VL: msg("fight"),
-            s.VE: msg("escape"),
-            s.NA: msg("attack level"),
-            s.NR: msg("resistance"),
+            s.VL: msg_in("attribute", "fight"),
+            s.VE: msg_in("attribute", "escape"),
+            s.NA: msg_in("attribute", "attack level"),
+            s.NR: msg_in("attribute", "resistance"),
         },
     ),
     headline=tuple(t.key for t in (s.DEFENCE, s.ESCAPE, s.TARGET, s.RANGED_DEFENCE, s.RESISTANCE)),

@@ -5,7 +5,7 @@ from broquel.core.arithmetic import number
 from broquel.core.board.cover import Cover
 from broquel.core.explained import Source
 from broquel.core.fields import Record
-from broquel.core.messages import msg
+from broquel.core.messages import msg, msg_in
 from broquel.core.paper import Chapter, Facts, Layers, Paper, Part, Rule, Scores, States
 from broquel.systems import hit_points, paper, shared
 from broquel.systems.two_d6 import numbers
@@ -135,11 +135,11 @@ PAPER = Paper(
         s.ATTRIBUTES,
         numbers.attribute,
         {
-            s.FR: msg("strength"),
-            s.DES: msg("dexterity"),
-            s.AGI: msg("agility"),
-            s.PER: msg("perception"),
-            s.FOV: msg("willpower"),
+            s.FR: msg_in("attribute", "strength"),
+            s.DES: msg_in("attribute", "dexterity"),
+            s.AGI: msg_in("attribute", "agility"),
+            s.PER: msg_in("attribute", "perception"),
+            s.FOV: msg_in("attribute", "willpower"),
         },
     ),
     headline=(s.DEFENCE.key, shared.INITIATIVE.key, hit_points.HP.key),

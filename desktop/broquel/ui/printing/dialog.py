@@ -5,14 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
+from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtWidgets import QListWidget, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QProgressBar, QVBoxLayout, QWidget
 
 from broquel.app.printing import Press, local_paper
 from broquel.app.workspace import Workspace
 from broquel.core.errors import BroquelError
 from broquel.core.languages import LANGUAGES, current_language, in_language
-from broquel.core.messages import counted, render, tr
+from broquel.core.messages import counted, msg_in, render, tr
 from broquel.core.saving import write_file
 from broquel.pdf.painting import Printed
 from broquel.ui.kit.buttons import check_box
@@ -75,10 +76,14 @@ class PrintDialog(Dialog):
         self._documents.setAccessibleName(tr("Document"))
         self._documents.addItems([offer.title for offer in self._offers])
         self._documents.setCurrentRow(0)
-        self._documents.setFixedHeight(34 * len(self._offers) + 8)
+        self._documents.setFixedHeight(
+            self._documents.fontMetrics().height() * len(self._offers) * 3 // 2 + 16
+        )
         self._documents.currentRowChanged.connect(self._remake)
         paper = self._workspace.setting(_PAPER_SETTING) or local_paper()
-        self._paper = Segmented(tr("Paper"), [("a4", "A4"), ("letter", tr("Letter"))], paper)
+        self._paper = Segmented(
+            tr("Paper"), [("a4", "A4"), ("letter", msg_in("paper size", "Letter"))], paper
+        )
         self._paper.chosen.connect(partial(self._workspace.remember, _PAPER_SETTING))
         self._language = ComboBox(tr("Language"), list(LANGUAGES.items()), current_language())
         for choice in (self._paper, self._language):
@@ -100,8 +105,14 @@ class PrintDialog(Dialog):
         self.add_button(tr("Cancel"), self.reject)
         if self._offers[0].markdown:
             self.add_button(tr("Export Markdown…"), self._export_markdown)
-        self.add_button(tr("Print…"), lambda: self._when_made(self._ask_for_printer))
-        self.add_button(tr("Export PDF…"), self._export, "primary")
+        self._outputs = [
+            self.add_button(tr("Print…"), lambda: self._when_made(self._ask_for_printer)),
+            self.add_button(tr("Export PDF…"), self._export, "primary"),
+        ]
+
+    def _allow_output(self, is_allowed: bool) -> None:
+        for output in self._outputs:
+            output.setEnabled(is_allowed)
 
     @property
     def _offer(self) -> Offer:
@@ -112,13 +123,14 @@ class PrintDialog(Dialog):
         return " - ".join(filter(None, (self._offer.subject, self._offer.title)))
 
     def _remake(self) -> None:
-        offer, paper, language = self._offer, self._paper.key(), self._language.key()
+        offer, paper, language = self._offer, str(self._paper.key()), str(self._language.key())
 
         def job(progress: Progress) -> Printed:
             with in_language(language):
                 return offer.pdf(Press(paper, progress))
 
         self._printed = self._waiting = None
+        self._allow_output(True)
         self._banner.hide()
         self._status.setText(tr("Making the document…"))
         self._bar.setRange(0, 0)
@@ -145,6 +157,7 @@ class PrintDialog(Dialog):
         self._bar.hide()
         self._status.setText(tr("The document could not be made."))
         self._preview.clear()
+        self._allow_output(False)
         if isinstance(error, BroquelError):
             self._banner.announce(str(error), tone="bad")
         else:
@@ -155,6 +168,7 @@ class PrintDialog(Dialog):
             then(self._printed)
         elif self._making.is_busy:
             self._waiting = then
+            self._status.setText(tr("Waiting for the document to be made…"))
 
     def _export(self) -> None:
         def chosen(path: Path) -> None:
@@ -169,7 +183,7 @@ class PrintDialog(Dialog):
     def _export_markdown(self) -> None:
         def chosen(path: Path) -> None:
             assert self._offer.markdown
-            with in_language(self._language.key()):
+            with in_language(str(self._language.key())):
                 text = self._offer.markdown()
             self._save(path, text.encode(), has_warnings=False)
 
@@ -190,14 +204,15 @@ class PrintDialog(Dialog):
             self.accept()
 
     def _ask_for_printer(self, printed: Printed) -> None:
-        printer = new_printer(self._file_name, self._paper.key())
+        printer = new_printer(self._file_name, str(self._paper.key()))
         dialog = QPrintDialog(printer, self)
         dialog.setMinMax(1, printed.pages)
         job = partial(send, printed.content, printer)
         dialog.accepted.connect(
             lambda: JobDialog(self, tr("Printing"), job, lambda _: self.accept())
         )
-        dialog.open()
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        QDialog.open(dialog)  # Its own `open` wants a receiver.
 
     def done(self, result: int) -> None:
         self._making.stop()

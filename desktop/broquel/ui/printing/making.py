@@ -33,6 +33,7 @@ class Making(QObject):
     def start(self, job: Callable[[Progress], Printed]) -> None:
         self.stop()
         self._run = Run[Printed]()
+        self.destroyed.connect(lambda _=None, cancel=self._run.cancel: cancel.set())
         self._worker = Thread(target=copy_context().run, args=(self._run.work, job))
         self._worker.start()
         self._timer.start()

@@ -16,7 +16,7 @@ _PRINT_DPI = 300
 _POINTS_AN_INCH = 72
 
 
-def document_of(content: bytes, owner: QObject | None = None) -> QPdfDocument:
+def document_of(content: bytes, owner: QObject) -> QPdfDocument:
     document = QPdfDocument(owner)
     buffer = QBuffer(document)
     buffer.setData(QByteArray(content))
@@ -76,7 +76,8 @@ def _chosen_pages(printer: QPrinter, count: int) -> list[int]:
 
 def send(content: bytes, printer: QPrinter, progress: Callable[[int, int], None]) -> None:
     """Print the pages that `printer` asks for. It touches no widget, so it can run as a job."""
-    document, painter = document_of(content), QPainter()
+    owner, painter = QObject(), QPainter()
+    document = document_of(content, owner)
     pages = _chosen_pages(printer, document.pageCount())
     if not pages:
         raise BroquelError(msg("The document has none of those pages."))

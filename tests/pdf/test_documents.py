@@ -1,0 +1,169 @@
+"""Every document of every game, in each language and on both papers."""
+
+import pytest
+
+from broquel.app import forecasting, printing
+from broquel.core import sheet
+from broquel.core.arithmetic import number, working
+from broquel.core.fight.narration import Narrator
+from broquel.core.fight.state import alone
+from broquel.core.languages import LANGUAGES, in_language
+from broquel.core.messages import render, tr
+from broquel.core.odds import percent
+from broquel.core.rolling import RandomDice
+from broquel.forecast.wording import headline
+from broquel.systems import GAMES, game_named
+from tests.pdf.making import sample, sample_fight
+from tests.pdf.reading import Read
+
+SIZES = {"a4": (595, 842), "letter": (612, 792)}
+
+
+@pytest.fixture(params=LANGUAGES)
+def language(request):
+    with in_language(request.param):
+        yield request.param
+
+
+@pytest.fixture(params=SIZES)
+def press(request):
+    return printing.Press(request.param)
+
+
+@pytest.fixture(params=[game.key for game in GAMES])
+def campaign(request, language):
+    return sample(request.param, language)
+
+
+@pytest.fixture
+def game(campaign):
+    return game_named(campaign.system)
+
+
+@pytest.fixture
+def read(language, press):
+    """Reads a document back, and checks what is true of them all."""
+
+    def check(printed):
+        document = Read(printed)
+        assert printed.warnings == ()
+        assert document.size == SIZES[press.paper]
+        assert document.faults() == []
+        assert document.bookmarks
+        structure = document.structure
+        assert structure.root_object["/Lang"].startswith(language)
+        assert structure.metadata.title
+        for font in structure.pages[0]["/Resources"]["/Font"].values():
+            assert "/FontFile2" in font["/FontDescriptor"]
+        return document
+
+    return check
+
+
+def belongings(game, character):
+    fighter = alone(character)
+    yield from (fighter.name, *sheet.NOTES.of(character).split())
+    for profile in fighter.profiles:
+        yield from (profile.name, *sheet.NOTES.of(profile.values).split())
+        if profile.kind != sheet.TRAITS:
+            yield game.describe(fighter, profile)
+    yield from map(sheet.NAME.of, sheet.POOLS.of(character))
+
+
+def test_a_sheet_has_the_screens_numbers_with_their_working(game, campaign, press, read):
+    document = read(printing.sheets(campaign, campaign.characters, press))
+    assert len(document.pages) == len(campaign.characters)
+    for character, page in zip(campaign.characters, document.pages, strict=True):
+        assert document.lacks(belongings(game, character)) == []
+        assert tr("Page {n} of {total}", n=1, total=1) in page
+        for stat in game.stats(alone(character), campaign.rulings):
+            assert number(stat.term.value, stat.signed) in page.split()
+            assert stat.term.label in document
+            if not stat.key.startswith("ip."):  # Its terms are the rows of a table.
+                assert working(stat.term) in document
+            for state in stat.states:
+                assert f"{render(state.label)} {state.value} {working(state)}" in document
+
+
+def test_a_blank_sheet_is_one_page_of_names_without_values(game, campaign, press, read):
+    document = read(printing.blank_sheet(campaign, press))
+    assert len(document.pages) == 1
+    assert document.lacks(game.paper().formulas.values()) == []
+    stats = game.stats(alone({"name": ""}), campaign.rulings)
+    assert document.lacks(stat.term.label for stat in stats) == []
+    assert not {"0", "+0"} & set(document.text.split())
+
+
+def test_cards_lose_nothing(game, campaign, press, read):
+    document = read(printing.cards(campaign, campaign.characters, press))
+    for character in campaign.characters:
+        assert document.lacks(belongings(game, character)) == []
+        for stat in game.stats(alone(character), campaign.rulings):
+            if not stat.key.startswith("save."):  # Saves stand under their abilities.
+                assert (
+                    f"{render(stat.term.label)} {number(stat.term.value, stat.signed)}" in document
+                )
+
+
+@pytest.fixture
+def forecast(monkeypatch, game, campaign):
+    """A short one, since the same is printed on both papers."""
+    short = forecasting.forecast_encounter(game, campaign, campaign.encounters[0], fights=3)
+    monkeypatch.setattr(forecasting, "forecast_encounter", lambda *_, **__: short)
+    return short
+
+
+def test_a_pack_has_all_that_runs_the_fight(game, campaign, press, read, forecast):
+    record = campaign.encounters[0]
+    document = read(printing.pack(campaign, record, press))
+    fight = campaign.fight(game, record, RandomDice(0)).fight
+    assert document.lacks([*sheet.NOTES.of(record).split(), headline(forecast)]) == []
+    assert document.lacks(getattr(fight.board, "names", ())) == []
+    for title in (tr("Board"), tr("Tracker"), tr("Odds"), tr("Forecast")):
+        assert title in document.bookmarks
+    for position, fighter in enumerate(fight.present, 1):
+        assert f"{position} {fighter.name}" in document
+        if not fighter.is_player:
+            assert document.lacks(belongings(game, fighter.sheet)) == []
+            assert document.bookmarks.count(sheet.NAME.of(fighter.sheet)) == 1
+    odds = forecasting.odds_table(game, fight)
+    for row in odds.rows:
+        enemy = next(t for t in odds.targets if t.fighter.team != row.attacker.fighter.team)
+        cell = odds.cell(row, enemy)
+        chance = "–" if cell.refusal else percent(cell.hit)
+        assert f"{render(row.attacker.label)} {row.weapon.name} {chance}" in document
+
+
+@pytest.mark.parametrize("for_players", [False, True])
+def test_a_log_has_every_line_and_roll(campaign, language, press, read, for_players):
+    game, history = sample_fight(campaign.system, language)
+    document = read(printing.log(game, history, campaign.name, for_players, press))
+    narrator = Narrator(history.fight, for_players)
+    lines = [line for step in history.done[1:] for line in narrator.lines(step)]
+    sums = [sum for line in lines for sum in line.arithmetic]
+    assert sums
+    # Where a line wraps, its arithmetic is read between its halves.
+    assert (
+        document.lacks(w for text in (*sums, *(line.text for line in lines)) for w in text.split())
+        == []
+    )
+    assert document.lacks(sum[:40] for sum in sums) == []
+    for title in (
+        tr("Who fought"),
+        tr("Round {n}", n=1),
+        tr("Health over the rounds"),
+        tr("Summary"),
+    ):
+        assert title in document.bookmarks
+    assert tr("Page {n} of {total}", n=1, total=len(document.pages)) in document
+
+
+def test_the_reference_is_one_page(game, campaign, press, read):
+    document = read(printing.reference(campaign, press))
+    assert len(document.pages) == 1
+    rules = [rule for chapter in game.paper().rules(campaign.rulings) for rule in chapter.rules]
+    assert (
+        document.lacks(w for rule in rules for w in (rule.name, rule.text, rule.source.label)) == []
+    )
+    assert document.lacks(field.label for field in game.schema.rulings.fields) == []
+    assert document.lacks(condition.description for condition in game.conditions) == []

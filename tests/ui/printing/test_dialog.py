@@ -1,0 +1,215 @@
+import errno
+import os
+import threading
+
+import pytest
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
+
+from broquel.app import printing
+from broquel.app.desk import Desk
+from broquel.app.fights import begin_fight
+from broquel.app.importing import carry_out, plan_import
+from broquel.app.workspace import Workspace
+from broquel.core.errors import BadInput, BroquelError
+from broquel.core.fight.actions import Start
+from broquel.core.messages import msg
+from broquel.core.rolling import RandomDice
+from broquel.ui.kit.theme import Theme, apply_theme
+from broquel.ui.printing import commands
+from broquel.ui.printing.dialog import Offer, PrintDialog
+from broquel.ui.printing.preview import Preview, new_printer, send
+from tests.pdf.making import AWKWARD, case, png
+from tests.pdf.reading import Read
+from tests.ui import driving as gm
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "en_GB.UTF-8")
+    workspace = Workspace(tmp_path / "library.broquel", create=True)
+    plan = plan_import(workspace, case("2d6-duel"))
+    carry_out(workspace, plan)
+    yield Desk(workspace, plan.head.id)
+    workspace.close()
+
+
+@pytest.fixture
+def window():
+    window = QWidget()
+    window.resize(900, 600)
+    return gm.show(window)
+
+
+@pytest.fixture
+def out(tmp_path):
+    (tmp_path / "Sessão 1").mkdir()
+    return tmp_path / "Sessão 1" / "out.pdf"
+
+
+def iria(desk):
+    return next(c for c in desk.everything("characters") if c["name"] == "Iria")
+
+
+def previewed(dialog):
+    gm.wait_until(lambda: not gm.find_all(dialog, "Making the document", QProgressBar))
+    document = dialog.findChild(Preview).document()
+    return " ".join(document.getAllText(page).text() for page in range(document.pageCount()))
+
+
+def exported(path):
+    """Enter, and a name in the file picker."""
+    gm.press("Return")
+    suggested = gm.answer_file_dialog(path)
+    gm.wait_until(path.exists)
+    return Read(path.read_bytes()), suggested
+
+
+def test_one_character_is_exported_with_enter_and_a_name(window, desk, out):
+    commands.print_characters(window, desk, [iria(desk)["id"]])
+    document, suggested = exported(out)
+    assert suggested == "Iria - Character sheet.pdf"
+    assert (len(document.pages), "Shield lost 9" in document) == (1, True)
+    assert "Saved out.pdf" in gm.texts(window)
+    assert gm.top() is window
+
+
+def test_the_preview_follows_the_choices_and_the_paper_is_remembered(window, desk, out):
+    ids = [character["id"] for character in desk.everything("characters")]
+    dialog = commands.print_characters(window, desk, ids)
+    assert "Salteador" in previewed(dialog)
+    assert f"{len(ids)} pages" in gm.texts(dialog)
+    gm.press("Down")
+    assert "NPC cards" in previewed(dialog)
+    gm.click(dialog, "Letter")
+    gm.choose(dialog, "Language", "Galego")
+    gm.click(dialog, "Export PDF…")
+    gm.answer_file_dialog(out)
+    gm.wait_until(out.exists)
+    assert Read(out.read_bytes()).structure.root_object["/Lang"] == "gl"
+    commands.print_reference(window, desk)
+    document, _ = exported(out.with_name("reference.pdf"))
+    assert (document.size, "Order of play" in document) == ((612, 792), True)
+
+
+def test_the_screens_theme_does_not_reach_the_paper(qapp, window, desk, out):
+    commands.print_characters(window, desk, [])
+    light, _ = exported(out)
+    apply_theme(qapp, Theme.DARK)
+    commands.print_characters(window, desk, [])
+    assert exported(out.with_name("dark.pdf"))[0].content == light.content
+
+
+def test_an_encounter_is_exported_as_its_pack(window, desk, out):
+    commands.print_encounter(window, desk, desk.everything("encounters")[0]["id"])
+    assert {"Tracker", "Salteador", "Odds", "Forecast"} <= set(exported(out)[0].bookmarks)
+
+
+def test_a_log_is_exported_for_the_gm_or_as_markdown_for_the_players(window, desk, out):
+    live = begin_fight(desk, desk.everything("encounters")[0])
+    live.do([Start()], RandomDice(1))
+    commands.print_log(window, live)
+    assert "16/16" in exported(out)[0]
+    dialog = commands.print_log(window, live)
+    gm.click_row(gm.find(dialog, "Document"), "Players' log")
+    gm.click(dialog, "Export Markdown…")
+    gm.answer_file_dialog(out.with_suffix(".md"))
+    text = out.with_suffix(".md").read_text("utf-8")
+    assert ("Salteador" in text, "16/16" in text) == (True, False)
+
+
+def test_a_name_stays_text_and_its_portrait_is_printed(window, desk, out):
+    portrait = desk.workspace.keep_picture(png())
+    desk.put(
+        "characters", record := {**iria(desk), "name": AWKWARD, "portrait": portrait}, msg("Edit")
+    )
+    commands.print_characters(window, desk, [record["id"]])
+    document, suggested = exported(out)
+    assert (AWKWARD in document, len(document.pictures())) == (True, 1)
+    assert "/" not in suggested
+
+
+def test_a_warning_stays_on_screen_after_the_export(window, desk, out):
+    broken = {**iria(desk), "portrait": desk.workspace.keep_picture(b"broken")}
+    desk.put("characters", broken, msg("Edit"))
+    dialog = commands.print_characters(window, desk, [broken["id"]])
+    exported(out)
+    assert any("portrait of Iria" in text for text in gm.texts(dialog))
+
+
+def test_a_full_disk_is_told_and_the_dialog_stays(window, desk, out, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "")
+
+    dialog = commands.print_reference(window, desk)
+    previewed(dialog)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fail)
+        gm.press("Return")
+        gm.answer_file_dialog(out)
+    assert any("the disk is full" in text for text in gm.texts(dialog))
+    assert list(out.parent.iterdir()) == []
+    assert "Order of play" in exported(out)[0]
+
+
+def test_a_long_job_shows_progress_and_cancel_stops_it(window, desk, out):
+    stopped = threading.Event()
+
+    def endless(press):
+        try:
+            while not stopped.wait(0.005):
+                press.progress(3, 10)
+        finally:
+            stopped.set()
+
+    dialog = PrintDialog(window, desk.workspace, [Offer("Long", "", endless)])
+    try:
+        gm.wait_until(lambda: gm.find(dialog, "Making the document", QProgressBar).value() == 3)
+        gm.press("Return")
+        gm.answer_file_dialog(out)
+        gm.click(dialog, "Cancel")
+        assert stopped.wait(10)
+    finally:
+        stopped.set()
+    assert not out.exists()
+
+
+def test_a_document_that_cannot_be_made_says_why(window, desk):
+    def refuse(press):
+        raise BadInput("no room on the board")
+
+    dialog = PrintDialog(window, desk.workspace, [Offer("Pack", "", refuse)])
+    assert previewed(dialog) == ""
+    assert "no room on the board" in gm.texts(dialog)
+    assert not gm.find(dialog, "Export PDF…").isEnabled()
+
+
+def test_print_sends_every_page_to_the_printer(window, desk, out):
+    ids = [character["id"] for character in desk.everything("characters")]
+    dialog = commands.print_characters(window, desk, ids)
+    previewed(dialog)
+    gm.click(dialog, "Print…")
+    asking = gm.top_dialog(QPrintDialog)
+    target = asking.findChild(QLineEdit, "filename")
+    if target is None or not target.isEnabled():
+        pytest.skip("the system's print dialog would use a real printer")
+    gm.fill(target, str(out))
+    gm.click(asking, "Print")
+    gm.wait_for_jobs()
+    document = Read(out.read_bytes())
+    assert (len(document.pages), document.size) == (len(ids), (595, 842))
+    assert 0.005 < document.darkness() < 0.1
+
+
+def test_a_range_of_pages_prints_only_those(desk, out):
+    campaign = desk.load()
+    content = printing.sheets(campaign, campaign.characters).content
+    printer = new_printer("Sheets", "a4")
+    printer.setOutputFormat(QPrinter.OutputFormat.PdfFormat)
+    printer.setOutputFileName(str(out))
+    printer.setFromTo(2, 2)
+    send(content, printer, lambda done, total: None)
+    assert len(Read(out.read_bytes()).pages) == 1
+    printer.setFromTo(90, 99)
+    with pytest.raises(BroquelError, match="none of those pages"):
+        send(content, printer, lambda done, total: None)
