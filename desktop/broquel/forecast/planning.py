@@ -1,7 +1,7 @@
 """One combatant's turn: whom to go for, from where, and with what."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from operator import not_
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,8 +16,8 @@ from broquel.core.fight.events import Update, applied
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.items import Profile
-from broquel.forecast.appraisal import Appraiser, Ploy, Uses, crowd
-from broquel.forecast.footing import NO_PATH, Footing, Spot
+from broquel.forecast.appraisal import Appraiser, Ploy, crowd
+from broquel.forecast.footing import NO_PATH, Footing, Goal, Spot
 
 _FRIENDLY_FIRE = 2
 """Harm to an ally counts this many times against an area."""
@@ -64,7 +64,7 @@ class Turn:
     def _first_of(self, ranks: slice) -> Plan | None:
         for target in self._targets:
             for ploy in self._ploys(target)[ranks]:
-                for spot in self._footing.within_turn(partial(self._bears, ploy.uses, target)):
+                for spot in self._footing.within_turn(self._bearing(ploy, target)):
                     if plan := self._from(spot, target):
                         return plan
         return None
@@ -82,10 +82,8 @@ class Turn:
         return None if stop == here else Plan((Move(self._me.id, stop),))
 
     def _towards(self, ranks: slice) -> Spot:
-        wanted = [(p.uses, target) for target in self._targets for p in self._ploys(target)[ranks]]
-        if not wanted:
-            return self._footing.here
-        return self._footing.towards(lambda spot: any(self._bears(*w, spot) for w in wanted))
+        goals = [self._bearing(ploy, t) for t in self._targets for ploy in self._ploys(t)[ranks]]
+        return self._footing.towards(goals)
 
     def _gesture(self) -> Plan:
         """An attack that cannot harm may still matter: some creatures leave once they strike."""
@@ -104,10 +102,11 @@ class Turn:
         """With nothing else to do, it goes to an enemy that the rules keep from coming to it."""
         ground = self._footing
         rooted = [t for t in self._targets if any(self._game.move_objections(self._fight, t))]
-        if not rooted:
-            return Plan()
-        stop = ground.towards(lambda spot: any(not ground.distance(spot, t) for t in rooted))
-        return Plan(tuple(self._approach(stop)))
+
+        def beside(target: Combatant) -> Goal:
+            return Goal(target, not_, lambda spot: not ground.distance(spot, target))
+
+        return Plan(tuple(self._approach(ground.towards(list(map(beside, rooted))))))
 
     def healing(self) -> Plan | None:
         me = self._me
@@ -119,7 +118,7 @@ class Turn:
         cures = [cure for cure in cures if not self._appraiser.worth(me, cure, me)]
         for ally in self._in_need() if cures else ():
             for cure in sorted(cures, key=lambda c: -sheet.HEAL.dice(c.values).highest):
-                for spot in self._footing.within_turn(partial(self._reaches, cure, ally)):
+                for spot in self._footing.within_turn(self._goal([cure], ally)):
                     return Plan((*self._approach(spot), Cast(me.id, cure.id, (ally.id,))), 1)
         return None
 
@@ -134,10 +133,17 @@ class Turn:
             if game.health.takes_turn(ally, fight.rulings) or not lingers(game, fight, ally)
         ]
 
-    def _bears(self, uses: Uses, target: Combatant, spot: Spot) -> bool:
-        """Whether, from `spot`, every part that can harm the target reaches it."""
-        harmful = (use for use in uses if self._appraiser.worth(self._me, use, target))
-        return all(self._reaches(use, target, spot) for use in harmful)
+    def _bearing(self, ploy: Ploy, target: Combatant) -> Goal:
+        """Somewhere from which every part that can harm the target reaches it."""
+        harmful = {u.id: u for u in ploy.uses if self._appraiser.worth(self._me, u, target)}
+        return self._goal(list(harmful.values()), target)
+
+    def _goal(self, uses: Sequence[Profile], target: Combatant) -> Goal:
+        return Goal(
+            target,
+            lambda distance: all(self._in_range(use, target, distance) for use in uses),
+            lambda spot: all(self._reaches(use, target, spot) for use in uses),
+        )
 
     def _reaches(self, use: Profile, target: Combatant, spot: Spot) -> bool:
         if target.id == self._me.id:
