@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from broquel.app.desk import Desk
 from broquel.core import encounter, sheet
 from broquel.core.campaign import KINDS, Kind, SavedFight, read_record
+from broquel.core.errors import at
 from broquel.core.fields import MAX_NAME, Record
 from broquel.core.fight.events import Enter, Event, Step, Update
 from broquel.core.names import fold, new_id
@@ -18,6 +19,7 @@ from broquel.core.schema import CATEGORY
 from broquel.exchange.casting import tied
 from broquel.exchange.item_ids import with_ids_of
 from broquel.exchange.report import Reading
+from broquel.exchange.sheets.updating import filled, updated
 from broquel.storage.journal import Change
 from broquel.systems import game_named
 
@@ -72,6 +74,7 @@ class Merger:
     def __init__(self, shelf: Shelf, reading: Reading, clash: Clash) -> None:
         self._shelf, self._reading, self._clash = shelf, reading, clash
         self._game = game_named(reading.campaign.system)
+        self._filled = filled(reading.tables)
         self._characters = reading.campaign.characters_by_id
         self._ids: dict[Kind, dict[str, str]] = {kind: {} for kind in KINDS}
         """The id that each of the file's records has in the library."""
@@ -106,12 +109,16 @@ class Merger:
     def _updated(self, kind: Kind, twin: Record, record: Record) -> Record:
         if sheet.ID.of(twin) != sheet.ID.of(record):
             record = with_ids_of(twin, record)
-        fills = self._reading.fills
         if self._reading.is_whole:
             return record
-        kept = _THE_GMS_OWN if fills is None else twin.keys() - fills
-        merged = {**{key: twin[key] for key in kept if key in twin}, **record}
-        return merged if merged in (twin, record) else read_record(self._game, kind, merged)
+        if self._reading.tables:
+            merged = updated(twin, record, self._filled)
+        else:
+            merged = {**{key: twin[key] for key in _THE_GMS_OWN if key in twin}, **record}
+        if merged in (twin, record):
+            return merged
+        with at(sheet.NAME.of(record)):
+            return read_record(self._game, kind, merged)
 
     def _linked(self, kind: Kind, record: Record) -> Record:
         """With the ids that the records it refers to have in the library."""

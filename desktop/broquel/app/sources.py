@@ -20,7 +20,7 @@ def read_source(path: Path, wishes: Wishes, lenient: bool) -> list[Reading]:
     """One reading for a file, and one for each campaign of a library."""
     if not is_database(path):
         return [read_file(path, wishes=wishes, lenient=lenient)]
-    with closing(Workspace(path)) as other:
+    with closing(Workspace(path, read_only=True)) as other:
         campaigns = [Desk(other, head.id).load() for head in other.campaigns()]
     if not campaigns:
         raise BadInput(msg("the library has no campaigns"), str(path))

@@ -1,5 +1,6 @@
 """Reading any file that a GM brings. The format is recognised from the content."""
 
+import re
 import unicodedata
 from pathlib import Path
 
@@ -21,6 +22,8 @@ MAX_PLAIN_TEXT = 50_000_000
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TOO_LARGE = msg("it is larger than {n} MB", n=MAX_BYTES // 10**6)
+_FENCED = re.compile(r"```\w*(\n[^`]*)```")
+"""Text that was copied from a chat or a forum, with its Markdown fence."""
 _PLAIN = Wishes()
 
 
@@ -92,6 +95,8 @@ def _read_bytes(content: bytes, name: str, wishes: Wishes) -> Reading:
 
 
 def _read_text(text: str, name: str, wishes: Wishes) -> Reading:
+    if fenced := _FENCED.fullmatch(text.strip()):
+        text = fenced[1]
     if not text.strip():
         raise BadInput(msg("it is empty"))
     if looks_like_json(text):

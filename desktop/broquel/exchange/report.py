@@ -77,8 +77,6 @@ class Reading(Struct, frozen=True):
     """The file does not say which game it is for."""
     is_whole: bool = False
     """The file is a campaign with a name of its own, and no mere list of records."""
-    fills: frozenset[str] | None = None
-    """The only fields that a spreadsheet has columns for. An update leaves the others alone."""
 
     @property
     def unread(self) -> list[Finding]:

@@ -29,7 +29,7 @@ def read_delimited(text: str, named: bool) -> Table | None:
     merits = {s: (familiarity(rows), _width(rows)) for s, rows in samples.items()}
     separator = max(merits, key=lambda s: merits[s])
     known, width = merits[separator]
-    is_list = known > 1 and any(len(r) > 1 and any(map(is_name, r)) for r in samples[separator])
+    is_list = known > 2 and any(len(r) > 1 and any(map(is_name, r)) for r in samples[separator])
     if not (is_list if named else known or width > 1):
         return None
     try:

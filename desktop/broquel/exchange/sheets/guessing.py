@@ -15,7 +15,15 @@ from broquel.exchange.sheets import words
 from broquel.exchange.sheets.headers import headed
 from broquel.exchange.sheets.markup import plain
 from broquel.exchange.sheets.matching import match_columns
-from broquel.exchange.sheets.slots import CHARACTERS, GAME, GEAR, NOTHING, contents, slots_of
+from broquel.exchange.sheets.slots import (
+    CHARACTERS,
+    GAME,
+    GEAR,
+    NOTHING,
+    contents,
+    slots_of,
+    spellings,
+)
 from broquel.exchange.sheets.table import Table
 from broquel.exchange.sheets.words import phrase
 from broquel.systems import GAMES, game_named
@@ -50,22 +58,15 @@ class Page:
     def guess(self, game: Game) -> tuple[str, int]:
         """What its rows are in `game`, and how many of its headers that explains."""
         found = {}
-        for holds in contents(game):
+        for holds, label in contents(game).items():
             targets, familiar = match_columns(slots_of(game, holds), self.columns, {})
             if (holds == GEAR) == (CATEGORY in targets):
-                is_named = sheet.NAME.key in targets
-                found[holds] = (
-                    familiar + is_named + 2 * self._is_titled(holds),
-                    familiar,
-                    is_named,
-                )
+                titles = (*spellings(holds, label), *words.HEADERS.get(holds, ()))
+                is_named, is_said = sheet.NAME.key in targets, phrase(self.title) in titles
+                merit = familiar + is_named + 2 * (is_said or holds == GEAR)
+                found[holds] = merit, familiar if is_named or familiar > 1 else 0
         holds = max(found, key=lambda key: found[key][0])
-        _, familiar, is_named = found[holds]
-        return (holds, familiar) if is_named or familiar > 1 else (NOTHING, 0)
-
-    def _is_titled(self, holds: str) -> bool:
-        names = (phrase(holds), *words.HEADERS.get(holds, ()))
-        return phrase(self.title) in names
+        return (holds, found[holds][1]) if found[holds][1] else (NOTHING, 0)
 
     def stated_games(self) -> set[str]:
         slots = slots_of(GAMES[0], CHARACTERS)

@@ -85,12 +85,11 @@ def familiarity(rows: Sequence[Sequence[str]]) -> int:
 def headed(table: Table) -> tuple[Table, int]:
     """The table with a record to a row, and the position of its header row."""
     rows = table.rows[:HEADER_ROWS]
-    merits = [(_merit(row), any(map(is_name, row)), sum(map(bool, row))) for row in rows]
-    if not merits:
-        return table, 0
-    best = max(merits)
+    merits = [(_merit(row), sum(map(bool, row))) for row in rows]
+    named = [n for n, row in enumerate(rows) if any(map(is_name, row[:200]))]
+    listing = [n for n in named if merits[n][0] > 1]
     column = _first_column(rows)
-    if best[0] <= 1 and _merit(column) > 2 and any(map(is_name, column)):
+    if not listing and any(is_name(rows[n][0]) for n in named) and _merit(column) > 2:
         turned = list(zip_longest(*table.rows, fillvalue=""))
         return Table(table.name, turned, table.hidden, turned=True), 0
-    return table, merits.index(best)
+    return table, max(listing or range(len(rows)), key=merits.__getitem__, default=0)

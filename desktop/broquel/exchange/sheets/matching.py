@@ -1,5 +1,6 @@
 """Which slot each column fills, judged by its header, its neighbours and its cells."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -26,6 +27,7 @@ from broquel.systems import GAMES
 
 _FEET_FROM = {sheet.SPEED.key: 20, "reach": 5, sheet.RANGE.key: 60}
 """A column of bare lengths is in feet if all are multiples of 5, and one is at least this."""
+_BARE_LENGTH = re.compile(r"\+?([0-9]{1,5})(?:[.,]0+)?(?: ?/ ?[0-9]+)?")
 
 
 class Matcher:
@@ -104,9 +106,12 @@ class Matcher:
         """A bare "Damage" or "Damage 2" is a weapon's."""
         entry = int(header[-1]) if header[-1].isdecimal() and len(header[-1]) < 4 else 0
         rest = header[:-1] if entry else header
-        if entry or rest not in words.VAGUE:
-            alike = self.slots.in_items.get(sheet.WEAPONS, {}).get(rest, ())
-            yield from self._at([slot for slot in alike if self._is_own(slot)], entry)
+        alike = [
+            s for s in self.slots.in_items.get(sheet.WEAPONS, {}).get(rest, ()) if self._is_own(s)
+        ]
+        if not entry and rest in words.VAGUE:
+            alike = [s for s in alike if isinstance(s.field, Choice) and not s.field.open]
+        yield from self._at(alike, entry)
 
     def _is_own(self, slot: Slot) -> bool:
         return slot.field in self.slots.game.schema.own_fields(slot.items)
@@ -163,8 +168,7 @@ def _gives(slot: Slot, cell: str) -> bool:
 
 
 def _are_feet(key: str, cells: Sequence[str]) -> bool:
-    bare = [cell.partition("/")[0] for cell in cells if cell.replace("/", "").isdecimal()]
-    lengths = [int(cell) for cell in bare if 0 < len(cell) < 6]
+    lengths = [int(bare[1]) for cell in cells if (bare := _BARE_LENGTH.fullmatch(cell))]
     if not lengths or key not in _FEET_FROM:
         return False
     return all(n % 5 == 0 for n in lengths) and max(lengths) >= _FEET_FROM[key]

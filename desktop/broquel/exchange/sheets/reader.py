@@ -56,10 +56,8 @@ def read_tables(tables: Sequence[Table], name: str, wishes: Wishes) -> Reading:
         report.append(Finding("unread", "", "", cause if sheets else msg("it is empty")))
     campaign = Campaign(name, game.key, game.new_rulings, tuple(gear), characters=tuple(characters))
     accounts = tuple(each.account for each in sheets)
-    fills = frozenset(c.target.partition("/")[0] for each in accounts for c in each.columns)
-    return Reading(
-        campaign, tuple(report), msg("Spreadsheet"), accounts, GAME.key not in fills, fills=fills
-    )
+    is_open = all(column.target != GAME.key for each in accounts for column in each.columns)
+    return Reading(campaign, tuple(report), msg("Spreadsheet"), accounts, is_open)
 
 
 class _Sheet:

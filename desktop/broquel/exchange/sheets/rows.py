@@ -135,25 +135,24 @@ class Row:
         """Merge a cell's first item with the columns of its number, and return the others."""
         assert source.slot
         key, entry = source.slot.items, self._entry(source.slot)
-        own = list(found)
-        if not entry and not self._verbatim:
-            # "Full attack" repeats "Attack". Armour with no numbers would leave its wearer none.
-            own = [item for item in found if _singular(item) not in self._attacks]
-            own = [i for i in own if key != sheet.ARMOUR or _is_known(i, key, gear)]
-            self._attacks |= {_singular(item) for item in own if sheet.DAMAGE.key in item}
+        is_sifted = not entry and not self._verbatim
+        own = [item for item in found if not is_sifted or self._is_wanted(key, item, gear)]
         if len(own) < len(found) and f"{render(source.title)}: {text}" not in self._notes:
             self._keep(source, text, "text")
         entry |= {**own[0], **entry} if own else {}
         return [(key, dict(item)) for item in own[1:]]
 
-
-def _is_known(item: Record, key: str, gear: GearList) -> bool:
-    has_numbers = bool(item.keys() - {sheet.ID.key, sheet.NAME.key})
-    return has_numbers or (key, fold(sheet.NAME.of(item))) in gear
-
-
-def _singular(item: Record) -> tuple[str, str]:
-    return fold(sheet.NAME.of(item)).removesuffix("s"), sheet.KIND.of(item)
+    def _is_wanted(self, key: str, item: Record, gear: GearList) -> bool:
+        name = fold(sheet.NAME.of(item))
+        if sheet.DAMAGE.key in item or "to_hit" in item:
+            # A "Full attack" column repeats "Attack", with "claws" for "claw".
+            attack = name.removesuffix("s"), sheet.KIND.of(item)
+            is_new = attack not in self._attacks
+            self._attacks.add(attack)
+            return is_new
+        # Armour with no numbers would leave its wearer worse off than none.
+        has_numbers = bool(item.keys() - {sheet.ID.key, sheet.NAME.key})
+        return key != sheet.ARMOUR or has_numbers or (key, name) in gear
 
 
 def _joined(slot: Slot, earlier: Any, value: Any) -> object:

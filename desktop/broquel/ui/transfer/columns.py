@@ -58,7 +58,7 @@ class ColumnList(QWidget):
         plain_table(self._table, (200, 320, 200), 34)
         top = row(self._sheets, label(tr("Its rows are")), self._holds, STRETCH)
         top.addWidget(muted(tr("Your changes are remembered for the next file.")))
-        column(top, (self._table, 1), margin=8, on=self)
+        column(8, top, (self._table, 1), on=self)
 
     @property
     def _current(self) -> tuple[Game, TableReading]:

@@ -23,10 +23,10 @@ class FindingList(QWidget):
         self._list = Listing(tr("Report"), columns)
         self._whole = label(wrap=True)
         self._list.selectionModel().currentRowChanged.connect(lambda at: self._tell(at.row()))
-        column(self._filters, (self._list, 1), self._whole, margin=8, on=self)
+        column(8, self._filters, (self._list, 1), self._whole, on=self)
 
     def show_files(self, files: Read) -> None:
-        titles = {**FATES, _NOTICES: msg("Guesses")}
+        titles = {str(fate): title for fate, title in FATES.items()} | {_NOTICES: msg("Guesses")}
         self._groups = {key: [] for key in titles}
         for name, reading in files:
             for finding in reading.report:

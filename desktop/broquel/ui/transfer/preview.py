@@ -33,7 +33,6 @@ class PreviewDialog(Dialog):
     def __init__(self, parent: QWidget, draft: Draft, on_done: Callable[[str], object]) -> None:
         super().__init__(parent, tr("Import"))
         self._parent, self._draft, self._on_done = parent, draft, on_done
-        self._plan: Plan | None = None
         self._read_with = draft.system, dict(draft.choices)
         self._title, self._about = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self._banner, self._outcome = Banner(), ElidedLabel(role="muted")
@@ -69,7 +68,7 @@ class PreviewDialog(Dialog):
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName(tr("Preview"))
         listed = QWidget()
-        column(self._records, margin=8, on=listed)
+        column(8, self._records, spacing=0, on=listed)
         self._tabs.addTab(listed, literal(tr("Records")))
         self._tabs.addTab(self._columns, literal(tr("Columns")))
         self._tabs.addTab(self._findings, literal(tr("Report")))
@@ -92,10 +91,10 @@ class PreviewDialog(Dialog):
         self._show_plan()
 
     def _show_plan(self) -> None:
+        plan: Plan | None = None
         try:
-            plan = self._plan = self._draft.plan()
+            plan = self._draft.plan()
         except BroquelError as error:
-            plan = self._plan = None
             self._banner.announce(str(error), tone="bad")
         else:
             self._warn()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from broquel.app.importing import Plan
 from broquel.app.merging import Outcome
 from broquel.core import sheet
+from broquel.core.arithmetic import number
 from broquel.core.encounter import COMBATANTS
 from broquel.core.fight.state import alone
 from broquel.core.game import Game
@@ -58,9 +59,12 @@ def _numbers(game: Game, outcome: Outcome) -> Words:
         return sheet.NOTES.of(record)
     fighter = alone(record)
     stats = game.stats(fighter, {})
-    main = [f"{s.term.label} {s.term.value:{'+' if s.signed else ''}}" for s in stats[:2]]
-    attacks = [
-        f"{weapon.name} {game.attack_bonus(fighter, weapon).value:+} ({game.describe(fighter, weapon)})"
-        for weapon in fighter.held(sheet.WEAPONS)
+    parts = [
+        f"{stat.term.label} {number(stat.term.value, stat.signed)}"
+        for stat in stats
+        if stat.group == stats[0].group
     ]
-    return " · ".join((*main, *attacks))
+    for weapon in fighter.held(sheet.WEAPONS):
+        bonus, does = game.attack_bonus(fighter, weapon).value, game.describe(fighter, weapon)
+        parts.append(f"{weapon.name} {number(bonus, True)} ({does})")
+    return " · ".join(parts)

@@ -53,7 +53,7 @@ class ImportPage(Dialog):
         super().__init__(parent, tr("Import"))
         self._on_chosen = on_chosen
         self._problem = InlineError()
-        formats = column(*(_format(*entry) for entry in _FORMATS), spacing=12, margin=14)
+        formats = column(*(_format(*entry) for entry in _FORMATS), spacing=10, margin=14)
         self.body.addWidget(heading(tr("Bring in what you have")))
         advice = tr(
             "Choose a file, drop files here, or paste text. You see it all before it goes in."
@@ -107,5 +107,5 @@ def _sources(data: QMimeData | None) -> Sequence[Path | str]:
 def _format(icon: str, name: Message, about: Message) -> QLayout:
     text = muted(about, wrap=True)
     text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    texts = column(label(name, "strong"), text, spacing=2)
+    texts = column(label(name, "strong"), text, STRETCH, spacing=2)
     return row(column(IconLabel(icon, "accent", 22), STRETCH), (texts, 1), spacing=12)
