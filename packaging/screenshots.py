@@ -1,0 +1,98 @@
+"""Make the pictures of the README and the guide, from the real window and the samples.
+
+python3 packaging/run.py python packaging/screenshots.py
+"""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtPdf import QPdfDocument
+from PySide6.QtWidgets import QApplication, QWidget
+
+from broquel.app import printing
+from broquel.app.desk import Desk
+from broquel.app.fights import begin_fight
+from broquel.app.samples import install_samples
+from broquel.app.workspace import Workspace
+from broquel.core.fight.actions import Next, Start
+from broquel.core.rolling import RandomDice
+from broquel.forecast.tactics import NEAREST, turn_actions
+from broquel.ui.combat.dialog import CombatDialog
+from broquel.ui.kit.theme import Theme, apply_theme
+from broquel.ui.main.window import MainWindow
+
+PICTURES = Path(__file__).resolve().parents[1] / "docs" / "guide" / "pictures"
+SCREEN = QSize(1366, 768)
+
+
+def shoot(window: QWidget, name: str, seconds: float = 0.5) -> None:
+    window.resize(SCREEN)
+    window.show()
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        QApplication.processEvents()
+        time.sleep(0.01)
+    window.grab().save(str(PICTURES / f"{name}.png"))
+
+
+def fight(desk: Desk, name: str, turns: int) -> None:
+    """The sample's first encounter, at the first player's turn after so many turns."""
+    live, dice, chance = (
+        begin_fight(desk, desk.everything("encounters")[0]),
+        RandomDice(3),
+        Random(3),
+    )
+    live.do([Start()], dice)
+    while (actor := live.fight.actor) and (turns > 0 or not actor.is_player):
+        live.do(turn_actions(live.game, live.fight, actor.id, NEAREST, chance), dice)
+        live.do([Next()], dice)
+        turns -= 1
+    dialog = CombatDialog(live, None)
+    shoot(dialog, name)
+    dialog.close()
+
+
+def sheet(desk: Desk, folder: Path) -> None:
+    campaign, path = desk.load(), folder / "sheet.pdf"
+    path.write_bytes(
+        printing.sheets(campaign, campaign.characters[:1], printing.Press("a4")).content
+    )
+    document = QPdfDocument()
+    document.load(str(path))
+    page = QImage(QSize(794, 1123), QImage.Format.Format_RGB32)
+    page.fill("white")
+    with QPainter(page) as painter:
+        painter.drawImage(0, 0, document.render(0, page.size()))
+    page.save(str(PICTURES / "sheet.png"))
+
+
+def main(folder: Path) -> None:
+    os.environ.update(
+        QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=str(folder), XDG_DATA_HOME=str(folder)
+    )
+    PICTURES.mkdir(exist_ok=True)
+    application = QApplication([])
+    apply_theme(application, Theme.LIGHT)
+    workspace = Workspace(folder / "library.broquel", create=True)
+    two_d6, d20, eido = (Desk(workspace, id) for id in install_samples(workspace))
+    window = MainWindow(workspace)
+    for desk, kind, name in ((two_d6, "characters", "character"), (d20, "encounters", "encounter")):
+        window.show_campaign(desk.id)
+        window.show_record(kind, desk.everything(kind)[0]["id"])
+        shoot(window, name, 12 if kind == "encounters" else 1)
+    window.close()
+    fight(two_d6, "fight", 7)
+    apply_theme(application, Theme.DARK)
+    fight(eido, "zones", 0)
+    sheet(two_d6, folder)
+    workspace.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

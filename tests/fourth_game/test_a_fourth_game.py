@@ -1,0 +1,101 @@
+"""Adding the game to the list of games is the only change outside this folder."""
+
+import json
+
+import pytest
+
+from broquel.cli import main
+from broquel.systems import GAMES
+from broquel.ui.kit.theme import Theme, apply_theme
+from tests.fourth_game.game import Fencing
+from tests.pdf.reading import Read
+from tests.ui import driving as gm
+from tests.ui.editors.sheets import computed
+from tests.ui.test_from_sheet_to_paper import Evening
+
+FOIL = [{"name": "Foil", "damage": "1d2"}]
+SALLE = {
+    "system": "fencing",
+    "characters": [
+        {
+            "name": "Rosa",
+            "side": "player",
+            "hp": 1,
+            "virtues": {"Might": 1, "Guard": 2},
+            "weapons": FOIL,
+        },
+        {"name": "Xan", "hp": 1, "virtues": {"Might": 1}, "weapons": FOIL},
+    ],
+}
+
+
+@pytest.fixture(autouse=True)
+def _listed():
+    GAMES.append(Fencing())
+    yield
+    GAMES.pop()
+
+
+@pytest.fixture
+def salle(tmp_path):
+    (tmp_path / "salle.json").write_text(json.dumps(SALLE))
+    return str(tmp_path / "salle.json")
+
+
+def printed(capsys, *call):
+    capsys.readouterr()
+    assert main([*call, "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_it_has_odds(salle, capsys):
+    """Xan's 1d8 must stay under 5, and Rosa's 1d8 + 2."""
+    rows = printed(capsys, "odds", salle)["odds"]
+    assert [row["hit"] for row in rows] == ["1/2", "1/4"]
+    assert rows[0]["damage"] == {"0": "1/2", "1": "1/4", "2": "1/4"}
+
+
+def test_it_has_a_forecast(salle, capsys):
+    """Rosa goes first, so she wins with p = 1/2 + 1/2 × 3/4 × p = 4/5."""
+    forecast = printed(capsys, "forecast", salle, "--fights", "4000", "--seed", "1")
+    assert forecast["players_win"] == pytest.approx(0.8, abs=0.025)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_it_has_spreadsheets(salle, tmp_path, capsys, suffix):
+    sheet = str(tmp_path / f"salle.{suffix}")
+    assert main(["export", salle, "-o", sheet]) == 0
+    assert printed(capsys, "stats", sheet, "--system", "fencing") == printed(capsys, "stats", salle)
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        (["sheet"], "base 4 + Might 1"),
+        (["sheet", "--cards"], "Parry"),
+        (["pack"], "Xan"),
+        (["log", "--auto"], "is out."),
+        (["reference"], "Fencing game"),
+    ],
+)
+def test_it_has_documents(salle, tmp_path, call, expected):
+    assert main([*call, salle, "-o", str(tmp_path / "out.pdf")]) == 0
+    assert expected in Read((tmp_path / "out.pdf").read_bytes()).text
+
+
+def test_it_has_editors_and_combat(qapp, qtbot, tmp_path):
+    apply_theme(qapp, Theme.LIGHT)
+    evening = Evening(tmp_path)
+    evening.campaign("Fencing game")
+    for name, is_player in (("Xan", False), ("Rosa", True)):
+        evening.character(name, is_player, Hit_points=4, Might=3, Guard=1 + is_player)
+        evening.item("Weapon", f"Foil of {name}", Damage="1d4")
+    assert [computed(evening.window, name) for name in ("Parry", "Foil of Rosa")] == ["+2", "+7"]
+    evening.encounter("xan", "rosa")
+    evening.fight()
+    gm.press("Return")
+    assert any("hits on 5 or less" in text.lower() for text in gm.texts(evening.dialog))
+    evening.fight_to_the_end()
+    assert "Rosa attacks Xan with Foil of Rosa." in evening.printed("log")
+    evening.window.close()
+    evening.window.workspace.close()
