@@ -234,6 +234,12 @@ def test_a_change_of_language_rebuilds_the_window_in_the_same_place(window):
     assert not QApplication.instance().findChildren(QTranslator)
 
 
+def test_a_rebuilt_window_still_follows_the_library(window):
+    choose_menu(window, "View", "Language", "English")
+    switch(window, "Delete the campaign")
+    assert find(window, "Welcome to Broquel")
+
+
 def drop(window, data):
     copy = Qt.DropAction.CopyAction
     entering = QDragEnterEvent(QPointF(9, 9), copy, data, LEFT, PLAIN)

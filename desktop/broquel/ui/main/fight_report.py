@@ -30,7 +30,7 @@ def state_of(head: FightHead) -> Message:
 
 
 def _when(stored: str) -> str:
-    """An exchange file may give any text as the date."""
+    """An exchange file may give a date that this system cannot convert."""
     try:
         return when(datetime.fromisoformat(stored))
     except (ValueError, OverflowError, OSError):

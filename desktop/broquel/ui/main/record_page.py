@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from broquel.app.desk import Desk
 from broquel.core import sheet
 from broquel.core.campaign import Kind
 from broquel.core.fields import Record
-from broquel.core.messages import render, tr
+from broquel.core.messages import tr
 from broquel.storage.journal import Change, Subject
 from broquel.storage.records import RATING
 from broquel.ui.kit.buttons import action, button, icon_button, popup_menu
@@ -168,10 +168,5 @@ class RecordPage(Page):
         added = self.desk.put(self.kind, record, WORDING[self.kind].new)
         self.desk.workspace.gate.settle()
         self.reveal([sheet.ID.of(added)])
-        fields = self._detail.findChildren(QLineEdit)
-        wanted = render(sheet.NAME.label), sheet.NAME.of(added)
-        for field in fields:
-            if (field.accessibleName(), field.text()) == wanted:
-                field.setFocus()
-                field.selectAll()
-                break
+        if self._editor:
+            self._editor.focus_name()

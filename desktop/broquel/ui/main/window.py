@@ -47,6 +47,7 @@ class MainWindow(QMainWindow):
         place.restore_geometry(self)
         self._take(workspace)
         self._backing_up.start()
+        self.destroyed.connect(lambda: self._stop_watching())
 
     @property
     def desk(self) -> Desk | None:
@@ -130,9 +131,8 @@ class MainWindow(QMainWindow):
     def _take(self, workspace: Workspace) -> None:
         self.workspace = workspace
         # Added before any page's watcher, so that no page outlives its campaign.
-        stop = self._stop_watching = workspace.watchers.add(self._follow)
+        self._stop_watching = workspace.watchers.add(self._follow)
         self.fights = OpenFights(self, workspace)
-        self.fights.destroyed.connect(lambda: stop())
         self._menus = Menus(self)
         self.setMenuBar(self._menus)
         self._bar = TopBar(self._open_switcher, self._menus.most_used)
