@@ -10,7 +10,7 @@ icon = str(root / "build" / "broquel.png")
 analysis = Analysis(
     [str(root / "desktop" / "broquel" / "__main__.py")],
     pathex=[str(root / "desktop"), str(root / "resources")],
-    hiddenimports=collect_submodules("broquel"),
+    hiddenimports=[*collect_submodules("broquel"), "font_source_sans_pro", "font_source_serif_pro"],
     datas=[
         (str(root / "docs" / "guide"), "broquel_resources/guide"),
         *collect_data_files("broquel_resources", excludes=["**/*.po"]),

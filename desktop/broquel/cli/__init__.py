@@ -10,6 +10,7 @@ from pathlib import Path
 
 from broquel.core.errors import BroquelError
 from broquel.core.languages import in_language, system_language
+from broquel.core.messages import tr
 
 DONE, BAD_INPUT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 LIBRARY_SUFFIX = ".broquel"
@@ -26,6 +27,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return BAD_INPUT
         except KeyboardInterrupt:
             return INTERRUPTED
+        except Exception as error:
+            _report_fault(error)
+            return BAD_INPUT
+
+
+def _report_fault(error: Exception) -> None:
+    from broquel.app.fault_log import log_fault, log_file
+
+    print("broquel:", tr("Something went wrong"), f"({type(error).__name__})", file=sys.stderr)
+    if log_fault(error):
+        print(tr("The details are in {path}", path=str(log_file())), file=sys.stderr)
 
 
 def _dispatch(arguments: list[str]) -> int:

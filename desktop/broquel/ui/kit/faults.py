@@ -2,16 +2,15 @@
 
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QThread
 from PySide6.QtWidgets import QApplication, QWidget
 
+from broquel.app.fault_log import log_fault, log_file
 from broquel.core.errors import BroquelError
 from broquel.core.messages import tr
 
-_LOG_BYTES = 500_000
 _NOTICE = "fault notice"
 
 
@@ -23,19 +22,13 @@ def install_fault_hook() -> Callable[[], None]:
         if isinstance(error, KeyboardInterrupt):
             QApplication.quit()
         elif QApplication.instance() is None or not QThread.isMainThread():
-            _log(error)
+            log_fault(error)
             previous(kind, error, trace)
         else:
             report(error)
 
     sys.excepthook = hook
     return lambda: setattr(sys, "excepthook", previous)
-
-
-def log_file() -> Path:
-    from platformdirs import user_log_path
-
-    return user_log_path("broquel", appauthor=False) / "broquel.log"
 
 
 def report(error: BaseException, parent: QWidget | None = None) -> None:
@@ -46,7 +39,7 @@ def report(error: BaseException, parent: QWidget | None = None) -> None:
     if isinstance(error, BroquelError):
         show_message(parent, tr("That could not be done"), str(error), tone="warn")
         return
-    logged = _log(error)
+    logged = log_fault(error)
     # A fault in a paint or a timer comes again and again, and one notice is enough.
     if any(w.objectName() == _NOTICE and w.isVisible() for w in QApplication.topLevelWidgets()):
         return
@@ -55,23 +48,3 @@ def report(error: BaseException, parent: QWidget | None = None) -> None:
         lines.append(tr("The details are in {path}", path=str(log_file())))
     notice = show_message(parent, tr("Something went wrong"), "\n\n".join(lines), tone="bad")
     notice.setObjectName(_NOTICE)
-
-
-def _log(error: BaseException) -> bool:
-    import logging
-    from contextlib import closing
-    from logging.handlers import RotatingFileHandler
-
-    details = (type(error), error, error.__traceback__)
-    record = logging.makeLogRecord({"msg": "Unexpected error", "exc_info": details})
-    try:
-        log_file().parent.mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(
-            log_file(), "a", _LOG_BYTES, 2, encoding="utf-8", errors="backslashreplace"
-        )
-        with closing(handler):
-            handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-            handler.emit(record)
-    except OSError:
-        return False
-    return True

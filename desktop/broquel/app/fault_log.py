@@ -1,0 +1,32 @@
+"""Where the details of our own faults go, so that no traceback reaches a GM."""
+
+from pathlib import Path
+
+_LOG_BYTES = 500_000
+
+
+def log_file() -> Path:
+    from platformdirs import user_log_path
+
+    return user_log_path("broquel", appauthor=False) / "broquel.log"
+
+
+def log_fault(error: BaseException) -> bool:
+    """Whether it could be written."""
+    import logging
+    from contextlib import closing
+    from logging.handlers import RotatingFileHandler
+
+    details = (type(error), error, error.__traceback__)
+    record = logging.makeLogRecord({"msg": "Unexpected error", "exc_info": details})
+    try:
+        log_file().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(
+            log_file(), "a", _LOG_BYTES, 2, encoding="utf-8", errors="backslashreplace"
+        )
+        with closing(handler):
+            handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+            handler.emit(record)
+    except OSError:
+        return False
+    return True
