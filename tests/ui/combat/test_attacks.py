@@ -310,3 +310,17 @@ def test_played_turns_are_ordinary_steps_that_stop_at_a_player(gate):
     assert "Goblin attacks" not in gate.log
     click(gate.dialog, "Play this turn")
     assert gate.turn == ("Aiko", 2)
+
+
+def test_a_refusal_does_not_hold_up_the_next_command_and_f_forces_where_it_also_faces(duel):
+    type_text("v4a\nf")
+    assert duel.shows("Iria: Attack roll")
+    press("Escape")
+    type_text("a\nn")
+    assert (duel.turn, duel.shows("The rules forbid it")) == (("Salteador", 1), False)
+
+
+def test_advantage_stays_with_the_one_it_was_given_to(gate):
+    type_text("ogob\ne2")
+    press("Escape")
+    assert (gate.shows("Aiko → Sentinela"), gate.menu("Advantage")) == (True, "A plain roll")

@@ -14,9 +14,9 @@ from broquel.core.fight.actions import Cast, SetCover
 from broquel.core.fight.prospects import Prospect, exposures
 from broquel.core.fight.state import Combatant
 from broquel.core.items import Profile
-from broquel.core.messages import Words, render, tr
+from broquel.core.messages import Words, msg_in, render, tr
 from broquel.core.odds import percent
-from broquel.ui.combat import attacking, tools, wording
+from broquel.ui.combat import attacking, lining_up, tools, wording
 from broquel.ui.combat.control import Combat
 from broquel.ui.kit.buttons import button, icon_button, set_text
 from broquel.ui.kit.charts import BarChart
@@ -61,7 +61,9 @@ class AttackCard(QFrame):
         self._outlook = label("", "caption", wrap=True)
         self._objection = label("", "warn", wrap=True)
         self._chart = BarChart(tr("Outcomes"), 44)
-        self._strike = button(tr("Attack"), lambda: attacking.strike(combat), role="primary")
+        self._strike = button(
+            str(msg_in("verb", "Attack")), lambda: attacking.strike(combat), role="primary"
+        )
         set_tip(self._strike, tr("By keyboard: A, then Enter"))
         self._other_way = button("", lambda: attacking.strike(combat, swapped=True), icon="dice")
         why = icon_button("help", tr("Why these numbers?"), lambda: tools.explain_attack(combat))
@@ -90,10 +92,10 @@ class AttackCard(QFrame):
 
     def _connect(self) -> None:
         combat = self._combat
-        self._weapon.chosen.connect(lambda id: attacking.set_use(combat, id))
-        self._target.chosen.connect(lambda id: attacking.set_target(combat, id))
-        self._edge.chosen.connect(lambda edge: attacking.set_edge(combat, edge))
-        self._distance.chosen.connect(lambda n: attacking.set_distance(combat, n))
+        self._weapon.chosen.connect(lambda id: lining_up.set_use(combat, id))
+        self._target.chosen.connect(lambda id: lining_up.set_target(combat, id))
+        self._edge.chosen.connect(lambda edge: lining_up.set_edge(combat, edge))
+        self._distance.chosen.connect(lambda n: lining_up.set_distance(combat, n))
         self._cover.chosen.connect(self._set_cover)
         self._answer.chosen.connect(self._set_answer)
 
@@ -140,14 +142,14 @@ class AttackCard(QFrame):
     def _offer_circumstances(self, actor: Combatant, target: Combatant, profile: Profile) -> None:
         combat, is_weapon = self._combat, profile.kind == sheet.WEAPONS
         if self._cover in self._placed:
-            covers = attacking.cover_options(attacking.is_measured(combat, target))
+            covers = lining_up.cover_options(lining_up.is_measured(combat, target))
             by_hand = target.cover.get(actor.id)
             self._cover.offer([*covers], by_hand if by_hand in dict(covers) else Cover.NONE)
-            edges = attacking.EDGES if combat.game.has_edge and is_weapon else ()
+            edges = lining_up.EDGES if combat.game.has_edge and is_weapon else ()
             self._edge.offer([*edges], combat.aiming.edge)
             return
-        distance = attacking.given_distance(combat)
-        self._distance.offer([] if distance is None else [*attacking.distance_options()], distance)
+        distance = lining_up.given_distance(combat)
+        self._distance.offer([] if distance is None else [*lining_up.distance_options()], distance)
         answers = combat.game.answers(target, profile) if is_weapon else ()
         keys = [answer.key for answer in answers]
         key = combat.aiming.answer if combat.aiming.answer in keys else next(iter(keys), "")
@@ -169,7 +171,10 @@ class AttackCard(QFrame):
         self._object(None if is_open else prospect.objections[0])
         self._chart.setVisible(is_open and not has_wounds)
         self._outlook.setVisible(is_open)
-        _relabel(self._strike, tr("Turn and attack") if prospect.turn_first else tr("Attack"))
+        _relabel(
+            self._strike,
+            tr("Turn and attack") if prospect.turn_first else str(msg_in("verb", "Attack")),
+        )
         if is_open:
             self._show_harm(prospect)
 

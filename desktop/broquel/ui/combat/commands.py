@@ -13,7 +13,7 @@ from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import Message, msg
 from broquel.forecast.tactics import follow_ups
-from broquel.ui.combat import attacking, roster, tending, tools
+from broquel.ui.combat import attacking, lining_up, roster, tending, tools
 from broquel.ui.combat.control import Combat
 
 Test = Callable[[Combat], object]
@@ -164,14 +164,14 @@ _ATTACK = (
         lambda c: _acting(c) and attacking.has("effect")(c)),
     Command(msg("Apply what the hit brings"), ("X",), attacking.follow_up, "dice",
         lambda c: _open(c) and follow_ups(c.fight, c.step)),
-    Command(msg("Change weapon…"), ("W",), attacking.change_weapon, "bow",
+    Command(msg("Change weapon…"), ("W",), lining_up.change_weapon, "bow",
         lambda c: _acting(c) and c.use),
-    Command(msg("Change target…"), ("T",), attacking.change_target, "target", _aiming),
-    Command(msg("The target's cover…"), ("V",), attacking.change_cover, "wall", _aiming, _has_grid),
-    Command(msg("Advantage…"), ("E",), attacking.change_edge, "chevron-up", _acting,
+    Command(msg("Change target…"), ("T",), lining_up.change_target, "target", _aiming),
+    Command(msg("The target's cover…"), ("V",), lining_up.change_cover, "wall", _aiming, _has_grid),
+    Command(msg("Advantage…"), ("E",), lining_up.change_edge, "chevron-up", _acting,
         lambda c: c.game.has_edge),
-    Command(msg("The target's distance…"), ("Z",), attacking.change_distance, "link",
-        lambda c: _aiming(c) and attacking.given_distance(c) is not None,
+    Command(msg("The target's distance…"), ("Z",), lining_up.change_distance, "link",
+        lambda c: _aiming(c) and lining_up.given_distance(c) is not None,
         lambda c: not _has_grid(c)),
     Command(msg("Why this number?"), ("Y",), tools.explain, "help", looks=True),
 )
@@ -191,11 +191,11 @@ _EFFECTS = (
 )
 COMBATANT = (
     Command(msg("Show someone's sheet…"), ("I",), roster.inspect, "character", _chosen()),
-    Command(msg("Facing…"), ("F",), attacking.change_facing, "turn", _chosen(),
+    Command(msg("Facing…"), ("F",), lining_up.change_facing, "turn", _chosen(),
         lambda c: c.game.has_facing),
     Command(msg("Go to an Eido…"), ("Shift+Z",), roster.go_to_zone, "move", _chosen(),
         lambda c: isinstance(c.fight.board, Zones)),
-    Command(msg("Cover against everyone…"), ("Shift+V",), attacking.change_all_cover, "wall",
+    Command(msg("Cover against everyone…"), ("Shift+V",), lining_up.change_all_cover, "wall",
         _chosen(), _has_grid),
     Command(msg("Spend or restore a pool…"), ("P",), tending.spend, "spell", _chosen(pools)),
     Command(msg("Ready or put away gear…"), ("Shift+W",), tending.equip, "gear", _chosen()),
@@ -260,5 +260,7 @@ def can_run(combat: Combat, command: Command) -> bool:
 def run(combat: Combat, command: Command) -> None:
     if combat.viewing and not command.looks:
         combat.view(None)
+    if combat.prompt and not combat.prompt.waits:
+        combat.ask(None)
     if can_run(combat, command):
         combat.attempt(lambda: command.run(combat))

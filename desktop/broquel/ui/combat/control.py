@@ -79,10 +79,11 @@ class Combat(QObject):
 
     def select(self, id: str) -> None:
         """Show its sheet and aim at it; or hand it to the action that is being entered."""
-        if self.prompt:
+        if self.prompt and self.prompt.waits:
             self.prompt.setFocus()
             self.prompt.point_at(id)
             return
+        self.ask(None)
         self._selected = id
         if self.actor and self.actor.id != id:
             self.aiming.targets[self.actor.id] = id
@@ -90,6 +91,7 @@ class Combat(QObject):
 
     def act_as(self, id: str | None) -> None:
         self.aiming.stand_in = None if id == self.fight.turn else id
+        self.aiming.spend()
         self._selected = None
         self.refresh()
 

@@ -64,7 +64,7 @@ def install_shortcuts(combat: Combat) -> None:
 
     def switch() -> None:
         for letter in letters:
-            letter.setEnabled(combat.prompt is None)
+            letter.setEnabled(not (combat.prompt and combat.prompt.waits))
 
     combat.prompted.connect(switch)
 

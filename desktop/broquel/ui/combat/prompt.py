@@ -21,6 +21,8 @@ class Prompt(QFrame):
     closed = Signal()
     """It is answered or abandoned, and can go."""
 
+    waits = True
+    """Letters and clicks on combatants are its answers, and not commands."""
     area: tuple[str, str] | None = None
     """The caster and the effect whose area follows the pointer on the board meanwhile."""
 
@@ -100,6 +102,8 @@ def unfocused(control: QPushButton) -> QPushButton:
 class Refusal(Prompt):
     """Why an action was not done, with the offer to force it where that makes sense."""
 
+    waits = False
+
     def __init__(self, reason: str, force: Callback | None = None) -> None:
         super().__init__(tr("The rules forbid it") if force else tr("That cannot be done"))
         self._force = force
@@ -112,6 +116,13 @@ class Refusal(Prompt):
             self.body.addWidget(label(hint, "caption", wrap=True))
         self.body.addStretch(1)
         self.setFocusProxy(back)
+
+    def event(self, event: QEvent) -> bool:
+        """F is for forcing here, whatever it is elsewhere."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(bool(self._force) and event.key() == Qt.Key.Key_F)
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F:

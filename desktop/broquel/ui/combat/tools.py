@@ -12,7 +12,7 @@ from broquel.core.explained import Source, total
 from broquel.core.fields import MAX_NUMBER
 from broquel.core.fight.actions import Note, Override
 from broquel.core.game import Stat
-from broquel.core.messages import Who, msg, tr
+from broquel.core.messages import Who, msg, msg_in, tr
 from broquel.core.rolling import Throw
 from broquel.ui.combat.choices import Choice
 from broquel.ui.combat.control import Combat
@@ -140,7 +140,9 @@ class DiceBox(Prompt):
         self._result, self._working = label("", "title"), muted(wrap=True)
         self._keep = button(tr("Put it in the log"), self._log, icon="note")
         self._keep.setEnabled(False)
-        roll = unfocused(button(tr("Roll"), lambda: self._roll(self._field.text()), role="primary"))
+        roll = unfocused(
+            button(msg_in("verb", "Roll"), lambda: self._roll(self._field.text()), role="primary")
+        )
         usual = pad([(text, self._rolling(text)) for text in _USUAL_DICE], 4)
         self.body.addLayout(row((self._field, 1), roll))
         self.body.addLayout(column(self._error, usual, self._result, self._working))
