@@ -19,6 +19,7 @@ from broquel.ui.kit.layouts import clear, column
 from broquel.ui.kit.text import ElidedLabel, label
 
 _PAUSE_MILLISECONDS = 200
+_WIDEST = 440
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -40,6 +41,7 @@ class SheetOdds(QWidget):
         self._grid.setVerticalSpacing(3)
         self._grid.setColumnStretch(0, 1)
         column(self._opponent, self._grid, on=self)
+        self.setMaximumWidth(_WIDEST)
         self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
         self._pause.timeout.connect(self._begin)
         # A line at a time, so that a sheet of many weapons never holds up typing.
