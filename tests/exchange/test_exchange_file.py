@@ -6,12 +6,18 @@ from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
+from msgspec.structs import replace
 
+from broquel.app.samples import sample_campaigns
+from broquel.core.campaign import SavedFight
 from broquel.core.errors import BadInput
+from broquel.core.rolling import RandomDice
 from broquel.exchange import reading
 from broquel.exchange.json_schema import schema_text
 from broquel.exchange.native import read_campaign, to_json
 from broquel.exchange.reading import read_file
+from broquel.forecast.autoplay import play_out
+from broquel.systems import game_named
 from broquel_resources import FOLDER
 from tests.exchange.files import CASE_FILES, png, saved, with_fight
 from tests.table import CASES
@@ -24,6 +30,17 @@ GOMEZ = '{"system": "2d6",\r\n "characters": [{"name": "Gómez"}]}'
 def test_it_comes_back_whole_with_its_paused_fight_and_pictures(case, tmp_path):
     campaign = with_fight(case)
     assert read_file(saved(tmp_path, to_json(campaign))).campaign == campaign
+
+
+@pytest.mark.parametrize("campaign", sample_campaigns(), ids=lambda campaign: campaign.system)
+def test_no_fight_that_the_engine_plays_is_taken_for_damaged(campaign, tmp_path):
+    game, fights = game_named(campaign.system), []
+    for number, record in enumerate(campaign.encounters):
+        history = campaign.fight(game, record, RandomDice(number))
+        play_out(game, history, RandomDice(number), number)
+        fights.append(SavedFight(f"f{number}", tuple(history.steps), history.cursor))
+    content = to_json(replace(campaign, fights=tuple(fights)))
+    assert list(read_file(saved(tmp_path, content)).campaign.fights) == fights
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -88,6 +105,9 @@ DAMAGE = {
     "an unknown cell": lambda d: first(d, "amend")["board"].update(rows=["z"]),
     "a message with no argument": lambda d: told(d, "{who}"),
     "a message with a format": lambda d: told(d, "{0:9999999999}"),
+    "half of nothing": lambda d: d["fights"][0]["steps"][0]["events"][0].update(
+        working=[{"label": "AGI", "value": 2, "halved": True}]
+    ),
     "the same fight twice": lambda d: d["fights"].append(d["fights"][0]),
     "no base64": lambda d: d["pictures"].update(face="?"),
     "half a picture": lambda d: d["pictures"].update(face=base64.b64encode(png()[:45]).decode()),

@@ -13,6 +13,7 @@ from broquel.core.board.files import Board, read_board, write_board
 from broquel.core.board.grid import Grid, check_size
 from broquel.core.campaign import SavedFight
 from broquel.core.errors import BadInput, at
+from broquel.core.explained import Term
 from broquel.core.fields import Record, Shape, entries, place_of
 from broquel.core.fight.events import Amend, Enter, Event, Painted, Update, applied
 from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight, Place, alone
@@ -65,6 +66,8 @@ def _after(game: Game, fight: Fight, event: Event) -> Fight:
     for part in _parts(event):
         if isinstance(part, Message):
             _check_message(part)
+        elif isinstance(part, Term):
+            _require(part.parts or (part.times == 1 and not part.halved), "working")
         elif isinstance(part, int):
             _require(abs(part) <= _LARGEST, str(part))
     change = event.change

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from broquel.core import sheet
 from broquel.core.fields import Choice, Field, Numbers, Option, Records, Shape, Text
@@ -66,11 +66,18 @@ def contents(game: Game) -> dict[str, Message]:
 
 def spellings(key: str, *labels: Words | None) -> set[Phrase]:
     """A key and its labels, in each of the interface's languages."""
-    found = {phrase(key)}
+    return {phrase(key)}.union(*(_translated(json.encode(label)) for label in labels if label))
+
+
+@cache
+def _translated(label: bytes) -> frozenset[Phrase]:
+    """The label comes encoded, since a message cannot be a cache's key."""
+    text: Words = json.decode(label, type=Words)
+    found = set()
     for language in LANGUAGES:
         with in_language(language):
-            found |= {phrase(render(label)) for label in labels if label}
-    return found
+            found.add(phrase(render(text)))
+    return frozenset(found)
 
 
 @cache
