@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QPoint
 
 from broquel.core.fight.state import EVERYONE
 from tests.ui.combat.fights import (
@@ -324,3 +325,22 @@ def test_advantage_stays_with_the_one_it_was_given_to(gate):
     type_text("ogob\ne2")
     press("Escape")
     assert (gate.shows("Aiko → Sentinela"), gate.menu("Advantage")) == (True, "A plain roll")
+
+
+def test_several_targets_are_ticked_by_trackpad(gate):
+    gate.rolls(10, 2, 2)
+    choose(gate.dialog, "Weapon", "Estouro de chamas")
+    click(gate.dialog, "Aim it…")
+    rows = find(gate.dialog, "Choices")
+    click(rows.viewport(), at=QPoint(14, 14))
+    click_row(rows, "Goblin")
+    click(gate.dialog, "Use it")
+    assert gate.hp("Aiko", "Sentinela", "Goblin") == [27, 30, 0]
+
+
+def test_a_multiattack_asks_for_each_typed_roll_in_turn(tmp_path):
+    table = Evening(tmp_path, "d20", {**SPIDER, "side": "player"}, SENTINELA, by_hand=True)
+    type_text("m\n3\n")
+    assert (table.shows("Needs 10+ · 55%"), table.steps) == (True, 2)
+    type_text("10\n4\n")
+    assert (table.hp("Sentinela"), table.steps) == ([36], 3)

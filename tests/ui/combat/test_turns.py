@@ -1,12 +1,15 @@
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from broquel.app.fights import begin_fight, resume_fight
 from broquel.core.board.cover import Cover
 from broquel.ui.combat.dialog import CombatDialog
 from tests.ui.combat.fights import AIKO, EDIT, GOBLIN, IRIA, LOBO, SALTEADOR, Evening
 from tests.ui.driving import (
+    LEFT,
     choose,
     choose_menu,
     click,
@@ -285,3 +288,23 @@ def test_a_number_is_overridden_and_cleared_by_keyboard(three):
     press("Shift+Y")
     type_text("clear\n")
     assert three.stat("Defence") == "7"
+
+
+def test_an_initiative_is_edited_by_trackpad(three):
+    viewport, at = find(three.dialog, "Order of turns").viewport(), QPoint(16, 118)
+    click(viewport, at=at)
+    QTest.mouseDClick(viewport, LEFT, pos=at)
+    for name in ("9", "Apply"):
+        click(three.dialog, name)
+    assert [(c.name, c.initiative) for c in three.fight.present][1] == ("Cid", 9)
+
+
+def test_a_right_click_and_the_sheets_button_offer_what_can_be_done_to_a_combatant(three):
+    viewport, at = find(three.dialog, "Order of turns").viewport(), QPoint(90, 78)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, viewport.mapToGlobal(at))
+    QApplication.sendEvent(viewport, event)
+    choose_menu(None, "Secret from the players")
+    assert three["Brais"].secret
+    click(three.dialog, "Change this combatant")
+    choose_menu(None, "Leave the fight")
+    assert three.order == ["Ana", "Cid"]

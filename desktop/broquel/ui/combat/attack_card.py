@@ -3,7 +3,7 @@
 from typing import cast
 
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from broquel.app.aiming import Use, uses
 from broquel.app.table_habits import rolls_by_hand
@@ -67,9 +67,12 @@ class AttackCard(QFrame):
         set_tip(self._strike, tr("By keyboard: A, then Enter"))
         self._other_way = button("", lambda: attacking.strike(combat, swapped=True), icon="dice")
         why = icon_button("help", tr("Why these numbers?"), lambda: tools.explain_attack(combat))
+        has_cover = combat.game.space == "grid"
+        self._placed = (self._cover, self._edge) if has_cover else (self._distance, self._answer)
         self._details = QWidget()
         column(
-            self._menus(),
+            row((self._weapon, 1), (self._target, 1)),
+            row(*((menu, 1) for menu in self._placed)),
             column(row((self._odds, 1), why), self._sums, self._outlook, spacing=0),
             self._chart,
             self._objection,
@@ -78,17 +81,6 @@ class AttackCard(QFrame):
         )
         column(self._title, self._details, margin=10, on=self)
         self._connect()
-
-    def _menus(self) -> QGridLayout:
-        grid = QGridLayout()
-        grid.setSpacing(6)
-        has_cover = self._combat.game.space == "grid"
-        places = (self._cover, self._edge) if has_cover else (self._distance, self._answer)
-        for position, menu in enumerate((self._weapon, self._target, *places)):
-            grid.addWidget(menu, *divmod(position, 2))
-            grid.setColumnStretch(position % 2, 1)
-        self._placed = places
-        return grid
 
     def _connect(self) -> None:
         combat = self._combat

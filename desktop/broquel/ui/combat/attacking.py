@@ -186,15 +186,13 @@ class _AreaPicker(Picker):
     def aim_at(self, point: Point) -> None:
         self.finish(lambda: self._cast(point))
 
-    def point_at(self, id: str) -> None:
-        """A click on a token comes as its cell too, which is the more exact."""
-
     def _row(self, other: Combatant, at: Point) -> Choice:
         aim = effects.aim(self._combat.fight, Cast(self._caster.id, self._use.id, origin=at))
         caught = [target.name for target, cover in aim.caught if cover.degree != Cover.TOTAL]
         detail = aim.objections[0] if aim.objections else ", ".join(caught)
         tally = counted("{n} caught", "{n} caught", len(caught))
-        return Choice(at, other.name, detail, tally, icon="area", dim=bool(aim.objections))
+        is_barred = bool(aim.objections)
+        return Choice(at, other.name, detail, tally, icon="area", dim=is_barred, who=other.id)
 
     def _cast(self, at: Point | str, swapped: bool = False) -> None:
         combat, caster, use = self._combat, self._caster, self._use

@@ -97,7 +97,7 @@ class StartPanel(QFrame):
         hint = wanted(ask, as_total) if by_hand else tr("rolled for you")
         field = PromptField(tr("The initiative of {who}", who=name), self._take, hint)
         field.setText(text)
-        field.setFixedWidth(124)
+        field.setFixedWidth(140)
         entry = _Entry(ask, field, by_hand)
         bonus = muted(number(ask.bonus, signed=True))
         self._rows.addLayout(row((ElidedLabel(name), 1), bonus, field))
