@@ -1,11 +1,11 @@
-import gettext
 import time
 
 import pytest
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from broquel.core.errors import BadInput
-from broquel.core.messages import speaking, tr
+from broquel.core.languages import in_language
+from broquel.core.messages import tr
 from broquel.ui.kit.buttons import button
 from broquel.ui.kit.dialogs import show_message
 from broquel.ui.kit.faults import install_fault_hook, log_file, report
@@ -48,15 +48,11 @@ def test_pickers_add_the_suffix_and_hand_over_a_path(window, tmp_path):
 
 
 def test_a_job_speaks_the_windows_language(window):
-    class Shouting(gettext.NullTranslations):
-        def gettext(self, message):
-            return message.upper()
-
     seen = []
-    with speaking(Shouting()):
+    with in_language("pt"):
         JobDialog(window, "Printing", lambda progress: tr("Close"), seen.append)
     gm.wait_for_jobs()
-    assert seen == ["CLOSE"]
+    assert seen == ["Fechar"]
 
 
 def test_cancel_stops_a_job_and_gives_no_result(window):

@@ -4,7 +4,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QLabel, QListWidget, QTextBrowser, QWidget
 
 from broquel.core.messages import msg, tr
@@ -28,6 +28,7 @@ _READING_ORDER = (
 )
 _GUIDE_SIZE = (980, 620)
 _CONTENTS_WIDTH = 210
+_PICTURE_SIDE = 670
 _ABOUT_WIDTH = 520
 _CREDITS = (
     msg(
@@ -54,6 +55,17 @@ def _title(page: Path) -> str:
     return page.read_text("utf-8").partition("\n")[0].lstrip("# ") or page.stem
 
 
+class _Page(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Pictures are scaled to the page, which Qt's Markdown cannot ask for."""
+        picture, ratio = QImage(str(guide_folder() / QUrl(name).path())), self.devicePixelRatioF()
+        scale = min(1, _PICTURE_SIDE * ratio / max(picture.width(), picture.height(), 1))
+        smooth = Qt.TransformationMode.SmoothTransformation
+        picture = picture.scaledToWidth(round(picture.width() * scale), smooth)
+        picture.setDevicePixelRatio(ratio)
+        return picture
+
+
 class Guide(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, tr("Guide"))
@@ -63,7 +75,7 @@ class Guide(Dialog):
         self._contents.setFixedWidth(_CONTENTS_WIDTH)
         self._contents.setWordWrap(True)
         self._contents.addItems([_title(page) for page in self._pages])
-        self._text = QTextBrowser(openLinks=False, searchPaths=[str(guide_folder())])
+        self._text = _Page(openLinks=False)
         self._text.setAccessibleName(tr("Page"))
         self._text.anchorClicked.connect(self._follow)
         self._contents.currentRowChanged.connect(self._show)
