@@ -162,13 +162,13 @@ def exchange_schema() -> Json:
         for game in GAMES
     ]
     (fight,), logs = msgspec.json.schema_components([SavedFight])
-    properties = {
+    properties: Json = {
         "$schema": _TEXT,
         "broquel": {"title": "Format", "const": FORMAT},
         "system": {"title": "Game", "enum": [game.key for game in GAMES]},
         "name": {"title": "The campaign's name", **_TEXT},
         "rulings": {"type": "object"},
-        **{kind: {"type": "array"} for kind in KINDS},
+        **{str(kind): {"type": "array"} for kind in KINDS},
         "fights": _list(fight),
         "pictures": _by_name({**_TEXT, "contentEncoding": "base64"}),
     }

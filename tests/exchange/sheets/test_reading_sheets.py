@@ -105,6 +105,7 @@ def test_headers_are_known_in_four_languages_short_or_long(headers, tmp_path):
         ("Speed", "7,5m", {"speed": 5}),
         ("Speed", "30", {"speed": 6}),
         ("Speed", "30.0", {"speed": 6}),
+        ("Speed", "fly, swim", {"notes": "Speed: fly, swim"}),
         ("Speed", "8", {"speed": 8}),
         ("Speed (m)", "9", {"speed": 6}),
         ("Speed (cells)", "30", {"speed": 30}),
@@ -179,6 +180,12 @@ def test_a_sheet_of_mixed_gear_reads_each_row_as_its_kind(tmp_path):
     assert (axe["damage"], axe["type"], axe["notes"]) == ("1d8", "slashing", "Cost: 10")
     assert (hide["category"], hide["base"], hide["max_dex"]) == ("armour", 12, 2)
     assert (targe["category"], targe["bonus"]) == ("shields", 2)
+
+
+def test_cells_settle_the_game_where_headers_do_not(tmp_path):
+    for damage, system in (("1d4 fire", "d20"), ("1d4 Esp", "2d6")):
+        path = saved(tmp_path, f"Weapon,Damage\nTorch,{damage}", "list.csv")
+        assert read_file(path).campaign.system == system
 
 
 def test_a_gms_choice_overrules_the_header(tmp_path):

@@ -9,7 +9,7 @@ from itertools import islice
 from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_TEXT
 from broquel.core.messages import msg
-from broquel.exchange.sheets.headers import HEADER_ROWS, familiarity, is_name
+from broquel.exchange.sheets.headers import HEADER_ROWS, familiarity, lists_records
 from broquel.exchange.sheets.table import Table, check_size, cleaned
 
 _SEPARATORS = ",;\t|"
@@ -29,8 +29,7 @@ def read_delimited(text: str, named: bool) -> Table | None:
     merits = {s: (familiarity(rows), _width(rows)) for s, rows in samples.items()}
     separator = max(merits, key=lambda s: merits[s])
     known, width = merits[separator]
-    is_list = known > 2 and any(len(r) > 1 and any(map(is_name, r)) for r in samples[separator])
-    if not (is_list if named else known or width > 1):
+    if not (lists_records(samples[separator]) if named else known or width > 1):
         return None
     try:
         return Table("", list(_rows(text, separator)))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import sha256
 from itertools import islice
 
@@ -16,15 +17,19 @@ from broquel.exchange.sheets.headers import headed
 from broquel.exchange.sheets.markup import plain
 from broquel.exchange.sheets.matching import match_columns
 from broquel.exchange.sheets.slots import (
+    AS_TEXT,
+    BY_HEADER,
     CHARACTERS,
     GAME,
     GEAR,
+    LEFT_OUT,
     NOTHING,
     contents,
     slots_of,
     spellings,
 )
 from broquel.exchange.sheets.table import Table
+from broquel.exchange.sheets.values import read_cell
 from broquel.exchange.sheets.words import phrase
 from broquel.systems import GAMES, game_named
 
@@ -63,10 +68,25 @@ class Page:
             if (holds == GEAR) == (CATEGORY in targets):
                 titles = (*spellings(holds, label), *words.HEADERS.get(holds, ()))
                 is_named, is_said = sheet.NAME.key in targets, phrase(self.title) in titles
-                merit = familiar + is_named + 2 * (is_said or holds == GEAR)
+                merit: float = familiar + is_named + 2 * (is_said or holds == GEAR)
+                if holds == CHARACTERS and _are_all_a_weapons(targets):
+                    merit -= 0.5
                 found[holds] = merit, familiar if is_named or familiar > 1 else 0
         holds = max(found, key=lambda key: found[key][0])
         return (holds, found[holds][1]) if found[holds][1] else (NOTHING, 0)
+
+    def whole_cells(self, game: Game) -> int:
+        """How many of its first cells `game` reads with nothing left over."""
+        slots, count = slots_of(game, self.guess(game)[0]), 0
+        targets, _ = match_columns(slots, self.columns, {})
+        for (header, cells), slot in zip(
+            self.columns.values(), map(slots.get, targets), strict=True
+        ):
+            if slot and not slot.is_whole_item and slot.option != BY_HEADER:
+                for cell in cells:
+                    with suppress(BadInput):
+                        count += not read_cell(slot, cell, header).is_partial
+        return count
 
     def stated_games(self) -> set[str]:
         slots = slots_of(GAMES[0], CHARACTERS)
@@ -85,7 +105,11 @@ def game_of(pages: Sequence[Page], system: str | None, likely: str | None) -> Ga
     if key := next(iter(stated), system):
         return game_named(key)
     merits = {game.key: sum(page.guess(game)[1] for page in pages) for game in GAMES}
-    best = [key for key, merit in merits.items() if merit == max(merits.values())]
+    best = _best(merits)
+    if len(best) > 1:
+        best = _best(
+            {key: sum(page.whole_cells(game_named(key)) for page in pages) for key in best}
+        )
     if len(best) > 1 and not likely and any(merits.values()):
         problem = msg(
             "its headers do not show which game it is for: give --system with one of {options}",
@@ -93,3 +117,15 @@ def game_of(pages: Sequence[Page], system: str | None, likely: str | None) -> Ga
         )
         raise BadInput(problem)
     return game_named(likely if likely and likely in best else best[0])
+
+
+def _are_all_a_weapons(targets: Sequence[str]) -> bool:
+    """Whether they would give a character nothing but a weapon, and no name for that."""
+    shared = {sheet.NAME.key, sheet.NOTES.key, sheet.TAGS.key, AS_TEXT, LEFT_OUT}
+    own, weapon = set(targets) - shared, f"{sheet.WEAPONS}/1/"
+    is_unnamed = weapon + sheet.NAME.key not in own
+    return bool(own) and is_unnamed and all(target.startswith(weapon) for target in own)
+
+
+def _best(merits: dict[str, int]) -> list[str]:
+    return [key for key, merit in merits.items() if merit == max(merits.values())]

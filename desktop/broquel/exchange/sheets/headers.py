@@ -82,6 +82,11 @@ def familiarity(rows: Sequence[Sequence[str]]) -> int:
     return max([_merit(column) if is_turned else 0, *map(_merit, rows[:HEADER_ROWS])])
 
 
+def lists_records(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a row is beyond doubt a header, as no line of a stat block is."""
+    return any(_merit(row) > 2 and any(map(is_name, row)) for row in rows)
+
+
 def headed(table: Table) -> tuple[Table, int]:
     """The table with a record to a row, and the position of its header row."""
     rows = table.rows[:HEADER_ROWS]

@@ -75,10 +75,12 @@ def read_cell(slot: Slot, cell: str, header: str = "") -> Value:
 
 
 def _whole(field: Field[Any], cell: str, slot: Slot) -> Value:
+    first, *others = phrase(cell) or ("",)
     if field.key in LENGTHS:
+        if first in words.NO_LENGTHS and not any(map(str.isdecimal, others)):
+            return Value(None, True)
         value, rest = numbers.length(cell, slot.unit)
         return Value(field.read(value), bool(rest))
-    first, *others = phrase(cell) or ("",)
     if field.key == sheet.SIZE.key and first in words.SIZES:
         return Value(words.SIZES[first], bool(others) or words.SIZES[first] == 1)
     if field.key == HP.key and re.match(r"[0-9]* ?[dD][0-9]", cell):

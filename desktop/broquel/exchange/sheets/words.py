@@ -47,12 +47,12 @@ _HEADERS = {
     "challenge": "cr, nd, vd, desafio, nivel desafio, valor desafio",
     "creature": "type, tipo, creature type, tipo criatura, race, raca, raza, species, especie",
     "size": "tamanho, tamano, porte",
-    "speed": "spd, move, movement, walk, deslocamento, desl, velocidade, velocidad, movimento, "
-    "movemento, movimiento, desprazamento, desplazamiento",
+    "speed": "spd, speeds, move, movement, walk, deslocamento, desl, velocidade, velocidad, "
+    "movimento, movemento, movimiento, desprazamento, desplazamiento",
     "attributes": "abilities, ability scores, stats, atributos, caracteristicas, attribute, attr",
     "skills": "skill, pericias, pericia, habilidades, habilidade, habilidad",
-    "saves": "saving throws, salvaguardas, testes resistencia, salvacions, salvaciones, "
-    "tiradas salvacion",
+    "saves": "saving throws, sav throws, salvaguardas, testes resistencia, salvacions, "
+    "salvaciones, tiradas salvacion",
     "skin": "pele, pel, piel, natural armour, natural armor, armadura natural, ip, ip natural",
     "ip": "protecao, proteccion, indice protecao, indice proteccion",
     "resistant": "resistances, resistance, damage resistances, resistencias, resistencias a dano",
@@ -151,6 +151,15 @@ _UNITS = {
     CELLS: "cells, cell, squares, square, sq, quadrados, casas, celas, celulas, casillas, eidos",
 }
 UNITS = {word: unit for unit, listed in _UNITS.items() for (word,) in _phrases(listed)}
+
+NO_LENGTHS = frozenset(
+    word
+    for (word,) in _phrases(
+        "fly, swim, climb, burrow, self, touch, melee, sight, special, voo, natacao, nadar, "
+        "escalada, vuelo, toque, pessoal, persoal, personal, especial"
+    )
+)
+"""A speed or a range that starts with one of these and has no number is text, and no mistake."""
 
 _SIZES = (
     "fine, diminutive, tiny, small, medium, minusculo, miudo, diminuto, pequeno, pequena, medio, "
