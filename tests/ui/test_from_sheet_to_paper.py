@@ -178,7 +178,7 @@ def test_eido_with_two_px_on_different_teams_and_a_dx_creature(evening):
 
 def test_an_srd_knight_fights_an_ogre(evening, shared_data):
     gm.choose_menu(evening.window, "File", "Import…")
-    gm.click(gm.top_dialog(), "Choose files…")
+    gm.click(gm.top_dialog(), "Choose a file…")
     gm.answer_file_dialog(shared_data / "5e-database" / "5e-SRD-Monsters.json")
     gm.wait_for_jobs()
     gm.click(gm.find(gm.top_dialog(), "Import", QPushButton))
