@@ -28,7 +28,6 @@ class Theme(StrEnum):
 def apply_theme(application: QApplication, theme: Theme = Theme.SYSTEM) -> None:
     """Set the look. Call it before the first window, and again whenever the GM changes it."""
     if application.property("theme") is None:
-        application.setStyle("Fusion")
         _install_font(application)
         application.setWindowIcon(application_icon())
         application.styleHints().colorSchemeChanged.connect(lambda: _repaint(application))
