@@ -93,7 +93,8 @@ def join_unprepared(combat: Combat, name: str = "", count: int = 1) -> None:
     form = Form(tr("Add someone unprepared"), tr("Add"), read, *captioned)
     form.setFocusProxy(fields[1] if name else field)
     combat.ask(form)
-    (health if health in fields else copies).selectAll()
+    if name:
+        (health if health in fields else copies).selectAll()
 
 
 def _join(
