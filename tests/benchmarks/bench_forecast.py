@@ -30,10 +30,11 @@ from broquel.app.importing import carry_out, plan_import
 from broquel.app.workspace import Workspace
 from broquel.core import dice
 from broquel.core.fight.actions import Attack, Next, Start
+from broquel.core.progress import unwatched
 from broquel.core.rolling import RandomDice
 from broquel.forecast.kernel import Kernel
 from broquel.forecast.question import Question
-from broquel.forecast.study import Study, ignore, summed
+from broquel.forecast.study import Study, summed
 from tests.benchmarks.measuring import Ratio, medians, milliseconds
 from tests.table import Table
 
@@ -110,7 +111,7 @@ def kernel_ratios():
     kernel = Kernel(Study(setting.game, Question(setting.fight)).exact_tables)
 
     def ready(fights=FIGHTS):
-        return summed(kernel.batches(fights, 0), fights, ignore)
+        return summed(kernel.batches(fights, 0), fights, unwatched)
 
     forecast = from_scratch(setting, FIGHTS)
     assert abs(forecast.players_win - plain_loop(FIGHTS)) < 3 * forecast.margin

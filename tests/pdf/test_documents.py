@@ -11,6 +11,7 @@ from broquel.core.languages import LANGUAGES, in_language
 from broquel.core.messages import render, tr
 from broquel.core.odds import percent
 from broquel.core.rolling import RandomDice
+from broquel.forecast.matchups import Matchups
 from broquel.forecast.wording import headline
 from broquel.systems import GAMES, game_named
 from tests.pdf.making import sample, sample_fight
@@ -126,7 +127,7 @@ def test_a_pack_has_all_that_runs_the_fight(game, campaign, press, read, forecas
         if not fighter.is_player:
             assert document.lacks(belongings(game, fighter.sheet)) == []
             assert document.bookmarks.count(sheet.NAME.of(fighter.sheet)) == 1
-    odds = forecasting.odds_table(game, fight)
+    odds = Matchups(game, fight)
     for row in odds.rows:
         enemy = next(t for t in odds.targets if t.fighter.team != row.attacker.fighter.team)
         cell = odds.cell(row, enemy)

@@ -1,16 +1,15 @@
-"""Forecasts and odds tables as plain values, for commands and paper."""
+"""A whole forecast in one call, for commands and paper."""
 
 from msgspec.structs import replace
 
 from broquel.app.forecast_pool import shared_out
 from broquel.core.campaign import Campaign
 from broquel.core.fields import Record
-from broquel.core.fight.state import Fight
 from broquel.core.game import Game
-from broquel.forecast.matchups import Matchups
+from broquel.core.progress import Progress, unwatched
 from broquel.forecast.question import about_encounter, check_count
 from broquel.forecast.report import Forecast, report
-from broquel.forecast.study import FEWEST_REHEARSALS, TABLE_FIGHTS, Progress, Study, ignore, summed
+from broquel.forecast.study import FEWEST_REHEARSALS, TABLE_FIGHTS, Study, summed
 
 
 def forecast_encounter(
@@ -19,7 +18,7 @@ def forecast_encounter(
     encounter: Record,
     fights: int | None = None,
     seed: int = 0,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
     quick: bool = False,
     processes: int = 1,
 ) -> Forecast:
@@ -31,7 +30,6 @@ def forecast_encounter(
     characters = campaign.characters_by_id
     question = about_encounter(game, encounter, characters, campaign.rulings, campaign.conditions)
     study = Study(game, replace(question, seed=seed))
-    progress = progress or ignore
     if tables := study.exact_tables:
         return study.by_tables(tables, TABLE_FIGHTS if fights is None else fights, progress)
     if fights is None:
@@ -39,7 +37,3 @@ def forecast_encounter(
     check_count(fights)
     tally = summed(shared_out(study, fights, processes), fights, progress)
     return report(game, study.question, tally, None)
-
-
-def odds_table(game: Game, fight: Fight) -> Matchups:
-    return Matchups(game, fight)

@@ -11,15 +11,15 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from broquel.core.board.zones import Zones
 from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput, Refused
 from broquel.core.fields import Record
 from broquel.core.fight.history import History
 from broquel.core.game import Game
 from broquel.core.messages import Words, msg
+from broquel.core.progress import Progress, unwatched
 from broquel.core.rolling import RandomDice
-from broquel.pdf.pages import Pager, Progress
+from broquel.pdf.pages import Pager
 from broquel.pdf.painting import Printed
 from broquel.systems import game_named
 
@@ -42,8 +42,7 @@ def local_paper() -> str:
 class Press(Struct, frozen=True):
     paper: str = ""
     """`a4` or `letter`; by default, that of the locale."""
-    progress: Progress = lambda done, total: None
-    """Told how far each stage has come. To stop the job, it raises."""
+    progress: Progress = unwatched
 
     def pager(self) -> Pager:
         return Pager(self.paper or local_paper(), self.progress)
@@ -83,7 +82,7 @@ def reference(campaign: Campaign, press: Press = _USUAL) -> Printed:
 
 
 def pack(campaign: Campaign, encounter: Record, press: Press = _USUAL) -> Printed:
-    from broquel.app import forecasting, zoning
+    from broquel.app import forecasting
     from broquel.forecast.report import Forecast
     from broquel.pdf.packs import Prepared, pack
 
@@ -96,8 +95,7 @@ def pack(campaign: Campaign, encounter: Record, press: Press = _USUAL) -> Printe
         )
     except Refused as refusal:
         forecast = refusal.cause
-    spots = zoning.spots(fight.board) if isinstance(fight.board, Zones) else {}
-    prepared = Prepared(encounter, fight, spots, forecasting.odds_table(game, fight), forecast)
+    prepared = Prepared(encounter, fight, forecast)
     return pack(press.pager(), game, campaign, prepared)
 
 

@@ -45,8 +45,8 @@ class _Bar:
             return
         self._last = mark
         bar = ("#" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, ".")
-        line = f"[{bar}] {tr('{done} of {total}', done=done, total=total)}"
-        print(line, end="\r" if self._is_live else "\n", file=sys.stderr, flush=True)
+        count = tr("{done} of {total}", done=done, total=total)
+        print(f"[{bar}] {count}", end="\r" if self._is_live else "\n", file=sys.stderr, flush=True)
 
     def close(self) -> None:
         if self._is_live and self._last is not None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from broquel.core.game import Game
+from broquel.core.progress import Progress, unwatched
 from broquel.forecast.appraisal import Appraiser
 from broquel.forecast.question import Question, check_count, check_harm, check_sides
 from broquel.forecast.rehearsal import Rehearsal
@@ -11,18 +12,11 @@ from broquel.forecast.report import Forecast, report
 from broquel.forecast.tables import Tables, tables_of
 from broquel.forecast.tally import Tally
 
-Progress = Callable[[int, int], object]
-"""Told the fights done and the fights in all. It stops the work by raising."""
-
 TABLE_FIGHTS = 10_000
 MOST_REHEARSALS, FEWEST_REHEARSALS = 1_000, 100
 BATCH = 10
 _FIRST_LOOK = 30
 _REHEARSAL_EFFORT = 100_000
-
-
-def ignore(done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
 
 
 class Study:
@@ -54,14 +48,14 @@ class Study:
         affordable = _REHEARSAL_EFFORT // len(self.question.fighters) ** 2 // 100 * 100
         return max(FEWEST_REHEARSALS, min(MOST_REHEARSALS, affordable))
 
-    def by_tables(self, tables: Tables, fights: int, progress: Progress = ignore) -> Forecast:
+    def by_tables(self, tables: Tables, fights: int, progress: Progress = unwatched) -> Forecast:
         from broquel.forecast.kernel import Kernel
 
         check_count(fights)
         batches = Kernel(tables).batches(fights, self.question.seed)
         return report(self.game, self.question, summed(batches, fights, progress), tables.gaps)
 
-    def by_engine(self, fights: int, progress: Progress = ignore) -> Forecast:
+    def by_engine(self, fights: int, progress: Progress = unwatched) -> Forecast:
         check_count(fights)
         batches = map(self.rehearsal.play, in_batches(range(fights), BATCH))
         return report(self.game, self.question, summed(batches, fights, progress), None)

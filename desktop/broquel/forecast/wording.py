@@ -1,26 +1,15 @@
-"""A forecast in words, the same in the window, on paper and in the terminal."""
-
-from collections.abc import Sequence
-from functools import reduce
+"""A forecast and its odds in words, the same in the window, on paper and in the terminal."""
 
 from broquel.core import sheet
 from broquel.core.fight.roster import team_label
-from broquel.core.messages import Message, Words, counted, msg
+from broquel.core.messages import Message, Words, counted, msg, render
 from broquel.core.odds import percent
+from broquel.core.phrases import decimal, listed
 from broquel.forecast import report
 from broquel.forecast.autoplay import MAX_ROUNDS
+from broquel.forecast.matchups import Cell
 from broquel.forecast.report import Forecast
 from broquel.forecast.tactics import TACTICS
-
-
-def decimal(value: float) -> Message:
-    """To one place, with the language's own decimal mark."""
-    whole, tenths = divmod(round(value * 10), 10)
-    return msg("{whole}.{tenths}", whole=whole, tenths=tenths)
-
-
-def listing(parts: Sequence[Words]) -> Words:
-    return reduce(lambda a, b: msg("{first}, {second}", first=a, second=b), parts)
 
 
 def margin(forecast: Forecast) -> Message:
@@ -79,7 +68,7 @@ def warnings(forecast: Forecast) -> list[Message]:
             msg(
                 "The fight is harder than it looks: spells or legendary actions of {names} "
                 "are not played.",
-                names=listing(names),
+                names=listed(names),
             )
         )
     if forecast.stalemates:
@@ -101,7 +90,7 @@ def method(forecast: Forecast) -> Message:
         )
     if forecast.gaps:
         return msg(
-            "A first estimate from damage tables, without {what}.", what=listing(forecast.gaps)
+            "A first estimate from damage tables, without {what}.", what=listed(forecast.gaps)
         )
     return counted(
         "{n} fight, from exact damage tables.", "{n} fights, from exact damage tables.", fights
@@ -114,7 +103,7 @@ def tactics(forecast: Forecast) -> Message:
     if len({key for _, key in chosen}) == 1:
         return msg("Tactic for all: {tactic}.", tactic=labels[chosen[0][1]])
     each = [msg("{who} ({tactic})", who=who, tactic=labels[key]) for who, key in chosen]
-    return msg("Tactics: {tactics}.", tactics=listing(each))
+    return msg("Tactics: {tactics}.", tactics=listed(each))
 
 
 def left_out(forecast: Forecast) -> list[Message]:
@@ -148,3 +137,8 @@ def thresholds() -> list[Message]:
         msg("Deadly: under {win} to win.", win=percent(report.DEADLY_WIN)),
         msg("Overwhelming: under {win} to win.", win=percent(report.OVERWHELMING_WIN)),
     ]
+
+
+def harm(cell: Cell) -> str:
+    """An attack's mean damage or, where harm is wounds, its chance to do any."""
+    return percent(cell.harms) if cell.mean is None else render(decimal(cell.mean))

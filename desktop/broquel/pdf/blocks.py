@@ -42,10 +42,6 @@ def kept(flow: Iterable[Strip]) -> Flow:
     return [replace(strip, keep=True) for strip in flow]
 
 
-def joined(*parts: str) -> str:
-    return " · ".join(filter(None, parts))
-
-
 def masthead(kicker: str, title: str, subtitle: str, width: float) -> Flow:
     """The top of a document, with its bookmark. With no title, it leaves room to write one."""
     natural = width_of(printable(title), styles.TITLE)

@@ -1,11 +1,12 @@
 """A fight's board, drawn to be read in black and white. Tokens bear the tracker's numbers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from msgspec.structs import replace
 
 from broquel.core.arithmetic import number
+from broquel.core.board import layout
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Cell, Grid
 from broquel.core.board.palette import terrain_of
@@ -14,7 +15,7 @@ from broquel.core.board.zones import Zones
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.messages import render, tr
 from broquel.pdf import styles, wording
-from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Spot, Strip, stacked
+from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, stacked
 from broquel.pdf.pictures import Album
 from broquel.pdf.typesetting import label, paragraph, squeezed
 
@@ -23,7 +24,6 @@ _AXIS = 13
 _USUAL_HEIGHT, _LEGEND_ROOM = 300, 150
 _SWATCH = 13
 _ROUND = ("tree", "trunk", "undergrowth")
-_FRACTIONS = {Cover.HALF: "½", Cover.THREE_QUARTERS: "¾"}
 _SHADES = {Cover.HALF: styles.WASH, Cover.THREE_QUARTERS: styles.PALE, Cover.TOTAL: styles.MID}
 
 _ZONE = (112.0, 58.0)
@@ -67,8 +67,8 @@ def _lettering(cell: Cell, side: float) -> Iterator[Mark]:
     if cell.elevation:
         small = styles.scaled(style, 0.6)
         yield squeezed(number(cell.elevation, True), small, side * 0.25, side * 0.16, side * 0.45)
-    if cell.degree in _FRACTIONS:
-        yield squeezed(_FRACTIONS[cell.degree], style, side / 2, side * 0.52, side)
+    if cell.degree.fraction:
+        yield squeezed(cell.degree.fraction, style, side / 2, side * 0.52, side)
 
 
 def _lines(grid: Grid, side: float) -> Iterator[Mark]:
@@ -156,12 +156,10 @@ def _zone(name: str, held: Sequence[tuple[int, Combatant]], scale: float) -> lis
     return marks
 
 
-def zone_board(
-    fight: Fight, zones: Zones, spots: Mapping[str, Spot], width: float, tallest: float
-) -> Flow:
-    """`spots` are the zones' centres, with neighbours about 1 apart."""
+def zone_board(fight: Fight, zones: Zones, width: float, tallest: float) -> Flow:
     if not zones.names:
         return []
+    spots = layout.spots(zones)
     xs, ys = ([spot[axis] * _ZONE_PITCH[axis] for spot in spots.values()] for axis in (0, 1))
     centres = {name: (x - min(xs), y - min(ys)) for name, x, y in zip(spots, xs, ys, strict=True)}
     apart = (

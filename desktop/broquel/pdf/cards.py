@@ -9,8 +9,9 @@ from broquel.core.campaign import Campaign
 from broquel.core.fields import Record
 from broquel.core.game import Game
 from broquel.core.messages import tr
+from broquel.core.phrases import joined
 from broquel.pdf import styles
-from broquel.pdf.blocks import joined, writing_lines
+from broquel.pdf.blocks import writing_lines
 from broquel.pdf.dossier import Dossier
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, height_of, stacked
 from broquel.pdf.pages import Filled, Pager, fill_columns

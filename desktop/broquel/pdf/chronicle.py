@@ -11,7 +11,7 @@ from broquel.core.fight.state import Combatant
 from broquel.core.fight.summary import Tally, round_ends, summary
 from broquel.core.game import Game, Gauge
 from broquel.core.messages import counted, render, tr
-from broquel.pdf.pages import Progress
+from broquel.core.progress import Progress
 
 _WITHHELD = "–"
 

@@ -16,8 +16,8 @@ from broquel.core.game import Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import render, tr
 from broquel.core.paper import Facts, Figures, Layers, Panel, Part, States, Track
+from broquel.core.phrases import joined
 from broquel.pdf import wording
-from broquel.pdf.blocks import joined
 
 _SELDOM = (sheet.IGNORES_COVER, sheet.SPREADS, sheet.TURNS, sheet.LASTS)
 """Shared fields that `Game.describe` leaves out."""

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from broquel.core.game import Game
 from broquel.core.messages import render, tr
+from broquel.core.phrases import joined
 from broquel.pdf import styles
-from broquel.pdf.blocks import Column, Table, joined, masthead, section
+from broquel.pdf.blocks import Column, Table, kept, masthead, section
 from broquel.pdf.chronicle import Chronicle, Course, Entry, Listing
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, across
 from broquel.pdf.pages import Pager, column_width
@@ -45,9 +46,8 @@ def log(pager: Pager, game: Game, chronicle: Chronicle, campaign: str) -> Printe
         pager.add(section(round.title, body, width))
     charts = _charts(chronicle.courses(), width)
     pager.add(section(tr("Health over the rounds"), charts, width, tr("at the end of each round")))
-    verdict = [Strip(2, keep=True), *paragraph([(chronicle.verdict(), _TURN)], width), Strip(3)]
-    verdict = [replace(strip, keep=True) for strip in verdict]
-    pager.add(section(outcome.title, verdict + _table(outcome, width), width))
+    verdict = [Strip(2), *paragraph([(chronicle.verdict(), _TURN)], width), Strip(3)]
+    pager.add(section(outcome.title, kept(verdict) + _table(outcome, width), width))
     return printed(pager, title)
 
 
@@ -63,7 +63,7 @@ def _entry(entry: Entry, width: float) -> Flow:
     """What happened, with its arithmetic beside it. A line that has none takes the whole width."""
     if entry.tone == "turn":
         lines = paragraph([(entry.text, _TURN)], width)
-        return [replace(strip, keep=True) for strip in (Strip(4), *lines)]
+        return kept([Strip(4), *lines])
     style = _TONES.get(entry.tone, styles.BODY)
     if not entry.arithmetic:
         return paragraph([(entry.text, style)], width, indent=_INDENT)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from broquel.core.messages import render, tr
+from broquel.core.phrases import joined
+from broquel.core.progress import unwatched
 from broquel.pdf.chronicle import Chronicle, Listing
 
 # Marks that mean something anywhere in a line, and those that do at its start.
@@ -34,10 +36,10 @@ def _courses(chronicle: Chronicle) -> Iterator[str]:
 
 def markdown(chronicle: Chronicle, campaign: str) -> str:
     cast, outcome = chronicle.cast(), chronicle.outcome()
-    subtitle = " · ".join(filter(None, (chronicle.subtitle, campaign)))
+    subtitle = joined(chronicle.subtitle, campaign)
     lines = [f"# {_plain(chronicle.title)}", "", _plain(subtitle)]
     lines += ["", f"## {cast.title}", "", *_table(cast)]
-    for round in chronicle.rounds(lambda done, total: None):
+    for round in chronicle.rounds(unwatched):
         lines += ["", f"## {_plain(round.title)}", ""] if round.entries else []
         for entry in round.entries:
             text = _plain(entry.text)

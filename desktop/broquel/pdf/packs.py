@@ -1,7 +1,7 @@
 """The encounter pack: all that a GM needs to run one fight from paper."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
 from msgspec import Struct
@@ -16,13 +16,14 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.messages import Words, render, tr
 from broquel.core.odds import percent
+from broquel.core.phrases import joined
 from broquel.forecast import wording as forecast_wording
 from broquel.forecast.matchups import Cell, Matchups
 from broquel.forecast.report import Forecast
 from broquel.pdf import boards, styles
-from broquel.pdf.blocks import Column, Table, heading, joined, kept, masthead, section
+from broquel.pdf.blocks import Column, Table, heading, kept, masthead, section
 from broquel.pdf.dossier import Dossier, health_tracks
-from broquel.pdf.marks import Box, Flow, Group, Line, Mark, Pen, Spot, Strip, height_of
+from broquel.pdf.marks import Box, Flow, Group, Line, Mark, Pen, Strip, height_of
 from broquel.pdf.pages import Pager, column_width
 from broquel.pdf.painting import Printed, printed
 from broquel.pdf.pictures import Album
@@ -39,8 +40,6 @@ class Prepared(Struct, frozen=True):
 
     record: Record
     fight: Fight
-    spots: Mapping[str, Spot]
-    odds: Matchups
     forecast: Forecast | Words
     """Or why there is none."""
 
@@ -55,14 +54,14 @@ def pack(pager: Pager, game: Game, campaign: Campaign, prepared: Prepared) -> Pr
     if fight.grid:
         board = boards.grid_board(fight, fight.grid, game.has_facing, album, width, pager.room + 60)
     elif isinstance(fight.board, Zones):
-        board = boards.zone_board(fight, fight.board, prepared.spots, width, pager.room)
+        board = boards.zone_board(fight, fight.board, width, pager.room)
     pager.add(section(tr("Board"), board, width))
     pager.add(section(tr("Tracker"), _tracker(game, fight, width), width))
     notes = partial(prose, sheet.NOTES.of(prepared.record), styles.PROSE)
     pager.text(notes, heading(tr("GM's notes"), width))
     npcs = list(_npcs(pager, game, campaign, fight, half))
     pager.snake(npcs, 2, heading(tr("NPCs"), width))
-    pager.add(section(tr("Odds"), _odds(pager, game, prepared.odds), width))
+    pager.add(section(tr("Odds"), _odds(pager, game, Matchups(game, fight)), width))
     pager.add(section(tr("Forecast"), _forecast(prepared.forecast, width), width))
     return printed(pager, title, album.warnings)
 
@@ -135,8 +134,7 @@ def _npcs(
 def _cell(cell: Cell) -> list[Span]:
     if cell.refusal:
         return [("–", styles.QUIET)]
-    harm = percent(cell.harms) if cell.mean is None else render(forecast_wording.decimal(cell.mean))
-    return [(percent(cell.hit), styles.BOLD), (f" · {harm}", styles.DENSE)]
+    return [(percent(cell.hit), styles.BOLD), (f" · {forecast_wording.harm(cell)}", styles.DENSE)]
 
 
 def _odds(pager: Pager, game: Game, odds: Matchups) -> Flow:
@@ -167,9 +165,8 @@ def _odds(pager: Pager, game: Game, odds: Matchups) -> Flow:
         if game.health.wounds
         else tr("The chance to hit, then the mean damage, with everyone in reach and no cover.")
     )
-    keys = paragraph(
-        [(f"{key} {tr('A dash is a forbidden attack.')}", styles.DENSE_QUIET)], pager.width
-    )
+    dash = tr("A dash is a forbidden attack.")
+    keys = paragraph([(f"{key} {dash}", styles.DENSE_QUIET)], pager.width)
     return [*kept([*keys, Strip(3)]), *flow[:-1]]
 
 
@@ -196,7 +193,7 @@ def _forecast(forecast: Forecast | Words, width: float) -> Flow:
             partial(_bar, fate.falls),
             percent(fate.health_lost),
         )
-    summary = " · ".join(map(render, forecast_wording.summary(forecast)))
+    summary = joined(*forecast_wording.summary(forecast))
     caveats = " ".join(map(render, forecast_wording.caveats(forecast)))
     opening = [
         Strip(2),

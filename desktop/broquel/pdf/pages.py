@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
+from broquel.core.progress import Progress
 from broquel.pdf import styles
 from broquel.pdf.marks import Flow, Group, Heading, Mark, Strip, height_of, stacked
 
@@ -12,7 +13,6 @@ MARGIN = 40
 FOOT = 19
 """Kept clear above the bottom margin, for the running foot."""
 
-Progress = Callable[[int, int], None]
 
 _BALANCING_STEP = 6
 _LEAST_UNDER_A_HEADING = 48

@@ -7,8 +7,9 @@ from broquel.core.arithmetic import number
 from broquel.core.explained import Term
 from broquel.core.messages import Words, render, tr
 from broquel.core.paper import Facts, Figures, Layers, Panel, Part, States, Track
+from broquel.core.phrases import capital, joined
 from broquel.pdf import styles, wording
-from broquel.pdf.blocks import Column, Table, joined, section, tally
+from broquel.pdf.blocks import Column, Table, section, tally
 from broquel.pdf.dossier import Dossier, Use, health_tracks
 from broquel.pdf.marks import Flow, Strip
 from broquel.pdf.typesetting import Span, paragraph, prose
@@ -87,7 +88,7 @@ class Panels:
                 layers.setdefault(render(part.label), [0] * len(terms))[position] += part.value
         for name, values in layers.items():
             cells = ([(number(value) if value else "–", styles.QUIET)] for value in values)
-            table.add([(wording.sentence(name), styles.QUIET)], *cells)
+            table.add([(capital(name), styles.QUIET)], *cells)
         table.leave(3 if self._is_blank else 0)
         table.add([(tr("Total"), styles.BOLD)], *(self._value(number(t.value)) for t in terms))
         return self._section(title, table.flow, "" if self._is_blank else wording.sources(*terms))
@@ -102,7 +103,7 @@ class Panels:
                 if field in (sheet.SIZE, sheet.SPEED) and field.hint
                 else ""
             )
-            named = [(wording.sentence(name), styles.BODY), (hint, styles.SMALL)]
+            named = [(capital(name), styles.BODY), (hint, styles.SMALL)]
             if is_blank:
                 table.add(named, "")
             elif len(value) > _SHORT_VALUE:
@@ -118,7 +119,7 @@ class Panels:
         table = Table([Column(share=1.15), Column(share=1.85 if has_count else 1)], self._width)
         for track in tracks:
             count = f" ({track.boxes})" if has_count and not self._is_blank else ""
-            name = wording.sentence(render(track.label))
+            name = capital(track.label)
             table.add([(name, styles.BODY), (count, styles.QUIET)], tally(track, 60))
         return table.flow
 

@@ -12,8 +12,9 @@ from broquel.core.game import Game
 from broquel.core.messages import msg, render, tr
 from broquel.core.names import fold
 from broquel.core.paper import Chapter, Rule
+from broquel.core.phrases import capital, joined
 from broquel.pdf import styles, wording
-from broquel.pdf.blocks import joined, kept, masthead, section
+from broquel.pdf.blocks import kept, masthead, section
 from broquel.pdf.dossier import changes
 from broquel.pdf.marks import Flow, Strip
 from broquel.pdf.pages import Pager, column_width, fill_columns
@@ -61,7 +62,7 @@ def _set(chapter: Chapter, width: float, scale: float, is_unbroken: bool) -> Flo
     for rule in chapter.rules:
         source = "" if rule.source == usual else wording.source_name(rule.source)
         spans = [
-            (wording.sentence(render(rule.name)) + ":", strong),
+            (capital(rule.name) + ":", strong),
             (f" {render(rule.text)}", text),
             (source and f"\u00a0({source})", aside),
         ]

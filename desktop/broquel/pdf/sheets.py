@@ -12,8 +12,9 @@ from broquel.core.campaign import Campaign
 from broquel.core.fields import Record
 from broquel.core.game import Game, Stat
 from broquel.core.messages import render, tr
+from broquel.core.phrases import joined
 from broquel.pdf import styles, tiles, wording
-from broquel.pdf.blocks import WRITING_LINE, heading, joined, masthead, section, writing_lines
+from broquel.pdf.blocks import WRITING_LINE, heading, masthead, section, writing_lines
 from broquel.pdf.dossier import Dossier, Use
 from broquel.pdf.marks import Flow, Heading, Strip, height_of
 from broquel.pdf.pages import Pager

@@ -12,8 +12,9 @@ from broquel.core.explained import Term
 from broquel.core.game import Stat
 from broquel.core.messages import render, tr
 from broquel.core.paper import Facts, Figures, Layers, Panel, States, Track
+from broquel.core.phrases import joined
 from broquel.pdf import styles
-from broquel.pdf.blocks import joined, kept, tally
+from broquel.pdf.blocks import kept, tally
 from broquel.pdf.dossier import Dossier, Use, health_tracks
 from broquel.pdf.fonts import width_of
 from broquel.pdf.marks import Bookmark, Flow, Group, Line, Strip, across, height_of, stacked

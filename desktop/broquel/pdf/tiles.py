@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from broquel.core.phrases import joined
 from broquel.pdf import styles
-from broquel.pdf.blocks import joined
 from broquel.pdf.dossier import Score
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, height_of, stacked
 from broquel.pdf.pages import column_width

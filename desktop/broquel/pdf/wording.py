@@ -9,14 +9,9 @@ from broquel.core.arithmetic import number, remarks, working
 from broquel.core.explained import Source, Term, rows
 from broquel.core.fields import Field, Record
 from broquel.core.messages import render, tr
-from broquel.pdf.blocks import joined
+from broquel.core.phrases import joined
 
 _LOOSE = re.compile(r"(?<=[^\W\d]|:) (?=[−+]?\d)| (?=·)")
-
-
-def sentence(text: str) -> str:
-    """With a capital, unless it starts with an abbreviation such as nA or bLD."""
-    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
 
 
 def pair(name: str, value: str) -> str:

@@ -20,11 +20,17 @@ class Cover(IntEnum):
     def label(self) -> Message:
         return _LABELS[self]
 
+    @property
+    def fraction(self) -> str:
+        """What a board writes for partial cover."""
+        return _FRACTIONS.get(self, "")
+
     @staticmethod
     def named(key: str) -> "Cover":
         return Cover[key.upper()]
 
 
+_FRACTIONS = {Cover.HALF: "½", Cover.THREE_QUARTERS: "¾"}
 _LABELS = {
     Cover.NONE: msg("no cover"),
     Cover.HALF: msg("half cover"),

@@ -16,7 +16,8 @@ from broquel.core.board.reach import FACINGS
 from broquel.core.fight.actions import Action, Adjust, Move, SetBoard, SetCover
 from broquel.core.fight.movement import FACING_LABELS
 from broquel.core.fight.state import EVERYONE, Combatant, Place
-from broquel.core.messages import Words, render, tr
+from broquel.core.messages import Words, tr
+from broquel.core.phrases import capital
 from broquel.ui.board.prompts import ask_numbers
 from broquel.ui.board.view import BoardView
 from broquel.ui.board.zone_gestures import toggled
@@ -40,11 +41,6 @@ def _submenu(menu: QMenu, title: Words) -> QMenu:
     inner = QMenu(literal(title), menu)
     menu.addMenu(inner)
     return inner
-
-
-def _capitalised(words: Words) -> str:
-    text = render(words)
-    return text[:1].upper() + text[1:]
 
 
 def _token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> None:
@@ -92,9 +88,7 @@ def _grid_token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> Non
         inner = _submenu(menu, tr("Facing"))
         for facing in FACINGS:
             turn = _doing(view, Move(fighter.id, facing=facing))
-            action(
-                inner, _capitalised(FACING_LABELS[facing]), turn, checked=facing == fighter.facing
-            )
+            action(inner, capital(FACING_LABELS[facing]), turn, checked=facing == fighter.facing)
     action(menu, tr("Elevation…"), partial(_ask_elevation, view, fighter))
     if view.preparing:
         return
@@ -109,7 +103,7 @@ def _grid_token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> Non
 
 def _cover_entries(menu: QMenu, view: BoardView, fighter: Combatant, against: str) -> None:
     for cover in (None, *Cover):
-        words = tr("As the board says") if cover is None else _capitalised(cover.label)
+        words = tr("As the board says") if cover is None else capital(cover.label)
         setting = _doing(view, SetCover(fighter.id, cover, against))
         action(menu, words, setting, checked=fighter.cover.get(against) == cover)
 

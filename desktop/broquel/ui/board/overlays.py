@@ -12,6 +12,7 @@ from broquel.core.board.grid import Point
 from broquel.core.board.sight import Line
 from broquel.core.messages import tr
 from broquel.core.odds import percent
+from broquel.core.phrases import joined
 from broquel.ui.board.canvas import Canvas
 from broquel.ui.board.ground import faded
 from broquel.ui.board.tokens import blank
@@ -19,7 +20,6 @@ from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
 from broquel.ui.kit.theme import font
 
-_COVER_SIGNS = {Cover.HALF: "½", Cover.THREE_QUARTERS: "¾"}
 _LINE_LOOKS = {
     Cover.NONE: ("good", Qt.PenStyle.SolidLine),
     Cover.HALF: ("warn", Qt.PenStyle.DashLine),
@@ -69,17 +69,13 @@ def paint_ring(painter: QPainter, rect: QRectF, colour: QColor, style: Qt.PenSty
 
 def mark_text(mark: Mark, in_full: bool) -> str:
     """What a target's label says. Total cover is an icon."""
-    sign = _COVER_SIGNS.get(mark.cover, "")
+    sign = mark.cover.fraction
     if mark.chance is None:
         return sign
     chance = percent(mark.chance)
     if mark.is_save and in_full:
         chance = tr("saves {chance}", chance=chance)
-    return (
-        " · ".join(filter(None, (sign, mark.defence, chance)))
-        if in_full
-        else f"{sign} {chance}".strip()
-    )
+    return joined(sign, mark.defence, chance) if in_full else f"{sign} {chance}".strip()
 
 
 def paint_mark(painter: QPainter, token: QRectF, mark: Mark, chosen: bool, in_full: bool) -> None:

@@ -16,6 +16,7 @@ from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game, Gauge
 from broquel.core.messages import Words, msg, render
+from broquel.core.phrases import joined
 from broquel.ui.kit.charts import paint_health
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
@@ -93,7 +94,7 @@ class Tokens:
             parts.append(msg("secret"))
         if not fighter.gives_cover:
             parts.append(msg("gives no cover"))
-        return " · ".join(filter(None, map(render, parts)))
+        return joined(*parts)
 
     def paint(self, painter: QPainter, rect: QRectF, fighter: Combatant, on_grid: bool) -> None:
         gauge, side = self.gauge(fighter), max(_SMALLEST, round(rect.width()))

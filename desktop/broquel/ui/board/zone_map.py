@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from broquel.app import zoning
+from broquel.core.board.layout import spots
 from broquel.core.board.zones import Spot, Zones
 from broquel.core.fight.state import Combatant
-from broquel.core.messages import render, tr
+from broquel.core.messages import tr
 from broquel.core.odds import percent
+from broquel.core.phrases import joined
 from broquel.ui.board.overlays import paint_ring
 from broquel.ui.board.tokens import fitted
 from broquel.ui.kit.charts import paint_health
@@ -36,7 +37,7 @@ class ZoneMap:
     """Where each card and each row is. A crowded zone pushes down those under it."""
 
     def __init__(self, zones: Zones, fighters: Sequence[Combatant]) -> None:
-        self.zones, self.spots = zones, zoning.spots(zones)
+        self.zones, self.spots = zones, spots(zones)
         self.boxes: dict[str, QRectF] = {}
         self.rows: dict[str, QRectF] = {}
         for name, (x, y) in sorted(self.spots.items(), key=lambda entry: entry[1][1]):
@@ -128,9 +129,9 @@ def _note(view: "ZonesView", fighter: Combatant) -> tuple[str, QColor]:
     if not view.tokens.for_players and fighter.standing:
         chosen = outlook.profile.name if outlook.profile else ""
         if odds := sorted(outlook.reaching(fighter.id), key=lambda entry: entry[0] != chosen):
-            return " · ".join(f"{percent(hit)} {name}" for name, hit in odds), theme.accent
+            return joined(*(f"{percent(hit)} {name}" for name, hit in odds)), theme.accent
     parts = [*(c.label for c in fighter.conditions), view.tokens.gauge(fighter).label]
-    return " · ".join(map(render, parts)), theme.muted
+    return joined(*parts), theme.muted
 
 
 def _write(

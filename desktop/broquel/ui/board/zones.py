@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu
 
-from broquel.app import zoning
+from broquel.core.board import layout
 from broquel.core.board.reach import AHEAD, Facing
 from broquel.core.board.zones import Spot, Zones
 from broquel.core.fight.actions import Move, SetBoard
@@ -87,12 +87,12 @@ class ZonesView(BoardView):
     def edited(
         self, change: Callable[[Zones], Zones], renamed: dict[str, str] | None = None
     ) -> SetBoard:
-        return SetBoard(change(self.zones.arrange(zoning.spots(self.zones))), renamed or {})
+        return SetBoard(change(self.zones.arrange(layout.spots(self.zones))), renamed or {})
 
     def add_zone(self, at: QPointF | None = None) -> None:
         from broquel.ui.board.prompts import ask_name
 
-        spot: Spot = zoning.free_spot(self.zones) if at is None else spot_at(self.to_drawing(at))
+        spot: Spot = layout.free_spot(self.zones) if at is None else spot_at(self.to_drawing(at))
         ask_name(self, tr("Add a zone"), "", lambda name: self.edit(lambda z: z.add(name, spot)))
 
     def rename_zone(self, old: str) -> None:

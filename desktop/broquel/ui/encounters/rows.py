@@ -15,7 +15,8 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import Field
 from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import MAX_COMBATANTS, Fight
-from broquel.core.messages import render, tr
+from broquel.core.messages import tr
+from broquel.core.phrases import joined
 from broquel.ui.board.prompts import ask_name
 from broquel.ui.board.tokens import team_colours
 from broquel.ui.kit.buttons import action, icon_button, popup_menu
@@ -211,12 +212,11 @@ class BandRow(_Row):
 
 
 def _about(band: Sequence[Member]) -> str:
-    parts = [render(team_label(band[0].fighter.team))]
-    if any(member.fighter.secret for member in band):
-        parts.append(tr("secret"))
-    if any(e.ROLL_HEALTH.of(member.entry) for member in band):
-        parts.append(tr("rolled"))
-    return " · ".join(parts)
+    return joined(
+        team_label(band[0].fighter.team),
+        tr("secret") if any(member.fighter.secret for member in band) else None,
+        tr("rolled") if any(e.ROLL_HEALTH.of(member.entry) for member in band) else None,
+    )
 
 
 def keep_rows(

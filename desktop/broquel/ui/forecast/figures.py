@@ -10,6 +10,7 @@ from broquel.core.fight.roster import team_label
 from broquel.core.game import Game
 from broquel.core.messages import Words, render, tr
 from broquel.core.odds import percent
+from broquel.core.phrases import decimal, joined
 from broquel.forecast import report, wording
 from broquel.forecast.report import Fate, Forecast
 from broquel.forecast.tally import HEALTH_BANDS
@@ -139,7 +140,7 @@ class Figures(QWidget):
         set_tip(self._verdict, self._meanings)
         self._warning.setText("\n".join(map(render, wording.warnings(forecast))))
         self._warning.setVisible(bool(self._warning.text()))
-        self._rounds.setText(render(wording.decimal(forecast.rounds)))
+        self._rounds.setText(render(decimal(forecast.rounds)))
         self._round_chart.set_chances(_round_bars(forecast.round_spread))
         self._health.setText(percent(forecast.health_lost))
         self._health_chart.set_chances(
@@ -177,4 +178,4 @@ class Figures(QWidget):
                 for w in self._game.health.wounds
             ]
             # A wound and its figure stay on one line.
-            yield fate.name, fate.falls, " · ".join(w.replace(" ", "\xa0") for w in wounds)
+            yield fate.name, fate.falls, joined(*(w.replace(" ", "\xa0") for w in wounds))

@@ -11,8 +11,9 @@ from broquel.core.fight.state import Fight
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg, render, tr
 from broquel.core.odds import percent
+from broquel.core.phrases import joined
+from broquel.forecast import wording
 from broquel.forecast.matchups import Cell, Matchups
-from broquel.forecast.wording import decimal
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.inputs import Segmented
 from broquel.ui.kit.layouts import STRETCH, column, row
@@ -33,8 +34,7 @@ def figure_names(game: Game) -> tuple[Message, Message, Message]:
 
 
 def figures(cell: Cell) -> tuple[str, str, str]:
-    harm = percent(cell.harms) if cell.mean is None else render(decimal(cell.mean))
-    return percent(cell.hit), harm, percent(cell.drop)
+    return percent(cell.hit), wording.harm(cell), percent(cell.drop)
 
 
 class _Model(QAbstractTableModel):
@@ -75,7 +75,7 @@ class _Model(QAbstractTableModel):
             text = render(self._matchups.targets[section].label)
         else:
             row = self._matchups.rows[section]
-            text = f"{row.attacker.label} · {row.weapon.name}"
+            text = joined(row.attacker.label, row.weapon.name)
         return text if role == _Role.DisplayRole else tooltip(text)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
@@ -88,7 +88,7 @@ class _Model(QAbstractTableModel):
             self._timer.start()
             return None
         if role == _Role.DisplayRole:
-            return "–" if cell.refusal else " · ".join(figures(cell))
+            return "–" if cell.refusal else joined(*figures(cell))
         if role in (_Role.ToolTipRole, _Role.AccessibleDescriptionRole):
             named = zip(figure_names(self._game), figures(cell), strict=True)
             text = render(cell.refusal or "\n".join(f"{name}: {n}" for name, n in named))
@@ -141,7 +141,7 @@ class OddsTable(QWidget):
             "Each cell: {figures}, for one attack. "
             "Rows attack columns, with all in reach and the board left out. "
             "The stronger the colour, the higher the figure.",
-            figures=" · ".join(map(render, names)),
+            figures=joined(*names),
         )
         self._legend = label(legend, "caption", wrap=True)
         shading = row(muted(tr("Shade by")), self._shade, STRETCH)

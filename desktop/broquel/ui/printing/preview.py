@@ -1,7 +1,5 @@
 """Showing a PDF on screen, and sending it to a printer."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QBuffer, QByteArray, QMargins, QObject, QRectF, Qt
 from PySide6.QtGui import QPageSize, QPainter, QPalette
 from PySide6.QtPdf import QPdfDocument
@@ -10,6 +8,7 @@ from PySide6.QtPrintSupport import QPrinter
 
 from broquel.core.errors import BroquelError
 from broquel.core.messages import msg, tr
+from broquel.core.progress import Progress
 from broquel.ui.kit.colours import colours
 
 _PRINT_DPI = 300
@@ -60,9 +59,8 @@ def new_printer(title: str, paper: str) -> QPrinter:
     size = QPageSize.PageSizeId.Letter if paper == "letter" else QPageSize.PageSizeId.A4
     printer.setDocName(title)
     printer.setPageSize(QPageSize(size))
-    printer.setFullPage(
-        True
-    )  # The document has margins of its own, and cards must keep their size.
+    # The document has margins of its own, and cards must keep their size.
+    printer.setFullPage(True)
     return printer
 
 
@@ -74,7 +72,7 @@ def _chosen_pages(printer: QPrinter, count: int) -> list[int]:
     return pages if printer.supportsMultipleCopies() else pages * printer.copyCount()
 
 
-def send(content: bytes, printer: QPrinter, progress: Callable[[int, int], None]) -> None:
+def send(content: bytes, printer: QPrinter, progress: Progress) -> None:
     """Print the pages that `printer` asks for. It touches no widget, so it can run as a job."""
     owner, painter = QObject(), QPainter()
     document = document_of(content, owner)
