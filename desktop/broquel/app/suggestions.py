@@ -16,7 +16,7 @@ MAX_CONSULTED = 100
 
 
 def names_something(field: Field[Any]) -> bool:
-    return bool(_referred(field)) or field.key in (sheet.WITH.key, sheet.CONDITION.key)
+    return bool(referred(field)) or field.key in (sheet.WITH.key, sheet.CONDITION.key)
 
 
 def suggestions(desk: Desk, character: Record | None, field: Field[Any]) -> list[Option]:
@@ -31,10 +31,11 @@ def suggestions(desk: Desk, character: Record | None, field: Field[Any]) -> list
     if field.key == sheet.WITH.key:
         uses = alone(character or {}).profiles
         return _options(use.name for use in uses if use.kind in (sheet.WEAPONS, sheet.EFFECTS))
-    return _options(_names(desk, character, _referred(field))) if _referred(field) else []
+    return _options(_names(desk, character, referred(field))) if referred(field) else []
 
 
-def _referred(field: Field[Any]) -> str:
+def referred(field: Field[Any]) -> str:
+    """The key of the character's field whose entries this text names, if it is such a text."""
     if field.key == sheet.POOL.key:
         return sheet.POOLS.key
     return field.refers if isinstance(field, Text) else ""
@@ -65,7 +66,7 @@ def _lacking(desk: Desk, character: Record, field: Numbers) -> list[Option]:
     for use in alone(character).profiles:
         if use.kind in desk.game.schema.lists:
             own = desk.game.schema.own_fields(use.kind)
-            names += [each.of(use.values) for each in own if _referred(each) == field.key]
+            names += [each.of(use.values) for each in own if referred(each) == field.key]
     names += _names(desk, None, field.key)
     taken = {fold(name) for name in (*field.of(character), *(o.key for o in field.options))}
     return _options(name for name in names if fold(name) not in taken)

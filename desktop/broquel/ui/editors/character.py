@@ -9,6 +9,7 @@ from PySide6.QtGui import QPaintEvent
 from broquel.app.desk import Desk
 from broquel.app.drafts import Spot
 from broquel.app.gear import following_names
+from broquel.app.references import following_renames
 from broquel.app.suggestions import suggestions
 from broquel.core import sheet
 from broquel.core.fields import Field, Option, Record, Records
@@ -110,7 +111,7 @@ class CharacterEditor(KindEditor):
         return suggestions(self.desk, self.draft.record, field)
 
     def amend(self, before: Record, after: Record) -> Record:
-        return following_names(before, after)
+        return following_renames(self.desk.game.schema, before, following_names(before, after))
 
     def opening(self, record: Record) -> None:
         self._outfit.made.clear()

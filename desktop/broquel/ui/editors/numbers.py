@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QWidget
 
 from broquel.core.errors import BadInput
 from broquel.core.fields import Numbers
@@ -30,6 +30,8 @@ _CELL_WITHOUT_NAME = 90
 class _Board(QWidget):
     """It paints each box's name. A label for each would slow the first sheet down."""
 
+    rename_wanted = Signal(QWidget)
+
     def __init__(self) -> None:
         super().__init__()
         self._cells: list[tuple[QLayout, QWidget]] = []
@@ -39,18 +41,63 @@ class _Board(QWidget):
         self._cells.append((cell, box))
         return cell
 
+    def room_of(self, box: QWidget) -> QRect:
+        """Where its name is."""
+        room = next(cell for cell, each in self._cells if each is box).geometry()
+        room.setRight(box.x() - 6)
+        return room
+
+    def _box_at(self, point: QPoint) -> QWidget | None:
+        shown = (box for _, box in self._cells if not box.isHidden())
+        return next((box for box in shown if self.room_of(box).contains(point)), None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if box := self._box_at(event.position().toPoint()):
+            self.rename_wanted.emit(box)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_F2:
+            self.rename_wanted.emit(self.focusWidget())
+        else:
+            event.ignore()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(colours().muted)
-            for cell, box in self._cells:
+            for _, box in self._cells:
                 if not box.isHidden():
-                    room = cell.geometry()
-                    room.setRight(box.x() - 6)
+                    room = self.room_of(box)
                     name = painter.fontMetrics().elidedText(
                         box.accessibleName(), Qt.TextElideMode.ElideRight, room.width()
                     )
                     at = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                     painter.drawText(room, at, name)
+
+
+class _NameEdit(QLineEdit):
+    """It lies over a painted name. Esc puts the name back, and so changes nothing."""
+
+    def __init__(self, board: _Board, box: QWidget) -> None:
+        super().__init__(box.accessibleName(), board)
+        self.name, self.box = box.accessibleName(), box
+        self.setAccessibleName(tr("Rename {name}", name=self.name))
+        self.setGeometry(board.room_of(box).adjusted(0, 0, 4, 0))
+        self.selectAll()
+        self.show()
+        self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self.name)
+            self.editingFinished.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        # Qt tells of leaving only if the text has changed.
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.editingFinished.emit()
 
 
 class NumbersControl(Control[Numbers]):
@@ -66,6 +113,8 @@ class NumbersControl(Control[Numbers]):
         self._removers: list[QWidget] = []
         self._cells: list[QLayout] = []
         self._plan = (0, 0)
+        self._renaming: _NameEdit | None = None
+        self._board.rename_wanted.connect(self._begin_renaming)
         head = row(label(field.label, "strong"), spacing=8)
         if field.hint:
             head.addWidget(ElidedLabel(field.hint, "caption"), 1)
@@ -113,6 +162,7 @@ class NumbersControl(Control[Numbers]):
         return self._adder
 
     def display(self, value: Mapping[str, int]) -> None:
+        self._end_renaming()
         fixed = [option.key for option in self.field.options]
         own = [key for key in value if key not in fixed]
         self._keys = fixed + own
@@ -124,7 +174,7 @@ class NumbersControl(Control[Numbers]):
             box = self._boxes[len(fixed) + position]
             if position < len(own) and box.accessibleName() != own[position]:
                 box.setAccessibleName(own[position])
-                set_tip(box, own[position])
+                set_tip(box, tr("{name} (F2 renames it)", name=own[position]))
                 remove.setAccessibleName(tr("Remove {name}", name=own[position]))
             for widget in (box, remove):
                 set_shown(widget, position < len(own))
@@ -162,6 +212,35 @@ class NumbersControl(Control[Numbers]):
         key = self._keys[position]
         self._adder.setFocus()
         self.spot.at(key).put(None, msg("Remove {name}", name=key))
+
+    def _begin_renaming(self, box: QWidget) -> None:
+        if box in self._boxes[len(self.field.options) :] and self._renaming is None:
+            self._renaming = _NameEdit(self._board, box)
+            self._renaming.editingFinished.connect(self._rename)
+
+    def _end_renaming(self) -> None:
+        edit, self._renaming = self._renaming, None
+        if edit:
+            if edit.hasFocus():
+                edit.box.setFocus()
+            edit.hide()
+            edit.deleteLater()
+
+    def _rename(self) -> None:
+        if (edit := self._renaming) is None:
+            return
+        old, new = edit.name, " ".join(edit.text().split())
+        self._end_renaming()
+        if new in ("", old):
+            return
+        if (twin := self._key_for(new)) in self._keys and twin != old:
+            self.complain(tr("“{name}” is there already", name=new), edit.box)
+            return
+        numbers = {new if key == old else key: n for key, n in self.spot.get().items()}
+        try:
+            self.spot.put(numbers, msg("Rename {name}", name=old))
+        except BadInput as error:
+            self.complain(render(error.cause), edit.box)
 
     def _add(self, go_to_it: bool = False) -> None:
         """A name that comes with no number has its box selected, ready for one."""
