@@ -107,4 +107,7 @@ class Spot(Struct, frozen=True):
         return value
 
     def put(self, value: object, label: Message, typed: bool = False) -> None:
-        self.draft.change(self.path, value, label, typed)
+        """A field can outlive its entry in a list, and then it has nothing to change."""
+        entries = (n for n, step in enumerate(self.path[:-1], 1) if isinstance(step, int))
+        if all(Spot(self.draft, self.path[:n]).get() is not None for n in entries):
+            self.draft.change(self.path, value, label, typed)

@@ -1,10 +1,11 @@
 import pytest
 
+from broquel.app.drafts import Draft, Spot
 from broquel.core import fields as f
 from broquel.core.messages import msg
-from broquel.ui.editors.form import RecordForm
+from broquel.ui.editors.form import Form
 from broquel.ui.editors.rulings import RulingsEditor
-from tests.ui.driving import choose, click, fill, find, show, texts
+from tests.ui.driving import choose, click, fill, find, settle, show, texts
 from tests.ui.editors.sheets import named, opened, put, says
 
 
@@ -67,9 +68,12 @@ def test_a_form_is_built_for_a_shape_that_no_game_has():
         f.Text("secret", msg("Secret"), hidden=True),
         f.Records("lairs", msg("Lairs"), shape=f.Shape(f.NAME), one=msg("Lair")),
     )
-    form = show(RecordForm(shape, {"secret": "kept", "legs": 4}))
     edits = []
-    form.edited.connect(edits.append)
+    draft = Draft(lambda _, after, *__: edits.append(after), lambda: form.refresh())
+    form = Form(Spot(draft), shape)
+    draft.open(shape, {"secret": "kept", "legs": 4})
+    form.setMinimumWidth(620)
+    show(form)
     assert not {"Bites", "Luck", "Secret"} & set(texts(form))
     click(form, "Wild")
     click(form, "Bites")
@@ -86,3 +90,23 @@ def test_a_form_is_built_for_a_shape_that_no_game_has():
         "luck": "1d4",
         "lairs": lairs,
     }
+
+
+def test_a_field_of_an_entry_that_is_gone_writes_nothing(desk):
+    lamp = put(desk, "gear", category="traits", name="Lamp")
+    desk.put("gear", {**lamp, "modifiers": [{"to": "speed", "add": 1}]}, msg("Change"))
+    editor = opened(desk, "Lamp", "gear")
+    fill(editor, "Changes", "defence", then="")
+    editor.hide()
+    desk.put("gear", lamp, msg("Change"))
+    editor.commit()
+    settle()
+    assert named(desk, "Lamp", "gear") == lamp
+
+
+def test_a_sheet_is_laid_out_before_it_is_painted(desk):
+    put(desk, name="Bare")
+    editor = opened(desk, "Bare")
+    editor.show_record(named(desk, "Iria")["id"])
+    forms = [form for form in editor.findChildren(Form) if form.isVisible()]
+    assert all(form.height() >= form.minimumSizeHint().height() for form in forms)

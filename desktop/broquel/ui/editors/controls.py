@@ -154,6 +154,7 @@ class OpenChoiceControl(Control[Choice]):
     def build(self) -> None:
         self.widget = self._box = ComboBox(self.field.label)
         self._options: list[Option] = []
+        self._is_typed = False
         self._box.setEditable(True)
         self._box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         if completer := self._box.completer():
@@ -161,11 +162,13 @@ class OpenChoiceControl(Control[Choice]):
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
         if line := self._box.lineEdit():
             line.setPlaceholderText(render(self.field.empty or ""))
+            line.textEdited.connect(self._typed)
             line.editingFinished.connect(self._finished)
         self.width = self.room_for("", *(option.label for option in self.field.options)) + 40
         self._box.chosen.connect(self.put)
 
     def display(self, value: str) -> None:
+        self._is_typed = False
         self._options = [*self.field.options, *self.spot.draft.suggest(self.field)]
         if not self.field.required and not self.field.default:
             self._options.insert(0, Option("", self.field.empty or "—"))
@@ -173,8 +176,13 @@ class OpenChoiceControl(Control[Choice]):
             self._options.append(Option(value, value))
         self._box.set_options(((option.key, option.label) for option in self._options), value)
 
+    def _typed(self) -> None:
+        self._is_typed = True
+
     def _finished(self) -> None:
-        self.put(key_typed(self._options, self._box.currentText()))
+        if self._is_typed:
+            self._is_typed = False
+            self.put(key_typed(self._options, self._box.currentText()))
 
 
 def key_typed(options: list[Option] | tuple[Option, ...], text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from broquel.app.desk import Desk
@@ -18,13 +19,14 @@ from broquel.ui.kit.layouts import boxed, column, row, scrolling
 
 SIDE_WIDTH = 280
 _PAGE_WIDTH = 780
+_NESTING = 10
 
 
 class Editor(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
-        self.draft = Draft(self.save, self.refresh, self.suggest, self.amend)
+        self.draft = Draft(self.save, self._show, self.suggest, self.amend)
         self.root = Spot(self.draft)
         stop = desk.workspace.watchers.add(self._told)
         self.destroyed.connect(lambda: stop())
@@ -47,6 +49,13 @@ class Editor(Page):
 
     def amend(self, before: Record, after: Record) -> Record:
         return after
+
+    def _show(self) -> None:
+        self.refresh()
+        if self.isVisible():
+            # Qt lays out one level of nesting a turn, and would paint the crushed stages between.
+            for _ in range(_NESTING):
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _told(self, changes: Sequence[Change]) -> None:
         ours = [change for change in changes if change.campaign == self.desk.id]

@@ -18,7 +18,8 @@ class Page(QWidget):
         """Finish what is being typed, as leaving its field would."""
         field: QWidget | None = self.focusWidget()
         field = field.lineEdit() if isinstance(field, QComboBox) else field
-        if isinstance(field, QLineEdit | QAbstractSpinBox):
+        # A hidden field may be the spare row of a list, which stands for nothing in this record.
+        if isinstance(field, QLineEdit | QAbstractSpinBox) and field.isVisibleTo(self):
             field.editingFinished.emit()
 
     def focusNextPrevChild(self, forward: bool) -> bool:

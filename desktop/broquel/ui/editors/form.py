@@ -4,26 +4,25 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from broquel.app.drafts import Draft, Spot
+from broquel.app.drafts import Spot
 from broquel.core import fields as f
 from broquel.core import sheet
 from broquel.core.fields import Field, Record, Shape
 from broquel.core.messages import tr
 from broquel.ui.editors import controls
-from broquel.ui.editors.cells import COLUMN_WIDTH, COLUMNS, GAP, Cell, in_lines
+from broquel.ui.editors.cells import COLUMNS, GAP, Cell, in_lines
 from broquel.ui.editors.chips import ChipsControl, chosen_by
 from broquel.ui.editors.controls import Control
-from broquel.ui.editors.focus import Page, select
+from broquel.ui.editors.focus import select
 from broquel.ui.editors.lists import ListControl
 from broquel.ui.editors.numbers import NumbersControl
 from broquel.ui.editors.rows import set_shown
 from broquel.ui.editors.texts import text_control
 from broquel.ui.kit.buttons import button, set_text
 from broquel.ui.kit.icons import icon
-from broquel.ui.kit.layouts import column
 
 Maker = Callable[[Spot, Any], Control[Any]]
 
@@ -174,30 +173,3 @@ def _rank(field: Field[Any]) -> int:
     if field.advanced:
         return 3 if isinstance(field, f.Records) else 2
     return isinstance(field, f.Text) and field.multiline
-
-
-class RecordForm(Page):
-    """A form for any record, which it keeps to itself: nothing is saved."""
-
-    edited = Signal(object)
-    """The record after each change, as its shape has checked it."""
-
-    def __init__(self, shape: Shape, record: Record) -> None:
-        super().__init__()
-        self._shape = shape
-        self._draft = Draft(lambda _, after, *__: self.edited.emit(after), self._refresh)
-        self._form = Form(Spot(self._draft), shape)
-        column(self._form, None, on=self)
-        self.setMinimumWidth(COLUMNS * COLUMN_WIDTH)
-        self.set_record(record)
-
-    @property
-    def record(self) -> Record:
-        return self._draft.record
-
-    def set_record(self, record: Record) -> None:
-        if not self._draft.is_open or record != self.record:
-            self._draft.open(self._shape, record)
-
-    def _refresh(self) -> None:
-        self._form.refresh()

@@ -91,6 +91,7 @@ class EncounterPage(Page):
         self._notes.textChanged.connect(self._typing.start)
         self._notes_error = InlineError()
         self._tabs = QTabWidget()
+        self._tabs.setAccessibleName(tr("Encounter"))
         self._tabs.addTab(self._staging, literal(encounter.BOARD.label))
         self._tabs.addTab(boxed(column(self._odds, margin=8)), literal(tr("Odds")))
         notes = boxed(column(self._notes, self._notes_error, margin=8))
