@@ -22,6 +22,10 @@ def main(options, folder):
         from tests.soak import crashes
 
         counts |= crashes.soak(folder, options.kills, options.faults, options.seed)
+    if "walk" in options.parts:
+        from tests.soak import walk
+
+        counts |= walk.soak(folder, options.actions, options.seed)
     for what, count in counts.items():
         print(f"{what}: {count}")
 
