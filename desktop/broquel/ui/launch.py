@@ -55,7 +55,7 @@ def _import_in_order() -> None:
 
 def first_window(library: Path | None) -> "MainWindow | None":
     from broquel.app.preferences import default_library, load_preferences
-    from broquel.ui.main.appearance import set_language, set_theme
+    from broquel.ui.main.appearance import set_language, set_theme, styled_afterwards
     from broquel.ui.main.window import MainWindow
 
     preferences = load_preferences()
@@ -66,7 +66,8 @@ def first_window(library: Path | None) -> "MainWindow | None":
     workspace = _opened(path, create=bool(library) or not preferences.library, keep=not library)
     if workspace is None:
         return None
-    window = MainWindow(workspace)
+    with styled_afterwards():
+        window = MainWindow(workspace)
     window.show()
     return window
 

@@ -1,5 +1,8 @@
 """Putting the user's theme and language into effect."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
 from PySide6.QtWidgets import QApplication
 
@@ -14,6 +17,22 @@ def set_theme(name: str) -> None:
     """An unknown name follows the system."""
     if isinstance(application := QApplication.instance(), QApplication):
         apply_theme(application, next((t for t in Theme if t == name), Theme.SYSTEM))
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """For building the first window, with no other on screen.
+
+    Under a stylesheet, Qt restyles a widget and all within it each time that it gets a new parent.
+    """
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    sheet = application.styleSheet()
+    application.setStyleSheet("")
+    try:
+        yield
+    finally:
+        application.setStyleSheet(sheet)
 
 
 def set_language(code: str) -> None:
