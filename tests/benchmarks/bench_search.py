@@ -6,7 +6,7 @@ a bare LIKE query for the same term through SQLAlchemy, with no LIMIT, and a rep
 QTableView of the same size over a Python model of the rows found. Medians of 31.
 
 Start-up and peak memory run to the first paint, as in bench_startup.py, against a library with no
-campaign, which shows the welcome page where the others show a sheet. Medians of five.
+campaign, which shows the welcome page where the others show a sheet. Medians of 15.
 """
 
 import os
@@ -107,7 +107,7 @@ def measure():
     apply_theme(application, Theme.LIGHT)
     with TemporaryDirectory() as folder, patch.dict(os.environ, XDG_CONFIG_HOME=folder):
         paths = [fill(Path(folder) / f"{size}.broquel", size) for size in (0, *SIZES)]
-        empty, *full = first_paints(folder, *((BROQUEL, path) for path in paths), runs=5)
+        empty, *full = first_paints(folder, *((BROQUEL, path) for path in paths))
         ratios = []
         for size, path, (time, peak) in zip(SIZES, paths[1:], full, strict=True):
             ratios += [

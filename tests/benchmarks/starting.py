@@ -1,6 +1,8 @@
 """Timing a fresh process up to its first paint, for the benchmarks of start-up."""
 
+import json
 import statistics
+from pathlib import Path
 
 from tests.benchmarks.measuring import run_python
 
@@ -23,7 +25,7 @@ def watched(library, first_window=launch.first_window):
     from PySide6.QtCore import QEvent, QObject, QTimer
 
     def check():
-        if window.desk:
+        if window.workspace.setting("campaign"):
             from broquel.ui.kit.stat import StatButton
             if not any(number.isVisible() for number in window.findChildren(StatButton)):
                 os._exit(1)
@@ -44,9 +46,13 @@ main(sys.argv[1:])
 """
 
 
-def first_paints(home, *commands, runs=9):
+def first_paints(home, *commands, runs=15):
     """For each `(script, argument)`, the median milliseconds and peak MiB, taken in turns."""
     private = {f"XDG_{name}_HOME": str(home) for name in ("DATA", "CONFIG", "STATE")}
+    # The offscreen platform's own screen would hold the window to 800 pixels.
+    screen = Path(home) / "screen.json"
+    screen.write_text(json.dumps({"screens": [{"name": "laptop", "width": 1366, "height": 768}]}))
+    private["QT_QPA_PLATFORM"] = f"offscreen:configfile={screen}"
     # The first lap fills the bytecode and disk caches.
     laps = [[run_python("-c", *each, **private) for each in commands] for _ in range(runs + 1)][1:]
     return [
