@@ -71,6 +71,11 @@ def hits_with_more(fight: Fight, step: Step) -> list[tuple[FollowUp, Profile]]:
     return found
 
 
+def open_answer(game: Game, target: Combatant, weapon: Profile, wanted: str) -> str:
+    """`wanted` if the target may answer that way, and else nothing, which means its default."""
+    return wanted if any(answer.key == wanted for answer in game.answers(target, weapon)) else ""
+
+
 class Aiming:
     """Each combatant keeps its last target and weapon. None of this is part of the fight."""
 
@@ -131,24 +136,20 @@ class Aiming:
 
     def distance(self, fight: Fight, actor: Combatant, target: Combatant) -> int | None:
         """The GM's distance, in a game of zones where no board gives one."""
-        if self._game.space != "zones" or movement.separation(fight, actor, target) != (
-            None,
-            False,
-        ):
+        links, is_cut_off = movement.separation(fight, actor, target)
+        if self._game.space != "zones" or links is not None or is_cut_off:
             return None
         return self.distances.get(frozenset((actor.id, target.id)), 0)
 
     def prospect(
         self, fight: Fight, actor: Combatant, target: Combatant, weapon: Profile, answer: str = ""
     ) -> Prospect:
-        open_to = [option.key for option in self._game.answers(target, weapon)]
-        answer = answer or self.answer
         action = Attack(
             actor.id,
             target.id,
             weapon.id,
             distance=self.distance(fight, actor, target),
-            answer=answer if answer in open_to else "",
+            answer=open_answer(self._game, target, weapon, answer or self.answer),
             edge=self.edge,
         )
         return Prospect(self._game, fight, action)
@@ -187,8 +188,7 @@ class Aiming:
 
     def _weapon_for(self, fight: Fight, actor: Combatant, target: Combatant) -> str:
         for weapon in actor.held(sheet.WEAPONS):
-            prospect = self.prospect(fight, actor, target, weapon)
-            if prospect.allowed or prospect.turn_first:
+            if self.prospect(fight, actor, target, weapon).is_open:
                 return weapon.id
         return ""
 

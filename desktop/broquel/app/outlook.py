@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from broquel.app.aiming import Edge, open_answer
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.board.cover import Cover
@@ -17,6 +18,7 @@ from broquel.core.fight.prospects import Exposure, Prospect, exposures
 from broquel.core.fight.shelter import Shelter, blockers
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
+from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, msg, tr
 from broquel.core.odds import percent
 
@@ -27,6 +29,9 @@ class Plan(Struct, frozen=True):
     who: str | None = None
     using: str | None = None
     origin: Point | None = None
+    edge: Edge = 0
+    answer: str = ""
+    """The defender's, for those to whom it is open."""
 
 
 class Mark(Struct, frozen=True):
@@ -116,12 +121,16 @@ class Outlook:
     def reaching(self, id: str) -> list[tuple[str, Fraction]]:
         """Each of the actor's weapons that may attack a target now, with its chance to hit."""
         if id not in self._reaching and self.actor and self._is_other(id):
-            who, weapons = self.actor.id, self.actor.held(sheet.WEAPONS)
             odds = [
-                (w.name, Prospect(self._game, self.fight, Attack(who, id, w.id))) for w in weapons
+                (w.name, self._prospect(self.actor, w, id)) for w in self.actor.held(sheet.WEAPONS)
             ]
             self._reaching[id] = [(name, each.hit) for name, each in odds if each.allowed]
         return self._reaching.get(id, [])
+
+    def _prospect(self, actor: Combatant, weapon: Profile, id: str) -> Prospect:
+        answer = open_answer(self._game, self.fight.combatants[id], weapon, self.plan.answer)
+        attack = Attack(actor.id, id, weapon.id, answer=answer, edge=self.plan.edge)
+        return Prospect(self._game, self.fight, attack)
 
     def _is_other(self, id: str) -> bool:
         other = self.fight.combatants.get(id)
@@ -143,8 +152,7 @@ class Outlook:
         if not (self.actor and self.profile and self._is_other(id)):
             return None
         if self.profile.kind == sheet.WEAPONS:
-            attack = Attack(self.actor.id, id, self.profile.id)
-            return _attacked(self._game, Prospect(self._game, self.fight, attack))
+            return _attacked(self._game, self._prospect(self.actor, self.profile, id))
         aim, (exposure,) = exposures(
             self._game, self.fight, Cast(self.actor.id, self.profile.id, (id,))
         )
@@ -155,7 +163,7 @@ class Outlook:
 
 def _attacked(game: Game, prospect: Prospect) -> Mark:
     target, cover = prospect.engagement.target, prospect.engagement.shelter.degree
-    if not (prospect.allowed or prospect.turn_first):
+    if not prospect.is_open:
         return Mark(cover, prospect.objections[-1])
     defence = prospect.blow.defence
     # Where the defender has answers to choose from, its number is a bonus to a roll.

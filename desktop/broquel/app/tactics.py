@@ -15,3 +15,9 @@ def tactics_of(desk: Desk, encounter: str) -> Tactics:
 
 def keep_tactics(desk: Desk, encounter: str, tactics: Tactics) -> None:
     desk.workspace.remember(_key(desk, encounter), [dict(tactics.teams), dict(tactics.creatures)])
+
+
+def follow_rename(desk: Desk, old: str, new: str) -> None:
+    """The old name keeps them too, for undo and for the fights that were begun under it."""
+    if new != old and (tactics := tactics_of(desk, old)) != Tactics():
+        keep_tactics(desk, new, tactics)

@@ -63,12 +63,11 @@ class Matchups:
         prospect = self._appraiser.prospect(attacker, row.weapon, target.fighter)
         if not prospect.allowed:
             return Cell(prospect.objections[0])
-        outcomes = prospect.outcomes
         return Cell(
             hit=float(prospect.hit),
             mean=None if health.wounds else float(prospect.mean),
-            harms=float(1 - outcomes.get(0, 0)),
-            drop=float(sum(c for n, c in outcomes.items() if health.drops(target.fighter, n))),
+            harms=float(1 - prospect.outcomes.get(0, 0)),
+            drop=float(prospect.drop_of(target.fighter)),
         )
 
 

@@ -7,8 +7,16 @@ from broquel.core.fight.actions import Next
 from broquel.core.rolling import RandomDice
 from broquel.ui.board.panel import BoardPanel
 from broquel.ui.combat.dialog import CombatDialog
-from tests.ui.board.tables import ARCHER, GUARD, IRIA, OPEN, THUG, Pointer, Table
-from tests.ui.driving import click, find, press, show, texts, type_text
+from tests.ui.board.tables import (
+    ARCHER,
+    GUARD,
+    IRIA,
+    OPEN,
+    THUG,
+    Pointer,
+    Table,
+)
+from tests.ui.driving import choose, click, find, press, show, texts, type_text
 
 
 def in_dialog(table, first):
@@ -51,3 +59,13 @@ def test_a_click_on_the_board_casts_an_area(tmp_path):
     hand.click((7, 3))
     click(dialog, "Roll for me")
     assert "Aiko uses Fire." in find(dialog, "Log", QPlainTextEdit).toPlainText()
+
+
+def test_the_board_counts_the_gms_advantage_as_the_attack_does(tmp_path):
+    table = Table(tmp_path, "d20", OPEN, (ARCHER, [0, 3]), (GUARD, [8, 3]))
+    dialog, hand = in_dialog(table, "Aiko")
+    choose(dialog, "Advantage", "Advantage")
+    hand.point("Guard")
+    # +5 against AC 15 misses on 9 faces: 1 − 0.45².
+    assert hand.remark.endswith("80% to hit.")
+    assert "Needs 10+ · 80%" in texts(dialog)

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit
 
 from broquel.app.fights import set_up
+from broquel.app.tactics import tactics_of
 from broquel.core.messages import msg
 from broquel.ui.board.panel import BoardPanel
 from broquel.ui.encounters.page import EncounterPage
@@ -18,6 +19,7 @@ from tests.ui.driving import (
     texts,
     top_dialog,
     type_text,
+    wait_until,
 )
 
 EDIT = msg("Edit the encounter")
@@ -253,3 +255,23 @@ def test_a_board_with_every_zone_removed_still_opens(tmp_path):
 def test_the_pack_is_printed_from_the_page(staged):
     click(staged.page, "Print the pack")
     assert top_dialog().findChild(QListWidget).currentItem().text() == "Encounter pack"
+
+
+def test_tactics_chosen_before_and_after_a_rename_reach_the_fight(staged):
+    def set_tactic(team, tactic):
+        wait_until(lambda: staged.page.forecast.is_settled)
+        click(staged.page, "Tactics")
+        choose_menu(None, team, tactic)
+
+    set_tactic("Enemies", "Weakest target")
+    fill(staged.page, "Name", "Na ponte")
+    set_tactic("Party", "Random target")
+    staged.start()
+    tactics = tactics_of(staged.desk, staged.begun[-1].fight.name)
+    assert tactics.teams == {"enemy": "weakest", "player": "random"}
+
+
+def test_writing_notes_does_not_start_the_forecast_again(staged):
+    wait_until(lambda: staged.page.forecast.is_settled)
+    staged.desk.put("encounters", {**staged.stored, "notes": "Mist."}, EDIT)
+    assert staged.page.forecast.is_settled

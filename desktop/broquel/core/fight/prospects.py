@@ -37,6 +37,11 @@ class Prospect:
     def allowed(self) -> bool:
         return not self.objections
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it is allowed, at least after a free turn."""
+        return self.allowed or self.turn_first is not None
+
     @cached_property
     def _landings(self) -> list[Branch[int]]:
         return list(branches(lambda roller: self.blow.land(roller).degree))
@@ -88,7 +93,11 @@ class Prospect:
     @property
     def drop(self) -> Fraction:
         """The chance that it puts the target out."""
-        drops, target = self._game.health.drops, self.engagement.target
+        return self.drop_of(self.engagement.target)
+
+    def drop_of(self, target: Combatant) -> Fraction:
+        """The same for a target that differs only in health."""
+        drops = self._game.health.drops
         return sum(
             (c for outcome, c in self.outcomes.items() if drops(target, outcome)), Fraction()
         )

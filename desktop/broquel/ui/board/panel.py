@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from broquel.app.aiming import Edge
 from broquel.app.outlook import Plan
 from broquel.app.placing import deployment, new_board, unplaced
 from broquel.app.workspace import Workspace
@@ -24,8 +26,6 @@ from broquel.ui.kit.layouts import boxed, column, row, rule
 from broquel.ui.kit.notices import EmptyState
 from broquel.ui.kit.text import ElidedLabel
 from broquel.ui.kit.theme import styled
-
-__all__ = ["BoardPanel", "new_board"]
 
 
 class BoardPanel(QWidget):
@@ -89,15 +89,22 @@ class BoardPanel(QWidget):
         self.view.show_fight(fight)
         self._show_tray()
 
-    def set_attack(self, who: str | None, using: str | None, target: str | None) -> None:
+    def set_attack(
+        self,
+        who: str | None,
+        using: str | None,
+        target: str | None,
+        edge: Edge = 0,
+        answer: str = "",
+    ) -> None:
         """Show the front cells of `who`, and each target's cover and chance against `using`."""
         if using is not None or not self._has_effect():
-            self._set_plan(who, using, target)
+            self._set_plan(Plan(who, using, edge=edge, answer=answer), target)
 
     def set_effect(self, who: str | None, using: str | None) -> None:
         """Let an effect's area follow the pointer, or with None, stop."""
         if using is not None or self._has_effect():
-            self._set_plan(who, using, None)
+            self._set_plan(Plan(who, using), None)
 
     def set_read_only(self, read_only: bool) -> None:
         read_only = read_only or self._for_players
@@ -116,11 +123,11 @@ class BoardPanel(QWidget):
         profile = self.view.outlook.profile
         return profile is not None and profile.kind == sheet.EFFECTS
 
-    def _set_plan(self, who: str | None, using: str | None, target: str | None) -> None:
+    def _set_plan(self, plan: Plan, target: str | None) -> None:
         view = self.view
         if not self._for_players:
-            if (who, using) != (view.plan.who, view.plan.using):
-                view.plan = Plan(who, using)
+            if plan != replace(view.plan, origin=None):
+                view.plan = plan
             view.target = target
             view.refresh()
 

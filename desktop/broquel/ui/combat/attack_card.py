@@ -2,7 +2,6 @@
 
 from typing import cast
 
-from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from broquel.app.aiming import Use, uses
@@ -16,6 +15,7 @@ from broquel.core.fight.state import Combatant
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg_in, render, tr
 from broquel.core.odds import percent
+from broquel.core.phrases import decimal
 from broquel.ui.combat import attacking, lining_up, tools, wording
 from broquel.ui.combat.control import Combat
 from broquel.ui.kit.buttons import button, icon_button, set_text
@@ -149,7 +149,7 @@ class AttackCard(QFrame):
 
     def _show_attack(self, prospect: Prospect, use: Use) -> None:
         bonus, defence = prospect.blow.bonus, prospect.blow.defence
-        is_open, has_wounds = wording.is_open(prospect), bool(self._combat.game.health.wounds)
+        is_open, has_wounds = prospect.is_open, bool(self._combat.game.health.wounds)
         self._odds.setText(wording.odds_of(prospect) if is_open else tr("Forbidden"))
         against = tr(
             "{bonus} against {defence} {n}",
@@ -174,7 +174,7 @@ class AttackCard(QFrame):
         health = self._combat.game.health
         harms = {str(health.outcome(n).label): p for n, p in prospect.outcomes.items() if n}
         self._chart.set_chances(harms)
-        mean = tr("Mean damage {n}", n=QLocale().toString(float(prospect.mean), "f", 1))
+        mean = tr("Mean damage {n}", n=decimal(float(prospect.mean)))
         likely = [f"{name} {percent(p)}" for name, p in harms.items()] if health.wounds else [mean]
         drop = (
             tr("{chance} to put it out", chance=percent(prospect.drop)) if prospect.drop else None

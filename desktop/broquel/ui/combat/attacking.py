@@ -98,7 +98,7 @@ def _attack_rows(combat: Combat, actor: Combatant, use: Use) -> Iterator[Choice]
         answers = [(a.key, a.label) for a in combat.game.answers(target, weapon)]
         for key, answer in answers or [("", "")]:
             prospect = combat.aiming.prospect(combat.fight, actor, target, weapon, key)
-            if not wording.is_open(prospect):
+            if not prospect.is_open:
                 why = prospect.objections[0]
                 yield Choice((target.id, key), target.name, why, dim=True, who=target.id)
                 break

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from broquel.app.placing import new_board
 from broquel.core.board.grid import Point
 from broquel.core.fight.actions import SetBoard
 from broquel.core.fight.state import Fight
@@ -57,8 +58,6 @@ class Stage(QWidget):
         self.turn_to("board" if self._combat.fight.board is not None else "cards")
 
     def add_board(self) -> None:
-        from broquel.ui.board.panel import new_board
-
         self._combat.do(SetBoard(new_board(self._combat.game)))
 
     def show_faces(self, faces: list[Face]) -> None:
@@ -95,7 +94,7 @@ class Stage(QWidget):
         board.set_effect(None, None)
         lined_up = combat.actor, combat.use and combat.use.weapon, combat.target
         who, using, target = (each.id if each else None for each in lined_up)
-        board.set_attack(who, using, target)
+        board.set_attack(who, using, target, combat.aiming.edge, combat.aiming.answer)
 
     def _build(self, page: str) -> tuple[QWidget, Callable[[Fight], object]]:
         combat = self._combat

@@ -32,10 +32,6 @@ def state_of(game: Game, fighter: Combatant) -> str:
     return joined(label, tr("out") if fighter.out else None, condition_names(fighter))
 
 
-def is_open(prospect: Prospect) -> bool:
-    return prospect.allowed or prospect.turn_first is not None
-
-
 def odds_of(prospect: Prospect) -> str:
     return joined(capital(prospect.needs), percent(prospect.hit))
 

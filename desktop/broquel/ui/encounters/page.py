@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 from broquel.app.desk import Desk
 from broquel.app.encounters import Preparation
 from broquel.app.fights import begin_fight
+from broquel.app.tactics import follow_rename
 from broquel.core import encounter, sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import Record, changed
@@ -132,7 +133,7 @@ class EncounterPage(Page):
             self._load(only_texts=all(map(_is_of_texts, felt)))
 
     def _load(self, only_texts: bool = False) -> None:
-        """A change to a name or to notes leaves a running forecast, or a drag, alone."""
+        """A change to a name or to notes leaves a drag alone, and one to notes a forecast too."""
         record = self._desk.get("encounters", self._id)
         earlier, self._prepared = self._prepared, None
         self._content.setVisible(record is not None)
@@ -145,6 +146,8 @@ class EncounterPage(Page):
             self._trouble.announce(tr("This encounter cannot be opened: {why}", why=str(error)))
         else:
             if only_texts:
+                if not earlier or earlier.fight.name != prepared.fight.name:
+                    self.forecast.show_encounter(prepared.record)  # Tactics are kept by name.
                 return
             self._trouble.hide()
             self._roster.show_encounter(prepared)
@@ -178,6 +181,7 @@ class EncounterPage(Page):
         record = self._desk.get("encounters", self._id) if was_typing else None
         if record is None:
             return
+        name = sheet.NAME.of(record)
         for field, text, error in (
             (sheet.NAME, self._name.text(), self._name_error),
             (sheet.NOTES, self._notes.toPlainText(), self._notes_error),
@@ -188,6 +192,7 @@ class EncounterPage(Page):
                 error.set_error(problem)
             else:
                 error.set_error("")
+        follow_rename(self._desk, name, sheet.NAME.of(record))
         self._desk.put("encounters", record, msg("Edit the encounter"), f"texts {self._id}")
 
     def _edit(self, change: Callable[[Preparation], object]) -> None:

@@ -90,7 +90,9 @@ class ForecastPanel(QWidget):
         self._runner.close()
 
     def _library_changed(self, changes: Sequence[Change]) -> None:
-        if self._is_encounter and any(change.campaign == self._desk.id for change in changes):
+        """A change to the encounter itself comes through `show_encounter`."""
+        ours = (change for change in changes if change.campaign == self._desk.id)
+        if self._is_encounter and any(change.subject != "encounters" for change in ours):
             self._renew()
 
     def _renew(self) -> None:
