@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from broquel.core.arithmetic import number
 from broquel.core.board.grid import OPEN, Cell, Grid
 from broquel.core.board.palette import terrain_of
-from broquel.ui.board.tokens import blank, reduced
 from broquel.ui.kit.colours import colours, mixed
 from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.painting import blank, faded, reduced
 from broquel.ui.kit.theme import font
 
 PATTERNED = 9
@@ -151,9 +151,3 @@ def _ink(key: str) -> QColor:
 def _height_tint(cell: Cell) -> QColor:
     colour = colours().warn if cell.elevation > 0 else colours().accent
     return faded(colour, min(0.32, 0.09 * abs(cell.elevation)))
-
-
-def faded(colour: QColor, opacity: float) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(opacity)
-    return result

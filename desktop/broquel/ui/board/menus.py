@@ -16,14 +16,13 @@ from broquel.core.board.reach import FACINGS
 from broquel.core.fight.actions import Action, Adjust, Move, SetBoard, SetCover
 from broquel.core.fight.movement import FACING_LABELS
 from broquel.core.fight.state import EVERYONE, Combatant, Place
-from broquel.core.messages import Words, tr
+from broquel.core.messages import tr
 from broquel.core.phrases import capital
-from broquel.ui.board.prompts import ask_numbers
 from broquel.ui.board.view import BoardView
 from broquel.ui.board.zone_gestures import toggled
-from broquel.ui.kit.buttons import action
+from broquel.ui.kit.buttons import action, submenu
 from broquel.ui.kit.inputs import NumberBox
-from broquel.ui.kit.text import literal
+from broquel.ui.kit.prompts import ask_numbers
 
 if TYPE_CHECKING:
     from broquel.ui.board.grid import GridView
@@ -37,12 +36,6 @@ def _doing(view: BoardView, done: Action) -> Callable[[], None]:
     return partial(view.act, [done])
 
 
-def _submenu(menu: QMenu, title: Words) -> QMenu:
-    inner = QMenu(literal(title), menu)
-    menu.addMenu(inner)
-    return inner
-
-
 def _token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> None:
     action(menu, fighter.name).setEnabled(False)
     secrecy = Adjust(fighter.id, secret=not fighter.secret)
@@ -51,7 +44,7 @@ def _token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> None:
 
 def _placing_entries(menu: QMenu, view: BoardView, place: Place) -> None:
     if waiting := unplaced(view.fight):
-        inner = _submenu(menu, tr("Place here"))
+        inner = submenu(menu, tr("Place here"))
         for fighter in waiting:
             action(inner, fighter.name, _doing(view, Move(fighter.id, place)))
 
@@ -85,7 +78,7 @@ def fill_grid_menu(
 
 def _grid_token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> None:
     if view.game.has_facing:
-        inner = _submenu(menu, tr("Facing"))
+        inner = submenu(menu, tr("Facing"))
         for facing in FACINGS:
             turn = _doing(view, Move(fighter.id, facing=facing))
             action(inner, capital(FACING_LABELS[facing]), turn, checked=facing == fighter.facing)
@@ -94,9 +87,9 @@ def _grid_token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> Non
         return
     actor = view.outlook.actor
     if actor and actor.id != fighter.id:
-        inner = _submenu(menu, tr("Cover against {who}", who=actor.who))
+        inner = submenu(menu, tr("Cover against {who}", who=actor.who))
         _cover_entries(inner, view, fighter, actor.id)
-    _cover_entries(_submenu(menu, tr("Cover against everyone")), view, fighter, EVERYONE)
+    _cover_entries(submenu(menu, tr("Cover against everyone")), view, fighter, EVERYONE)
     giving = Adjust(fighter.id, gives_cover=not fighter.gives_cover)
     action(menu, tr("Gives no cover"), _doing(view, giving), checked=not fighter.gives_cover)
 
@@ -153,7 +146,7 @@ def fill_zones_menu(
     zone = None if at is None else view.zone_at(at)
     if fighter:
         _token_entries(menu, view, fighter)
-        inner = _submenu(menu, tr("Move to"))
+        inner = submenu(menu, tr("Move to"))
         for name in view.zones.names:
             action(inner, name, _doing(view, Move(fighter.id, name)), checked=name == fighter.at)
     elif zone:
@@ -162,9 +155,9 @@ def fill_zones_menu(
         menu.addSeparator()
         action(menu, tr("Add a zone…"), partial(view.add_zone, at), icon="add")
         if at is None and view.zones.names:
-            inner = _submenu(menu, tr("Zones"))
+            inner = submenu(menu, tr("Zones"))
             for name in view.zones.names:
-                each = _submenu(inner, name)
+                each = submenu(inner, name)
                 each.aboutToShow.connect(partial(_zone_entries, each, view, name))
         _removal_entry(menu, view)
 
@@ -173,7 +166,7 @@ def _zone_entries(menu: QMenu, view: "ZonesView", zone: str) -> None:
     menu.clear()
     action(menu, tr("Rename…"), partial(view.rename_zone, zone), icon="edit")
     if others := [name for name in view.zones.names if name != zone]:
-        inner = _submenu(menu, tr("Linked to"))
+        inner = submenu(menu, tr("Linked to"))
         for other in others:
             toggle = partial(view.edit, partial(toggled, a=zone, b=other))
             action(inner, other, toggle, checked=other in view.zones.neighbours(zone))

@@ -14,10 +14,9 @@ from broquel.core.messages import tr
 from broquel.core.odds import percent
 from broquel.core.phrases import joined
 from broquel.ui.board.canvas import Canvas
-from broquel.ui.board.ground import faded
-from broquel.ui.board.tokens import blank
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.painting import blank, faded
 from broquel.ui.kit.theme import font
 
 _LINE_LOOKS = {

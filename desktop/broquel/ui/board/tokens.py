@@ -2,12 +2,12 @@
 
 import re
 from functools import lru_cache
-from math import ceil, log2
 
 from msgspec import Struct
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap, QPixmapCache
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
 
+from broquel.app.secrecy import seen_health
 from broquel.app.workspace import Workspace
 from broquel.core import sheet
 from broquel.core.arithmetic import number
@@ -20,11 +20,11 @@ from broquel.core.phrases import joined
 from broquel.ui.kit.charts import paint_health
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.painting import blank, reduced
 from broquel.ui.kit.theme import font
 
 DETAILED = 22
 """Pixels a side from which a token has room for its name and its badges."""
-_ROUGH = (msg("out"), msg("nearly down"), msg("badly hurt"), msg("hurt"), msg("unhurt"))
 _SMALLEST = 8
 _OVERHANG = 8
 _MOST_KEPT = 600
@@ -35,14 +35,6 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 def team_colours(fight: Fight) -> dict[str, QColor]:
     teams = dict.fromkeys((sheet.PLAYER, sheet.ENEMY, *(c.team for c in fight.combatants.values())))
     return {team: colours().team(position) for position, team in enumerate(teams)}
-
-
-def rough(gauge: Gauge) -> Gauge:
-    """Health as the players may know it of an enemy: in words, and in quarters."""
-    most = len(_ROUGH) - 1
-    share = gauge.left / gauge.full if gauge.full else 0
-    level = most if share >= 1 else min(most - 1, ceil(share * most))
-    return Gauge(level, most, _ROUGH[level])
 
 
 class _Look(Struct, frozen=True):
@@ -82,8 +74,7 @@ class Tokens:
         return not (self.for_players and fighter.secret)
 
     def gauge(self, fighter: Combatant) -> Gauge:
-        gauge = self.game.health.gauge(fighter)
-        return rough(gauge) if self.for_players and not fighter.is_player else gauge
+        return seen_health(self.game, fighter, self.for_players)
 
     def describe(self, fighter: Combatant) -> str:
         parts: list[Words] = [fighter.name, team_label(fighter.team)]
@@ -124,27 +115,6 @@ def _picture(workspace: Workspace, id: str) -> QPixmap | None:
     from broquel.ui.editors.pictures import kept_picture
 
     return kept_picture(workspace, id)
-
-
-def reduced(picture: QPixmap, width: float) -> QPixmap:
-    """A painter that shrinks a picture by more than half leaves it jagged; this does not."""
-    halvings = int(log2(max(1, picture.width() / max(1, width))))
-    if not halvings:
-        return picture
-    key = f"{picture.cacheKey()} / {halvings}"
-    smaller = QPixmap()
-    if not QPixmapCache.find(key, smaller):
-        smooth = Qt.TransformationMode.SmoothTransformation
-        smaller = picture.scaledToWidth(picture.width() >> halvings, smooth)
-        QPixmapCache.insert(key, smaller)
-    return smaller
-
-
-def blank(width: float, height: float, ratio: float) -> QPixmap:
-    pixmap = QPixmap(max(1, ceil(width * ratio)), max(1, ceil(height * ratio)))
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    return pixmap
 
 
 def _drawn(look: _Look, portrait: QPixmap | None, ratio: float) -> QPixmap:

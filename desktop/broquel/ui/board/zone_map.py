@@ -17,6 +17,7 @@ from broquel.ui.board.overlays import paint_ring
 from broquel.ui.board.tokens import fitted
 from broquel.ui.kit.charts import paint_health
 from broquel.ui.kit.colours import colours
+from broquel.ui.kit.painting import write
 from broquel.ui.kit.theme import font
 
 if TYPE_CHECKING:
@@ -98,8 +99,8 @@ def _paint_zone(painter: QPainter, box: QRectF, name: str, is_home: bool, distan
     painter.setBrush(theme.surface)
     painter.drawRoundedRect(box, 10, 10)
     header = QRectF(box.x() + 10, box.y() + 2, box.width() - 20, _HEADER - 2)
-    taken = _write(painter, header, distance, 12, theme.muted, right=True)
-    _write(painter, header.adjusted(0, 0, -taken - 4, 0), name, 15, theme.text, strong=True)
+    taken = write(painter, header, distance, theme.muted, 12, right=True)
+    _write_name(painter, header.adjusted(0, 0, -taken - 4, 0), name, theme.text, 15)
 
 
 def _paint_row(painter: QPainter, view: "ZonesView", row: QRectF, fighter: Combatant) -> None:
@@ -118,9 +119,9 @@ def _paint_row(painter: QPainter, view: "ZonesView", row: QRectF, fighter: Comba
     gauge = view.tokens.gauge(fighter)
     paint_health(painter, bar, gauge.left, gauge.full)
     ink = theme.muted if fighter.out else theme.text
-    _write(painter, upper, fighter.name, 14, ink, strong=True)
+    _write_name(painter, upper, fighter.name, ink, 14)
     text, colour = _note(view, fighter)
-    _write(painter, upper.translated(0, 16), text, 12, colour)
+    write(painter, upper.translated(0, 16), text, colour, 12)
 
 
 def _note(view: "ZonesView", fighter: Combatant) -> tuple[str, QColor]:
@@ -134,20 +135,7 @@ def _note(view: "ZonesView", fighter: Combatant) -> tuple[str, QColor]:
     return joined(*parts), theme.muted
 
 
-def _write(
-    painter: QPainter,
-    rect: QRectF,
-    text: str,
-    pixels: int,
-    colour: QColor,
-    strong: bool = False,
-    right: bool = False,
-) -> float:
-    """One line, cut to fit. Returns its width."""
-    painter.setFont(font(pixels, strong))
-    painter.setPen(colour)
-    metrics = QFontMetricsF(painter.font())
-    text = fitted(text, metrics, rect.width())
-    side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-    painter.drawText(rect, side | Qt.AlignmentFlag.AlignVCenter, text)
-    return metrics.horizontalAdvance(text)
+def _write_name(painter: QPainter, rect: QRectF, name: str, colour: QColor, size: int) -> None:
+    # Rounded down, or `write` might cut it again, and at its number.
+    short = fitted(name, QFontMetricsF(font(size, strong=True)), int(rect.width()))
+    write(painter, rect, short, colour, size, strong=True)

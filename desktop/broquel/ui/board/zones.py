@@ -90,13 +90,13 @@ class ZonesView(BoardView):
         return SetBoard(change(self.zones.arrange(layout.spots(self.zones))), renamed or {})
 
     def add_zone(self, at: QPointF | None = None) -> None:
-        from broquel.ui.board.prompts import ask_name
+        from broquel.ui.kit.prompts import ask_name
 
         spot: Spot = layout.free_spot(self.zones) if at is None else spot_at(self.to_drawing(at))
         ask_name(self, tr("Add a zone"), "", lambda name: self.edit(lambda z: z.add(name, spot)))
 
     def rename_zone(self, old: str) -> None:
-        from broquel.ui.board.prompts import ask_name
+        from broquel.ui.kit.prompts import ask_name
 
         def rename(typed: str) -> None:
             new = self.zones.rename(old, typed).names[self.zones.names.index(old)]

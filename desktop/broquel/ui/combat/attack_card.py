@@ -15,13 +15,13 @@ from broquel.core.fight.state import Combatant
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg_in, render, tr
 from broquel.core.odds import percent
-from broquel.core.phrases import decimal
+from broquel.core.phrases import capital, decimal, joined
 from broquel.ui.combat import attacking, lining_up, tools, wording
 from broquel.ui.combat.control import Combat
 from broquel.ui.kit.buttons import button, icon_button, set_text
 from broquel.ui.kit.charts import BarChart
 from broquel.ui.kit.inputs import ComboBox
-from broquel.ui.kit.layouts import column, row
+from broquel.ui.kit.layouts import column, left_out, row
 from broquel.ui.kit.text import ElidedLabel, label, set_tip
 from broquel.ui.kit.theme import styled
 
@@ -68,7 +68,9 @@ class AttackCard(QFrame):
         self._other_way = button("", lambda: attacking.strike(combat, swapped=True), icon="dice")
         why = icon_button("help", tr("Why these numbers?"), lambda: tools.explain_attack(combat))
         has_cover = combat.game.space == "grid"
-        self._placed = (self._cover, self._edge) if has_cover else (self._distance, self._answer)
+        on_grid, in_zones = (self._cover, self._edge), (self._distance, self._answer)
+        self._placed = on_grid if has_cover else in_zones
+        left_out(self, *(in_zones if has_cover else on_grid))
         self._details = QWidget()
         column(
             row((self._weapon, 1), (self._target, 1)),
@@ -159,7 +161,7 @@ class AttackCard(QFrame):
         )
         count = len(use.profiles)
         several = tr("the first of {n} attacks", n=count) if count > 1 else use.detail
-        self._sums.setText(wording.joined(against, wording.cover_of(prospect), several))
+        self._sums.setText(joined(against, wording.cover_of(prospect), several))
         self._object(None if is_open else prospect.objections[0])
         self._chart.setVisible(is_open and not has_wounds)
         self._outlook.setVisible(is_open)
@@ -179,11 +181,11 @@ class AttackCard(QFrame):
         drop = (
             tr("{chance} to put it out", chance=percent(prospect.drop)) if prospect.drop else None
         )
-        self._outlook.setText(wording.capital(wording.joined(*likely, drop)))
+        self._outlook.setText(capital(joined(*likely, drop)))
 
     def _show_effect(self, action: Cast, detail: Words) -> None:
         aim, (exposure,) = exposures(self._combat.game, self._combat.fight, action)
-        self._odds.setText(wording.capital(wording.save_of(exposure)))
+        self._odds.setText(capital(wording.save_of(exposure)))
         self._sums.setText(render(detail))
         self._object(aim.objections[0] if aim.objections else None)
         self._chart.hide()

@@ -12,12 +12,13 @@ from broquel.core.fight.prospects import Prospect, exposures
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import counted, msg, msg_in, tr
 from broquel.core.odds import percent
+from broquel.core.phrases import joined
 from broquel.forecast.tactics import follow_ups
 from broquel.ui.combat import wording
-from broquel.ui.combat.choices import Choice
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.lining_up import use_rows
 from broquel.ui.combat.picker import Picked, Picker, short_menu
+from broquel.ui.kit.choices import Choice
 
 _SEVERAL = msg("A comma ticks one and goes on. Shift+Enter swaps rolled and typed dice.")
 _BY_HAND, _BY_KEYS = "by hand", "by keys"
@@ -102,13 +103,13 @@ def _attack_rows(combat: Combat, actor: Combatant, use: Use) -> Iterator[Choice]
                 why = prospect.objections[0]
                 yield Choice((target.id, key), target.name, why, dim=True, who=target.id)
                 break
-            name, chance = wording.joined(target.name, answer), percent(prospect.hit)
+            name, chance = joined(target.name, answer), percent(prospect.hit)
             detail = _detail(combat, prospect)
             yield Choice((target.id, key), name, detail, chance, dim=target.out, who=target.id)
 
 
 def _detail(combat: Combat, prospect: Prospect) -> str:
-    return wording.joined(
+    return joined(
         None if prospect.allowed else tr("turn and attack"),
         prospect.needs,
         wording.cover_of(prospect),
@@ -145,9 +146,7 @@ def _targets(combat: Combat, caster: Combatant, use: Use) -> Picker:
     for target in everyone:
         aim, (exposure,) = exposures(combat.game, fight, Cast(caster.id, use.id, (target.id,)))
         save = None if is_kind else wording.save_of(exposure)
-        detail = wording.joined(
-            *aim.objections[:1] or (save, wording.state_of(combat.game, target))
-        )
+        detail = joined(*aim.objections[:1] or (save, wording.state_of(combat.game, target)))
         rows.append(Choice(target.id, target.name, detail, dim=bool(aim.objections), who=target.id))
 
     def picked(answer: Picked) -> None:

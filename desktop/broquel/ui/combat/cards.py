@@ -10,13 +10,13 @@ from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.messages import render, tr
-from broquel.ui.combat import wording
-from broquel.ui.combat.choices import Index
+from broquel.core.phrases import joined
 from broquel.ui.combat.faces import Entry, Face, FaceList, paint_marks
-from broquel.ui.combat.painting import write
 from broquel.ui.kit.charts import paint_health
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.models import Index
+from broquel.ui.kit.painting import write
 
 _NARROWEST = 190
 _HEIGHT = 100
@@ -48,7 +48,7 @@ class Cards(FaceList):
             is_known = fighter.is_player or not self._for_players
             figure = f"{render(defence.label)} {number(defence.value)}" if is_known else None
             zone = fighter.at if isinstance(fighter.at, str) else None
-            known = fighter, wording.joined(team_label(fighter.team), figure, zone)
+            known = fighter, joined(team_label(fighter.team), figure, zone)
             self._notes[fighter.id] = known
         return known[1]
 

@@ -1,22 +1,22 @@
 """Combatants as the order and the cards show them, and the list that holds either."""
 
 from msgspec import Struct
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView
 
+from broquel.app.secrecy import seen_health
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game, Gauge
 from broquel.core.messages import Words, render, tr
-from broquel.ui.board.tokens import rough, team_colours
+from broquel.core.phrases import joined
+from broquel.ui.board.tokens import team_colours
 from broquel.ui.combat import wording
-from broquel.ui.combat.choices import Index
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.models import ROOT, Index
 from broquel.ui.kit.text import tooltip
 from broquel.ui.kit.theme import styled
-
-_NO_PARENT = QModelIndex()
 
 
 class Face(Struct, frozen=True):
@@ -36,7 +36,7 @@ class Face(Struct, frozen=True):
 
     @property
     def description(self) -> str:
-        return wording.joined(
+        return joined(
             self.gauge.label,
             self.conditions,
             tr("out") if self.out else None,
@@ -74,14 +74,14 @@ def faces_of(
     for c in fight.present:
         if for_players and c.secret:
             continue
-        is_veiled, gauge = for_players and not c.is_player, game.health.gauge(c)
+        is_veiled = for_players and not c.is_player
         faces.append(
             Face(
                 c.id,
                 c.name,
                 c.team,
                 tints[c.team],
-                rough(gauge) if is_veiled else gauge,
+                seen_health(game, c, for_players),
                 wording.condition_names(c) if c.conditions else "",
                 None if is_veiled else c.initiative,
                 c.group,
@@ -117,7 +117,7 @@ class _Entries(QAbstractListModel):
         super().__init__(view)
         self.entries: list[Entry] = []
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.entries)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:

@@ -6,10 +6,11 @@ from broquel.core.fight.actions import Move, SetCover
 from broquel.core.fight.movement import FACING_LABELS
 from broquel.core.fight.state import EVERYONE, Combatant
 from broquel.core.messages import Words, counted, msg, tr
+from broquel.core.phrases import capital
 from broquel.ui.combat import wording
-from broquel.ui.combat.choices import Choice
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.picker import Picker, short_menu
+from broquel.ui.kit.choices import Choice
 
 EDGES = ((0, msg("A plain roll")), (1, msg("Advantage")), (-1, msg("Disadvantage")))
 FARTHEST = 9
@@ -54,7 +55,7 @@ def change_target(combat: Combat) -> None:
 
 def cover_options(is_measured: bool) -> list[tuple[Cover | None, Words]]:
     """`is_measured`: something else gives the cover where the GM does not."""
-    degrees = [(degree, wording.capital(degree.label)) for degree in Cover]
+    degrees = [(degree, capital(degree.label)) for degree in Cover]
     return [*degrees, (None, tr("Automatic cover"))] if is_measured else [*degrees]
 
 
@@ -85,9 +86,7 @@ def _ask_cover(combat: Combat, title: str, target: Combatant, against: str, auto
 def change_facing(combat: Combat) -> None:
     if fighter := combat.selected:
         rows = [
-            Choice(
-                side, wording.capital(FACING_LABELS[side]), "", "", key, f"chevron-{key.lower()}"
-            )
+            Choice(side, capital(FACING_LABELS[side]), "", "", key, f"chevron-{key.lower()}")
             for side, key in _ARROWS.items()
         ]
         combat.ask(

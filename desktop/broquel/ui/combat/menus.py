@@ -1,5 +1,6 @@
 """The table of commands as shortcuts, menus, buttons, the palette and the sheet of shortcuts."""
 
+import re
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
@@ -8,17 +9,17 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu, QMenuBar, QWi
 
 from broquel.core.messages import Words, msg, render, tr
 from broquel.ui.combat import commands, roster
-from broquel.ui.combat.choices import Choice, Query, matching
 from broquel.ui.combat.commands import Command
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.picker import Picker
 from broquel.ui.kit.buttons import Callback, action, button, icon_button
+from broquel.ui.kit.choices import Choice, Query, matching
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
 from broquel.ui.kit.text import badge, heading, label, literal, set_tip
 
 _SHEET_COLUMNS = 3
-_CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+_TYPES_NOTHING = re.compile(r"Ctrl\+|Alt\+|F[0-9]")
 _OTHER_KEYS = (
     ("Up", msg("Pick the combatant above")),
     ("Down", msg("Pick the combatant below")),
@@ -58,8 +59,7 @@ def install_shortcuts(combat: Combat) -> None:
             shortcut = QShortcut(QKeySequence(keys), combat.window)
             shortcut.setAutoRepeat(False)
             shortcut.activated.connect(_running(combat, command))
-            chord = shortcut.key()[0]  # type: ignore[index]
-            if not chord.keyboardModifiers() & _CHORD and chord.key() < Qt.Key.Key_F1:
+            if not _TYPES_NOTHING.match(keys):
                 letters.append(shortcut)
 
     def switch() -> None:

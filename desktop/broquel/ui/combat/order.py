@@ -11,13 +11,13 @@ from broquel.core.arithmetic import number
 from broquel.core.fight.actions import Reorder
 from broquel.core.fight.state import Fight
 from broquel.core.messages import counted, render, tr
-from broquel.ui.combat import wording
-from broquel.ui.combat.choices import Index
+from broquel.core.phrases import joined
 from broquel.ui.combat.faces import Entry, Face, FaceList, paint_marks
-from broquel.ui.combat.painting import write
 from broquel.ui.kit.charts import paint_health
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.models import Index
+from broquel.ui.kit.painting import write
 
 _ROW_HEIGHT = 52
 _GUTTER = 34
@@ -58,7 +58,7 @@ class OrderList(FaceList):
         note = render(counted("{n} standing", "{n} standing", sum(not f.out for f in members)))
         marked = [f for f in members if f.is_selected] or [f for f in members if f.has_turn]
         if marked and not is_open:
-            note = wording.joined(marked[0].name, marked[0].gauge.label, marked[0].conditions)
+            note = joined(marked[0].name, marked[0].gauge.label, marked[0].conditions)
         return Entry(f"{kind} × {len(members)}", members, note, is_open)
 
     def _fold(self, group: str, is_open: bool) -> None:

@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from broquel.core.errors import BadInput
 from broquel.core.fields import whole
 from broquel.core.messages import Words, render, tr
-from broquel.ui.combat.choices import MARK_WIDTH, Choice, ChoiceDelegate, Query, matching
+from broquel.core.phrases import joined
 from broquel.ui.combat.prompt import ENTER, Prompt, PromptField, digit_pad, unfocused
 from broquel.ui.kit.buttons import button
+from broquel.ui.kit.choices import MARK_WIDTH, Choice, ChoiceDelegate, Query, matching
 from broquel.ui.kit.layouts import STRETCH, row
 from broquel.ui.kit.notices import InlineError
 from broquel.ui.kit.text import label, muted, tooltip
@@ -128,7 +129,7 @@ class Picker(Prompt):
         self._look.choices = choices = self._source(query)
         for choice in choices:
             item = QListWidgetItem(render(choice.label), self._rows)
-            said = " · ".join(render(part) for part in (choice.detail, choice.aside) if part)
+            said = joined(choice.detail, choice.aside)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, said)
             item.setToolTip(tooltip(choice.detail))
         values = [] if query.name else [choice.value for choice in choices]

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from broquel.app.fights import LiveFight
 from broquel.core.fight.state import Fight
 from broquel.core.messages import tr
+from broquel.core.phrases import joined
 from broquel.ui.board.panel import BoardPanel
 from broquel.ui.combat import wording
 from broquel.ui.combat.cards import Cards
@@ -30,7 +31,6 @@ class PlayerWindow(QWidget):
         self._order.setFixedWidth(260)
         self._cards = Cards(live.game, for_players=True)
         self._board = BoardPanel(live.game, live.desk.workspace, for_players=True)
-        self._board.set_read_only(True)
         self._log = LogView(live.history, for_players=True, size=17)
         self._stage, middle = QStackedWidget(), QSplitter(Qt.Orientation.Vertical)
         self._stage.addWidget(self._cards)
@@ -69,4 +69,4 @@ class PlayerWindow(QWidget):
 def _headline(fight: Fight) -> str:
     actor = None if fight.ended else fight.actor
     turn = tr("The turn of {who}", who=actor.who) if actor and not actor.secret else None
-    return wording.joined(wording.round_of(fight), turn)
+    return joined(wording.round_of(fight), turn)

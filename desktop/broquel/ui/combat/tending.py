@@ -12,10 +12,11 @@ from broquel.core.fight.state import Combatant, Timer
 from broquel.core.items import items
 from broquel.core.messages import Words, msg, tr
 from broquel.core.names import fold
+from broquel.core.phrases import capital
 from broquel.ui.combat import wording
-from broquel.ui.combat.choices import Choice, Query, matching
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.picker import Count, Picked, Picker, short_menu
+from broquel.ui.kit.choices import Choice, Query, matching
 from broquel.ui.kit.inputs import ComboBox
 
 MOST_TURNS = 999
@@ -40,9 +41,7 @@ def damage(combat: Combat) -> None:
         _by_wound(combat, tr("Wound"), combat.victim, lambda id, w: do.Damage(id, wound=w))
         return
     types = combat.game.health.types
-    options = (
-        [(option.key, wording.capital(option.label)) for option in types.options] if types else []
-    )
+    options = [(option.key, capital(option.label)) for option in types.options] if types else []
     kind = ComboBox(tr("Damage type"), [("", tr("No type: it meets no protection")), *options])
     _by_amount(
         combat,
@@ -109,7 +108,7 @@ def _for_whom(
 def _by_wound(
     combat: Combat, title: str, likely: Combatant | None, make: Callable[[str, str], do.Action]
 ) -> None:
-    rows = [Choice(wound.key, wording.capital(wound.label)) for wound in combat.game.health.wounds]
+    rows = [Choice(wound.key, capital(wound.label)) for wound in combat.game.health.wounds]
 
     def ask_wound(ids: list[str]) -> None:
         def give(wound: str) -> None:
@@ -161,7 +160,7 @@ def _ask_duration(
     def offers(query: Query) -> list[Choice]:
         turns = query.number or 1
         timers = [Timer(until, clock.id, turns) for clock in clocks for until in _MOMENTS]
-        rows = [Choice(t, wording.capital(conditions.duration(fight, t))) for t in timers]
+        rows = [Choice(t, capital(conditions.duration(fight, t))) for t in timers]
         if len(ids) > 1:
             own = (
                 (Timer("end", "", turns), tr("Until each one's own turn ends")),
@@ -170,9 +169,9 @@ def _ask_duration(
             rows[:0] = [Choice(*row) for row in own]
         if query.number is None and fight.turn:
             now = Timer("end", fight.turn, 0)
-            rows.insert(2, Choice(now, wording.capital(conditions.duration(fight, now))))
+            rows.insert(2, Choice(now, capital(conditions.duration(fight, now))))
         if query.number is None:
-            rows.insert(0, Choice(None, wording.capital(conditions.duration(fight, None))))
+            rows.insert(0, Choice(None, capital(conditions.duration(fight, None))))
         return matching(rows, query.name)
 
     def picked(answer: Picked) -> None:

@@ -14,12 +14,12 @@ from broquel.core.fight.actions import Note, Override
 from broquel.core.game import Stat
 from broquel.core.messages import Who, msg, msg_in, tr
 from broquel.core.rolling import Throw
-from broquel.ui.combat.choices import Choice
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.forms import number_form, text_form
 from broquel.ui.combat.picker import short_menu
 from broquel.ui.combat.prompt import ENTER, SIDE_WIDTH, Prompt, PromptField, pad, unfocused
 from broquel.ui.kit.buttons import Callback, button, check_box
+from broquel.ui.kit.choices import Choice
 from broquel.ui.kit.geometry import within
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
 from broquel.ui.kit.notices import InlineError

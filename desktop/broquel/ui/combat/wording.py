@@ -9,18 +9,8 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.messages import Words, render, tr
 from broquel.core.odds import percent
+from broquel.core.phrases import capital, joined
 from broquel.core.rolling import Ask
-
-DOT = " · "
-
-
-def joined(*parts: Words | None) -> str:
-    return DOT.join(render(part) for part in parts if part)
-
-
-def capital(words: Words) -> str:
-    text = render(words)
-    return text[:1].upper() + text[1:]
 
 
 def condition_names(fighter: Combatant) -> str:

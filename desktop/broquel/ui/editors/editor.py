@@ -15,6 +15,7 @@ from broquel.core.fields import Field, Option, Record
 from broquel.core.messages import Message
 from broquel.storage.journal import Change
 from broquel.ui.editors.focus import Page
+from broquel.ui.kit.following import follow
 from broquel.ui.kit.layouts import boxed, column, row, scrolling
 
 SIDE_WIDTH = 280
@@ -28,8 +29,7 @@ class Editor(Page):
         self.desk = desk
         self.draft = Draft(self.save, self._show, self.suggest, self.amend)
         self.root = Spot(self.draft)
-        stop = desk.workspace.watchers.add(self._told)
-        self.destroyed.connect(lambda: stop())
+        follow(self, desk.workspace.watchers, self._told)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._focus_moved)

@@ -20,6 +20,7 @@ from broquel.ui.encounters.staging import Staging
 from broquel.ui.forecast.odds_table import OddsTable
 from broquel.ui.forecast.panel import ForecastPanel
 from broquel.ui.kit.buttons import action, button, icon_button
+from broquel.ui.kit.following import follow
 from broquel.ui.kit.inputs import line_edit
 from broquel.ui.kit.layouts import STRETCH, Card, boxed, column, row, scrolling
 from broquel.ui.kit.notices import Banner, InlineError
@@ -55,8 +56,7 @@ class EncounterPage(Page):
         self._content = boxed(column(head, self._trouble, (self._work, 1), spacing=8))
         self._content.hide()
         column(self._content, margin=12, on=self)
-        stop = desk.workspace.watchers.add(self._follow)
-        self.destroyed.connect(lambda: stop())
+        follow(self, desk.workspace.watchers, self._follow)
 
     def _head(self) -> QWidget:
         self._name = styled(line_edit(sheet.NAME.label), role="title")

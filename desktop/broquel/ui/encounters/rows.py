@@ -17,14 +17,14 @@ from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import MAX_COMBATANTS, Fight
 from broquel.core.messages import tr
 from broquel.core.phrases import joined
-from broquel.ui.board.prompts import ask_name
 from broquel.ui.board.tokens import team_colours
-from broquel.ui.kit.buttons import action, icon_button, popup_menu
+from broquel.ui.kit.buttons import action, icon_button, popup_menu, submenu
 from broquel.ui.kit.icons import icon
 from broquel.ui.kit.inputs import NumberBox, line_edit
 from broquel.ui.kit.layouts import boxed, column, row
 from broquel.ui.kit.notices import InlineError
-from broquel.ui.kit.text import ElidedLabel, literal, set_tip
+from broquel.ui.kit.prompts import ask_name
+from broquel.ui.kit.text import ElidedLabel, set_tip
 
 K = TypeVar("K")
 W = TypeVar("W", bound=QWidget)
@@ -59,8 +59,7 @@ class _Row(QWidget):
         self._edit(lambda prepared: prepared.set_team(self.ids, team))
 
     def _fill(self, menu: QMenu) -> None:
-        teams = QMenu(literal(e.TEAM.label), menu)
-        menu.addMenu(teams)
+        teams = submenu(menu, e.TEAM.label)
         for team in self._teams:
             is_own = team == self.members[0].fighter.team
             action(teams, team_label(team), partial(self._set_team, team), checked=is_own)

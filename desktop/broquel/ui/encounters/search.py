@@ -10,8 +10,8 @@ from broquel.core.fields import MAX_NUMBER, Rating
 from broquel.core.fight.roster import team_label
 from broquel.core.messages import Words, render, tr
 from broquel.storage.search import Listed
-from broquel.ui.combat.choices import Choice, ChoiceDelegate, Query, matching
 from broquel.ui.kit.buttons import icon_button
+from broquel.ui.kit.choices import Choice, ChoiceDelegate, Query, matching
 from broquel.ui.kit.inputs import line_edit
 from broquel.ui.kit.layouts import column, row
 from broquel.ui.kit.text import muted

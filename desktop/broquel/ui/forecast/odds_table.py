@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
@@ -17,10 +17,9 @@ from broquel.forecast.matchups import Cell, Matchups
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.inputs import Segmented
 from broquel.ui.kit.layouts import STRETCH, column, row
+from broquel.ui.kit.models import ROOT, Index
 from broquel.ui.kit.text import label, muted, tooltip
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _SLICE_SECONDS = 0.008
 _HIT = 0
@@ -60,10 +59,10 @@ class _Model(QAbstractTableModel):
         self._shade = figure
         self._announce()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._matchups.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._matchups.targets)
 
     def headerData(

@@ -22,6 +22,7 @@ from broquel.ui.forecast.figures import Figures
 from broquel.ui.forecast.runner import Runner
 from broquel.ui.forecast.tactics import TacticsChooser
 from broquel.ui.kit.buttons import button
+from broquel.ui.kit.following import follow
 from broquel.ui.kit.layouts import STRETCH, column, row
 from broquel.ui.kit.text import ElidedLabel, muted
 
@@ -66,8 +67,7 @@ class ForecastPanel(QWidget):
         )
         for widget in (self._reason, self._figures, self._tactics, self._balance):
             widget.hide()
-        stop_watching = desk.workspace.watchers.add(self._library_changed)
-        self.destroyed.connect(lambda: stop_watching())
+        follow(self, desk.workspace.watchers, self._library_changed)
 
     @property
     def is_settled(self) -> bool:

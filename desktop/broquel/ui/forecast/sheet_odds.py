@@ -14,6 +14,7 @@ from broquel.core.messages import Words, msg, tr
 from broquel.forecast.matchups import Cell, Group, Matchups, duel
 from broquel.storage.journal import Change
 from broquel.ui.forecast.odds_table import figure_names, figures
+from broquel.ui.kit.following import follow
 from broquel.ui.kit.inputs import ComboBox
 from broquel.ui.kit.layouts import clear, column
 from broquel.ui.kit.text import ElidedLabel, label
@@ -47,8 +48,7 @@ class SheetOdds(QWidget):
         # A line at a time, so that a sheet of many weapons never holds up typing.
         self._stepper = QTimer(self, interval=0)
         self._stepper.timeout.connect(self._step)
-        stop_watching = desk.workspace.watchers.add(self._library_changed)
-        self.destroyed.connect(lambda: stop_watching())
+        follow(self, desk.workspace.watchers, self._library_changed)
 
     def show_character(self, record: Record) -> None:
         self._record = record

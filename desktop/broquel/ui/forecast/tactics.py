@@ -16,9 +16,9 @@ from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.messages import msg, tr
 from broquel.forecast.tactics import TACTICS, Tactics
-from broquel.ui.kit.buttons import action, popup_menu, set_text
+from broquel.ui.kit.buttons import action, popup_menu, set_text, submenu
 from broquel.ui.kit.icons import icon
-from broquel.ui.kit.text import literal, set_tip
+from broquel.ui.kit.text import set_tip
 
 _AS_TEAM = Option("", msg("As its team"))
 
@@ -46,13 +46,13 @@ class TacticsChooser(QPushButton):
         menu, tactics, fighters = popup_menu(self), self.tactics, self._fight().present
         for team in dict.fromkeys(fighter.team for fighter in fighters):
             choose = partial(self._choose, "teams", team)
-            _fill(menu.addMenu(literal(team_label(team))), TACTICS, tactics.of_team(team), choose)
+            _fill(submenu(menu, team_label(team)), TACTICS, tactics.of_team(team), choose)
         menu.addSeparator()
-        singly = menu.addMenu(literal(tr("One combatant")))
+        singly = submenu(menu, tr("One combatant"))
         singly.setEnabled(bool(fighters))
         for name in (fighter.name for fighter in fighters):
             choose, own = partial(self._choose, "creatures", name), tactics.creatures.get(name, "")
-            _fill(singly.addMenu(literal(name)), (_AS_TEAM, *TACTICS), own, choose)
+            _fill(submenu(singly, name), (_AS_TEAM, *TACTICS), own, choose)
 
     def _choose(self, field: str, name: str, key: str) -> None:
         tactics = self.tactics

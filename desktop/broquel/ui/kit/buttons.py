@@ -97,6 +97,12 @@ def popup_menu(anchor: QWidget, at: QPoint | None = None) -> QMenu:
     return menu
 
 
+def submenu(menu: QMenu, title: Words) -> QMenu:
+    inner = QMenu(literal(title), menu)
+    menu.addMenu(inner)
+    return inner
+
+
 def _connect(target: QAbstractButton, on_click: Callback | None) -> None:
     if on_click:
         target.clicked.connect(lambda: on_click())

@@ -10,6 +10,7 @@ from broquel.app.desk import Desk
 from broquel.core.messages import Message, msg, msg_in
 from broquel.storage.journal import Change, Subject
 from broquel.ui.kit.buttons import Callback, action, popup_menu
+from broquel.ui.kit.following import follow
 
 LIST_WIDTH = 290
 _NARROWEST_LIST = 220
@@ -47,8 +48,7 @@ class Page(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
-        stop = desk.workspace.watchers.add(self._told)
-        self.destroyed.connect(lambda: stop())
+        follow(self, desk.workspace.watchers, self._told)
 
     def commit(self) -> None:
         """Store what is being typed."""

@@ -11,6 +11,7 @@ from broquel.app.workspace import Workspace
 from broquel.core.errors import BroquelError
 from broquel.core.messages import tr
 from broquel.storage.problems import StorageError
+from broquel.ui.kit.following import follow
 from broquel.ui.kit.layouts import column
 from broquel.ui.kit.notices import Banner, Toast
 
@@ -23,8 +24,7 @@ class TroubleBanner(QWidget):
         super().__init__(parent)
         self._gate = workspace.gate
         self._banner: Banner | None = None
-        stop = self._gate.watchers.add(self._show)
-        self.destroyed.connect(lambda: stop())
+        follow(self, self._gate.watchers, self._show)
         self._show(self._gate.trouble)
 
     def _show(self, trouble: StorageError | None) -> None:

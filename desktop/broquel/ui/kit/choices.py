@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from broquel.core.messages import Words, render
 from broquel.core.names import fold
-from broquel.ui.combat.painting import write
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.models import Index
+from broquel.ui.kit.painting import write
 
-Index = QModelIndex | QPersistentModelIndex
 MARK_WIDTH = 30
 
 
