@@ -114,6 +114,9 @@ class Walk:
         faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
         fences.as_the_event_loop_would(work, *details)
         fences.as_the_event_loop_would(self._catch_up)
+        self._tell_faults()
+
+    def _tell_faults(self):
         while self.faults:
             if (fault := self.faults.pop(0))[-_LIKENESS:] not in self.told:
                 self.told.add(fault[-_LIKENESS:])
@@ -219,7 +222,12 @@ class Walk:
         gc.collect()
         settle()
         widgets = QApplication.allWidgets()
-        objects = sum(len(w.findChildren(QObject)) for w in widgets if not w.parent())
+        strays = [w for w in widgets if w is not self.window and not w.parent()]
+        self.faults += [
+            f"no parent will ever delete {type(w)} {w.accessibleName()!r}" for w in strays
+        ]
+        self._tell_faults()
+        objects = len(self.window.findChildren(QObject))
         self.laps.append((round(_resident_mib()), len(widgets), objects))
         print(f"after {self.done}: %d MiB, %d widgets, %d Qt objects" % self.laps[-1], flush=True)
 

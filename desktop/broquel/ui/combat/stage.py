@@ -13,7 +13,7 @@ from broquel.core.messages import msg, tr
 from broquel.ui.combat.cards import Cards
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.faces import Face
-from broquel.ui.kit.layouts import boxed, column, row, scrolling
+from broquel.ui.kit.layouts import boxed, column, left_out, row, scrolling
 from broquel.ui.kit.text import literal
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class Stage(QWidget):
         self._faces: list[Face] = []
         self._had_board: bool | None = None
         self.cards = Cards(combat.game)
+        left_out(self, self.cards)  # Until its page is first in view.
         self.board: BoardPanel | None = None
         self._pages: dict[str, tuple[QWidget, Callable[[Fight], object]]] = {}
         self._shown: dict[str, Fight] = {}

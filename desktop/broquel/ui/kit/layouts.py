@@ -81,6 +81,13 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+def left_out(owner: QWidget, *widgets: QWidget) -> None:
+    """For widgets that go in no layout. With no parent, their slots would keep `owner` for ever."""
+    for widget in widgets:
+        widget.setParent(owner)
+        widget.hide()
+
+
 def clear(layout: QLayout) -> None:
     """Delete all that `layout` holds. It is safe in a handler of one of those widgets."""
     while (item := layout.takeAt(0)) is not None:

@@ -57,6 +57,7 @@ class BackupWatch(QObject):
     def stop(self) -> None:
         self._timer.stop()
         self.keeper.stop()
+        self.deleteLater()
 
 
 def described(backup: Backup) -> str:
