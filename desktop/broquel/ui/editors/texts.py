@@ -95,6 +95,10 @@ class NamingControl(LineControl):
 class TagsControl(LineControl):
     field: Choices
 
+    def build(self) -> None:
+        super().build()
+        self.width = max(self.width, self.room_for(self.line.placeholderText()) + 20)
+
     def _line(self) -> QLineEdit:
         return line_edit(self.field.label, placeholder=tr("With commas between them"))
 
