@@ -7,9 +7,7 @@ import warnings
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import ID, expected
 from broquel.core.messages import msg
-
-MAX_PIXELS = 64_000_000
-_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
+from broquel.core.pictures import MAX_MEGAPIXELS, PICTURE_FORMATS
 
 
 def read_pictures(value: object) -> dict[str, bytes]:
@@ -34,14 +32,14 @@ def _picture(text: object) -> bytes:
         raise BadInput(msg("it is not base64")) from None
     try:
         with warnings.catch_warnings(action="ignore"):
-            picture = Image.open(io.BytesIO(content), formats=_FORMATS)
-            if fits := picture.width * picture.height <= MAX_PIXELS:
+            picture = Image.open(io.BytesIO(content), formats=PICTURE_FORMATS)
+            if fits := picture.width * picture.height <= MAX_MEGAPIXELS * 1_000_000:
                 picture.load()
     except Image.DecompressionBombError:
         fits = False
     except Exception:  # Pillow's decoders raise errors of many types.
-        formats = ", ".join(_FORMATS)
+        formats = ", ".join(PICTURE_FORMATS)
         raise BadInput(msg("it is damaged, or is none of {formats}", formats=formats)) from None
     if not fits:
-        raise BadInput(msg("it has more than {n} million pixels", n=MAX_PIXELS // 10**6))
+        raise BadInput(msg("it has more than {n} million pixels", n=MAX_MEGAPIXELS))
     return content

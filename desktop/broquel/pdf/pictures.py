@@ -6,6 +6,7 @@ from io import BytesIO
 from PIL import Image, ImageOps
 
 from broquel.core.messages import Message, msg
+from broquel.core.pictures import PICTURE_FORMATS
 from broquel.pdf import styles
 from broquel.pdf.marks import Box, Mark, Picture
 
@@ -50,8 +51,8 @@ class Album:
         if id not in self._pictures:
             return None
         try:
-            upright = ImageOps.exif_transpose(Image.open(BytesIO(self._pictures[id])))
-            image = upright.convert("RGBA")
+            opened = Image.open(BytesIO(self._pictures[id]), formats=PICTURE_FORMATS)
+            image = ImageOps.exif_transpose(opened).convert("RGBA")
         except Exception:  # Each of Pillow's decoders has its own errors for a damaged file.
             return None
         return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")

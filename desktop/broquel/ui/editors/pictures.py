@@ -10,14 +10,13 @@ from PySide6.QtWidgets import QWidget
 from broquel.app.workspace import Workspace
 from broquel.core.errors import BadInput, at
 from broquel.core.messages import Words, msg, tr
+from broquel.core.pictures import MAX_MEGAPIXELS, PICTURE_FORMATS
+from broquel.core.saving import cause_of
 
 MAX_PICTURE_MEGABYTES = 40
-MAX_PICTURE_MEGAPIXELS = 60
-"""Below the size at which Qt itself refuses to decode, so that the message is ours."""
 PORTRAIT_SIDE = 512
 """In pixels: the longer side of a portrait as it is kept."""
 
-_FORMATS = ("png", "jpeg", "webp", "gif", "bmp")
 _PATTERNS = "*.png *.jpg *.jpeg *.webp *.gif *.bmp"
 _JPEG_QUALITY = 88
 
@@ -79,7 +78,7 @@ def _contents(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1)
     except OSError as error:
-        raise BadInput(msg("it cannot be read: {why}", why=error.strerror or "")) from None
+        raise BadInput(msg("it cannot be read: {why}", why=cause_of(error))) from None
     if len(content) > limit:
         raise BadInput(msg("a picture can be at most {n} MB", n=MAX_PICTURE_MEGABYTES))
     return content
@@ -91,15 +90,15 @@ def _decoded(content: bytes) -> QImage:
     buffer.open(QIODevice.OpenModeFlag.ReadOnly)
     reader = QImageReader(buffer)
     reader.setAutoTransform(True)
-    if bytes(reader.format().data()).decode() not in _FORMATS:
+    if bytes(reader.format().data()).decode().upper() not in PICTURE_FORMATS:
         raise BadInput(msg("it is not a PNG, JPEG, WebP, GIF or BMP picture"))
     size = reader.size()
-    if size.width() * size.height() > MAX_PICTURE_MEGAPIXELS * 1_000_000:
+    if size.width() * size.height() > MAX_MEGAPIXELS * 1_000_000:
         too_large = msg(
             "it is {width} × {height} pixels, and a picture can have at most {n} million",
             width=size.width(),
             height=size.height(),
-            n=MAX_PICTURE_MEGAPIXELS,
+            n=MAX_MEGAPIXELS,
         )
         raise BadInput(too_large)
     image = reader.read()
