@@ -13,7 +13,7 @@ from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import Message, msg
 from broquel.forecast.tactics import follow_ups
-from broquel.ui.combat import attacking, lining_up, roster, tending, tools
+from broquel.ui.combat import afflicting, attacking, belongings, lining_up, roster, tending, tools
 from broquel.ui.combat.control import Combat
 
 Test = Callable[[Combat], object]
@@ -117,7 +117,7 @@ END = Command(msg("End the fight"), ("Ctrl+E",), lambda c: c.do(do.End()), "flag
 ATTACK = Command(msg("Attack…"), ("A",), attacking.attack, "sword", _acting)
 DAMAGE = Command(msg("Damage…"), ("D",), tending.damage, "damage", _chosen())
 HEAL = Command(msg("Heal…"), ("H",), tending.heal, "heart", _chosen())
-CONDITION = Command(msg("Condition…"), ("C",), tending.add_condition, "condition", _chosen())
+CONDITION = Command(msg("Condition…"), ("C",), afflicting.add_condition, "condition", _chosen())
 JOIN = Command(msg("Add…"), ("J",), roster.join, "join", _open)
 NOTE = Command(msg("Add a note…"), ("Ctrl+N",), tools.add_note, "note", _open)
 PRINT = Command(msg("Print the log…"), ("Ctrl+P",), tools.print_log, "print", looks=True)
@@ -181,12 +181,12 @@ _EFFECTS = (
     Command(msg("Temporary hit points…"), ("Shift+H",), tending.give_temporary, "heart", _chosen(),
         lambda c: c.game.health.has_temporary),
     CONDITION,
-    Command(msg("End a condition…"), ("Shift+C",), tending.remove_condition, "close",
+    Command(msg("End a condition…"), ("Shift+C",), afflicting.remove_condition, "close",
         _anyone(lambda f: f.conditions)),
-    Command(msg("Lose a shield or weapon…"), ("L",), tending.lose, "shield-lost",
+    Command(msg("Lose a shield or weapon…"), ("L",), belongings.lose, "shield-lost",
         _anyone(lambda f: f.held(sheet.SHIELDS) or f.held(sheet.WEAPONS))),
-    Command(msg("Pick up…"), ("U",), tending.pick_up, "shield", _anyone(lambda f: f.lost)),
-    Command(msg("The game's own actions…"), ("K",), tending.special, "book", _chosen(),
+    Command(msg("Pick up…"), ("U",), belongings.pick_up, "shield", _anyone(lambda f: f.lost)),
+    Command(msg("The game's own actions…"), ("K",), belongings.special, "book", _chosen(),
         lambda c: c.game.all_specials),
 )
 COMBATANT = (
@@ -197,9 +197,9 @@ COMBATANT = (
         lambda c: isinstance(c.fight.board, Zones)),
     Command(msg("Cover against everyone…"), ("Shift+V",), lining_up.change_all_cover, "wall",
         _chosen(), _has_grid),
-    Command(msg("Spend or restore a pool…"), ("P",), tending.spend, "spell", _chosen(pools)),
-    Command(msg("Ready or put away gear…"), ("Shift+W",), tending.equip, "gear", _chosen()),
-    Command(msg("Pin a reminder…"), ("Shift+P",), tending.pin, "pin",
+    Command(msg("Spend or restore a pool…"), ("P",), belongings.spend, "spell", _chosen(pools)),
+    Command(msg("Ready or put away gear…"), ("Shift+W",), belongings.equip, "gear", _chosen()),
+    Command(msg("Pin a reminder…"), ("Shift+P",), belongings.pin, "pin",
         _chosen(lambda f: f.held(sheet.TRAITS))),
     Command(msg("Override a number…"), ("Shift+Y",), tools.override, "edit", _chosen()),
     Command(msg("Rename…"), ("F2",), roster.rename, "edit", _chosen()),

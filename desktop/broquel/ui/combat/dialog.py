@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QSplitter, QStackedWidget, QWidg
 from broquel.app.fights import LiveFight
 from broquel.core.fight.turns import up_next
 from broquel.core.messages import tr
-from broquel.ui.combat import autoplay, commands, menus, roster, wording
+from broquel.ui.combat import autoplay, commands, key_sheet, menus, roster, wording
 from broquel.ui.combat.banners import Banners
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.faces import faces_of
@@ -198,7 +198,7 @@ class CombatDialog(QDialog):
         calls: dict[str, Callable[[], object]] = {
             "start": self._start.start,
             "palette": lambda: combat.ask(menus.palette(combat)),
-            "shortcuts": lambda: menus.show_shortcuts(combat),
+            "shortcuts": lambda: key_sheet.show_shortcuts(combat),
             "players": self._show_players,
             "play": lambda: autoplay.play_turn(combat, tactic_for),
             "play all": lambda: autoplay.play_enemies(combat, tactic_for),

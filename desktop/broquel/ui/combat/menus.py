@@ -1,50 +1,30 @@
-"""The table of commands as shortcuts, menus, buttons, the palette and the sheet of shortcuts."""
+"""The table of commands as shortcuts, menus, buttons and the palette."""
 
 import re
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMenu, QMenuBar
 
-from broquel.core.messages import Words, msg, render, tr
+from broquel.core.messages import Words, render, tr
 from broquel.ui.combat import commands, roster
 from broquel.ui.combat.commands import Command
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.picker import Picker
 from broquel.ui.kit.buttons import Callback, action, button, icon_button
 from broquel.ui.kit.choices import Choice, Query, matching
-from broquel.ui.kit.dialogs import Dialog
-from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
-from broquel.ui.kit.text import badge, heading, label, literal, set_tip
+from broquel.ui.kit.text import literal, set_tip
 
-_SHEET_COLUMNS = 3
 _TYPES_NOTHING = re.compile(r"Ctrl\+|Alt\+|F[0-9]")
-_OTHER_KEYS = (
-    ("Up", msg("Pick the combatant above")),
-    ("Down", msg("Pick the combatant below")),
-    ("Right", msg("Unfold a group")),
-    ("Left", msg("Fold a group")),
-    (",", msg("Tick one of several targets")),
-    ("Shift+Return", msg("Attack, with rolled and typed dice swapped")),
-    ("Esc", msg("Abandon an action, or come back to the present")),
-)
 
 
-_BOARD_KEYS = (
-    ("Up", msg("Move the chosen token, with any arrow")),
-    ("Shift+Up", msg("Face that way, with any arrow")),
-    ("PgDown", msg("Choose the next token")),
-    ("Ctrl+0", msg("Fit the board")),
-)
-
-
-def _native(keys: str) -> str:
+def native(keys: str) -> str:
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def _keys_of(command: Command) -> str:
-    return _native(command.keys[0]) if command.keys else ""
+    return native(command.keys[0]) if command.keys else ""
 
 
 def _running(combat: Combat, command: Command) -> Callback:
@@ -139,37 +119,3 @@ def palette(combat: Combat) -> Picker:
 
 def _tick(combat: Combat, command: Command) -> str:
     return "check" if command.checked and command.checked(combat) else "remove"
-
-
-def show_shortcuts(combat: Combat) -> None:
-    sections = [
-        (title, [(c.keys[0], c.label) for c in listed if c.keys and c.offered(combat)])
-        for title, listed in commands.MENUS
-    ]
-    sections.append((msg("Other keys"), list(_OTHER_KEYS)))
-    if combat.fight.grid:
-        sections.append((msg("On the board"), list(_BOARD_KEYS)))
-    stacks: list[list[tuple[Words, list[tuple[str, Words]]]]] = [[] for _ in range(_SHEET_COLUMNS)]
-    for title, keys in sections:
-        shortest = min(stacks, key=lambda stack: sum(len(rows) + 2 for _, rows in stack))
-        shortest.append((title, [*keys]))
-    columns = (
-        column(*(_section(*each) for each in stack), STRETCH, spacing=12) for stack in stacks
-    )
-    dialog = Dialog(combat.window, commands.SHEET.label)
-    dialog.body.addWidget(scrolling(boxed(row(*((each, 1) for each in columns), spacing=24))))
-    dialog.add_button(tr("Close"), dialog.accept, "primary").setFocus()
-    dialog.resize(980, min(660, combat.window.height()))
-    dialog.open()
-
-
-def _section(title: Words, keys: list[tuple[str, Words]]) -> QWidget:
-    grid = QGridLayout()
-    grid.setContentsMargins(0, 0, 0, 0)
-    grid.setVerticalSpacing(2)
-    grid.setColumnStretch(0, 1)
-    grid.addWidget(heading(title), 0, 0)
-    for line, (chord, words) in enumerate(keys, 1):
-        grid.addWidget(label(render(words).removesuffix("…"), wrap=True), line, 0)
-        grid.addWidget(badge(_native(chord), "accent"), line, 1, Qt.AlignmentFlag.AlignRight)
-    return boxed(grid)

@@ -21,7 +21,7 @@ from broquel.core.names import fold
 from broquel.ui.combat.control import Combat
 from broquel.ui.combat.forms import Form, number_form, text_form
 from broquel.ui.combat.picker import Count, Picked, Picker, short_menu
-from broquel.ui.combat.tending import everyone
+from broquel.ui.combat.whom import everyone
 from broquel.ui.kit.buttons import Callback, check_box
 from broquel.ui.kit.choices import Choice, Query, matching
 from broquel.ui.kit.inputs import ComboBox, NumberBox, line_edit
