@@ -23,10 +23,8 @@ def bring_back(workspace: Workspace, items: Sequence[Binned]) -> None:
             needed = set(map(encounter.CHARACTER.of, encounter.COMBATANTS.of(values[item])))
             needed -= records.get(db, item.campaign, "characters", needed).keys()
             for other in bin.binned(db) if needed else ():
-                if (other.campaign, other.subject) == (
-                    item.campaign,
-                    "characters",
-                ) and other.id in needed:
+                is_character = other.campaign == item.campaign and other.subject == "characters"
+                if is_character and other.id in needed:
                     values[other] = bin.value_of(db, other)
     changes = [Change(i.campaign, i.subject, i.id, None, value) for i, value in values.items()]
     workspace.edit(msg("Bring back from the bin"), changes)

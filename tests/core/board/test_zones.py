@@ -22,7 +22,8 @@ def test_a_link_runs_both_ways():
 def test_a_renamed_zone_keeps_its_links_and_its_spot():
     renamed = COAST.arrange({"Dunas": (3, 4)}).rename("Dunas", "DUNAS").rename("DUNAS", "Areal")
     assert renamed.neighbours("Areal") == ("Praia", "Faro")
-    assert (renamed.spot("Areal"), renamed.spot("Faro")) == ((3, 4), None)
+    spots = dict(renamed.spots)
+    assert (spots.get("Areal"), spots.get("Faro")) == ((3, 4), None)
 
 
 def test_a_removed_zone_takes_its_links_and_its_spot_with_it():

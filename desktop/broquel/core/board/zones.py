@@ -38,9 +38,6 @@ class Zones(Struct, frozen=True, tag="zones", omit_defaults=True, dict=True):
     def find(self, typed: str) -> str | None:
         return self._by_fold.get(fold(typed))
 
-    def spot(self, name: str) -> Spot | None:
-        return dict(self.spots).get(name)
-
     def neighbours(self, name: str) -> tuple[str, ...]:
         return tuple(self._neighbours.get(name, ()))
 

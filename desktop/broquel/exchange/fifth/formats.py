@@ -11,7 +11,7 @@ from broquel.core.errors import BadInput, at
 from broquel.core.fields import MAX_NAME, Record
 from broquel.core.messages import Words, counted, msg, render
 from broquel.core.schema import CATEGORY
-from broquel.exchange.fifth import database, equipment, initiative
+from broquel.exchange.fifth import database, equipment, improved_initiative
 from broquel.exchange.fifth.actions import read_entries
 from broquel.exchange.fifth.block import Block, Draft
 from broquel.exchange.fifth.loose import Json, object_of
@@ -30,7 +30,7 @@ _Source = tuple[str, Words, Callable[[], Block | Record]]
 
 
 def read_json(data: object, name: str) -> Reading | None:
-    if isinstance(data, dict) and (stored := initiative.backup_entries(data)):
+    if isinstance(data, dict) and (stored := improved_initiative.backup_entries(data)):
         return _backup(data, stored, name)
     if isinstance(data, dict):
         data = next((data[key] for key in _WRAPPERS if isinstance(data.get(key), list)), [data])
@@ -40,7 +40,7 @@ def read_json(data: object, name: str) -> Reading | None:
     for recognises, reader, format in (
         (database.is_monster, database.read_monster, msg("5e-database monsters")),
         (equipment.is_equipment, equipment.read_equipment, msg("5e-database equipment")),
-        (initiative.is_creature, initiative.read_creature, _INITIATIVE),
+        (improved_initiative.is_creature, improved_initiative.read_creature, _INITIATIVE),
     ):
         if any(map(recognises, sample)):
             sources = (
@@ -61,11 +61,11 @@ def read_text(text: str, name: str) -> Reading | None:
 
 def _backup(data: Json, stored: list[tuple[str, object]], name: str) -> Reading:
     sources = (
-        (_name_of(value), key[:MAX_NAME], partial(initiative.read_stored, key, value))
+        (_name_of(value), key[:MAX_NAME], partial(improved_initiative.read_stored, key, value))
         for key, value in stored
     )
     reading = _reading(name, _INITIATIVE, sources)
-    if count := initiative.passed_over(data):
+    if count := improved_initiative.passed_over(data):
         detail = counted(
             "{n} spell or saved encounter stays in the file",
             "{n} spells and saved encounters stay in the file",

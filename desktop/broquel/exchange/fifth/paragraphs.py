@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from broquel.core.messages import Words, msg
 from broquel.exchange.fifth.block import Entry, Section
-from broquel.exchange.fifth.layout import Line, section_of
+from broquel.exchange.fifth.lines import Line, section_of
 from broquel.exchange.fifth.prose import HEADING
 from broquel.exchange.fifth.words import ABILITIES, MULTIATTACK, flat
 

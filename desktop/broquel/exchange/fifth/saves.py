@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from typing import Any
 
+from broquel.core import sheet
 from broquel.exchange.fifth.damage import first_damage, read_damage
 from broquel.exchange.fifth.words import (
     ABILITIES,
@@ -47,7 +48,6 @@ _SPAN = re.compile(
     r"|\b(?:until|ate|hasta) [^,.]{0,60}?(next|proximo|siguiente) turn"
 )
 _ROUNDS = {"minut": 10, "ho": 600}
-_MOST_TURNS = 999
 
 _AREAS = tuple(
     (key, re.compile(pattern))
@@ -143,7 +143,7 @@ def _duration(low: str) -> dict[str, int]:
     if not span:
         return {}
     turns = 1 if span[3] else int(span[1]) * _ROUNDS.get(span[2], 1)
-    return {"turns": turns} if 0 < turns <= _MOST_TURNS else {}
+    return {"turns": turns} if 0 < turns <= sheet.TURNS.highest else {}
 
 
 def _area(low: str) -> dict[str, Any]:

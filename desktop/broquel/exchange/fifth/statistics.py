@@ -105,7 +105,7 @@ def _score(draft: Draft, label: Words, text: str) -> int:
     modifier = re.fullmatch(r"\(([+-]\d{1,2})\)", text)
     if not modifier:
         return _whole(text)[0]
-    score = max(1, 10 + 2 * int(modifier[1]))
+    score = numbers.lowest_score(int(modifier[1]))
     why = msg("only its modifier is given, so the score is taken to be {n}", n=score)
     draft.report("text", label, why)
     return score
@@ -145,23 +145,18 @@ def _speed(draft: Draft, text: str) -> str:
     return "" if walk and not low[walk.end() :].strip(" .") else text
 
 
-def _proficiency_at(rank: float) -> int:
-    """What a challenge rating or a level implies, where a block gives no bonus."""
-    return 2 + max(0, int(rank) - 1) // 4
-
-
 def _challenge(draft: Draft, text: str) -> str:
     if flat(text).startswith(("-", "none", "nenhum", "ningun")):
         return text
     rating = _RATING.match(text.translate(_FRACTIONS))
     draft.put(d20.CHALLENGE.key, rating[0] if rating else text)
-    draft.put(d20.PROFICIENCY.key, _proficiency_at(draft.values[d20.CHALLENGE.key]))
+    draft.put(d20.PROFICIENCY.key, numbers.proficiency_at(draft.values[d20.CHALLENGE.key]))
     return ""
 
 
 def _level(draft: Draft, text: str) -> str:
     if text.isdecimal() and len(text) < 3:
-        draft.put(d20.PROFICIENCY.key, _proficiency_at(int(text)))
+        draft.put(d20.PROFICIENCY.key, numbers.proficiency_at(int(text)))
     return text
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from broquel.core.messages import Words, msg
 from broquel.exchange.fifth.block import Block
-from broquel.exchange.fifth.layout import Line, label_of, lines_of, section_of
+from broquel.exchange.fifth.lines import Line, label_of, lines_of, section_of
 from broquel.exchange.fifth.paragraphs import entry_name, read_paragraphs
 from broquel.exchange.fifth.statistics import LABELS, SIZE
 from broquel.exchange.fifth.words import ABILITIES, ABILITY, flat

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from broquel.core.fields import Option
 from broquel.core.names import fold
+from broquel.exchange.lengths import FEET_A_CELL, METRES_A_CELL
 from broquel.systems.d20 import sheet as d20
 
 _MARKS = dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("’‘`", "'") | {"\n": " "}
@@ -78,14 +79,13 @@ DISTANCE = (
     rf"({_FEET}|metros?\b|meters?\b|metres?\b|m\b)"
 )
 """Two groups: the number, or the first of a pair such as 20/60, and the unit."""
-_FEET_A_CELL, _METRES_A_CELL = 5, 1.5
 
 
 def cells(number: str, unit: str = "ft") -> int:
     """The whole cells in a distance."""
     if unit.startswith("m"):
-        return int(float(number.replace(",", ".")) / _METRES_A_CELL)
-    return int(float(re.sub(r"[.,](?=\d{3})", "", number).replace(",", ".")) / _FEET_A_CELL)
+        return int(float(number.replace(",", ".")) / METRES_A_CELL)
+    return int(float(re.sub(r"[.,](?=\d{3})", "", number).replace(",", ".")) / FEET_A_CELL)
 
 
 _STOP = re.compile(r"(?<!\bft)[.!?](?=\s|$)|\.(?=\s[A-ZÀ-Ý])|\n")

@@ -8,10 +8,11 @@ from broquel.core import dice
 from broquel.core.errors import BadInput
 from broquel.core.fields import expected
 from broquel.core.messages import msg
+from broquel.exchange.lengths import FEET_A_CELL, METRES_A_CELL
 from broquel.exchange.sheets import words
 from broquel.exchange.sheets.words import phrase
 
-_PER_CELL = {words.FEET: Fraction(5), words.METRES: Fraction(3, 2), words.CELLS: Fraction(1)}
+_PER_CELL = {words.FEET: FEET_A_CELL, words.METRES: METRES_A_CELL, words.CELLS: Fraction(1)}
 _SIGNS = str.maketrans("−–—‐‑⁄", "-----/")
 _NUMBER = re.compile(
     r"([+-]?) ?([0-9]{1,18}(?:[.,][0-9]{1,18})?|[.,][0-9]{1,18})(e[+-]?[0-9]{1,2}\b)?", re.I

@@ -34,6 +34,16 @@ def modifier(fighter: Combatant, ability: str) -> Term:
     return briefly(half(label, score, _AVERAGE, source=Source.GAME))
 
 
+def lowest_score(bonus: int) -> int:
+    """The lowest score whose modifier is `bonus`."""
+    return max(1, 2 * bonus - _AVERAGE.value)
+
+
+def proficiency_at(rank: float) -> int:
+    """What a challenge rating or a level implies."""
+    return 2 + max(0, int(rank) - 1) // 4
+
+
 def _proficiency(fighter: Combatant) -> Term:
     return Term(msg("proficiency"), s.PROFICIENCY.of(fighter.sheet))
 

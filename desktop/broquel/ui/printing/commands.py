@@ -38,17 +38,11 @@ def _characters(desk: Desk, ids: Sequence[str]) -> list[Record]:
 def _of_characters(campaign: Campaign, subject: str, on_cards: Sequence[Record]) -> list[Offer]:
     everyone = campaign.characters
     sheets = tr("Character sheet") if len(everyone) == 1 else tr("Character sheets")
+    documents = ((sheets, printing.sheets, everyone), (tr("NPC cards"), printing.cards, on_cards))
     return [
-        *(
-            [Offer(sheets, subject, partial(printing.sheets, campaign, everyone))]
-            if everyone
-            else []
-        ),
-        *(
-            [Offer(tr("NPC cards"), subject, partial(printing.cards, campaign, on_cards))]
-            if on_cards
-            else []
-        ),
+        Offer(title, subject, partial(make, campaign, characters))
+        for title, make, characters in documents
+        if characters
     ]
 
 
