@@ -4,7 +4,6 @@ import re
 from itertools import islice
 from typing import Any
 
-from broquel.core import sheet
 from broquel.exchange.fifth.damage import first_damage, read_damage
 from broquel.exchange.fifth.words import (
     ABILITIES,
@@ -48,6 +47,8 @@ _SPAN = re.compile(
     r"|\b(?:until|ate|hasta) [^,.]{0,60}?(next|proximo|siguiente) turn"
 )
 _ROUNDS = {"minut": 10, "ho": 600}
+_MOST_TURNS = 999
+"""A condition that outlasts this outlasts any fight, and is left untimed."""
 
 _AREAS = tuple(
     (key, re.compile(pattern))
@@ -143,7 +144,7 @@ def _duration(low: str) -> dict[str, int]:
     if not span:
         return {}
     turns = 1 if span[3] else int(span[1]) * _ROUNDS.get(span[2], 1)
-    return {"turns": turns} if 0 < turns <= sheet.TURNS.highest else {}
+    return {"turns": turns} if 0 < turns <= _MOST_TURNS else {}
 
 
 def _area(low: str) -> dict[str, Any]:

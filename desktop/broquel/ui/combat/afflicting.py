@@ -15,6 +15,8 @@ from broquel.ui.combat.picker import Count, Picked, Picker
 from broquel.ui.combat.whom import choose, for_whom, owned, selected_first
 from broquel.ui.kit.choices import Choice, Query, matching
 
+MOST_TURNS = 999
+
 _MOMENTS: tuple[Literal["end", "start"], ...] = ("end", "start")
 
 
@@ -85,7 +87,7 @@ def _ask_duration(
             offers,
             picked,
             verb=tr("Apply"),
-            count=Count(1, sheet.TURNS.highest),
+            count=Count(1, MOST_TURNS),
             placeholder=tr("How many turns, then whose"),
         )
     )
