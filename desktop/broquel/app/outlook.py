@@ -166,8 +166,7 @@ def _attacked(game: Game, prospect: Prospect) -> Mark:
     if not prospect.is_open:
         return Mark(cover, prospect.objections[-1])
     defence = prospect.blow.defence
-    # Where the defender has answers to choose from, its number is a bonus to a roll.
-    value = number(defence.value, signed=bool(game.all_answers))
+    value = number(defence.value, game.rolls_defence)
     text = msg(
         "{target}: {defence} {n}, {needs}, {chance} to hit.",
         target=_sheltered(target, prospect.engagement.shelter)

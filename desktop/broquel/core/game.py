@@ -229,6 +229,8 @@ class Game(ABC):
     has_facing = False
     has_edge = False
     """Attacks can have advantage or disadvantage."""
+    rolls_defence = False
+    """Its defence is a bonus to the defender's roll, and is written with a sign."""
     all_answers: tuple[Option, ...] = ()
     all_specials: tuple[Option, ...] = ()
     stock: Stock = Stock()

@@ -95,19 +95,12 @@ def _tracker(game: Game, fight: Fight, width: float) -> Flow:
             partial(badge, fighter, count),
             [(f"{fighter.name} ", styles.BOLD), (about, styles.SMALL_ITALIC)],
             partial(initiative, fighter),
-            _defence(game, fighter, fight.rulings),
+            number(game.defence(fighter).value, game.rolls_defence),
             partial(_health, game, fighter),
             "",
         )
     table.leave(_SPARE_ROWS)
     return table.flow
-
-
-def _defence(game: Game, fighter: Combatant, rulings: Record) -> str:
-    term = game.defence(fighter)
-    return number(
-        term.value, any(s.signed and s.term == term for s in game.stats(fighter, rulings))
-    )
 
 
 def _health(game: Game, fighter: Combatant, room: float) -> list[Line]:

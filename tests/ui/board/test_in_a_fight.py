@@ -8,7 +8,9 @@ from broquel.core.rolling import RandomDice
 from broquel.ui.board.panel import BoardPanel
 from broquel.ui.combat.dialog import CombatDialog
 from tests.ui.board.tables import (
+    ANTIA,
     ARCHER,
+    BREIXO,
     GUARD,
     IRIA,
     OPEN,
@@ -69,3 +71,11 @@ def test_the_board_counts_the_gms_advantage_as_the_attack_does(tmp_path):
     # +5 against AC 15 misses on 9 faces: 1 − 0.45².
     assert hand.remark.endswith("80% to hit.")
     assert "Needs 10+ · 80%" in texts(dialog)
+
+
+def test_a_defence_that_is_rolled_has_its_sign_on_the_board_and_in_the_attack(tmp_path):
+    table = Table(tmp_path, "eido", {"zones": ["Cape"]}, (ANTIA, "Cape"), (BREIXO, "Cape"))
+    dialog, hand = in_dialog(table, "Antía")
+    choose(dialog, "Weapon", "Knife")
+    assert "Defence roll +3" in hand.remark
+    assert any("against Defence roll +3" in text for text in texts(dialog))

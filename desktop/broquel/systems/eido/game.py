@@ -50,6 +50,7 @@ class Eido(Game):
     stock = STOCK
     health = wounds.HEALTH
     space = "zones"
+    rolls_defence = True
     conditions = _CONDITIONS
     all_answers = (blow.DEFEND, blow.ESCAPE, blow.SHOOT)
 

@@ -157,7 +157,7 @@ class AttackCard(QFrame):
             "{bonus} against {defence} {n}",
             bonus=number(bonus.value, True),
             defence=defence.label,
-            n=number(defence.value),
+            n=number(defence.value, self._combat.game.rolls_defence),
         )
         count = len(use.profiles)
         several = tr("the first of {n} attacks", n=count) if count > 1 else use.detail

@@ -46,7 +46,8 @@ class Cards(FaceList):
         if known is None or known[0] is not fighter:
             defence = self._game.defence(fighter)
             is_known = fighter.is_player or not self._for_players
-            figure = f"{render(defence.label)} {number(defence.value)}" if is_known else None
+            value = number(defence.value, self._game.rolls_defence)
+            figure = f"{defence.label} {value}" if is_known else None
             zone = fighter.at if isinstance(fighter.at, str) else None
             known = fighter, joined(team_label(fighter.team), figure, zone)
             self._notes[fighter.id] = known

@@ -56,7 +56,7 @@ def _attack_workings(combat: Combat) -> list[QWidget]:
     return [
         label(f"{actor.name} → {target.name}", "title", wrap=True),
         WorkingView(blow.bonus, signed=True),
-        WorkingView(blow.defence),
+        WorkingView(blow.defence, combat.game.rolls_defence),
     ]
 
 
