@@ -9,12 +9,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from broquel.core.messages import Words, render, tr
+from broquel.core.progress import Progress
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.faults import report
 from broquel.ui.kit.text import label, muted
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]
 
 _POLL_MILLISECONDS = 30
 _BAR_STEPS = 1000

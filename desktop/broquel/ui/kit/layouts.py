@@ -194,9 +194,6 @@ class Section(QWidget):
         self.header.toggled.connect(self._show)
         self._show(expanded)
 
-    def set_expanded(self, expanded: bool) -> None:
-        self.header.setChecked(expanded)
-
     def _show(self, expanded: bool) -> None:
         self.header.setIcon(icon("chevron-down" if expanded else "chevron-right", "muted"))
         self._content.setVisible(expanded)

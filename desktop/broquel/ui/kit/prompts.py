@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from broquel.core.errors import BadInput
 from broquel.core.messages import Words, tr
-from broquel.ui.kit.dialogs import Dialog
+from broquel.ui.kit.asking import Asking
 from broquel.ui.kit.inputs import NumberBox, line_edit
 from broquel.ui.kit.layouts import labelled, row
-from broquel.ui.kit.notices import InlineError
 from broquel.ui.kit.text import heading, muted
 
 
@@ -17,7 +16,7 @@ def ask_name(parent: QWidget, title: Words, name: str, on_named: Callable[[str],
     """`on_named` may raise `BadInput`."""
     field = line_edit(tr("Name"), name)
     field.selectAll()
-    _ask(parent, title, "", [field], lambda: on_named(field.text()))
+    _Question(parent, title, "", [field], lambda: on_named(field.text())).open()
 
 
 def ask_numbers(
@@ -37,33 +36,26 @@ def ask_numbers(
         on_given(*(box.value() for box in boxes))
 
     boxes[0].selectAll()
-    _ask(parent, title, hint, boxes, give)
+    _Question(parent, title, hint, boxes, give).open()
 
 
-def _ask(
-    parent: QWidget,
-    title: Words,
-    hint: Words,
-    fields: Sequence[QWidget],
-    give: Callable[[], object],
-) -> None:
-    dialog, error = Dialog(parent, title), InlineError()
+class _Question(Asking):
+    def __init__(
+        self,
+        parent: QWidget,
+        title: Words,
+        hint: Words,
+        fields: Sequence[QWidget],
+        give: Callable[[], object],
+    ) -> None:
+        super().__init__(parent, title, tr("OK"))
+        self._give = give
+        self.setMinimumWidth(340)
+        self.body.addWidget(heading(title))
+        if hint:
+            self.body.addWidget(muted(hint, wrap=True))
+        self.body.addLayout(row(*(labelled(field.accessibleName(), field) for field in fields)))
+        fields[0].setFocus()
 
-    def accept() -> None:
-        try:
-            give()
-        except BadInput as problem:
-            error.set_error(problem)
-        else:
-            dialog.accept()
-
-    dialog.setMinimumWidth(340)
-    dialog.body.addWidget(heading(title))
-    if hint:
-        dialog.body.addWidget(muted(hint, wrap=True))
-    dialog.body.addLayout(row(*(labelled(field.accessibleName(), field) for field in fields)))
-    dialog.body.addWidget(error)
-    dialog.add_button(tr("Cancel"), dialog.reject)
-    dialog.add_button(tr("OK"), accept, "primary")
-    fields[0].setFocus()
-    dialog.open()
+    def carry_out(self) -> None:
+        self._give()

@@ -14,12 +14,12 @@ from broquel.core.errors import BadInput, at
 from broquel.core.fields import MAX_NUMBER, Record
 from broquel.core.messages import Words, counted, msg, tr
 from broquel.core.names import fold
+from broquel.ui.kit.asking import Asking
 from broquel.ui.kit.buttons import check_box
 from broquel.ui.kit.inputs import ComboBox, NumberBox, Segmented, line_edit
 from broquel.ui.kit.layouts import FlowLayout, boxed, clear, labelled, row, scrolling
 from broquel.ui.kit.notices import Toast
 from broquel.ui.kit.text import label, muted
-from broquel.ui.main.asking import Asking
 from broquel.ui.main.undoing import announce_edit
 
 _TAGS_HEIGHT = 84

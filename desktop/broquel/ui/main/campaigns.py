@@ -13,12 +13,12 @@ from broquel.core.errors import BadInput, at
 from broquel.core.messages import Words, tr
 from broquel.core.names import fold
 from broquel.systems import GAMES, game_named
+from broquel.ui.kit.asking import Asking
 from broquel.ui.kit.buttons import action, popup_menu
 from broquel.ui.kit.inputs import ComboBox, line_edit
 from broquel.ui.kit.layouts import labelled
 from broquel.ui.kit.text import muted
 from broquel.ui.main import window_commands
-from broquel.ui.main.asking import Asking
 from broquel.ui.main.undoing import announce_edit
 
 if TYPE_CHECKING:

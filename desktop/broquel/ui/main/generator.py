@@ -14,11 +14,11 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import Record
 from broquel.core.fight.state import alone
 from broquel.core.messages import counted, tr
+from broquel.ui.kit.asking import Asking
 from broquel.ui.kit.buttons import button
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.kit.layouts import labelled, row
 from broquel.ui.kit.text import ElidedLabel
-from broquel.ui.main.asking import Asking
 from broquel.ui.main.bulk_dialogs import TemplateChoice
 from broquel.ui.main.tables import TextTable
 from broquel.ui.main.undoing import announce_edit

@@ -14,6 +14,7 @@ from broquel.app.workspace import Workspace
 from broquel.core.errors import BroquelError
 from broquel.core.languages import LANGUAGES, current_language, in_language
 from broquel.core.messages import counted, msg_in, render, tr
+from broquel.core.progress import Progress
 from broquel.core.saving import write_file
 from broquel.pdf.painting import Printed
 from broquel.ui.kit.buttons import check_box
@@ -21,7 +22,7 @@ from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.faults import report
 from broquel.ui.kit.files import ask_to_save
 from broquel.ui.kit.inputs import ComboBox, Segmented
-from broquel.ui.kit.jobs import JobDialog, Progress
+from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.kit.layouts import STRETCH, boxed, column, labelled, row
 from broquel.ui.kit.notices import Banner, Toast
 from broquel.ui.kit.text import muted

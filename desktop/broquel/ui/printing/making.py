@@ -6,8 +6,9 @@ from threading import Thread
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from broquel.core.progress import Progress
 from broquel.pdf.painting import Printed
-from broquel.ui.kit.jobs import Progress, Run
+from broquel.ui.kit.jobs import Run
 
 _POLL_MILLISECONDS = 20
 

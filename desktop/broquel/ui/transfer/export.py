@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 from broquel.core.campaign import Campaign
 from broquel.core.errors import at
 from broquel.core.messages import Words, msg, tr
+from broquel.core.progress import Progress
 from broquel.core.saving import write_file
 from broquel.exchange.contents import counts
 from broquel.exchange.writing import FORMATS, Format, format_named, left_out, written
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.files import ask_to_save
-from broquel.ui.kit.jobs import JobDialog, Progress
+from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.kit.layouts import row
 from broquel.ui.kit.notices import Banner, Toast
 from broquel.ui.kit.text import ElidedLabel, literal, muted
