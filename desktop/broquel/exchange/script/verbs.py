@@ -1,114 +1,41 @@
-"""An encounter's script: steps that name things as a GM does, played on the engine."""
+"""A script's step as the engine's actions."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 from typing import Any
-
-from msgspec import Struct
 
 from broquel.core import encounter, sheet
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import read_point
 from broquel.core.errors import BadInput, Refused, at
-from broquel.core.fields import Record, entries, expected, whole
+from broquel.core.fields import Record
 from broquel.core.fight import actions as do
-from broquel.core.fight import engine, pools, roster, routines, turns
-from broquel.core.fight.history import History
+from broquel.core.fight import conditions, pools, routines
 from broquel.core.fight.prospects import Prospect
-from broquel.core.fight.state import EVERYONE, Combatant, Timer
+from broquel.core.fight.state import EVERYONE, Combatant, Fight, Timer
 from broquel.core.game import Game
-from broquel.core.items import Profile, items
-from broquel.core.messages import Words, msg
-from broquel.core.names import fold, suggesting
-from broquel.core.rolling import Roller, TypedDice
+from broquel.core.items import Profile
+from broquel.core.messages import msg
+from broquel.core.names import fold
 from broquel.exchange.native import CharacterIndex
-from broquel.exchange.steps import read_step
+from broquel.exchange.script import naming
 
 _EDGES = {"advantage": 1, "disadvantage": -1}
 
 
-class Outcome(Struct, frozen=True):
-    do: str
-    refusal: Words | None = None
+class Verbs:
+    """Each `do` has a method `_do_…`, but for the game's own actions."""
 
+    def __init__(self, game: Game, fight: Fight, index: CharacterIndex, step: Record) -> None:
+        self.game, self.fight, self.index, self.step = game, fight, index, step
 
-def play(
-    game: Game, history: History, script: Sequence[object], index: CharacterIndex, roller: Roller
-) -> list[Outcome]:
-    """Play each step. One that the rules forbid changes nothing; bad input stops the script."""
-    outcomes = []
-    for number, value in enumerate(script, 1):
-        with at("script", msg("step {n}", n=number)):
-            step = read_step(game, value)
-            try:
-                _Step(game, history, index, step).play(roller)
-            except Refused as refusal:
-                outcomes.append(Outcome(step["do"], refusal.cause))
-            else:
-                outcomes.append(Outcome(step["do"]))
-    return outcomes
-
-
-class _Step:
-    def __init__(self, game: Game, history: History, index: CharacterIndex, step: Record) -> None:
-        self.game, self.history, self.index, self.step = game, history, index, step
-        self.fight = history.fight
-
-    def play(self, roller: Roller) -> None:
-        verb = self.step["do"]
-        if verb in ("undo", "redo"):
-            (self.history.undo if verb == "undo" else self.history.redo)()
-            return
-        build: Callable[[], Sequence[do.Action]] = getattr(self, f"_do_{verb}", self._special)
-        actions = build()
-        with at("dice"):
-            dice = TypedDice(dict(self._dice()), roller)
-        step = engine.resolve(self.game, self.fight, actions, dice, self.step.get("force", False))
-        if step.events:
-            self.history.push(step)
-
-    def _dice(self) -> Iterator[tuple[str, int]]:
-        given = self.step.get("dice")
-        if given is None:
-            return
-        if self.step["do"] == "join" and not isinstance(given, dict):
-            yield turns.initiative_key(roster.next_id(self.fight)), whole(given)
-        elif self.step["do"] in ("start", "join"):
-            for name, shown in _by_name(given):
-                is_new = self.step["do"] == "join"
-                id = roster.next_id(self.fight) if is_new else self._named(name).id
-                with at(name):
-                    yield turns.initiative_key(id), whole(shown)
-        else:
-            for key, shown in _by_name(given):
-                with at(key):
-                    yield from self._rolls(key, shown)
-
-    def _rolls(self, key: str, shown: object) -> Iterator[tuple[str, int]]:
-        if key == "saves":
-            yield from ((f"save.{self._named(n).id}", whole(die)) for n, die in _by_name(shown))
-        elif key == "damage" and isinstance(shown, list):
-            for number, part in enumerate(entries(shown), 1):
-                yield "damage" if number == 1 else f"damage.{number}", whole(part)
-        elif key in _ROLLS:
-            yield key, whole(shown)
-        else:
-            raise BadInput(
-                suggesting(msg("there is no roll called “{name}”", name=key), key, _ROLLS)
-            )
-
-    def _named(self, name: str) -> Combatant:
-        everyone = sorted(self.fight.combatants.values(), key=lambda combatant: combatant.gone)
-        found = [c for c in everyone if c.name == name] or [
-            c for c in everyone if fold(c.name) == fold(name)
-        ]
-        if not found:
-            unknown = msg("nobody in the fight is called “{name}”", name=name)
-            raise BadInput(suggesting(unknown, name, (combatant.name for combatant in everyone)))
-        return found[0]
+    def actions(self) -> list[do.Action]:
+        build: Callable[[], list[do.Action]]
+        build = getattr(self, f"_do_{self.step['do']}", self._special)
+        return build()
 
     def _fighter(self, key: str) -> Combatant:
         with at(key):
-            return self._named(self.step[key])
+            return naming.combatant(self.fight, self.step[key])
 
     def _id(self, key: str) -> str:
         return self._fighter(key).id
@@ -117,20 +44,10 @@ class _Step:
         return Cover.named(self.step["cover"]) if "cover" in self.step else None
 
     def _profiles(self, *kinds: str) -> list[Profile]:
-        fighter, name = self._fighter("who"), self.step["with"]
-        if found := routines.named(fighter, name, *kinds):
-            return found
-        known = (profile.name for profile in fighter.profiles if profile.kind in kinds)
-        raise _lacks(fighter, name, known, "with")
+        return naming.profiles(self._fighter("who"), self.step["with"], *kinds)
 
     def _items(self, preferred: Callable[[Record], bool]) -> list[str]:
-        """One item of the name from each list, since a file may list a tonfa in two."""
-        fighter, name = self._fighter("who"), self.step["item"]
-        alike = [e for e in items(fighter.sheet) if fold(name) == fold(sheet.NAME.of(e[1]))]
-        if not alike:
-            raise _lacks(fighter, name, (sheet.NAME.of(i) for _, i in items(fighter.sheet)), "item")
-        chosen = [entry for entry in alike if preferred(entry[1])] or alike[:1]
-        return list({key: sheet.ID.of(item) for key, item in chosen[::-1]}.values())
+        return naming.item_ids(self._fighter("who"), self.step["item"], preferred)
 
     def _special(self) -> list[do.Action]:
         return [do.Special(self._id("who"), self.step["do"])]
@@ -167,20 +84,27 @@ class _Step:
         for routine in known:
             if fold(name) in ("", fold(routine.name)):
                 return routine.actions(fighter.id, self._id("target"))
-        raise _lacks(fighter, name or "multiattack", (routine.name for routine in known), "with")
+        raise naming.lacks(
+            fighter, name or "multiattack", (routine.name for routine in known), "with"
+        )
 
     def _do_effect(self) -> list[do.Action]:
         step = self.step
         if ("origin" in step) == ("targets" in step):
             raise BadInput(msg("give either “origin” or “targets”"))
         with at("targets"):
-            targets = tuple(self._named(name).id for name in step.get("targets", ()))
+            targets = tuple(
+                naming.combatant(self.fight, name).id for name in step.get("targets", ())
+            )
         cover = step.get("cover", {})
         with at("cover"):
             if isinstance(cover, str):
                 covers = dict.fromkeys(targets or self.fight.combatants, Cover.named(cover))
             else:
-                covers = {self._named(name).id: Cover.named(key) for name, key in cover.items()}
+                covers = {
+                    naming.combatant(self.fight, name).id: Cover.named(key)
+                    for name, key in cover.items()
+                }
         origin = read_point(step["origin"]) if "origin" in step else None
         effect = self._profiles(sheet.EFFECTS, sheet.ON_HIT)[0]
         return [do.Cast(self._id("who"), effect.id, targets, origin, covers)]
@@ -228,7 +152,8 @@ class _Step:
 
     def _do_end_condition(self) -> list[do.Action]:
         target, name = self._fighter("target"), self.step["name"]
-        ending = [c for c in target.conditions if fold(c.name) == fold(name)]
+        names = fold(name), fold(conditions.look_up(self.game, self.fight, name).name)
+        ending = [c for c in target.conditions if fold(c.name) in names]
         if not ending:
             raise Refused(
                 msg("{who} does not have {condition}.", who=target.who, condition=name), False
@@ -247,7 +172,9 @@ class _Step:
         return [do.SetCover(self._id("target"), self._cover(), against)]
 
     def _do_override(self) -> list[do.Action]:
-        return [do.Override(self._id("who"), self.step["number"], self.step.get("value"))]
+        fighter = self._fighter("who")
+        key = naming.stat_key(fighter, self.step["number"])
+        return [do.Override(fighter.id, key, self.step.get("value"))]
 
     def _do_spend(self) -> list[do.Action]:
         fighter, name = self._fighter("who"), self.step["pool"]
@@ -256,17 +183,3 @@ class _Step:
 
     def _do_note(self) -> list[do.Action]:
         return [do.Note(self.step.get("note", ""), self.step.get("public", False))]
-
-
-_ROLLS = ("attack", "defence", "damage", "saves", "heal", "stealth", "death_save")
-
-
-def _by_name(value: object) -> list[tuple[str, object]]:
-    if not isinstance(value, Mapping):
-        raise expected(msg("names with numbers"), value)
-    return [(name, shown) for name, shown in value.items() if shown is not None]
-
-
-def _lacks(fighter: Combatant, name: str, known: Iterator[str], key: str) -> BadInput:
-    unknown = msg("{who} has nothing called “{name}”", who=fighter.who, name=name)
-    return BadInput(suggesting(unknown, name, known), key)

@@ -1,0 +1,69 @@
+"""The `dice` of a step, by the keys under which the engine asks for them."""
+
+from collections.abc import Iterator, Mapping
+
+from broquel.core.errors import BadInput, at
+from broquel.core.fields import MAX_NAME, Record, entries, expected, whole
+from broquel.core.fight import roster, turns
+from broquel.core.fight.state import Fight
+from broquel.core.messages import msg
+from broquel.core.names import suggesting
+from broquel.exchange.script import naming
+
+_ROLLS = ("attack", "defence", "damage", "saves", "heal", "stealth", "death_save")
+
+
+class Rolls:
+    """The dice of one who joins before the start are kept until initiative is rolled."""
+
+    def __init__(self) -> None:
+        self._early: dict[str, int] = {}
+
+    def typed(self, fight: Fight, step: Record) -> dict[str, int]:
+        return (self._early if step["do"] == "start" else {}) | dict(_given(fight, step))
+
+    def remember(self, fight: Fight, step: Record) -> None:
+        """Take note of a step that was played on `fight`."""
+        if step["do"] == "join" and not fight.round:
+            self._early.pop(_newcomer_key(fight), None)  # An undone join had the same id.
+            self._early.update(_given(fight, step))
+
+
+def _newcomer_key(fight: Fight) -> str:
+    return turns.initiative_key(roster.next_id(fight))
+
+
+def _given(fight: Fight, step: Record) -> Iterator[tuple[str, int]]:
+    given, verb = step.get("dice"), step["do"]
+    if given is None:
+        return
+    if verb == "join" and not isinstance(given, Mapping):
+        yield _newcomer_key(fight), whole(given)
+        return
+    for name, shown in _by_name(given):
+        with at(name[:MAX_NAME]):
+            if verb == "join":
+                yield _newcomer_key(fight), whole(shown)
+            elif verb == "start":
+                yield turns.initiative_key(naming.combatant(fight, name).id), whole(shown)
+            else:
+                yield from _rolls(fight, name, shown)
+
+
+def _rolls(fight: Fight, key: str, shown: object) -> Iterator[tuple[str, int]]:
+    if key == "saves":
+        for name, die in _by_name(shown):
+            yield f"save.{naming.combatant(fight, name).id}", whole(die)
+    elif key == "damage" and isinstance(shown, list):
+        for number, part in enumerate(entries(shown), 1):
+            yield "damage" if number == 1 else f"damage.{number}", whole(part)
+    elif key in _ROLLS:
+        yield key, whole(shown)
+    else:
+        raise BadInput(suggesting(msg("there is no roll called “{name}”", name=key), key, _ROLLS))
+
+
+def _by_name(value: object) -> list[tuple[str, object]]:
+    if not isinstance(value, Mapping):
+        raise expected(msg("names with numbers"), value)
+    return [(name, shown) for name, shown in value.items() if shown is not None]
