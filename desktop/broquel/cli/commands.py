@@ -8,10 +8,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from broquel.cli import BAD_INPUT, DONE, WRONG_CALL, forecast, numbers, paper, play, transfer
+from broquel.cli.output import printable, warn
 from broquel.cli.window import open_window
 from broquel.core.errors import BroquelError
 from broquel.core.languages import current_language, in_language
 from broquel.core.messages import msg_in, tr
+from broquel.core.saving import cause_of
 
 _ARGPARSE_WORDS = {
     message.key: message
@@ -73,8 +75,18 @@ def _carry_out(options: Namespace) -> int:
                 options.run(options)
                 sys.stdout.flush()
             except BroquelError as error:
-                print(f"broquel: {error}", file=sys.stderr)
+                lines = map(printable, str(error).split("\n"))
+                print("broquel:", "\n".join(lines), file=sys.stderr)
                 return BAD_INPUT
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
+    except OSError as error:  # Such as standard output on a full disk.
+        warn(cause_of(error))
+        _drop_output()
+        return BAD_INPUT
     return DONE
+
+
+def _drop_output() -> None:
+    """Python flushes once more as it exits, and would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

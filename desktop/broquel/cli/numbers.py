@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from broquel.cli.output import print_json, print_table, printable
+from broquel.cli.output import print_json, print_json_rows, print_table, printable
 from broquel.cli.source import Commands, add_command, open_source
 from broquel.core import sheet
 from broquel.core.arithmetic import number, working
@@ -60,7 +60,7 @@ def _odds(options: Namespace) -> None:
     game = source.game
     prospects = every_prospect(game, source.fight(RandomDice(0)).fight)
     if options.json:
-        print_json({"odds": [_odds_json(game, prospect) for prospect in prospects]})
+        print_json_rows("odds", (_odds_json(game, prospect) for prospect in prospects))
         return
     header = (msg("Attacker"), msg("Target"), msg("With"), msg("Hits"), msg("Result"))
     print_table(header, [_odds_row(game, prospect) for prospect in prospects])

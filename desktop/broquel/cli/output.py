@@ -2,14 +2,26 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from broquel.core.messages import Words, render
 
 
 def print_json(value: object) -> None:
+    print(_json(value, indent=1))
+
+
+def print_json_rows(key: str, rows: Iterable[object]) -> None:
+    """An object with one list, a row to a line, so that a long one is never held in memory."""
+    print(f"{{{_json(key)}: [", end="")
+    for position, row in enumerate(rows):
+        print("," * bool(position), _json(row), sep="\n ", end="")
+    print("\n]}")
+
+
+def _json(value: object, indent: int | None = None) -> str:
     is_unicode = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
-    print(json.dumps(value, indent=1, ensure_ascii=not is_unicode))
+    return json.dumps(value, indent=indent, ensure_ascii=not is_unicode)
 
 
 def printable(text: str) -> str:

@@ -79,7 +79,7 @@ def _combatant(game: Game, combatant: Combatant) -> dict[str, object]:
         **game.health.report(combatant),
         "defence": game.defence(combatant).value,
         "out": combatant.out,
-        "conditions": [c.name for c in combatant.conditions if not c.lasting],
+        "conditions": [c.given_as or c.name for c in combatant.conditions if not c.lasting],
         "lasting": [c.name for c in combatant.conditions if c.lasting],
         "at": combatant.at,
     }

@@ -120,7 +120,7 @@ def check_size(dice: Dice) -> Dice:
         raise BadInput(msg("{dice} has more than {n} dice", dice=str(dice), n=MAX_DICE))
     if dice.bare.highest - dice.bare.lowest > MAX_SPREAD:
         raise BadInput(msg("{dice} has more than {n} totals", dice=str(dice), n=MAX_SPREAD))
-    if max(dice.highest, -dice.lowest) > MAX_TOTAL:
+    if max(dice.highest, -dice.lowest, dice.factor) > MAX_TOTAL:
         raise BadInput(msg("{dice} can go past {n}", dice=str(dice), n=MAX_TOTAL))
     return dice
 

@@ -122,6 +122,7 @@ def opening(
     conditions: Sequence[Record] = (),
 ) -> Step:
     """The first step of a fight. Its combatants enter in the order of the encounter's entries."""
+    roster.check_room(Fight(), len(COMBATANTS.of(encounter)))
     scene = Scene(game, Fight(), roller)
     setting = Amend(
         name=sheet.NAME.of(encounter),

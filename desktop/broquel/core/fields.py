@@ -148,7 +148,7 @@ class Rating(Field[float | None], frozen=True):
 
     @staticmethod
     def show(value: float) -> str:
-        is_unit_fraction = 0 < value < 1 and math.isclose(1 / value, round(1 / value))
+        is_unit_fraction = 1 / MAX_NUMBER <= value < 1 and math.isclose(1 / value, round(1 / value))
         return f"1/{round(1 / value)}" if is_unit_fraction else f"{value:g}"
 
 

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from broquel.core.board.cover import Cover
-from broquel.core.errors import BadInput
-from broquel.core.explained import Source, Term, plus, replaced
+from broquel.core.errors import BadInput, at
+from broquel.core.explained import Source, Term, plus, replaced, set_aside
 from broquel.core.fields import Choice, Option, OptionalWhole, Record, Records, Shape, Whole
 from broquel.core.messages import Message, Words, msg
 from broquel.core.names import fold, suggesting
@@ -23,6 +23,14 @@ class Target(Struct, frozen=True):
     kind: Literal["number", "flag", "degree"] = "number"
     refers: str = ""
     """The key of the character's field whose entries can narrow it."""
+    narrowings: tuple[str, ...] | None = ()
+    """What else may follow the dot. None is anything."""
+
+    def accepts(self, key: str) -> bool:
+        head, dot, rest = fold(key).partition(".")
+        if not dot or head != fold(self.key):
+            return fold(key) == fold(self.key)
+        return bool(self.refers) or self.narrowings is None or rest in map(fold, self.narrowings)
 
 
 SPEED = Target("speed", msg("Speed"))
@@ -50,15 +58,20 @@ class Modifier(Struct, frozen=True):
     """The id of the item that gives it, if one does."""
 
 
+def check_target(targets: Sequence[Target], key: str) -> None:
+    """A misspelt key would change nothing, and nobody would know why."""
+    if not any(target.accepts(key) for target in targets):
+        unknown = msg("nothing called “{name}” can be modified", name=key)
+        raise BadInput(suggesting(unknown, key, (target.key for target in targets)))
+
+
 def modifiers_field(targets: Sequence[Target]) -> Records:
     def keys_of(kind: str) -> tuple[str, tuple[str, ...]]:
         return ("to", tuple(target.key for target in targets if target.kind == kind))
 
     def check(modifier: Record) -> None:
-        known = [target.key for target in targets]
-        if modifier["to"].partition(".")[0] not in {key.partition(".")[0] for key in known}:
-            unknown = msg("nothing called “{name}” can be modified", name=modifier["to"])
-            raise BadInput(suggesting(unknown, modifier["to"], known), "to")
+        with at("to"):
+            check_target(targets, modifier["to"])
 
     options = tuple(Option(target.key, target.label) for target in targets)
     plain = tuple(target.key for target in targets if target.kind != "number")
@@ -92,12 +105,26 @@ def matching(modifiers: Sequence[Modifier], *keys: str) -> list[Modifier]:
     return [modifier for modifier in modifiers if modifier.to in wanted]
 
 
-def modified(term: Term, modifiers: Iterable[Modifier]) -> Term:
-    """`term` with each modifier in turn. One that sets a value replaces all that came before."""
-    for modifier in modifiers:
-        if modifier.set is not None:
-            why = msg("replaced by {what}", what=modifier.label)
-            term = replaced(term, Term(modifier.label, modifier.set, modifier.source), why)
-        elif modifier.add:
-            term = plus(term, Term(modifier.label, modifier.add, modifier.source))
-    return term
+def modified(term: Term, modifiers: Sequence[Modifier]) -> Term:
+    """`term` with each modifier in turn. One that sets a value replaces all that came before.
+
+    The working is never more than a level deeper, however many there are.
+    """
+    if not modifiers:
+        return term
+    setting = [i for i, modifier in enumerate(modifiers) if modifier.set is not None]
+    if not setting:
+        return plus(term, *_terms(modifiers))
+    first, last = setting[0], setting[-1]
+    winner, *later = _terms(modifiers[last:])
+    why = msg("replaced by {what}", what=winner.label)
+    passed = [set_aside(part, why) for part in _terms(modifiers[first:last])]
+    return plus(replaced(plus(term, *_terms(modifiers[:first])), winner, why), *later, *passed)
+
+
+def _terms(modifiers: Iterable[Modifier]) -> list[Term]:
+    return [
+        Term(m.label, m.add if m.set is None else m.set, m.source)
+        for m in modifiers
+        if m.add or m.set is not None
+    ]

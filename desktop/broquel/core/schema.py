@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import sheet
-from broquel.core.errors import BadInput
+from broquel.core.errors import BadInput, at
 from broquel.core.fields import Choice, Field, Option, Record, Records, Shape, Text, expected
 from broquel.core.messages import Message, msg
-from broquel.core.modifiers import CANNOT_ACT, Target, modifiers_field
+from broquel.core.modifiers import CANNOT_ACT, Target, check_target, modifiers_field
 
 Fields = tuple[Field[Any], ...]
 
@@ -75,6 +75,7 @@ class Schema:
             sheet.OVERRIDES,
             sheet.PRESENT,
             *(replace(field, hidden=True) for field in unused),
+            check=self._check_overrides,
         )
         self.condition = Shape(
             sheet.ID,
@@ -108,6 +109,11 @@ class Schema:
             raise BadInput(missing)
         category = Shape(self._category).read({CATEGORY: value[CATEGORY]})[CATEGORY]
         return self.gear(category).read(value)
+
+    def _check_overrides(self, character: Record) -> None:
+        for key in sheet.OVERRIDES.of(character):
+            with at(sheet.OVERRIDES.key):
+                check_target([t for t in self.targets if t.kind == "number"], key)
 
     @property
     def _keys(self) -> str:

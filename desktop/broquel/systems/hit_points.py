@@ -126,7 +126,8 @@ class HitPoints(HealthRules):
             health[LEFT] = min(health[FULL], health[LEFT] + amount)
             text = msg("{who} is healed by {n}.", who=target.who, n=amount)
         working = (harm.amount,) if harm.amount.parts else ()
-        self._set(scene, target, health, Event(text, working=working, tone="heal"))
+        private = harm.temporary and not target.is_player  # The line gives how many it has.
+        self._set(scene, target, health, Event(text, working=working, tone="heal", private=private))
 
     def _set(self, scene: Scene, target: Combatant, health: Health, event: Event) -> None:
         if health[LEFT]:  # A game's counts for one who is out, such as death saves, start afresh.

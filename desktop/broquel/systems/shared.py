@@ -16,7 +16,7 @@ from broquel.core.messages import Message, Words, counted, msg, msg_in
 from broquel.core.modifiers import Target
 from broquel.core.schema import ItemKind
 
-ATTACK = Target("attack", msg("Attack rolls"))
+ATTACK = Target("attack", msg("Attack rolls"), narrowings=None)
 DAMAGE = Target("damage", msg("Damage dealt"))
 INITIATIVE = Target("initiative", msg("Initiative"))
 ATTACK_TARGETS = (
@@ -56,7 +56,8 @@ def attack_key(weapon: Profile) -> str:
 
 def modified_attack(fighter: Combatant, weapon: Profile, bonus: Term) -> Term:
     kind = f"{ATTACK.key}.{sheet.KIND.of(weapon.values)}"
-    return fighter.modified(bonus, ATTACK.key, kind, attack_key(weapon), using=weapon)
+    named = f"{ATTACK.key}.{weapon.name}"
+    return fighter.modified(bonus, ATTACK.key, kind, named, attack_key(weapon), using=weapon)
 
 
 def attack_stats(game: Game, fighter: Combatant) -> list[Stat]:

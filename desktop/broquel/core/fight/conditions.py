@@ -7,12 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import modifiers, sheet
+from broquel.core.errors import Refused
 from broquel.core.explained import Source, total
 from broquel.core.fields import Record
 from broquel.core.fight.actions import AddCondition, RemoveCondition
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.scene import Scene
-from broquel.core.fight.state import Combatant, Condition, Fight, Timer
+from broquel.core.fight.state import MAX_CONDITIONS, Combatant, Condition, Fight, Timer
 from broquel.core.game import Game, Harm
 from broquel.core.messages import Message, Words, counted, msg
 from broquel.core.names import fold
@@ -47,10 +48,12 @@ def _own(record: Record) -> Known:
 
 def look_up(game: Game, fight: Fight, name: str) -> Known:
     """By its name in files or on screen. An unknown name is a condition with no rules."""
-    name = next((c.name for c in game.conditions if fold(name) in map(fold, c.aliases)), name)
-    for known in catalogue(game, fight.conditions):
-        if fold(name) in (fold(known.name), fold(str(known.label))):
-            return known
+    listed = catalogue(game, fight.conditions)
+    standard = (c.name for c in game.conditions if fold(name) in map(fold, c.aliases))
+    for spelling in map(fold, (name, *standard)):
+        for known in listed:
+            if spelling in (fold(known.name), fold(str(known.label))):
+                return known
     return Known(name, name, "", {}, Source.GM)
 
 
@@ -60,12 +63,17 @@ def add(scene: Scene, action: AddCondition) -> None:
     condition = Condition(
         "", known.name, known.label, dict(known.rules), known.source, action.timer
     )
+    if action.name != known.name:
+        condition = replace(condition, given_as=action.name)
     give(scene, action.target, condition)
 
 
 def give(scene: Scene, id: str, condition: Condition) -> None:
     """Each one given keeps its own timer, and the modifiers of a name count once."""
     target = scene[id]
+    if len(target.conditions) >= MAX_CONDITIONS:
+        full = msg("{who} can have at most {n} conditions.", who=target.who, n=MAX_CONDITIONS)
+        raise Refused(full, forceable=False)
     serial = max((int(c.id) for c in target.conditions), default=0) + 1
     text = msg(
         "{who} has {condition}, {duration}.",
@@ -123,7 +131,8 @@ def harm_each_turn(scene: Scene, id: str) -> None:
             target = scene[id]
             dice = sheet.DAMAGE.dice(condition.rules)
             throw = Throw(f"condition.{id}.{condition.id}", target.who, msg("Damage"), dice)
-            amount = total(condition.label, *throw.terms(scene), source=condition.source)
+            terms = throw.terms(scene)
+            amount = total(condition.label, *terms, source=condition.source, owner=condition.by)
             text = msg("{condition} harms {who}.", condition=condition.label, who=target.who)
             scene.emit(Event(text))
             kind = condition.rules.get("type", "")
@@ -145,7 +154,7 @@ def tick(scene: Scene, place: str, moment: Moment) -> None:
         return condition.timer is not None and ticked(condition.timer, place, moment) is None
 
     for holder in scene.fight.present:
-        if any(c.timer and c.timer.of == place for c in holder.conditions):
+        if holder.conditions and any(c.timer and c.timer.of == place for c in holder.conditions):
             end(scene, holder.id, runs_out)
             left = scene[holder.id].conditions
             aged = tuple(replace(c, timer=c.timer and ticked(c.timer, place, moment)) for c in left)

@@ -57,12 +57,11 @@ def _aim_at_targets(fight: Fight, caster: Combatant, effect: Profile, action: Ca
     if effect.kind == sheet.ON_HIT:  # The hit has already got past range and cover.
         return Aim(caster, effect, frozenset(), tuple((t, Shelter()) for t in targets), ())
     objections = list(attacks.unreadiness(caster, effect))
-    # A burst that the GM places by eye has no known origin to measure cover from.
-    measured = Cover.NONE if fight.grid and sheet.BURST.of(effect.values) is not None else None
-    limit = sheet.RANGE.of(effect.values)
+    limit = _furthest(effect)
     caught = []
     for target in targets:
-        cover = shelter(fight, caster, target, effect, action.cover.get(target.id), measured)
+        # An area with no origin is measured from the caster too, so that no wall is ignored.
+        cover = shelter(fight, caster, target, effect, action.cover.get(target.id))
         distance, _ = movement.separation(fight, caster, target)
         if has_area(effect):
             cover = _spread(cover) if sheet.SPREADS.of(effect.values) else cover
@@ -71,10 +70,19 @@ def _aim_at_targets(fight: Fight, caster: Combatant, effect: Profile, action: Ca
         elif cover.degree == Cover.TOTAL:
             objections.append(attacks.in_total_cover(target))
             cover = cover.changed(Cover.NONE, msg("the GM forced it"))
-        elif distance is not None and limit is not None and distance > limit:
+        if distance is not None and limit is not None and distance > limit:
             objections.append(attacks.out_of_range(effect, target, distance, limit))
         caught.append((target, cover))
     return Aim(caster, effect, frozenset(), tuple(caught), tuple(objections))
+
+
+def _furthest(effect: Profile) -> int | None:
+    """How far from its caster it can catch someone."""
+    values = effect.values
+    if length := sheet.CONE.of(values) or sheet.LINE.of(values):
+        return length
+    limit = sheet.RANGE.of(values)
+    return None if limit is None else limit + (sheet.BURST.of(values) or 0)
 
 
 def _spread(cover: Shelter) -> Shelter:

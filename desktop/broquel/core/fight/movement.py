@@ -83,8 +83,12 @@ def route(fight: Fight, fighter: Combatant, to: Point) -> paths.Route | None:
 
 def move(scene: Scene, action: Move) -> None:
     fighter = scene[action.who]
-    if action.to is not None and action.to != fighter.at:
-        _go(scene, fighter, action.to)
+    to = None if action.to == fighter.at else action.to
+    # Before the start, and for one who is not yet on the board, the GM is only placing a token.
+    if scene.fight.round and fighter.at is not None and (to is not None or action.facing):
+        scene.forbid(*conditions.incapacities(fighter))
+    if to is not None:
+        _go(scene, fighter, to)
     if action.facing is not None:
         text = msg("{who} faces {side}.", who=fighter.who, side=FACING_LABELS[action.facing])
         scene.emit(Event(text, Update(fighter.id, facing=action.facing)))
@@ -117,7 +121,6 @@ def _go(scene: Scene, fighter: Combatant, to: Place) -> None:
 
 def _cost(scene: Scene, arrived: Combatant, to: Point) -> int:
     fighter = scene[arrived.id]
-    scene.forbid(*conditions.incapacities(fighter))
     found = route(scene.fight, fighter, to)
     if found is None and place_problem(scene.fight, arrived) is None:
         scene.forbid(msg("No path leads {who} to [{x}, {y}].", who=fighter.who, x=to[0], y=to[1]))

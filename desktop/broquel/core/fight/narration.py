@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from broquel.core.arithmetic import equation, remarks
 from broquel.core.explained import Term, rows
-from broquel.core.fight.events import Event, Step, Tone, Update
+from broquel.core.fight.events import Amend, Event, Painted, Step, Tone, Update
 from broquel.core.fight.state import Fight
 from broquel.core.messages import mentioned, render, tr
 
@@ -46,7 +46,8 @@ class Narrator:
             # An event that names nobody, such as "A hit", belongs to the one before it.
             if named := set(mentioned(event.text)):
                 is_unseen = named <= self._secret
-            if not is_unseen or event.tone == "round":
+            # Rounds, the fight's end and changes to the board are there for all to see.
+            if not is_unseen or (not named and isinstance(event.change, Amend | Painted)):
                 yield self._line(event, render(event.text, self._names))
 
     def _line(self, event: Event, text: str) -> Line:

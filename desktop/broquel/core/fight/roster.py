@@ -10,7 +10,7 @@ from broquel.core.fight.events import Amend, Enter, Event, Update
 from broquel.core.fight.scene import Scene
 from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight
 from broquel.core.messages import Message, Words, msg
-from broquel.core.names import fold, numbered
+from broquel.core.names import fold, numbered, suggesting
 
 _TEAMS = {sheet.PLAYER: msg("Party"), sheet.ENEMY: msg("Enemies")}
 
@@ -24,6 +24,8 @@ def next_id(fight: Fight) -> str:
 
 
 def join(scene: Scene, action: Join) -> None:
+    if action.name:
+        action = replace(action, name=sheet.NAME.read(action.name))
     for copy, name in enumerate(_names(scene.fight, action)):
         fighter = _newcomer(scene, action, name)
         if copy:
@@ -41,9 +43,13 @@ def set_up(scene: Scene, action: Join) -> None:
     enter(scene, fighter, action)
 
 
-def _names(fight: Fight, action: Join) -> list[str]:
-    if len(fight.combatants) + action.count > MAX_COMBATANTS:
+def check_room(fight: Fight, count: int) -> None:
+    if len(fight.combatants) + count > MAX_COMBATANTS:
         raise BadInput(msg("a fight has at most {n} combatants", n=MAX_COMBATANTS))
+
+
+def _names(fight: Fight, action: Join) -> list[str]:
+    check_room(fight, action.count)
     if action.name and action.count == 1:
         return [_unused(fight, action.name)]
     base = action.name or sheet.NAME.of(action.character)
@@ -53,7 +59,6 @@ def _names(fight: Fight, action: Join) -> list[str]:
 
 
 def _unused(fight: Fight, name: str, but: str = "") -> str:
-    name = sheet.NAME.read(name)
     if any(other.name == name and other.id != but for other in fight.present):
         raise BadInput(msg("someone in the fight is already called “{name}”", name=name))
     return name
@@ -104,7 +109,7 @@ def depart(scene: Scene, id: str, text: Message) -> None:
 def adjust(scene: Scene, action: Adjust) -> None:
     id, who = action.who, scene[action.who].who
     if action.name is not None:
-        name = _unused(scene.fight, action.name, but=id)
+        name = _unused(scene.fight, sheet.NAME.read(action.name), but=id)
         text = msg("{old} is now called {name}.", old=who.name, name=name)
         scene.emit(Event(text, Update(id, name=name), private=True))
     if action.team is not None:
@@ -134,7 +139,8 @@ def override(scene: Scene, action: Override) -> None:
     stats = scene.game.stats(fighter, scene.fight.rulings)
     stat = next((stat for stat in stats if stat.key == action.key), None)
     if stat is None:
-        raise BadInput(msg("{who} has no number called “{key}”", who=fighter.who, key=action.key))
+        unknown = msg("{who} has no number called “{key}”", who=fighter.who, key=action.key)
+        raise BadInput(suggesting(unknown, action.key, (stat.key for stat in stats)))
     overrides = {key: value for key, value in fighter.overrides.items() if key != action.key}
     if action.value is not None:
         overrides[action.key] = action.value

@@ -19,6 +19,8 @@ from broquel.core.messages import Who, Words
 from broquel.core.modifiers import Modifier, given_by, matching, modified, overriding
 
 MAX_COMBATANTS = 500
+MAX_CONDITIONS = 500
+"""On one combatant. Each change to them stores them all, so the cost is their square."""
 EVERYONE = "*"
 """In `Combatant.cover`: against all who have no entry of their own."""
 
@@ -51,6 +53,8 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     by: str = ""
     lasting: bool = False
     """A hit whose damage lands again each turn, rather than a state."""
+    given_as: str = ""
+    """The name that it was given by, where that is another spelling of `name`."""
 
 
 class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -136,7 +140,7 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
             if self.holds(item):
                 yield from given_by(item, sheet.NAME.of(item), Source.GM, sheet.ID.of(item))
         yield from overriding(sheet.OVERRIDES.of(self.sheet))
-        for condition in {c.name: c for c in self.conditions}.values():
+        for condition in {c.name: c for c in self.conditions if not c.lasting}.values():
             yield from given_by(condition.rules, condition.label, condition.source)
         yield from overriding(self.overrides)
 
@@ -153,7 +157,7 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         return modified(term, self.modifying(*keys, using=using))
 
     def has_condition(self, name: str) -> bool:
-        return any(condition.name == name for condition in self.conditions)
+        return any(c.name == name and not c.lasting for c in self.conditions)
 
 
 def alone(character: Record) -> Combatant:

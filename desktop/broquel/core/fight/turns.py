@@ -88,13 +88,15 @@ def pass_turn(scene: Scene) -> None:
 
 def up_next(game: Game, fight: Fight) -> Combatant | None:
     """Who takes the next turn, as things stand."""
-    due = [id for id in fight.order if id in fight.waiting] + list(fight.order)
+    waiting = set(fight.waiting)
+    due = [id for id in fight.order if id in waiting] + list(fight.order)
     fighters = (fight.combatants[id] for id in due)
     return next((f for f in fighters if game.health.takes_turn(f, fight.rulings)), None)
 
 
 def _anyone_can_act(scene: Scene) -> bool:
-    return up_next(scene.game, scene.fight) is not None
+    takes_turn, fight = scene.game.health.takes_turn, scene.fight
+    return any(takes_turn(fighter, fight.rulings) for fighter in fight.combatants.values())
 
 
 def _new_round(scene: Scene) -> None:
@@ -105,21 +107,22 @@ def _new_round(scene: Scene) -> None:
 
 def _hand_on(scene: Scene) -> None:
     """Go through the places that come up, until one belongs to someone who takes a turn."""
+    waiting = set(scene.fight.waiting)
+    due = [id for id in scene.fight.order if id in waiting]
     while _anyone_can_act(scene):
-        if not scene.fight.waiting:
+        if not due:
             _new_round(scene)
-        fight = scene.fight
-        fighter = fight.combatants[next(id for id in fight.order if id in fight.waiting)]
-        waiting = tuple(id for id in fight.waiting if id != fighter.id)
-        if scene.game.health.takes_turn(fighter, fight.rulings):
+            due = list(scene.fight.order)
+        fighter = scene.fight.combatants[due.pop(0)]
+        if scene.game.health.takes_turn(fighter, scene.fight.rulings):
             text = msg("The turn of {who}", who=fighter.who)
-            scene.emit(Event(text, Amend(turn=fighter.id, waiting=waiting), tone="turn"))
+            scene.emit(Event(text, Amend(turn=fighter.id, waiting=tuple(due)), tone="turn"))
             _begin(scene, fighter)
             return
-        scene.emit(Event(change=Amend(waiting=waiting)))
         _begin(scene, fighter)
         _mark(scene, fighter.id, "end")
-    scene.emit(Event(msg("Nobody is left standing: the fight is over."), Amend(turn=None)))
+    over = Amend(turn=None, waiting=tuple(due))
+    scene.emit(Event(msg("Nobody is left standing: the fight is over."), over))
 
 
 def _begin(scene: Scene, fighter: Combatant) -> None:

@@ -35,7 +35,7 @@ class Swing(Blow):
         """What gives advantage, and what gives disadvantage."""
         e = self.engagement
         is_near = self._kind == sheet.MELEE if e.distance is None else e.distance <= 1
-        span = "near" if is_near else "far"
+        span = s.NEAR if is_near else s.FAR
 
         def givers(own: str, targets: str, by_gm: int) -> list[Words]:
             found = e.attacker.modifying(own, using=e.weapon)
@@ -81,7 +81,7 @@ class Swing(Blow):
         properties = {*s.PROPERTIES.of(e.weapon.values), *[s.MAGICAL] * (self._kind == sheet.MAGIC)}
         resisted = damage.resisting(e.target, type, properties)
         return lambda roller: resisted(
-            total(label, *throw.terms(roller), *bonuses, source=Source.GAME)
+            total(label, *throw.terms(roller), *bonuses, source=Source.GAME, owner=e.attacker.id)
         )
 
     def settle(self, scene: Scene, degree: int, harms: Sequence[Term]) -> None:

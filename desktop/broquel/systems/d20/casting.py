@@ -19,7 +19,9 @@ class Jutsu(Casting):
         for position, (type, dice) in enumerate(damage.by_type(self.effect.values).items()):
             label = damage.label(type)
             throw = Throw(damage.roll_key(position), self.caster.who, label, dice)
-            rolls.append(total(label, *throw.terms(roller), source=Source.GAME))
+            rolls.append(
+                total(label, *throw.terms(roller), source=Source.GAME, owner=self.caster.id)
+            )
         return rolls
 
     def meet(self, roller: Roller, target: Combatant, shelter: Shelter) -> Brunt:

@@ -53,7 +53,11 @@ def resisting(target: Combatant, type: str, properties: Collection[str]) -> Call
             term = half(msg("resistance"), term)
         if vulnerable and not immune:
             term = multiplied(msg("vulnerability"), 2, term)
-        return term if term is first else total(damage.label, term, source=Source.GAME)
+        return (
+            term
+            if term is first
+            else total(damage.label, term, source=Source.GAME, owner=target.id)
+        )
 
     return resisted
 

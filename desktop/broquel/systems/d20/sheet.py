@@ -126,10 +126,18 @@ ARMOUR_CLASS = Target("defence", msg("AC"))
 ALL_SAVES = Target("save", msg("Every save"))
 ADVANTAGE = Target("advantage", msg("Attacks with advantage"), "flag")
 DISADVANTAGE = Target("disadvantage", msg("Attacks with disadvantage"), "flag")
-EXPOSED = Target("attacked_with_advantage", msg("Is attacked with advantage"), "flag")
-ELUSIVE = Target("attacked_with_disadvantage", msg("Is attacked with disadvantage"), "flag")
-SAVE_ADVANTAGE = Target("save_advantage", msg("Saves with advantage"), "flag")
-SAVE_DISADVANTAGE = Target("save_disadvantage", msg("Saves with disadvantage"), "flag")
+NEAR, FAR = _SPANS = ("near", "far")
+_SAVED = tuple(ability.key for ability in ABILITIES)
+EXPOSED = Target(
+    "attacked_with_advantage", msg("Is attacked with advantage"), "flag", narrowings=_SPANS
+)
+ELUSIVE = Target(
+    "attacked_with_disadvantage", msg("Is attacked with disadvantage"), "flag", narrowings=_SPANS
+)
+SAVE_ADVANTAGE = Target("save_advantage", msg("Saves with advantage"), "flag", narrowings=_SAVED)
+SAVE_DISADVANTAGE = Target(
+    "save_disadvantage", msg("Saves with disadvantage"), "flag", narrowings=_SAVED
+)
 
 
 def _check_damage(use: Record) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from broquel.core import sheet
 from broquel.core.board.reach import faces
-from broquel.core.dice import plain
+from broquel.core.dice import MAX_TOTAL, plain
 from broquel.core.explained import Source, Term, at_least, minus, plus, total
 from broquel.core.fight import attacks, conditions
 from broquel.core.fight.scene import Scene
@@ -82,7 +82,9 @@ class Strike(Blow):
         source = Source.RULING if self._kind == sheet.MAGIC else Source.TEXT
 
         def damage(roller: Roller) -> Term:
-            amount = total(e.weapon.name, *throw.terms(roller), *bonuses, source=source)
+            amount = total(
+                e.weapon.name, *throw.terms(roller), *bonuses, source=source, owner=e.attacker.id
+            )
             return _less_protection(amount, ip, is_hit=True)
 
         return (damage,)
@@ -94,7 +96,8 @@ class Strike(Blow):
         HEALTH.take(scene, scene[e.target.id], damage, e.attacker.id)
         repeats = s.DURATION.of(e.weapon.values) - 1
         if self._kind == sheet.MAGIC and repeats:
-            before_ip = damage.parts[0].value
+            # Stored as a dice expression, which must stay one that can be read back.
+            before_ip = max(-MAX_TOTAL, min(MAX_TOTAL, damage.parts[0].value))
             rules = {sheet.DAMAGE.key: str(before_ip), s.TYPE.key: s.TYPE.of(e.weapon.values)}
             timer = Timer("start", e.target.id, repeats)
             name = e.weapon.name

@@ -1,0 +1,104 @@
+"""Unusual but legal files, as a script outside Broquel would write and read them."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from broquel.cli import main
+
+A, B = {"name": "A", "side": "player", "hp": 9}, {"name": "B", "hp": 9}
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(*characters, script=None, present=None, system="2d6"):
+        data = {"broquel": 1, "system": system, "characters": characters}
+        if script is not None:
+            combatants = [{"character": c["name"]} for c in present or characters]
+            data["encounters"] = [{"name": "E", "combatants": combatants, "script": script}]
+        (tmp_path / "file.json").write_text(json.dumps(data))
+        return str(tmp_path / "file.json")
+
+    return write
+
+
+@pytest.fixture
+def play(write, capsys):
+    def play(*characters, **keys):
+        assert main(["play", write(*characters, **keys), "--json", "--seed", "1"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return play
+
+
+def test_conditions_are_listed_as_the_script_named_them(play):
+    names = ["poisoned", "Paralyzed", "Wet"]
+    script = [{"do": "condition", "target": "A", "name": name} for name in names]
+    assert play(A, script=script, system="d20")["combatants"][0]["conditions"] == names
+
+
+@pytest.mark.parametrize(
+    ("joined", "started", "order"),
+    [(12, {}, ["B", "A"]), (2, {}, ["A", "B"]), (12, {"B": 2}, ["A", "B"])],
+)
+def test_the_dice_of_a_join_before_the_start_count_unless_it_gives_others(
+    play, joined, started, order
+):
+    own = 11 if joined == 12 else 3
+    script = [
+        {"do": "join", "character": "B", "dice": joined},
+        {"do": "start", "dice": {"A": own, **started}},
+    ]
+    assert play(A, B, script=script, present=[A])["order"] == order
+
+
+def test_undo_after_a_step_that_changed_nothing_takes_back_no_other(play):
+    script = [{"do": "damage", "target": "A", "amount": 4}, {"do": "note"}, {"do": "undo"}]
+    assert play(A, script=script)["combatants"][0]["hp"] == 5
+
+
+def test_an_item_is_lost_by_its_exact_name_before_a_like_one(play):
+    shields = [{"name": "MACA", "modifiers": [{"to": "defence", "add": 2}]}, {"name": "Maça"}]
+    script = [{"do": "lose", "who": "A", "item": "Maça"}]
+    assert play(A | {"shields": shields}, script=script)["combatants"][0]["defence"] == 7 + 2
+
+
+def test_of_two_effects_of_one_name_the_one_that_is_held_is_meant(play):
+    effects = [{"name": "Hex", "damage": 1, "equipped": False}, {"name": "Hex", "damage": 3}]
+    script = [{"do": "effect", "who": "A", "with": "Hex", "targets": ["B"]}]
+    assert (
+        play(A | {"effects": effects}, B, script=script, system="d20")["combatants"][1]["hp"] == 6
+    )
+
+
+def test_copies_with_the_longest_name_are_still_numbered(play):
+    long = {"name": "x" * 200}
+    assert play(long, script=[], present=[long] * 2)["order"] == [
+        f"{'x' * 200} {n}" for n in (1, 2)
+    ]
+
+
+def test_odds_with_no_weapons_are_an_empty_list(write, capsys):
+    assert main(["odds", write(A, B), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"odds": []}
+
+
+def test_too_many_characters_to_meet_is_bad_input(write, capsys):
+    assert main(["odds", write(*({"name": f"N{n}"} for n in range(501))), "--json"]) == 1
+    printed = capsys.readouterr()
+    assert (printed.out, "at most 500 combatants" in printed.err) == ("", True)
+
+
+def test_an_error_passes_no_control_character_to_the_terminal(write, capsys):
+    assert main(["stats", write({"name": "A\x1b[2J", "hp": "x"})]) == 1
+    assert "“A [2J”, hp" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+def test_output_to_a_full_disk_is_an_error_and_no_traceback(write):
+    with open("/dev/full", "wb") as full:  # noqa: PTH123
+        call = [sys.executable, "-m", "broquel", "stats", write(A)]
+        result = subprocess.run(call, stdout=full, stderr=subprocess.PIPE)
+    assert (result.returncode, result.stderr) == (1, b"broquel: the disk is full\n")
