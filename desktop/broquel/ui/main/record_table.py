@@ -82,18 +82,19 @@ class _Model(QAbstractTableModel):
 
 
 class _Painter(QAbstractItemDelegate):
-    """A name with its tags after it. One call a cell, where the stock delegate makes seven."""
+    """A name with its tags after it. One call a cell, where the stock delegate makes seven.
 
-    def __init__(self, model: _Model, selection: QItemSelectionModel) -> None:
+    The view paints the background of a selected row itself.
+    """
+
+    def __init__(self, model: _Model) -> None:
         super().__init__(model)
-        self._model, self._selection = model, selection
+        self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if (listed := self._model.listed(index)) is None:
             return
         theme, is_name = colours(), index.column() == 0
-        if self._selection.isSelected(index):
-            painter.fillRect(option.rect, theme.soft(theme.accent, 0.18))
         room = option.rect.adjusted(_PADDING, 0, -2, 0)
         metrics, cut = option.fontMetrics, Qt.TextElideMode.ElideRight
         text = metrics.elidedText(
@@ -128,7 +129,7 @@ class RecordTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.setModel(self._model)
-        self.setItemDelegate(_Painter(self._model, self.selectionModel()))
+        self.setItemDelegate(_Painter(self._model))
         self._set_up_header(columns)
         self.selectionModel().selectionChanged.connect(self._announce)
 
