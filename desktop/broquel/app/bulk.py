@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from broquel.app.desk import Desk
+from broquel.app.pace import CHECKING
 from broquel.core import fields, sheet
 from broquel.core.campaign import Kind, shape_of
 from broquel.core.errors import at
@@ -33,7 +34,7 @@ def revise(
 ) -> int:
     """All or nothing; an error names the record. Returns how many changed."""
     changes = []
-    for id, record in desk.several(kind, ids).items():
+    for id, record in desk.workspace.pace.through(CHECKING, desk.several(kind, ids).items()):
         with at(sheet.NAME.of(record)):
             revised = _checked(shape_of(desk.game, kind, record), record, how(record))
         if revised != record:

@@ -1,9 +1,11 @@
 """One campaign of an open library: reading and editing its records."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import asdict, replace
 
+from broquel.app.pace import CHECKING, READING
 from broquel.app.workspace import Workspace
 from broquel.core import encounter, sheet
 from broquel.core.campaign import KINDS, Campaign, Kind, SavedFight, read_record
@@ -52,7 +54,7 @@ class Desk:
 
     def several(self, kind: Kind, ids: Iterable[str]) -> dict[str, Record]:
         with self.workspace.library.reading() as db:
-            return records.get(db, self.id, kind, ids)
+            return records.get(db, self.id, kind, ids, partial(self.workspace.pace.reach, READING))
 
     def everything(self, kind: Kind) -> list[Record]:
         with self.workspace.library.reading() as db:
@@ -64,7 +66,8 @@ class Desk:
 
     def changes(self, kind: Kind, batch: Iterable[Record]) -> list[Change]:
         """What saving `batch` would change. Raises `BadInput` for a record that is wrong."""
-        checked = [read_record(self.game, kind, record) for record in batch]
+        paced = self.workspace.pace.through(CHECKING, list(batch))
+        checked = [read_record(self.game, kind, record) for record in paced]
         stored = self.several(kind, map(sheet.ID.of, checked))
         changes = (Change(self.id, kind, r["id"], stored.get(r["id"]), r) for r in checked)
         return [change for change in changes if change.before != change.after]

@@ -1,6 +1,7 @@
 """An open library: its campaigns, its settings, and undo."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from broquel.app.gate import Gate
+from broquel.app.pace import SAVING, Pace
 from broquel.app.watch import Watchers
 from broquel.core.messages import Message
 from broquel.storage import extras, journal, records
@@ -27,6 +29,8 @@ class Workspace:
         self.gate = Gate(Library(path, create, read_only, patience))
         self.watchers: Watchers[Sequence[Change]] = Watchers()
         """Told what each edit, undo and redo changed, once it is committed."""
+        self.pace = Pace()
+        self._saving = partial(self.pace.reach, SAVING)
         try:
             with self.library.reading() as db:
                 self._settings = extras.all_settings(db)
@@ -77,7 +81,7 @@ class Workspace:
         """
 
         def write(db: Connection) -> Sequence[Change]:
-            journal.record(db, label, changes, merge)
+            journal.record(db, label, changes, merge, self._saving)
             if besides:
                 besides(db)
             return changes
@@ -93,9 +97,11 @@ class Workspace:
             return journal.next_label(db, undone=True)
 
     def undo(self) -> None:
-        self.gate.settle()
-        self.gate.submit(lambda db: journal.step(db, undone=False), self.watchers.tell)
+        self._step(undone=False)
 
     def redo(self) -> None:
+        self._step(undone=True)
+
+    def _step(self, undone: bool) -> None:
         self.gate.settle()
-        self.gate.submit(lambda db: journal.step(db, undone=True), self.watchers.tell)
+        self.gate.submit(lambda db: journal.step(db, undone, self._saving), self.watchers.tell)

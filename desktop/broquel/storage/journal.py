@@ -11,8 +11,9 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 from broquel.core.campaign import Kind
 from broquel.core.fields import Record
 from broquel.core.messages import Message
+from broquel.core.progress import Progress
 from broquel.storage import fights, records
-from broquel.storage.rows import encoded
+from broquel.storage.rows import encoded, in_batches
 from broquel.storage.tables import edits
 
 MAX_EDITS = 500
@@ -34,9 +35,12 @@ class Change(Struct, frozen=True):
     after: Record | None
 
 
-def record(db: Connection, label: Message, changes: Sequence[Change], merge: str = "") -> None:
+def record(
+    db: Connection, label: Message, changes: Sequence[Change], merge: str, progress: Progress
+) -> None:
     """Apply `changes` as one edit. Edits in a row with the same `merge` undo as one."""
-    _apply(db, changes)
+    for batch in in_batches(changes, progress):
+        _apply(db, batch)
     had_undone = db.execute(delete(edits).filter_by(undone=True)).rowcount
     last = _neighbour(db, undone=False) if merge and not had_undone else None
     if last and last.merge == merge:
@@ -61,15 +65,20 @@ def next_label(db: Connection, undone: bool) -> Message | None:
     return msgspec.json.decode(label, type=Message) if label else None
 
 
-def step(db: Connection, undone: bool) -> list[Change]:
+def step(db: Connection, undone: bool, progress: Progress) -> list[Change]:
     """Redo (with `undone`) or undo one edit, and return what that changed."""
     row = _neighbour(db, undone)
     if row is None:
         return []
-    changes = _changes(row)
-    if not undone:
-        changes = [Change(c.campaign, c.subject, c.id, c.after, c.before) for c in changes[::-1]]
-    _apply(db, changes)
+    # Decoded as they are written, or a large edit would be slow to show any progress.
+    parts = msgspec.json.decode(row.body, type=list[msgspec.Raw])
+    changes: list[Change] = []
+    for some in in_batches(parts if undone else parts[::-1], progress):
+        batch = [msgspec.json.decode(part, type=Change) for part in some]
+        if not undone:
+            batch = [Change(c.campaign, c.subject, c.id, c.after, c.before) for c in batch]
+        _apply(db, batch)
+        changes += batch
     db.execute(update(edits).filter_by(serial=row.serial).values(undone=not undone, merge=""))
     return changes
 
@@ -96,7 +105,9 @@ def _apply(db: Connection, changes: Sequence[Change]) -> None:
             for change in batch:
                 fights.set_deleted(db, change.id, change.after is None)
         else:
-            stored = records.get(db, campaign, subject, (c.id for c in batch if c.before))
+            stored = records.get(
+                db, campaign, subject, (c.id for c in batch if c.before and c.after)
+            )
             kept = [_patched(stored.get(c.id), c.before, c.after) for c in batch if c.after]
             records.put(db, campaign, subject, kept)
             records.delete(db, campaign, subject, (c.id for c in batch if c.after is None))

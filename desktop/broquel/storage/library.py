@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 
 import msgspec
@@ -69,6 +69,7 @@ class Library:
         self.is_new = False
         self._lock: Lock | None = None
         self._engine: Engine | None = None
+        self._under_way: Connection | None = None
         try:
             self._open(create, read_only, patience)
         except BaseException as error:
@@ -125,7 +126,8 @@ class Library:
                 raise Damaged(self.path)
 
     def reading(self) -> AbstractContextManager[Connection]:
-        return self._transaction("BEGIN")
+        """It joins a transaction that is under way, as when a window is painted during one."""
+        return nullcontext(self._under_way) if self._under_way else self._transaction("BEGIN")
 
     def writing(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN IMMEDIATE")
@@ -137,7 +139,11 @@ class Library:
         try:
             with self._engine.begin() as db:
                 db.exec_driver_sql(begin)
-                yield db
+                self._under_way = db
+                try:
+                    yield db
+                finally:
+                    self._under_way = None
         except DBAPIError as error:
             if self._connection.in_transaction:  # A commit that failed.
                 self._connection.rollback()

@@ -1,6 +1,6 @@
 """Campaigns and their records, as rows. Deleting only marks a row."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -10,11 +10,11 @@ from broquel.core import sheet
 from broquel.core.campaign import Kind
 from broquel.core.fields import Record
 from broquel.core.names import fold
+from broquel.core.progress import Progress, unwatched
 from broquel.core.schema import CATEGORY
-from broquel.storage.rows import encoded, now
+from broquel.storage.rows import encoded, in_batches, now
 from broquel.storage.tables import campaigns, records
 
-_CHUNK = 500
 RATING = "challenge"
 """The field of a character, in the games that have it, by which lists sort and filter."""
 
@@ -52,17 +52,18 @@ def live(campaign: str, kind: Kind) -> ColumnElement[bool]:
     return and_(_of(campaign, kind), records.c.deleted.is_(None))
 
 
-def _chunks(ids: Iterable[str]) -> list[list[str]]:
-    listed = list(dict.fromkeys(ids))
-    return [listed[start : start + _CHUNK] for start in range(0, len(listed), _CHUNK)]
+def _chunks(ids: Iterable[str], progress: Progress = unwatched) -> Iterator[Sequence[str]]:
+    return in_batches(list(dict.fromkeys(ids)), progress)
 
 
-def get(db: Connection, campaign: str, kind: Kind, ids: Iterable[str]) -> dict[str, Record]:
+def get(
+    db: Connection, campaign: str, kind: Kind, ids: Iterable[str], progress: Progress = unwatched
+) -> dict[str, Record]:
     found: dict[str, Record] = {}
-    for chunk in _chunks(ids):
+    for chunk in _chunks(ids, progress):
         query = select(records.c.id, records.c.body, records.c.deleted)
         rows = db.execute(query.where(_of(campaign, kind), records.c.id.in_(chunk)))
-        found |= {row.id: msgspec.json.decode(row.body) for row in rows if not row.deleted}
+        found |= {id: msgspec.json.decode(body) for id, body, deleted in rows.all() if not deleted}
     return found
 
 
@@ -79,18 +80,16 @@ def put(db: Connection, campaign: str, kind: Kind, batch: Sequence[Record]) -> N
             _of(campaign, kind), records.c.id.in_(chunk)
         )
         stored |= {row.id: row.serial for row in db.execute(query)}
-    rows = [_row(campaign, kind, record) for record in batch]
-    if old := [{**row, "at": stored[str(row["id"])]} for row in rows if row["id"] in stored]:
+    rows = [(sheet.ID.of(record), _row(kind, record)) for record in batch]
+    if old := [{**row, "at": stored[id]} for id, row in rows if id in stored]:
         db.execute(update(records).where(records.c.serial == bindparam("at")), old)
-    if new := [row for row in rows if row["id"] not in stored]:
-        db.execute(insert(records), new)
+    if new := [{**row, "id": id} for id, row in rows if id not in stored]:
+        db.execute(insert(records).values(campaign=campaign, kind=kind), new)
 
 
-def _row(campaign: str, kind: Kind, record: Record) -> dict[str, object]:
+def _row(kind: Kind, record: Record) -> dict[str, object]:
+    """Without its key, which an update leaves alone so as not to rewrite that index."""
     return {
-        "campaign": campaign,
-        "kind": kind,
-        "id": sheet.ID.of(record),
         "name": sheet.NAME.of(record),
         "folded": fold(sheet.NAME.of(record)),
         "category": sheet.SIDE.of(record) if kind == "characters" else record.get(CATEGORY, ""),

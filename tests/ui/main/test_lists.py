@@ -1,9 +1,11 @@
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel
 
 from broquel.app.party import standing_party
 from broquel.ui.kit.notices import Toast
 from broquel.ui.kit.stat import StatButton
+from broquel.ui.main.pace_bar import PaceBar
 from tests.ui.driving import (
     choose,
     choose_menu,
@@ -138,6 +140,31 @@ def test_many_are_tagged_in_one_edit(window):
     press("Ctrl+Z")
     assert stored(window, "aguia")["tags"] == ["beast", "pantano"]
     assert "tags" not in stored(window, "lanca")
+
+
+def test_an_edit_to_thousands_shows_its_progress_and_so_does_its_undo(program):
+    crowd = [{"id": f"c{number}", "name": f"Guard {number}"} for number in range(1200)]
+    window = program.prepare(characters=crowd).start()
+    seen = []
+
+    def look(_):
+        window.workspace.campaigns()  # A paint may read the library in mid-edit.
+        labels = window.findChild(PaceBar).findChildren(QLabel)
+        seen.append([label.text() for label in labels if label.isVisible()])
+
+    window.workspace.pace.add(look)
+    select(table(window), "Guard 0")
+    press("Ctrl+A", "Ctrl+T")
+    type_text("watch")
+    click(None, "Apply")
+    assert ["Checking…", "600 of 1200"] in seen
+    assert ["Saving…", "500 of 1200"] in seen
+    assert not window.findChild(PaceBar).isVisible()
+    assert all(record["tags"] == ["watch"] for record in window.desk.everything("characters"))
+    seen.clear()
+    press("Ctrl+Z")
+    assert ["Saving…", "1000 of 1200"] in seen
+    assert not any("tags" in record for record in window.desk.everything("characters"))
 
 
 def test_a_change_to_many_is_all_or_nothing(window):

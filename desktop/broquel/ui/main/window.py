@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from broquel.app.desk import Desk
+from broquel.app.pace import Reached
 from broquel.app.workspace import Workspace
 from broquel.core.messages import msg
 from broquel.storage.journal import Change, Subject
@@ -25,6 +26,7 @@ from broquel.ui.safety.trouble import TroubleBanner, confirm_loss
 if TYPE_CHECKING:
     from broquel.app.fights import LiveFight
     from broquel.ui.combat.dialog import CombatDialog
+    from broquel.ui.main.pace_bar import PaceBar
     from broquel.ui.safety.backups import BackupWatch
 
 _REMEMBER_AFTER_MILLISECONDS = 400
@@ -42,6 +44,7 @@ class MainWindow(QMainWindow):
         self._backing_up = QTimer(self, singleShot=True, interval=_BACK_UP_AFTER_MILLISECONDS)
         self._backing_up.timeout.connect(self._start_backups)
         self._may_lose_changes = False
+        self._pace_bar: PaceBar | None = None
         undoing.UndoKeys(self)
         self.setAcceptDrops(True)
         place.restore_geometry(self)
@@ -131,7 +134,7 @@ class MainWindow(QMainWindow):
     def _take(self, workspace: Workspace) -> None:
         self.workspace = workspace
         # Added before any page's watcher, so that no page outlives its campaign.
-        self._stop_watching = workspace.watchers.add(self._follow)
+        self._watching = workspace.watchers.add(self._follow), workspace.pace.add(self._show_pace)
         self.fights = OpenFights(self, workspace)
         self._menus = Menus(self)
         self.setMenuBar(self._menus)
@@ -154,6 +157,16 @@ class MainWindow(QMainWindow):
         self._drop_body()
         for toast in self.findChildren(Toast):
             toast.close()
+
+    def _stop_watching(self) -> None:
+        for stop in self._watching:
+            stop()
+
+    def _show_pace(self, reached: Reached) -> None:
+        from broquel.ui.main.pace_bar import PaceBar
+
+        self._pace_bar = self._pace_bar or PaceBar(self)
+        self._pace_bar.reach(*reached)
 
     def _open_campaign(self, id: str) -> None:
         self._drop_body()
