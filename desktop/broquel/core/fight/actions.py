@@ -42,6 +42,8 @@ class Reorder(Action, frozen=True):
 class SetInitiative(Action, frozen=True):
     who: str
     total: int
+    grouped: bool = False
+    """Its whole group takes the new initiative, and stays a group."""
 
 
 class End(Action, frozen=True):

@@ -6,6 +6,8 @@ the order touches neither, so nobody acts twice or is skipped.
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from broquel.core import sheet
 from broquel.core.errors import Refused
 from broquel.core.explained import total
@@ -42,13 +44,16 @@ def start(scene: Scene, action: Start) -> None:
     _hand_on(scene)
 
 
+def group_of(fighter: Combatant) -> str:
+    """Like creatures of one team can share a roll. A player's character never does."""
+    return "" if fighter.is_player else f"{sheet.ID.of(fighter.sheet)} {fighter.team}"
+
+
 def roll_initiative(scene: Scene, id: str, grouped: bool) -> None:
     dice, fighter = scene.game.initiative_dice, scene[id]
     if dice is None:
         return
-    group = (
-        f"{sheet.ID.of(fighter.sheet)} {fighter.team}" if grouped and not fighter.is_player else ""
-    )
+    group = group_of(fighter) if grouped else ""
     leader = next((c for c in scene.fight.present if group and c.group == group), None)
     if leader and leader.initiative is not None:
         text = msg("{who} acts with {leader}.", who=fighter.who, leader=leader.who)
@@ -181,12 +186,20 @@ def _leave_groups(scene: Scene, moved: Sequence[str]) -> None:
 
 
 def set_initiative(scene: Scene, action: SetInitiative) -> None:
-    text = msg(
-        "The GM sets the initiative of {who} to {n}.", who=scene[action.who].who, n=action.total
-    )
-    scene.emit(Event(text, Update(action.who, initiative=action.total, group="")))
+    group = scene[action.who].group if action.grouped else ""
+    moved = [c for c in scene.fight.present if c.id == action.who or (group and c.group == group)]
+    for fighter in moved:
+        text = msg("The GM sets the initiative of {who} to {n}.", who=fighter.who, n=action.total)
+        scene.emit(Event(text, Update(fighter.id, initiative=action.total, group=group)))
+    for fighter in scene.fight.combatants.values():
+        if group and fighter.gone and fighter.group == group:  # Its place stays where it was.
+            scene.emit(Event(change=Update(fighter.id, group="")))
     if scene.fight.round:
-        scene.emit(Event(change=Amend(order=placed(scene.game, scene.fight, scene[action.who]))))
+        ids = [fighter.id for fighter in moved]
+        order = tuple(id for id in scene.fight.order if id not in ids)
+        for id in ids:
+            order = placed(scene.game, replace(scene.fight, order=order), scene[id])
+        scene.emit(Event(change=Amend(order=order)))
 
 
 def end(scene: Scene, action: End) -> None:
