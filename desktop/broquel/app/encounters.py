@@ -18,9 +18,9 @@ from broquel.core.fields import Field, Record, changed
 from broquel.core.fight import engine, movement
 from broquel.core.fight.actions import Action, Move, SetBoard
 from broquel.core.fight.events import Update, after, applied
-from broquel.core.fight.roster import team_label
+from broquel.core.fight.roster import check_room, known_teams, team_label
 from broquel.core.fight.scene import Scene
-from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight
+from broquel.core.fight.state import Combatant, Fight
 from broquel.core.messages import Message, msg, render
 from broquel.core.names import fold, new_id
 from broquel.core.rolling import RandomDice
@@ -93,7 +93,7 @@ class Preparation:
 
     @property
     def teams(self) -> list[str]:
-        return list(dict.fromkeys((sheet.PLAYER, sheet.ENEMY, *(m.band[1] for m in self.members))))
+        return known_teams(self.fight.combatants.values())
 
     def add(self, character: str, count: int = 1) -> None:
         """More of a character: like its last copy, where it has one."""
@@ -176,7 +176,7 @@ class Preparation:
 
     def _store_entries(self, entries: list[Record], label: Message) -> None:
         """Newcomers are put on the board, with their teams."""
-        _check_count(len(entries))
+        check_room(Fight(), len(entries))
         revised = Preparation(self._desk, _with(self.record, e.COMBATANTS, entries), self)
         old = {member.id for member in self.members}
         new = [member.fighter for member in revised.members if member.id not in old]
@@ -208,14 +208,9 @@ def _standing(record: Record, fight: Fight) -> Record:
     return _with(record, e.COMBATANTS, entries)
 
 
-def _check_count(count: int) -> None:
-    if count > MAX_COMBATANTS:
-        raise BadInput(msg("a fight has at most {n} combatants", n=MAX_COMBATANTS))
-
-
 def _grown(entries: list[Record], model: Record, count: int) -> list[Record]:
     """With copies of `model` after it, or at the end. They share neither its name nor its place."""
-    _check_count(len(entries) + count)
+    check_room(Fight(), len(entries) + count)
     like = _with(_with(model, e.ALIAS, None), e.AT, None)
     copies = [{**like, sheet.ID.key: new_id()} for _ in range(count)]
     position = entries.index(model) + 1 if model in entries else len(entries)

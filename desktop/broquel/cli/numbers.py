@@ -12,6 +12,7 @@ from broquel.core.fight.state import Combatant, alone
 from broquel.core.game import Game, Stat
 from broquel.core.messages import Words, msg, render, tr
 from broquel.core.odds import percent
+from broquel.core.phrases import decimal
 from broquel.core.rolling import RandomDice
 
 
@@ -99,7 +100,7 @@ def _odds_row(game: Game, prospect: Prospect) -> tuple[Words, ...]:
         harms = ((game.health.outcome(o).label, c) for o, c in prospect.outcomes.items() if o)
         result = ", ".join(f"{render(label)} {percent(chance)}" for label, chance in harms)
     else:
-        result = tr("mean damage {n}", n=f"{float(prospect.mean):.1f}")
+        result = tr("mean damage {n}", n=decimal(float(prospect.mean)))
     return (
         *pair,
         weapon,

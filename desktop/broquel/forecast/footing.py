@@ -81,7 +81,7 @@ class _OnGrid(Footing):
 
     @cached_property
     def _stride(self) -> int:
-        return max(0, movement.speed(self._fighter).value - self._fighter.moved) * self._moves
+        return movement.left_to_move(self._fighter) * self._moves
 
     @cached_property
     def _others(self) -> list[Body]:

@@ -159,10 +159,7 @@ class Turn:
             return False
         if use.kind == sheet.WEAPONS:
             return self._appraiser.worth(self._me, use, target, distance) > 0
-        length = sheet.CONE.of(use.values) or sheet.LINE.of(use.values)
-        limit = length or sheet.RANGE.of(use.values)
-        if limit is not None and not length:
-            limit += sheet.BURST.of(use.values) or 0
+        limit = effects.furthest(use)
         return distance is None or limit is None or distance <= limit
 
     def _in_sight(self, use: Profile, target: Combatant, spot: Spot) -> bool:

@@ -1,7 +1,5 @@
 """Pieces that more than one game is built from."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from broquel.core import sheet
@@ -92,14 +90,6 @@ def change_health(
     elif target.out and not out:
         text = msg("{who} is back in the fight.", who=target.who)
         scene.emit(Event(text, Update(target.id, out=False), tone="heal"))
-
-
-def listed(parts: Iterable[Words | None]) -> Words:
-    """The parts that are there, with commas between them."""
-    line: Words = ""
-    for part in filter(None, parts):
-        line = msg("{first}, {second}", first=line, second=part) if line else part
-    return line
 
 
 def effect_parts(effect: Profile) -> list[Words | None]:

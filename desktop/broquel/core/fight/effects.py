@@ -57,7 +57,7 @@ def _aim_at_targets(fight: Fight, caster: Combatant, effect: Profile, action: Ca
     if effect.kind == sheet.ON_HIT:  # The hit has already got past range and cover.
         return Aim(caster, effect, frozenset(), tuple((t, Shelter()) for t in targets), ())
     objections = list(attacks.unreadiness(caster, effect))
-    limit = _furthest(effect)
+    limit = furthest(effect)
     caught = []
     for target in targets:
         # An area with no origin is measured from the caster too, so that no wall is ignored.
@@ -76,7 +76,7 @@ def _aim_at_targets(fight: Fight, caster: Combatant, effect: Profile, action: Ca
     return Aim(caster, effect, frozenset(), tuple(caught), tuple(objections))
 
 
-def _furthest(effect: Profile) -> int | None:
+def furthest(effect: Profile) -> int | None:
     """How far from its caster it can catch someone."""
     values = effect.values
     if length := sheet.CONE.of(values) or sheet.LINE.of(values):

@@ -24,6 +24,10 @@ def speed(fighter: Combatant) -> Term:
     return fighter.modified(base, modifiers.SPEED.key)
 
 
+def left_to_move(fighter: Combatant) -> int:
+    return max(0, speed(fighter).value - fighter.moved)
+
+
 def other_bodies(fight: Fight, fighter: Combatant) -> list[Body]:
     return [c.body for c in fight.present if c.body and c.id != fighter.id]
 

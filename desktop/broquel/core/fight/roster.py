@@ -1,5 +1,7 @@
 """Who is in the fight: joining, leaving, and what the GM changes about a combatant."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from broquel.core import sheet
@@ -17,6 +19,11 @@ _TEAMS = {sheet.PLAYER: msg("Party"), sheet.ENEMY: msg("Enemies")}
 
 def team_label(team: str) -> Words:
     return _TEAMS.get(team, team)
+
+
+def known_teams(fighters: Iterable[Combatant]) -> list[str]:
+    """The party and its enemies, and then any other that these fight for."""
+    return list(dict.fromkeys((*_TEAMS, *(fighter.team for fighter in fighters))))
 
 
 def next_id(fight: Fight) -> str:

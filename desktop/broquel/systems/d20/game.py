@@ -17,6 +17,7 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Blow, Casting, Engagement, Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
+from broquel.core.phrases import listed
 from broquel.systems import hit_points, shared
 from broquel.systems.d20 import damage, health, hiding, numbers
 from broquel.systems.d20 import sheet as s
@@ -90,16 +91,16 @@ class D20(Game):
         if profile.kind == sheet.ARMOUR:
             cap = s.MAX_DEX.of(values)
             most = None if cap is None else msg("at most {n} from DEX", n=cap)
-            return shared.listed([msg("AC {n}", n=s.BASE.of(values)), most])
+            return listed([msg("AC {n}", n=s.BASE.of(values)), most])
         if profile.kind == sheet.WEAPONS:
             added = sum(bonus.value for bonus in numbers.damage_bonuses(fighter, profile))
             is_long = sheet.KIND.of(values) == sheet.MELEE and s.REACH.of(values) != 1
             reach = msg("reach {n}", n=s.REACH.of(values)) if is_long else None
-            return shared.listed([*_damage(values, added), reach, *shared.use_parts(profile)])
+            return listed([*_damage(values, added), reach, *shared.use_parts(profile)])
         ability = s.SAVE.label_of(s.SAVE.of(values))
         save = msg("{ability} save DC {n}", ability=ability, n=s.DC.of(values)) if ability else None
         halves = msg("half on a save") if save and s.HALF.of(values) else None
-        return shared.listed([save, *_damage(values, 0), halves, *shared.effect_parts(profile)])
+        return listed([save, *_damage(values, 0), halves, *shared.effect_parts(profile)])
 
     def paper(self) -> "Paper":
         from broquel.systems.d20.paper import PAPER

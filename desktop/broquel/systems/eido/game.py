@@ -11,6 +11,7 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Blow, Engagement, Game, StandardCondition, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, msg
+from broquel.core.phrases import listed
 from broquel.systems import shared
 from broquel.systems.eido import blow, numbers, wounds
 from broquel.systems.eido import sheet as s
@@ -80,9 +81,9 @@ class Eido(Game):
         values = profile.values
         if profile.kind == sheet.WEAPONS:
             damage = msg("damage roll {n}", n=number(numbers.might(fighter, profile).value, True))
-            return shared.listed([damage, *shared.use_parts(profile)])
+            return listed([damage, *shared.use_parts(profile)])
         gear = [f"{f.key} {f.of(values)}" for f in (s.BLD, s.BLO, s.ARMOUR_NR) if f.of(values)]
-        return shared.listed([*gear, *shared.effect_parts(profile)])
+        return listed([*gear, *shared.effect_parts(profile)])
 
     def paper(self) -> "Paper":
         from broquel.systems.eido.paper import PAPER

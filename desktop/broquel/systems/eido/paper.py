@@ -6,6 +6,7 @@ from broquel.core.fields import Record
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import msg, msg_in
 from broquel.core.paper import Chapter, Facts, Paper, Part, Rule, Scores, Track
+from broquel.core.phrases import listed
 from broquel.systems import paper, shared
 from broquel.systems.eido import sheet as s
 from broquel.systems.eido import wounds
@@ -79,7 +80,7 @@ def _basics(rulings: Record) -> Chapter:
 
 
 def _harm(rulings: Record) -> Chapter:
-    table = shared.listed(
+    table = listed(
         msg("{wound} from {n}", wound=wound.label, n=s.TABLE.get(rulings, wound.key))
         for wound in s.WOUNDS
     )

@@ -13,6 +13,7 @@ from broquel.core.fight.scene import Scene
 from broquel.core.fight.state import Combatant, Health, Timer
 from broquel.core.game import Gauge, Harm, HealthRules
 from broquel.core.messages import Words, counted, msg
+from broquel.core.phrases import listed
 from broquel.systems import shared
 from broquel.systems.eido import sheet as s
 
@@ -42,7 +43,7 @@ def _described(health: Health) -> Words:
         counted("{n} grave", "{n} grave", health[s.GRAVE]),
         counted("{n} light", "{n} light", health[s.LIGHT]),
     )
-    return shared.listed(count for count in counts if count.args["n"]) or msg("unhurt")
+    return listed(count for count in counts if count.args["n"]) or msg("unhurt")
 
 
 def _named(harm: Harm) -> Option:

@@ -15,6 +15,7 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Blow, Engagement, Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Words, counted, msg
+from broquel.core.phrases import listed
 from broquel.systems import hit_points, shared
 from broquel.systems.two_d6 import blow, numbers
 from broquel.systems.two_d6 import sheet as s
@@ -71,12 +72,12 @@ class TwoD6(Game):
         if profile.kind in (sheet.SHIELDS, sheet.ARMOUR):
             return ", ".join(f"IP-{type} {n}" for type, n in s.IP.of(values).items() if n)
         if profile.kind != sheet.WEAPONS:
-            return shared.listed(shared.effect_parts(profile))
+            return listed(shared.effect_parts(profile))
         added = sum(bonus.value for bonus in numbers.damage_bonuses(fighter, profile))
         damage = f"{numbers.damage_dice(profile) + Dice(constant=added)} {s.TYPE.of(values)}"
         turns = s.DURATION.of(values) if sheet.KIND.of(values) == sheet.MAGIC else 1
         lasting = counted("for {n} turn", "for {n} turns", turns) if turns > 1 else None
-        return shared.listed([damage.strip(), lasting, *shared.use_parts(profile)])
+        return listed([damage.strip(), lasting, *shared.use_parts(profile)])
 
     def paper(self) -> "Paper":
         from broquel.systems.two_d6.paper import PAPER

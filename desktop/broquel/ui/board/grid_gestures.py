@@ -86,7 +86,7 @@ class Carry(GridGesture):
 
     @property
     def _left(self) -> int:
-        return max(0, movement.speed(self._fighter).value - self._fighter.moved)
+        return movement.left_to_move(self._fighter)
 
     def draw(self, painter: QPainter) -> None:
         view, size = self.view, sheet.SIZE.of(self._fighter.sheet)

@@ -12,7 +12,7 @@ from broquel.app.workspace import Workspace
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.board.reach import FACINGS
-from broquel.core.fight.roster import team_label
+from broquel.core.fight.roster import known_teams, team_label
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game, Gauge
 from broquel.core.messages import Words, msg, render
@@ -33,7 +33,7 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 def team_colours(fight: Fight) -> dict[str, QColor]:
-    teams = dict.fromkeys((sheet.PLAYER, sheet.ENEMY, *(c.team for c in fight.combatants.values())))
+    teams = known_teams(fight.combatants.values())
     return {team: colours().team(position) for position, team in enumerate(teams)}
 
 

@@ -14,7 +14,7 @@ from broquel.core.fields import MAX_NUMBER, Record
 from broquel.core.fight import actions as do
 from broquel.core.fight import engine
 from broquel.core.fight.events import Enter, applied
-from broquel.core.fight.roster import team_label
+from broquel.core.fight.roster import known_teams, team_label
 from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight, alone
 from broquel.core.messages import msg, tr
 from broquel.core.names import fold
@@ -151,8 +151,7 @@ def rename(combat: Combat, fighter: Combatant) -> None:
 
 
 def _teams(fight: Fight) -> list[Choice]:
-    teams = dict.fromkeys((sheet.PLAYER, sheet.ENEMY, *(c.team for c in fight.present)))
-    return [Choice(team, team_label(team)) for team in teams]
+    return [Choice(team, team_label(team)) for team in known_teams(fight.present)]
 
 
 @on_selected
@@ -188,7 +187,7 @@ def leave(combat: Combat, fighter: Combatant) -> None:
 @on_selected
 def set_initiative(combat: Combat, fighter: Combatant) -> None:
     def apply(total: int) -> None:
-        combat.do(do.SetInitiative(fighter.id, total))
+        combat.do(do.SetInitiative(fighter.id, total, grouped=True))
 
     title = tr("The initiative of {who}", who=fighter.who)
     combat.ask(number_form(title, tr("Initiative"), fighter.initiative or 0, apply))

@@ -10,6 +10,7 @@ from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.errors import BadInput
 from broquel.core.fight.actions import Start
+from broquel.core.fight.turns import group_of
 from broquel.core.messages import tr
 from broquel.core.rolling import Ask
 from broquel.ui.combat.control import Combat
@@ -91,9 +92,9 @@ class StartPanel(QFrame):
     def _add(self, ask: Ask, by_hand: bool, text: str) -> _Entry:
         fight, as_total = self._combat.fight, TOTALS.holds(self._combat.workspace)
         fighter = fight.combatants[ask.who.id]
-        like = [c for c in fight.present if c.sheet[sheet.ID.key] == fighter.sheet[sheet.ID.key]]
-        count = sum(other.team == fighter.team for other in like)
-        is_group = count > 1 and self._grouped.isChecked() and not fighter.is_player
+        group = group_of(fighter)
+        count = sum(group_of(other) == group for other in fight.present)
+        is_group = group and count > 1 and self._grouped.isChecked()
         name = f"{sheet.NAME.of(fighter.sheet)} × {count}" if is_group else fighter.name
         hint = wanted(ask, as_total) if by_hand else tr("rolled for you")
         field = PromptField(tr("The initiative of {who}", who=name), self._take, hint)

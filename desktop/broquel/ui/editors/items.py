@@ -14,6 +14,7 @@ from broquel.core.game import Game
 from broquel.core.items import carried, items, profiles
 from broquel.core.messages import msg, render, tr
 from broquel.core.names import new_id
+from broquel.core.phrases import joined
 from broquel.core.schema import CATEGORY
 from broquel.storage.journal import Change
 from broquel.ui.editors.form import Form, item_fields
@@ -31,7 +32,7 @@ def item_summary(game: Game, fighter: Combatant, key: str, item: Record) -> str:
     modifiers = game.schema.lists[key].shape.by_key["modifiers"]
     assert isinstance(modifiers, Records)
     parts.append(", ".join(entry_summary(modifiers, each) for each in modifiers.of(item)))
-    return " · ".join(filter(None, parts)) or sheet.NOTES.of(item)
+    return joined(*parts) or sheet.NOTES.of(item)
 
 
 class Outfit:
