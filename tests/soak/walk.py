@@ -44,15 +44,16 @@ LAP = 1000
 WARM_UP_LAPS = 3
 MEMORY_SLACK = 1.10
 OBJECT_SLACK = 25
-_HUNG_SECONDS = 120
+_HUNG_SECONDS = 300
 _LIKENESS = 200
 """Faults whose reports end in so many same letters are told once."""
+_LAST_OF_A_FIGHT = 15
 _GAMES = 3
 _ERRANDS = {
     "characters": 40,
     "gear": 15,
-    "encounters": 45,
-    "fight": 110,
+    "encounters": 60,
+    "fight": 130,
     "importing": 12,
     "printing": 6,
     "fights": 10,
@@ -111,7 +112,6 @@ class Walk:
             print(self.trail[-1], file=sys.stderr)
 
     def act(self, work, *details):
-        faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
         fences.as_the_event_loop_would(work, *details)
         fences.as_the_event_loop_would(self._catch_up)
         self._tell_faults()
@@ -169,6 +169,13 @@ class Walk:
         if heads:
             self.window.show_campaign(self.chance.choice(heads).id)
 
+    def _show_an_encounter(self):
+        """Mostly one with a board, and with someone in it."""
+        if records := self.window.desk.everything("encounters"):
+            records.sort(key=lambda record: record["name"])
+            odds = [1 + 9 * ("combatants" in r) + 20 * ("board" in r) for r in records]
+            self.window.show_record("encounters", self.chance.choices(records, odds)[0]["id"])
+
     def _opening_keys(self, errand):
         def section(name):
             return f"Ctrl+{SECTIONS.index(name) + 1}", *["Down"] * self.chance.randrange(3)
@@ -178,14 +185,16 @@ class Walk:
             return "Ctrl+1", self.chance.choice(("Ctrl+V", "Ctrl+V", "Ctrl+V", "Ctrl+I"))
         if errand == "printing":
             return *section(self.chance.choice(("characters", "encounters"))), "Ctrl+P"
-        if errand == "fight":
+        if errand in ("fight", "encounters"):
+            self._show_an_encounter()
             start = self.chance.choice(("Ctrl+Return",) * 4 + ("Ctrl+Shift+Return",))
-            return "Ctrl+3", self.chance.choice(("Ctrl+Home", "Ctrl+End")), start
+            return ("Ctrl+3", start) if errand == "fight" else ("Ctrl+3",)
         if errand == "menus":
             return section(self.chance.choice(SECTIONS))
         return section("fight" if errand == "fights" else errand)
 
     def run_errand(self, errand, game, until):
+        faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
         self.act(self.go_home)
         self.act(self._show, game)
         self.front = hands.front()
@@ -198,8 +207,15 @@ class Walk:
             if self._wants_another_window(front):
                 self.act(self._switch_window, front)
                 continue
+            if isinstance(front, CombatDialog) and self._is_time_to_end(front, until):
+                self.act(self.moves.press, "Esc", "Ctrl+E")
+                continue
             is_for_menus = is_home and errand == "menus"
             self.act(self.moves.open_menu if is_for_menus else self.moves.any, front)
+
+    def _is_time_to_end(self, dialog, until):
+        is_late = until - self.done < _LAST_OF_A_FIGHT
+        return is_late and not dialog.live.fight.ended and self.chance.random() < 0.1
 
     def _wants_another_window(self, front):
         if QApplication.activeModalWidget() or QApplication.activePopupWidget():

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from broquel.ui.board.view import BoardView
-from broquel.ui.combat.commands import EVERY
+from broquel.ui.combat.commands import EVERY, can_run
 from broquel.ui.combat.dialog import CombatDialog
 from tests.soak import walk_hands as hands
 from tests.soak import walk_texts as texts
@@ -44,12 +44,11 @@ _BOARD_KEYS = (
     *(f"Shift+{arrow}" for arrow in _ARROWS),
     *("R", "PgUp", "PgDown", "Ctrl++", "Ctrl+-", "Ctrl+0", "Return", "Esc", "Menu", "Ctrl+Z"),
 )
-_RARE = ("Ctrl+E", "Ctrl+W", "Ctrl+P", "F1", "?")
-_COMBAT_KEYS = (
-    *(keys for command in EVERY for keys in command.keys if keys not in _RARE),
-    *("A", "N", "Ctrl+Return") * 7,
-    *("S", "Ctrl+Z") * 3,
-)
+_COMMAND_ODDS = {
+    **dict.fromkeys(("Ctrl+E", "Ctrl+W", "Ctrl+P", "F1"), 0.1),
+    **dict.fromkeys(("A", "N", "Ctrl+Return"), 8),
+    **dict.fromkeys(("S", "M", "G", "X", "Ctrl+Z"), 4),
+}
 
 
 def _name(widget):
@@ -75,10 +74,10 @@ class Moves:
         if window.findChild(QMenuBar):
             odds[self.open_menu] = 4
         if _usable(window, BoardView):
-            odds[self.use_board] = 35
+            odds[self.use_board] = 70
         if isinstance(window, CombatDialog):
             odds[self.answer_prompt if window.combat.prompt else self.command] = (
-                500 if window.combat.prompt else 90
+                500 if window.combat.prompt else 130
             )
         elif window.windowType() == Qt.WindowType.Popup:
             odds[self.key], odds[self.leave] = 50, 50
@@ -104,7 +103,13 @@ class Moves:
         self.press("Return")
 
     def command(self, window):
-        self.press(self.chance.choice(_COMBAT_KEYS))
+        """Mostly one that can be run now."""
+        odds = {
+            c.keys[0]: _COMMAND_ODDS.get(c.keys[0], 1) * (1 if can_run(window.combat, c) else 0.1)
+            for c in EVERY
+            if c.keys
+        }
+        self.press(*self.chance.choices(list(odds), list(odds.values())))
 
     def write(self, window):
         text, then = texts.typed(self.chance), self.chance.choice(("Return", "Return", "Tab", ""))
