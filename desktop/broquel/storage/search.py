@@ -1,9 +1,12 @@
 """Lists of records, without their bodies: searched, filtered, sorted and a page at a time."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, func, select, tuple_
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, select, tuple_
 
 from broquel.core.campaign import Kind
 from broquel.core.names import fold
@@ -12,6 +15,7 @@ from broquel.storage.tables import records
 
 MAX_WORDS = 12
 """Further words of a search are passed over, since SQLite limits the depth of a condition."""
+_NO_LIMIT = -1
 
 Order = Literal["name", "category", "rating"]
 
@@ -42,11 +46,16 @@ class Query(Struct, frozen=True):
     descending: bool = False
 
 
-def _conditions(query: Query) -> list[ColumnElement[bool]]:
+def _words(query: Query) -> dict[str, str]:
+    """The parameters that its text fills."""
+    return {f"word{n}": word for n, word in enumerate(fold(query.text).split()[:MAX_WORDS])}
+
+
+def _conditions(query: Query, words: Iterable[str]) -> list[ColumnElement[bool]]:
     c = records.c
     found = [live(query.campaign, query.kind)]
     # `instr` has no wildcards, so `%` and `_` are text.
-    found += [func.instr(c.folded, word) > 0 for word in fold(query.text).split()[:MAX_WORDS]]
+    found += [func.instr(c.folded, bindparam(word)) > 0 for word in words]
     if query.category:
         found.append(c.category == query.category)
     found += [func.instr(c.tags, f"\n{fold(tag)}\t") > 0 for tag in query.tags]
@@ -69,11 +78,20 @@ def _tags(stored: str) -> tuple[str, ...]:
     return tuple(entry.partition("\t")[2] for entry in stored.split("\n")[1:])
 
 
-def page(db: Connection, query: Query, start: int = 0, limit: int | None = None) -> list[Listed]:
+@lru_cache(maxsize=32)
+def _paging(query: Query, words: tuple[str, ...]) -> Executable:
+    """Kept from one keystroke to the next, since building it takes longer than running it."""
     c = records.c
     order = [key.desc() if query.descending else key for key in _sort_keys(query)]
-    rows = select(c.id, c.name, c.category, c.rating, c.tags).where(*_conditions(query))
-    found = db.execute(rows.order_by(*order).offset(start).limit(limit))
+    rows = select(c.id, c.name, c.category, c.rating, c.tags).where(*_conditions(query, words))
+    return rows.order_by(*order).offset(bindparam("start")).limit(bindparam("limit"))
+
+
+def page(db: Connection, query: Query, start: int = 0, limit: int | None = None) -> list[Listed]:
+    words = _words(query)
+    statement = _paging(replace(query, text=""), tuple(words))
+    span = {"start": start, "limit": _NO_LIMIT if limit is None else limit}
+    found = db.execute(statement, {**words, **span}).all()
     return [Listed(id, name, side, rating, _tags(tags)) for id, name, side, rating, tags in found]
 
 
@@ -85,8 +103,9 @@ def find(
 
 
 def count(db: Connection, query: Query, *besides: ColumnElement[bool]) -> int:
-    counting = select(func.count()).select_from(records).where(*_conditions(query), *besides)
-    return db.execute(counting).scalar_one()
+    words = _words(query)
+    counting = select(func.count()).select_from(records).where(*_conditions(query, words), *besides)
+    return db.execute(counting, words).scalar_one()
 
 
 def position(db: Connection, query: Query, id: str) -> int | None:
@@ -95,7 +114,8 @@ def position(db: Connection, query: Query, id: str) -> int | None:
     # Asked for by its unique key, or SQLite would walk the index of names to find it.
     serial = select(records.c.serial).filter_by(campaign=query.campaign, kind=query.kind, id=id)
     is_it = records.c.serial == serial.correlate(None).scalar_subquery()
-    own = db.execute(select(*keys).where(is_it, *_conditions(query))).first()
+    words = _words(query)
+    own = db.execute(select(*keys).where(is_it, *_conditions(query, words)), words).first()
     if own is None:
         return None
     sooner = tuple_(*keys) > tuple(own) if query.descending else tuple_(*keys) < tuple(own)
