@@ -1,6 +1,6 @@
 """An import that the GM is still looking over. Nothing is written until `carry_out`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from broquel.app import importing
@@ -10,6 +10,7 @@ from broquel.app.sources import CHOICES, read_source
 from broquel.app.workspace import Workspace
 from broquel.core.messages import Words, msg, tr
 from broquel.core.names import fold, new_id, numbered
+from broquel.core.progress import Progress, unwatched
 from broquel.exchange.reading import read_text
 from broquel.exchange.report import Reading
 from broquel.exchange.wishes import Wishes
@@ -39,7 +40,7 @@ class Draft:
     def readings(self) -> list[Reading]:
         return [reading for _, reading in self.files]
 
-    def read(self, progress: Callable[[int, int], None] = lambda done, total: None) -> Read:
+    def read(self, progress: Progress = unwatched) -> Read:
         """It leaves the open library alone, so it can run on another thread."""
         likely = self._current.system if self._current else GAMES[0].key
         wishes = Wishes(self.system, likely, dict(self.choices), progress)

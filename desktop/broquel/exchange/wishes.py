@@ -1,8 +1,10 @@
 """What a GM or a command settles about how a file is read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct
+
+from broquel.core.progress import Progress, unwatched
 
 
 class Wishes(Struct, frozen=True):
@@ -12,7 +14,7 @@ class Wishes(Struct, frozen=True):
     """The game to take, where a sheet's headers suit several."""
     choices: Mapping[str, str] = {}
     """What a sheet holds and what a column fills, by the keys below."""
-    progress: Callable[[int, int], None] = lambda done, total: None
+    progress: Progress = unwatched
 
     @staticmethod
     def table_key(system: str, headers: str) -> str:

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QPushButton, QTableView, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QPushButton, QTableView, QWidget
 
 from broquel.app.desk import Desk
 from broquel.app.importing import carry_out, plan_import
@@ -231,3 +231,14 @@ def test_an_empty_sheet_is_filled_in_and_brought_back(window, tmp_path):
     window.bring(saved(tmp_path, path.read_bytes() + b"Hugo,player,,14"))
     press_import()
     assert (window.people["Hugo"]["side"], window.people["Hugo"]["hp"]) == ("player", 14)
+
+
+def test_the_picker_takes_several_files(window, tmp_path):
+    for name in ("Ana", "Bea"):
+        saved(tmp_path, f"Nome;PV;AGI\n{name};9;1\n", f"{name}.csv")
+    window.bring()
+    ui.click(ui.top_dialog(), "Choose a file…")
+    ui.top_dialog(QFileDialog).setDirectory(str(tmp_path))
+    ui.answer_file_dialog('"Ana.csv" "Bea.csv"')
+    ui.wait_for_jobs()
+    assert [row[0] for row in rows("Records")] == ["Ana", "Bea"]

@@ -23,8 +23,17 @@ def safe_file_name(text: str, suffix: str) -> str:
 def ask_to_open(
     parent: QWidget, title: Words, kinds: Sequence[Kind], on_chosen: Callable[[Path], object]
 ) -> QFileDialog:
-    dialog = _picker(parent, title, [*kinds, (tr("All files"), "*")], on_chosen)
+    dialog = _picker(parent, title, [*kinds, (tr("All files"), "*")], lambda p: on_chosen(p[0]))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+    return dialog
+
+
+def ask_to_open_several(
+    parent: QWidget, title: Words, kinds: Sequence[Kind], on_chosen: Callable[[list[Path]], object]
+) -> QFileDialog:
+    dialog = _picker(parent, title, [*kinds, (tr("All files"), "*")], on_chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     dialog.open()
     return dialog
 
@@ -37,7 +46,7 @@ def ask_to_save(
     on_chosen: Callable[[Path], object],
 ) -> QFileDialog:
     """Suggest `name`, which may be any text. A name with no suffix gets the chosen kind's."""
-    dialog = _picker(parent, title, kinds, on_chosen)
+    dialog = _picker(parent, title, kinds, lambda paths: on_chosen(paths[0]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     suffixes = {_filter(kind): kind[1].split()[0].lstrip("*") for kind in kinds}
     first = next(iter(suffixes.values()))
@@ -53,7 +62,7 @@ def _filter(kind: Kind) -> str:
 
 
 def _picker(
-    parent: QWidget, title: Words, kinds: Sequence[Kind], on_chosen: Callable[[Path], object]
+    parent: QWidget, title: Words, kinds: Sequence[Kind], on_chosen: Callable[[list[Path]], object]
 ) -> QFileDialog:
     dialog = QFileDialog(parent.window(), render(title))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -61,5 +70,5 @@ def _picker(
         dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
     dialog.setNameFilters([_filter(kind) for kind in kinds])
     # `accepted` comes once the picker has closed, so the callback can open a dialog of its own.
-    dialog.accepted.connect(lambda: on_chosen(Path(dialog.selectedFiles()[0])))
+    dialog.accepted.connect(lambda: on_chosen(list(map(Path, dialog.selectedFiles()))))
     return dialog

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from broquel.core.messages import Message, msg, tr
 from broquel.ui.kit.buttons import Callback, action, button
 from broquel.ui.kit.dialogs import Dialog
-from broquel.ui.kit.files import ask_to_open
+from broquel.ui.kit.files import ask_to_open_several
 from broquel.ui.kit.icons import IconLabel
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row
 from broquel.ui.kit.notices import InlineError
@@ -74,7 +74,7 @@ class ImportPage(Dialog):
 
     def _choose(self) -> None:
         kinds = [(tr("Files that Broquel reads"), _PATTERNS)]
-        ask_to_open(self, tr("Import"), kinds, lambda path: self._hand_over([path]))
+        ask_to_open_several(self, tr("Import"), kinds, self._hand_over)
 
     def _paste(self) -> None:
         if sources := _sources(QGuiApplication.clipboard().mimeData()):
