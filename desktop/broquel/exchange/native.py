@@ -18,7 +18,8 @@ from broquel.exchange.saved_fights import read_fights
 from broquel.systems import game_named
 
 FORMAT = 1
-MAX_RECORDS = 200_000
+MAX_RECORDS = 50_000
+MAX_ITEMS = 500_000
 
 _VERSION = Whole("broquel", msg("Format"), FORMAT, lowest=1)
 _SYSTEM = Text("system", msg("Game"))
@@ -49,6 +50,8 @@ def read_campaign(data: Mapping[str, object], name: str, system: str | None = No
         game = game_named(key)
     with at("rulings"):
         rulings = game.schema.rulings.read(file.get("rulings", {}))
+    listed = (file[kind] for kind in KINDS if isinstance(file.get(kind), list))
+    check_items(sum(items_in(record) for records in listed for record in records))
     lists = {kind: _read_list(game, kind, file.get(kind, [])) for kind in KINDS}
     index = CharacterIndex(lists["characters"])
     campaign = Campaign(
@@ -69,6 +72,17 @@ def read_campaign(data: Mapping[str, object], name: str, system: str | None = No
         with at("encounters", place_of(record, position)):
             encounter.opening(game, record, index.by_id, RandomDice(0))
     return campaign
+
+
+def items_in(record: object) -> int:
+    """The entries of its lists, which cost more to read than all else."""
+    values = record.values() if isinstance(record, dict) else ()
+    return sum(len(value) for value in values if isinstance(value, list))
+
+
+def check_items(count: int) -> None:
+    if count > MAX_ITEMS:
+        raise BadInput(msg("it has more than {n} entries", n=MAX_ITEMS))
 
 
 def _read_list(game: Game, kind: Kind, value: object) -> tuple[Record, ...]:

@@ -16,7 +16,7 @@ from broquel.exchange.report import Finding, Reading
 from broquel.exchange.strict_json import looks_like_json, parse_json
 from broquel.exchange.wishes import Wishes
 
-MAX_BYTES = 200_000_000
+MAX_BYTES = 100_000_000
 """An exchange file holds its pictures, so it may be large."""
 MAX_PLAIN_TEXT = 50_000_000
 

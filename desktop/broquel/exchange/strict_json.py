@@ -11,10 +11,12 @@ from broquel.core.messages import Message, msg
 
 MAX_DEPTH = 150
 MAX_DIGITS = 18
+MAX_VALUES = 4_000_000
 
 _START = re.compile(r'\s*(?:\{(?!\{)|\[\s*[\[\]{"]|//|/\*)')
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
-_NOT_BRACKETS = re.compile(rf'{_STRING}|[^"\[\]{{}}]+', re.DOTALL)
+_STRINGS = re.compile(_STRING, re.DOTALL)
+_BRACKET = re.compile(r"[\[\]{}]")
 _TOKEN = re.compile(rf"({_STRING})(\s*:)?|[\[\]{{}}]|NaN|-?Infinity|-?[0-9][0-9.eE+-]*", re.DOTALL)
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -29,7 +31,7 @@ def looks_like_json(text: str) -> bool:
 
 
 def parse_json(text: str) -> object:
-    brackets = _NOT_BRACKETS.sub("", text)
+    brackets = _brackets(text)
     try:
         if any(depth > MAX_DEPTH for depth in accumulate(1 if b in "[{" else -1 for b in brackets)):
             _doubt()
@@ -40,9 +42,7 @@ def parse_json(text: str) -> object:
             parse_int=lambda digits: _doubt() if _is_huge(digits) else int(digits),
             parse_float=lambda digits: _doubt() if _is_huge(digits) else float(digits),
         )
-        if _ESCAPED_SURROGATE.search(text) and _SURROGATE.search(
-            json.dumps(data, ensure_ascii=False)
-        ):
+        if _ESCAPED_SURROGATE.search(text) and _has_surrogate(data):
             _doubt()
     except json.JSONDecodeError as error:
         raise _located(text, error.pos, _cause(error)) from None
@@ -50,6 +50,23 @@ def parse_json(text: str) -> object:
         position, cause = next(_faults(text), (0, msg("it is not valid JSON")))
         raise _located(text, position, cause) from None
     return data
+
+
+def _brackets(text: str) -> list[str]:
+    """Those outside strings. Values are counted here, since each costs memory once parsed."""
+    bare, strings = _STRINGS.subn("", text, count=2 * MAX_VALUES + 1)
+    values = sum(map(bare.count, ",[{"))
+    if strings > 2 * MAX_VALUES or max(values, sum(map(bare.count, "]}"))) > MAX_VALUES:
+        raise BadInput(msg("it has more than {n} values", n=MAX_VALUES))
+    return _BRACKET.findall(bare)
+
+
+def _has_surrogate(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.isascii() and bool(_SURROGATE.search(value))
+    if isinstance(value, dict):
+        return any(map(_has_surrogate, (*value, *value.values())))
+    return isinstance(value, list) and any(map(_has_surrogate, value))
 
 
 def _doubt(*_: object) -> NoReturn:

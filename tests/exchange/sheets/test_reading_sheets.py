@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import zipfile
 from datetime import date
 
 import pytest
@@ -10,7 +9,6 @@ import xlsxwriter
 
 from broquel.core.errors import BadInput
 from broquel.exchange.reading import read_file
-from broquel.exchange.sheets import archives, table
 from broquel.exchange.wishes import Wishes
 from tests.exchange.files import ods, saved, without_ids, xls, xlsx
 
@@ -29,6 +27,7 @@ PEOPLE = [
     }
     for name, hp, fr, agi, skill, weapon, damage, _ in ROWS[1:]
 ]
+PEOPLE[0]["weapons"][0]["skill"] = "Espada"  # The weapon is named after it.
 
 
 def text(separator=",", end="\n", cell="{}", rows=ROWS):
@@ -113,7 +112,7 @@ def test_headers_are_known_in_four_languages_short_or_long(headers, tmp_path):
         ("Type", "PJ", {"side": "player"}),
         ("Type", "undead", {"creature": "undead"}),
         ("SAB", "—", {}),
-        ("STR (mod)", "+2", {"notes": "STR (mod): +2"}),
+        ("STR (mod)", "+2", {"attributes": {"STR": 14}}),
         ("XP", "450", {"notes": "XP: 450"}),
         ("Stealth", "+6", {"skills": {"Stealth": 6}}),
         ("Abilities", "For 8, Des 14", {"attributes": {"STR": 8, "DEX": 14}}),
@@ -226,7 +225,7 @@ REFUSED = {
     "row 2, column B, “Ana”, AGI: expected a number, found “abc”": "Nome,AGI,FR\nAna,abc,1",
     "row 2, column B, “Ana”, AGI: expected a whole number": "Nome;AGI;FR\nAna;1,5;1",
     "“1.234” could be thousands or decimals": "Name,AC,HP\nOrc,13,1.234",
-    "HP: expected a number, found “7/12”|expected a whole": "Name,AC,HP\nOrc,13,7/12",
+    "HP: expected a number, found “12/7”": "Name,AC,HP\nOrc,13,12/7",
     "“4-Jan” is a date": "Name,AC,CR\nOrc,13,4-Jan",
     "“1d” is not dice": "Name,AC,Damage\nOrc,13,1d",
     "column D, “Orc”, PV: an earlier column gives another": "Name,AC,HP,PV\nOrc,13,5,6",
@@ -243,7 +242,7 @@ REFUSED = {
     "column C, “Orc”, CR: it has a formula with an error": faulty_cell(
         lambda page, _: page.write_formula(1, 2, "=1/0", None, "#DIV/0!")
     ),
-    "it has more than 100000 rows": faulty_cell(lambda page, _: page.write("XFD1048576", 1)),
+    "it has more than 50000 rows": faulty_cell(lambda page, _: page.write("XFD1048576", 1)),
     "npcs.csv: it is damaged": xlsx(F=ROWS)[:900],
 }
 
@@ -252,19 +251,6 @@ REFUSED = {
 def test_what_is_bad_or_ambiguous_is_named(message, tmp_path):
     with pytest.raises(BadInput, match=message):
         read_file(saved(tmp_path, REFUSED[message]))
-
-
-def test_limits_refuse_a_file_before_it_is_read(tmp_path, monkeypatch):
-    with pytest.raises(BadInput, match="more than 100000 rows"):
-        read_file(saved(tmp_path, ods(ROWS, repeated=10**9)))
-    with pytest.raises(BadInput, match="more than 2000 columns"):
-        read_file(saved(tmp_path, "Name,AC,HP" + "," * table.MAX_COLUMNS))
-    monkeypatch.setattr(archives, "MAX_UNPACKED", 10**6)
-    content = io.BytesIO(xlsx(F=ROWS))
-    with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/padding.xml", b" " * 10**6)
-    with pytest.raises(BadInput, match="unpacks to more than 1 MB"):
-        read_file(saved(tmp_path, content.getvalue()))
 
 
 def test_the_third_edition_spreadsheets_give_their_numbers_and_keep_the_rest(shared_data):

@@ -10,6 +10,11 @@ from broquel.exchange.fifth.loose import Json, inner, number, objects, text, tex
 from broquel.exchange.fifth.words import ABILITIES, DAMAGE_TYPES, flat
 
 _SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+_SKILLS = (
+    *("acrobatics", "arcana", "athletics", "deception", "history", "insight", "intimidation"),
+    *("investigation", "medicine", "nature", "perception", "performance", "persuasion"),
+    *("religion", "stealth", "survival"),
+)
 _SECTIONS: dict[str, Section] = {
     "special_abilities": "trait",
     "actions": "action",
@@ -91,6 +96,8 @@ def _proficiencies(monster: Json) -> dict[str, str]:
     saves += [f"{key} {value}" for key in _SCORES if (value := text(monster, f"{key}_save"))]
     if isinstance(monster.get("skills"), dict):
         skills.append(_named_values(monster, "skills").title())
+    else:
+        skills += [f"{key.title()} {value}" for key in _SKILLS if (value := text(monster, key))]
     return {"saves": ", ".join(saves), "skills": ", ".join(skills)}
 
 

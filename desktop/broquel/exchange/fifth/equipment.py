@@ -24,7 +24,9 @@ def read_equipment(item: Json) -> Record:
     kinds = texts(item, "equipment_category") + texts(item, "equipment_categories")
     tags = kinds + [name for key in (*_CATEGORIES, "vehicle_category") for name in texts(item, key)]
     if "weapon_range" in item or "damage" in item:
-        fields = _weapon(item, flat(" ".join([text(item, "weapon_range"), *kinds])))
+        said = flat(" ".join([text(item, "weapon_range"), *kinds]))
+        is_ranged = "ranged" in said or "distancia" in said
+        fields = {CATEGORY: sheet.WEAPONS, **weapon_fields(item, is_ranged)}
     elif "armor_class" in item:
         fields = _armour(item, flat(" ".join([*tags, text(item, "index")])))
     else:
@@ -42,7 +44,11 @@ def read_equipment(item: Json) -> Record:
 def _damage(item: Json, key: str) -> _Fields:
     damage = inner(item, key)
     with at(key):
-        return {"damage": text(damage, "damage_dice"), "type": text(damage, "damage_type")}
+        dice = text(damage, "damage_dice")
+        if count := number(damage, "dice_count"):  # As early editions of the file have it.
+            faces = number(damage, "dice_value") or 1
+            dice = f"{count}d{faces}" if faces > 1 else str(count)
+        return {"damage": dice, "type": text(damage, "damage_type")}
 
 
 def _range(item: Json, key: str) -> _Fields:
@@ -52,12 +58,11 @@ def _range(item: Json, key: str) -> _Fields:
     return {"kind": sheet.RANGED, "range": feet and cells(str(feet))}
 
 
-def _weapon(item: Json, kinds: str) -> _Fields:
+def weapon_fields(item: Json, is_ranged: bool) -> _Fields:
     properties = {
         flat(text(each, "index") or text(each, "name")) for each in objects(item, "properties")
     }
     damage = _damage(item, "damage")
-    is_ranged = "ranged" in kinds or "distancia" in kinds
     melee = {"kind": sheet.MELEE, "reach": 2 if "reach" in properties else 1}
     main = (_range(item, "range") if is_ranged else melee) | damage
     uses = []
@@ -70,7 +75,7 @@ def _weapon(item: Json, kinds: str) -> _Fields:
             use | {"name": tr("thrown, finesse"), "ability": DEX} for use in uses if "range" in use
         ]
         uses += [main | {"name": tr("finesse"), "ability": STR if is_ranged else DEX}, *thrown]
-    return {CATEGORY: sheet.WEAPONS, **main, "as_weapon": uses or None}
+    return {**main, "as_weapon": uses or None}
 
 
 def _armour(item: Json, kinds: str) -> _Fields:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from broquel.core import sheet
 from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput, at
-from broquel.core.fields import MAX_NAME, Record
+from broquel.core.fields import MAX_NAME, Record, entries
 from broquel.core.messages import Words, counted, msg, render
 from broquel.core.schema import CATEGORY
 from broquel.exchange.fifth import database, equipment, improved_initiative
@@ -16,11 +16,14 @@ from broquel.exchange.fifth.actions import read_entries
 from broquel.exchange.fifth.block import Block, Draft
 from broquel.exchange.fifth.loose import Json, object_of
 from broquel.exchange.fifth.statistics import read_statistics
+from broquel.exchange.native import MAX_RECORDS, check_items, items_in
 from broquel.exchange.report import Finding, Reading
 from broquel.systems.d20.game import D20
 from broquel.systems.d20.sheet import SCHEMA
 
 _WRAPPERS = ("results", "monsters", "creatures", "Creatures", "data")
+MAX_BLOCK_TEXT = 10_000_000
+MAX_LINES = 300_000
 _SAMPLE = 20
 """How many of a list's entries are looked at to tell its format."""
 _INITIATIVE = msg("Improved Initiative creatures")
@@ -43,6 +46,8 @@ def read_json(data: object, name: str) -> Reading | None:
         (improved_initiative.is_creature, improved_initiative.read_creature, _INITIATIVE),
     ):
         if any(map(recognises, sample)):
+            entries(data, MAX_RECORDS)
+            check_items(sum(map(items_in, data)))
             sources = (
                 (_name_of(entry), msg("no. {n}", n=n), partial(_read_object, reader, entry))
                 for n, entry in enumerate(data, 1)
@@ -55,6 +60,10 @@ def read_json(data: object, name: str) -> Reading | None:
 def read_text(text: str, name: str) -> Reading | None:
     from broquel.exchange.fifth.text import find_blocks
 
+    if len(text) > MAX_BLOCK_TEXT:
+        raise BadInput(msg("it is longer than {n} characters", n=MAX_BLOCK_TEXT))
+    if text.count("\n") > MAX_LINES:
+        raise BadInput(msg("it has more than {n} lines", n=MAX_LINES))
     sources = [(title, msg("line {n}", n=line), read) for title, line, read in find_blocks(text)]
     return _reading(name, msg("Stat blocks"), sources) if sources else None
 

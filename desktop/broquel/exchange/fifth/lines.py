@@ -108,5 +108,7 @@ def label_of(text: str) -> tuple[str, str]:
 
 
 def section_of(line: Line) -> Section | None:
+    if line.text in ("Attacks:", "Ataques:"):  # In any other form, it may end a wrapped line.
+        return "action"
     low = flat(line.text[:40]).rstrip(":")
     return next((key for key, pattern in _SECTIONS.items() if pattern.fullmatch(low)), None)

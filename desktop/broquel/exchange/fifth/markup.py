@@ -6,7 +6,8 @@ import re
 _BREAK = re.compile(r"</?(?:br|p|div|li|tr|h[1-6]|hr|table)\b[^<>]{0,300}>", re.IGNORECASE)
 _CELL = re.compile(r"</?t[dh]\b[^<>]{0,300}>", re.IGNORECASE)
 _TAG = re.compile(
-    r"</?(?:a|b|i|u|em|strong|span|small|su[bp]|font|img|[uo]l|thead|tbody|center|blockquote)"
+    r"</?(?:a|b|i|u|em|strong|span|small|su[bp]|font|img|[uo]l|thead|tbody|center|blockquote"
+    r"|html|body|section|article)"
     r"\b[^<>]{0,300}>",
     re.IGNORECASE,
 )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from broquel.core.messages import Words, msg
 from broquel.exchange.fifth.block import Entry, Section
 from broquel.exchange.fifth.lines import Line, section_of
-from broquel.exchange.fifth.prose import HEADING
+from broquel.exchange.fifth.prose import BARE_BONUS, HEADING
 from broquel.exchange.fifth.words import ABILITIES, MULTIATTACK, flat
 
 _NAME = re.compile(r"([^\W\d_][^.:()]{0,60}(?:\([^()]{1,90}\) ?){0,2})([.:])(?: |$)")
@@ -22,7 +22,14 @@ _SENTENCE_OPENERS = re.compile(
 )
 _SPELL_LIST = re.compile(r"(?:cantrips|at will|truques|a vontade|trucos|a voluntad|\d)[^:.]{0,40}:")
 _STRAY_RATING = re.compile(r"[\d/]{1,4} \((?:[\d,. ]{1,8} (?:xp|px)|xp \d)")
+_HEADING_END = re.compile(r"\b(?:attack|roll|arma|magia|conjuro|corpo|cuerpo|distancia)$")
+"""What a wrap may leave of the words that open an attack."""
 _MOST_WORDS = 7
+
+
+def _opens_attack(text: str) -> bool:
+    low = flat(text[:80])
+    return bool(HEADING.match(low) or BARE_BONUS.match(low))
 
 
 def entry_name(line: Line) -> tuple[str, str] | None:
@@ -36,7 +43,7 @@ def entry_name(line: Line) -> tuple[str, str] | None:
     if not match or not text[0].isupper() or HEADING.match(flat(text[:80])):
         return None
     name, rest = match[1].strip(), text[match.end() :]
-    if HEADING.match(flat(rest[:80])):
+    if _opens_attack(rest) and not (match[2] == ":" and _HEADING_END.search(flat(name))):
         return name, rest
     words = name.partition("(")[0].split()
     first = flat(words[0])
@@ -70,7 +77,7 @@ def _joined(lines: Sequence[Line]) -> str:
 
 def _can_open(line: Line, held: Sequence[Line], rest: str) -> bool:
     """Whether the paragraph so far is finished, so that `line` is no wrapped end of it."""
-    if not held or line.bold or HEADING.match(flat(rest[:80])):
+    if not held or line.bold or _opens_attack(rest):
         return True
     last = held[-1].text
     if last.endswith((".", "!", "?", ".)", "”", '"')):
@@ -79,13 +86,23 @@ def _can_open(line: Line, held: Sequence[Line], rest: str) -> bool:
     return bool(rest) and (line.is_apart or (in_list and not last.endswith(",")))
 
 
+def _is_bare_name(line: Line) -> bool:
+    is_short = re.fullmatch(r"[A-ZÀ-Ý][^.:]{0,40}", line.text)
+    is_wrapped_heading = flat(line.text).endswith(" or")  # "Melee or", then "Ranged…"
+    return bool(is_short) and not (
+        is_wrapped_heading or line.heading or line.label or section_of(line)
+    )
+
+
 def _unwrapped(lines: Sequence[Line]) -> list[Line]:
-    """The lines, with a name whose brackets run on to the next line made whole."""
+    """The lines, with each name joined to what runs on to the next line."""
     whole: list[Line] = []
     for line in lines:
         last = whole[-1] if whole else None
         if last and re.fullmatch(r"[A-ZÀ-Ý][^.:()]{0,60}\([^().]{0,60}", last.text):
             whole[-1] = Line(last.number, f"{last.text} {line.text}", 0, "", last.is_apart)
+        elif last and _is_bare_name(last) and HEADING.match(flat(line.text[:80])):
+            whole[-1] = Line(last.number, f"{last.text}. {line.text}", 0, "", last.is_apart)
         else:
             whole.append(line)
     return whole

@@ -31,7 +31,7 @@ HEADING = re.compile(
 )
 """The words that open an attack."""
 _BONUS = re.compile(r" ?([+-] ?\d{1,3}|\d{1,3})(?![\w/]|[.,]\d| ?\+)")
-_BARE_BONUS = re.compile(
+BARE_BONUS = re.compile(
     r"(?<![\w+-])[+-] ?\d{1,3} (?:to hit|para (?:atingir|acertar|impactar)|al ataque|a impactar)"
 )
 _OTHER_BONUS = re.compile(r"\(([+-]\d{1,3})(?: to hit| para \w{1,9})? ([^()]{1,60})\)")
@@ -55,7 +55,7 @@ _LEADING = re.compile(r"^[\s.,;]*+(?:(?:and|e|y) )?")
 def _bonus_at(low: str) -> int | None:
     if heading := HEADING.search(low):
         return heading.end()
-    bare = _BARE_BONUS.search(low, 0, 80)
+    bare = BARE_BONUS.search(low, 0, 80)
     return bare.start() if bare and not re.search(r"spell|magia|conjur", low[:120]) else None
 
 
@@ -184,7 +184,7 @@ def _named(text: str) -> tuple[list[Record], str]:
     spans, low = list(sentences(text)), flat(text)
     starts = []
     for number, (start, end) in enumerate(spans):
-        opening = HEADING.search(low, start, end) or _BARE_BONUS.search(low, start, end)
+        opening = HEADING.search(low, start, end) or BARE_BONUS.search(low, start, end)
         if opening and opening.start() > start:
             starts.append((start, opening.start()))
         elif opening and number:

@@ -8,16 +8,21 @@ import io
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import product
 from xml.parsers import expat
 
 from broquel.core.errors import BadInput, at
 from broquel.core.messages import msg
-from broquel.exchange.sheets.table import check_size
+from broquel.exchange.sheets.table import Allowance, check_size
 
-MAX_UNPACKED = 300_000_000
+MAX_UNPACKED = 100_000_000
 MAX_PARTS = 5_000
 DAMAGED = msg("it is damaged, or it is not an XLSX, XLS or ODS workbook")
+
+_ERROR, _NO_RESULT = "#VALUE!", "=?"
+_EXCEL_COLUMNS = 16_384
+_SHARED = "xl/sharedstrings.xml"
 
 Faults = dict[tuple[int, int], str]
 """What a spreadsheet program shows in the cells that have no value, by row and column."""
@@ -40,19 +45,26 @@ def survey(content: bytes) -> dict[str, Faults]:
             if archive.testzip():
                 raise BadInput(DAMAGED)
             if "content.xml" in archive.namelist():
-                _walk(archive, "content.xml", _OpenSheets().start)
-                return {}
-            return {name: _faults(archive, name, part) for name, part in _sheets(archive).items()}
+                sheets = _OpenSheets()
+                _walk(archive, "content.xml", sheets.start, sheets.text)
+                return sheets.faults
+            return _excel_faults(archive)
     except _BROKEN:
         raise BadInput(DAMAGED) from None
 
 
-def _walk(archive: zipfile.ZipFile, part: str, start: Callable[[str, Attributes], object]) -> None:
+def _walk(
+    archive: zipfile.ZipFile,
+    part: str,
+    start: Callable[[str, Attributes], object],
+    text: Callable[[str], object] | None = None,
+) -> None:
     def refuse(*_: object) -> None:
         raise BadInput(DAMAGED)
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = lambda tag, values: start(tag.rpartition(":")[2], values)
+    parser.buffer_text, parser.CharacterDataHandler = True, text
     parser.EntityDeclHandler = refuse
     with archive.open(part) as file:
         parser.ParseFile(file)
@@ -73,29 +85,57 @@ def _sheets(archive: zipfile.ZipFile) -> dict[str, str]:
     return {name: "xl/" + part.lstrip("/").removeprefix("xl/") for name, part in parts.items()}
 
 
-def _faults(archive: zipfile.ZipFile, name: str, part: str) -> Faults:
-    sheet = _ExcelSheet()
-    with at(msg("sheet “{name}”", name=name)):
-        _walk(archive, part, sheet.start)
-    return sheet.faults
+def _excel_faults(archive: zipfile.ZipFile) -> dict[str, Faults]:
+    shared, allowance, faults = _SharedTexts(Allowance()), Allowance(), {}
+    for part in archive.namelist():
+        if part.lower() == _SHARED:
+            _walk(archive, part, shared.start, shared.text)
+    for name, part in _sheets(archive).items():
+        sheet = _ExcelSheet(allowance, shared.lengths)
+        with at(msg("sheet “{name}”", name=name)):
+            _walk(archive, part, sheet.start, sheet.text)
+        faults[name] = sheet.faults
+    return faults
 
 
 class _Extent:
-    """How far the cells that have content reach, counted from 1."""
+    """How far a sheet's cells that have content reach, counted from 1."""
 
-    def __init__(self) -> None:
+    def __init__(self, allowance: Allowance) -> None:
+        allowance.add_sheet()
+        self._allowance = allowance
         self.rows = self.columns = 0
 
     def reach(self, row: int, column: int) -> None:
         if row > self.rows or column > self.columns:
-            self.rows, self.columns = max(row, self.rows), max(column, self.columns)
-            check_size(self.rows, self.columns)
+            rows, columns = max(row, self.rows), max(column, self.columns)
+            check_size(rows, columns)
+            self._allowance.add(rows - self.rows, rows * columns - self.rows * self.columns)
+            self.rows, self.columns = rows, columns
+
+
+class _SharedTexts:
+    """An XLSX file holds each text once, and calamine copies it for each cell that has it."""
+
+    def __init__(self, allowance: Allowance) -> None:
+        self.lengths: list[int] = []
+        self._allowance = allowance
+
+    def start(self, tag: str, _: Attributes) -> None:
+        if tag == "si":
+            self.lengths.append(0)
+            self._allowance.add(filled=1)
+
+    def text(self, text: str) -> None:
+        if self.lengths:
+            self.lengths[-1] += len(text)
+            self._allowance.add(text=len(text))
 
 
 class _ExcelSheet:
-    def __init__(self) -> None:
+    def __init__(self, allowance: Allowance, shared: Sequence[int]) -> None:
         self.faults: Faults = {}
-        self._extent = _Extent()
+        self._allowance, self._shared, self._extent = allowance, shared, _Extent(allowance)
         self._row = self._column = 0
         self._type = ""
 
@@ -110,29 +150,61 @@ class _ExcelSheet:
                 self._row, self._column = int(address[len(letters) :]), 0
                 for letter in letters[:4]:
                     self._column = self._column * 26 + int(letter, 36) - 9
+            if self._column > _EXCEL_COLUMNS:
+                check_size(1, self._column)
         elif tag in ("v", "is", "f"):
             self._extent.reach(self._row, self._column)
+            self._allowance.add(filled=tag != "f")
             cell = (max(self._row - 1, 0), max(self._column - 1, 0))
             if self._type == "e":
-                self.faults[cell] = "#VALUE!"
+                self.faults[cell] = _ERROR
             elif tag == "f" and self._type != "str":
-                self.faults[cell] = "=?"
+                self.faults[cell] = _NO_RESULT
+
+    def text(self, text: str) -> None:
+        is_shared = self._type == "s" and text.isdecimal()
+        self._allowance.add(text=self._shared[int(text)] if is_shared else len(text))
 
 
 class _OpenSheets:
-    """An ODS file says how often a row or a cell repeats, and gives no addresses."""
+    """An ODS file says how often a row, a cell or a space repeats, and gives no addresses."""
 
     def __init__(self) -> None:
-        self._extent = _Extent()
-        self._row = self._column = 0
+        self.faults: dict[str, Faults] = {}
+        self._allowance = Allowance()
+        self._extent = _Extent(Allowance())
+        self._own: Faults = {}
+        self._rows = self._columns = range(0)
 
     def start(self, tag: str, values: Attributes) -> None:
         if tag == "table":
-            self._extent, self._row = _Extent(), 0
+            self._extent, self._rows = _Extent(self._allowance), range(0)
+            self._own = self.faults[values.get("table:name", "")] = {}
         elif tag == "table-row":
-            self._row += abs(int(values.get("table:number-rows-repeated", 1)))
-            self._column = 0
+            self._rows = _next(self._rows, values.get("table:number-rows-repeated"))
+            self._columns = range(0)
         elif tag in ("table-cell", "covered-table-cell"):
-            self._column += abs(int(values.get("table:number-columns-repeated", 1)))
+            self._columns = _next(self._columns, values.get("table:number-columns-repeated"))
             if "table:formula" in values or any(key.startswith("office:") for key in values):
-                self._extent.reach(self._row, self._column)
+                self._cell(values)
+        elif tag == "s":
+            self._add_text(abs(int(values.get("text:c", 1))))
+
+    def _cell(self, values: Attributes) -> None:
+        self._extent.reach(self._rows.stop, self._columns.stop)
+        self._allowance.add(filled=len(self._rows) * len(self._columns))
+        self._add_text(len(values.get("office:string-value", "")))
+        is_error = values.get("calcext:value-type") == "error"
+        if is_error or ("table:formula" in values and "office:value-type" not in values):
+            cells = product(self._rows, self._columns)
+            self._own.update(dict.fromkeys(cells, _ERROR if is_error else _NO_RESULT))
+
+    def text(self, text: str) -> None:
+        self._add_text(0 if text.startswith("\n") and text.isspace() else len(text))
+
+    def _add_text(self, length: int) -> None:
+        self._allowance.add(text=length * len(self._rows) * len(self._columns))
+
+
+def _next(last: range, repeated: str | None) -> range:
+    return range(last.stop, last.stop + min(abs(int(repeated or 1)), 10**9))

@@ -10,7 +10,7 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_TEXT
 from broquel.core.messages import msg
 from broquel.exchange.sheets.headers import HEADER_ROWS, familiarity, lists_records
-from broquel.exchange.sheets.table import Table, check_size, cleaned
+from broquel.exchange.sheets.table import MAX_CELLS, Allowance, Table, check_size, cleaned
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
@@ -55,11 +55,14 @@ def _width(rows: Sequence[Sequence[str]]) -> int:
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     count = width = 0
+    allowance = Allowance()
+    if text.count(separator) > MAX_CELLS:  # One endless row would be split before it was counted.
+        allowance.add(area=MAX_CELLS + 1)
     try:
         for row in reader:
             count, width = count + 1, max(width, len(row))
             check_size(count, width)
-            yield list(map(cleaned, row))
+            yield allowance.add_row(list(map(cleaned, row)))
     except csv.Error as error:
         cause = msg('a quote (") is not closed, or is not doubled inside a quoted cell')
         if "field limit" in str(error):

@@ -13,8 +13,8 @@ from broquel.core.messages import msg, render
 from broquel.exchange.sheets.layout import Cell, Layout
 from broquel.exchange.sheets.table import check_size, defused
 
-MAX_CELL_TEXT = 32_767
-"""Excel's own limit."""
+MAX_CELL_TEXT = 32_766
+"""Excel's own limit, less one for an apostrophe."""
 _ROWS_TO_FILL = 1_000
 
 
@@ -54,7 +54,7 @@ def to_xlsx(layouts: Sequence[Layout]) -> bytes:
 
 
 def _text(cell: str, name: Cell, header: str) -> str:
-    if len(cell) >= MAX_CELL_TEXT:
+    if len(cell) > MAX_CELL_TEXT:
         cause = msg("it is too long for an XLSX cell: export it as CSV or as an exchange file")
         raise BadInput(cause, str(name), header)
     return defused(cell) if cell.startswith("'") else cell

@@ -13,7 +13,7 @@ from broquel.core.messages import msg
 from broquel.core.names import fold
 from broquel.core.schema import CATEGORY
 from broquel.exchange.sheets import words
-from broquel.exchange.sheets.headers import headed
+from broquel.exchange.sheets.headers import headed, with_groups
 from broquel.exchange.sheets.markup import plain
 from broquel.exchange.sheets.matching import match_columns
 from broquel.exchange.sheets.slots import (
@@ -46,6 +46,7 @@ class Page:
         rows = self.table.rows
         self.header_row = rows[self.top] if rows else ()
         headers = [" ".join(plain(cell).split()) for cell in self.header_row]
+        headers = with_groups(headers, rows[self.top - 1] if self.top else ())
         headers += [""] * (max(map(len, rows), default=0) - len(headers))
         some = [r for r in rows[self.top + 1 :][:_SAMPLE_ROWS] if r != self.header_row]
         seen: Counter[str] = Counter()
@@ -71,6 +72,8 @@ class Page:
                 merit: float = familiar + is_named + 2 * (is_said or holds == GEAR)
                 if holds == CHARACTERS and _are_all_a_weapons(targets):
                     merit -= 0.5
+                if not is_named and targets[:1] and targets[0].endswith("/1"):
+                    merit = 0  # A sheet that opens with "Armour", and has no names, lists armour.
                 found[holds] = merit, familiar if is_named or familiar > 1 else 0
         holds = max(found, key=lambda key: found[key][0])
         return (holds, found[holds][1]) if found[holds][1] else (NOTHING, 0)

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from broquel.core import sheet
 from broquel.core.fields import MAX_NAME
+from broquel.core.messages import render
 from broquel.exchange.sheets import words
 from broquel.exchange.sheets.markup import plain
 from broquel.exchange.sheets.slots import CHARACTERS, GEAR, Slot, Slots, slots_of
@@ -75,6 +76,13 @@ def _first_column(rows: Sequence[Sequence[str]]) -> list[str]:
     return [row[0] for row in rows[:HEADER_ROWS] if row]
 
 
+def _is_turned(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the headers run down, under a corner that need not say "Name"."""
+    filled = [row for row in rows[:HEADER_ROWS] if any(row)]
+    is_list = len(filled) > 3 and all(len(row) > 1 for row in filled) and all(filled[0][1:2])
+    return is_list and max(map(_merit, filled)) < 3 and _merit(_first_column(filled[1:])) > 3
+
+
 def familiarity(rows: Sequence[Sequence[str]]) -> int:
     """How many familiar headers the likeliest header row has."""
     column = _first_column(rows)
@@ -97,4 +105,22 @@ def headed(table: Table) -> tuple[Table, int]:
     if not listing and any(is_name(rows[n][0]) for n in named) and _merit(column) > 2:
         turned = list(zip_longest(*table.rows, fillvalue=""))
         return Table(table.name, turned, table.hidden, turned=True), 0
+    if not named and _is_turned(rows):
+        headers, *records = zip_longest(*table.rows, fillvalue="")
+        corner = next(n for n, row in enumerate(rows) if any(row))
+        headers = (*headers[:corner], render(sheet.NAME.label), *headers[corner + 1 :])
+        return Table(table.name, [headers, *records], table.hidden, turned=True), 0
     return table, max(listing or range(len(rows)), key=merits.__getitem__, default=0)
+
+
+def with_groups(headers: Sequence[str], above: Sequence[str]) -> list[str]:
+    """Under a merged "Attack 1" in the row above, "Name" is "Attack 1 Name"."""
+    whole, group, lists = [], "", [slots_of(game, CHARACTERS) for game in GAMES]
+    first_name = next((n for n, header in enumerate(headers) if is_name(header)), 0)
+    for position, header in enumerate(headers):
+        if position > first_name and any(above[position : position + 1]):
+            group = above[position][:MAX_NAME]
+        both = f"{group} {header}".strip()
+        is_grouped = group and any(any(item_meanings(slots, phrase(both))) for slots in lists)
+        whole.append(both if is_grouped and header else header)
+    return whole

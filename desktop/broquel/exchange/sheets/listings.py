@@ -6,15 +6,23 @@ from typing import Any, cast
 
 from broquel.core import sheet
 from broquel.core.errors import BadInput
-from broquel.core.fields import MAX_NAME, Record, Records
+from broquel.core.fields import MAX_NAME, OptionalWhole, Record, Records, Whole
 from broquel.exchange.fifth.prose import read_attacks
 from broquel.exchange.sheets.slots import Slot
-from broquel.exchange.sheets.values import Value, pieces, read_cell
+from broquel.exchange.sheets.values import Value, is_named, pieces, read_cell
 from broquel.exchange.strict_json import looks_like_json, parse_json
 
 _DESCRIBED = re.compile(r"([^.:,;]{1,60})[.:]\s+(\S.*)")
 _PROSE = re.compile(r"[+-][0-9]{1,3} (?:melee|ranged|to hit)|\. \w.*\.")
-_BONUS = re.compile(r" ([+-][0-9]{1,2})(?= \(?[0-9]*[dD][0-9])")
+_HIT = r"(?: (?:to hit|para \w{1,9}|al ataque))?"
+_BONUS = re.compile(rf"(?<=[ (])([+-][0-9]{{1,2}}){_HIT} ?(?=\(?[0-9]*[dD][0-9])")
+_AFTER_BONUS = re.compile(rf"([ (][+-][0-9]{{1,2}}{_HIT}) ?[,;/:] ?(?=[0-9]*[dD][0-9])")
+_BETWEEN = re.compile(
+    r"(?<=[\w)]) (?:/|\||and|or|e|ou|y|o) (?=[^\W\d][^\d,;()]{0,40}[ (]\(?[+-]\d)"
+)
+_FIELD = re.compile(
+    r"([^\W\d][^\d:=+-]{0,30}?)[ :=]*([+-]?[0-9]+(?: ?[^\W\d]{1,7}\b(?! ?[:=+\d-]))?)"
+)
 _SHORT = re.compile(r"(.{1,80}?)\s*(?:[(:]\s*|\s(?=[0-9]*[dD][0-9]|\+[0-9]))(.+?)\)?")
 
 
@@ -38,9 +46,29 @@ def _in_line(slot: Slot, line: str) -> Iterator[Record | None]:
     if described and slot.items in (sheet.TRAITS, sheet.EFFECTS):
         yield {sheet.NAME.key: described[1], sheet.NOTES.key: described[2]}
         return
+    if "to_hit" in slot.shape.by_key:
+        line = _BETWEEN.sub("; ", _AFTER_BONUS.sub(r"\1 ", line))
     for piece in pieces(line):
         is_name = len(piece) <= MAX_NAME // 3
-        yield _short_form(slot, piece) or ({sheet.NAME.key: piece} if is_name else None)
+        item = _short_form(slot, piece) or _with_fields(slot, piece)
+        yield item or ({sheet.NAME.key: piece} if is_name else None)
+
+
+def _with_fields(slot: Slot, piece: str) -> Record | None:
+    """`Lanza (bLA 2, bLD 1)` or `Arco (alcance 2, nA 1)`."""
+    found = _SHORT.fullmatch(piece) if len(piece) <= MAX_NAME else None
+    if not found or _FIELD.sub("", found[2]).strip(" ,;"):
+        return None
+    item: dict[str, Any] = {sheet.NAME.key: found[1]}
+    for name, shown in _FIELD.findall(found[2]):
+        known = (f for f in slot.shape.fields if is_named(f, name) and f.key not in item)
+        if not isinstance(field := next(known, None), Whole | OptionalWhole):
+            return None
+        try:
+            item[field.key] = read_cell(Slot(field, slot.shape, field.label), shown).value
+        except BadInput:
+            return None
+    return item
 
 
 def _short_form(slot: Slot, piece: str) -> Record | None:

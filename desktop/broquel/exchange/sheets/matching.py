@@ -27,7 +27,8 @@ from broquel.systems import GAMES
 
 _FEET_FROM = {sheet.SPEED.key: 20, "reach": 5, sheet.RANGE.key: 60}
 """A column of bare lengths is in feet if all are multiples of 5, and one is at least this."""
-_BARE_LENGTH = re.compile(r"\+?([0-9]{1,5})(?:[.,]0+)?(?: ?/ ?[0-9]+)?")
+_BARE_LENGTH = re.compile(r"\+?([0-9]{1,5})(?:[.,]0+)?(?: ?/ ?[0-9]+)?(?:[,;] .*)?")
+_BELOW_ZERO_OR_SIGNED = re.compile(r"[+−–-] ?[0-9]")
 
 
 class Matcher:
@@ -51,7 +52,7 @@ class Matcher:
         slot = self._last = slot or self._skill(header, cells)
         if slot is None:
             return LEFT_OUT if _is_index(header, cells) else AS_TEXT
-        self._taken.add(replace(slot, unit="").key)
+        self._taken.add(slot.key if slot.unit == words.MODIFIER else replace(slot, unit="").key)
         if slot.items:
             self._entries[slot.items] = slot.entry
         return slot.key
@@ -195,4 +196,29 @@ def match_columns(
             AS_TEXT if target.endswith(sheet.COST.key) and key not in chosen else target
             for key, target in zip(columns, targets, strict=True)
         ]
-    return targets, matcher.familiar
+    return _with_modifiers(slots, targets, columns, chosen), matcher.familiar
+
+
+def _with_modifiers(
+    slots: Slots,
+    targets: list[str],
+    columns: Mapping[str, tuple[str, Sequence[str]]],
+    chosen: Mapping[str, str],
+) -> list[str]:
+    """Scores that are small, and signed, are modifiers. Beside its score, a modifier is text."""
+    suffix = f"/{words.MODIFIER}"
+    scores = {
+        key: target
+        for key, target in zip(columns, targets, strict=True)
+        if target + suffix in slots.own and key not in chosen
+    }
+    cells = [cell for key in scores for cell in columns[key][1] if numbers.is_number(cell)]
+    is_signed = any(map(_BELOW_ZERO_OR_SIGNED.match, cells))
+    are_modifiers = is_signed and all(numbers.number(cell)[0] < 10 for cell in cells)
+    settled = []
+    for key, target in zip(columns, targets, strict=True):
+        if target.endswith(suffix) and target.removesuffix(suffix) in targets and key not in chosen:
+            settled.append(AS_TEXT)
+        else:
+            settled.append(target + suffix if are_modifiers and key in scores else target)
+    return settled

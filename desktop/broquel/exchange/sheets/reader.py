@@ -1,5 +1,6 @@
 """Reading a file's sheets into a campaign."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from broquel.core import sheet
@@ -10,6 +11,7 @@ from broquel.core.game import Game
 from broquel.core.messages import Words, msg
 from broquel.core.names import fold
 from broquel.core.schema import CATEGORY
+from broquel.exchange.native import check_items, items_in
 from broquel.exchange.report import Column, Fate, Finding, Reading, TableReading
 from broquel.exchange.sheets import words
 from broquel.exchange.sheets.guessing import Page, game_of
@@ -29,11 +31,13 @@ from broquel.exchange.sheets.slots import (
     slots_of,
 )
 from broquel.exchange.sheets.table import Table, column_name
-from broquel.exchange.sheets.values import read_cell
+from broquel.exchange.sheets.values import Value, read_cell
 from broquel.exchange.sheets.words import phrase
 from broquel.exchange.wishes import Wishes
 
 _EXAMPLES = 3
+_ADDS_DEX = re.compile(r"\+.*\bde[sx]", re.IGNORECASE)
+_KINDS = frozenset(("weapons", "armas", "armor", "armour", "armaduras", "armadura", "shields"))
 
 
 def read_tables(tables: Sequence[Table], name: str, wishes: Wishes) -> Reading:
@@ -41,12 +45,14 @@ def read_tables(tables: Sequence[Table], name: str, wishes: Wishes) -> Reading:
     game = game_of([p for p in pages if not p.table.hidden], wishes.system, wishes.likely)
     sheets = [_Sheet(page, game, wishes) for page in pages]
     total, done = sum(len(s.page.table.rows) for s in sheets), 0
+    items = 0
     gear: list[Record] = []
     characters: list[Record] = []
     for each in sorted(sheets, key=lambda each: each.holds == CHARACTERS):
         stock = {(item[CATEGORY], fold(sheet.NAME.of(item))): item for item in gear}
         for record in each.records(stock):
             (characters if each.holds == CHARACTERS else gear).append(record)
+            check_items(items := items + items_in(record))
             wishes.progress(done := done + 1, total)
     report = [finding for each in sheets for finding in each.findings]
     if not gear and not characters and not any(f.fate == "unread" for f in report):
@@ -58,6 +64,16 @@ def read_tables(tables: Sequence[Table], name: str, wishes: Wishes) -> Reading:
     accounts = tuple(each.account for each in sheets)
     is_open = all(column.target != GAME.key for each in accounts for column in each.columns)
     return Reading(campaign, tuple(report), msg("Spreadsheet"), accounts, is_open)
+
+
+def _usual(target: str, cells: Sequence[str]) -> dict[str, object]:
+    """Where some armour says "+ Dex", a bare number adds none."""
+    return {"max_dex": 0} if target == "base" and any(map(_ADDS_DEX.search, cells)) else {}
+
+
+def _is_kind(name: str) -> bool:
+    """Whether it is like "Martial weapons" or "Heavy armour", which head parts of a list."""
+    return not _KINDS.isdisjoint(phrase(name))
 
 
 class _Sheet:
@@ -120,7 +136,7 @@ class _Sheet:
                 if target not in (AS_TEXT, LEFT_OUT) and not slots.get(target):
                     target = Matcher(slots).match(header, cells)
                 if target not in (LEFT_OUT, CATEGORY):
-                    found.append(Source(position, header, slots.get(target)))
+                    found.append(Source(position, header, slots.get(target), _usual(target, cells)))
             self._sources[holds] = found
         return self._sources[holds]
 
@@ -129,25 +145,48 @@ class _Sheet:
             return
         self._note_guesses()
         table, named = self.page.table, self._targets.index(sheet.NAME.key)
+        held: tuple[Row, str] | None = None
         for number in range(self.page.top + 1, len(table.rows)):
             cells = [*table.rows[number], *[""] * (len(self._targets) - len(table.rows[number]))]
             name = " ".join((cells[named] if self._verbatim else plain(cells[named])).split())
+            if held and not name and self._adds_items(cells):
+                held[0].go_on(number)
+                self._fill(*held, cells)
+                continue
+            if held:
+                yield from self._finished(*held, gear)
+                held = None
             if self._is_no_record(number, cells, name):
                 continue
             try:
-                holds = self._kind(number, cells, name)
+                kind = self._kind(number, cells, name)
             except BadInput as error:
                 whole = msg("The whole row")
                 self.findings.append(Finding("unread", name, whole, error.cause, error.place))
                 continue
-            row = Row(table, number, name[:MAX_NAME], self._verbatim)
-            for source in self._sources_for(holds):
-                if cells[source.position]:
-                    row.take(source, cells[source.position])
-            record = row.record(self._game, "" if holds == CHARACTERS else holds, gear)
-            self.findings += row.findings
-            if record:
-                yield record
+            held = Row(table, number, name[:MAX_NAME], self._verbatim), str(kind.value)
+            held[0].imply(kind.besides)
+            self._fill(*held, cells)
+        if held:
+            yield from self._finished(*held, gear)
+
+    def _fill(self, row: Row, holds: str, cells: list[str]) -> None:
+        for source in self._sources_for(holds):
+            if cells[source.position]:
+                row.take(source, cells[source.position])
+
+    def _finished(self, row: Row, holds: str, gear: GearList) -> Iterator[Record]:
+        record = row.record(self._game, "" if holds == CHARACTERS else holds, gear)
+        self.findings += row.findings
+        if record:
+            yield record
+
+    def _adds_items(self, cells: list[str]) -> bool:
+        """Whether the row has items and nothing else, as under a name merged over several rows."""
+        if self.holds != CHARACTERS or self._overflows(cells):
+            return False
+        slots = [s.slot for s in self._sources_for(CHARACTERS) if cells[s.position]]
+        return bool(slots) and all(slot and slot.items for slot in slots)
 
     def _note_guesses(self) -> None:
         for position, (key, (header, _)) in enumerate(self.page.columns.items()):
@@ -158,6 +197,11 @@ class _Sheet:
                 self._notice(
                     "rules", msg("“{header}” is taken to be in feet", header=header), place
                 )
+            elif target.endswith(f"/{words.MODIFIER}"):
+                cause = msg(
+                    "“{header}” is taken to be a modifier, and given a score", header=header
+                )
+                self._notice("rules", cause, place)
             elif target.endswith(BY_HEADER):
                 self._notice(
                     "rules", msg("“{header}” is taken to be a skill", header=header), place
@@ -172,6 +216,7 @@ class _Sheet:
         is_wide = sum(target not in (AS_TEXT, LEFT_OUT) for target in self._targets) > 2
         is_apart = self.holds == CHARACTERS or not any(table.rows[number - 1])
         is_heading = len(filled) == 1 and (filled[0].startswith("# ") or (is_wide and is_apart))
+        is_heading |= len(filled) == 1 and len(cells) > 2 and _is_kind(name)
         if is_heading or (not self._verbatim and phrase(filled[0]) in words.TOTALS):
             left = msg(
                 "“{text}” is taken for a heading or a total, and left out", text=filled[0][:60]
@@ -180,7 +225,7 @@ class _Sheet:
             return True
         return False
 
-    def _kind(self, number: int, cells: list[str], name: str) -> str:
+    def _kind(self, number: int, cells: list[str], name: str) -> Value:
         """What the row is. Raises `BadInput` for one that can be nothing."""
         table = self.page.table
         if not name:
@@ -190,13 +235,15 @@ class _Sheet:
             cause = msg("it has more cells than the header: put quotes round text with a separator")
             raise BadInput(cause, *table.place(number))
         if CATEGORY not in self._targets:
+            if self.holds == sheet.ARMOUR and phrase(name) in words.OPTIONS[sheet.SHIELDS]:
+                return Value(sheet.SHIELDS)
             if self.holds == GEAR:
                 raise BadInput(msg("no column says what kind of item it is"), *table.place(number))
-            return self.holds
+            return Value(self.holds)
         position = self._targets.index(CATEGORY)
         slot = slots_of(self._game, GEAR).own[CATEGORY]
         try:
-            return str(read_cell(slot, cells[position]).value)
+            return read_cell(slot, cells[position])
         except BadInput as error:
             raise BadInput(error.cause, *table.place(number, position)) from None
 

@@ -14,13 +14,18 @@ from broquel.core.items import carried
 from broquel.core.messages import Words, msg, render
 from broquel.core.names import fold
 from broquel.core.schema import CATEGORY
+from broquel.exchange.fifth import rows as fifth
 from broquel.exchange.report import Fate, Finding
 from broquel.exchange.sheets import words
+from broquel.exchange.sheets.implied import complete_weapon
 from broquel.exchange.sheets.listings import read_items
 from broquel.exchange.sheets.markup import plain
 from broquel.exchange.sheets.slots import GAME, Slot
 from broquel.exchange.sheets.table import Table, column_name
 from broquel.exchange.sheets.values import Value, read_cell
+from broquel.exchange.sheets.words import phrase
+
+_PROPERTIES = (("properties",), *words.HEADERS["properties"])
 
 Values = dict[str, Any]
 GearList = Mapping[tuple[str, str], Record]
@@ -34,6 +39,8 @@ class Source(Struct, frozen=True):
     header: str
     slot: Slot | None
     """None keeps its cells as text."""
+    if_bare: Values = {}
+    """What a cell that is only a number says of other fields."""
 
     @property
     def title(self) -> Words:
@@ -45,13 +52,23 @@ class Row:
 
     def __init__(self, table: Table, number: int, name: str, verbatim: bool) -> None:
         self._table, self._number, self._name, self._verbatim = table, number, name, verbatim
+        self._first = number
         self.findings: list[Finding] = []
         self._values: Values = {}
-        self._entries: dict[tuple[str, int], Values] = {}
-        self._listed: list[tuple[Source, str, Sequence[Record]]] = []
+        self._entries: dict[tuple[str, int, int], Values] = {}
+        self._listed: list[tuple[Source, Values, str, Sequence[Record]]] = []
         self._besides: list[tuple[Values, Values]] = []
         self._notes: list[str] = []
         self._attacks: set[tuple[str, str]] = set()
+        self._properties: list[str] = []
+
+    def go_on(self, number: int) -> None:
+        """The cells that follow are from a row with no name, which adds items to this one."""
+        self._number = number
+
+    def imply(self, values: Values) -> None:
+        """They count unless they have columns of their own."""
+        self._besides.append((self._values, values))
 
     def take(self, source: Source, cell: str) -> None:
         slot = source.slot
@@ -59,6 +76,8 @@ class Row:
         is_literal = self._verbatim and slot and isinstance(slot.field, Text)
         if not text or (not is_literal and len(text) < 8 and fold(text) in words.NOTHING):
             return
+        if not self._verbatim and phrase(source.header) in _PROPERTIES:
+            self._properties.append(text)
         if slot is None:
             self._keep(source, text, "text")
             return
@@ -75,7 +94,7 @@ class Row:
     def _fill(self, source: Source, slot: Slot, text: str) -> Value:
         if slot.is_whole_item:
             read = read_items(slot, text)
-            self._listed.append((source, text, read.value))
+            self._listed.append((source, self._entry(slot), text, read.value))
             return read
         read = read_cell(slot, text, source.header)
         if slot.field is GAME:
@@ -83,12 +102,12 @@ class Row:
         holder = self._entry(slot) if slot.items else self._values
         if read.value is not None:
             holder[slot.field.key] = _joined(slot, holder.get(slot.field.key), read.value)
-        if read.besides:
-            self._besides.append((holder, read.besides))
+        if besides := source.if_bare if source.if_bare and text.isdecimal() else read.besides:
+            self._besides.append((holder, besides))
         return read
 
     def _entry(self, slot: Slot) -> Values:
-        return self._entries.setdefault((slot.items, slot.entry), {})
+        return self._entries.setdefault((slot.items, self._number, slot.entry), {})
 
     def _tell(self, fate: Fate, source: Source, detail: Words = "") -> None:
         self.findings.append(Finding(fate, self._name, source.title, detail))
@@ -106,22 +125,34 @@ class Row:
         values = self._values
         for holder, besides in self._besides:
             for key, value in besides.items():
-                holder.setdefault(key, value)
+                is_merged = key == sheet.OVERRIDES.key
+                holder[key] = value | holder.get(key, {}) if is_merged else holder.get(key, value)
         values |= {CATEGORY: category} if category else self._items(game, gear)
+        if not self._verbatim:
+            values = self._completed(game, values)
         if self._notes:
             parts = filter(None, (sheet.NOTES.of(values), "\n".join(self._notes)))
             values[sheet.NOTES.key] = "\n\n".join(parts)
         try:
             return read_record(game, "gear" if category else "characters", values)
         except BadInput as error:
-            place = (*self._table.place(self._number), *error.place)
+            place = (*self._table.place(self._first), *error.place)
             lost = Finding("unread", self._name, msg("The whole row"), error.cause, place)
             self.findings = [f for f in self.findings if f.fate == "unread"] + [lost]
             return None
 
+    def _completed(self, game: Game, values: Values) -> Values:
+        is_weapon = values.get(CATEGORY) == sheet.WEAPONS
+        is_fifth = "to_hit" in game.schema.gear(sheet.WEAPONS).by_key
+        for text in self._properties if is_weapon and is_fifth else ():
+            values = fifth.implied_by_properties(values, text) | values
+        for weapon in [values] if is_weapon else values.get(sheet.WEAPONS, ()):
+            complete_weapon(game, weapon, values)
+        return dict(fifth.with_computed_saves(fifth.with_proficiency(values)))
+
     def _items(self, game: Game, gear: GearList) -> dict[str, list[Values]]:
         further = [pair for listed in self._listed for pair in self._unpacked(*listed, gear)]
-        numbered = [(key, item) for (key, _), item in sorted(self._entries.items()) if item]
+        numbered = [(key, item) for (key, *_), item in sorted(self._entries.items()) if item]
         lists: dict[str, list[Values]] = {}
         for key, item in (*numbered, *further):
             item.setdefault(sheet.NAME.key, render(game.schema.lists[key].one or key))
@@ -130,11 +161,11 @@ class Row:
         return lists
 
     def _unpacked(
-        self, source: Source, text: str, found: Sequence[Record], gear: GearList
+        self, source: Source, entry: Values, text: str, found: Sequence[Record], gear: GearList
     ) -> list[tuple[str, Values]]:
         """Merge a cell's first item with the columns of its number, and return the others."""
         assert source.slot
-        key, entry = source.slot.items, self._entry(source.slot)
+        key = source.slot.items
         is_sifted = not entry and not self._verbatim
         own = [item for item in found if not is_sifted or self._is_wanted(key, item, gear)]
         if len(own) < len(found) and f"{render(source.title)}: {text}" not in self._notes:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct, json
 
 from broquel.core import sheet
-from broquel.core.fields import Choice, Field, Numbers, Option, Records, Shape, Text
+from broquel.core.fields import Choice, Choices, Field, Numbers, Option, Records, Shape, Text
 from broquel.core.game import Game
 from broquel.core.languages import LANGUAGES, in_language
 from broquel.core.messages import Message, Words, msg, render
@@ -30,6 +30,7 @@ LENGTHS = frozenset(
     (sheet.SPEED.key, sheet.RANGE.key, "reach", sheet.BURST.key, sheet.CONE.key, sheet.LINE.key)
 )
 _IN_UNITS = {words.FEET: msg("{field}, in feet"), words.METRES: msg("{field}, in metres")}
+SAVES = "saves"
 _CLEARER = {CATEGORY: msg("Category"), "kind": msg("Attack type"), "type": msg("Damage type")}
 """For fields whose own labels are too alike to head columns."""
 
@@ -130,8 +131,13 @@ class Slots:
         yield _CLEARER.get(field.key, field.label), "", ""
         if isinstance(field, Numbers):
             yield from ((option.label, option.key, "") for option in field.options)
+            for option in field.options if field.each else ():
+                yield msg("{field}, as a modifier", field=option.label), option.key, words.MODIFIER
             if field.open and not field.hidden:
                 yield msg("{field}: one named by the header", field=field.label), BY_HEADER, ""
+        elif isinstance(field, Choices) and field.key == SAVES:
+            for option in field.options:
+                yield msg("{field}, its save", field=option.label), option.key, ""
         elif field.key in LENGTHS and self.game.space == "grid":
             for unit, label in _IN_UNITS.items():
                 yield Message(label.key, {"field": field.label}), "", unit
@@ -177,7 +183,7 @@ def _by_header(slots: list[Slot]) -> dict[Phrase, list[Slot]]:
     """For each header, what it may mean. Closed choices come first: their cells settle it."""
     found: dict[Phrase, list[Slot]] = {}
     for slot in sorted(slots, key=lambda s: not isinstance(s.field, Choice) or s.field.open):
-        if not slot.unit and slot.field.key != sheet.ID.key:
+        if slot.unit in ("", words.MODIFIER) and slot.field.key != sheet.ID.key:
             for name in _names(slot):
                 found.setdefault(name, []).append(slot)
     return found
@@ -187,10 +193,12 @@ def _names(slot: Slot) -> set[Phrase]:
     field = slot.field
     labels = spellings(field.key, field.label, _CLEARER.get(field.key))
     names = {*words.HEADERS.get(field.key, ()), *labels}
-    if not slot.option or not isinstance(field, Numbers):
+    if not slot.option or not isinstance(field, Numbers | Choices):
         return names
-    if slot.option == BY_HEADER:
+    if isinstance(field, Numbers) and slot.option == BY_HEADER:
         return {phrase(name) for alike in field.usual for name in alike}
     option = next(option for option in field.options if option.key == slot.option)
     own = {*_option_names(option.key, option.aliases), *spellings(option.key, option.label)}
-    return own | {both for a in names for b in own for both in (a + b, b + a)}
+    qualifiers = words.MODIFIERS if slot.unit else words.SAVES if field.key == SAVES else ()
+    paired = {both for a in qualifiers or names for b in own for both in (a + b, b + a)}
+    return paired if qualifiers else own | paired

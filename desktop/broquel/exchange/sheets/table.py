@@ -8,9 +8,12 @@ from msgspec import Struct
 from broquel.core.errors import BadInput
 from broquel.core.messages import Message, Words, msg
 
-MAX_ROWS = 100_000
+MAX_SHEETS = 200
+MAX_ROWS = 50_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 10_000_000
+MAX_FILLED = 1_500_000
+MAX_CELLS_TEXT = 50_000_000
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f]")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -50,6 +53,36 @@ def check_size(rows: int, columns: int) -> None:
         raise BadInput(msg("it has more than {n} columns", n=MAX_COLUMNS))
     if rows * columns > MAX_CELLS:
         raise BadInput(msg("it has more than {n} cells", n=MAX_CELLS))
+
+
+class Allowance:
+    """Counts what all the sheets of a file hold, and refuses it once that passes a limit."""
+
+    def __init__(self) -> None:
+        self._sheets = self._rows = self._area = self._filled = self._text = 0
+
+    def add_sheet(self) -> None:
+        self._sheets += 1
+        if self._sheets > MAX_SHEETS:
+            raise BadInput(msg("it has more than {n} sheets", n=MAX_SHEETS))
+
+    def add_row(self, row: list[str]) -> list[str]:
+        self.add(rows=1, area=len(row), filled=len(row) - row.count(""), text=sum(map(len, row)))
+        return row
+
+    def add(self, rows: int = 0, area: int = 0, filled: int = 0, text: int = 0) -> None:
+        self._rows += rows
+        self._area += area
+        self._filled += filled
+        self._text += text
+        if self._rows > MAX_ROWS:
+            raise BadInput(msg("it has more than {n} rows", n=MAX_ROWS))
+        if self._area > MAX_CELLS:
+            raise BadInput(msg("it has more than {n} cells", n=MAX_CELLS))
+        if self._filled > MAX_FILLED:
+            raise BadInput(msg("it has more than {n} cells that are not empty", n=MAX_FILLED))
+        if self._text > MAX_CELLS_TEXT:
+            raise BadInput(msg("it is longer than {n} characters", n=MAX_CELLS_TEXT))
 
 
 def defused(text: str) -> str:

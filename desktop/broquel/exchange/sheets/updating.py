@@ -7,8 +7,8 @@ from broquel.core import sheet
 from broquel.core.fields import Record
 from broquel.core.names import fold
 from broquel.exchange.report import Column, TableReading
-from broquel.exchange.sheets.slots import BY_HEADER
-from broquel.exchange.sheets.words import FEET, METRES
+from broquel.exchange.sheets.slots import BY_HEADER, SAVES
+from broquel.exchange.sheets.words import FEET, METRES, MODIFIER
 
 Path = tuple[str, ...]
 
@@ -19,7 +19,9 @@ def filled(tables: Iterable[TableReading]) -> frozenset[Path]:
 
 
 def _path(column: Column) -> Path:
-    parts = [part for part in column.target.split("/") if part not in (FEET, METRES)]
+    parts = [part for part in column.target.split("/") if part not in (FEET, METRES, MODIFIER)]
+    if parts[0] == SAVES:
+        return (SAVES,)
     if len(parts) == 2 and parts[1].isdecimal():  # A whole item may be only its name.
         parts.append(sheet.NAME.key)
     named = (str(column.header) if p == BY_HEADER else p for p in parts if not p.isdecimal())

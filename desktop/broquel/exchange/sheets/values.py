@@ -15,6 +15,7 @@ from broquel.core.fields import (
     Field,
     Flag,
     Numbers,
+    Option,
     OptionalWhole,
     Rating,
     Records,
@@ -26,9 +27,11 @@ from broquel.core.fields import (
 )
 from broquel.core.messages import msg
 from broquel.core.names import fold
+from broquel.core.schema import CATEGORY
 from broquel.exchange.fifth.defences import read_defences
+from broquel.exchange.fifth.rows import save_key, score_for
 from broquel.exchange.sheets import numbers, words
-from broquel.exchange.sheets.slots import BY_HEADER, LENGTHS, Slot, option_named
+from broquel.exchange.sheets.slots import BY_HEADER, LENGTHS, SAVES, Slot, option_named
 from broquel.exchange.sheets.words import phrase
 from broquel.exchange.strict_json import looks_like_json, parse_json
 from broquel.systems.hit_points import HP, HP_DICE
@@ -38,6 +41,8 @@ _NAMED_NUMBER = re.compile(
     r"([^\W\d_][^,;\n:=_+0-9−–—]{0,80}?)[ :=_]*([+−–-]?[0-9]+(?:[.,][0-9]+)?\b|[-–—](?!\w))"
 )
 _STATED_HP = re.compile(r"\(?\b([0-9]{1,7}) ?(?:hp|pvs?|pg)\b\)?", re.IGNORECASE)
+_LEFT_OF_FULL = re.compile(r"([0-9]{1,7}) ?/ ?([0-9]{1,7})")
+_SIGNED = re.compile(r"(.*?)[\s:]*([+−–-] ?[0-9]{1,3})")
 _TYPE = "type"
 
 
@@ -61,7 +66,13 @@ def read_cell(slot: Slot, cell: str, header: str = "") -> Value:
     if isinstance(field, Numbers) and slot.option:
         value, rest = numbers.whole_number(cell)
         name = header if slot.option == BY_HEADER else slot.option
-        return Value(field.read({name: value}), bool(rest))
+        return Value(field.read({name: score_for(value) if slot.unit else value}), bool(rest))
+    if slot.option:
+        return _one_save(slot.option, cell)
+    if field.key == sheet.SIDE.key and phrase(header) in words.PLAYERS:
+        # Under "Player" stands a player's name, or a yes or no.
+        is_ours = fold(cell) in words.NO or option_named(sheet.SIDE.options, cell) == sheet.ENEMY
+        return Value(sheet.ENEMY if is_ours else sheet.PLAYER, not is_ours)
     if isinstance(field, Text):
         return Value(field.read(cell))
     if looks_like_json(cell):
@@ -86,15 +97,18 @@ def _whole(field: Field[Any], cell: str, slot: Slot) -> Value:
     if field.key == HP.key and re.match(r"[0-9]* ?[dD][0-9]", cell):
         rolled = _hit_dice(cell)
         return Value(rolled.besides.get(HP.key), True, {HP_DICE.key: rolled.value})
-    if first.isalpha() and _names_field(field, first):
+    both = _LEFT_OF_FULL.fullmatch(cell) if field.key == HP.key else None
+    if both and int(both[1]) <= int(both[2]):
+        return Value(field.read(int(both[2])), both[1] != both[2])
+    if first.isalpha() and is_named(field, first):
         cell = cell[len(first) :].lstrip(" :")
     value, rest = numbers.whole_number(cell)
-    if not rest or _names_field(field, rest):
+    if not rest or is_named(field, rest):
         return Value(field.read(value))
     return _with_aside(field.read(value), field, rest, slot.shape)
 
 
-def _names_field(field: Field[Any], text: str) -> bool:
+def is_named(field: Field[Any], text: str) -> bool:
     return phrase(text) in (phrase(field.key), *words.HEADERS.get(field.key, ()))
 
 
@@ -135,19 +149,50 @@ def _flag(_: Flag, cell: str, __: Slot) -> Value:
 
 
 def _choice(field: Choice, cell: str, _: Slot) -> Value:
-    return Value(field.read(option_named(field.options, cell) or cell))
+    if key := option_named(field.options, cell):
+        return Value(field.read(key))
+    if field.key not in (CATEGORY, sheet.KIND.key):
+        return Value(field.read(cell))
+    # "Martial ranged weapon" and "Armadura leve" say more than the field holds.
+    key, kind = _option_in(field.options, cell), _option_in(sheet.KIND.options, cell)
+    is_weapon = field.key == CATEGORY and kind and key in (None, sheet.WEAPONS)
+    if is_weapon:
+        return Value(sheet.WEAPONS, True, {sheet.KIND.key: kind})
+    return Value(field.read(key or cell), True)
+
+
+def _option_in(options: tuple[Option, ...], cell: str) -> str | None:
+    """The one option that some of the cell's words spell, if only one is spelt."""
+    said = phrase(cell[:80])
+    runs = (" ".join(said[n : n + size]) for size in (1, 2, 3) for n in range(len(said)))
+    found = {option_named(options, run) for run in runs} - {None}
+    return found.pop() if len(found) == 1 else None
 
 
 def _choices(field: Choices, cell: str, _: Slot) -> Value:
     if field.open:
         return Value(field.read(pieces(cell)))
-    found = [option_named(field.options, re.sub(r"\s*[+-][0-9]+$", "", p)) for p in pieces(cell)]
+    listed = [(piece, _SIGNED.fullmatch(piece[:80])) for piece in pieces(cell)]
+    found = [option_named(field.options, bonus[1] if bonus else piece) for piece, bonus in listed]
     if not any(found):
         raise expected(
             msg("one of {options}", options=", ".join(o.key for o in field.options)), cell
         )
-    has_more = not all(found) or any(letter.isdigit() for letter in cell)
-    return Value(field.read([key for key in found if key]), has_more)
+    typed = {
+        save_key(key): numbers.whole_number(bonus[2])[0]
+        for key, (_, bonus) in zip(found, listed, strict=True)
+        if key and bonus and field.key == SAVES
+    }
+    chosen = field.read([key for key in found if key])
+    return Value(chosen, not all(found), {sheet.OVERRIDES.key: typed} if typed else {})
+
+
+def _one_save(ability: str, cell: str) -> Value:
+    """Its bonus, or whether it is proficient."""
+    if not cell.isdecimal() and fold(cell) in words.YES | words.NO:
+        return Value([ability] if fold(cell) in words.YES else None)
+    bonus, rest = numbers.whole_number(cell)
+    return Value([ability], bool(rest), {sheet.OVERRIDES.key: {save_key(ability): bonus}})
 
 
 def _named_numbers(field: Numbers, cell: str, _: Slot) -> Value:

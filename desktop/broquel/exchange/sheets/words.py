@@ -26,6 +26,7 @@ def _phrases(listed: str) -> tuple[Phrase, ...]:
     return tuple(map(phrase, listed.split(",")))
 
 
+_PLAYERS = "player, player name, jogador, xogador, jugador"
 _HEADERS = {
     "system": "game, rules, jogo, xogo, juego, sistema",
     "name": "nome, nombre, character, personagem, personaxe, personaje, npc, pnj, pdm, pnx, "
@@ -33,7 +34,7 @@ _HEADERS = {
     "nome personagem, nome personaxe, nombre personaje, monster name, creature name, npc name, "
     "item name, nome item, full name, nome completo",
     "category": "categoria, item type, tipo item, tipo obxecto, tipo objeto, type, tipo",
-    "side": "lado, bando, jogado por, xogado por, pc npc, pj pnj, type, tipo",
+    "side": "lado, bando, jogado por, xogado por, pc npc, pj pnj, px dx, type, tipo, " + _PLAYERS,
     "tags": "tag, etiquetas, etiqueta, marcadores",
     "notes": "note, notas, nota, description, descricao, descricion, descripcion, desc, obs, "
     "observacoes, observacions, observaciones, comments, comentarios, anotacoes",
@@ -46,7 +47,7 @@ _HEADERS = {
     "competencia, bonificador competencia, bonus competencia",
     "challenge": "cr, nd, vd, desafio, nivel desafio, valor desafio",
     "creature": "type, tipo, creature type, tipo criatura, race, raca, raza, species, especie",
-    "size": "tamanho, tamano, porte",
+    "size": "tam, tamanho, tamano, porte",
     "speed": "spd, speeds, move, movement, walk, deslocamento, desl, velocidade, velocidad, "
     "movimento, movemento, movimiento, desprazamento, desplazamiento",
     "attributes": "abilities, ability scores, stats, atributos, caracteristicas, attribute, attr",
@@ -72,7 +73,8 @@ _HEADERS = {
     "damage": "dmg, damage dice, dano, danos, dados dano",
     "type": "tipo, damage type, dmg type, tipo dano",
     "to_hit": "hit, bonus, attack, atk, attack bonus, hit bonus, acerto, para atingir, ataque, "
-    "bonus ataque, bonificador, bonificador ataque, para acertar, al ataque",
+    "bonus ataque, bonificador, bonificador ataque, para acertar, al ataque, bonif ataque, bonif, "
+    "bono ataque, atk bonus, attack mod, attack modifier, atk mod, hit mod, mod ataque",
     "skill": "pericia, habilidade, habilidad",
     "ability": "atributo, caracteristica, habilidade",
     "range": "alcance, distancia, rango",
@@ -114,13 +116,14 @@ _OPTIONS = {
     "magic": "magical, spell, magia, maxia, magico, maxico",
     "weapons": "weapon, arma, armas",
     "shields": "shield, escudo, escudos",
-    "armour": "armor, armadura, armaduras, light armor, medium armor, heavy armor",
+    "armour": "armor, armadura, armaduras",
     "effects": "effect, spell, jutsu, efeito, efecto, feitico, feitizo, hechizo",
     "traits": "trait, traco, trazo, rasgo",
 }
 HEADERS = {key: _phrases(listed) for key, listed in _HEADERS.items()}
 OPTIONS = {key: _phrases(listed) for key, listed in _OPTIONS.items()}
 
+PLAYERS = _phrases(_PLAYERS)
 VAGUE = _phrases("type, tipo, kind, class, classe, clase, bonus, skill, pericia, habilidade, id")
 """These mean a field of an item only beside that item's other columns."""
 NO_SKILLS = frozenset(
@@ -133,6 +136,9 @@ NO_SKILLS = frozenset(
     )
 )
 """A column of numbers whose header starts so is no skill."""
+MODIFIERS = _phrases("mod, modifier, modificador, bonus")
+SAVES = _phrases("save, saving throw, salv, salvaguarda, salvacion, tr")
+"""With an ability's name, these head its modifier and its save."""
 QUALIFIERS = frozenset(
     ("mod", "modifier", "modificador", "save", "space", "current", "atual", "actual", "temp")
 )
@@ -144,6 +150,8 @@ NOTHING = frozenset(
 YES = frozenset(("true", "yes", "y", "x", "1", "sim", "si", "s", "verdadeiro", "verdadero", "✓"))
 NO = frozenset(("false", "no", "n", "0", "nao", "non", "falso"))
 
+MODIFIER = "mod"
+"""In place of a unit: the cells are modifiers, and no scores."""
 FEET, METRES, CELLS = "ft", "m", "cells"
 _UNITS = {
     FEET: "ft, feet, foot, pes, pe, pies",

@@ -1,50 +1,59 @@
-"""XLSX, XLS and ODS workbooks, through calamine."""
+"""XLSX, XLS and ODS workbooks, as tables of text."""
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, time, timedelta
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from broquel.core.errors import BadInput, at
+from broquel.core.errors import BadInput
 from broquel.core.messages import msg
 from broquel.exchange.decoding import tidy
 from broquel.exchange.sheets.archives import DAMAGED, survey
-from broquel.exchange.sheets.table import Table, check_size, cleaned
+from broquel.exchange.sheets.table import Allowance, Table, cleaned
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_LOCKED = msg("it has a password: save a copy without one")
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+"""An XLSX file with a password is wrapped in the container of an XLS file."""
 
 
 def read_workbook(content: bytes) -> list[Table]:
-    faults = survey(content) if content.startswith(b"PK") else {}
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            return [
-                Table(
-                    sheet.name,
-                    _rows(book, sheet.name, faults.get(sheet.name, {})),
-                    hidden=sheet.visible != SheetVisibleEnum.Visible,
-                )
-                for sheet in book.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet
-            ]
+        return list(_zipped(content) if content.startswith(b"PK") else _old(content))
     except PasswordError:
-        raise BadInput(msg("it has a password: save a copy without one")) from None
+        raise BadInput(_LOCKED) from None
     except (BadInput, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in calamine is no Exception, and has no public class.
-        raise BadInput(DAMAGED) from error
+        is_locked = _ENCRYPTED in content or "encrypted" in str(error)
+        raise BadInput(_LOCKED if is_locked else DAMAGED) from error
+
+
+def _old(content: bytes) -> Iterator[Table]:
+    from broquel.exchange.sheets.old_excel import sheets_of
+
+    allowance = Allowance()
+    for name, rows, is_hidden in sheets_of(content):
+        allowance.add_sheet()
+        yield Table(name, _rows(rows, {}, allowance), is_hidden)
+
+
+def _zipped(content: bytes) -> Iterator[Table]:
+    faults, allowance = survey(content), Allowance()
+    with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+        for sheet in book.sheets_metadata:
+            if sheet.typ == SheetTypeEnum.WorkSheet:
+                values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                rows = _rows(values, faults.get(sheet.name, {}), allowance)
+                yield Table(sheet.name, rows, sheet.visible != SheetVisibleEnum.Visible)
 
 
 def _rows(
-    book: CalamineWorkbook, name: str, faults: Mapping[tuple[int, int], str]
+    values: Iterable[Sequence[object]], faults: Mapping[tuple[int, int], str], allowance: Allowance
 ) -> list[list[str]]:
-    sheet = book.get_sheet_by_name(name)
-    last_row, last_column = sheet.end or (0, 0)
-    with at(msg("sheet “{name}”", name=name)):
-        check_size(last_row + 1, last_column + 1)
-    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    rows = [allowance.add_row(list(map(_text, row))) for row in values]
     for (row, column), shown in faults.items():
         rows += ([] for _ in range(row + 1 - len(rows)))
         rows[row] += [""] * (column + 1 - len(rows[row]))
