@@ -1,0 +1,39 @@
+"""The guide's page of limits gives the program's own figures."""
+
+from pkgutil import resolve_name
+
+from broquel_resources import guide_folder
+
+LIMITS = """
+exchange.reading:MAX_BYTES exchange.native:MAX_RECORDS exchange.native:MAX_ITEMS
+exchange.strict_json:MAX_VALUES exchange.strict_json:MAX_DEPTH exchange.strict_json:MAX_DIGITS
+exchange.saved_fights:MAX_FIGHTS core.encounter:MAX_SCRIPT exchange.pictures:MAX_MEGAPIXELS_IN_ALL
+exchange.reading:MAX_PLAIN_TEXT
+exchange.fifth.formats:MAX_BLOCK_TEXT exchange.fifth.formats:MAX_LINES
+exchange.sheets.archives:MAX_UNPACKED exchange.sheets.archives:MAX_PARTS
+exchange.sheets.table:MAX_SHEETS exchange.sheets.table:MAX_ROWS exchange.sheets.table:MAX_CELLS
+exchange.sheets.table:MAX_FILLED exchange.sheets.table:MAX_CELLS_TEXT
+exchange.sheets.table:MAX_COLUMNS exchange.sheets.headers:HEADER_ROWS
+exchange.sheets.files:MAX_CELL_TEXT
+core.fields:MAX_NAME core.fields:MAX_TEXT core.fields:MAX_ENTRIES core.fields:MAX_NUMBER
+core.dice:MAX_LENGTH core.dice:MAX_DICE core.dice:MAX_BRACKETS core.dice:MAX_SPREAD
+core.dice:MAX_TOTAL
+ui.editors.pictures:MAX_PICTURE_MEGABYTES core.pictures:MAX_MEGAPIXELS
+core.board.grid:MAX_SIDE core.board.zones:MAX_ZONES core.board.files:MAX_LINKS
+core.fight.state:MAX_COMBATANTS core.fight.state:MAX_CONDITIONS ui.combat.afflicting:MOST_TURNS
+forecast.autoplay:MAX_ROUNDS ui.combat.roster:MOST_FOUND
+forecast.question:MAX_FIGHTS forecast.question:MAX_FORECAST_COMBATANTS forecast.balance:MAX_PROPOSED
+app.generator:MAX_GENERATED app.generator:MAX_SEED
+storage.search:MAX_WORDS ui.encounters.search:MAX_FOUND
+storage.journal:MAX_EDITS
+"""
+"""In the order of the page's rows."""
+IN_BYTES = ("MAX_BYTES", "MAX_UNPACKED")
+
+
+def test_each_figure_is_its_constant():
+    lines = (guide_folder() / "limits.md").read_text(encoding="utf-8").splitlines()
+    rows = [line.split("|") for line in lines if line.startswith("|")][2:]
+    for name, row in zip(LIMITS.split(), rows, strict=True):
+        stated = int(row[3].replace(",", "")) * (10**6 if name.endswith(IN_BYTES) else 1)
+        assert stated == resolve_name(f"broquel.{name}"), row
