@@ -1,6 +1,7 @@
 """One campaign of an open library: reading and editing its records."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import asdict, replace
@@ -113,7 +114,17 @@ class Desk:
             campaign = Campaign(head.name, head.system, head.rulings, fights=saved)
             campaign = replace(campaign, **{str(kind): found for kind, found in lists.items()})
             pictures = extras.get_pictures(db, picture_ids(campaign))
-        return with_present_names(replace(campaign, pictures=pictures))
+        encounters = tuple(map(self._openable, campaign.encounters))
+        return with_present_names(replace(campaign, pictures=pictures, encounters=encounters))
+
+    def _openable(self, record: Record) -> Record:
+        """A file is refused if it puts someone where a change of size has left no room."""
+        from broquel.app.encounters import openable
+
+        if any(encounter.AT.of(entry) is not None for entry in encounter.COMBATANTS.of(record)):
+            with suppress(BadInput):  # The encounter's page says what else is wrong with it.
+                return openable(self, record)
+        return record
 
 
 def _without(record: Record, characters: set[str]) -> Record:
