@@ -38,8 +38,7 @@ class Cell:
             words = f"{field.label} · {hint}" if hint and is_short else render(field.label)
             self.caption = _loose(label(words, "caption"))
             self.caption.setContentsMargins(0, 4, 0, 0)
-            # A caption may run on into the gap after it.
-            width = max(width, _small_width(words) - GAP)
+            width = max(width, _small_width(words))
         self.span = COLUMNS if is_block else _span(width)
         if hint and not is_block:
             set_tip(widget, hint)

@@ -21,6 +21,8 @@ from broquel.ui.kit.theme import font
 
 _ACROSS = 3
 _LONG_CAPTION = 12
+_LINE_CAPTION = 19
+"""A caption of more letters than this has a line to itself."""
 
 
 class ComputedPanel(QWidget):
@@ -57,13 +59,15 @@ class _Group(QWidget):
     def show_stats(self, stats: Sequence[Stat], overrides: Mapping[str, int]) -> None:
         self._stats = stats
         self._title.setText(render(stats[0].group))
-        is_wordy = max(len(render(stat.term.label)) for stat in stats) > _LONG_CAPTION
+        lengths = [len(render(stat.term.label)) for stat in stats]
+        is_wordy = max(lengths) > _LONG_CAPTION
         is_list = any(stat.detail for stat in stats)
         across = 1 if is_list else _ACROSS - is_wordy
-        plan = (across, [(stat.signed, len(stat.states)) for stat in stats])
+        spans = [across if length > _LINE_CAPTION else 1 for length in lengths]
+        plan = (across, spans, [(stat.signed, len(stat.states)) for stat in stats])
         if plan != self._plan:
             self._plan = plan
-            self._build(across)
+            self._build(across, spans)
         states = iter(self._states)
         for position, stat in enumerate(stats):
             shown = (stat, stat.key in overrides)
@@ -75,7 +79,7 @@ class _Group(QWidget):
             for term in stat.states:
                 next(states).set_term(stat, term)
 
-    def _build(self, across: int) -> None:
+    def _build(self, across: int, spans: Sequence[int]) -> None:
         clear(self._body)
         self._shown: dict[int, tuple[Stat, bool]] = {}
         self._buttons: list[StatButton] = []
@@ -84,11 +88,14 @@ class _Group(QWidget):
         grid = QGridLayout()
         grid.setSpacing(4)
         self._body.addLayout(grid)
-        for position, stat in enumerate(self._stats):
+        place = 0
+        for position, (stat, span) in enumerate(zip(self._stats, spans, strict=True)):
             number = StatButton(stat.term, partial(self._override, position), signed=stat.signed)
             number.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self._buttons.append(number)
-            grid.addWidget(number, *divmod(position, across))
+            place += -place % span
+            grid.addWidget(number, *divmod(place, across), 1, span)
+            place += span
             if across == 1:
                 self._details.append(label("", "caption", wrap=True))
                 self._details[-1].setIndent(4)

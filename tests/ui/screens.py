@@ -1,0 +1,235 @@
+"""A tour of every window on the samples, which reports what does not fit or has no name.
+
+`python -m tests.ui.screens pt 1.5 --pictures FOLDER` runs it in Portuguese at 150%, on a screen of
+1280×680 logical pixels, and saves a picture of each stop. Qt fixes the scale for a whole process.
+"""
+
+import argparse
+import json
+import os
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from PySide6.QtCore import QRect
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QPushButton, QScrollArea
+
+from broquel.app.preferences import change_preferences
+from broquel.app.samples import install_samples
+from broquel.app.workspace import Workspace
+from broquel.core.messages import tr
+from broquel.storage.problems import StorageError
+from broquel.ui.combat import commands
+from broquel.ui.editors.rows import RowButton
+from broquel.ui.forecast.runner import Runner
+from broquel.ui.kit.jobs import JobDialog
+from broquel.ui.kit.stat import StatButton
+from broquel.ui.launch import first_window
+from broquel.ui.main import page, window_commands
+from broquel.ui.printing.making import Making
+from broquel.ui.safety.opening import offer_way_forward
+from tests.soak import walk_fences as fences
+from tests.soak import walk_hands as hands
+from tests.soak.walk_texts import IMPORTS
+from tests.ui import driving as gm
+from tests.ui.fitting import misfits
+
+WIDTH, HEIGHT = 1280, 680
+_OF_THE_STAGE = (
+    "End the fight",
+    "Combatants' cards",
+    "Forecast",
+    "Odds table",
+    "View the step before",
+)
+_OF_THE_WINDOW = (
+    window_commands.add_campaign,
+    window_commands.show_backups,
+    window_commands.show_bin,
+    window_commands.import_files,
+    window_commands.export_campaign,
+    window_commands.print_reference,
+    window_commands.show_guide,
+    window_commands.show_about,
+)
+
+
+def _open_windows():
+    return {window for window in QApplication.topLevelWidgets() if window.isVisible()}
+
+
+def _is_busy():
+    return any(
+        isinstance(window, JobDialog) or any(m.is_busy for m in window.findChildren(Making))
+        for window in _open_windows()
+    )
+
+
+def _await_a_forecast(window):
+    """Its first, rough figures take the same room as its last."""
+    for runner in window.findChildren(Runner):
+        if runner.is_busy and runner.parent().window() is window and not runner.property("heard"):
+            runner.answered.connect(lambda _, runner=runner: runner.setProperty("heard", True))
+            gm.wait_until(lambda runner=runner: runner.property("heard"), 120)
+
+
+def _shown(root, kind):
+    return [widget for widget in root.findChildren(kind) if widget.isVisible()]
+
+
+class Tour:
+    def __init__(self, folder, pictures):
+        self.folder, self.pictures = folder, pictures
+        self.stops, self.problems, self.game = [], {}, "any"
+        self.window = first_window(folder / "tour.broquel")
+        self.window.setGeometry(QRect(0, 0, WIDTH, HEIGHT))
+
+    def look(self, name, window=None):
+        gm.settle()
+        window = window or self.window
+        self.stops.append(stop := f"{self.game} {name} {type(window).__name__}")
+        for problem in misfits(window):
+            self.problems.setdefault(problem, stop)
+        if self.pictures:
+            window.grab().save(str(self.pictures / f"{len(self.stops):03} {stop}.png"))
+
+    def visit(self, name, opener, *details):
+        """Look at whatever windows `opener` brings up, and close them."""
+        before = _open_windows()
+        opener(*details)
+        gm.settle()
+        gm.wait_until(lambda: not _is_busy(), 120)
+        for window in _open_windows() - before:
+            if not isinstance(window, QFileDialog):
+                self.look(name, window)
+            window.close()
+        gm.settle()
+
+    def dialogs(self):
+        window = self.window
+        for command in _OF_THE_WINDOW:
+            self.visit(command.__name__, command, window)
+        for number in (0, 4):
+            self.visit("paste", window_commands.take_in, window, [], IMPORTS[number])
+        self.visit("switcher", window._open_switcher)
+        (spoilt := self.folder / "spoilt.broquel").write_bytes(b"SQLite format 3\0" + bytes(300))
+        try:
+            Workspace(spoilt)
+        except StorageError as error:
+            self.visit("spoilt", offer_way_forward, window, error, print)
+        for command, _ in window.page.offers():
+            if command not in (page.NEW, page.DELETE):
+                self.visit(command.label.key, window.page.run, command)
+
+    def sheet(self, name):
+        """With one item of each list unfolded, down to its last option."""
+        self.look(name)
+        rows = {row.parent().owner: row for row in reversed(_shown(self.window, RowButton))}
+        for row in rows.values():
+            row.setChecked(True)
+        for more in gm.find_all(self.window, tr("More options"), QPushButton):
+            more.click()
+        gm.settle()
+        for area in _shown(self.window, QScrollArea):
+            bar = area.verticalScrollBar()
+            bar.setValue(bar.maximum() // 2)
+        self.look(f"{name} unfolded")
+
+    def sections(self):
+        window, desk = self.window, self.window.desk
+        fullest = max(desk.everything("characters"), key=lambda record: len(record))
+        window.show_record("characters", fullest["id"])
+        self.sheet("character")
+        self.visit("working", _shown(window, StatButton)[0].explain)
+        for kind in ("gear", "conditions", "templates"):
+            window.show_section(kind)
+            self.look(kind)
+            window.page.run(page.NEW)
+            if isinstance(menu := gm.top(), QMenu):
+                menu.actions()[0].trigger()
+                menu.close()
+            self.sheet(f"new {kind}")
+        window.show_record("campaign", desk.id)
+        self.look("rulings")
+        for record in sorted(desk.everything("encounters"), key=lambda each: "board" in each):
+            window.show_record("encounters", record["id"])
+            self.look("encounter")
+        _await_a_forecast(window)
+        self.tabs("encounter", window.page)
+
+    def tabs(self, name, root):
+        for bar in _shown(root, gm.QTabBar):
+            for number in (*range(1, bar.count()), 0):
+                bar.setCurrentIndex(number)
+                self.look(f"{name} tab {number}", root.window())
+
+    def fight(self):
+        gm.click(self.window, tr("Start the fight"))
+        dialog = hands.front()
+        combat = dialog.combat
+        self.look("start", dialog)
+        commands.run(combat, commands.NEXT)
+        self.look("turn", dialog)
+        for command in commands.EVERY:
+            name, cursor = command.label.key, dialog.live.history.cursor
+            if command.keys[:1] in (("Ctrl+W",), ("Ctrl+Z",)) or not commands.can_run(
+                combat, command
+            ):
+                continue
+            self.visit(name, commands.run, combat, command)
+            if combat.prompt or command.label.key in _OF_THE_STAGE:
+                _await_a_forecast(dialog)
+                self.look(name, dialog)
+            if command is commands.ATTACK:
+                hands.press("Shift+Return")
+                self.look("roll", dialog)
+            combat.view(None)
+            while dialog.live.history.cursor > cursor:
+                dialog.live.undo()
+        dialog.close()
+        self.window.show_section("fight")
+        self.look("fights")
+
+    def run(self, only):
+        self.look("welcome")
+        for id in install_samples(self.window.workspace):
+            self.window.show_campaign(id)
+            self.game = self.window.desk.game.key
+            if only not in (None, self.game):
+                continue
+            if self.game == (only or "d20"):
+                self.dialogs()
+            self.sections()
+            self.fight()
+        self.window.close()
+
+
+def main(language, scale, game, pictures):
+    pictures = pictures and pictures.resolve()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "HOME"):
+            os.environ[variable] = name
+        os.environ["QT_SCALE_FACTOR"] = scale
+        fences.fence(folder)
+        fences.load_the_dice(1)
+        application = fences.start_qt(round(WIDTH * float(scale)), round(HEIGHT * float(scale)))
+        change_preferences(language=language)
+        with fences.listen_for_faults() as faults:
+            tour = Tour(folder, pictures)
+            with closing(tour.window.workspace):
+                tour.run(game)
+        screen = application.primaryScreen()
+        problems = [f"{stop}: {problem}" for problem, stop in tour.problems.items()]
+        found = {"problems": problems + faults, "stops": tour.stops}
+        found["screen"] = [*screen.size().toTuple(), screen.devicePixelRatio()]
+        print(json.dumps(found, indent=1, ensure_ascii=False))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="screens")
+    parser.add_argument("language")
+    parser.add_argument("scale")
+    parser.add_argument("--game", help="only this one")
+    parser.add_argument("--pictures", type=Path)
+    main(**vars(parser.parse_args()))
