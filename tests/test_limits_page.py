@@ -13,8 +13,8 @@ exchange.fifth.formats:MAX_BLOCK_TEXT exchange.fifth.formats:MAX_LINES
 exchange.sheets.archives:MAX_UNPACKED exchange.sheets.archives:MAX_PARTS
 exchange.sheets.table:MAX_SHEETS exchange.sheets.table:MAX_ROWS exchange.sheets.table:MAX_CELLS
 exchange.sheets.table:MAX_FILLED exchange.sheets.table:MAX_CELLS_TEXT
-exchange.sheets.table:MAX_COLUMNS exchange.sheets.headers:HEADER_ROWS
-exchange.sheets.files:MAX_CELL_TEXT
+exchange.sheets.table:MAX_COLUMNS exchange.sheets.reader:MAX_BAD_CELLS
+exchange.sheets.headers:HEADER_ROWS exchange.sheets.files:MAX_CELL_TEXT
 core.fields:MAX_NAME core.fields:MAX_TEXT core.fields:MAX_ENTRIES core.fields:MAX_NUMBER
 core.dice:MAX_LENGTH core.dice:MAX_DICE core.dice:MAX_BRACKETS core.dice:MAX_SPREAD
 core.dice:MAX_TOTAL

@@ -13,7 +13,7 @@ from broquel.core.errors import BadInput
 from broquel.core.fight import state
 from broquel.exchange import native, pictures, reading, strict_json
 from broquel.exchange.fifth import formats
-from broquel.exchange.sheets import archives, table
+from broquel.exchange.sheets import archives, reader, table
 from tests.exchange.files import ods, png, saved, xls, xlsx
 
 HEADERS = ["Name", "AC", "HP"]
@@ -86,6 +86,12 @@ def test_the_sheets_of_a_workbook_share_its_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(table, "MAX_ROWS", 3)
     with pytest.raises(BadInput, match="more than 3 rows"):
         reading.read_file(saved(tmp_path, xlsx(A=[HEADERS] * 2, B=[HEADERS] * 2)))
+
+
+def test_a_sheet_of_bad_cells_is_given_up_and_the_first_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_BAD_CELLS", 3)
+    with pytest.raises(BadInput, match=r"row 2, column B.*more than 3 cells are bad"):
+        reading.read_file(saved(tmp_path, "Name,AC,HP\n" + "Orc,1x,1x\n" * 2), "d20", lenient=True)
 
 
 def test_the_pictures_of_a_file_share_a_limit(tmp_path, monkeypatch):

@@ -170,3 +170,8 @@ def ods_with_error():
 def test_a_formula_with_an_error_is_no_empty_cell(tmp_path, content):
     with pytest.raises(BadInput, match=r"row 2, column B.*formula with an error"):
         read_file(saved(tmp_path, content()))
+
+
+def test_a_total_added_to_an_exported_sheet_is_no_character(read):
+    people = read("Name,HP,AC,Broquel game", "Orc,9,13,d20", "Total,5,10,d20", "Total,14,23,")
+    assert [each["hp"] for each in people] == [9, 5]

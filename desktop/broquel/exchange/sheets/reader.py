@@ -35,6 +35,7 @@ from broquel.exchange.sheets.values import Value, read_cell
 from broquel.exchange.sheets.words import phrase
 from broquel.exchange.wishes import Wishes
 
+MAX_BAD_CELLS = 100_000
 _EXAMPLES = 3
 _ADDS_DEX = re.compile(r"\+.*\bde[sx]", re.IGNORECASE)
 _KINDS = frozenset(("weapons", "armas", "armor", "armour", "armaduras", "armadura", "shields"))
@@ -80,6 +81,7 @@ class _Sheet:
     def __init__(self, page: Page, game: Game, wishes: Wishes) -> None:
         self.page, self._game = page, game
         self.findings: list[Finding] = []
+        self._bad = 0
         self.holds = wishes.choices.get(Wishes.table_key(game.key, page.key), "")
         if self.holds not in (*contents(game), NOTHING):
             self.holds = NOTHING if page.table.hidden else page.guess(game)[0]
@@ -178,6 +180,13 @@ class _Sheet:
     def _finished(self, row: Row, holds: str, gear: GearList) -> Iterator[Record]:
         record = row.record(self._game, "" if holds == CHARACTERS else holds, gear)
         self.findings += row.findings
+        self._bad += sum(finding.fate == "unread" for finding in row.findings)
+        if self._bad > MAX_BAD_CELLS:
+            first = next(f for f in self.findings if f.fate == "unread")
+            problem = msg(
+                "{problem} (more than {n} cells are bad)", problem=first.detail, n=MAX_BAD_CELLS
+            )
+            raise BadInput(problem, *first.place)
         if record:
             yield record
 
@@ -217,7 +226,8 @@ class _Sheet:
         is_apart = self.holds == CHARACTERS or not any(table.rows[number - 1])
         is_heading = len(filled) == 1 and (filled[0].startswith("# ") or (is_wide and is_apart))
         is_heading |= len(filled) == 1 and len(cells) > 2 and _is_kind(name)
-        if is_heading or (not self._verbatim and phrase(filled[0]) in words.TOTALS):
+        is_ours = self._verbatim and cells[self._targets.index(GAME.key)] == self._game.key
+        if is_heading or (not is_ours and phrase(filled[0]) in words.TOTALS):
             left = msg(
                 "“{text}” is taken for a heading or a total, and left out", text=filled[0][:60]
             )
