@@ -39,6 +39,10 @@ PAST = {
     "1500000 cells that are not empty": lambda: ods([HEADERS * 20], repeated=table.MAX_ROWS),
     "longer than 50000000 characters": lambda: ods([["x" * 2000]], repeated=table.MAX_ROWS),
     "more than 300000 lines": lambda: "a\n" * (formats.MAX_LINES + 1),
+    "line 2: it is longer": lambda: "Orc\n" + "a" * (fields.MAX_TEXT + 1),
+    "combatants: it has more than 50000": lambda: exchange(
+        encounters=[{"name": "Ford", "combatants": [{"character": "Orc"}] * 500}] * 101
+    ),
     "200 dice": lambda: f"Name,AC,Damage\nOrc,1,{dice.MAX_DICE + 1}d2",
     "longer than 200 characters": lambda: exchange(
         characters=[{"name": "x" * (fields.MAX_NAME + 1)}]

@@ -20,6 +20,8 @@ from broquel.systems import game_named
 FORMAT = 1
 MAX_RECORDS = 50_000
 MAX_ITEMS = 500_000
+MAX_COMBATANTS_IN_ALL = 50_000
+"""Each encounter is set up once, to check it."""
 
 _VERSION = Whole("broquel", msg("Format"), FORMAT, lowest=1)
 _SYSTEM = Text("system", msg("Game"))
@@ -53,6 +55,9 @@ def read_campaign(data: Mapping[str, object], name: str, system: str | None = No
     listed = (file[kind] for kind in KINDS if isinstance(file.get(kind), list))
     check_items(sum(items_in(record) for records in listed for record in records))
     lists = {kind: _read_list(game, kind, file.get(kind, [])) for kind in KINDS}
+    if sum(len(encounter.COMBATANTS.of(e)) for e in lists["encounters"]) > MAX_COMBATANTS_IN_ALL:
+        too_many = msg("it has more than {n} entries", n=MAX_COMBATANTS_IN_ALL)
+        raise BadInput(too_many, "encounters", encounter.COMBATANTS.key)
     index = CharacterIndex(lists["characters"])
     campaign = Campaign(
         _NAME.of(file) or name,

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from broquel.core import sheet
 from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput, at
-from broquel.core.fields import MAX_NAME, Record, entries
+from broquel.core.fields import MAX_NAME, MAX_TEXT, Record, entries
 from broquel.core.messages import Words, counted, msg, render
 from broquel.core.schema import CATEGORY
 from broquel.exchange.fifth import database, equipment, improved_initiative
@@ -64,6 +64,10 @@ def read_text(text: str, name: str) -> Reading | None:
         raise BadInput(msg("it is longer than {n} characters", n=MAX_BLOCK_TEXT))
     if text.count("\n") > MAX_LINES:
         raise BadInput(msg("it has more than {n} lines", n=MAX_LINES))
+    for number, written in enumerate(text.split("\n"), 1):
+        if len(written) > MAX_TEXT:
+            too_long = msg("it is longer than {n} characters", n=MAX_TEXT)
+            raise BadInput(too_long, msg("line {n}", n=number))
     sources = [(title, msg("line {n}", n=line), read) for title, line, read in find_blocks(text)]
     return _reading(name, msg("Stat blocks"), sources) if sources else None
 
