@@ -10,6 +10,7 @@ from broquel.app import forecast_pool
 from broquel.app.forecaster import Forecaster
 from broquel.app.forecasting import forecast_encounter
 from broquel.forecast.question import Question
+from broquel.forecast.study import Study
 from tests.forecast.people import brawler, by_tables, hero
 from tests.table import CASES, Table
 
@@ -72,3 +73,16 @@ def test_sharing_a_rehearsal_among_processes_does_not_change_it(monkeypatch):
     table = Table("d20", hero(), brawler("Thug"), rulings={"death_saves": True})
     question = (table.game, table.campaign, table.campaign.encounters[0], 45)
     assert forecast_encounter(*question, processes=2) == forecast_encounter(*question)
+
+
+def test_a_forecast_for_paper_can_be_cancelled_before_its_first_fight_ends():
+    heard = []
+
+    def cancel(done, total):
+        heard.append(done)
+        raise InterruptedError
+
+    study = Study(SLOG.game, Question(SLOG.fight))
+    with pytest.raises(InterruptedError):
+        next(forecast_pool.shared_out(study, 100, 1, cancel))
+    assert heard == [0]

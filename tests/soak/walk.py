@@ -9,11 +9,13 @@ one, so that every measure is of the same view.
 A seed repeats a walk but for what depends on the clock, such as when a forecast arrives.
 """
 
+import ctypes
 import faulthandler
 import gc
 import resource
 import sqlite3
 import sys
+import threading
 from collections import Counter, deque
 from contextlib import closing
 from itertools import count, product
@@ -66,6 +68,8 @@ _ERRANDS = {
 def _resident_mib():
     if sys.platform == "darwin":  # It tells only the peak.
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    # The allocator keeps what a large job has freed, which is no leak.
+    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
 
 
@@ -235,6 +239,9 @@ class Walk:
         self.window.use_workspace(Workspace(self.untouched))
         read_whole(self.library)
         self.act(self.go_home)
+        wait_until(
+            lambda: all(t.daemon or t is threading.main_thread() for t in threading.enumerate()), 60
+        )
         gc.collect()
         settle()
         widgets = QApplication.allWidgets()
@@ -245,7 +252,8 @@ class Walk:
         self._tell_faults()
         objects = len(self.window.findChildren(QObject))
         self.laps.append((round(_resident_mib()), len(widgets), objects))
-        print(f"after {self.done}: %d MiB, %d widgets, %d Qt objects" % self.laps[-1], flush=True)
+        figures = "{} MiB, {} widgets, {} Qt objects".format(*self.laps[-1])
+        print(f"after {self.done}: {figures}, {sys.getallocatedblocks()} Python blocks", flush=True)
 
     def run(self, actions):
         games = [head.system for head in self.window.workspace.campaigns()]

@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 from multiprocessing import get_context, parent_process
 from threading import Thread
 
+from broquel.core.progress import Progress, unwatched
 from broquel.forecast.question import Question
 from broquel.forecast.rehearsal import Rehearsal
 from broquel.forecast.study import BATCH, Study, in_batches
@@ -23,10 +24,15 @@ _ALONE_SECONDS = 1.5
 _SHARES = 200
 
 
-def shared_out(study: Study, fights: int, processes: int) -> Iterator[Tally]:
+def shared_out(
+    study: Study, fights: int, processes: int, progress: Progress = unwatched
+) -> Iterator[Tally]:
+    """`progress` hears every step played in this process, since one large fight can take long."""
     until, done = time.monotonic() + _ALONE_SECONDS, 0
     while done < fights and (processes == 1 or done * 2 > fights or time.monotonic() < until):
-        yield study.rehearsal.play(range(done, min(fights, done + BATCH)))
+        yield study.rehearsal.play(
+            range(done, min(fights, done + BATCH)), partial(progress, done, fights)
+        )
         done += BATCH
     batches = in_batches(range(done, fights), max(BATCH, fights // _SHARES))
     finished = 0

@@ -35,5 +35,5 @@ def forecast_encounter(
     if fights is None:
         fights = max(FEWEST_REHEARSALS, study.rehearsals // 4) if quick else study.rehearsals
     check_count(fights)
-    tally = summed(shared_out(study, fights, processes), fights, progress)
+    tally = summed(shared_out(study, fights, processes, progress), fights, progress)
     return report(game, study.question, tally, None)
