@@ -51,10 +51,11 @@ def read_roll(ask: Ask, text: str, as_total: bool) -> int:
     text, added = text.strip().replace("−", "-"), ask.bonus * as_total
     if re.fullmatch(r"[+-]?[0-9]{1,9}", text) and int(text) - added in weights(ask.dice):
         return int(text) - added
+    dice = f"{ask.dice} {number(added, True)}" if added else str(ask.dice)
     raise BadInput(
         msg(
             "{dice} cannot give “{text}”: it gives {low} to {high}.",
-            dice=f"{ask.dice} {number(added, True)}" if added else str(ask.dice),
+            dice=dice,
             text=text[:20],
             low=number(ask.dice.lowest + added),
             high=number(ask.dice.highest + added),
