@@ -15,7 +15,7 @@ from broquel.ui.kit.theme import font
 
 COLUMNS = 12
 GAP = 8
-COLUMN_WIDTH = 51
+COLUMN_WIDTH = 50
 """With its gap, in the narrowest place that a form is given: an unfolded item on a small screen."""
 _SHORT_HINT = 18
 _HINTED_SPAN = 5
