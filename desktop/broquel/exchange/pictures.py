@@ -20,25 +20,34 @@ def read_pictures(value: object) -> dict[str, bytes]:
         pictures, pixels = {}, 0
         for id, text in value.items():
             with at(id[:40]):
-                pictures[ID.read(id)], size = _picture(text)
-            if (pixels := pixels + size) > MAX_MEGAPIXELS_IN_ALL * 1_000_000:
-                raise BadInput(msg("it has more than {n} million pixels", n=MAX_MEGAPIXELS_IN_ALL))
+                content = pictures[ID.read(id)] = _content(text)
+                pixels += _pixels(content, decoded=False)
+        if pixels > MAX_MEGAPIXELS_IN_ALL * 1_000_000:
+            raise BadInput(msg("it has more than {n} million pixels", n=MAX_MEGAPIXELS_IN_ALL))
+        for id, content in pictures.items():
+            with at(id[:40]):
+                _pixels(content, decoded=True)
         return pictures
 
 
-def _picture(text: object) -> tuple[bytes, int]:
-    from PIL import Image  # Few files have pictures.
-
+def _content(text: object) -> bytes:
     if not isinstance(text, str):
         raise expected(msg("text"), text)
     try:
-        content = base64.b64decode("".join(text.split()), validate=True)
+        return base64.b64decode("".join(text.split()), validate=True)
     except ValueError:
         raise BadInput(msg("it is not base64")) from None
+
+
+def _pixels(content: bytes, decoded: bool) -> int:
+    """Its header gives them at once, but only decoding shows that it is whole."""
+    from PIL import Image  # Few files have pictures.
+
     try:
         with warnings.catch_warnings(action="ignore"):
             picture = Image.open(io.BytesIO(content), formats=PICTURE_FORMATS)
-            if fits := picture.width * picture.height <= MAX_MEGAPIXELS * 1_000_000:
+            fits = picture.width * picture.height <= MAX_MEGAPIXELS * 1_000_000
+            if fits and decoded:
                 picture.load()
     except Image.DecompressionBombError:
         fits = False
@@ -47,4 +56,4 @@ def _picture(text: object) -> tuple[bytes, int]:
         raise BadInput(msg("it is damaged, or is none of {formats}", formats=formats)) from None
     if not fits:
         raise BadInput(msg("it has more than {n} million pixels", n=MAX_MEGAPIXELS))
-    return content, picture.width * picture.height
+    return picture.width * picture.height
