@@ -15,10 +15,10 @@ from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QApplication, QWidget
 
 from broquel.app import printing
-from broquel.app.desk import Desk
-from broquel.app.fights import begin_fight
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
-from broquel.app.workspace import Workspace
+from broquel.app.table.fights import begin_fight
 from broquel.core.fight.actions import Next, Start
 from broquel.core.rolling import RandomDice
 from broquel.forecast.tactics import NEAREST, turn_actions

@@ -24,7 +24,7 @@ core.board.grid:MAX_SIDE core.board.zones:MAX_ZONES core.board.files:MAX_LINKS
 core.fight.state:MAX_COMBATANTS core.fight.state:MAX_CONDITIONS ui.combat.afflicting:MOST_TURNS
 forecast.autoplay:MAX_ROUNDS ui.combat.roster:MOST_FOUND
 forecast.question:MAX_FIGHTS forecast.question:MAX_FORECAST_COMBATANTS forecast.balance:MAX_PROPOSED
-app.generator:MAX_GENERATED app.generator:MAX_SEED
+app.prep.generator:MAX_GENERATED app.prep.generator:MAX_SEED
 storage.search:MAX_WORDS ui.encounters.search:MAX_FOUND
 storage.journal:MAX_EDITS
 """

@@ -2,9 +2,9 @@
 
 from contextlib import contextmanager
 
-from broquel.app.desk import Desk
-from broquel.app.importing import carry_out, plan_import
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
+from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.messages import msg
 from broquel.exchange.reading import read_file
 from tests.table import CASES

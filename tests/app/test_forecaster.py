@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from broquel.app import forecast_pool
-from broquel.app.forecaster import Forecaster
-from broquel.app.forecasting import forecast_encounter
+from broquel.app.forecast import forecast_pool
+from broquel.app.forecast.forecaster import Forecaster
+from broquel.app.forecast.forecasting import forecast_encounter
 from broquel.forecast.question import Question
 from broquel.forecast.study import Study
 from tests.forecast.people import brawler, by_tables, hero

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from broquel.app import keeping
-from broquel.app.bin import binned, bring_back
-from broquel.app.desk import Desk
-from broquel.app.fights import begin_fight, fight_heads, rest_party, resume_fight
-from broquel.app.workspace import Workspace
+from broquel.app.library import keeping
+from broquel.app.library.bin import binned, bring_back
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight, fight_heads, rest_party, resume_fight
 from broquel.core.fight.actions import Damage, End, Next, Note, Start
 from broquel.core.rolling import RandomDice
 from broquel.storage import backups

@@ -2,14 +2,14 @@
 
 import pytest
 
-from broquel.app import bulk
-from broquel.app.desk import new_campaign
-from broquel.app.generator import MAX_GENERATED, generate
-from broquel.app.listing import PAGE, Listing
-from broquel.app.party import set_membership, standing_party
+from broquel.app.library.desk import new_campaign
+from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import Preferences, change_preferences, load_preferences
-from broquel.app.templates import apply_template, available_templates
-from broquel.app.workspace import Workspace
+from broquel.app.prep import bulk
+from broquel.app.prep.generator import MAX_GENERATED, generate
+from broquel.app.prep.listing import PAGE, Listing
+from broquel.app.prep.party import set_membership, standing_party
+from broquel.app.prep.templates import apply_template, available_templates
 from broquel.core.fight.state import alone
 from broquel.core.messages import msg
 from broquel.storage.search import Query

@@ -21,9 +21,9 @@ from statistics import median
 
 from sqlalchemy import create_engine, text
 
-from broquel.app.desk import new_campaign
-from broquel.app.fights import begin_fight
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import new_campaign
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight
 from broquel.core.fight.actions import Start
 from broquel.core.messages import msg
 from broquel.core.rolling import RandomDice

@@ -24,10 +24,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from broquel.app.desk import Desk
-from broquel.app.fights import begin_fight
-from broquel.app.importing import carry_out, plan_import
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight
+from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core import dice
 from broquel.core.fight.actions import Attack, Next, Start
 from broquel.core.progress import unwatched

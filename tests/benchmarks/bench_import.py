@@ -10,8 +10,8 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from broquel.app.importing import Planner, carry_out
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
+from broquel.app.transfer.importing import Planner, carry_out
 from broquel.exchange.reading import read_file
 from tests.benchmarks.measuring import Ratio, milliseconds
 from tests.exchange.files import xlsx

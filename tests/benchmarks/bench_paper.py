@@ -18,8 +18,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from broquel.app import printing
-from broquel.app.importing import carry_out, plan_import
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
+from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.fight.history import History
 from broquel.core.fight.narration import Narrator
 from tests.benchmarks.measuring import Ratio, medians, run_python

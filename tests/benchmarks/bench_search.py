@@ -19,9 +19,9 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QApplication, QTableView
 from sqlalchemy import create_engine, text
 
-from broquel.app.desk import new_campaign
+from broquel.app.library.desk import new_campaign
+from broquel.app.library.workspace import Workspace
 from broquel.app.samples import sample_campaigns
-from broquel.app.workspace import Workspace
 from broquel.storage import records
 from broquel.systems import game_named
 from broquel.ui.kit.theme import Theme, apply_theme

@@ -8,8 +8,8 @@ once its window has been painted, on an offscreen screen of 1366×768. Medians o
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
-from broquel.app.workspace import Workspace
 from tests.benchmarks.measuring import Ratio
 from tests.benchmarks.starting import BROQUEL, FINISH, first_paints
 

@@ -18,10 +18,10 @@ from pathlib import Path
 
 from sqlalchemy import create_engine, text
 
-from broquel.app.desk import Desk, new_campaign
-from broquel.app.fights import begin_fight, resume_fight
-from broquel.app.table_habits import PLAYERS_ROLL
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk, new_campaign
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight, resume_fight
+from broquel.app.table.table_habits import PLAYERS_ROLL
 from broquel.core.campaign import SavedFight
 from broquel.core.fight import engine
 from broquel.core.fight.actions import Attack, Next, Start

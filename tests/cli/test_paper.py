@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from broquel.app.desk import Desk
-from broquel.app.fights import begin_fight
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
 from broquel.app.printing import local_paper
-from broquel.app.workspace import Workspace
+from broquel.app.table.fights import begin_fight
 from broquel.cli import main
 from broquel.cli.paper import print_sample
 from broquel.core.fight.actions import Note

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from broquel.app.desk import Desk
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
 from broquel.cli import main
 from broquel.core.messages import msg
 from broquel.exchange.native import to_json

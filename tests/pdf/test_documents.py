@@ -2,7 +2,8 @@
 
 import pytest
 
-from broquel.app import forecasting, printing
+from broquel.app import printing
+from broquel.app.forecast import forecasting
 from broquel.core import sheet
 from broquel.core.arithmetic import number, working
 from broquel.core.fight.narration import Narrator

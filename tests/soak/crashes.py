@@ -21,10 +21,10 @@ from hashlib import sha256
 import msgspec
 import sqlalchemy as sa
 
-from broquel.app.desk import Desk
-from broquel.app.fights import begin_fight, fight_heads, resume_fight
-from broquel.app.importing import carry_out, plan_import
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight, fight_heads, resume_fight
+from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.fight.actions import Damage, Heal, Next, Note, Start
 from broquel.core.names import new_id
 from broquel.core.rolling import RandomDice

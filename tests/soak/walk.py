@@ -26,10 +26,10 @@ from statistics import median
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 
-from broquel.app.desk import Desk
-from broquel.app.fights import fight_heads, resume_fight
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
-from broquel.app.workspace import Workspace
+from broquel.app.table.fights import fight_heads, resume_fight
 from broquel.exchange.native import read_campaign, write_campaign
 from broquel.ui.combat.dialog import CombatDialog
 from broquel.ui.kit.jobs import JobDialog

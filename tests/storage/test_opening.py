@@ -4,9 +4,9 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
-from broquel.app.desk import Desk
-from broquel.app.fights import begin_fight
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight
 from broquel.storage import backups, migrations
 from broquel.storage.problems import Damaged, Foreign, Newer, ReadOnly, StorageError
 from tests.app.keeping import duel_desk

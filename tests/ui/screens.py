@@ -14,9 +14,9 @@ from pathlib import Path
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QPushButton, QScrollArea
 
+from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences
 from broquel.app.samples import install_samples
-from broquel.app.workspace import Workspace
 from broquel.core.messages import tr
 from broquel.storage.problems import StorageError
 from broquel.ui.combat import commands

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton
 
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
 from broquel.core.rolling import RandomDice
 from broquel.ui.combat.dialog import CombatDialog
 from broquel.ui.kit.inputs import NumberBox

@@ -4,8 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, default_library, load_preferences
-from broquel.app.workspace import Workspace
 
 SCRIPT = """
 import sys

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import TypeVar
 
-from broquel.app.watch import Watchers
+from broquel.app.library.watch import Watchers
 from broquel.core.messages import Message, msg
 
 T = TypeVar("T")

@@ -82,7 +82,7 @@ def reference(campaign: Campaign, press: Press = _USUAL) -> Printed:
 
 
 def pack(campaign: Campaign, encounter: Record, press: Press = _USUAL) -> Printed:
-    from broquel.app import forecasting
+    from broquel.app.forecast import forecasting
     from broquel.forecast.report import Forecast
     from broquel.pdf.packs import Prepared, pack
 

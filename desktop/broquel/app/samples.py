@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from broquel.app.importing import carry_out, plan_import
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
+from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.campaign import Campaign
 from broquel.core.messages import Message
 from broquel.exchange.native import read_campaign

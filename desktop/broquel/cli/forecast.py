@@ -54,7 +54,7 @@ class _Bar:
 
 
 def _forecast(options: Namespace) -> None:
-    from broquel.app.forecasting import forecast_encounter
+    from broquel.app.forecast.forecasting import forecast_encounter
     from broquel.forecast.question import check_count
 
     if options.fights is not None:

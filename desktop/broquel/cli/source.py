@@ -109,8 +109,8 @@ def read_campaign(path: Path, system: str | None, name: str | None) -> Campaign:
 def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
     from contextlib import closing
 
-    from broquel.app.desk import Desk
-    from broquel.app.workspace import Workspace
+    from broquel.app.library.desk import Desk
+    from broquel.app.library.workspace import Workspace
 
     with closing(Workspace(path, read_only=True)) as workspace:
         heads = [head for head in workspace.campaigns() if system in (None, head.system)]

@@ -16,8 +16,8 @@ from broquel.core.names import fold
 from broquel.core.saving import write_file
 
 if TYPE_CHECKING:
-    from broquel.app.importing import Plan
-    from broquel.app.workspace import Workspace
+    from broquel.app.library.workspace import Workspace
+    from broquel.app.transfer.importing import Plan
     from broquel.exchange.report import Reading
 
 
@@ -49,8 +49,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def _import(options: Namespace) -> None:
-    from broquel.app.importing import carry_out
-    from broquel.app.workspace import Workspace
+    from broquel.app.library.workspace import Workspace
+    from broquel.app.transfer.importing import carry_out
 
     library: Path = options.library
     with ExitStack() as stack:
@@ -67,8 +67,8 @@ def _import(options: Namespace) -> None:
 
 
 def _into_new_library(path: Path, plan: "Plan") -> None:
-    from broquel.app.importing import carry_out
-    from broquel.app.workspace import Workspace
+    from broquel.app.library.workspace import Workspace
+    from broquel.app.transfer.importing import carry_out
 
     try:
         with closing(Workspace(path, create=True)) as workspace:
@@ -82,8 +82,8 @@ def _into_new_library(path: Path, plan: "Plan") -> None:
 def _plan(
     workspace: "Workspace | None", options: Namespace
 ) -> "tuple[Plan, Sequence[tuple[Path, Reading]]]":
-    from broquel.app.importing import Planner, campaign_named
-    from broquel.app.sources import CHOICES, read_source
+    from broquel.app.transfer.importing import Planner, campaign_named
+    from broquel.app.transfer.sources import CHOICES, read_source
     from broquel.exchange.wishes import Wishes
 
     planner, readings = Planner(workspace, options.existing), []
@@ -133,7 +133,7 @@ def _export(options: Namespace) -> None:
 
 
 def _selected(source: Source, names: Sequence[str] | None) -> Campaign:
-    from broquel.app.exporting import selection
+    from broquel.app.transfer.exporting import selection
 
     if not names:
         return selection(source.campaign, "encounters", [sheet.ID.of(source.encounter)])

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from broquel.app.workspace import Workspace
+    from broquel.app.library.workspace import Workspace
     from broquel.ui.main.window import MainWindow
 
 
@@ -74,8 +74,8 @@ def first_window(library: Path | None) -> "MainWindow | None":
 
 def _opened(path: Path, create: bool, keep: bool) -> "Workspace | None":
     """The library, or the one that the GM takes in its place, which `keep` makes the usual one."""
+    from broquel.app.library.workspace import Workspace
     from broquel.app.preferences import prefer_library
-    from broquel.app.workspace import Workspace
     from broquel.storage.problems import StorageError
 
     try:

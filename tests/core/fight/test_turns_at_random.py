@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from broquel.app.fights import begin_fight, resume_fight
+from broquel.app.table.fights import begin_fight, resume_fight
 from broquel.core.errors import Refused
 from broquel.core.fight import actions as do
 from broquel.core.fight.state import Timer

@@ -5,9 +5,9 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from broquel.app.desk import new_campaign
-from broquel.app.fights import begin_fight
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import new_campaign
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight
 from broquel.core.board.files import write_board
 from broquel.core.errors import BroquelError
 from broquel.core.fight.actions import Start

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QComboBox, QListWidget, QPlainTextEdit
 
-from broquel.app.desk import new_campaign
-from broquel.app.fights import begin_fight, resume_fight
-from broquel.app.table_habits import PLAYERS_ROLL
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import new_campaign
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight, resume_fight
+from broquel.app.table.table_habits import PLAYERS_ROLL
 from broquel.core.fight.actions import Start
 from broquel.core.messages import msg
 from broquel.core.rolling import RandomDice, Thrown, TypedDice

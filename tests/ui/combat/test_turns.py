@@ -4,7 +4,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from broquel.app.fights import begin_fight, resume_fight
+from broquel.app.table.fights import begin_fight, resume_fight
 from broquel.core.board.cover import Cover
 from broquel.ui.combat.dialog import CombatDialog
 from tests.ui.combat.fights import AIKO, EDIT, GOBLIN, IRIA, LOBO, SALTEADOR, Evening

@@ -1,6 +1,6 @@
 import pytest
 
-from broquel.app.drafts import Draft, Spot
+from broquel.app.prep.drafts import Draft, Spot
 from broquel.core import fields as f
 from broquel.core.messages import msg
 from broquel.ui.editors.form import Form

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit
 
-from broquel.app.fights import set_up
-from broquel.app.tactics import tactics_of
+from broquel.app.forecast.tactics import tactics_of
+from broquel.app.table.fights import set_up
 from broquel.core.messages import msg
 from broquel.ui.board.panel import BoardPanel
 from broquel.ui.encounters.page import EncounterPage

@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.fights import begin_fight
-from broquel.app.importing import carry_out, plan_import
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight
+from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.fight.actions import Damage, Start
 from broquel.core.messages import msg
 from broquel.core.rolling import RandomDice

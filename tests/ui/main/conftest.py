@@ -1,7 +1,7 @@
 import pytest
 
-from broquel.app.desk import new_campaign
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import new_campaign
+from broquel.app.library.workspace import Workspace
 from broquel.core.languages import use_language
 from broquel.core.messages import msg
 from broquel.systems import game_named

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QTreeWidget
 
-from broquel.app.fights import begin_fight, fight_heads
+from broquel.app.table.fights import begin_fight, fight_heads
 from broquel.core.fight.actions import Damage, End, Start
 from broquel.core.rolling import RandomDice
 from broquel.ui.combat.dialog import CombatDialog

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel
 
-from broquel.app.party import standing_party
+from broquel.app.prep.party import standing_party
 from broquel.ui.kit.notices import Toast
 from broquel.ui.kit.stat import StatButton
 from broquel.ui.main.pace_bar import PaceBar

@@ -7,10 +7,10 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from broquel.app import printing
-from broquel.app.desk import Desk
-from broquel.app.fights import begin_fight
-from broquel.app.importing import carry_out, plan_import
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.fights import begin_fight
+from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.errors import BadInput, BroquelError
 from broquel.core.fight.actions import Start
 from broquel.core.messages import msg

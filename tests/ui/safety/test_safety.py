@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtWidgets import QTreeWidget
 
-from broquel.app.desk import Desk
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
 from broquel.storage import backups
 from broquel.storage.problems import StorageError
 from broquel.ui.main.window import MainWindow

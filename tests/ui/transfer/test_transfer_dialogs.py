@@ -5,9 +5,9 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QPushButton, QTableView, QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.importing import carry_out, plan_import
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
+from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.exchange.reading import read_file
 from broquel.ui.transfer import commands, preview
 from broquel.ui.transfer.preview import PreviewDialog

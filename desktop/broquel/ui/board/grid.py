@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
-from broquel.app.brushes import Brush, described
-from broquel.app.outlook import Outlook, Plan
+from broquel.app.table.brushes import Brush, described
+from broquel.app.table.outlook import Outlook, Plan
 from broquel.core.board.grid import OPEN, Point
 from broquel.core.board.palette import terrain
 from broquel.core.board.reach import AHEAD, FACINGS, Facing

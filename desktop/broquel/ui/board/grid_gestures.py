@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from broquel.app import brushes
+from broquel.app.table import brushes
 from broquel.core import sheet
 from broquel.core.board.grid import Point
 from broquel.core.board.paths import Route

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QMenu
 
-from broquel.app.placing import unplaced
+from broquel.app.table.placing import unplaced
 from broquel.core import encounter
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import MAX_SIDE, Grid, Point

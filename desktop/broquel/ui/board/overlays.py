@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPixmap
 
-from broquel.app.outlook import Mark
+from broquel.app.table.outlook import Mark
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Point
 from broquel.core.board.sight import Line

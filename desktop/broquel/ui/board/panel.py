@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from broquel.app.aiming import Edge
-from broquel.app.outlook import Plan
-from broquel.app.placing import deployment, new_board, unplaced
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.aiming import Edge
+from broquel.app.table.outlook import Plan
+from broquel.app.table.placing import deployment, new_board, unplaced
 from broquel.core import sheet
 from broquel.core.fight.actions import SetBoard
 from broquel.core.fight.state import Fight

@@ -7,8 +7,8 @@ from msgspec import Struct
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
 
-from broquel.app.secrecy import seen_health
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.secrecy import seen_health
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.board.reach import FACINGS

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from broquel.app.brushes import Brush, described
+from broquel.app.table.brushes import Brush, described
 from broquel.core import encounter
 from broquel.core.board.grid import OPEN
 from broquel.core.board.palette import PALETTE

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu
 
-from broquel.app.outlook import Outlook, Plan
+from broquel.app.table.outlook import Outlook, Plan
 from broquel.core.board.reach import Facing
 from broquel.core.fight.actions import Action
 from broquel.core.fight.state import Combatant, Fight

@@ -4,8 +4,8 @@ from typing import cast
 
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
-from broquel.app.aiming import Use, uses
-from broquel.app.table_habits import rolls_by_hand
+from broquel.app.table.aiming import Use, uses
+from broquel.app.table.table_habits import rolls_by_hand
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.board.cover import Cover

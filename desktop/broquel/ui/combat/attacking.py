@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from broquel.app.aiming import Kind, Use, kin, uses
+from broquel.app.table.aiming import Kind, Use, kin, uses
 from broquel.core import sheet
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Point

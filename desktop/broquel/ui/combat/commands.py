@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from broquel.app import table_habits as habits
-from broquel.app.aiming import kin
+from broquel.app.table import table_habits as habits
+from broquel.app.table.aiming import kin
 from broquel.core import sheet
 from broquel.core.board.zones import Zones
 from broquel.core.fight import actions as do

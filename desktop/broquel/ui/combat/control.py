@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.aiming import Aiming, Use
-from broquel.app.fights import LiveFight
-from broquel.app.table_habits import hand_rolls
+from broquel.app.table.aiming import Aiming, Use
+from broquel.app.table.fights import LiveFight
+from broquel.app.table.table_habits import hand_rolls
 from broquel.core.errors import BroquelError, Refused
 from broquel.core.fight.actions import Action, Attack, Cast
 from broquel.core.fight.events import Step

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLayout, QSplitter, QStackedWidget, QWidget
 
-from broquel.app.fights import LiveFight
+from broquel.app.table.fights import LiveFight
 from broquel.core.fight.turns import up_next
 from broquel.core.messages import tr
 from broquel.ui.combat import autoplay, commands, key_sheet, menus, roster, wording

@@ -5,7 +5,7 @@ from PySide6.QtCore import QAbstractListModel, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView
 
-from broquel.app.secrecy import seen_health
+from broquel.app.table.secrecy import seen_health
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game, Gauge
 from broquel.core.messages import Words, render, tr

@@ -1,6 +1,6 @@
 """Commands that line an attack up: weapon, target, cover, facing, advantage and distance."""
 
-from broquel.app.aiming import Use, uses
+from broquel.app.table.aiming import Use, uses
 from broquel.core.board.cover import Cover
 from broquel.core.fight.actions import Move, SetCover
 from broquel.core.fight.movement import FACING_LABELS

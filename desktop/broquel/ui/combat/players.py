@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from broquel.app.fights import LiveFight
+from broquel.app.table.fights import LiveFight
 from broquel.core.fight.state import Fight
 from broquel.core.messages import tr
 from broquel.core.phrases import joined

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from broquel.app.table_habits import TOTALS
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
+from broquel.app.table.table_habits import TOTALS
 from broquel.core.arithmetic import number
 from broquel.core.dice import weights
 from broquel.core.errors import BadInput

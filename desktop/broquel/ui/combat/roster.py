@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from broquel.app.placing import deployment
-from broquel.app.table_habits import GROUPED, ROLLED_HEALTH
+from broquel.app.table.placing import deployment
+from broquel.app.table.table_habits import GROUPED, ROLLED_HEALTH
 from broquel.core import sheet
 from broquel.core.board.zones import Zones
 from broquel.core.campaign import read_record

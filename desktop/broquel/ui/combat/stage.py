@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from broquel.app.placing import new_board
+from broquel.app.table.placing import new_board
 from broquel.core.board.grid import Point
 from broquel.core.fight.actions import SetBoard
 from broquel.core.fight.state import Fight

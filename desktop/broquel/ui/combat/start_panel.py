@@ -5,7 +5,7 @@ from itertools import pairwise
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from broquel.app.table_habits import GROUPED, TOTALS, rolls_by_hand, rolls_needed
+from broquel.app.table.table_habits import GROUPED, TOTALS, rolls_by_hand, rolls_needed
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.errors import BadInput

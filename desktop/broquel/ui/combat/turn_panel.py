@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.aiming import hits_with_more
+from broquel.app.table.aiming import hits_with_more
 from broquel.core import sheet
 from broquel.core.fields import Record
 from broquel.core.fight.gear import reminders

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from broquel.app import gear
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
+from broquel.app.prep import gear
 from broquel.core import sheet
 from broquel.core.fields import Record
 from broquel.core.messages import counted, render, tr

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent
 
-from broquel.app.desk import Desk
-from broquel.app.drafts import Spot
-from broquel.app.gear import following_names
-from broquel.app.references import following_renames
-from broquel.app.suggestions import suggestions
+from broquel.app.library.desk import Desk
+from broquel.app.prep.drafts import Spot
+from broquel.app.prep.gear import following_names
+from broquel.app.prep.references import following_renames
+from broquel.app.prep.suggestions import suggestions
 from broquel.core import sheet
 from broquel.core.fields import Field, Option, Record, Records
 from broquel.core.game import Stat

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QWidget
 
-from broquel.app.drafts import Spot
+from broquel.app.prep.drafts import Spot
 from broquel.core.errors import BadInput
 from broquel.core.fields import Choice, Choices, Field, Flag, Option, OptionalWhole, Record, Whole
 from broquel.core.messages import Words, msg, render, tr

@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.drafts import Draft, Spot
-from broquel.app.suggestions import suggestions
+from broquel.app.library.desk import Desk
+from broquel.app.prep.drafts import Draft, Spot
+from broquel.app.prep.suggestions import suggestions
 from broquel.core import sheet
 from broquel.core.campaign import Kind, shape_of
 from broquel.core.fields import Field, Option, Record

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from broquel.app.drafts import Spot
+from broquel.app.prep.drafts import Spot
 from broquel.core import fields as f
 from broquel.core import sheet
 from broquel.core.fields import Field, Record, Shape

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from broquel.app import gear
-from broquel.app.desk import Desk
-from broquel.app.drafts import Spot
+from broquel.app.library.desk import Desk
+from broquel.app.prep import gear
+from broquel.app.prep.drafts import Spot
 from broquel.core import sheet
 from broquel.core.fields import Record, Records, Shape
 from broquel.core.fight.state import Combatant, alone

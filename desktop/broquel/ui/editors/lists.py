@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.drafts import Spot
+from broquel.app.prep.drafts import Spot
 from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import Choice, Field, Record, Records, Shape

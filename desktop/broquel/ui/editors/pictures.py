@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QByteArray, QIODevice, Qt
 from PySide6.QtGui import QImage, QImageReader, QImageWriter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
 from broquel.core.errors import BadInput, at
 from broquel.core.messages import Words, msg, tr
 from broquel.core.pictures import MAX_MEGAPIXELS, PICTURE_FORMATS

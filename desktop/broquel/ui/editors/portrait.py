@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
-from broquel.app.drafts import Spot
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
+from broquel.app.prep.drafts import Spot
 from broquel.core import sheet
 from broquel.core.messages import msg, render, tr
 from broquel.ui.kit.buttons import action, popup_menu

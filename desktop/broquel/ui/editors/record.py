@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from broquel.app.desk import Desk
-from broquel.app.drafts import Spot
+from broquel.app.library.desk import Desk
+from broquel.app.prep.drafts import Spot
 from broquel.core import sheet
 from broquel.core.campaign import Kind, shape_of
 from broquel.core.fields import Field, Record

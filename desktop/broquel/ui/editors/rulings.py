@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core.fields import Record
 from broquel.core.messages import Message, tr
 from broquel.storage.journal import Change

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit
 
-from broquel.app.suggestions import names_something
+from broquel.app.prep.suggestions import names_something
 from broquel.core.fields import MAX_TEXT, Choices, DiceText, Field, Rating, Text
 from broquel.core.messages import render, tr
 from broquel.ui.editors.completing import CompletingEdit

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.encounters import Preparation
-from broquel.app.fights import begin_fight
-from broquel.app.tactics import follow_rename
+from broquel.app.forecast.tactics import follow_rename
+from broquel.app.library.desk import Desk
+from broquel.app.prep.encounters import Preparation
+from broquel.app.table.fights import begin_fight
 from broquel.core import encounter, sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import Record, changed

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from broquel.app.desk import Desk
-from broquel.app.encounters import Preparation
+from broquel.app.library.desk import Desk
+from broquel.app.prep.encounters import Preparation
 from broquel.core.errors import BadInput
 from broquel.core.messages import tr
 from broquel.ui.encounters.rows import BandRow, Edit, keep_rows

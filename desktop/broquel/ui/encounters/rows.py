@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
-from broquel.app.encounters import Member, Preparation
+from broquel.app.prep.encounters import Member, Preparation
 from broquel.core import encounter as e
 from broquel.core import sheet
 from broquel.core.errors import BadInput

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core import sheet
 from broquel.core.fields import MAX_NUMBER, Rating
 from broquel.core.fight.roster import team_label

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core import sheet
 from broquel.core.errors import BroquelError
 from broquel.core.fight.actions import Action

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from broquel.app.forecaster import Answer
+from broquel.app.forecast.forecaster import Answer
 from broquel.core import sheet
 from broquel.core.messages import render, tr
 from broquel.forecast import wording

@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.forecaster import Answer
+from broquel.app.forecast.forecaster import Answer
+from broquel.app.library.desk import Desk
 from broquel.core import encounter
 from broquel.core.errors import BroquelError
 from broquel.core.fields import Record

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.forecaster import Forecaster, Task
+from broquel.app.forecast.forecaster import Forecaster, Task
 from broquel.ui.kit.faults import report
 
 _POLL_MILLISECONDS = 40

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core import sheet
 from broquel.core.fields import Record
 from broquel.core.messages import Words, msg, tr

@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from broquel.app.desk import Desk
-from broquel.app.fights import LiveFight
-from broquel.app.tactics import keep_tactics, tactics_of
+from broquel.app.forecast.tactics import keep_tactics, tactics_of
+from broquel.app.library.desk import Desk
+from broquel.app.table.fights import LiveFight
 from broquel.core.fields import Option
 from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import Combatant, Fight

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject
 
-from broquel.app.watch import Watchers
+from broquel.app.library.watch import Watchers
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from broquel.app import bulk
-from broquel.app.desk import Desk
-from broquel.app.templates import apply_template, available_templates
+from broquel.app.library.desk import Desk
+from broquel.app.prep import bulk
+from broquel.app.prep.templates import apply_template, available_templates
 from broquel.core import fields, sheet
 from broquel.core.campaign import Kind
 from broquel.core.errors import BadInput, at

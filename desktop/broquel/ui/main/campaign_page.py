@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core.messages import tr
 from broquel.storage.journal import Subject
 from broquel.ui.editors.rulings import RulingsEditor

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.desk import Desk, new_campaign
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk, new_campaign
+from broquel.app.library.workspace import Workspace
 from broquel.core import sheet
 from broquel.core.errors import BadInput, at
 from broquel.core.messages import Words, tr

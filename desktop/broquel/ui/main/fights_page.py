@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.fights import LiveFight, delete_fight, fight_heads, rest_party
+from broquel.app.library.desk import Desk
+from broquel.app.table.fights import LiveFight, delete_fight, fight_heads, rest_party
 from broquel.core.messages import msg, tr
 from broquel.storage.fights import FightHead
 from broquel.storage.journal import Change, Subject

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.listing import Listing, rating_field
-from broquel.app.party import party_query
+from broquel.app.library.desk import Desk
+from broquel.app.prep.listing import Listing, rating_field
+from broquel.app.prep.party import party_query
 from broquel.core import sheet
 from broquel.core.campaign import Kind
 from broquel.core.fields import Rating

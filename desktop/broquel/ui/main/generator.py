@@ -6,8 +6,8 @@ from random import randint
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.generator import MAX_GENERATED, MAX_SEED, add_generated, generate
+from broquel.app.library.desk import Desk
+from broquel.app.prep.generator import MAX_GENERATED, MAX_SEED, add_generated, generate
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.errors import BadInput

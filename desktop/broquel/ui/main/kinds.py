@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from broquel.app.listing import rating_field
+from broquel.app.prep.listing import rating_field
 from broquel.core import sheet
 from broquel.core.campaign import Kind
 from broquel.core.fields import Rating, Record

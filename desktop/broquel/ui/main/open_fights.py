@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
 from broquel.storage.journal import Change
 
 if TYPE_CHECKING:
-    from broquel.app.fights import LiveFight
+    from broquel.app.table.fights import LiveFight
     from broquel.ui.combat.dialog import CombatDialog
 
 _SETTING = "open fights"
@@ -28,7 +28,7 @@ class OpenFights(QObject):
 
     def live(self, desk: Desk, id: str) -> "LiveFight":
         """The one in its window if it has one: two would write over each other's steps."""
-        from broquel.app.fights import resume_fight
+        from broquel.app.table.fights import resume_fight
 
         return self._open[id][0] if id in self._open else resume_fight(desk, id)
 
@@ -50,7 +50,7 @@ class OpenFights(QObject):
         """Those that were open when the library was last closed, and are still there."""
         if not (listed := self._workspace.setting(_SETTING)):
             return
-        from broquel.app.fights import fight_heads
+        from broquel.app.table.fights import fight_heads
 
         for head in self._workspace.campaigns():
             desk = Desk(self._workspace, head.id)

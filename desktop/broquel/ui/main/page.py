@@ -6,7 +6,7 @@ from msgspec import Struct
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core.messages import Message, msg, msg_in
 from broquel.storage.journal import Change, Subject
 from broquel.ui.kit.buttons import Callback, action, popup_menu

@@ -6,9 +6,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, load_preferences
-from broquel.app.workspace import Workspace
 from broquel.core.errors import BroquelError
 from broquel.storage.journal import Subject
 from broquel.ui.kit.geometry import place_on_screen

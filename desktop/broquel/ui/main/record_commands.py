@@ -34,7 +34,7 @@ def offers(on: "RecordPage") -> Iterator[tuple[page.Command, Callback]]:
 
 
 def _duplicate(on: "RecordPage") -> None:
-    from broquel.app.bulk import duplicate
+    from broquel.app.prep.bulk import duplicate
 
     copies = duplicate(on.desk, on.kind, on.ids)
     on.desk.workspace.gate.settle()
@@ -61,7 +61,7 @@ def _leave_party(on: "RecordPage") -> None:
 
 
 def _set_membership(on: "RecordPage", belongs: bool) -> None:
-    from broquel.app.party import set_membership, standing_party
+    from broquel.app.prep.party import set_membership, standing_party
     from broquel.ui.kit.notices import Toast
 
     set_membership(on.desk, on.ids, belongs)

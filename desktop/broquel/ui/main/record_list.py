@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.listing import Listing
+from broquel.app.library.desk import Desk
+from broquel.app.prep.listing import Listing
 from broquel.core.campaign import Kind
 from broquel.core.messages import counted, render, tr
 from broquel.storage.search import Query

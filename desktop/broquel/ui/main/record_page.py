@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core import sheet
 from broquel.core.campaign import Kind
 from broquel.core.fields import Record

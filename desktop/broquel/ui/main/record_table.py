@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from broquel.app.listing import Listing
+from broquel.app.prep.listing import Listing
 from broquel.core.messages import Words, render
 from broquel.storage.problems import StorageError
 from broquel.storage.search import Listed, Order

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core.campaign import Kind
 from broquel.core.messages import msg
 from broquel.storage.journal import Subject

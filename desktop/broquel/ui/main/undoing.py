@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
 from broquel.core.messages import Words
 from broquel.storage.journal import Change
 from broquel.ui.kit.notices import Toast

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
 from broquel.app.pace import Reached
-from broquel.app.workspace import Workspace
 from broquel.core.messages import msg
 from broquel.storage.journal import Change, Subject
 from broquel.ui.kit.layouts import boxed, column
@@ -24,7 +24,7 @@ from broquel.ui.main.top_bar import TopBar
 from broquel.ui.safety.trouble import TroubleBanner, confirm_loss
 
 if TYPE_CHECKING:
-    from broquel.app.fights import LiveFight
+    from broquel.app.table.fights import LiveFight
     from broquel.ui.combat.dialog import CombatDialog
     from broquel.ui.main.pace_bar import PaceBar
     from broquel.ui.safety.backups import BackupWatch

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, default_library, prefer_library
-from broquel.app.workspace import Workspace
 from broquel.core.errors import BadInput
 from broquel.core.messages import tr
 from broquel.core.saving import is_database

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from broquel.app import printing
-from broquel.app.desk import Desk
-from broquel.app.fights import LiveFight
+from broquel.app.library.desk import Desk
+from broquel.app.table.fights import LiveFight
 from broquel.core import encounter, sheet
 from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput
@@ -62,7 +62,7 @@ def print_characters(parent: QWidget, desk: Desk, ids: Sequence[str]) -> PrintDi
 
 
 def print_encounter(parent: QWidget, desk: Desk, id: str) -> PrintDialog:
-    from broquel.app.encounters import openable
+    from broquel.app.prep.encounters import openable
 
     stored = desk.get("encounters", id)
     if stored is None:

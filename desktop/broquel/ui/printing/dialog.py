@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QDialog, QListWidget, QProgressBar, QVBoxLayout, QWidget
 
+from broquel.app.library.workspace import Workspace
 from broquel.app.printing import Press, local_paper
-from broquel.app.workspace import Workspace
 from broquel.core.errors import BroquelError
 from broquel.core.languages import LANGUAGES, current_language, in_language
 from broquel.core.messages import counted, msg_in, render, tr

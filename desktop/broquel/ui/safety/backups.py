@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from broquel.app import keeping
-from broquel.app.workspace import Workspace
+from broquel.app.library import keeping
+from broquel.app.library.workspace import Workspace
 from broquel.core.messages import Message, counted, msg, tr
 from broquel.storage import backups
 from broquel.storage.backups import Backup

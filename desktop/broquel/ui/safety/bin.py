@@ -4,8 +4,8 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from broquel.app.bin import binned, bring_back
-from broquel.app.workspace import Workspace
+from broquel.app.library.bin import binned, bring_back
+from broquel.app.library.workspace import Workspace
 from broquel.core.messages import msg, tr
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.notices import EmptyState

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app import keeping
+from broquel.app.library import keeping
 from broquel.app.preferences import default_library
 from broquel.core.messages import tr
 from broquel.storage import backups, copying

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences
-from broquel.app.workspace import Workspace
 from broquel.core.errors import BroquelError
 from broquel.core.messages import tr
 from broquel.storage.problems import StorageError

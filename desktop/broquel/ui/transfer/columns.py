@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem, QWidget
 
-from broquel.app.import_draft import Read
+from broquel.app.transfer.import_draft import Read
 from broquel.core.game import Game
 from broquel.core.messages import Words, msg, render, tr
 from broquel.exchange.report import Column, TableReading

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.desk import Desk
-from broquel.app.exporting import selection
-from broquel.app.import_draft import Draft, Read
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
+from broquel.app.transfer.exporting import selection
+from broquel.app.transfer.import_draft import Draft, Read
 from broquel.core import sheet
 from broquel.core.campaign import Kind
 from broquel.core.messages import tr

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.import_draft import Read
+from broquel.app.transfer.import_draft import Read
 from broquel.core.messages import msg, render, tr
 from broquel.exchange.report import FATES, Finding
 from broquel.ui.kit.inputs import Segmented

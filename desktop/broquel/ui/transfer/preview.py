@@ -7,9 +7,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from broquel.app.import_draft import Draft, Read
-from broquel.app.importing import Plan
-from broquel.app.merging import Clash
+from broquel.app.transfer.import_draft import Draft, Read
+from broquel.app.transfer.importing import Plan
+from broquel.app.transfer.merging import Clash
 from broquel.core.errors import BroquelError
 from broquel.core.messages import counted, render, tr
 from broquel.exchange.report import summary

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from broquel.app.importing import Plan
-from broquel.app.merging import Outcome
+from broquel.app.transfer.importing import Plan
+from broquel.app.transfer.merging import Outcome
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.encounter import COMBATANTS

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core import sheet
 from broquel.core.fields import Field, Numbers, Record, Records, Shape, changed
 from broquel.core.items import carried, items, profiles, with_new_ids

@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from broquel.app.desk import Desk, head_change
-from broquel.app.merging import Clash, Merger, Outcome, Shelf
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk, head_change
+from broquel.app.library.workspace import Workspace
+from broquel.app.transfer.merging import Clash, Merger, Outcome, Shelf
 from broquel.core import sheet
 from broquel.core.campaign import Campaign, SavedFight
 from broquel.core.errors import BadInput

@@ -1,6 +1,6 @@
 """A list of a campaign's records that reads only the pages that are looked at."""
 
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
 from broquel.core.campaign import Kind
 from broquel.core.fields import Rating
 from broquel.core.game import Game

@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from broquel.app.gate import Gate
+from broquel.app.library.gate import Gate
+from broquel.app.library.watch import Watchers
 from broquel.app.pace import SAVING, Pace
-from broquel.app.watch import Watchers
 from broquel.core.messages import Message
 from broquel.storage import extras, journal, records
 from broquel.storage.journal import Change

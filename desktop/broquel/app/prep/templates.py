@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from broquel.app.bulk import revise
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
+from broquel.app.prep.bulk import revise
 from broquel.core import sheet
 from broquel.core.fields import Record, changed
 from broquel.core.messages import msg

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core import sheet
 from broquel.core.fields import Choice, Field, Numbers, Option, Record, Records, Text
 from broquel.core.fight.conditions import catalogue

@@ -6,10 +6,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.app.desk import Desk
-from broquel.app.fights import set_up
-from broquel.app.party import standing_party
-from broquel.app.placing import deployment
+from broquel.app.library.desk import Desk
+from broquel.app.prep.party import standing_party
+from broquel.app.table.fights import set_up
+from broquel.app.table.placing import deployment
 from broquel.core import encounter as e
 from broquel.core import sheet
 from broquel.core.board.files import write_board

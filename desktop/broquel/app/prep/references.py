@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from broquel.app.suggestions import referred
+from broquel.app.prep.suggestions import referred
 from broquel.core import sheet
 from broquel.core.fields import Choice, Field, Numbers, Record, Records, Shape, changed
 from broquel.core.names import fold

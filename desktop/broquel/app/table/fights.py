@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from broquel.app.desk import Desk
-from broquel.app.watch import Watchers
+from broquel.app.library.desk import Desk
+from broquel.app.library.watch import Watchers
 from broquel.core import encounter, sheet
 from broquel.core.campaign import SavedFight
 from broquel.core.fields import Record, changed

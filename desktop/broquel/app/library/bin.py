@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
 from broquel.core import encounter
 from broquel.core.messages import msg
 from broquel.storage import bin, records

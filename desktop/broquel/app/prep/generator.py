@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from random import Random
 
-from broquel.app.bulk import retagged
-from broquel.app.desk import Desk
-from broquel.app.party import PARTY_TAG
-from broquel.app.templates import with_template
+from broquel.app.library.desk import Desk
+from broquel.app.prep.bulk import retagged
+from broquel.app.prep.party import PARTY_TAG
+from broquel.app.prep.templates import with_template
 from broquel.core import sheet
 from broquel.core.fields import MAX_NAME, Numbers, Record, changed, whole
 from broquel.core.game import Game

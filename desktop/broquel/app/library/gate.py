@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
-from broquel.app.watch import Watchers
+from broquel.app.library.watch import Watchers
 from broquel.core.errors import BadInput
 from broquel.core.messages import msg
 from broquel.storage import copying

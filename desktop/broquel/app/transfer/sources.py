@@ -3,8 +3,8 @@
 from contextlib import closing
 from pathlib import Path
 
-from broquel.app.desk import Desk
-from broquel.app.workspace import Workspace
+from broquel.app.library.desk import Desk
+from broquel.app.library.workspace import Workspace
 from broquel.core.errors import BadInput
 from broquel.core.messages import msg
 from broquel.core.saving import is_database

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.app.pace import CHECKING
 from broquel.core import fields, sheet
 from broquel.core.campaign import Kind, shape_of

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.core import encounter, sheet
 from broquel.core.campaign import KINDS, Kind, SavedFight, read_record
 from broquel.core.errors import at

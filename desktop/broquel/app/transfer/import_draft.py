@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from broquel.app import importing
-from broquel.app.importing import Plan, Planner, campaign_named
-from broquel.app.merging import Clash
-from broquel.app.sources import CHOICES, read_source
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
+from broquel.app.transfer import importing
+from broquel.app.transfer.importing import Plan, Planner, campaign_named
+from broquel.app.transfer.merging import Clash
+from broquel.app.transfer.sources import CHOICES, read_source
 from broquel.core.messages import Words, msg, tr
 from broquel.core.names import fold, new_id, numbered
 from broquel.core.progress import Progress, unwatched

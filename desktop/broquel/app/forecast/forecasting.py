@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from broquel.app.forecast_pool import shared_out
+from broquel.app.forecast.forecast_pool import shared_out
 from broquel.core.campaign import Campaign
 from broquel.core.fields import Record
 from broquel.core.game import Game

@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 from threading import Event, Thread
 
-from broquel.app.gate import Gate
+from broquel.app.library.gate import Gate
+from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import default_library
-from broquel.app.workspace import Workspace
 from broquel.core.messages import tr
 from broquel.storage import backups, copying
 from broquel.storage.backups import Backup, Reason

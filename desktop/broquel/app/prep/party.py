@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from broquel.app.bulk import retagged
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
+from broquel.app.prep.bulk import retagged
 from broquel.core import sheet
 from broquel.core.fields import Record
 from broquel.core.messages import msg

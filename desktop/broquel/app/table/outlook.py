@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from broquel.app.aiming import Edge, open_answer
+from broquel.app.table.aiming import Edge, open_answer
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.board.cover import Cover

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from broquel.app.workspace import Workspace
+from broquel.app.library.workspace import Workspace
 from broquel.core import sheet
 from broquel.core.fight import engine
 from broquel.core.fight.actions import Action, Join

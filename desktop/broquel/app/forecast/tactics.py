@@ -1,6 +1,6 @@
 """The GM's choice of tactics, kept for an encounter and the fights that are begun from it."""
 
-from broquel.app.desk import Desk
+from broquel.app.library.desk import Desk
 from broquel.forecast.tactics import Tactics
 
 

@@ -6,8 +6,8 @@ from functools import partial
 
 from msgspec.structs import asdict, replace
 
+from broquel.app.library.workspace import Workspace
 from broquel.app.pace import CHECKING, READING
-from broquel.app.workspace import Workspace
 from broquel.core import encounter, sheet
 from broquel.core.campaign import KINDS, Campaign, Kind, SavedFight, read_record
 from broquel.core.errors import BadInput
@@ -119,7 +119,7 @@ class Desk:
 
     def _openable(self, record: Record) -> Record:
         """A file is refused if it puts someone where a change of size has left no room."""
-        from broquel.app.encounters import openable
+        from broquel.app.prep.encounters import openable
 
         if any(encounter.AT.of(entry) is not None for entry in encounter.COMBATANTS.of(record)):
             with suppress(BadInput):  # The encounter's page says what else is wrong with it.

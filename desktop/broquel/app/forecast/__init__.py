@@ -1,0 +1,1 @@
+"""Running forecasts: at once, in a background process, or over several."""

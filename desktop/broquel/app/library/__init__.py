@@ -1,0 +1,1 @@
+"""An open library: its gate, its campaigns, its backups and its bin."""

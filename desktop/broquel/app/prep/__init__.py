@@ -1,0 +1,1 @@
+"""Preparing at home: sheets, gear, NPCs and encounters."""

@@ -1,0 +1,1 @@
+"""Bringing files into a library, and taking records out."""
