@@ -19,6 +19,7 @@ from broquel.app.library.desk import Desk
 from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import begin_fight
+from broquel.core.campaign import Kind
 from broquel.core.fight.actions import Next, Start
 from broquel.core.rolling import RandomDice
 from broquel.forecast.tactics import NEAREST, turn_actions
@@ -38,6 +39,12 @@ def shoot(window: QWidget, name: str, seconds: float = 0.5) -> None:
         QApplication.processEvents()
         time.sleep(0.01)
     window.grab().save(str(PICTURES / f"{name}.png"))
+
+
+def first_record(window: MainWindow, desk: Desk, kind: Kind, name: str, seconds: float) -> None:
+    window.show_campaign(desk.id)
+    window.show_record(kind, desk.everything(kind)[0]["id"])
+    shoot(window, name, seconds)
 
 
 def fight(desk: Desk, name: str, turns: int) -> None:
@@ -81,10 +88,8 @@ def main(folder: Path) -> None:
     workspace = Workspace(folder / "library.broquel", create=True)
     two_d6, d20, eido = (Desk(workspace, id) for id in install_samples(workspace))
     window = MainWindow(workspace)
-    for desk, kind, name in ((two_d6, "characters", "character"), (d20, "encounters", "encounter")):
-        window.show_campaign(desk.id)
-        window.show_record(kind, desk.everything(kind)[0]["id"])
-        shoot(window, name, 12 if kind == "encounters" else 1)
+    first_record(window, two_d6, "characters", "character", 1)
+    first_record(window, d20, "encounters", "encounter", 25)  # Time for the forecast to settle.
     window.close()
     fight(two_d6, "fight", 7)
     apply_theme(application, Theme.DARK)
