@@ -16,7 +16,7 @@ def report(topic):
     ratios = importlib.import_module(f"tests.benchmarks.bench_{topic}").measure()
     for r in ratios:
         target = f"{'≥' if r.at_least else '≤'} {r.limit:g}×"
-        figures = f"{r.ours:.4g} {r.unit} | {r.baseline:.4g} {r.unit} | {r.value:.2f}×"
+        figures = f"{r.ours:,.1f} {r.unit} | {r.baseline:,.1f} {r.unit} | {r.value:.2f}×"
         print(
             f"| {r.name} | {figures} | {target} | {'holds' if r.holds else 'missed'} |", flush=True
         )

@@ -6,7 +6,7 @@ a bare LIKE query for the same term through SQLAlchemy, with no LIMIT, and a rep
 QTableView of the same size over a Python model of the rows found. Medians of 31.
 
 Start-up and peak memory run to the first paint, as in bench_startup.py, against a library with no
-campaign, which shows the welcome page where the others show a sheet. Medians of 15.
+campaign, which shows the welcome page where the others show a sheet. Medians of 41.
 """
 
 import os

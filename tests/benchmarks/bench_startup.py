@@ -2,7 +2,7 @@
 
 Ours is the `broquel LIBRARY` command on a library that holds the samples. The baseline imports
 sqlalchemy.orm, runs one query on the same file, and then shows an empty QMainWindow. Each stops
-once its window has been painted, on an offscreen screen of 1366×768. Medians of 15, taken in turns.
+once its window has been painted, on an offscreen screen of 1366×768. Medians of 41, taken in turns.
 """
 
 from pathlib import Path

@@ -46,7 +46,7 @@ main(sys.argv[1:])
 """
 
 
-def first_paints(home, *commands, runs=15):
+def first_paints(home, *commands, runs=41):
     """For each `(script, argument)`, the median milliseconds and peak MiB, taken in turns."""
     private = {f"XDG_{name}_HOME": str(home) for name in ("DATA", "CONFIG", "STATE")}
     # The offscreen platform's own screen would hold the window to 800 pixels.
