@@ -71,7 +71,7 @@ def measure():
     ratios = []
     for attack, name in ATTACKS.items():
         runs = [
-            [json.loads(run_python("-m", __name__, side, attack)[2]) for side in ("ours", "theirs")]
+            [json.loads(run_python("-m", __name__, side, attack)[1]) for side in ("ours", "theirs")]
             for _ in range(RUNS)
         ]
         assert all(mine["odds"] == other["odds"] for mine, other in runs)

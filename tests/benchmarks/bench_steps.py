@@ -150,7 +150,7 @@ def measure():
 
         def reopening(what):
             command = ("-m", __name__, path)
-            return [float(run_python(*command, id, what)[2]) for id in (long, short)]
+            return [float(run_python(*command, id, what)[1]) for id in (long, short)]
 
         desk.workspace.close()
         times, memory = reopening("time"), reopening("memory")

@@ -41,16 +41,10 @@ def medians(*works, runs=9):
 
 
 def run_python(*arguments, **environment):
-    """Run a fresh interpreter with bytecode caching on: its milliseconds, peak MiB and output."""
+    """Run a fresh interpreter with bytecode caching on: its milliseconds and its output."""
     env = {**os.environ, "QT_QPA_PLATFORM": "offscreen", "LANGUAGE": "en", **environment}
     env.pop("PYTHONDONTWRITEBYTECODE", None)
+    command = [sys.executable, *map(str, arguments)]
     start = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, *map(str, arguments)], env=env, stdout=subprocess.PIPE, text=True
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, arguments, output)
-    return (time.perf_counter() - start) * 1000, usage.ru_maxrss / 1024, output
+    output = subprocess.check_output(command, env=env, text=True)
+    return (time.perf_counter() - start) * 1000, output

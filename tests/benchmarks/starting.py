@@ -56,6 +56,6 @@ def first_paints(home, *commands, runs=41):
     # The first lap fills the bytecode and disk caches.
     laps = [[run_python("-c", *each, **private) for each in commands] for _ in range(runs + 1)][1:]
     return [
-        (statistics.median(run[0] for run in own), statistics.median(float(run[2]) for run in own))
+        (statistics.median(run[0] for run in own), statistics.median(float(run[1]) for run in own))
         for own in zip(*laps, strict=True)
     ]
