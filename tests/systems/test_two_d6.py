@@ -175,3 +175,8 @@ def test_a_target_beside_offers_the_turn_that_reaches_it():
     assert (prospect.allowed, prospect.turn_first.facing) == (False, "S")
     table.act(prospect.turn_first, prospect.action, **{"1/attack": 8, "1/damage": 4})
     assert table.hp("Salteador") == 11
+
+
+def test_protection_that_only_a_trait_gives_lists_only_the_trait():
+    charm = {"name": "Charm", "modifiers": [{"to": "ip.M", "add": 2}]}
+    assert equation(duel(traits=[charm]).stat("Iria", "IP-M").term) == "IP-M 2 = Charm 2"

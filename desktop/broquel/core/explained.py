@@ -78,7 +78,8 @@ def plus(term: Term, *extra: Term) -> Term:
     """The same number with more terms added."""
     if not extra:
         return term
-    is_sum = bool(term.parts) and term.times == 1 and not term.halved
+    is_nothing = not (term.value or term.shown)  # A sum of no terms, which need not be listed.
+    is_sum = (term.parts or is_nothing) and term.times == 1 and not term.halved
     parts = (*term.parts, *extra) if is_sum else (term, *extra)
     return Term(term.label, _sum(parts), term.source, term.owner, parts, brief=term.brief)
 

@@ -12,6 +12,7 @@ from broquel.core.messages import Words, render, tr
 from broquel.core.odds import percent
 from broquel.core.phrases import decimal, joined
 from broquel.forecast import report, wording
+from broquel.forecast.autoplay import MAX_ROUNDS
 from broquel.forecast.report import Fate, Forecast
 from broquel.forecast.tally import HEALTH_BANDS
 from broquel.ui.kit.charts import BarChart
@@ -71,7 +72,9 @@ def _chances(entries: Sequence[tuple[Words, float, Words]], is_danger: bool) -> 
 
 def _round_bars(spread: dict[int, float]) -> dict[str, float]:
     """A bar for each round, or for each run of rounds where there are many."""
-    likely = [rounds for rounds, share in spread.items() if share >= 0.002] or list(spread)
+    # A few stalemates at the cap would crush all the other bars into one.
+    ended = {rounds: share for rounds, share in spread.items() if rounds < MAX_ROUNDS}
+    likely = [rounds for rounds, share in ended.items() if share >= 0.002] or list(spread)
     first, last = min(likely), max(likely)
     step = (last - first) // _MOST_BARS + 1
     return {
