@@ -156,3 +156,13 @@ for call in (["import", "{0}", "--library", "a.broquel"], ["pack", "a.broquel", 
 def test_the_commands_open_no_socket(tmp_path):
     result = run("-c", OFFLINE, DUEL, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
+
+
+def test_imports_that_race_to_make_a_library_all_land_in_it(tmp_path, capsys):
+    library = str(tmp_path / "shared.broquel")
+    cases = ("2d6-duel", "d20-cover", "eido", "turns")
+    calls = (["import", CASES / f"{case}.json", "--library", library] for case in cases)
+    racers = [subprocess.Popen([sys.executable, "-m", "broquel", *call]) for call in calls]
+    assert [racer.wait() for racer in racers] == [0] * 4
+    for name in ("Ponte Velha", "Vila da Bruma", "A illa", "Turn order"):
+        assert main(["stats", library, "--campaign", name]) == 0

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from broquel.app.library.workspace import Workspace
     from broquel.app.transfer.importing import Plan
     from broquel.exchange.report import Reading
+
+_PATIENCE = 10
+"""Seconds that an import waits for another writer to finish."""
 
 
 def add_commands(commands: Commands) -> None:
@@ -53,30 +56,23 @@ def _import(options: Namespace) -> None:
     from broquel.app.transfer.importing import carry_out
 
     library: Path = options.library
-    with ExitStack() as stack:
-        workspace = stack.enter_context(closing(Workspace(library))) if library.exists() else None
-        plan, readings = _plan(workspace, options)
-        if workspace:
+    # Bad input must leave no new library behind, so the files are read before one is made.
+    planned = None if library.exists() else _plan(None, options)
+    with closing(Workspace(library, create=True, patience=_PATIENCE)) as workspace:
+        # Another command may have made it meanwhile; then it is neither empty nor ours to remove.
+        is_ours = workspace.library.is_new
+        plan, readings = planned if planned and is_ours else _plan(workspace, options)
+        try:
             carry_out(workspace, plan)
-        else:
-            _into_new_library(library, plan)
+        except BaseException:
+            if is_ours:
+                with suppress(OSError):
+                    library.unlink()
+            raise
     for path, reading in readings:
         _tell(path, reading, options.report)
     names = ", ".join(dict.fromkeys(f"“{head.name}”" for head in plan.heads))
     print(printable(tr("Imported into {names}. {summary}", names=names, summary=plan.summary)))
-
-
-def _into_new_library(path: Path, plan: "Plan") -> None:
-    from broquel.app.library.workspace import Workspace
-    from broquel.app.transfer.importing import carry_out
-
-    try:
-        with closing(Workspace(path, create=True)) as workspace:
-            carry_out(workspace, plan)
-    except BaseException:
-        if path.exists():
-            path.unlink()
-        raise
 
 
 def _plan(
