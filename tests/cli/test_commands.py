@@ -8,6 +8,7 @@ import pytest
 from pypdf import PdfReader
 
 from broquel.cli import main
+from broquel.storage import backups
 from tests.table import CASES
 
 DUEL = str(CASES / "2d6-duel.json")
@@ -166,3 +167,14 @@ def test_imports_that_race_to_make_a_library_all_land_in_it(tmp_path, capsys):
     assert [racer.wait() for racer in racers] == [0] * 4
     for name in ("Ponte Velha", "Vila da Bruma", "A illa", "Turn order"):
         assert main(["stats", library, "--campaign", name]) == 0
+
+
+def test_an_import_first_backs_up_a_library_that_has_something_in_it(tmp_path):
+    library = tmp_path / "mine.broquel"
+    for case in (DUEL, str(CASES / "eido.json")):
+        assert main(["import", case, "--library", str(library)]) == 0
+    (backup,) = backups.backups_of(library)
+    assert (backup.reason, [c.name for c in backups.contents(backup)]) == (
+        "import",
+        ["Ponte Velha"],
+    )

@@ -52,6 +52,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _import(options: Namespace) -> None:
+    from broquel.app.library.keeping import back_up_before_import
     from broquel.app.library.workspace import Workspace
     from broquel.app.transfer.importing import carry_out
 
@@ -62,6 +63,8 @@ def _import(options: Namespace) -> None:
         # Another command may have made it meanwhile; then it is neither empty nor ours to remove.
         is_ours = workspace.library.is_new
         plan, readings = planned if planned and is_ours else _plan(workspace, options)
+        if plan.changes and (problem := back_up_before_import(workspace)):
+            warn(tr("The library could not be backed up") + f": {problem}")
         try:
             carry_out(workspace, plan)
         except BaseException:

@@ -9,6 +9,7 @@ from broquel.app.library.desk import Desk
 from broquel.app.library.workspace import Workspace
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.exchange.reading import read_file
+from broquel.storage import backups
 from broquel.ui.transfer import commands, preview
 from broquel.ui.transfer.preview import PreviewDialog
 from tests.exchange.files import saved, with_fight, xlsx
@@ -242,3 +243,10 @@ def test_the_picker_takes_several_files(window, tmp_path):
     ui.answer_file_dialog('"Ana.csv" "Bea.csv"')
     ui.wait_for_jobs()
     assert [row[0] for row in rows("Records")] == ["Ana", "Bea"]
+
+
+def test_the_library_is_backed_up_before_an_import(window, tmp_path):
+    window.bring(saved(tmp_path, NPCS))
+    press_import()
+    (backup,) = backups.backups_of(window.workspace.library.path)
+    assert (backup.reason, backups.contents(backup)[0].characters) == ("import", len(OWN))

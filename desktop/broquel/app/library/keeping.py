@@ -11,7 +11,7 @@ from broquel.app.preferences import default_library
 from broquel.core.messages import tr
 from broquel.storage import backups, copying
 from broquel.storage.backups import Backup, Reason
-from broquel.storage.problems import StorageError
+from broquel.storage.problems import Damaged, StorageError
 
 WRITES_A_BACKUP = 1_000
 _DAY = 24 * 60 * 60
@@ -33,6 +33,18 @@ def back_up(gate: Gate, reason: Reason, stopping: Event | None = None) -> None:
     backup = backups.back_up(gate.library.path, reason, check)
     if gate.written == written:
         gate.backed_up(backup.path, written)
+
+
+def back_up_before_import(workspace: Workspace) -> StorageError | None:
+    """Why it failed, if it did. That stops no import, which can be undone, but damage does."""
+    try:
+        if workspace.campaigns():
+            back_up(workspace.gate, "import")
+    except Damaged:
+        raise
+    except StorageError as problem:
+        return problem
+    return None
 
 
 class Keeper:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from broquel.app.library.keeping import back_up_before_import
 from broquel.app.transfer.import_draft import Draft, Read
 from broquel.app.transfer.importing import Plan
 from broquel.app.transfer.merging import Clash
@@ -14,7 +15,7 @@ from broquel.core.errors import BroquelError
 from broquel.core.messages import counted, render, tr
 from broquel.exchange.report import summary
 from broquel.systems import GAMES
-from broquel.ui.kit.dialogs import Dialog
+from broquel.ui.kit.dialogs import Dialog, show_message
 from broquel.ui.kit.inputs import ComboBox, Segmented
 from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.kit.layouts import STRETCH, column, labelled, row
@@ -170,6 +171,7 @@ class PreviewDialog(Dialog):
         # Planned afresh, since a fight in another window may have changed a sheet meanwhile.
         QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
+            problem = back_up_before_import(self._draft.workspace)
             self._draft.carry_out(plan := self._draft.plan())
         finally:
             QGuiApplication.restoreOverrideCursor()
@@ -182,3 +184,6 @@ class PreviewDialog(Dialog):
                 workspace.undo()
 
         Toast(self._parent, plan.summary, undo if plan.changes else None)
+        if problem:
+            title = tr("The library could not be backed up")
+            show_message(self._parent, title, str(problem), tone="warn")
