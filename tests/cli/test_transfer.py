@@ -171,3 +171,10 @@ def test_utf8_is_read_under_a_locale_that_is_not(encoding, tmp_path, library):
     command = [sys.executable, "-c", program, "import", path, "--library", library]
     subprocess.run(command, env=os.environ | ascii_only, check=True)
     assert (loaded(library).name, names(loaded(library))) == ("Sessão", ["Gómez", "Ana"])
+
+
+@pytest.mark.parametrize("command", [("export", "--character", "Iria", "-o"), ("play", "--pdf")])
+def test_no_command_writes_over_the_file_that_it_reads(command, tmp_path):
+    source = saved(tmp_path, DUEL.read_bytes(), "mine.json")
+    assert run(*command, source, source) == 1
+    assert source.read_bytes() == DUEL.read_bytes()

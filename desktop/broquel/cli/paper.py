@@ -9,7 +9,7 @@ from broquel.cli.output import warn
 from broquel.cli.play import played
 from broquel.cli.source import Commands, Source, add_command, open_source, pick
 from broquel.core import encounter, sheet
-from broquel.core.errors import BadInput, at
+from broquel.core.errors import at
 from broquel.core.fields import Record
 from broquel.core.fight.history import History
 from broquel.core.game import Game
@@ -64,10 +64,7 @@ def _write(path: Path, printed: "Printed") -> None:
 
 
 def _open(options: Namespace) -> Source:
-    source = open_source(options)
-    if options.output.exists() and options.output.samefile(source.path):
-        raise BadInput(msg("it is the file being read: give another name"), str(options.output))
-    return source
+    return open_source(options, options.output)
 
 
 def _characters(source: Source, names: list[str] | None) -> list[Record]:

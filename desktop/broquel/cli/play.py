@@ -45,7 +45,7 @@ def played(source: Source, seed: int | None, auto: bool) -> tuple[History, list[
 
 
 def _play(options: Namespace) -> None:
-    source = open_source(options)
+    source = open_source(options, options.pdf)
     history, outcomes = played(source, options.seed, options.auto)
     if options.pdf:
         from broquel.cli.paper import write_log

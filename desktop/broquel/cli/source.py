@@ -83,9 +83,12 @@ class Source(Struct, frozen=True):
             return self.campaign.fight(self.game, self.encounter, roller)
 
 
-def open_source(options: Namespace) -> Source:
+def open_source(options: Namespace, output: Path | None = None) -> Source:
+    """`output` is the file that the command will write, which must be another."""
     path: Path = options.file
     campaign = read_campaign(path, options.system, options.campaign)
+    if output and output.exists() and output.samefile(path):
+        raise BadInput(msg("it is the file being read: give another name"), str(output))
     chosen = None
     if name := options.encounter:
         with at(str(path)):

@@ -120,7 +120,7 @@ def _export(options: Namespace) -> None:
     if format is None:
         options.parser.error(tr("the output's name must end in .json, .csv or .xlsx"))
         return
-    source = open_source(options)
+    source = open_source(options, output)
     campaign = source.campaign
     if source.chosen or options.character:
         campaign = _selected(source, options.character)
