@@ -164,6 +164,23 @@ def test_typing_is_kept_while_the_library_cannot_be_written(desk, monkeypatch):
     assert find(editor, "FR").text() == "12"
 
 
+def test_an_unwritten_change_outlives_a_look_at_another_sheet(desk, monkeypatch):
+    editor = opened(desk, "Iria")
+    other = next(c for c in desk.everything("characters") if c["name"] != "Iria")
+
+    def full_disk():
+        raise StorageError(desk.workspace.library.path, "the disk is full")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(desk.workspace.library, "writing", full_disk)
+        fill(editor, "AGI", 9)
+        editor.show_record(other["id"])
+        editor.show_record(named(desk, "Iria")["id"])
+        fill(editor, "FR", 12)
+    assert desk.workspace.gate.retry()
+    assert named(desk, "Iria")["attributes"] == {"FR": 12, "DES": 5, "AGI": 9, "PER": 4, "FOV": 3}
+
+
 def test_a_number_can_be_overridden_and_computed_again(desk):
     editor = opened(desk, "Iria")
     click(find(editor, "Defence", StatButton))
