@@ -207,3 +207,30 @@ def test_restoring_first_backs_up_what_it_replaces(desk):
     assert character(desk, "Newcomer") is None
     keeping.restore(desk.workspace, backups.backups_of(path)[0])
     assert character(reopened(desk), "Newcomer")
+
+
+def test_a_pending_write_is_in_the_backup_made_before_a_restore(desk):
+    path = desk.workspace.library.path
+    earlier = backups.back_up(path, "start")
+    with full_disk(desk.workspace):
+        desk.put("characters", {"name": "Newcomer", "notes": LONG}, EDIT)
+    keeping.restore(desk.workspace, earlier)
+    keeping.restore(desk.workspace, backups.backups_of(path)[0])
+    assert character(desk, "Newcomer")
+
+
+def test_with_the_stick_pulled_a_restore_does_not_drop_what_can_be_saved_elsewhere(desk):
+    path = desk.workspace.library.path
+    earlier = backups.back_up(path, "start")
+    shutil.rmtree(path.parent)
+    desk.put("characters", {"name": "Newcomer"}, EDIT)
+    with pytest.raises(StorageError):
+        keeping.restore(desk.workspace, earlier)
+
+
+def test_a_restore_brings_back_the_settings_of_its_backup(desk):
+    desk.workspace.remember("paper", "A4")
+    earlier = backups.back_up(desk.workspace.library.path, "start")
+    desk.workspace.remember("paper", "Letter")
+    keeping.restore(desk.workspace, earlier)
+    assert desk.workspace.setting("paper") == "A4"

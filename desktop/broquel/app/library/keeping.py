@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
 
@@ -98,6 +99,9 @@ def restore(workspace: Workspace, backup: Backup) -> Path:
 
     A library that cannot be backed up is left as it is, and the backup is restored beside it.
     """
+    # Pending writes belong in that backup. A damaged library will never take them.
+    with suppress(Damaged):
+        workspace.gate.settle()
     # Copied aside, since the new backup may rotate the chosen one away.
     chosen = backup.path.with_name(f".chosen{copying.DRAFT_SUFFIX}")
     copying.copy(backup.path, chosen)
@@ -106,7 +110,7 @@ def restore(workspace: Workspace, backup: Backup) -> Path:
     except StorageError:
         return restore_beside(workspace.library.path, backup)
     else:
-        workspace.gate.restore(chosen)
+        workspace.restore(chosen)
         return workspace.library.path
     finally:
         chosen.unlink()

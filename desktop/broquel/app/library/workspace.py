@@ -32,11 +32,14 @@ class Workspace:
         self.pace = Pace()
         self._saving = partial(self.pace.reach, SAVING)
         try:
-            with self.library.reading() as db:
-                self._settings = extras.all_settings(db)
+            self._read_settings()
         except BaseException:
             self.close()
             raise
+
+    def _read_settings(self) -> None:
+        with self.library.reading() as db:
+            self._settings = extras.all_settings(db)
 
     @property
     def library(self) -> Library:
@@ -44,6 +47,10 @@ class Workspace:
 
     def close(self) -> None:
         self.library.close()
+
+    def restore(self, backup: Path) -> None:
+        self.gate.restore(backup)
+        self._read_settings()
 
     def campaigns(self) -> list[CampaignHead]:
         with self.library.reading() as db:
