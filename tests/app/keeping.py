@@ -1,12 +1,15 @@
 """A library with something in it, and ways to make its disk fail."""
 
-from contextlib import contextmanager
+import sqlite3
+from contextlib import closing, contextmanager
 
 from broquel.app.library.desk import Desk
 from broquel.app.library.workspace import Workspace
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.messages import msg
 from broquel.exchange.reading import read_file
+from broquel.storage import backups
+from broquel.storage.library import CHECKED_AT_ONCE
 from tests.table import CASES
 
 EDIT = msg("Edit")
@@ -36,3 +39,17 @@ def full_disk(workspace):
     yield
     if connection is workspace.library._connection:
         connection.execute("PRAGMA max_page_count = 1000000")
+
+
+def large_and_damaged(path, table):
+    """Make a library too large to be checked on opening, back it up, and spoil one page of it."""
+    with closing(duel_desk(path).workspace) as workspace:
+        workspace.keep_picture(bytes(CHECKED_AT_ONCE))
+    backups.back_up(path, "start")
+    with closing(sqlite3.connect(path)) as db:
+        [page] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table]).fetchone()
+        [size] = db.execute("PRAGMA page_size").fetchone()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    return path.read_bytes()

@@ -4,8 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, default_library, load_preferences
+from broquel.storage import backups
+from tests.app.keeping import duel_desk, large_and_damaged
 
 SCRIPT = """
 import sys
@@ -16,11 +20,14 @@ from broquel.ui.launch import run
 from tests.ui.driving import click, press
 
 def act():
-    for step in sys.argv[2:]:
+    while steps:
+        step = steps.pop(0)
         if step.startswith("Ctrl"):
             press(step)
         else:
             click(None, step)
+        if step == "Restore the backup":  # The window comes only once this dialog has returned.
+            return QTimer.singleShot(0, act_or_fail)
 
 def act_or_fail():
     try:
@@ -29,6 +36,7 @@ def act_or_fail():
         print(repr(error), file=sys.stderr)
         application.exit(99)
 
+steps = sys.argv[2:]
 application = QApplication([])
 QTimer.singleShot(0, act_or_fail)
 sys.exit(run(Path(sys.argv[1]) if sys.argv[1] else None))
@@ -56,3 +64,21 @@ def test_a_remembered_library_that_is_gone_is_named_and_not_made_anew(tmp_path):
     assert result.returncode == 1
     assert str(gone) in result.stderr
     assert not gone.parent.exists()
+
+
+@pytest.mark.parametrize("table", ["campaigns", "records", "edits"])
+def test_a_large_damaged_library_is_left_alone_and_its_backup_offered(table):
+    content = large_and_damaged(default_library(), table)
+    result = start("", "Restore the backup", "Ctrl+Q")
+    assert (result.returncode, "Traceback" in result.stderr) == (0, False)
+    assert default_library().read_bytes() == content
+    assert load_preferences().library.endswith("library (restored).broquel")
+
+
+def test_a_default_library_that_is_gone_is_met_with_its_backup_and_not_made_anew():
+    duel_desk(default_library()).workspace.close()
+    backups.back_up(default_library(), "start")
+    default_library().unlink()
+    assert start("", "Restore the backup", "Ctrl+Q").returncode == 0
+    assert not default_library().exists()
+    assert load_preferences().library.endswith("library (restored).broquel")

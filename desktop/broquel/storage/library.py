@@ -151,6 +151,14 @@ class Library:
         except msgspec.DecodeError as error:
             raise Damaged(self.path) from error
 
+    def check_whole(self) -> None:
+        """Whatever its size. Raises `Damaged`."""
+        try:
+            if not copying.is_whole(self._connection):
+                raise Damaged(self.path)
+        except sqlite3.Error as error:
+            raise explained(self.path, error) from error
+
     def copy_to(self, target: Path) -> None:
         copying.copy(self.path, target, self._connection)
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from broquel.app.library.workspace import Workspace
     from broquel.ui.main.window import MainWindow
 
 
@@ -55,38 +54,58 @@ def _import_in_order() -> None:
 
 def first_window(library: Path | None) -> "MainWindow | None":
     from broquel.app.preferences import default_library, load_preferences
-    from broquel.ui.main.appearance import set_language, set_theme, styled_afterwards
-    from broquel.ui.main.window import MainWindow
+    from broquel.ui.main.appearance import set_language, set_theme
 
     preferences = load_preferences()
     set_language(preferences.language)
     set_theme(preferences.theme)
     path = library or Path(preferences.library or default_library())
     # One that was chosen earlier is not made anew: it may be on a stick that is not plugged in.
-    workspace = _opened(path, create=bool(library) or not preferences.library, keep=not library)
-    if workspace is None:
-        return None
-    with styled_afterwards():
-        window = MainWindow(workspace)
-    window.show()
+    create = bool(library) or not (preferences.library or _is_lost(path))
+    window = _opened(path, create, keep=not library)
+    if window is not None:
+        window.show()
     return window
 
 
-def _opened(path: Path, create: bool, keep: bool) -> "Workspace | None":
-    """The library, or the one that the GM takes in its place, which `keep` makes the usual one."""
-    from broquel.app.library.workspace import Workspace
+def _is_lost(library: Path) -> bool:
+    """Whether it is gone and has left a backup, which an empty library would in time push out."""
+    if library.exists():
+        return False
+    from broquel.storage.backups import newest_good
+
+    return newest_good(library) is not None
+
+
+def _opened(path: Path, create: bool, keep: bool) -> "MainWindow | None":
+    """On the library, or on the one that the GM takes instead, which `keep` makes the usual one."""
     from broquel.app.preferences import prefer_library
     from broquel.storage.problems import StorageError
 
     try:
-        return Workspace(path, create)
+        return _window_on(path, create)
     except StorageError as error:
         from broquel.ui.safety.opening import offer_way_forward
 
         print(f"broquel: {error}", file=sys.stderr)
         chosen: list[Path] = []
         offer_way_forward(None, error, chosen.append).exec()
-    workspace = _opened(chosen[0], True, keep) if chosen else None
-    if workspace and keep:
-        prefer_library(workspace.library.path)
-    return workspace
+    window = _opened(chosen[0], True, keep) if chosen else None
+    if window is not None and keep:
+        prefer_library(window.workspace.library.path)
+    return window
+
+
+def _window_on(path: Path, create: bool) -> "MainWindow":
+    """A large library is not checked whole, so its damage may show only as the window reads it."""
+    from broquel.app.library.workspace import Workspace
+    from broquel.ui.main.appearance import styled_afterwards
+    from broquel.ui.main.window import MainWindow
+
+    workspace = Workspace(path, create)
+    try:
+        with styled_afterwards():
+            return MainWindow(workspace)
+    except BaseException:
+        workspace.close()
+        raise

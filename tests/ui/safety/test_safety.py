@@ -8,8 +8,9 @@ from broquel.app.library.workspace import Workspace
 from broquel.storage import backups
 from broquel.storage.problems import StorageError
 from broquel.ui.main.window import MainWindow
+from broquel.ui.main.window_commands import take_in
 from broquel.ui.safety.opening import offer_way_forward
-from tests.app.keeping import EDIT, character, duel_desk, full_disk
+from tests.app.keeping import EDIT, character, duel_desk, full_disk, large_and_damaged
 from tests.ui.driving import (
     answer_file_dialog,
     choose_menu,
@@ -101,3 +102,13 @@ def test_a_second_window_can_work_on_a_copy(desk):
     assert "in use by another window" in said(dialog)
     click(dialog, "Work on a copy")
     assert Desk(Workspace(chosen[0]), desk.id).load() == desk.load()
+
+
+def test_opening_a_large_damaged_library_keeps_the_present_one_and_offers_a_backup(desk, tmp_path):
+    content = large_and_damaged(tmp_path / "large.broquel", "records")
+    window = window_on(desk)
+    take_in(window, [tmp_path / "large.broquel"], "")
+    settle()
+    assert "Its newest good backup" in said(top_dialog())
+    assert character(window.desk, "Iria")
+    assert (tmp_path / "large.broquel").read_bytes() == content

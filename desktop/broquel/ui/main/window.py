@@ -48,7 +48,11 @@ class MainWindow(QMainWindow):
         undoing.UndoKeys(self)
         self.setAcceptDrops(True)
         place.restore_geometry(self)
-        self._take(workspace)
+        try:
+            self._take(workspace)
+        except BaseException:
+            self.deleteLater()  # Or its timers would go on, in a window that is half made.
+            raise
         self._backing_up.start()
         self.destroyed.connect(lambda: self._stop_watching())
 

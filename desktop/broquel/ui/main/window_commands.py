@@ -63,7 +63,7 @@ def _switch(window: "MainWindow", path: Path, create: bool = False) -> None:
     window.workspace.gate.settle()
     if path.resolve() != window.workspace.library.path.resolve():
         try:
-            workspace = Workspace(path, create)
+            workspace = _checked(path, create)
         except StorageError as error:
             from broquel.ui.safety.opening import offer_way_forward
 
@@ -71,6 +71,17 @@ def _switch(window: "MainWindow", path: Path, create: bool = False) -> None:
             return
         window.use_workspace(workspace)
     prefer_library(path)
+
+
+def _checked(path: Path, create: bool) -> Workspace:
+    """Damage must show before the window lets go of the library that it has."""
+    workspace = Workspace(path, create)
+    try:
+        workspace.library.check_whole()
+    except StorageError:
+        workspace.close()
+        raise
+    return workspace
 
 
 def show_backups(window: "MainWindow") -> None:
