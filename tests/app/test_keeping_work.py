@@ -234,3 +234,13 @@ def test_a_restore_brings_back_the_settings_of_its_backup(desk):
     desk.workspace.remember("paper", "Letter")
     keeping.restore(desk.workspace, earlier)
     assert desk.workspace.setting("paper") == "A4"
+
+
+def test_a_library_saved_elsewhere_gets_a_backup_of_its_own(desk, tmp_path):
+    keeper, safe = keeping.Keeper(desk.workspace.gate), tmp_path / "safe.broquel"
+    keeper.tend()
+    keeper._thread.join()
+    desk.workspace.gate.save_elsewhere(safe)
+    keeper.tend()
+    keeper._thread.join()
+    assert [backup.reason for backup in backups.backups_of(safe)] == ["start"]

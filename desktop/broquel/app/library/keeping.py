@@ -55,7 +55,8 @@ class Keeper:
         self._gate = gate
         self._thread: Thread | None = None
         self._stopping = Event()
-        self._tried: float | None = None
+        self._tried = 0.0
+        self._path: Path | None = None
         self.problem: StorageError | None = None
         """Why the last backup failed, if it did."""
 
@@ -65,12 +66,12 @@ class Keeper:
 
     def tend(self) -> None:
         if not self.is_busy and not self._stopping.is_set() and (reason := self._due()):
-            self._tried = time.time()
+            self._tried, self._path = time.time(), self._gate.library.path
             self._thread = Thread(target=self._back_up, args=(reason,), name="backup")
             self._thread.start()
 
     def _due(self) -> Reason | None:
-        if self._tried is None:
+        if self._path != self._gate.library.path:  # Also once the work is saved elsewhere.
             return "start"
         waited = time.time() - self._tried
         if self.problem:
