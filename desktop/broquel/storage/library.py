@@ -97,11 +97,10 @@ class Library:
         version = self._connection.execute("PRAGMA user_version").fetchone()[0]
         if version > migrations.present_format():
             raise Newer(path, version)
-        is_small = path.stat().st_size <= CHECKED_AT_ONCE
-        if version < migrations.FIRST_FORMAT or (
-            is_small and not copying.is_whole(self._connection)
-        ):
+        if version < migrations.FIRST_FORMAT:
             raise Damaged(path)
+        if path.stat().st_size <= CHECKED_AT_ONCE:
+            self.check_whole()
         if version < migrations.present_format():
             self._migrate(read_only)
         self._connection.execute("PRAGMA foreign_keys = ON")
@@ -165,9 +164,8 @@ class Library:
     def replace_with(self, source: Path) -> None:
         """Take on all that another library holds, in one transaction."""
         with closing(Library(source, read_only=True)) as other:
+            other.check_whole()
             try:
-                if not copying.is_whole(other._connection):
-                    raise Damaged(source)
                 other._connection.backup(self._connection)
             except sqlite3.Error as error:
                 raise explained(self.path, error) from error
