@@ -15,7 +15,7 @@ from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QApplication, QWidget
 
 from broquel.app import printing
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import begin_fight
@@ -41,16 +41,18 @@ def shoot(window: QWidget, name: str, seconds: float = 0.5) -> None:
     window.grab().save(str(PICTURES / f"{name}.png"))
 
 
-def first_record(window: MainWindow, desk: Desk, kind: Kind, name: str, seconds: float) -> None:
-    window.show_campaign(desk.id)
-    window.show_record(kind, desk.everything(kind)[0]["id"])
+def first_record(
+    window: MainWindow, store: CampaignStore, kind: Kind, name: str, seconds: float
+) -> None:
+    window.show_campaign(store.id)
+    window.show_record(kind, store.everything(kind)[0]["id"])
     shoot(window, name, seconds)
 
 
-def fight(desk: Desk, name: str, turns: int) -> None:
+def fight(store: CampaignStore, name: str, turns: int) -> None:
     """The sample's first encounter, at the first player's turn after so many turns."""
     live, dice, chance = (
-        begin_fight(desk, desk.everything("encounters")[0]),
+        begin_fight(store, store.everything("encounters")[0]),
         RandomDice(3),
         Random(3),
     )
@@ -64,10 +66,10 @@ def fight(desk: Desk, name: str, turns: int) -> None:
     dialog.close()
 
 
-def sheet(desk: Desk, folder: Path) -> None:
-    campaign, path = desk.load(), folder / "sheet.pdf"
+def sheet(store: CampaignStore, folder: Path) -> None:
+    campaign, path = store.load(), folder / "sheet.pdf"
     path.write_bytes(
-        printing.sheets(campaign, campaign.characters[:1], printing.Press("a4")).content
+        printing.sheets(campaign, campaign.characters[:1], printing.PrintOptions("a4")).content
     )
     document = QPdfDocument()
     document.load(str(path))
@@ -86,7 +88,7 @@ def main(folder: Path) -> None:
     application = QApplication([])
     apply_theme(application, Theme.LIGHT)
     workspace = Workspace(folder / "library.broquel", create=True)
-    two_d6, d20, eido = (Desk(workspace, id) for id in install_samples(workspace))
+    two_d6, d20, eido = (CampaignStore(workspace, id) for id in install_samples(workspace))
     window = MainWindow(workspace)
     first_record(window, two_d6, "characters", "character", 1)
     first_record(window, d20, "encounters", "encounter", 25)  # Time for the forecast to settle.

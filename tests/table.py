@@ -5,9 +5,9 @@ from pathlib import Path
 
 from broquel.core.fight import engine
 from broquel.core.fight.actions import Attack
+from broquel.core.fight.attack_odds import AttackOdds
+from broquel.core.fight.multiattack import named
 from broquel.core.fight.narration import Narrator
-from broquel.core.fight.prospects import Prospect
-from broquel.core.fight.routines import named
 from broquel.core.rolling import RandomDice, TypedDice
 from broquel.exchange.native import CharacterIndex, read_campaign
 from broquel.exchange.script import play
@@ -83,10 +83,10 @@ class Table:
         stats = self.game.stats(self[name], self.fight.rulings)
         return next(stat for stat in stats if str(stat.term.label) == label)
 
-    def prospect(self, who, target, using, **details):
+    def attack_odds(self, who, target, using, **details):
         weapon = named(self[who], using, "weapons")[0]
         action = Attack(self[who].id, self[target].id, weapon.id, **details)
-        return Prospect(self.game, self.fight, action)
+        return AttackOdds(self.game, self.fight, action)
 
     def log(self, for_players=False):
         narrator = Narrator(self.fight, for_players)

@@ -12,10 +12,10 @@ import pytest
 
 from broquel.app.samples import sample_campaigns
 from broquel.cli import main
+from broquel.core.fight.attack_odds import all_attack_odds
 from broquel.core.fight.events import Step
 from broquel.core.fight.history import History
 from broquel.core.fight.narration import Narrator
-from broquel.core.fight.prospects import every_prospect
 from broquel.core.languages import in_language, system_language
 from broquel.core.rolling import RandomDice
 from broquel.systems import game_named
@@ -72,7 +72,7 @@ def test_the_samples_are_translated_and_keep_their_odds(code):
     def odds(campaign):
         game = game_named(campaign.system)
         fights = (campaign.fight(game, e, RandomDice(0)).fight for e in campaign.encounters)
-        return [(p.allowed, p.hit) for fight in fights for p in every_prospect(game, fight)]
+        return [(p.allowed, p.hit) for fight in fights for p in all_attack_odds(game, fight)]
 
     with in_language(code):
         translated = sample_campaigns()

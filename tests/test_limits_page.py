@@ -10,20 +10,23 @@ exchange.strict_json:MAX_VALUES exchange.strict_json:MAX_DEPTH exchange.strict_j
 exchange.saved_fights:MAX_FIGHTS exchange.native:MAX_COMBATANTS_IN_ALL
 core.encounter:MAX_SCRIPT exchange.pictures:MAX_MEGAPIXELS_IN_ALL
 exchange.reading:MAX_PLAIN_TEXT
-exchange.fifth.formats:MAX_BLOCK_TEXT exchange.fifth.formats:MAX_LINES
-exchange.sheets.archives:MAX_UNPACKED exchange.sheets.archives:MAX_PARTS
-exchange.sheets.table:MAX_SHEETS exchange.sheets.table:MAX_ROWS exchange.sheets.table:MAX_CELLS
-exchange.sheets.table:MAX_FILLED exchange.sheets.table:MAX_CELLS_TEXT
-exchange.sheets.table:MAX_COLUMNS exchange.sheets.reader:MAX_BAD_CELLS
-exchange.sheets.headers:HEADER_ROWS exchange.sheets.files:MAX_CELL_TEXT
+exchange.dnd5e.formats:MAX_BLOCK_TEXT exchange.dnd5e.formats:MAX_LINES
+exchange.spreadsheets.archives:MAX_UNPACKED exchange.spreadsheets.archives:MAX_PARTS
+exchange.spreadsheets.table:MAX_SHEETS exchange.spreadsheets.table:MAX_ROWS
+exchange.spreadsheets.table:MAX_CELLS
+exchange.spreadsheets.table:MAX_FILLED exchange.spreadsheets.table:MAX_CELLS_TEXT
+exchange.spreadsheets.table:MAX_COLUMNS exchange.spreadsheets.reader:MAX_BAD_CELLS
+exchange.spreadsheets.headers:HEADER_ROWS exchange.spreadsheets.files:MAX_CELL_TEXT
 core.fields:MAX_NAME core.fields:MAX_TEXT core.fields:MAX_ENTRIES core.fields:MAX_NUMBER
 core.dice:MAX_LENGTH core.dice:MAX_DICE core.dice:MAX_BRACKETS core.dice:MAX_SPREAD
 core.dice:MAX_TOTAL
 ui.editors.pictures:MAX_PICTURE_MEGABYTES core.pictures:MAX_MEGAPIXELS
 core.board.grid:MAX_SIDE core.board.zones:MAX_ZONES core.board.files:MAX_LINKS
-core.fight.state:MAX_COMBATANTS core.fight.state:MAX_CONDITIONS ui.combat.afflicting:MOST_TURNS
-forecast.autoplay:MAX_ROUNDS ui.combat.roster:MOST_FOUND
-forecast.question:MAX_FIGHTS forecast.question:MAX_FORECAST_COMBATANTS forecast.balance:MAX_PROPOSED
+core.fight.state:MAX_COMBATANTS core.fight.state:MAX_CONDITIONS
+ui.combat.commands.condition_commands:MOST_TURNS
+forecast.autoplay:MAX_ROUNDS ui.combat.commands.roster_commands:MOST_FOUND
+forecast.forecast_request:MAX_FIGHTS forecast.forecast_request:MAX_FORECAST_COMBATANTS
+forecast.balance:MAX_PROPOSED
 app.prep.generator:MAX_GENERATED app.prep.generator:MAX_SEED
 storage.search:MAX_WORDS ui.encounters.search:MAX_FOUND
 storage.journal:MAX_EDITS

@@ -9,8 +9,8 @@ import pytest
 from broquel.app.forecast import forecast_pool
 from broquel.app.forecast.forecaster import Forecaster
 from broquel.app.forecast.forecasting import forecast_encounter
-from broquel.forecast.question import Question
-from broquel.forecast.study import Study
+from broquel.forecast.forecast_job import ForecastJob
+from broquel.forecast.forecast_request import ForecastRequest
 from tests.forecast.people import brawler, by_tables, hero
 from tests.table import CASES, Table
 
@@ -34,21 +34,21 @@ def forecaster():
 
 
 def test_a_new_question_cancels_the_old_run(forecaster):
-    forecaster.ask(Question(SLOG.fight))
+    forecaster.ask(ForecastRequest(SLOG.fight))
     assert not soon(forecaster.answers)[0].is_last
-    forecaster.ask(Question(DUEL.fight))
+    forecaster.ask(ForecastRequest(DUEL.fight))
     (answer,) = soon(forecaster.answers)
     assert (answer.result, answer.is_last) == (by_tables(DUEL, 10_000), True)
 
 
 def test_a_process_that_dies_is_reported_and_replaced(forecaster):
     before = set(multiprocessing.active_children())
-    forecaster.ask(Question(SLOG.fight))
+    forecaster.ask(ForecastRequest(SLOG.fight))
     soon(forecaster.answers)
     (process,) = set(multiprocessing.active_children()) - before
     process.kill()
     assert "stopped unexpectedly" in str(soon(forecaster.answers)[-1].reason)
-    forecaster.ask(Question(DUEL.fight))
+    forecaster.ask(ForecastRequest(DUEL.fight))
     assert soon(forecaster.answers)[0].result.fights == 10_000
 
 
@@ -56,7 +56,7 @@ def test_the_process_does_not_outlive_a_program_that_is_killed():
     code = (
         "from tests.app.test_forecaster import *\n"
         "forecaster = Forecaster()\n"
-        "forecaster.ask(Question(SLOG.fight))\n"
+        "forecaster.ask(ForecastRequest(SLOG.fight))\n"
         "print(len(soon(forecaster.answers)), flush=True)\n"
         "time.sleep(60)"
     )
@@ -82,7 +82,7 @@ def test_a_forecast_for_paper_can_be_cancelled_before_its_first_fight_ends():
         heard.append(done)
         raise InterruptedError
 
-    study = Study(SLOG.game, Question(SLOG.fight))
+    job = ForecastJob(SLOG.game, ForecastRequest(SLOG.fight))
     with pytest.raises(InterruptedError):
-        next(forecast_pool.shared_out(study, 100, 1, cancel))
+        next(forecast_pool.simulate_in_processes(job, 100, 1, cancel))
     assert heard == [0]

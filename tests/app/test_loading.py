@@ -1,6 +1,6 @@
 from contextlib import closing
 
-from broquel.app.library.desk import new_campaign
+from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.core.messages import msg
 from broquel.exchange.native import read_campaign, write_campaign
@@ -9,12 +9,12 @@ from broquel.systems import game_named
 
 def test_a_campaign_can_be_read_back_after_a_character_has_outgrown_its_place(tmp_path):
     with closing(Workspace(tmp_path / "a.broquel", create=True)) as workspace:
-        desk, edit = new_campaign(workspace, "Test", game_named("d20")), msg("Add")
-        ogre = desk.put("characters", {"name": "Ogre"}, edit)
-        rat = desk.put("characters", {"name": "Rat"}, edit)
+        store, edit = new_campaign(workspace, "Test", game_named("d20")), msg("Add")
+        ogre = store.put("characters", {"name": "Ogre"}, edit)
+        rat = store.put("characters", {"name": "Rat"}, edit)
         placed = [{"character": ogre["id"], "at": [0, 0]}, {"character": rat["id"], "at": [3, 1]}]
         board = {"rows": [".#..", "...."]}
-        desk.put("encounters", {"name": "Cell", "board": board, "combatants": placed}, edit)
-        desk.put("characters", {**ogre, "size": 2}, edit)
-        (encounter,) = read_campaign(write_campaign(desk.load()), "Test").encounters
+        store.put("encounters", {"name": "Cell", "board": board, "combatants": placed}, edit)
+        store.put("characters", {**ogre, "size": 2}, edit)
+        (encounter,) = read_campaign(write_campaign(store.load()), "Test").encounters
     assert [entry.get("at") for entry in encounter["combatants"]] == [None, [3, 1]]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from broquel.app.library.desk import new_campaign
+from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import Preferences, change_preferences, load_preferences
 from broquel.app.prep import bulk
@@ -21,10 +21,10 @@ def campaign(tmp_path):
     workspace = Workspace(tmp_path / "a.broquel", create=True)
 
     def make(system="d20", **records):
-        desk = new_campaign(workspace, "Test", game_named(system))
+        store = new_campaign(workspace, "Test", game_named(system))
         for kind, batch in records.items():
-            workspace.edit(msg("Prepare"), desk.changes(kind, batch))
-        return desk
+            workspace.edit(msg("Prepare"), store.changes(kind, batch))
+        return store
 
     yield make
     workspace.close()
@@ -43,14 +43,14 @@ def names(records):
     [("%", ["100% orc"]), ("_", ["a_b"]), ("\\", ["a\\b"]), ("'", []), ("\0", [])],
 )
 def test_wildcards_in_a_search_are_text(campaign, text, found):
-    desk = campaign(characters=named("100% orc", "a_b", "a\\b", "axb"))
-    assert [listed.name for listed in desk.find("characters", text)] == found
+    store = campaign(characters=named("100% orc", "a_b", "a\\b", "axb"))
+    assert [listed.name for listed in store.find("characters", text)] == found
 
 
 def test_a_tag_matches_whole_and_in_any_spelling(campaign):
     tags = {"A": ["Pântano"], "B": ["x", "PANTANO"], "C": ["pantano sul"]}
-    desk = campaign(characters=[{"id": n, "name": n, "tags": t} for n, t in tags.items()])
-    listing = Listing(desk.workspace, Query(desk.id, "characters", tags=("pantano",)))
+    store = campaign(characters=[{"id": n, "name": n, "tags": t} for n, t in tags.items()])
+    listing = Listing(store.workspace, Query(store.id, "characters", tags=("pantano",)))
     assert listing.ids(0, listing.count) == ["A", "B"]
     assert len(listing.tags()) == 3
 
@@ -67,11 +67,11 @@ def test_pages_and_positions_agree_with_a_plain_sort(campaign, order, descending
         }
         for n in range(2 * PAGE + 5)
     ]
-    desk = campaign(characters=characters)
+    store = campaign(characters=characters)
     key = {"name": "name", "category": "side", "rating": "challenge"}[order]
     ranked = sorted(characters, key=lambda c: (c[key] or 0, c["name"]))[:: -1 if descending else 1]
-    query = Query(desk.id, "characters", order=order, descending=descending)
-    listing = Listing(desk.workspace, query)
+    query = Query(store.id, "characters", order=order, descending=descending)
+    listing = Listing(store.workspace, query)
     assert [listing.row_of(c["id"]) for c in ranked] == list(range(len(ranked)))
     assert [listing.at(row).id for row in range(listing.count)] == [c["id"] for c in ranked]
     assert listing.row_of("nobody") is None
@@ -79,38 +79,38 @@ def test_pages_and_positions_agree_with_a_plain_sort(campaign, order, descending
 
 def test_the_party_is_the_players_until_someone_is_tagged(campaign):
     players = [{**character, "side": "player"} for character in named("B", "A")]
-    desk = campaign(characters=[*players, *named("Mule")])
-    assert names(standing_party(desk)) == ["A", "B"]
-    set_membership(desk, ["B"], False)
-    assert names(standing_party(desk)) == ["A"]
-    set_membership(desk, ["Mule"], True)
-    assert names(standing_party(desk)) == ["A", "Mule"]
+    store = campaign(characters=[*players, *named("Mule")])
+    assert names(standing_party(store)) == ["A", "B"]
+    set_membership(store, ["B"], False)
+    assert names(standing_party(store)) == ["A"]
+    set_membership(store, ["Mule"], True)
+    assert names(standing_party(store)) == ["A", "Mule"]
 
 
 def test_copies_have_names_of_their_own_and_no_wounds(campaign):
     hurt = {"id": "o", "name": "Orc", "present": {"health": {"hp": 1}}}
-    desk = campaign(characters=[hurt, {"id": "long", "name": "x" * 200}])
-    copies = [desk.get("characters", bulk.duplicate(desk, "characters", ["o"])[0]) for _ in "12"]
+    store = campaign(characters=[hurt, {"id": "long", "name": "x" * 200}])
+    copies = [store.get("characters", bulk.duplicate(store, "characters", ["o"])[0]) for _ in "12"]
     assert names(copies) == ["Orc (copy)", "Orc (copy 2)"]
     assert "present" not in copies[0]
-    assert bulk.duplicate(desk, "characters", ["long"])
+    assert bulk.duplicate(store, "characters", ["long"])
 
 
 def test_gear_of_different_kinds_offers_only_the_fields_that_all_have(campaign):
     gear = [{"id": key, "name": key, "category": key} for key in ("weapons", "shields")]
-    desk = campaign(gear=gear)
-    assert "damage" in [slot.field.key for slot in bulk.shared_slots(desk, "gear", ["weapons"])]
-    both = bulk.shared_slots(desk, "gear", ["weapons", "shields"])
+    store = campaign(gear=gear)
+    assert "damage" in [slot.field.key for slot in bulk.shared_fields(store, "gear", ["weapons"])]
+    both = bulk.shared_fields(store, "gear", ["weapons", "shields"])
     assert [slot.field.key for slot in both] == ["notes"]
 
 
 def test_adding_to_a_number_starts_from_its_default_and_leaves_an_empty_one(campaign):
-    desk = campaign(characters=[{"id": "a", "name": "a", "ac": 12}, *named("b")])
-    slots = {slot.path: slot for slot in bulk.shared_slots(desk, "characters", ["a", "b"])}
-    assert bulk.set_slot(desk, "characters", ["a", "b"], slots["ac",], 2, adding=True) == 1
-    bulk.set_slot(desk, "characters", ["a", "b"], slots["attributes", "STR"], 2, adding=True)
-    assert desk.get("characters", "a")["ac"] == 14
-    assert desk.get("characters", "b") == {"id": "b", "name": "b", "attributes": {"STR": 12}}
+    store = campaign(characters=[{"id": "a", "name": "a", "ac": 12}, *named("b")])
+    slots = {slot.path: slot for slot in bulk.shared_fields(store, "characters", ["a", "b"])}
+    assert bulk.set_field(store, "characters", ["a", "b"], slots["ac",], 2, adding=True) == 1
+    bulk.set_field(store, "characters", ["a", "b"], slots["attributes", "STR"], 2, adding=True)
+    assert store.get("characters", "a")["ac"] == 14
+    assert store.get("characters", "b") == {"id": "b", "name": "b", "attributes": {"STR": 12}}
 
 
 def stats(game, character):
@@ -132,20 +132,20 @@ def stats(game, character):
     ],
 )
 def test_each_game_has_a_veteran_a_captain_and_an_archer(campaign, system, template, stat, value):
-    desk = campaign(system, characters=named("a"))
-    templates = available_templates(desk)
+    store = campaign(system, characters=named("a"))
+    templates = available_templates(store)
     assert names(templates) == ["Veteran", "Captain", "Archer"]
     for _ in "12":  # The second time must not stack.
-        apply_template(desk, ["a"], templates[template])
+        apply_template(store, ["a"], templates[template])
     (found,) = (
-        n for label, n in stats(desk.game, desk.get("characters", "a")).items() if stat in label
+        n for label, n in stats(store.game, store.get("characters", "a")).items() if stat in label
     )
     assert found == value
 
 
 def test_the_gms_template_replaces_the_games_of_the_same_name(campaign):
-    desk = campaign(templates=named("veteran", "Zombie"))
-    assert names(available_templates(desk)) == ["Captain", "Archer", "veteran", "Zombie"]
+    store = campaign(templates=named("veteran", "Zombie"))
+    assert names(available_templates(store)) == ["Captain", "Archer", "veteran", "Zombie"]
 
 
 def without_ids(npcs):

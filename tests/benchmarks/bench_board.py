@@ -21,7 +21,7 @@ from statistics import median
 
 from sqlalchemy import create_engine, text
 
-from broquel.app.library.desk import new_campaign
+from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight
 from broquel.core.fight.actions import Start
@@ -67,18 +67,18 @@ def mover(path, rows, places):
 
     from broquel.ui.board.panel import BoardPanel
 
-    desk, label = (
+    store, label = (
         new_campaign(Workspace(path, True), "Bench", game_named("d20")),
         msg("New campaign"),
     )
     for side in ("player", "enemy"):
         archer = {"id": side, "name": side, "side": side, "hp": 20, "ac": 15, "weapons": [BOW]}
-        desk.put("characters", archer, label)
+        store.put("characters", archer, label)
     cast = [{"character": ("player", "enemy")[n % 2], "at": at} for n, at in enumerate(places)]
     record = {"name": "Bench", "board": {"rows": rows}, "combatants": cast}
-    live = begin_fight(desk, desk.put("encounters", record, label))
+    live = begin_fight(store, store.put("encounters", record, label))
     live.do([Start()], RandomDice(1))
-    panel = BoardPanel(desk.game, desk.workspace)
+    panel = BoardPanel(store.game, store.workspace)
     panel.acted.connect(lambda actions: live.do(actions, RandomDice(1)))
     live.watchers.add(panel.show_fight)
     panel.resize(*SIZE)
@@ -95,7 +95,7 @@ def mover(path, rows, places):
         forget(live.fight)
         taken = milliseconds(lambda: (QTest.keyClick(panel.view, key), panel.repaint()))
         assert live.fight.combatants["c1"].at != before
-        assert len(panel.view.outlook._marks.keys() & live.fight.combatants) == COMBATANTS // 2
+        assert len(panel.view.board_odds._marks.keys() & live.fight.combatants) == COMBATANTS // 2
         return taken
 
     return move

@@ -24,17 +24,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core import dice
 from broquel.core.fight.actions import Attack, Next, Start
-from broquel.core.progress import unwatched
+from broquel.core.progress import no_progress
 from broquel.core.rolling import RandomDice
+from broquel.forecast.forecast_job import ForecastJob, summed
+from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.kernel import Kernel
-from broquel.forecast.question import Question
-from broquel.forecast.study import Study, summed
 from tests.benchmarks.measuring import Ratio, medians, milliseconds
 from tests.table import Table
 
@@ -94,8 +94,8 @@ def plain_loop(fights):
 
 def from_scratch(setting, fights):
     dice.weights.cache_clear()
-    study = Study(setting.game, Question(setting.fight))
-    return study.by_tables(study.exact_tables, fights)
+    job = ForecastJob(setting.game, ForecastRequest(setting.fight))
+    return job.by_tables(job.exact_tables, fights)
 
 
 def peak_mebibytes(work):
@@ -108,10 +108,10 @@ def peak_mebibytes(work):
 
 def kernel_ratios():
     setting = table(PARTY, ENEMIES)
-    kernel = Kernel(Study(setting.game, Question(setting.fight)).exact_tables)
+    kernel = Kernel(ForecastJob(setting.game, ForecastRequest(setting.fight)).exact_tables)
 
     def ready(fights=FIGHTS):
-        return summed(kernel.batches(fights, 0), fights, unwatched)
+        return summed(kernel.batches(fights, 0), fights, no_progress)
 
     forecast = from_scratch(setting, FIGHTS)
     assert abs(forecast.players_win - plain_loop(FIGHTS)) < 3 * forecast.margin
@@ -144,12 +144,12 @@ def step_ratio(folder):
     workspace = Workspace(Path(folder) / "bench.broquel", create=True)
     plan = plan_import(workspace, setting.campaign)
     carry_out(workspace, plan)
-    desk = Desk(workspace, plan.head.id)
-    live = begin_fight(desk, desk.everything("encounters")[0])
+    store = CampaignStore(workspace, plan.head.id)
+    live = begin_fight(store, store.everything("encounters")[0])
     live.do([Start()], RandomDice(1))
     attacker, target = live.fight.actor, live.fight.enemies(live.fight.actor)[0]
     actions = [Attack(attacker.id, target.id, attacker.held("weapons")[0].id), Next()]
-    panel = ForecastPanel(desk)
+    panel = ForecastPanel(store)
     window = scrolling(panel)
     window.resize(320, 640)
     window.show()

@@ -34,14 +34,14 @@ def ours(attack):
 
     if attack == "sword":
         table = Table("2d6", *(case_character("2d6-duel", name) for name in ("Iria", "Salteador")))
-        names, edge = ("Iria", "Salteador", "Espada curta"), 0
+        names, advantage = ("Iria", "Salteador", "Espada curta"), 0
     else:
         attacker = {"name": "A", "hp": 1, "weapons": [CLUB if attack == "club" else BITE]}
         table = Table("d20", attacker, {"name": "Knight", "hp": 52, "ac": 18})
-        names, edge = ("A", "Knight", "W"), int(attack == "bite")
+        names, advantage = ("A", "Knight", "W"), int(attack == "bite")
     dice.parse.cache_clear()
     dice.weights.cache_clear()
-    return lambda: table.prospect(*names, edge=edge).outcomes
+    return lambda: table.attack_odds(*names, advantage=advantage).outcomes
 
 
 def theirs(attack):

@@ -25,7 +25,7 @@ from broquel.core.fight.narration import Narrator
 from tests.benchmarks.measuring import Ratio, medians, run_python
 from tests.pdf.making import sample, sample_fight
 
-A4 = printing.Press("a4")
+A4 = printing.PrintOptions("a4")
 GROWTH_LIMIT = 12
 
 COMMAND = "import sys; from broquel.cli import main; sys.exit(main())"
@@ -72,7 +72,7 @@ def log_of(lines):
         if told >= lines:
             break
     long = History(steps)
-    return lambda: printing.log(game, long, "", press=A4)
+    return lambda: printing.log(game, long, "", options=A4)
 
 
 def sheets_of(count):

@@ -19,7 +19,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QApplication, QTableView
 from sqlalchemy import create_engine, text
 
-from broquel.app.library.desk import new_campaign
+from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.samples import sample_campaigns
 from broquel.storage import records
@@ -55,15 +55,15 @@ def fill(path, size):
     workspace = Workspace(path, create=True)
     if size:
         sample = sample_campaigns()[1]
-        desk = new_campaign(workspace, "Many", game_named(sample.system))
+        store = new_campaign(workspace, "Many", game_named(sample.system))
         copies = []
         for number in range(size):
             base = sample.characters[number % len(sample.characters)]
             name = f"{base['name']} {TERM.title() if number % 1000 == 500 else 'of'} {number}"
             copies.append({**base, "id": f"{number:012x}", "name": name})
         with workspace.library.writing() as db:
-            records.put(db, desk.id, "characters", copies)
-        workspace.remember("campaign", desk.id)
+            records.put(db, store.id, "characters", copies)
+        workspace.remember("campaign", store.id)
     workspace.close()
     return path
 

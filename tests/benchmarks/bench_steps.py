@@ -18,10 +18,10 @@ from pathlib import Path
 
 from sqlalchemy import create_engine, text
 
-from broquel.app.library.desk import Desk, new_campaign
+from broquel.app.library.campaign_store import CampaignStore, new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight, resume_fight
-from broquel.app.table.table_habits import PLAYERS_ROLL
+from broquel.app.table.table_settings import PLAYERS_ROLL
 from broquel.core.campaign import SavedFight
 from broquel.core.fight import engine
 from broquel.core.fight.actions import Attack, Next, Start
@@ -46,35 +46,37 @@ def _application():
     return application
 
 
-def _encounter(desk):
+def _encounter(store):
     sword = {"id": "sword", "name": "Sword", "damage": "1d8", "type": "slashing"}
     for n in range(COMBATANTS):
         character = {"id": f"n{n}", "name": f"Fighter {n}", "hp": 5000 + n, "ac": 10 + n % 7}
         side = "player" if n % 2 else "enemy"
-        desk.put("characters", {**character, "side": side, "weapons": [sword]}, msg("New campaign"))
+        store.put(
+            "characters", {**character, "side": side, "weapons": [sword]}, msg("New campaign")
+        )
     entries = [{"character": f"n{n}"} for n in range(COMBATANTS)]
-    return desk.put("encounters", {"name": "Melee", "combatants": entries}, msg("New campaign"))
+    return store.put("encounters", {"name": "Melee", "combatants": entries}, msg("New campaign"))
 
 
-def _stored(desk, record, count):
+def _stored(store, record, count):
     """The id of a fight of `count` steps."""
-    history, dice = begin_fight(desk, record).history, RandomDice(1)
+    history, dice = begin_fight(store, record).history, RandomDice(1)
     while history.cursor < count:
         fight = history.fight
         action = Next() if fight.round else Start()
         if fight.round and history.cursor % 2 == 0:
             action = Attack(fight.turn, fight.enemies(fight.actor)[0].id, "sword")
-        history.push(engine.resolve(desk.game, fight, [action], dice))
+        history.push(engine.resolve(store.game, fight, [action], dice))
     saved = SavedFight(f"f{count}", tuple(history.steps), history.cursor)
-    with desk.workspace.library.writing() as db:
-        fights.add(db, desk.id, saved)
+    with store.workspace.library.writing() as db:
+        fights.add(db, store.id, saved)
     return saved.id
 
 
-def _opened(desk, id):
+def _opened(store, id):
     from broquel.ui.combat.dialog import CombatDialog
 
-    dialog = CombatDialog(resume_fight(desk, id))
+    dialog = CombatDialog(resume_fight(store, id))
     dialog.resize(1280, 680)
     dialog.show()
     _application().processEvents()
@@ -82,13 +84,13 @@ def _opened(desk, id):
 
 
 def _stepping(dialog):
-    from broquel.ui.combat import attacking
+    from broquel.ui.combat.commands import attack_commands
 
     application, combat = _application(), dialog.combat
 
     def step():
         before = combat.live.history.cursor
-        attacking.strike(combat) if before % 2 == 0 else combat.do(Next())
+        attack_commands.strike(combat) if before % 2 == 0 else combat.do(Next())
         application.processEvents()  # Layouts, which then ask for painting.
         application.processEvents()
         assert combat.live.history.cursor == before + 1
@@ -131,37 +133,37 @@ def _baseline(folder):
 def _reopen(path, id, what):
     _application()
     workspace = Workspace(Path(path))
-    desk = Desk(workspace, workspace.campaigns()[0].id)
-    kept = [_opened(desk, "f2")]
+    store = CampaignStore(workspace, workspace.campaigns()[0].id)
+    kept = [_opened(store, "f2")]
     if what == "time":
-        return milliseconds(lambda: kept.append(_opened(desk, id)))
+        return milliseconds(lambda: kept.append(_opened(store, id)))
     tracemalloc.start()
-    kept.append(_opened(desk, id))
+    kept.append(_opened(store, id))
     return tracemalloc.get_traced_memory()[0] / 2**20
 
 
 def measure():
     with tempfile.TemporaryDirectory() as name:
         path = Path(name) / "a.broquel"
-        desk = new_campaign(Workspace(path, True), "Bench", game_named("d20"))
-        PLAYERS_ROLL.set(desk.workspace, False)
-        record = _encounter(desk)
-        new, short, long, late = (_stored(desk, record, n) for n in (2, 500, 5000, 4900))
+        store = new_campaign(Workspace(path, True), "Bench", game_named("d20"))
+        PLAYERS_ROLL.set(store.workspace, False)
+        record = _encounter(store)
+        new, short, long, late = (_stored(store, record, n) for n in (2, 500, 5000, 4900))
 
         def reopening(what):
             command = ("-m", __name__, path)
             return [float(run_python(*command, id, what)[1]) for id in (long, short)]
 
-        desk.workspace.close()
+        store.workspace.close()
         times, memory = reopening("time"), reopening("memory")
-        desk = Desk(Workspace(path), desk.id)
+        store = CampaignStore(Workspace(path), store.id)
         _application()
-        dialogs = [_opened(desk, id) for id in (new, late)]
+        dialogs = [_opened(store, id) for id in (new, late)]
         table, bare = _baseline(Path(name))
         first, last, baseline = medians(*map(_stepping, dialogs), bare, runs=RUNS)
         for window in (*dialogs, table):
             window.close()
-        desk.workspace.close()
+        store.workspace.close()
     return [
         Ratio("A step with 40 combatants, against a commit and a table", first, baseline, 3),
         Ratio("Steps near the 5,000th, against the first", last, first, 1.2),

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.printing import local_paper
 from broquel.app.table.fights import begin_fight
@@ -100,9 +100,9 @@ def test_a_librarys_log_is_its_latest_fight(out):
     library = out.with_name("l.broquel")
     run("import", DUEL, "--library", library)
     with closing(Workspace(library)) as workspace:
-        desk = Desk(workspace, workspace.campaigns()[0].id)
+        store = CampaignStore(workspace, workspace.campaigns()[0].id)
         for note in ("The first night", "The second night"):
-            begin_fight(desk, desk.everything("encounters")[0]).do([Note(note)], RandomDice())
+            begin_fight(store, store.everything("encounters")[0]).do([Note(note)], RandomDice())
     assert run("log", library, "-o", out) == 0
     assert Read(out.read_bytes()).lacks(["second night", "first night"]) == ["first night"]
 

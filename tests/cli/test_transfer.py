@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.cli import main
 from broquel.core.messages import msg
@@ -33,12 +33,12 @@ def run(*arguments):
 @contextmanager
 def opened(library):
     with closing(Workspace(library)) as workspace:
-        yield Desk(workspace, workspace.campaigns()[0].id)
+        yield CampaignStore(workspace, workspace.campaigns()[0].id)
 
 
 def loaded(library):
-    with opened(library) as desk:
-        return desk.load()
+    with opened(library) as store:
+        return store.load()
 
 
 def names(campaign):
@@ -91,9 +91,9 @@ def test_one_file_twice_in_one_call_is_one_import_that_one_undo_takes_back(tmp_p
         == 0
     )
     assert names(loaded(library)) == ["Iria", "Salteador", "Bruxa do Brejo", "Gómez", "Ana"]
-    with opened(library) as desk:
-        desk.workspace.undo()
-        assert desk.workspace.campaigns() == []
+    with opened(library) as store:
+        store.workspace.undo()
+        assert store.workspace.campaigns() == []
 
 
 def test_a_sheet_updates_only_its_own_columns_and_takes_the_campaigns_game(tmp_path, library):
@@ -123,9 +123,9 @@ def test_scripts_play_after_a_second_import_and_a_rename(case, library, tmp_path
     for way in ("update", "update", "keep"):
         assert run("import", case, "--library", library, "--existing", way) == 0
     assert played(capsys, library, "--encounter", f"{title} 2") == expected
-    with opened(library) as desk:
-        for each in desk.everything("characters"):
-            desk.put("characters", {**each, "name": f"Sir {each['name']}"}, msg("Rename"))
+    with opened(library) as store:
+        for each in store.everything("characters"):
+            store.put("characters", {**each, "name": f"Sir {each['name']}"}, msg("Rename"))
     assert played(capsys, library) == expected
     assert run("export", library, "-o", tmp_path / "out.json") == 0
     assert played(capsys, tmp_path / "out.json") == expected

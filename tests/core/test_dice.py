@@ -9,7 +9,14 @@ from broquel.core.dice import parse, weights
 from broquel.core.errors import BadInput
 from broquel.core.messages import Who
 from broquel.core.odds import chances, percent
-from broquel.core.rolling import Ask, NeedRoll, RandomDice, Throw, Thrown, TypedDice
+from broquel.core.rolling import (
+    NeedRoll,
+    PreparedRoll,
+    RandomDice,
+    RollRequest,
+    RollResult,
+    TypedDice,
+)
 
 d = icepool.d
 ANA = Who("c1", "Ana")
@@ -73,35 +80,37 @@ def test_any_text_is_dice_within_bounds_or_bad_input(text):
     assert (min(weights(dice)), max(weights(dice))) == (dice.lowest, dice.highest)
 
 
-@pytest.mark.parametrize(("edge", "keep"), [(1, icepool.highest), (-1, icepool.lowest)])
-def test_advantage_is_one_roll_with_its_own_weights(edge, keep):
-    ask = Ask("attack", ANA, "Attack", parse("d20"), edge=edge)
+@pytest.mark.parametrize(("advantage", "keep"), [(1, icepool.highest), (-1, icepool.lowest)])
+def test_advantage_is_one_roll_with_its_own_weights(advantage, keep):
+    ask = RollRequest("attack", ANA, "Attack", parse("d20"), advantage=advantage)
     assert chances(ask.weights()) == exact(keep(d(20), d(20)))
 
 
 def test_what_is_typed_is_the_dice_without_factor_or_constant():
-    terms = Throw("damage", ANA, "Damage", parse("1d4 x 10 + 2")).terms(TypedDice({"damage": 3}))
+    terms = PreparedRoll("damage", ANA, "Damage", parse("1d4 x 10 + 2")).terms(
+        TypedDice({"damage": 3})
+    )
     assert sum(term.value for term in terms) == 32
 
 
 def test_an_impossible_roll_gives_the_range():
-    ask = Ask("attack", ANA, "Attack", parse("2d6"))
+    ask = RollRequest("attack", ANA, "Attack", parse("2d6"))
     with pytest.raises(BadInput, match="Attack of Ana: 2d6 cannot show 13: it gives 2 to 12"):
         TypedDice({"attack": 13}).roll(ask)
 
 
 def test_resolving_again_after_a_typed_roll_keeps_the_rolled_ones():
     dice = TypedDice(rest=RandomDice(), by_hand=lambda ask: ask.key == "defence")
-    attack, defence = (Ask(key, ANA, key, parse("d1000")) for key in ("attack", "defence"))
+    attack, defence = (RollRequest(key, ANA, key, parse("d1000")) for key in ("attack", "defence"))
     first = dice.roll(attack)
     with pytest.raises(NeedRoll):
         dice.roll(defence)
-    dice.give(defence, Thrown(4))
+    dice.give(defence, RollResult(4))
     assert (dice.roll(attack), dice.roll(defence).total) == (first, 4)
 
 
 def test_random_dice_show_every_total_and_no_other():
-    dice, ask = RandomDice(7), Ask("x", ANA, "x", parse("1d6 - 1d4"))
+    dice, ask = RandomDice(7), RollRequest("x", ANA, "x", parse("1d6 - 1d4"))
     assert {dice.roll(ask).total for _ in range(500)} == set(range(-3, 6))
 
 

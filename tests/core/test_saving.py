@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from broquel.core.errors import BadInput
-from broquel.core.saving import write_file
+from broquel.core.file_writing import write_file
 
 
 def test_a_file_is_replaced_and_no_draft_is_left(tmp_path):

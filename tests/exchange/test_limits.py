@@ -12,8 +12,8 @@ from broquel.core.board import grid
 from broquel.core.errors import BadInput
 from broquel.core.fight import state
 from broquel.exchange import native, pictures, reading, strict_json
-from broquel.exchange.fifth import formats
-from broquel.exchange.sheets import archives, reader, table
+from broquel.exchange.dnd5e import formats
+from broquel.exchange.spreadsheets import archives, reader, table
 from tests.exchange.files import ods, png, saved, xls, xlsx
 
 HEADERS = ["Name", "AC", "HP"]

@@ -1,7 +1,7 @@
 """Characters with round numbers, and ways to ask for their forecast."""
 
-from broquel.forecast.question import Question
-from broquel.forecast.study import Study
+from broquel.forecast.forecast_job import ForecastJob
+from broquel.forecast.forecast_request import ForecastRequest
 
 
 def brawler(name, side="enemy", hp=10, ac=12, to_hit=3, damage="1d6", dex=10, **more):
@@ -33,18 +33,18 @@ def copies(**counts):
     return [{"character": name} for name, count in counts.items() for _ in range(count)]
 
 
-def study(table, **details):
-    return Study(table.game, Question(table.fight, **details))
+def job(table, **details):
+    return ForecastJob(table.game, ForecastRequest(table.fight, **details))
 
 
 def by_tables(table, fights=20_000, **details):
-    found = study(table, **details)
+    found = job(table, **details)
     assert found.exact_tables
     return found.by_tables(found.exact_tables, fights)
 
 
 def by_engine(table, fights=300, **details):
-    return study(table, **details).by_engine(fights)
+    return job(table, **details).by_engine(fights)
 
 
 def chance_near(share, chance, fights):

@@ -7,7 +7,7 @@ from random import Random
 
 from PIL import Image
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import begin_fight
@@ -23,8 +23,8 @@ from broquel.storage.migrations import present_format
 FOLDER = Path(__file__).parent
 
 
-def _play(desk, encounter, turns):
-    live, dice, chance = begin_fight(desk, encounter), RandomDice(1), Random(1)
+def _play(store, encounter, turns):
+    live, dice, chance = begin_fight(store, encounter), RandomDice(1), Random(1)
     live.do([do.Start()], dice)
     live.do([do.AddCondition("c1", "Marked", Timer("end", "c2", 9)), do.Note("Rain")], dice)
     live.do([do.Adjust("c2", secret=True), do.Override("c1", "defence", 12)], dice)
@@ -73,14 +73,14 @@ def keep():
     workspace, picture, expected = Workspace(folder / "library.broquel", create=True), BytesIO(), {}
     Image.new("RGB", (8, 8), "teal").save(picture, "PNG")
     for id in install_samples(workspace):
-        desk = Desk(workspace, id)
+        store = CampaignStore(workspace, id)
         portrait = {"portrait": workspace.keep_picture(picture.getvalue())}
-        desk.put("characters", desk.everything("characters")[0] | portrait, msg("Edit"))
-        with_board, without = desk.everything("encounters")
-        _play(desk, without, 3).do([do.End()], RandomDice())
-        _play(desk, with_board, 2).undo()
-        (folder / f"{desk.game.key}.json").write_bytes(to_json(desk.load()))
-        expected[desk.game.key] = facts(desk.load())
+        store.put("characters", store.everything("characters")[0] | portrait, msg("Edit"))
+        with_board, without = store.everything("encounters")
+        _play(store, without, 3).do([do.End()], RandomDice())
+        _play(store, with_board, 2).undo()
+        (folder / f"{store.game.key}.json").write_bytes(to_json(store.load()))
+        expected[store.game.key] = facts(store.load())
     workspace.close()
     (folder / "facts.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", "utf-8")
 

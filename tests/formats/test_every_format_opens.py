@@ -7,7 +7,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import fight_heads, resume_fight
 from broquel.core.fight.actions import Next
@@ -30,12 +30,14 @@ def workspace(version, tmp_path):
     return Workspace(tmp_path / "library.broquel")
 
 
-def desks(workspace):
-    return [Desk(workspace, head.id) for head in workspace.campaigns()]
+def stores(workspace):
+    return [CampaignStore(workspace, head.id) for head in workspace.campaigns()]
 
 
 def test_the_library_holds_what_it_held(version, workspace):
-    assert {desk.game.key: facts(desk.load()) for desk in desks(workspace)} == kept_facts(version)
+    assert {store.game.key: facts(store.load()) for store in stores(workspace)} == kept_facts(
+        version
+    )
 
 
 def test_the_exchange_files_hold_what_they_held(version):
@@ -49,8 +51,8 @@ def test_its_tables_end_as_a_new_librarys(workspace):
 
 
 def test_its_paused_fights_read_redo_and_go_on(workspace):
-    for desk in desks(workspace):
-        live = resume_fight(desk, next(head.id for head in fight_heads(desk) if not head.ended))
+    for store in stores(workspace):
+        live = resume_fight(store, next(head.id for head in fight_heads(store) if not head.ended))
         live.redo()
         live.do([Next()], RandomDice(1))
         narrator = Narrator(live.fight)
@@ -59,4 +61,4 @@ def test_its_paused_fights_read_redo_and_go_on(workspace):
 
 def test_its_last_edit_can_be_undone(workspace):
     workspace.undo()
-    assert sum("portrait" in c for d in desks(workspace) for c in d.everything("characters")) == 2
+    assert sum("portrait" in c for d in stores(workspace) for c in d.everything("characters")) == 2

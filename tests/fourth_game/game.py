@@ -10,10 +10,10 @@ from broquel.core import sheet
 from broquel.core.dice import plain
 from broquel.core.explained import Source, Term, total
 from broquel.core.fields import Numbers, Option, Shape
-from broquel.core.game import Blow, Game, Landing, Stat
+from broquel.core.game import AttackRule, Game, HitResult, Stat
 from broquel.core.messages import msg
 from broquel.core.modifiers import Target
-from broquel.core.rolling import Ask, Throw, rolled
+from broquel.core.rolling import PreparedRoll, RollRequest, rolled
 from broquel.core.schema import Group, Schema
 from broquel.systems import hit_points, shared
 
@@ -28,33 +28,33 @@ class Bruises(hit_points.HitPoints):
         return harm.amount
 
 
-class Lunge(Blow):
-    def __init__(self, game, engagement):
-        super().__init__(engagement)
-        self.bonus = game.attack_bonus(engagement.attacker, engagement.weapon)
-        self.defence = game.defence(engagement.target)
+class Lunge(AttackRule):
+    def __init__(self, game, context):
+        super().__init__(context)
+        self.bonus = game.attack_bonus(context.attacker, context.weapon)
+        self.defence = game.defence(context.target)
 
     def objections(self):
         return ()
 
     def land(self, roller):
-        target = self.engagement.target
-        ask = Ask("defence", target.who, PARRY.label, plain(1, 8), self.defence.value)
+        target = self.context.target
+        ask = RollRequest("defence", target.who, PARRY.label, plain(1, 8), self.defence.value)
         parry = total(PARRY.label, rolled(roller, ask), self.defence)
         hits = parry.value < self.bonus.value
-        return Landing(int(hits), shared.verdict(hits, target), (self.bonus, parry))
+        return HitResult(int(hits), shared.verdict(hits, target), (self.bonus, parry))
 
     def harms(self, degree):
-        e = self.engagement
-        throw = Throw(
+        e = self.context
+        throw = PreparedRoll(
             "damage", e.attacker.who, sheet.DAMAGE.label, sheet.DAMAGE.dice(e.weapon.values)
         )
         return [lambda roller: total(sheet.DAMAGE.label, *throw.terms(roller))]
 
-    def settle(self, scene, degree, harms):
-        e = self.engagement
+    def settle(self, resolution, degree, harms):
+        e = self.context
         for harm in harms:
-            scene.game.health.take(scene, scene[e.target.id], harm, e.attacker.id)
+            resolution.game.health.take(resolution, resolution[e.target.id], harm, e.attacker.id)
 
 
 class Fencing(Game):
@@ -93,5 +93,5 @@ class Fencing(Game):
     def rank(self, fighter):
         return (-self.defence(fighter).value,)
 
-    def blow(self, engagement):
-        return Lunge(self, engagement)
+    def attack_rule(self, context):
+        return Lunge(self, context)

@@ -28,8 +28,8 @@ def language(request):
 
 
 @pytest.fixture(params=SIZES)
-def press(request):
-    return printing.Press(request.param)
+def options(request):
+    return printing.PrintOptions(request.param)
 
 
 @pytest.fixture(params=[game.key for game in GAMES])
@@ -43,13 +43,13 @@ def game(campaign):
 
 
 @pytest.fixture
-def read(language, press):
+def read(language, options):
     """Reads a document back, and checks what is true of them all."""
 
     def check(printed):
         document = Read(printed)
         assert printed.warnings == ()
-        assert document.size == SIZES[press.paper]
+        assert document.size == SIZES[options.paper]
         assert document.faults() == []
         assert document.bookmarks
         structure = document.structure
@@ -72,8 +72,8 @@ def belongings(game, character):
     yield from map(sheet.NAME.of, sheet.POOLS.of(character))
 
 
-def test_a_sheet_has_the_screens_numbers_with_their_working(game, campaign, press, read):
-    document = read(printing.sheets(campaign, campaign.characters, press))
+def test_a_sheet_has_the_screens_numbers_with_their_working(game, campaign, options, read):
+    document = read(printing.sheets(campaign, campaign.characters, options))
     assert len(document.pages) == len(campaign.characters)
     for character, page in zip(campaign.characters, document.pages, strict=True):
         assert document.lacks(belongings(game, character)) == []
@@ -87,8 +87,8 @@ def test_a_sheet_has_the_screens_numbers_with_their_working(game, campaign, pres
                 assert f"{render(state.label)} {state.value} {working(state)}" in document
 
 
-def test_a_blank_sheet_is_one_page_of_names_without_values(game, campaign, press, read):
-    document = read(printing.blank_sheet(campaign, press))
+def test_a_blank_sheet_is_one_page_of_names_without_values(game, campaign, options, read):
+    document = read(printing.blank_sheet(campaign, options))
     assert len(document.pages) == 1
     assert document.lacks(game.paper().formulas.values()) == []
     stats = game.stats(alone({"name": ""}), campaign.rulings)
@@ -96,8 +96,8 @@ def test_a_blank_sheet_is_one_page_of_names_without_values(game, campaign, press
     assert not {"0", "+0"} & set(document.text.split())
 
 
-def test_cards_lose_nothing(game, campaign, press, read):
-    document = read(printing.cards(campaign, campaign.characters, press))
+def test_cards_lose_nothing(game, campaign, options, read):
+    document = read(printing.cards(campaign, campaign.characters, options))
     for character in campaign.characters:
         assert document.lacks(belongings(game, character)) == []
         for stat in game.stats(alone(character), campaign.rulings):
@@ -115,9 +115,9 @@ def forecast(monkeypatch, game, campaign):
     return short
 
 
-def test_a_pack_has_all_that_runs_the_fight(game, campaign, press, read, forecast):
+def test_a_pack_has_all_that_runs_the_fight(game, campaign, options, read, forecast):
     record = campaign.encounters[0]
-    document = read(printing.pack(campaign, record, press))
+    document = read(printing.pack(campaign, record, options))
     fight = campaign.fight(game, record, RandomDice(0)).fight
     assert document.lacks([*sheet.NOTES.of(record).split(), headline(forecast)]) == []
     assert document.lacks(getattr(fight.board, "names", ())) == []
@@ -137,9 +137,9 @@ def test_a_pack_has_all_that_runs_the_fight(game, campaign, press, read, forecas
 
 
 @pytest.mark.parametrize("for_players", [False, True])
-def test_a_log_has_every_line_and_roll(campaign, language, press, read, for_players):
+def test_a_log_has_every_line_and_roll(campaign, language, options, read, for_players):
     game, history = sample_fight(campaign.system, language)
-    document = read(printing.log(game, history, campaign.name, for_players, press))
+    document = read(printing.log(game, history, campaign.name, for_players, options))
     narrator = Narrator(history.fight, for_players)
     lines = [line for step in history.done[1:] for line in narrator.lines(step)]
     sums = [sum for line in lines for sum in line.arithmetic]
@@ -160,8 +160,8 @@ def test_a_log_has_every_line_and_roll(campaign, language, press, read, for_play
     assert tr("Page {n} of {total}", n=1, total=len(document.pages)) in document
 
 
-def test_the_reference_is_one_page(game, campaign, press, read):
-    document = read(printing.reference(campaign, press))
+def test_the_reference_is_one_page(game, campaign, options, read):
+    document = read(printing.reference(campaign, options))
     assert len(document.pages) == 1
     rules = [rule for chapter in game.paper().rules(campaign.rulings) for rule in chapter.rules]
     assert (

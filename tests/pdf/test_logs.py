@@ -6,7 +6,7 @@ from broquel.core.fight.history import History
 from tests.pdf.making import AWKWARD, campaign_of, case, fought
 from tests.pdf.reading import Read
 
-A4 = printing.Press("a4")
+A4 = printing.PrintOptions("a4")
 
 
 def as_pdf(game, history, for_players=False):
@@ -55,8 +55,8 @@ def test_the_duel_reads_as_it_was_worked_by_hand(told):
 
 @FORMS
 def test_the_players_log_has_no_number_of_an_npcs(told):
-    blow = {"do": "attack", "who": "Iria", "target": "Ogro", "with": "Maza"}
-    fight = skirmish([START, blow, {"do": "damage", "target": "Ogro", "amount": 2}])
+    attack_rule = {"do": "attack", "who": "Iria", "target": "Ogro", "with": "Maza"}
+    fight = skirmish([START, attack_rule, {"do": "damage", "target": "Ogro", "amount": 2}])
     for secret in ("437", "435", "AGI 61"):
         assert secret in told(*fight)
         assert secret not in told(*fight, for_players=True)

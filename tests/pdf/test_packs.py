@@ -7,7 +7,7 @@ from broquel.app import printing
 from tests.pdf.making import campaign_of, png
 from tests.pdf.reading import Read
 
-LETTER = printing.Press("letter")
+LETTER = printing.PrintOptions("letter")
 HERO = {"name": "Aiko", "side": "player", "hp": 9, "weapons": [{"name": "Kunai", "damage": "4"}]}
 GOBLIN = {"name": "Goblin", "hp": 7, "ac": 15, "weapons": [{"name": "Pao", "damage": "3"}]}
 

@@ -6,7 +6,7 @@ from tests.pdf.reading import Read
 
 
 def reference(system, **more):
-    return Read(printing.reference(campaign_of(system, **more), printing.Press("a4")))
+    return Read(printing.reference(campaign_of(system, **more), printing.PrintOptions("a4")))
 
 
 @pytest.mark.parametrize(

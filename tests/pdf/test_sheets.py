@@ -15,13 +15,13 @@ from broquel.systems import GAMES, game_named
 from tests.pdf.making import AWKWARD, campaign_of, case, png, sample
 from tests.pdf.reading import Read
 
-A4, LETTER = printing.Press("a4"), printing.Press("letter")
+A4, LETTER = printing.PrintOptions("a4"), printing.PrintOptions("letter")
 BOTH = pytest.mark.parametrize("make", [printing.sheets, printing.cards])
 SYSTEMS = pytest.mark.parametrize("system", [game.key for game in GAMES])
 
 
-def everyone(campaign, make=printing.sheets, press=A4):
-    return make(campaign, campaign.characters, press)
+def everyone(campaign, make=printing.sheets, options=A4):
+    return make(campaign, campaign.characters, options)
 
 
 def test_irias_sheet_has_the_numbers_worked_in_the_rules():
@@ -193,10 +193,10 @@ def test_harm_carried_from_the_last_fight_is_already_marked():
     assert "13/20" in Read(everyone(campaign_of("2d6", hurt)))
 
 
-@pytest.mark.parametrize("press", [A4, LETTER])
-def test_six_small_cards_share_a_page(press):
+@pytest.mark.parametrize("options", [A4, LETTER])
+def test_six_small_cards_share_a_page(options):
     campaign = campaign_of("d20", *({"name": f"Rato {n}", "hp": 7} for n in range(13)))
-    pages = Read(everyone(campaign, printing.cards, press)).pages
+    pages = Read(everyone(campaign, printing.cards, options)).pages
     assert [page.count("Rato") for page in pages] == [6, 6, 1]
 
 

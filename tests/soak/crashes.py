@@ -21,7 +21,7 @@ from hashlib import sha256
 import msgspec
 import sqlalchemy as sa
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight, fight_heads, resume_fight
 from broquel.app.transfer.importing import carry_out, plan_import
@@ -30,8 +30,8 @@ from broquel.core.names import new_id
 from broquel.core.rolling import RandomDice
 from broquel.exchange.native import read_campaign
 from broquel.storage import migrations
-from broquel.storage.problems import StorageError
-from tests.app.keeping import EDIT, character, duel_desk
+from broquel.storage.errors import StorageError
+from tests.app.libraries import EDIT, character, duel_store
 
 ACTIVITIES = ("edits", "fights", "imports", "migrations")
 FAULTS = ("full disk", "failing writes")
@@ -76,29 +76,29 @@ class _Program:
         from broquel.ui.main.window import MainWindow
 
         self.application = QApplication.instance() or QApplication([])
-        self.desk = Desk(Workspace(self.path), self.campaign)
-        self.live = resume_fight(self.desk, fight_heads(self.desk)[0].id)
-        self.window = MainWindow(self.desk.workspace)
+        self.store = CampaignStore(Workspace(self.path), self.campaign)
+        self.live = resume_fight(self.store, fight_heads(self.store)[0].id)
+        self.window = MainWindow(self.store.workspace)
         self.window.show()
         self.window.open_fight(self.live)
 
     def edits(self):
-        iria = character(self.desk, "Iria")
+        iria = character(self.store, "Iria")
         notes = "x" * self.random.randrange(9000)
-        self.desk.put("characters", {**iria, "hp": iria["hp"] + 1, "notes": notes}, EDIT)
-        self.desk.workspace.gate.settle()
+        self.store.put("characters", {**iria, "hp": iria["hp"] + 1, "notes": notes}, EDIT)
+        self.store.workspace.gate.settle()
         return ["hp", iria["hp"] + 1]
 
     def fights(self):
         action = self.random.choice([Next(), Damage("c1", 1), Heal("c1", 2), Note("y " * 2000)])
         step = self.live.do([action], self.dice)
-        self.desk.workspace.gate.settle()
+        self.store.workspace.gate.settle()
         return ["step", self.live.history.cursor, _digest(step)]
 
     def imports(self):
         characters = [{"name": f"Rat {n}", "notes": "z" * 500} for n in range(IMPORTED)]
         campaign = read_campaign({"system": "d20", "characters": characters}, new_id())
-        carry_out(self.desk.workspace, plan_import(self.desk.workspace, campaign))
+        carry_out(self.store.workspace, plan_import(self.store.workspace, campaign))
         return ["import", campaign.name]
 
     def migrations(self):
@@ -118,7 +118,7 @@ class _Program:
     def work_until_it_fails(self, fault):
         """Then either the disk recovers and Retry works, or the program dies as it is."""
         self.open()
-        connection = self.desk.workspace.library._connection
+        connection = self.store.workspace.library._connection
         size, unlimited = self.path.stat().st_size, resource.RLIM_INFINITY
         if fault == "full disk":
             connection.execute(f"PRAGMA max_page_count = {size // 4096 + self.random.randrange(8)}")
@@ -131,11 +131,11 @@ class _Program:
             while True:
                 self.report(self.random.choice([self.edits, self.fights, self.imports])())
         except StorageError:
-            assert self.desk.workspace.gate.trouble
+            assert self.store.workspace.gate.trouble
         if self.random.random() < 0.5:
             resource.setrlimit(resource.RLIMIT_FSIZE, (unlimited, unlimited))
             connection.execute("PRAGMA max_page_count = 100000000")
-            assert self.desk.workspace.gate.retry()
+            assert self.store.workspace.gate.retry()
             self.report(self.fights())
 
 
@@ -173,14 +173,14 @@ def _check(path, campaign, facts, what):
     if what == "migrations":
         _catch_up(path)
     with closing(Workspace(path)) as workspace:
-        desk = Desk(workspace, campaign)
-        steps = resume_fight(desk, fight_heads(desk)[0].id).history.done
+        store = CampaignStore(workspace, campaign)
+        steps = resume_fight(store, fight_heads(store)[0].id).history.done
         imported = {
-            h.name: len(Desk(workspace, h.id).find("characters"))
+            h.name: len(CampaignStore(workspace, h.id).find("characters"))
             for h in workspace.campaigns()
             if h.id != campaign
         }
-        hp = character(desk, "Iria")["hp"]
+        hp = character(store, "Iria")["hp"]
     migrated = _catch_up(path)
     assert _query(path, "PRAGMA integrity_check") == [("ok",)]
     assert _query(path, "PRAGMA foreign_key_check") == []
@@ -198,11 +198,11 @@ def _check(path, campaign, facts, what):
 
 def _new_library(path):
     migrations.MIGRATIONS = _RELEASED
-    desk = duel_desk(path)
-    begin_fight(desk, desk.everything("encounters")[0]).do([Start()], RandomDice(1))
-    desk.workspace.close()
+    store = duel_store(path)
+    begin_fight(store, store.everything("encounters")[0]).do([Start()], RandomDice(1))
+    store.workspace.close()
     _query(path, "CREATE TABLE soak AS SELECT 0 AS begun, 0 AS finished")
-    return desk.id
+    return store.id
 
 
 def soak(folder, kills, faults, seed=1):

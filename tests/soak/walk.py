@@ -26,7 +26,7 @@ from statistics import median
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import fight_heads, resume_fight
@@ -35,7 +35,7 @@ from broquel.ui.combat.dialog import CombatDialog
 from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.launch import first_window
 from broquel.ui.main.sections import SECTIONS
-from broquel.ui.printing.making import Making
+from broquel.ui.printing.document_job import DocumentJob
 from tests.soak import walk_fences as fences
 from tests.soak import walk_hands as hands
 from tests.soak import walk_texts as texts
@@ -80,10 +80,10 @@ def read_whole(path):
         assert connection.execute("PRAGMA foreign_key_check").fetchall() == []
     with closing(Workspace(path, read_only=True)) as workspace:
         for head in workspace.campaigns():
-            desk = Desk(workspace, head.id)
-            read_campaign(write_campaign(desk.load()), head.name)
-            for fight in fight_heads(desk):
-                assert resume_fight(desk, fight.id).fight
+            store = CampaignStore(workspace, head.id)
+            read_campaign(write_campaign(store.load()), head.name)
+            for fight in fight_heads(store):
+                assert resume_fight(store, fight.id).fight
 
 
 class Walk:
@@ -101,14 +101,16 @@ class Walk:
         self.window = self.front = first_window(self.library)
 
     def note(self, kind, *details, board=False):
-        front, desk = self.front, self.window.desk
+        front, store = self.front, self.window.store
         place = type(front).__name__
         if isinstance(front, CombatDialog):
-            desk = front.live.desk
+            store = front.live.store
         elif front is self.window and self.window.page:
             place = f"MainWindow, {self.window.page.place()[0]}"
         self.done += 1
-        self.counts.update([f"by {kind}", f"in {place}", f"game {desk.game.key if desk else '-'}"])
+        self.counts.update(
+            [f"by {kind}", f"in {place}", f"game {store.game.key if store else '-'}"]
+        )
         if board:
             self.counts[f"on a board in {type(front).__name__}"] += 1
         self.trail.append(f"{self.done} {place}: {kind} {details}")
@@ -135,7 +137,8 @@ class Walk:
 
     def _is_busy(self):
         return any(
-            isinstance(window, JobDialog) or any(m.is_busy for m in window.findChildren(Making))
+            isinstance(window, JobDialog)
+            or any(m.is_busy for m in window.findChildren(DocumentJob))
             for window in self._others()
         )
 
@@ -175,7 +178,7 @@ class Walk:
 
     def _show_an_encounter(self):
         """Mostly one with a board, and with someone in it."""
-        if records := self.window.desk.everything("encounters"):
+        if records := self.window.store.everything("encounters"):
             records.sort(key=lambda record: record["name"])
             odds = [1 + 9 * ("combatants" in r) + 20 * ("board" in r) for r in records]
             self.window.show_record("encounters", self.chance.choices(records, odds)[0]["id"])

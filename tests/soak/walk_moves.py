@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from broquel.ui.board.view import BoardView
-from broquel.ui.combat.commands import EVERY, can_run
+from broquel.ui.combat.command_table import EVERY, can_run
 from broquel.ui.combat.dialog import CombatDialog
 from tests.soak import walk_hands as hands
 from tests.soak import walk_texts as texts

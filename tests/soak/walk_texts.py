@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor, QImage
 
 from broquel_resources import FOLDER
-from tests.exchange.fifth.blocks import PAGE, PORTUGUESE, REVISED, SPANISH
+from tests.exchange.dnd5e.blocks import PAGE, PORTUGUESE, REVISED, SPANISH
 
 NUMBERS = ("0", "1", "1", "2", "2", "3", "4", "5", "6", "7", "9", "12", "20", "-1", "+3", "40")
 WORDS = ("a", "e", "o", "r", "Goblin", "Lança", "Iria", "3 a", "2 o", "1d6", "2d6+3", "Espada 3")

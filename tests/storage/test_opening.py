@@ -4,21 +4,21 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight
 from broquel.storage import backups, migrations
-from broquel.storage.problems import Damaged, Foreign, Newer, ReadOnly, StorageError
-from tests.app.keeping import duel_desk
+from broquel.storage.errors import Damaged, Foreign, Newer, ReadOnly, StorageError
+from tests.app.libraries import duel_store
 
 
 @pytest.fixture
 def stored(tmp_path):
-    desk = duel_desk(tmp_path / "Sessão 1.broquel")
-    begin_fight(desk, desk.everything("encounters")[0])
-    campaign = desk.load()
-    desk.workspace.close()
-    return desk.workspace.library.path, desk.id, campaign
+    store = duel_store(tmp_path / "Sessão 1.broquel")
+    begin_fight(store, store.everything("encounters")[0])
+    campaign = store.load()
+    store.workspace.close()
+    return store.workspace.library.path, store.id, campaign
 
 
 def run(path, statement):
@@ -64,7 +64,7 @@ def test_a_library_that_cannot_open_is_named_and_left_untouched(stored, spoil, p
 def test_a_read_only_library_can_still_be_read(stored):
     path, id, campaign = stored
     path.chmod(0o444)
-    assert Desk(Workspace(path, read_only=True), id).load() == campaign
+    assert CampaignStore(Workspace(path, read_only=True), id).load() == campaign
 
 
 def test_a_missing_library_is_not_made_unasked(tmp_path):
@@ -82,7 +82,7 @@ def test_a_migration_that_rebuilds_a_table_keeps_its_children_after_a_backup(sto
     path, id, campaign = stored
     before = migrations.present_format()
     monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, rebuild_fights))
-    assert Desk(Workspace(path), id).load() == campaign
+    assert CampaignStore(Workspace(path), id).load() == campaign
     assert run(path, "PRAGMA user_version") == [(before + 1,)]
     backup = backups.backups_of(path)[0]
     assert (backup.reason, run(backup.path, "PRAGMA user_version")) == ("migration", [(before,)])
@@ -103,5 +103,5 @@ def test_reading_an_older_library_leaves_it_as_it_is(stored, monkeypatch):
     path, id, campaign = stored
     content = path.read_bytes()
     monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, rebuild_fights))
-    assert Desk(Workspace(path, read_only=True), id).load() == campaign
+    assert CampaignStore(Workspace(path, read_only=True), id).load() == campaign
     assert path.read_bytes() == content

@@ -4,7 +4,7 @@ import pytest
 
 from broquel.core.board.cover import Cover
 from broquel.core.fight.actions import Cast
-from broquel.core.fight.prospects import exposures
+from broquel.core.fight.attack_odds import save_odds
 from tests.table import Table, case_character
 
 CLAW = {"name": "Claw", "to_hit": 5, "damage": "1d6+3", "type": "slashing"}
@@ -53,7 +53,9 @@ def test_a_lost_shield_changes_a_computed_ac_and_not_a_typed_one():
 
 def test_cover_raises_ac_by_two_and_four_or_as_ruled():
     def ac(table, cover):
-        return table.prospect("Aiko", "Sentinela", "Kunai", cover=cover).blow.defence.value
+        return table.attack_odds(
+            "Aiko", "Sentinela", "Kunai", cover=cover
+        ).attack_rule.defence.value
 
     assert [ac(gate(), cover) for cover in list(Cover)[:3]] == [15, 17, 19]
     assert ac(gate({"three_quarters_cover": 5}), Cover.THREE_QUARTERS) == 20
@@ -62,16 +64,19 @@ def test_cover_raises_ac_by_two_and_four_or_as_ruled():
 def test_ignoring_a_degree_leaves_higher_ones_whole():
     table = gate(aiko={"weapons": [{"name": "Kunai", "kind": "ranged", "ignores_cover": "half"}]})
     prospects = (
-        table.prospect("Aiko", "Sentinela", "Kunai", cover=cover) for cover in list(Cover)[1:3]
+        table.attack_odds("Aiko", "Sentinela", "Kunai", cover=cover) for cover in list(Cover)[1:3]
     )
-    assert [prospect.blow.defence.value for prospect in prospects] == [15, 19]
+    assert [attack_odds.attack_rule.defence.value for attack_odds in prospects] == [15, 19]
 
 
 def test_only_the_best_source_of_cover_counts():
     table = gate(
         traits=[{"name": "Smoke", "modifiers": [{"to": "has_cover", "degree": "three_quarters"}]}]
     )
-    assert table.prospect("Aiko", "Sentinela", "Kunai", cover=Cover.HALF).blow.defence.value == 19
+    assert (
+        table.attack_odds("Aiko", "Sentinela", "Kunai", cover=Cover.HALF).attack_rule.defence.value
+        == 19
+    )
 
 
 def test_one_always_misses_and_twenty_always_hits_with_the_dice_twice():
@@ -86,9 +91,9 @@ def test_damage_is_never_below_zero():
 
 def test_advantage_and_disadvantage_cancel_however_many():
     table = beast(ac=16).do("condition", target="V", name="Restrained")
-    assert table.prospect("Beast", "V", "Claw").hit == Fraction(3, 4)
+    assert table.attack_odds("Beast", "V", "Claw").hit == Fraction(3, 4)
     table.do("condition", target="V", name="Prone")
-    assert table.prospect("Beast", "V", "Claw", edge=-1).hit == Fraction(1, 2)
+    assert table.attack_odds("Beast", "V", "Claw", advantage=-1).hit == Fraction(1, 2)
 
 
 def test_each_type_of_a_mixed_attack_meets_resistance_on_its_own():
@@ -127,8 +132,8 @@ def test_cover_helps_dexterity_saves_alone():
     def escapes(save):
         table = gate(aiko={"effects": [{"id": "e", "name": "E", "save": save, "dc": 14}]})
         action = Cast("c1", "e", ("c2",), cover={"c2": Cover.HALF})
-        (exposure,) = exposures(table.game, table.fight, action)[1]
-        return exposure.needs, exposure.escapes
+        (target_odds,) = save_odds(table.game, table.fight, action)[1]
+        return target_odds.needs, target_odds.escapes
 
     assert (escapes("DEX"), escapes("CON")) == ((11, Fraction(1, 2)), (14, Fraction(7, 20)))
 
@@ -188,8 +193,8 @@ def test_hiding_needs_cover_and_a_test_and_ends_on_attacking():
     table.do("cover", target="Aiko", cover="half")
     assert table.do("hide", who="Aiko", dice={"stealth": 10}).conditions("Aiko") == []
     assert table.do("hide", who="Aiko", dice={"stealth": 11}).conditions("Aiko") == ["Hidden"]
-    assert table.prospect("Aiko", "Sentinela", "Kunai").hit == 1 - Fraction(2, 5) ** 2
-    assert table.prospect("Sentinela", "Aiko", "Lança").hit == Fraction(9, 20) ** 2
+    assert table.attack_odds("Aiko", "Sentinela", "Kunai").hit == 1 - Fraction(2, 5) ** 2
+    assert table.attack_odds("Sentinela", "Aiko", "Lança").hit == Fraction(9, 20) ** 2
     assert table.attack("Aiko", "Sentinela", "Kunai").conditions("Aiko") == []
 
 

@@ -33,13 +33,13 @@ def test_tie_goes_to_the_defender():
 
 def test_the_worked_examples():
     table = island(breixo="Faro")
-    assert table.prospect("Antía", "Breixo", "Arco").hit == Fraction(6, 36)
-    assert table.prospect("Lobo", "Antía", "Dentada", answer="shoot").hit == Fraction(10, 36)
+    assert table.attack_odds("Antía", "Breixo", "Arco").hit == Fraction(6, 36)
+    assert table.attack_odds("Lobo", "Antía", "Dentada", answer="shoot").hit == Fraction(10, 36)
 
 
 def test_with_no_board_the_gm_gives_the_distance():
     table = Table("eido", case_character("eido", "Antía"), case_character("eido", "Breixo"))
-    hits = [table.prospect("Antía", "Breixo", "Arco", distance=n).hit for n in (None, 2)]
+    hits = [table.attack_odds("Antía", "Breixo", "Arco", distance=n).hit for n in (None, 2)]
     assert hits == [Fraction(15, 36), Fraction(6, 36)]
     assert "reaches 2" in table.tries(
         "attack", who="Antía", target="Breixo", using="Arco", distance=3
@@ -80,7 +80,7 @@ def test_three_light_become_one_grave_and_three_grave_put_out():
 
 def test_shock_lasts_to_the_end_of_the_victims_next_turn():
     table = island().attack("Antía", "Breixo", "Arco", attack=6, defence=1, damage=1)
-    assert table.prospect("Antía", "Breixo", "Arco").hit == 1
+    assert table.attack_odds("Antía", "Breixo", "Arco").hit == 1
     assert table.next() == ("Breixo", 1)
     assert "cannot act" in table.tries("attack", who="Breixo", target="Antía", using="Espada")
     table.next()

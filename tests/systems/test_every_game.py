@@ -9,9 +9,9 @@ import pytest
 from broquel.app.samples import sample_campaigns
 from broquel.core.explained import rows
 from broquel.core.fight import engine
+from broquel.core.fight.attack_odds import all_attack_odds
 from broquel.core.fight.events import Step, after
 from broquel.core.fight.history import History
-from broquel.core.fight.prospects import every_prospect
 from broquel.core.odds import branches
 from broquel.core.rolling import RandomDice
 from broquel.forecast.autoplay import play_out
@@ -36,15 +36,21 @@ def test_each_game_has_a_sample():
 def test_staged_odds_equal_resolving_the_whole_step_for_every_fall_of_the_dice(campaign):
     game = game_named(campaign.system)
     fight = campaign.fight(game, campaign.encounters[1], RandomDice(0)).fight
-    allowed = [prospect for prospect in every_prospect(game, fight) if prospect.allowed]
+    allowed = [attack_odds for attack_odds in all_attack_odds(game, fight) if attack_odds.allowed]
     assert allowed
-    for prospect in allowed[::7]:
+    for attack_odds in allowed[::7]:
         hit, drop = Fraction(), Fraction()
-        for way in branches(lambda dice, p=prospect: engine.resolve(game, fight, [p.action], dice)):
+        for way in branches(
+            lambda dice, p=attack_odds: engine.resolve(game, fight, [p.action], dice)
+        ):
             chance = Fraction(way.ways, way.out_of)
             hit += chance * any(event.tone == "hit" for event in way.result.events)
-            drop += chance * after(fight, way.result).combatants[prospect.action.target].out
-        assert (prospect.hit, prospect.drop, sum(prospect.outcomes.values())) == (hit, drop, 1)
+            drop += chance * after(fight, way.result).combatants[attack_odds.action.target].out
+        assert (attack_odds.hit, attack_odds.drop, sum(attack_odds.outcomes.values())) == (
+            hit,
+            drop,
+            1,
+        )
 
 
 @pytest.mark.parametrize(("campaign", "encounter"), FIGHTS)

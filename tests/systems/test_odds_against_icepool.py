@@ -32,7 +32,7 @@ def test_2d6(strength, dexterity, agility, ip, count, faces, kind):
     damage = {"melee": once + strength, "ranged": once, "magic": 2 @ once}[kind]
     hits = 2 @ d(6) + dexterity // 2 >= 7 + agility // 2
     expected = hits.if_else((damage - ip).map(lambda n: max(1, n)), 0)
-    assert Table("2d6", attacker, target).prospect("A", "B", "W").outcomes == exact(expected)
+    assert Table("2d6", attacker, target).attack_odds("A", "B", "W").outcomes == exact(expected)
 
 
 @given(
@@ -44,7 +44,7 @@ def test_2d6(strength, dexterity, agility, ip, count, faces, kind):
     st.sampled_from([-1, 0, 1]),
     st.booleans(),
 )
-def test_d20(to_hit, ac, count, faces, bonus, edge, resists):
+def test_d20(to_hit, ac, count, faces, bonus, advantage, resists):
     weapon = {
         "name": "W",
         "to_hit": to_hit,
@@ -61,9 +61,9 @@ def test_d20(to_hit, ac, count, faces, bonus, edge, resists):
         piercing = ((count * times) @ d(faces) + bonus).map(lambda n: max(0, n))
         return piercing + ((2 * times) @ d(6)) // (2 if resists else 1)
 
-    roll = {0: d(20), 1: icepool.highest(d(20), d(20)), -1: icepool.lowest(d(20), d(20))}[edge]
+    roll = {0: d(20), 1: icepool.highest(d(20), d(20)), -1: icepool.lowest(d(20), d(20))}[advantage]
     table = Table("d20", {"name": "A", "hp": 1, "weapons": [weapon]}, target)
-    assert table.prospect("A", "B", "W", edge=edge).outcomes == exact(roll.map(damage))
+    assert table.attack_odds("A", "B", "W", advantage=advantage).outcomes == exact(roll.map(damage))
 
 
 @given(small, small, small, small, st.integers(0, 3))
@@ -78,5 +78,5 @@ def test_eido(fight, escape, might, resistance, distance):
     target = {"name": "B", "side": "player", "attributes": {"VE": escape, "nR": resistance}}
     wound = (d(6) + might + 2 - resistance).map(lambda n: sum(n >= low for low in (1, 3, 6, 9, 11)))
     expected = (d(6) + fight > d(6) + escape + distance).if_else(wound, 0)
-    prospect = Table("eido", attacker, target).prospect("A", "B", "W", distance=distance)
-    assert prospect.outcomes == exact(expected)
+    attack_odds = Table("eido", attacker, target).attack_odds("A", "B", "W", distance=distance)
+    assert attack_odds.outcomes == exact(expected)

@@ -73,8 +73,8 @@ def test_a_sheet_gives_defence_in_each_state():
 
 
 def test_iria_needs_eight_against_twelve():
-    prospect = duel().prospect("Iria", "Salteador", "Espada curta")
-    assert (str(prospect.needs), prospect.hit) == ("needs 8+", Fraction(15, 36))
+    attack_odds = duel().attack_odds("Iria", "Salteador", "Espada curta")
+    assert (str(attack_odds.needs), attack_odds.hit) == ("needs 8+", Fraction(15, 36))
 
 
 def test_twelve_is_no_critical_and_two_no_fumble():
@@ -171,9 +171,9 @@ def test_a_target_beside_offers_the_turn_that_reaches_it():
     ]
     people = (case_character("2d6-duel", name) for name in ("Iria", "Salteador"))
     table = Table("2d6", *people, combatants=places, board={"rows": ["..", ".."]})
-    prospect = table.prospect("Iria", "Salteador", "Espada curta")
-    assert (prospect.allowed, prospect.turn_first.facing) == (False, "S")
-    table.act(prospect.turn_first, prospect.action, **{"1/attack": 8, "1/damage": 4})
+    attack_odds = table.attack_odds("Iria", "Salteador", "Espada curta")
+    assert (attack_odds.allowed, attack_odds.turn_first.facing) == (False, "S")
+    table.act(attack_odds.turn_first, attack_odds.action, **{"1/attack": 8, "1/damage": 4})
     assert table.hp("Salteador") == 11
 
 

@@ -18,16 +18,16 @@ from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences
 from broquel.app.samples import install_samples
 from broquel.core.messages import tr
-from broquel.storage.problems import StorageError
-from broquel.ui.combat import commands
+from broquel.storage.errors import StorageError
+from broquel.ui.combat import command_table
 from broquel.ui.editors.rows import RowButton
 from broquel.ui.forecast.runner import Runner
 from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.kit.stat import StatButton
 from broquel.ui.launch import first_window
 from broquel.ui.main import page, window_commands
-from broquel.ui.printing.making import Making
-from broquel.ui.safety.opening import offer_way_forward
+from broquel.ui.printing.document_job import DocumentJob
+from broquel.ui.safety.opening import offer_recovery
 from tests.soak import walk_fences as fences
 from tests.soak import walk_hands as hands
 from tests.soak.walk_texts import IMPORTS
@@ -60,7 +60,7 @@ def _open_windows():
 
 def _is_busy():
     return any(
-        isinstance(window, JobDialog) or any(m.is_busy for m in window.findChildren(Making))
+        isinstance(window, JobDialog) or any(m.is_busy for m in window.findChildren(DocumentJob))
         for window in _open_windows()
     )
 
@@ -110,13 +110,13 @@ class Tour:
         for command in _OF_THE_WINDOW:
             self.visit(command.__name__, command, window)
         for number in (0, 4):
-            self.visit("paste", window_commands.take_in, window, [], IMPORTS[number])
+            self.visit("paste", window_commands.import_dropped, window, [], IMPORTS[number])
         self.visit("switcher", window._open_switcher)
         (spoilt := self.folder / "spoilt.broquel").write_bytes(b"SQLite format 3\0" + bytes(300))
         try:
             Workspace(spoilt)
         except StorageError as error:
-            self.visit("spoilt", offer_way_forward, window, error, print)
+            self.visit("spoilt", offer_recovery, window, error, print)
         for command, _ in window.page.offers():
             if command not in (page.NEW, page.DELETE):
                 self.visit(command.label.key, window.page.run, command)
@@ -136,8 +136,8 @@ class Tour:
         self.look(f"{name} unfolded")
 
     def sections(self):
-        window, desk = self.window, self.window.desk
-        fullest = max(desk.everything("characters"), key=lambda record: len(record))
+        window, store = self.window, self.window.store
+        fullest = max(store.everything("characters"), key=lambda record: len(record))
         window.show_record("characters", fullest["id"])
         self.sheet("character")
         self.visit("working", _shown(window, StatButton)[0].explain)
@@ -149,9 +149,9 @@ class Tour:
                 menu.actions()[0].trigger()
                 menu.close()
             self.sheet(f"new {kind}")
-        window.show_record("campaign", desk.id)
+        window.show_record("campaign", store.id)
         self.look("rulings")
-        for record in sorted(desk.everything("encounters"), key=lambda each: "board" in each):
+        for record in sorted(store.everything("encounters"), key=lambda each: "board" in each):
             window.show_record("encounters", record["id"])
             self.look("encounter")
         _await_a_forecast(window)
@@ -168,19 +168,19 @@ class Tour:
         dialog = hands.front()
         combat = dialog.combat
         self.look("start", dialog)
-        commands.run(combat, commands.NEXT)
+        command_table.run(combat, command_table.NEXT)
         self.look("turn", dialog)
-        for command in commands.EVERY:
+        for command in command_table.EVERY:
             name, cursor = command.label.key, dialog.live.history.cursor
-            if command.keys[:1] in (("Ctrl+W",), ("Ctrl+Z",)) or not commands.can_run(
+            if command.keys[:1] in (("Ctrl+W",), ("Ctrl+Z",)) or not command_table.can_run(
                 combat, command
             ):
                 continue
-            self.visit(name, commands.run, combat, command)
+            self.visit(name, command_table.run, combat, command)
             if combat.prompt or command.label.key in _OF_THE_STAGE:
                 _await_a_forecast(dialog)
                 self.look(name, dialog)
-            if command is commands.ATTACK:
+            if command is command_table.ATTACK:
                 hands.press("Shift+Return")
                 self.look("roll", dialog)
             combat.view(None)
@@ -194,7 +194,7 @@ class Tour:
         self.look("welcome")
         for id in install_samples(self.window.workspace):
             self.window.show_campaign(id)
-            self.game = self.window.desk.game.key
+            self.game = self.window.store.game.key
             if only not in (None, self.game):
                 continue
             if self.game == (only or "d20"):

@@ -183,7 +183,7 @@ def test_an_srd_knight_fights_an_ogre(evening, shared_data):
     gm.wait_for_jobs()
     gm.click(gm.find(gm.top_dialog(), "Import", QPushButton))
     gm.wait_for_jobs()
-    assert len(evening.window.desk.find("characters")) == 334
+    assert len(evening.window.store.find("characters")) == 334
 
     evening.encounter("knight", "ogre")
     gm.click(evening.window, "More for Knight")

@@ -9,7 +9,7 @@ import pytest
 from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, default_library, load_preferences
 from broquel.storage import backups
-from tests.app.keeping import duel_desk, large_and_damaged
+from tests.app.libraries import duel_store, large_and_damaged
 
 SCRIPT = """
 import sys
@@ -76,7 +76,7 @@ def test_a_large_damaged_library_is_left_alone_and_its_backup_offered(table):
 
 
 def test_a_default_library_that_is_gone_is_met_with_its_backup_and_not_made_anew():
-    duel_desk(default_library()).workspace.close()
+    duel_store(default_library()).workspace.close()
     backups.back_up(default_library(), "start")
     default_library().unlink()
     assert start("", "Restore the backup", "Ctrl+Q").returncode == 0

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_config_path, user_data_path
 
-from broquel.core.saving import write_file
+from broquel.core.file_writing import write_file
 
 
 class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):

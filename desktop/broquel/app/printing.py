@@ -17,7 +17,7 @@ from broquel.core.fields import Record
 from broquel.core.fight.history import History
 from broquel.core.game import Game
 from broquel.core.messages import Words, msg
-from broquel.core.progress import Progress, unwatched
+from broquel.core.progress import Progress, no_progress
 from broquel.core.rolling import RandomDice
 from broquel.pdf.pages import Pager
 from broquel.pdf.painting import Printed
@@ -39,16 +39,16 @@ def local_paper() -> str:
     return "letter" if _LETTER_LANDS.search(next(filter(None, names), "")) else "a4"
 
 
-class Press(Struct, frozen=True):
+class PrintOptions(Struct, frozen=True):
     paper: str = ""
     """`a4` or `letter`; by default, that of the locale."""
-    progress: Progress = unwatched
+    progress: Progress = no_progress
 
     def pager(self) -> Pager:
         return Pager(self.paper or local_paper(), self.progress)
 
 
-_USUAL = Press()
+_USUAL = PrintOptions()
 
 
 def _some(characters: Sequence[Record]) -> Sequence[Record]:
@@ -57,59 +57,67 @@ def _some(characters: Sequence[Record]) -> Sequence[Record]:
     return characters
 
 
-def sheets(campaign: Campaign, characters: Sequence[Record], press: Press = _USUAL) -> Printed:
+def sheets(
+    campaign: Campaign, characters: Sequence[Record], options: PrintOptions = _USUAL
+) -> Printed:
     from broquel.pdf.sheets import sheets
 
-    return sheets(press.pager(), game_named(campaign.system), campaign, _some(characters))
+    return sheets(options.pager(), game_named(campaign.system), campaign, _some(characters))
 
 
-def blank_sheet(campaign: Campaign, press: Press = _USUAL) -> Printed:
+def blank_sheet(campaign: Campaign, options: PrintOptions = _USUAL) -> Printed:
     from broquel.pdf.sheets import blank_sheet
 
-    return blank_sheet(press.pager(), game_named(campaign.system), campaign)
+    return blank_sheet(options.pager(), game_named(campaign.system), campaign)
 
 
-def cards(campaign: Campaign, characters: Sequence[Record], press: Press = _USUAL) -> Printed:
+def cards(
+    campaign: Campaign, characters: Sequence[Record], options: PrintOptions = _USUAL
+) -> Printed:
     from broquel.pdf.cards import cards
 
-    return cards(press.pager(), game_named(campaign.system), campaign, _some(characters))
+    return cards(options.pager(), game_named(campaign.system), campaign, _some(characters))
 
 
-def reference(campaign: Campaign, press: Press = _USUAL) -> Printed:
+def reference(campaign: Campaign, options: PrintOptions = _USUAL) -> Printed:
     from broquel.pdf.reference import reference
 
-    return reference(press.pager(), game_named(campaign.system), campaign)
+    return reference(options.pager(), game_named(campaign.system), campaign)
 
 
-def pack(campaign: Campaign, encounter: Record, press: Press = _USUAL) -> Printed:
+def pack(campaign: Campaign, encounter: Record, options: PrintOptions = _USUAL) -> Printed:
     from broquel.app.forecast import forecasting
     from broquel.forecast.report import Forecast
-    from broquel.pdf.packs import Prepared, pack
+    from broquel.pdf.packs import PackContents, pack
 
     game = game_named(campaign.system)
     fight = campaign.fight(game, encounter, RandomDice(_SEED)).fight
     forecast: Forecast | Words
     try:
         forecast = forecasting.forecast_encounter(
-            game, campaign, encounter, seed=_SEED, progress=press.progress, quick=True
+            game, campaign, encounter, seed=_SEED, progress=options.progress, quick=True
         )
     except Refused as refusal:
         forecast = refusal.cause
-    prepared = Prepared(encounter, fight, forecast)
-    return pack(press.pager(), game, campaign, prepared)
+    prepared = PackContents(encounter, fight, forecast)
+    return pack(options.pager(), game, campaign, prepared)
 
 
 def log(
-    game: Game, history: History, campaign: str, for_players: bool = False, press: Press = _USUAL
+    game: Game,
+    history: History,
+    campaign: str,
+    for_players: bool = False,
+    options: PrintOptions = _USUAL,
 ) -> Printed:
-    from broquel.pdf.chronicle import Chronicle
+    from broquel.pdf.log_text import LogText
     from broquel.pdf.logs import log
 
-    return log(press.pager(), game, Chronicle(game, history, for_players), campaign)
+    return log(options.pager(), game, LogText(game, history, for_players), campaign)
 
 
 def log_markdown(game: Game, history: History, campaign: str, for_players: bool = False) -> str:
-    from broquel.pdf.chronicle import Chronicle
+    from broquel.pdf.log_text import LogText
     from broquel.pdf.markdown import markdown
 
-    return markdown(Chronicle(game, history, for_players), campaign)
+    return markdown(LogText(game, history, for_players), campaign)

@@ -11,9 +11,9 @@ from broquel.cli import BAD_INPUT, DONE, WRONG_CALL, forecast, numbers, paper, p
 from broquel.cli.output import printable, warn
 from broquel.cli.window import open_window
 from broquel.core.errors import BroquelError
+from broquel.core.file_writing import cause_of
 from broquel.core.languages import current_language, in_language
 from broquel.core.messages import msg_in, tr
-from broquel.core.saving import cause_of
 
 _ARGPARSE_WORDS = {
     message.key: message

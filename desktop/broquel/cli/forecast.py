@@ -55,7 +55,7 @@ class _Bar:
 
 def _forecast(options: Namespace) -> None:
     from broquel.app.forecast.forecasting import forecast_encounter
-    from broquel.forecast.question import check_count
+    from broquel.forecast.forecast_request import check_count
 
     if options.fights is not None:
         with at("--fights"):

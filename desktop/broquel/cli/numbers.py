@@ -7,7 +7,7 @@ from broquel.cli.source import Commands, add_command, open_source
 from broquel.core import sheet
 from broquel.core.arithmetic import number, working
 from broquel.core.explained import rows
-from broquel.core.fight.prospects import Prospect, every_prospect
+from broquel.core.fight.attack_odds import AttackOdds, all_attack_odds
 from broquel.core.fight.state import Combatant, alone
 from broquel.core.game import Game, Stat
 from broquel.core.messages import Words, msg, render, tr
@@ -59,51 +59,53 @@ def _stat_row(stat: Stat) -> tuple[Words, ...]:
 def _odds(options: Namespace) -> None:
     source = open_source(options)
     game = source.game
-    prospects = every_prospect(game, source.fight(RandomDice(0)).fight)
+    prospects = all_attack_odds(game, source.fight(RandomDice(0)).fight)
     if options.json:
-        print_json_rows("odds", (_odds_json(game, prospect) for prospect in prospects))
+        print_json_rows("odds", (_odds_json(game, attack_odds) for attack_odds in prospects))
         return
     header = (msg("Attacker"), msg("Target"), msg("With"), msg("Hits"), msg("Result"))
-    print_table(header, [_odds_row(game, prospect) for prospect in prospects])
+    print_table(header, [_odds_row(game, attack_odds) for attack_odds in prospects])
 
 
-def _odds_json(game: Game, prospect: Prospect) -> dict[str, object]:
-    e = prospect.engagement
+def _odds_json(game: Game, attack_odds: AttackOdds) -> dict[str, object]:
+    e = attack_odds.context
     row: dict[str, object] = {
         "attacker": e.attacker.name,
         "target": e.target.name,
         "with": e.weapon.name,
     }
-    if not prospect.allowed:
-        return {**row, "allowed": False, "reason": render(prospect.objections[0])}
-    outcomes = {game.health.outcome(o).key: str(chance) for o, chance in prospect.outcomes.items()}
+    if not attack_odds.allowed:
+        return {**row, "allowed": False, "reason": render(attack_odds.objections[0])}
+    outcomes = {
+        game.health.outcome(o).key: str(chance) for o, chance in attack_odds.outcomes.items()
+    }
     return {
         **row,
         **({"answer": e.action.answer} if e.action.answer else {}),
         "allowed": True,
         "reason": None,
-        "cover": e.shelter.degree.key,
-        "hit": str(prospect.hit),
+        "cover": e.cover_result.degree.key,
+        "hit": str(attack_odds.hit),
         game.health.odds_key: outcomes,
     }
 
 
-def _odds_row(game: Game, prospect: Prospect) -> tuple[Words, ...]:
-    e = prospect.engagement
+def _odds_row(game: Game, attack_odds: AttackOdds) -> tuple[Words, ...]:
+    e = attack_odds.context
     pair = e.attacker.name, e.target.name
-    if not prospect.allowed:
-        return (*pair, e.weapon.name, "", prospect.objections[0])
+    if not attack_odds.allowed:
+        return (*pair, e.weapon.name, "", attack_odds.objections[0])
     notes = [render(answer.label) for answer in game.all_answers if answer.key == e.action.answer]
-    notes += [render(e.shelter.degree.label)] if e.shelter.degree else []
+    notes += [render(e.cover_result.degree.label)] if e.cover_result.degree else []
     weapon = f"{e.weapon.name} ({', '.join(notes)})" if notes else e.weapon.name
     if game.health.wounds:
-        harms = ((game.health.outcome(o).label, c) for o, c in prospect.outcomes.items() if o)
+        harms = ((game.health.outcome(o).label, c) for o, c in attack_odds.outcomes.items() if o)
         result = ", ".join(f"{render(label)} {percent(chance)}" for label, chance in harms)
     else:
-        result = tr("mean damage {n}", n=decimal(float(prospect.mean)))
+        result = tr("mean damage {n}", n=decimal(float(attack_odds.mean)))
     return (
         *pair,
         weapon,
-        f"{percent(prospect.hit)} ({prospect.hit})",
-        f"{prospect.needs}; {result}",
+        f"{percent(attack_odds.hit)} ({attack_odds.hit})",
+        f"{attack_odds.needs}; {result}",
     )

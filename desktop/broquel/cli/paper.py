@@ -12,10 +12,10 @@ from broquel.core import encounter, sheet
 from broquel.core.errors import at
 from broquel.core.fields import Record
 from broquel.core.fight.history import History
+from broquel.core.file_writing import write_file
 from broquel.core.game import Game
 from broquel.core.messages import msg, tr
 from broquel.core.names import fold
-from broquel.core.saving import write_file
 from broquel.systems import game_named
 
 if TYPE_CHECKING:
@@ -89,30 +89,30 @@ def _characters(source: Source, names: list[str] | None) -> list[Record]:
 def _sheet(options: Namespace) -> None:
     from broquel.app import printing
 
-    source, press = _open(options), printing.Press(options.paper or "")
+    source, print_options = _open(options), printing.PrintOptions(options.paper or "")
     with at(str(source.path)):
         if options.blank:
-            printed = printing.blank_sheet(source.campaign, press)
+            printed = printing.blank_sheet(source.campaign, print_options)
         else:
             make = printing.cards if options.cards else printing.sheets
-            printed = make(source.campaign, _characters(source, options.character), press)
+            printed = make(source.campaign, _characters(source, options.character), print_options)
     _write(options.output, printed)
 
 
 def _pack(options: Namespace) -> None:
     from broquel.app import printing
 
-    source, press = _open(options), printing.Press(options.paper or "")
+    source, print_options = _open(options), printing.PrintOptions(options.paper or "")
     with at(str(source.path), sheet.NAME.of(source.encounter)):
-        printed = printing.pack(source.campaign, source.encounter, press)
+        printed = printing.pack(source.campaign, source.encounter, print_options)
     _write(options.output, printed)
 
 
 def _reference(options: Namespace) -> None:
     from broquel.app import printing
 
-    press = printing.Press(options.paper or "")
-    _write(options.output, printing.reference(_open(options).campaign, press))
+    print_options = printing.PrintOptions(options.paper or "")
+    _write(options.output, printing.reference(_open(options).campaign, print_options))
 
 
 def _fought(source: Source, options: Namespace) -> History:
@@ -132,7 +132,7 @@ def _log(options: Namespace) -> None:
     if options.output.suffix.lower() == ".md":
         write_file(options.output, printing.log_markdown(*told).encode())
     else:
-        _write(options.output, printing.log(*told, printing.Press(options.paper or "")))
+        _write(options.output, printing.log(*told, printing.PrintOptions(options.paper or "")))
 
 
 def write_log(game: Game, history: History, path: Path, campaign: str = "") -> None:

@@ -13,12 +13,12 @@ from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import Record
 from broquel.core.fight.history import History
+from broquel.core.file_writing import is_database
 from broquel.core.game import Game
 from broquel.core.languages import LANGUAGES
 from broquel.core.messages import Message, msg, tr
 from broquel.core.names import fold, suggesting
 from broquel.core.rolling import Roller
-from broquel.core.saving import is_database
 from broquel.systems import GAMES, game_named
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def read_campaign(path: Path, system: str | None, name: str | None) -> Campaign:
 def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
     from contextlib import closing
 
-    from broquel.app.library.desk import Desk
+    from broquel.app.library.campaign_store import CampaignStore
     from broquel.app.library.workspace import Workspace
 
     with closing(Workspace(path, read_only=True)) as workspace:
@@ -125,4 +125,4 @@ def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
         if len(heads) > 1:
             names = ", ".join(f"“{head.name}”" for head in heads)
             raise BadInput(msg("choose one of its campaigns with --campaign: {names}", names=names))
-        return Desk(workspace, heads[0].id).load()
+        return CampaignStore(workspace, heads[0].id).load()

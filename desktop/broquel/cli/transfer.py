@@ -11,9 +11,9 @@ from broquel.cli.source import Commands, Source, add_command, open_source, pick
 from broquel.core import sheet
 from broquel.core.campaign import Campaign
 from broquel.core.errors import at
+from broquel.core.file_writing import write_file
 from broquel.core.messages import msg, tr
 from broquel.core.names import fold
-from broquel.core.saving import write_file
 
 if TYPE_CHECKING:
     from broquel.app.library.workspace import Workspace
@@ -52,7 +52,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _import(options: Namespace) -> None:
-    from broquel.app.library.keeping import back_up_before_import
+    from broquel.app.library.auto_backup import back_up_before_import
     from broquel.app.library.workspace import Workspace
     from broquel.app.transfer.importing import carry_out
 
@@ -83,14 +83,14 @@ def _plan(
 ) -> "tuple[Plan, Sequence[tuple[Path, Reading]]]":
     from broquel.app.transfer.importing import Planner, campaign_named
     from broquel.app.transfer.sources import CHOICES, read_source
-    from broquel.exchange.wishes import Wishes
+    from broquel.exchange.import_options import ImportOptions
 
     planner, readings = Planner(workspace, options.existing), []
     choices = workspace.setting(CHOICES, {}) if workspace else {}
     for path in options.files:
         target = campaign_named(planner.campaigns, options.campaign or path.stem)
         system = options.system or (target.system if target else None)
-        found = read_source(path, Wishes(system, choices=choices), options.lenient)
+        found = read_source(path, ImportOptions(system, choices=choices), options.lenient)
         # Of a library's campaigns, the one that is named is meant.
         named = [r for r in found if fold(r.campaign.name) == fold(options.campaign or "")]
         for reading in named or found:

@@ -25,7 +25,7 @@ from broquel.core.fight import roster
 from broquel.core.fight.actions import Join
 from broquel.core.fight.events import Amend, Event, Step
 from broquel.core.fight.movement import FACING_LABELS
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import MAX_COMBATANTS, Fight, Place
 from broquel.core.game import Game
 from broquel.core.messages import msg
@@ -123,7 +123,7 @@ def opening(
 ) -> Step:
     """The first step of a fight. Its combatants enter in the order of the encounter's entries."""
     roster.check_room(Fight(), len(COMBATANTS.of(encounter)))
-    scene = Scene(game, Fight(), roller)
+    resolution = Resolution(game, Fight(), roller)
     setting = Amend(
         name=sheet.NAME.of(encounter),
         system=game.key,
@@ -131,9 +131,9 @@ def opening(
         conditions=tuple(dict(condition) for condition in conditions),
         board=board_of(game, encounter),
     )
-    scene.emit(Event(change=setting))
+    resolution.emit(Event(change=setting))
     names = combatant_names(encounter, characters)
     for position, (entry, name) in enumerate(zip(COMBATANTS.of(encounter), names, strict=True)):
         with at(COMBATANTS.key, place_of({"name": name}, position)):
-            roster.set_up(scene, joining(entry, _character(entry, characters), name))
-    return Step(tuple(scene.events))
+            roster.set_up(resolution, joining(entry, _character(entry, characters), name))
+    return Step(tuple(resolution.events))

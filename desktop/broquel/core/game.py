@@ -11,14 +11,14 @@ from broquel.core.dice import Dice
 from broquel.core.explained import Source, Term
 from broquel.core.fields import Choice, Option, Record
 from broquel.core.fight.actions import Attack
-from broquel.core.fight.scene import Scene
-from broquel.core.fight.shelter import Shelter
+from broquel.core.fight.pair_cover import CoverResult
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight, Health
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words
+from broquel.core.npc_defaults import NpcDefaults
 from broquel.core.rolling import Roller
 from broquel.core.schema import Schema
-from broquel.core.stock import Stock
 
 if TYPE_CHECKING:
     from broquel.core.paper import Paper
@@ -49,7 +49,7 @@ class StandardCondition(Struct, frozen=True):
     aliases: tuple[str, ...] = ()
 
 
-class Gauge(Struct, frozen=True):
+class HealthGauge(Struct, frozen=True):
     """Health as a bar."""
 
     left: int
@@ -88,13 +88,13 @@ class HealthRules(ABC):
     def is_out(self, health: Health) -> bool: ...
 
     @abstractmethod
-    def gauge(self, fighter: Combatant) -> Gauge: ...
+    def gauge(self, fighter: Combatant) -> HealthGauge: ...
 
     @abstractmethod
-    def suffer(self, scene: Scene, target: Combatant, harm: Harm) -> None: ...
+    def suffer(self, resolution: Resolution, target: Combatant, harm: Harm) -> None: ...
 
     @abstractmethod
-    def heal(self, scene: Scene, target: Combatant, harm: Harm) -> None: ...
+    def heal(self, resolution: Resolution, target: Combatant, harm: Harm) -> None: ...
 
     @abstractmethod
     def drops(self, fighter: Combatant, outcome: int) -> bool:
@@ -122,15 +122,17 @@ class HealthRules(ABC):
         """The sheet of a creature that was never prepared."""
         return {sheet.NAME.key: name}
 
-    def rolled_sheet(self, scene: Scene, fighter: Combatant) -> tuple[Record, Term] | None:
+    def rolled_sheet(
+        self, resolution: Resolution, fighter: Combatant
+    ) -> tuple[Record, Term] | None:
         """Its sheet with health of its own rolled, where the sheet gives dice for that."""
         return None
 
-    def refit(self, scene: Scene, fighter: Combatant) -> None:  # noqa: B027
+    def refit(self, resolution: Resolution, fighter: Combatant) -> None:  # noqa: B027
         """Bring its health into line after a change to its modifiers."""
 
 
-class Engagement(Struct, frozen=True):
+class AttackContext(Struct, frozen=True):
     """An attack, with all that the core has worked out about it."""
 
     fight: Fight
@@ -138,45 +140,45 @@ class Engagement(Struct, frozen=True):
     target: Combatant
     weapon: Profile
     action: Attack
-    shelter: Shelter
+    cover_result: CoverResult
     distance: int | None
     """In cells or zones. None where neither a board nor the GM gives one."""
     cut_off: bool = False
     """No path joins their zones."""
 
 
-class Landing(Struct, frozen=True):
+class HitResult(Struct, frozen=True):
     degree: int
     """0 is a miss and 1 a hit; a game may have more, such as a critical."""
     text: Message
     working: tuple[Term, ...]
 
 
-Stage = Callable[[Roller], Term]
+DamageStage = Callable[[Roller], Term]
 
 
-class Blow(ABC):
+class AttackRule(ABC):
     """An attack in stages, so that the odds can branch within each one and combine them."""
 
     bonus: Term
     defence: Term
 
-    def __init__(self, engagement: Engagement) -> None:
-        self.engagement = engagement
+    def __init__(self, context: AttackContext) -> None:
+        self.context = context
 
     @abstractmethod
     def objections(self) -> Iterable[Message]:
         """What the game forbids about it, beyond what the core does for every game."""
 
     @abstractmethod
-    def land(self, roller: Roller) -> Landing: ...
+    def land(self, roller: Roller) -> HitResult: ...
 
     @abstractmethod
-    def harms(self, degree: int) -> Sequence[Stage]:
+    def harms(self, degree: int) -> Sequence[DamageStage]:
         """The independent parts of a hit's harm, which add up."""
 
     @abstractmethod
-    def settle(self, scene: Scene, degree: int, harms: Sequence[Term]) -> None:
+    def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
         """Make the events that follow from a hit or a miss."""
 
     def outcome(self, harm: int) -> int:
@@ -184,7 +186,7 @@ class Blow(ABC):
         return harm
 
 
-class Brunt(Struct, frozen=True):
+class SaveResult(Struct, frozen=True):
     """How one target met an effect."""
 
     affected: bool = True
@@ -193,7 +195,7 @@ class Brunt(Struct, frozen=True):
     working: tuple[Term, ...] = ()
 
 
-class Casting:
+class EffectRule:
     """An effect being used. This one simply takes hold; a game adds saves and damage."""
 
     def __init__(self, fight: Fight, caster: Combatant, effect: Profile) -> None:
@@ -205,15 +207,17 @@ class Casting:
         """The rolls that serve all its targets."""
         return ()
 
-    def meet(self, roller: Roller, target: Combatant, shelter: Shelter) -> Brunt:
-        return Brunt()
+    def meet(self, roller: Roller, target: Combatant, cover_result: CoverResult) -> SaveResult:
+        return SaveResult()
 
-    def harm(self, target: Combatant, brunt: Brunt, rolled: Sequence[Term]) -> Term | None:
+    def harm(
+        self, target: Combatant, save_result: SaveResult, rolled: Sequence[Term]
+    ) -> Term | None:
         """What it does to one target, with protection taken off."""
         return None
 
-    def settle(self, scene: Scene, target: Combatant, harm: Term) -> None:
-        scene.game.health.suffer(scene, target, Harm(harm, by=self.caster.id))
+    def settle(self, resolution: Resolution, target: Combatant, harm: Term) -> None:
+        resolution.game.health.suffer(resolution, target, Harm(harm, by=self.caster.id))
 
 
 class Game(ABC):
@@ -227,13 +231,13 @@ class Game(ABC):
     """A new campaign's rulings, where they differ from those of a file that gives none."""
     initiative_dice: Dice | None = None
     has_facing = False
-    has_edge = False
+    has_advantage = False
     """Attacks can have advantage or disadvantage."""
     rolls_defence = False
     """Its defence is a bonus to the defender's roll, and is written with a sign."""
     all_answers: tuple[Option, ...] = ()
     all_specials: tuple[Option, ...] = ()
-    stock: Stock = Stock()
+    stock: NpcDefaults = NpcDefaults()
     """Templates, names and spreads for making NPCs."""
 
     @abstractmethod
@@ -259,7 +263,7 @@ class Game(ABC):
         """Lower acts first. Equals keep their order."""
 
     @abstractmethod
-    def blow(self, engagement: Engagement) -> Blow: ...
+    def attack_rule(self, context: AttackContext) -> AttackRule: ...
 
     def paper(self) -> "Paper":
         """Its layout and reference on paper. Imported on demand, to keep it out of start-up."""
@@ -267,8 +271,8 @@ class Game(ABC):
 
         return Paper()
 
-    def casting(self, fight: Fight, caster: Combatant, effect: Profile) -> Casting:
-        return Casting(fight, caster, effect)
+    def effect_rule(self, fight: Fight, caster: Combatant, effect: Profile) -> EffectRule:
+        return EffectRule(fight, caster, effect)
 
     def initiative(self, fighter: Combatant) -> Term:
         """What is added to `initiative_dice`."""
@@ -282,7 +286,7 @@ class Game(ABC):
         """Those of `all_specials` that are worth offering it now."""
         return ()
 
-    def special(self, scene: Scene, fighter: Combatant, key: str) -> None:  # noqa: B027
+    def special(self, resolution: Resolution, fighter: Combatant, key: str) -> None:  # noqa: B027
         """Do one of `all_specials`."""
 
     def join_objections(self, fight: Fight, fighter: Combatant) -> Iterable[Message]:
@@ -291,5 +295,5 @@ class Game(ABC):
     def move_objections(self, fight: Fight, fighter: Combatant) -> Iterable[Message]:
         return ()
 
-    def aftermath(self, scene: Scene) -> None:  # noqa: B027
+    def aftermath(self, resolution: Resolution) -> None:  # noqa: B027
         """End whatever the step has made untrue."""

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from broquel.core.dice import Weights
-from broquel.core.rolling import Ask, Roller, Thrown
+from broquel.core.rolling import Roller, RollRequest, RollResult
 
 T = TypeVar("T")
 
@@ -22,19 +22,19 @@ class Branch(Struct, Generic[T], frozen=True):
     out_of: int
 
 
-class _Walk:
+class _EnumeratingDice:
     """Dice that show every combination in turn, like an odometer."""
 
     def __init__(self) -> None:
         self.wheels: list[tuple[list[tuple[int, int]], int]] = []
         self._depth = 0
 
-    def roll(self, ask: Ask) -> Thrown:
+    def roll(self, ask: RollRequest) -> RollResult:
         if self._depth == len(self.wheels):
             weights = ask.weights()
             self.wheels.append((list(weights.items()), sum(weights.values())))
         self._depth += 1
-        return Thrown(self.wheels[self._depth - 1][0][-1][0])
+        return RollResult(self.wheels[self._depth - 1][0][-1][0])
 
     def advance(self) -> bool:
         self._depth = 0
@@ -49,7 +49,7 @@ class _Walk:
 
 def branches(rule: Callable[[Roller], T]) -> Iterator[Branch[T]]:
     """Every outcome of `rule`, which must depend on nothing but its dice."""
-    walk = _Walk()
+    walk = _EnumeratingDice()
     while True:
         result = rule(walk)
         shown, ways, out_of = [], 1, 1

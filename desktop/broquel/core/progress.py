@@ -6,5 +6,5 @@ Progress = Callable[[int, int], object]
 """Told the steps done and the steps in all. It stops the work by raising."""
 
 
-def unwatched(done: int, total: int) -> None:
+def no_progress(done: int, total: int) -> None:
     """The progress of work that nobody watches."""

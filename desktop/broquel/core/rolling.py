@@ -12,7 +12,7 @@ from broquel.core.explained import Source, Term, multiplied
 from broquel.core.messages import Who, Words, msg
 
 
-class Ask(Struct, frozen=True):
+class RollRequest(Struct, frozen=True):
     """A roll that a rule needs."""
 
     key: str
@@ -23,21 +23,25 @@ class Ask(Struct, frozen=True):
     """What is rolled, without constant or factor."""
     bonus: int = 0
     """What is added to the dice, so that a player may give the total instead."""
-    edge: int = 0
+    advantage: int = 0
     """1 rolls twice and keeps the higher; −1 the lower. What it shows is the roll that is kept."""
 
     @property
     def name(self) -> Words:
-        if self.edge > 0:
+        if self.advantage > 0:
             return msg("{dice} with advantage", dice=str(self.dice))
-        return msg("{dice} with disadvantage", dice=str(self.dice)) if self.edge else str(self.dice)
+        return (
+            msg("{dice} with disadvantage", dice=str(self.dice))
+            if self.advantage
+            else str(self.dice)
+        )
 
     def weights(self) -> Weights:
         single = weights(self.dice)
-        if not self.edge:
+        if not self.advantage:
             return single
         kept, passed = {}, 0
-        for total in sorted(single, reverse=self.edge < 0):
+        for total in sorted(single, reverse=self.advantage < 0):
             kept[total] = (passed + single[total]) ** 2 - passed**2
             passed += single[total]
         return kept
@@ -58,28 +62,28 @@ class Ask(Struct, frozen=True):
         return shown
 
 
-class Thrown(Struct, frozen=True):
+class RollResult(Struct, frozen=True):
     total: int
     faces: str = ""
     """The single dice, where they are known."""
 
 
 class Roller(Protocol):
-    def roll(self, ask: Ask) -> Thrown: ...
+    def roll(self, ask: RollRequest) -> RollResult: ...
 
 
-def rolled(roller: Roller, ask: Ask) -> Term:
+def rolled(roller: Roller, ask: RollRequest) -> Term:
     thrown = roller.roll(ask)
     return Term(ask.name, thrown.total, shown=thrown.faces or str(thrown.total))
 
 
-class Throw:
+class PreparedRoll:
     """A whole expression, constant and factor included, ready to be rolled as terms."""
 
     def __init__(self, key: str, who: Who, label: Words, dice: Dice, bonus: int = 0) -> None:
         self._factor = dice.factor
         added = dice.constant + bonus if self._factor == 1 else 0
-        self._ask = Ask(key, who, label, dice.bare, added) if dice.groups else None
+        self._ask = RollRequest(key, who, label, dice.bare, added) if dice.groups else None
         self._constant = (Term("", dice.constant),) if dice.constant or not dice.groups else ()
 
     def terms(self, roller: Roller) -> tuple[Term, ...]:
@@ -102,28 +106,28 @@ class RandomDice:
     def __init__(self, seed: int | None = None) -> None:
         self._random = Random(seed)
 
-    def roll(self, ask: Ask) -> Thrown:
+    def roll(self, ask: RollRequest) -> RollResult:
         first = self._once(ask.dice)
-        if not ask.edge:
+        if not ask.advantage:
             return first
         second = self._once(ask.dice).total
-        keep = max if ask.edge > 0 else min
-        return Thrown(keep(first.total, second), f"{first.total} | {second}")
+        keep = max if ask.advantage > 0 else min
+        return RollResult(keep(first.total, second), f"{first.total} | {second}")
 
-    def _once(self, dice: Dice) -> Thrown:
+    def _once(self, dice: Dice) -> RollResult:
         faces = [
             self._random.randint(1, group.sides) * group.times
             for group in dice.groups
             for _ in range(group.count)
         ]
         listed = "+".join(map(str, faces)).replace("+-", "−")
-        return Thrown(sum(faces), listed if len(faces) <= _MOST_FACES_SHOWN else "")
+        return RollResult(sum(faces), listed if len(faces) <= _MOST_FACES_SHOWN else "")
 
 
 class NeedRoll(Exception):
     """The step cannot go on until someone types this roll. Add it, and resolve the step again."""
 
-    def __init__(self, ask: Ask) -> None:
+    def __init__(self, ask: RollRequest) -> None:
         super().__init__(ask.key)
         self.ask = ask
 
@@ -138,17 +142,17 @@ class TypedDice:
         self,
         typed: Mapping[str, int] | None = None,
         rest: Roller | None = None,
-        by_hand: Callable[[Ask], bool] = lambda ask: False,
+        by_hand: Callable[[RollRequest], bool] = lambda ask: False,
     ) -> None:
-        self._known = {key: Thrown(total) for key, total in (typed or {}).items()}
+        self._known = {key: RollResult(total) for key, total in (typed or {}).items()}
         self._rest = rest
         self._by_hand = by_hand
 
-    def give(self, ask: Ask, thrown: Thrown) -> None:
+    def give(self, ask: RollRequest, thrown: RollResult) -> None:
         ask.check(thrown.total)
         self._known[ask.key] = thrown
 
-    def roll(self, ask: Ask) -> Thrown:
+    def roll(self, ask: RollRequest) -> RollResult:
         if ask.key not in self._known:
             if self._rest is None or self._by_hand(ask):
                 raise NeedRoll(ask)

@@ -12,9 +12,9 @@ from broquel.core.game import Game
 from broquel.core.messages import msg
 from broquel.core.names import fold, suggesting
 from broquel.core.rolling import RandomDice
-from broquel.exchange.casting import with_joiners
 from broquel.exchange.pictures import read_pictures
 from broquel.exchange.saved_fights import read_fights
+from broquel.exchange.script_names import with_joiners
 from broquel.systems import game_named
 
 FORMAT = 1

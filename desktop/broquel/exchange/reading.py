@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import MAX_NAME
+from broquel.core.file_writing import cause_of
 from broquel.core.messages import counted, msg, tr
-from broquel.core.saving import cause_of
 from broquel.exchange import native
 from broquel.exchange.decoding import decode, tidy
+from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.report import Finding, Reading
 from broquel.exchange.strict_json import looks_like_json, parse_json
-from broquel.exchange.wishes import Wishes
 
 MAX_BYTES = 100_000_000
 """An exchange file holds its pictures, so it may be large."""
@@ -24,25 +24,25 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TOO_LARGE = msg("it is larger than {n} MB", n=MAX_BYTES // 10**6)
 _FENCED = re.compile(r"```\w*(\n[^`]*)```")
 """Text that was copied from a chat or a forum, with its Markdown fence."""
-_PLAIN = Wishes()
+_PLAIN = ImportOptions()
 
 
 def read_file(
-    path: Path, system: str | None = None, *, wishes: Wishes = _PLAIN, lenient: bool = False
+    path: Path, system: str | None = None, *, options: ImportOptions = _PLAIN, lenient: bool = False
 ) -> Reading:
     """Raises `BadInput`, whose place starts with the file.
 
     With `lenient`, a bad cell or part is only reported, and the rest is read.
     """
     with at(str(path)):
-        wishes = replace(wishes, system=system or wishes.system)
-        reading = _read_bytes(_content(path), _campaign_name(path), wishes)
+        options = replace(options, system=system or options.system)
+        reading = _read_bytes(_content(path), _campaign_name(path), options)
         return reading if lenient else _without_faults(reading)
 
 
-def read_text(text: str, name: str, wishes: Wishes = _PLAIN) -> Reading:
+def read_text(text: str, name: str, options: ImportOptions = _PLAIN) -> Reading:
     """Pasted text, read leniently."""
-    return _read_text(tidy(text.encode(errors="replace").decode()), name, wishes)
+    return _read_text(tidy(text.encode(errors="replace").decode()), name, options)
 
 
 def _content(path: Path) -> bytes:
@@ -78,49 +78,49 @@ def _without_faults(reading: Reading) -> Reading:
     raise error
 
 
-def _read_bytes(content: bytes, name: str, wishes: Wishes) -> Reading:
+def _read_bytes(content: bytes, name: str, options: ImportOptions) -> Reading:
     if content.startswith(_WORKBOOKS):
-        from broquel.exchange.sheets.reader import read_tables
-        from broquel.exchange.sheets.workbooks import read_workbook
+        from broquel.exchange.spreadsheets.reader import read_tables
+        from broquel.exchange.spreadsheets.workbooks import read_workbook
 
-        return read_tables(read_workbook(content), name, wishes)
+        return read_tables(read_workbook(content), name, options)
     if content.startswith(b"%PDF"):
         raise BadInput(msg("it is a PDF: copy the stat blocks from it, and paste them"))
     text, guessed = decode(content)
-    reading = _read_text(text, name, wishes)
+    reading = _read_text(text, name, options)
     if not guessed:
         return reading
     notice = msg("it is not UTF-8, and was read as {encoding}", encoding=guessed)
     return replace(reading, report=(Finding("rules", "", "", notice), *reading.report))
 
 
-def _read_text(text: str, name: str, wishes: Wishes) -> Reading:
+def _read_text(text: str, name: str, options: ImportOptions) -> Reading:
     if fenced := _FENCED.fullmatch(text.strip()):
         text = fenced[1]
     if not text.strip():
         raise BadInput(msg("it is empty"))
     if looks_like_json(text):
-        return _read_json(parse_json(text), name, wishes)
+        return _read_json(parse_json(text), name, options)
     if len(text) > MAX_PLAIN_TEXT:
         raise BadInput(msg("it is longer than {n} characters", n=MAX_PLAIN_TEXT))
-    from broquel.exchange.fifth import formats
-    from broquel.exchange.sheets.delimited import read_delimited
-    from broquel.exchange.sheets.reader import read_tables
+    from broquel.exchange.dnd5e import formats
+    from broquel.exchange.spreadsheets.delimited import read_delimited
+    from broquel.exchange.spreadsheets.reader import read_tables
 
     text = unicodedata.normalize("NFC", text)
     table = read_delimited(text, named=True)
     if table is None and (blocks := formats.read_text(text, name)):
         return blocks
     if table := table or read_delimited(text, named=False):
-        return read_tables([table], name, wishes)
+        return read_tables([table], name, options)
     raise BadInput(msg("it is not an exchange file, a spreadsheet with headers, or a stat block"))
 
 
-def _read_json(data: object, name: str, wishes: Wishes) -> Reading:
+def _read_json(data: object, name: str, options: ImportOptions) -> Reading:
     if isinstance(data, dict) and native.is_exchange_file(data):
-        campaign = native.read_campaign(data, name, wishes.system or wishes.likely)
+        campaign = native.read_campaign(data, name, options.system or options.likely)
         return Reading(campaign, (), msg("Exchange file"), (), "system" not in data, is_whole=True)
-    from broquel.exchange.fifth import formats
+    from broquel.exchange.dnd5e import formats
 
     if reading := formats.read_json(data, name):
         return reading

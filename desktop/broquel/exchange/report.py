@@ -10,9 +10,9 @@ from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput
 from broquel.core.messages import Message, Words, counted, msg
 
-Fate = Literal["rules", "text", "unread"]
+FindingKind = Literal["rules", "text", "unread"]
 """It became something that Broquel computes with; it was kept as text; or it was bad."""
-FATES: dict[Fate, Message] = {
+FATES: dict[FindingKind, Message] = {
     "unread": msg("Could not be read"),
     "text": msg("Stayed as text"),
     "rules": msg("Became a rule"),
@@ -22,7 +22,7 @@ FATES: dict[Fate, Message] = {
 class Finding(Struct, frozen=True, gc=False):
     """What became of one part of one record."""
 
-    fate: Fate
+    fate: FindingKind
     record: str
     """The record's name, or "" for the file as a whole."""
     field: Words

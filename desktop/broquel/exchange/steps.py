@@ -67,12 +67,22 @@ def step_shapes(game: Game) -> Mapping[str, Shape]:
     if wounds:
         harm = (Choice("wound", _UNSEEN, required=True, options=wounds),)
     answer = (Choice("answer", _UNSEEN, options=game.all_answers),) if game.all_answers else ()
-    edge = (_one_of("edge", "none", "advantage", "disadvantage"),) if game.has_edge else ()
+    advantage = (
+        (_one_of("edge", "none", "advantage", "disadvantage"),) if game.has_advantage else ()
+    )
     types = (game.health.types,) if game.health.types else ()
     own = tuple(field for field in game.schema.condition.fields if field is not sheet.ID)
     steps: dict[str, Fields] = {
         "start": (Flag("grouped", _UNSEEN),),
-        "attack": (_WHO, _TARGET, _name("with"), _COVER, _number("distance", 0), *answer, *edge),
+        "attack": (
+            _WHO,
+            _TARGET,
+            _name("with"),
+            _COVER,
+            _number("distance", 0),
+            *answer,
+            *advantage,
+        ),
         "multiattack": (_WHO, _TARGET, _name("with", False)),
         "effect": (
             _WHO,

@@ -22,7 +22,7 @@ _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class _Doubtful(Exception):
+class _AmbiguousJson(Exception):
     """The parser's hooks know no positions, so the text is then searched for the cause."""
 
 
@@ -46,7 +46,7 @@ def parse_json(text: str) -> object:
             _doubt()
     except json.JSONDecodeError as error:
         raise _located(text, error.pos, _cause(error)) from None
-    except _Doubtful:
+    except _AmbiguousJson:
         position, cause = next(_faults(text), (0, msg("it is not valid JSON")))
         raise _located(text, position, cause) from None
     return data
@@ -70,7 +70,7 @@ def _has_surrogate(value: object) -> bool:
 
 
 def _doubt(*_: object) -> NoReturn:
-    raise _Doubtful
+    raise _AmbiguousJson
 
 
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:

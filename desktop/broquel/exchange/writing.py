@@ -20,14 +20,14 @@ def format_named(suffix: str) -> Format | None:
 def written(campaign: Campaign, format: Format) -> bytes:
     if format == "json":
         return native.to_json(campaign)
-    from broquel.exchange.sheets import files, layout
+    from broquel.exchange.spreadsheets import files, layout
 
     layouts = layout.layouts_of(game_named(campaign.system), campaign)
     return files.to_csv(layouts[0]) if format == "csv" else files.to_xlsx(layouts)
 
 
 def empty_sheet(game: Game, format: Format) -> bytes:
-    from broquel.exchange.sheets import files, layout
+    from broquel.exchange.spreadsheets import files, layout
 
     layouts = layout.empty_layouts(game)
     return files.to_csv(layouts[0]) if format == "csv" else files.to_xlsx(layouts)

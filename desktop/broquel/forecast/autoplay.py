@@ -14,14 +14,14 @@ from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Fight
 from broquel.core.game import Game
 from broquel.core.rolling import Roller
-from broquel.forecast.appraisal import Appraiser
+from broquel.forecast.scoring import OptionScorer
 from broquel.forecast.tactics import Tactician, Tactics, follow_ups
 
 MAX_ROUNDS = 200
 """A fight that is undecided after this many is a stalemate."""
 
 
-class Bout:
+class SimulatedFight:
     """One fight being played. `rounds` counts those that it took, the present one included."""
 
     def __init__(
@@ -100,6 +100,6 @@ class Bout:
 def play_out(game: Game, history: History, roller: Roller, seed: int | None) -> None:
     """Fight on until one team is left or it is a stalemate, starting the fight if need be."""
     fight = history.fight
-    tactician = Tactician(Appraiser(game, fight))
-    for step in Bout(tactician, fight, Tactics(), roller, Random(seed)).steps():
+    tactician = Tactician(OptionScorer(game, fight))
+    for step in SimulatedFight(tactician, fight, Tactics(), roller, Random(seed)).steps():
         history.push(step)

@@ -12,18 +12,18 @@ from broquel.core import sheet
 from broquel.core.fight.state import Combatant
 from broquel.core.game import Game
 from broquel.forecast import tables
-from broquel.forecast.question import MAX_FORECAST_COMBATANTS, Question, check_sides
+from broquel.forecast.forecast_job import ForecastJob
+from broquel.forecast.forecast_request import MAX_FORECAST_COMBATANTS, ForecastRequest, check_sides
 from broquel.forecast.report import DIFFICULTIES, Forecast
-from broquel.forecast.study import Study
 
 MAX_PROPOSED = 40
 _TABLE_FIGHTS = 4_000
 _SLIGHT_GAPS = (tables.DEATH_SAVES, tables.ROLLED_HEALTH)
-_REHEARSALS_DIVISOR = 5
+_SIMULATED_DIVISOR = 5
 
 
-class Wish(Struct, frozen=True):
-    question: Question
+class BalanceRequest(Struct, frozen=True):
+    question: ForecastRequest
     characters: tuple[str, ...]
     """The ids of the characters whose numbers may change. They keep their proportions."""
     difficulty: str
@@ -36,7 +36,7 @@ class Proposal(Struct, frozen=True):
     is_last: bool
 
 
-def enemy_kinds(question: Question) -> dict[str, list[Combatant]]:
+def enemy_kinds(question: ForecastRequest) -> dict[str, list[Combatant]]:
     """Those whom the GM plays against the party, by the id of their character."""
     kinds: dict[str, list[Combatant]] = {}
     for fighter in question.fighters:
@@ -45,30 +45,34 @@ def enemy_kinds(question: Question) -> dict[str, list[Combatant]]:
     return kinds
 
 
-def proposals(game: Game, wish: Wish, heed: Callable[[], object]) -> Iterator[Proposal]:
+def proposals(
+    game: Game, request: BalanceRequest, heed: Callable[[], object]
+) -> Iterator[Proposal]:
     """The fewest that reach the difficulty, or the most that keep a fight easy.
 
     A first proposal comes from tables. Where they leave out much, a second is rehearsed. Nobody
     knows where newcomers would stand, so a grid is left out of both.
     """
-    check_sides(wish.question)
-    kinds = {id: own for id, own in enemy_kinds(wish.question).items() if id in wish.characters}
-    others = len(wish.question.fighters) - sum(map(len, kinds.values()))
+    check_sides(request.question)
+    kinds = {
+        id: own for id, own in enemy_kinds(request.question).items() if id in request.characters
+    }
+    others = len(request.question.fighters) - sum(map(len, kinds.values()))
     line = _line_up(kinds, max(1, min(MAX_PROPOSED, MAX_FORECAST_COMBATANTS - others)))
-    wanted = [level.key for level in DIFFICULTIES].index(wish.difficulty)
+    wanted = [level.key for level in DIFFICULTIES].index(request.difficulty)
 
     def propose(start: int, is_quick: bool) -> Proposal:
         @cache
         def forecast(count: int) -> Forecast:
-            study = Study(game, _with(wish.question, kinds, line[:count]))
-            if is_quick and study.tables:
-                return study.by_tables(study.tables, _TABLE_FIGHTS, lambda *_: heed())
-            return study.by_engine(study.rehearsals // _REHEARSALS_DIVISOR, lambda *_: heed())
+            job = ForecastJob(game, _with(request.question, kinds, line[:count]))
+            if is_quick and job.tables:
+                return job.by_tables(job.tables, _TABLE_FIGHTS, lambda *_: heed())
+            return job.by_engine(job.simulated_fights // _SIMULATED_DIVISOR, lambda *_: heed())
 
         count = _search(lambda n: DIFFICULTIES.index(forecast(n).level), wanted, start, len(line))
         counts, found = Counter(line[:count]), forecast(count)
         is_last = all(gap in _SLIGHT_GAPS for gap in found.gaps)
-        is_met = found.level.key == wish.difficulty
+        is_met = found.level.key == request.difficulty
         return Proposal({id: counts[id] for id in kinds}, found, is_met, is_last)
 
     first = propose(1, is_quick=True)
@@ -99,7 +103,9 @@ def _line_up(kinds: dict[str, list[Combatant]], length: int) -> list[str]:
     return line
 
 
-def _with(question: Question, kinds: dict[str, list[Combatant]], line: list[str]) -> Question:
+def _with(
+    question: ForecastRequest, kinds: dict[str, list[Combatant]], line: list[str]
+) -> ForecastRequest:
     replaced = {fighter.id for own in kinds.values() for fighter in own}
     fighters = [fighter for fighter in question.fighters if fighter.id not in replaced]
     rolled = [id for id in question.rolled if id not in replaced]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from broquel.forecast.autoplay import MAX_ROUNDS
-from broquel.forecast.tables import Tables, appeals
+from broquel.forecast.tables import Tables, target_priorities
 from broquel.forecast.tally import HEALTH_BANDS, Tally
 
 Array = NDArray[Any]
@@ -65,7 +65,7 @@ class Kernel:
         self._reserves = np.array([piece.reserve for piece in pieces], np.intp)
         self._first_state = np.cumsum(self._reserves + 1) - self._reserves - 1
         self._harms = _Sampler(tables.harms)
-        self._blows = np.array([[p.blows.get(i, -1) for i in range(count)] for p in pieces])
+        self._blows = np.array([[p.attack_rules.get(i, -1) for i in range(count)] for p in pieces])
         self._has_acted = np.array([piece.has_acted for piece in pieces])
         self._teams = list(dict.fromkeys(piece.team for piece in pieces))
         self._members = np.array([[p.team == team for p in pieces] for team in self._teams])
@@ -86,11 +86,13 @@ class Kernel:
         """A target's key holds its rating, then a lot, then its index: the least key is chosen."""
         pieces = self._tables.pieces
         tactics = list(dict.fromkeys(piece.tactic for piece in pieces))
-        views = [(tactics.index(p.tactic), tuple(p.blows)) for p in pieces]
+        views = [(tactics.index(p.tactic), tuple(p.attack_rules)) for p in pieces]
         distinct = list(dict.fromkeys(views))
         self._views = [(tactic, np.array(targets, np.intp)) for tactic, targets in distinct]
         self._view_of = np.array([distinct.index(view) for view in views])
-        rated = [[value for p in pieces for value in (-1, *appeals(p, t))] for t in tactics]
+        rated = [
+            [value for p in pieces for value in (-1, *target_priorities(p, t))] for t in tactics
+        ]
         ratings = np.array([np.unique(row, return_inverse=True)[1] for row in rated])
         rating_bits = (int(ratings.max()) + 1).bit_length()
         bits = 32 if rating_bits + _LEAST_LOT_BITS + self._index_bits <= 32 else 64

@@ -12,7 +12,7 @@ from broquel.core.fight.summary import rested
 from broquel.core.game import Game
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
-from broquel.forecast.appraisal import Appraiser
+from broquel.forecast.scoring import OptionScorer
 
 
 class Group(Struct, frozen=True):
@@ -47,27 +47,27 @@ class Matchups:
     """A cell is worked out when it is first asked for."""
 
     def __init__(self, game: Game, fight: Fight) -> None:
-        self._appraiser = appraiser = Appraiser(game, fight)
+        self._scorer = scorer = OptionScorer(game, fight)
         alike: dict[Hashable, list[Combatant]] = {}
         for f in fight.combatants.values():
             if f.standing:
-                key = (appraiser.look(f), f.team, *f.health.items())
+                key = (scorer.look(f), f.team, *f.health.items())
                 alike.setdefault(key, []).append(f)
         self.targets = [Group(fighters[0], len(fighters)) for fighters in alike.values()]
         self.rows = [Row(g, w) for g in self.targets for w in g.fighter.held(sheet.WEAPONS)]
 
     def cell(self, row: Row, target: Group) -> Cell:
-        attacker, health = row.attacker.fighter, self._appraiser.game.health
+        attacker, health = row.attacker.fighter, self._scorer.game.health
         if target.fighter is attacker:
             return Cell(msg("{who} cannot attack itself.", who=attacker.who))
-        prospect = self._appraiser.prospect(attacker, row.weapon, target.fighter)
-        if not prospect.allowed:
-            return Cell(prospect.objections[0])
+        attack_odds = self._scorer.attack_odds(attacker, row.weapon, target.fighter)
+        if not attack_odds.allowed:
+            return Cell(attack_odds.objections[0])
         return Cell(
-            hit=float(prospect.hit),
-            mean=None if health.wounds else float(prospect.mean),
-            harms=float(1 - prospect.outcomes.get(0, 0)),
-            drop=float(prospect.drop_of(target.fighter)),
+            hit=float(attack_odds.hit),
+            mean=None if health.wounds else float(attack_odds.mean),
+            harms=float(1 - attack_odds.outcomes.get(0, 0)),
+            drop=float(attack_odds.drop_of(target.fighter)),
         )
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from broquel.core import sheet
-from broquel.core.fight.routines import routines
+from broquel.core.fight.multiattack import multiattacks
 from broquel.core.fight.state import Combatant
 from broquel.core.items import Profile
-from broquel.forecast.question import Question
+from broquel.forecast.forecast_request import ForecastRequest
 
 _DECISIVE_TAGS = frozenset({"legendary", "spellcasting", "lair"})
 
@@ -20,7 +20,7 @@ class Omission(Struct, frozen=True):
     """Spells or legendary actions of an enemy are among them, so the party's odds are too good."""
 
 
-def omissions(question: Question) -> tuple[Omission, ...]:
+def omissions(question: ForecastRequest) -> tuple[Omission, ...]:
     found: dict[tuple[str, bool], Omission] = {}
     for fighter in question.fighters:
         key = (sheet.NAME.of(fighter.sheet), fighter.team != question.party)
@@ -36,7 +36,7 @@ def _is_decisive(profile: Profile) -> bool:
 
 
 def _unplayed(fighter: Combatant) -> Iterator[Profile]:
-    in_routines = {use.id for routine in routines(fighter) for use in routine.uses}
+    in_routines = {use.id for routine in multiattacks(fighter) for use in routine.uses}
     for profile in fighter.profiles:
         values = profile.values
         if not fighter.holds(profile.item):

@@ -16,8 +16,8 @@ from broquel.core.fight.events import Update, applied
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.items import Profile
-from broquel.forecast.appraisal import Appraiser, Ploy, crowd
-from broquel.forecast.footing import NO_PATH, Footing, Goal, Spot
+from broquel.forecast.reach import NO_PATH, Goal, Reachability, Spot
+from broquel.forecast.scoring import OptionScorer, TurnOption, crowd
 
 _FRIENDLY_FIRE = 2
 """Harm to an ally counts this many times against an area."""
@@ -41,37 +41,37 @@ class Turn:
 
     def __init__(
         self,
-        appraiser: Appraiser,
+        scorer: OptionScorer,
         fight: Fight,
         fighter: Combatant,
-        footing: Footing,
+        footing: Reachability,
         targets: Sequence[Combatant],
     ) -> None:
-        self._appraiser, self._game = appraiser, appraiser.game
-        self._fight, self._me, self._footing, self._targets = fight, fighter, footing, targets
+        self._scorer, self._game = scorer, scorer.game
+        self._fight, self._me, self._reachability, self._targets = fight, fighter, footing, targets
         self._usable: dict[tuple[str, str, int | None], bool] = {}
 
     def attacking(self) -> Plan:
-        return self._best_ploy() or self._making_do() or self._gesture()
+        return self._best_option() or self._making_do() or self._gesture()
 
-    def _ploys(self, target: Combatant) -> Sequence[Ploy]:
-        return self._appraiser.ploys(self._me, target, len(self._targets))
+    def _turn_options(self, target: Combatant) -> Sequence[TurnOption]:
+        return self._scorer.turn_options(self._me, target, len(self._targets))
 
-    def _best_ploy(self) -> Plan | None:
+    def _best_option(self) -> Plan | None:
         """Its best ploy, on the first target that it can bring it to bear on in this turn."""
         return self._first_of(slice(1))
 
     def _first_of(self, ranks: slice) -> Plan | None:
         for target in self._targets:
-            for ploy in self._ploys(target)[ranks]:
-                for spot in self._footing.within_turn(self._bearing(ploy, target)):
+            for turn_option in self._turn_options(target)[ranks]:
+                for spot in self._reachability.within_turn(self._bearing(turn_option, target)):
                     if plan := self._from(spot, target):
                         return plan
         return None
 
     def _making_do(self) -> Plan | None:
         """Close in, and use whatever reaches on the way."""
-        here = self._footing.here
+        here = self._reachability.here
         stop = self._towards(slice(1))
         for target in self._targets:
             if plan := self._from(stop, target):
@@ -82,17 +82,21 @@ class Turn:
         return None if stop == here else Plan((Move(self._me.id, stop),))
 
     def _towards(self, ranks: slice) -> Spot:
-        goals = [self._bearing(ploy, t) for t in self._targets for ploy in self._ploys(t)[ranks]]
-        return self._footing.towards(goals)
+        goals = [
+            self._bearing(turn_option, t)
+            for t in self._targets
+            for turn_option in self._turn_options(t)[ranks]
+        ]
+        return self._reachability.towards(goals)
 
     def _gesture(self) -> Plan:
         """An attack that cannot harm may still matter: some creatures leave once they strike."""
-        me, here = self._me, self._footing.here
-        weapons = [u[0] for u in self._appraiser.ready(me) if u[0].kind == sheet.WEAPONS]
+        me, here = self._me, self._reachability.here
+        weapons = [u[0] for u in self._scorer.ready(me) if u[0].kind == sheet.WEAPONS]
         for target in self._targets:
-            distance = self._footing.distance(here, target)
+            distance = self._reachability.distance(here, target)
             for weapon in weapons if distance != NO_PATH else ():
-                allowed = self._appraiser.prospect(me, weapon, target, distance).allowed
+                allowed = self._scorer.attack_odds(me, weapon, target, distance).allowed
                 if allowed and self._in_sight(weapon, target, here):
                     attack = self._attack(weapon, target, distance)
                     return Plan((*self._approach(here, target), attack))
@@ -100,7 +104,7 @@ class Turn:
 
     def _meeting(self) -> Plan:
         """With nothing else to do, it goes to an enemy that the rules keep from coming to it."""
-        ground = self._footing
+        ground = self._reachability
         rooted = [t for t in self._targets if any(self._game.move_objections(self._fight, t))]
 
         def beside(target: Combatant) -> Goal:
@@ -112,13 +116,13 @@ class Turn:
         me = self._me
         cures = [
             uses[0]
-            for uses in self._appraiser.ready(me)
+            for uses in self._scorer.ready(me)
             if uses[0].kind == sheet.EFFECTS and sheet.HEAL.of(uses[0].values)
         ]
-        cures = [cure for cure in cures if not self._appraiser.worth(me, cure, me)]
+        cures = [cure for cure in cures if not self._scorer.worth(me, cure, me)]
         for ally in self._in_need() if cures else ():
             for cure in sorted(cures, key=lambda c: -sheet.HEAL.dice(c.values).highest):
-                for spot in self._footing.within_turn(self._goal([cure], ally)):
+                for spot in self._reachability.within_turn(self._goal([cure], ally)):
                     return Plan((*self._approach(spot), Cast(me.id, cure.id, (ally.id,))), 1)
         return None
 
@@ -133,9 +137,9 @@ class Turn:
             if game.health.takes_turn(ally, fight.rulings) or not lingers(game, fight, ally)
         ]
 
-    def _bearing(self, ploy: Ploy, target: Combatant) -> Goal:
+    def _bearing(self, turn_option: TurnOption, target: Combatant) -> Goal:
         """Somewhere from which every part that can harm the target reaches it."""
-        harmful = {u.id: u for u in ploy.uses if self._appraiser.worth(self._me, u, target)}
+        harmful = {u.id: u for u in turn_option.uses if self._scorer.worth(self._me, u, target)}
         return self._goal(list(harmful.values()), target)
 
     def _goal(self, uses: Sequence[Profile], target: Combatant) -> Goal:
@@ -148,7 +152,7 @@ class Turn:
     def _reaches(self, use: Profile, target: Combatant, spot: Spot) -> bool:
         if target.id == self._me.id:
             return True
-        distance = self._footing.distance(spot, target)
+        distance = self._reachability.distance(spot, target)
         key = (use.id, target.id, distance)
         if key not in self._usable:
             self._usable[key] = self._in_range(use, target, distance)
@@ -158,20 +162,20 @@ class Turn:
         if distance == NO_PATH:
             return False
         if use.kind == sheet.WEAPONS:
-            return self._appraiser.worth(self._me, use, target, distance) > 0
+            return self._scorer.worth(self._me, use, target, distance) > 0
         limit = effects.furthest(use)
         return distance is None or limit is None or distance <= limit
 
     def _in_sight(self, use: Profile, target: Combatant, spot: Spot) -> bool:
-        return self._appraiser.in_sight(self._fight.grid, self._me, use, target, spot)
+        return self._scorer.in_sight(self._fight.grid, self._me, use, target, spot)
 
     def _from(self, spot: Spot, target: Combatant) -> Plan | None:
         """The most that it can do to the target from `spot`."""
         best = Plan()
-        for ploy in self._ploys(target):
+        for turn_option in self._turn_options(target):
             # Nothing but an area can be worth more on the board than it is off it.
-            if ploy.worth > best.worth or any(map(effects.has_area, ploy.uses)):
-                parts = [part for use in ploy.uses if (part := self._use(use, target, spot))]
+            if turn_option.worth > best.worth or any(map(effects.has_area, turn_option.uses)):
+                parts = [part for use in turn_option.uses if (part := self._use(use, target, spot))]
                 if (worth := sum(part.worth for part in parts)) > best.worth:
                     best = Plan(tuple(a for part in parts for a in part.actions), worth)
         if not best.worth:
@@ -183,10 +187,10 @@ class Turn:
         if not self._reaches(use, target, spot):
             return None
         if use.kind == sheet.WEAPONS:
-            distance = self._footing.distance(spot, target)
-            worth = self._appraiser.worth(me, use, target, distance)
+            distance = self._reachability.distance(spot, target)
+            worth = self._scorer.worth(me, use, target, distance)
             return Plan((self._attack(use, target, distance),), worth)
-        if not self._appraiser.worth(me, use, target) and not self._hinders(use, target):
+        if not self._scorer.worth(me, use, target) and not self._hinders(use, target):
             return None
         if not effects.has_area(use):
             caught = [target]
@@ -195,7 +199,7 @@ class Turn:
         else:
             others = [other for other in self._targets if other is not target]
             caught = [target, *others][: crowd(use)]
-        worth = sum(self._appraiser.worth(me, use, each) for each in caught)
+        worth = sum(self._scorer.worth(me, use, each) for each in caught)
         return Plan((Cast(me.id, use.id, tuple(each.id for each in caught)),), worth)
 
     def _hinders(self, effect: Profile, target: Combatant) -> bool:
@@ -205,7 +209,7 @@ class Turn:
         return known is not None and not target.has_condition(known.name)
 
     def _attack(self, weapon: Profile, target: Combatant, distance: int | None) -> Attack:
-        answer = self._appraiser.prospect(self._me, weapon, target, distance).action.answer
+        answer = self._scorer.attack_odds(self._me, weapon, target, distance).action.answer
         return Attack(self._me.id, target.id, weapon.id, answer=answer)
 
     def _aims(self, effect: Profile, target: Body, spot: Point) -> Iterator[Plan]:
@@ -216,7 +220,7 @@ class Turn:
             cast = Cast(me.id, effect.id, origin=origin)
             aim = effects.aim(fight, cast)
             harms = {
-                each.id: self._appraiser.worth(me, effect, each)
+                each.id: self._scorer.worth(me, effect, each)
                 * (-_FRIENDLY_FIRE if each.team == me.team else each.standing)
                 for each, cover in aim.caught
                 if cover.degree != Cover.TOTAL

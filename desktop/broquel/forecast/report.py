@@ -8,8 +8,8 @@ from msgspec import Struct
 from broquel.core.fields import Option
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg_in
+from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.omissions import Omission, omissions
-from broquel.forecast.question import Question
 from broquel.forecast.tally import Tally
 
 _Z = 1.96
@@ -27,7 +27,7 @@ MOST_STALEMATES = 0.1
 """With a larger share of stalemates, a low chance to win does not mean a hard fight."""
 
 
-class Fate(Struct, frozen=True):
+class CombatantForecast(Struct, frozen=True):
     name: str
     team: str
     is_player: bool
@@ -56,7 +56,7 @@ class Forecast(Struct, frozen=True):
     """Each team's chance to win."""
     stalemates: float
     health_lost: float
-    fates: tuple[Fate, ...]
+    fates: tuple[CombatantForecast, ...]
     round_spread: dict[int, float]
     fallen_spread: dict[int, float]
     already_out: int
@@ -102,7 +102,7 @@ class Forecast(Struct, frozen=True):
 
 
 def report(
-    game: Game, question: Question, tally: Tally, gaps: tuple[Message, ...] | None
+    game: Game, question: ForecastRequest, tally: Tally, gaps: tuple[Message, ...] | None
 ) -> Forecast:
     """`gaps` are those of the tables, or None where the engine played."""
     fights, fighters, tactics = tally.fights, question.fighters, question.tactics
@@ -116,7 +116,7 @@ def report(
         return min(1, sum(tally.lost[id] for id in ids) / sum(full[id] for id in ids) / fights)
 
     fates = tuple(
-        Fate(
+        CombatantForecast(
             f.name,
             f.team,
             f.is_player,

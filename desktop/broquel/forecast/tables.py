@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from broquel.core import dice, sheet
 from broquel.core.fight import pools
-from broquel.core.fight.prospects import Prospect
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.attack_odds import AttackOdds
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg
-from broquel.forecast.appraisal import Appraiser, MiddlingDice, Uses, riders
+from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.planning import lingers
-from broquel.forecast.question import Question
-from broquel.forecast.tactics import appeal
+from broquel.forecast.scoring import MedianDice, OptionScorer, Uses, on_hit_effects
+from broquel.forecast.tactics import target_priority
 
 MAX_STATES = 100_000
 """Tables hold a state for each point of each combatant's health. Past this, there are none."""
@@ -31,7 +31,7 @@ _POOLS = msg("limited uses")
 _AFTER_HIT = msg("what follows a hit")
 
 
-class Piece(Struct, frozen=True):
+class KernelCombatant(Struct, frozen=True):
     """A combatant, as the kernel sees it."""
 
     id: str
@@ -42,7 +42,7 @@ class Piece(Struct, frozen=True):
     left: int
     """Its gauge at the start, which any reserve above it shields."""
     full: int
-    blows: dict[int, int]
+    attack_rules: dict[int, int]
     """For each piece that it can harm, the index of the table of a turn's harm."""
     ranks: dict[tuple[int, ...], float]
     """The chance of each place in the order; lower acts first."""
@@ -51,30 +51,32 @@ class Piece(Struct, frozen=True):
 
 
 class Tables(Struct, frozen=True):
-    pieces: tuple[Piece, ...]
+    pieces: tuple[KernelCombatant, ...]
     harms: tuple[Chances, ...]
     party: str
     gaps: tuple[Message, ...]
     """What matters in this fight and is not in the tables. With none, they are exact."""
 
 
-def appeals(piece: Piece, tactic: str) -> list[float]:
+def target_priorities(piece: KernelCombatant, tactic: str) -> list[float]:
     """How a tactic rates the piece with each amount of its reserve left, from 1 up."""
-    return [appeal(tactic, min(n, piece.left), piece.full) for n in range(1, piece.reserve + 1)]
+    return [
+        target_priority(tactic, min(n, piece.left), piece.full) for n in range(1, piece.reserve + 1)
+    ]
 
 
-def tables_of(appraiser: Appraiser, question: Question) -> Tables | None:
+def tables_of(scorer: OptionScorer, question: ForecastRequest) -> Tables | None:
     """None where the game offers no tables, or they would be too large."""
-    reserves = [appraiser.game.health.reserve(fighter) for fighter in question.fighters]
+    reserves = [scorer.game.health.reserve(fighter) for fighter in question.fighters]
     known = [reserve for reserve in reserves if reserve is not None]
     if len(known) < len(reserves) or sum(known) > MAX_STATES:
         return None
-    return _Builder(appraiser, question).tables(known)
+    return _Builder(scorer, question).tables(known)
 
 
 class _Builder:
-    def __init__(self, appraiser: Appraiser, question: Question) -> None:
-        self._appraiser, self._game, self._question = appraiser, appraiser.game, question
+    def __init__(self, scorer: OptionScorer, question: ForecastRequest) -> None:
+        self._scorer, self._game, self._question = scorer, scorer.game, question
         self._fight, self._fighters = question.fight, question.fighters
         self._harms: list[Chances] = []
         self._indexes: dict[Hashable, int | None] = {}
@@ -101,23 +103,23 @@ class _Builder:
         if any(p.recharge and p.left < p.full for f in fighters for p in pools.pools(f)):
             yield _POOLS
 
-    def _piece(self, fighter: Combatant, reserve: int) -> Piece:
+    def _piece(self, fighter: Combatant, reserve: int) -> KernelCombatant:
         fight, gauge = self._fight, self._game.health.gauge(fighter)
         enemies = len(fight.enemies(fighter))
-        blows = {
+        attack_rules = {
             position: index
             for position, target in enumerate(self._fighters)
             if target.standing and target.team != fighter.team
             if (index := self._table(fighter, target, enemies)) is not None
         }
-        return Piece(
+        return KernelCombatant(
             fighter.id,
             fighter.team,
             self._question.tactics.of(fighter),
             reserve,
             gauge.left,
             gauge.full,
-            blows,
+            attack_rules,
             self._ranks_of(fighter),
             has_acted=bool(fight.round) and fighter.id not in (fight.turn, *fight.waiting),
         )
@@ -128,13 +130,13 @@ class _Builder:
             return {(place,): 1}
         if game.initiative_dice is None or fighter.initiative is not None:
             return {(*game.rank(fighter), place): 1}
-        look = self._appraiser.look(fighter)
+        look = self._scorer.look(fighter)
         if look not in self._ranks:
             self._ranks[look] = _rolled_ranks(game, fighter, game.initiative_dice)
         return {(*rank, place): chance for rank, chance in self._ranks[look].items()}
 
     def _table(self, attacker: Combatant, target: Combatant, enemies: int) -> int | None:
-        key = (self._appraiser.pair(attacker, target), enemies)
+        key = (self._scorer.pair(attacker, target), enemies)
         if key not in self._indexes:
             self._indexes[key] = None
             if prospects := self._blows(attacker, target, enemies):
@@ -142,23 +144,27 @@ class _Builder:
                 self._harms.append(_summed(prospects))
         return self._indexes[key]
 
-    def _blows(self, attacker: Combatant, target: Combatant, enemies: int) -> list[Prospect]:
+    def _blows(self, attacker: Combatant, target: Combatant, enemies: int) -> list[AttackOdds]:
         """The attacks of its best ploy, or of the best that needs nothing but weapons."""
-        appraiser = self._appraiser
-        ploys = appraiser.ploys(attacker, target, enemies)
-        if ploys:
-            self._gaps |= {g.key: g for g in self._gaps_of(attacker, ploys[0].uses, target)}
+        scorer = self._scorer
+        turn_options = scorer.turn_options(attacker, target, enemies)
+        if turn_options:
+            self._gaps |= {g.key: g for g in self._gaps_of(attacker, turn_options[0].uses, target)}
         options = (
             [
-                appraiser.prospect(attacker, use, target)
-                for use in ploy.uses
-                if use.kind == sheet.WEAPONS and appraiser.worth(attacker, use, target)
+                scorer.attack_odds(attacker, use, target)
+                for use in turn_option.uses
+                if use.kind == sheet.WEAPONS and scorer.worth(attacker, use, target)
             ]
-            for ploy in ploys
+            for turn_option in turn_options
         )
         if not self._gaps:
             return next(options, [])
-        return max(options, key=lambda blows: sum(blow.mean for blow in blows), default=[])
+        return max(
+            options,
+            key=lambda attack_rules: sum(attack_rule.mean for attack_rule in attack_rules),
+            default=[],
+        )
 
     def _gaps_of(self, attacker: Combatant, uses: Uses, target: Combatant) -> Iterator[Message]:
         for use in uses:
@@ -166,8 +172,8 @@ class _Builder:
                 yield _POOLS
             if use.kind != sheet.WEAPONS:
                 yield _SPELLS
-            elif riders(attacker, use) or not _only_harms(
-                self._game, self._fight, self._appraiser.prospect(attacker, use, target)
+            elif on_hit_effects(attacker, use) or not _only_harms(
+                self._game, self._fight, self._scorer.attack_odds(attacker, use, target)
             ):
                 yield _AFTER_HIT
 
@@ -181,24 +187,29 @@ def _rolled_ranks(game: Game, fighter: Combatant, die: dice.Dice) -> dict[tuple[
     return ranks
 
 
-def _only_harms(game: Game, fight: Fight, prospect: Prospect) -> bool:
+def _only_harms(game: Game, fight: Fight, attack_odds: AttackOdds) -> bool:
     """Try a miss and a hit, to see whether the rules change more than the target's health."""
-    blow, target = prospect.blow, prospect.engagement.target
+    attack_rule, target = attack_odds.attack_rule, attack_odds.context.target
     for degree in (0, 1):
-        scene = Scene(game, fight, MiddlingDice())
-        blow.settle(scene, degree, [stage(scene) for stage in blow.harms(degree) if degree])
-        hurt = scene.fight.combatants[target.id]
+        resolution = Resolution(game, fight, MedianDice())
+        attack_rule.settle(
+            resolution, degree, [stage(resolution) for stage in attack_rule.harms(degree) if degree]
+        )
+        hurt = resolution.fight.combatants[target.id]
         restored = replace(hurt, health=target.health, out=target.out)
-        if replace(scene.fight, combatants={**scene.fight.combatants, hurt.id: restored}) != fight:
+        if (
+            replace(resolution.fight, combatants={**resolution.fight.combatants, hurt.id: restored})
+            != fight
+        ):
             return False
     return True
 
 
-def _summed(prospects: Sequence[Prospect]) -> Chances:
+def _summed(prospects: Sequence[AttackOdds]) -> Chances:
     summed: Chances = {0: 1}
-    for prospect in prospects:
+    for attack_odds in prospects:
         before, summed = summed, {}
-        for outcome, chance in prospect.outcomes.items():
+        for outcome, chance in attack_odds.outcomes.items():
             share = float(chance)
             for harm, so_far in before.items():
                 summed[harm + outcome] = summed.get(harm + outcome, 0) + share * so_far

@@ -12,9 +12,9 @@ from broquel.core.fight.events import Step
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.messages import msg
-from broquel.forecast.appraisal import Appraiser, riders
-from broquel.forecast.footing import footing
 from broquel.forecast.planning import Plan, Turn
+from broquel.forecast.reach import reachability
+from broquel.forecast.scoring import OptionScorer, on_hit_effects
 
 _MOST_PLANS = 10_000
 
@@ -39,7 +39,7 @@ class Tactics(Struct, frozen=True):
         return self.creatures.get(fighter.name) or self.of_team(fighter.team)
 
 
-def appeal(tactic: str, left: int, full: int) -> float:
+def target_priority(tactic: str, left: int, full: int) -> float:
     """Among targets that are equally near, the lowest is chosen; a tie is settled by lot."""
     if tactic == WEAKEST:
         return left
@@ -49,8 +49,8 @@ def appeal(tactic: str, left: int, full: int) -> float:
 class Tactician:
     """Plans turns in one fight, or in many that start alike, and remembers its plans."""
 
-    def __init__(self, appraiser: Appraiser) -> None:
-        self.game, self._appraiser = appraiser.game, appraiser
+    def __init__(self, scorer: OptionScorer) -> None:
+        self.game, self._scorer = scorer.game, scorer
         self._plans: dict[Hashable, Plan] = {}
 
     def plan(self, fight: Fight, who: str, tactic: str, random: Random) -> Plan:
@@ -61,22 +61,22 @@ class Tactician:
             return Plan((Special(who, offered[0].key),), 1) if offered else Plan()
         if any(conditions.incapacities(fighter)):
             return Plan()
-        ground = footing(game, fight, fighter)
+        ground = reachability(game, fight, fighter)
 
         def preference(enemy: Combatant) -> tuple[float, ...]:
             distance = ground.distance(ground.here, enemy) if tactic == NEAREST else None
             gauge = game.health.gauge(enemy)
-            return distance or 0, appeal(tactic, gauge.left, gauge.full), random.random()
+            return distance or 0, target_priority(tactic, gauge.left, gauge.full), random.random()
 
         targets = fight.enemies(fighter)
         if len(targets) > 1:
             targets.sort(key=preference)
-        turn = Turn(self._appraiser, fight, fighter, ground, targets)
+        turn = Turn(self._scorer, fight, fighter, ground, targets)
         return turn.healing() or self._remembered(turn, self._situation(fight, fighter, targets))
 
     def _situation(self, fight: Fight, fighter: Combatant, targets: list[Combatant]) -> Hashable:
         """All that a plan to do harm depends on. Health counts only in the order of targets."""
-        look = self._appraiser.look
+        look = self._scorer.look
         everyone = [(c.at, c.elevation, c.out, c.gone, look(c)) for c in fight.combatants.values()]
         order = [target.id for target in targets]
         return (fighter.id, fighter.facing, fighter.moved, fight.board, *order, *everyone)
@@ -91,7 +91,7 @@ class Tactician:
 
 def turn_actions(game: Game, fight: Fight, who: str, tactic: str, random: Random) -> list[Action]:
     """What `who` does with its turn, as one step. Passing the turn on is left to the caller."""
-    return list(Tactician(Appraiser(game, fight)).plan(fight, who, tactic, random).actions)
+    return list(Tactician(OptionScorer(game, fight)).plan(fight, who, tactic, random).actions)
 
 
 def follow_ups(fight: Fight, step: Step) -> list[Action]:
@@ -101,7 +101,7 @@ def follow_ups(fight: Fight, step: Step) -> list[Action]:
     for hit in (event.follow_up for event in step.events if event.follow_up):
         attacker, target = fight.combatants[hit.who], fight.combatants[hit.target]
         weapon = attacker.profile(hit.weapon)
-        for rider in riders(attacker, weapon) if weapon else ():
+        for rider in on_hit_effects(attacker, weapon) if weapon else ():
             if attacker.gone or not target.standing or rider.id in paid:
                 continue
             if not any(pools.shortfalls(attacker, rider)):

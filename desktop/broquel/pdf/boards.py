@@ -16,7 +16,7 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.messages import render, tr
 from broquel.pdf import styles, wording
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, stacked
-from broquel.pdf.pictures import Album
+from broquel.pdf.pictures import PictureCache
 from broquel.pdf.typesetting import label, paragraph, squeezed
 
 _LARGEST_CELL, _SMALLEST_LETTERED = 28, 9
@@ -120,14 +120,19 @@ def _legend(grid: Grid, width: float) -> Flow:
 
 
 def grid_board(
-    fight: Fight, grid: Grid, has_facing: bool, album: Album, width: float, tallest: float
+    fight: Fight,
+    grid: Grid,
+    has_facing: bool,
+    picture_cache: PictureCache,
+    width: float,
+    tallest: float,
 ) -> Flow:
     """It shares the first page with the tracker, unless its cells would be too small to read."""
     widest = min(_LARGEST_CELL, (width - _AXIS - 4) / grid.width)
     side = min(widest, max(_USUAL_HEIGHT / grid.height, 14), (tallest - _LEGEND_ROOM) / grid.height)
     size = (grid.width * side, grid.height * side)
     filled = {cell for fighter in fight.present if fighter.body for cell in fighter.body.cells}
-    marks = [*album.backdrop(grid.picture, *size), *_lines(grid, side)]
+    marks = [*picture_cache.backdrop(grid.picture, *size), *_lines(grid, side)]
     for (x, y), cell in grid.features():
         lettering = () if (x, y) in filled else _lettering(cell, side)
         marks.append(Group(x * side, y * side, [*_terrain(cell, side), *lettering]))

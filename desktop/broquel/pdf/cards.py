@@ -12,10 +12,10 @@ from broquel.core.messages import tr
 from broquel.core.phrases import joined
 from broquel.pdf import styles
 from broquel.pdf.blocks import writing_lines
-from broquel.pdf.dossier import Dossier
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, height_of, stacked
 from broquel.pdf.pages import Filled, Pager, fill_columns
 from broquel.pdf.painting import Printed, printed
+from broquel.pdf.sheet_text import SheetText
 from broquel.pdf.stat_blocks import stat_block
 
 ACROSS, DOWN = 2, 3
@@ -39,8 +39,8 @@ def cards(pager: Pager, game: Game, campaign: Campaign, characters: Sequence[Rec
     deck = _Deck(pager, title)
     for done, character in enumerate(characters):
         pager.progress(done, len(characters))
-        dossier = Dossier(game, character, campaign.rulings)
-        deck.add(stat_block(dossier, deck.width - 2 * _PADDING, is_card=True))
+        sheet_text = SheetText(game, character, campaign.rulings)
+        deck.add(stat_block(sheet_text, deck.width - 2 * _PADDING, is_card=True))
     return printed(pager, title)
 
 

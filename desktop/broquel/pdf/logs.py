@@ -10,7 +10,7 @@ from broquel.core.messages import render, tr
 from broquel.core.phrases import joined
 from broquel.pdf import styles
 from broquel.pdf.blocks import Column, Table, kept, masthead, section
-from broquel.pdf.chronicle import Chronicle, Course, Entry, Listing
+from broquel.pdf.log_text import Entry, HealthByRound, Listing, LogText
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, across
 from broquel.pdf.pages import Pager, column_width
 from broquel.pdf.painting import Printed, printed
@@ -32,21 +32,21 @@ _PLOT_TOP, _PLOT_HEIGHT = 15, 36
 _MOST_TICKS = 8
 
 
-def log(pager: Pager, game: Game, chronicle: Chronicle, campaign: str) -> Printed:
-    width, title = pager.width, joined(chronicle.title, chronicle.subtitle)
+def log(pager: Pager, game: Game, log_text: LogText, campaign: str) -> Printed:
+    width, title = pager.width, joined(log_text.title, log_text.subtitle)
     pager.begin(title)
     kicker = joined(campaign, render(game.title))
-    pager.add(masthead(kicker, chronicle.title, chronicle.subtitle, width))
-    cast, outcome = chronicle.cast(), chronicle.outcome()
+    pager.add(masthead(kicker, log_text.title, log_text.subtitle, width))
+    cast, outcome = log_text.cast(), log_text.outcome()
     pager.add(section(cast.title, _table(cast, width), width))
-    rounds = chronicle.rounds(pager.progress)
+    rounds = log_text.rounds(pager.progress)
     for done, round in enumerate(rounds):
         pager.progress(done, len(rounds))
         body = [strip for entry in round.entries for strip in _entry(entry, width)]
         pager.add(section(round.title, body, width))
-    charts = _charts(chronicle.courses(), width)
+    charts = _charts(log_text.courses(), width)
     pager.add(section(tr("Health over the rounds"), charts, width, tr("at the end of each round")))
-    verdict = [Strip(2), *paragraph([(chronicle.verdict(), _TURN)], width), Strip(3)]
+    verdict = [Strip(2), *paragraph([(log_text.verdict(), _TURN)], width), Strip(3)]
     pager.add(section(outcome.title, kept(verdict) + _table(outcome, width), width))
     return printed(pager, title)
 
@@ -89,7 +89,7 @@ def _entry(entry: Entry, width: float) -> Flow:
     )
 
 
-def _charts(courses: Sequence[Course], width: float) -> Flow:
+def _charts(courses: Sequence[HealthByRound], width: float) -> Flow:
     """A small chart for each combatant, since crossing lines cannot be told apart in grey."""
     each = column_width(width, _CHARTS_A_ROW)
     rows = (courses[n : n + _CHARTS_A_ROW] for n in range(0, len(courses), _CHARTS_A_ROW))
@@ -105,7 +105,7 @@ def _charts(courses: Sequence[Course], width: float) -> Flow:
     ]
 
 
-def _chart(course: Course, width: float) -> Iterator[Mark]:
+def _chart(course: HealthByRound, width: float) -> Iterator[Mark]:
     last, floor = len(course.gauges) - 1, _PLOT_TOP + _PLOT_HEIGHT
     left, span = 6, width - 12
     latest = next((render(gauge.label) for gauge in reversed(course.gauges) if gauge), "")

@@ -22,11 +22,11 @@ from broquel.forecast.matchups import Cell, Matchups
 from broquel.forecast.report import Forecast
 from broquel.pdf import boards, styles
 from broquel.pdf.blocks import Column, Table, heading, kept, masthead, section
-from broquel.pdf.dossier import Dossier, health_tracks
 from broquel.pdf.marks import Box, Flow, Group, Line, Mark, Pen, Strip, height_of
 from broquel.pdf.pages import Pager, column_width
 from broquel.pdf.painting import Printed, printed
-from broquel.pdf.pictures import Album
+from broquel.pdf.pictures import PictureCache
+from broquel.pdf.sheet_text import SheetText, health_tracks
 from broquel.pdf.stat_blocks import in_a_line, stat_block
 from broquel.pdf.typesetting import Span, label, paragraph, prose
 
@@ -35,7 +35,7 @@ _SPARE_ROWS = 2
 _MOST_BOXES = 60
 
 
-class Prepared(Struct, frozen=True):
+class PackContents(Struct, frozen=True):
     """An encounter, with what has been worked out about it."""
 
     record: Record
@@ -44,15 +44,17 @@ class Prepared(Struct, frozen=True):
     """Or why there is none."""
 
 
-def pack(pager: Pager, game: Game, campaign: Campaign, prepared: Prepared) -> Printed:
-    width, fight, album = pager.width, prepared.fight, Album(campaign.pictures)
+def pack(pager: Pager, game: Game, campaign: Campaign, prepared: PackContents) -> Printed:
+    width, fight, picture_cache = pager.width, prepared.fight, PictureCache(campaign.pictures)
     title, half = joined(fight.name, tr("Encounter pack")), column_width(width, 2)
     pager.begin(title)
     kicker = joined(campaign.name, render(game.title))
     pager.add(masthead(kicker, fight.name, tr("Encounter pack"), width))
     board: Flow = []
     if fight.grid:
-        board = boards.grid_board(fight, fight.grid, game.has_facing, album, width, pager.room + 60)
+        board = boards.grid_board(
+            fight, fight.grid, game.has_facing, picture_cache, width, pager.room + 60
+        )
     elif isinstance(fight.board, Zones):
         board = boards.zone_board(fight, fight.board, width, pager.room)
     pager.add(section(tr("Board"), board, width))
@@ -63,7 +65,7 @@ def pack(pager: Pager, game: Game, campaign: Campaign, prepared: Prepared) -> Pr
     pager.snake(npcs, 2, heading(tr("NPCs"), width))
     pager.add(section(tr("Odds"), _odds(pager, game, Matchups(game, fight)), width))
     pager.add(section(tr("Forecast"), _forecast(prepared.forecast, width), width))
-    return printed(pager, title, album.warnings)
+    return printed(pager, title, picture_cache.warnings)
 
 
 def _tracker(game: Game, fight: Fight, width: float) -> Flow:
@@ -119,7 +121,7 @@ def _npcs(
     characters = campaign.characters_by_id
     for done, (id, count) in enumerate(counts.items()):
         pager.progress(done, len(counts))
-        block = stat_block(Dossier(game, characters[id], campaign.rulings), width, count)
+        block = stat_block(SheetText(game, characters[id], campaign.rulings), width, count)
         is_short = height_of(block) < pager.height / 3
         yield from (Strip(12), *(kept(block[:-1]) + block[-1:] if is_short else block))
 

@@ -10,8 +10,8 @@ from broquel.core.paper import Facts, Figures, Layers, Panel, Part, States, Trac
 from broquel.core.phrases import capital, joined
 from broquel.pdf import styles, wording
 from broquel.pdf.blocks import Column, Table, section, tally
-from broquel.pdf.dossier import Dossier, Use, health_tracks
 from broquel.pdf.marks import Flow, Strip
+from broquel.pdf.sheet_text import SheetText, Use, health_tracks
 from broquel.pdf.typesetting import Span, paragraph, prose
 
 _SHORT_VALUE = 9
@@ -28,20 +28,22 @@ def _name(use: Use) -> list[Span]:
 class Panels:
     """Sets panels in a column. On a blank sheet it leaves out the values, and leaves room."""
 
-    def __init__(self, dossier: Dossier, width: float, is_blank: bool) -> None:
-        self._dossier, self._width, self._is_blank = dossier, width, is_blank
-        self._lists = dossier.game.schema.lists
+    def __init__(self, sheet_text: SheetText, width: float, is_blank: bool) -> None:
+        self._sheet_text, self._width, self._is_blank = sheet_text, width, is_blank
+        self._lists = sheet_text.game.schema.lists
 
     def set(self, panel: Panel) -> Flow:
-        dossier = self._dossier
+        sheet_text = self._sheet_text
         match panel:
             case States(title, key):
-                stat = dossier.stats[key]
+                stat = sheet_text.stats[key]
                 return self._figures(title, [(term, stat.signed) for term in stat.states])
             case Figures(title, prefix):
-                return self._figures(title, [(s.term, s.signed) for s in dossier.prefixed(prefix)])
+                return self._figures(
+                    title, [(s.term, s.signed) for s in sheet_text.prefixed(prefix)]
+                )
             case Layers(title, prefix):
-                return self._layers(title, [stat.term for stat in dossier.prefixed(prefix)])
+                return self._layers(title, [stat.term for stat in sheet_text.prefixed(prefix)])
             case Facts():
                 return self._facts(panel)
         return {
@@ -97,7 +99,7 @@ class Panels:
         is_blank = self._is_blank and not panel.of_rulings
         columns = [Column(share=2.4), Column(align="right")]
         table = Table(columns, self._width, padding=2.6 if is_blank else 1.5)
-        for field, name, value in self._dossier.facts(panel):
+        for field, name, value in self._sheet_text.facts(panel):
             hint = (
                 f" ({render(field.hint).lower()})"
                 if field in (sheet.SIZE, sheet.SPEED) and field.hint
@@ -124,22 +126,24 @@ class Panels:
         return table.flow
 
     def _health(self) -> Flow:
-        dossier = self._dossier
-        tracks = list(health_tracks(dossier.game, dossier.fighter))
-        if more := dossier.paper.further_tracks:
-            tracks += more(dossier.fighter, dossier.rulings)
+        sheet_text = self._sheet_text
+        tracks = list(health_tracks(sheet_text.game, sheet_text.fighter))
+        if more := sheet_text.paper.further_tracks:
+            tracks += more(sheet_text.fighter, sheet_text.rulings)
         points = Table([Column()], self._width, padding=3.5)
         for track in (track for track in tracks if not track.label):
             points.add(tally(Track("", _BLANK_POINTS) if self._is_blank else track))
         body = points.flow + self._tracks([track for track in tracks if track.label])
-        now = "" if self._is_blank else render(dossier.game.health.gauge(dossier.fighter).label)
+        now = (
+            "" if self._is_blank else render(sheet_text.game.health.gauge(sheet_text.fighter).label)
+        )
         return self._section(
-            tr("Wounds") if dossier.game.health.wounds else tr("Health"), body, now
+            tr("Wounds") if sheet_text.game.health.wounds else tr("Health"), body, now
         )
 
     def _pools(self) -> Flow:
         blank = [Track("", _BLANK_POOL)] * _BLANK_ROWS[Part.POOLS]
-        tracks = blank if self._is_blank else self._dossier.pools()
+        tracks = blank if self._is_blank else self._sheet_text.pools()
         return self._section(sheet.POOLS.label, self._tracks(tracks, has_count=True))
 
     def _notes(self, use: Use) -> Flow:
@@ -159,21 +163,21 @@ class Panels:
             Column(tr("What it does"), 4.4),
         ]
         table = Table(columns, self._width)
-        weapons = [] if self._is_blank else self._dossier.uses(sheet.WEAPONS)
+        weapons = [] if self._is_blank else self._sheet_text.uses(sheet.WEAPONS)
         common = self._common([use.bonus for use in weapons if use.bonus])
         for use in weapons:
             bonus = number(use.bonus.value, True) if use.bonus else "–"
             working = self._working(use.bonus, common) if use.bonus else []
             table.add(_name(use), self._value(bonus), use.does, below=working + self._notes(use))
-        for use in self._dossier.multiattacks():
+        for use in self._sheet_text.multiattacks():
             table.add(_name(use), "", use.does, below=self._notes(use))
-        spare = int(self._dossier.fighter.is_player)
+        spare = int(self._sheet_text.fighter.is_player)
         table.leave(_BLANK_ROWS[Part.ATTACKS] if self._is_blank else spare)
         return self._section(tr("Attacks"), table.flow, common)
 
     def _listed(self, title: Words, part: Part, *kinds: str) -> Flow:
         table = Table([Column(share=3.6), Column(share=5.55)], self._width)
-        for use in [] if self._is_blank else self._dossier.uses(*kinds):
+        for use in [] if self._is_blank else self._sheet_text.uses(*kinds):
             table.add(_name(use), use.does, below=self._notes(use))
         table.leave(_BLANK_ROWS[part] if self._is_blank else 0)
         return self._section(title, table.flow)

@@ -14,7 +14,7 @@ _PIXELS_A_POINT = 3
 _FADE = 0.55
 
 
-class Album:
+class PictureCache:
     """A campaign's pictures, and a warning for each that could not be used."""
 
     def __init__(self, pictures: Mapping[str, bytes]) -> None:

@@ -15,10 +15,10 @@ from broquel.core.paper import Chapter, Rule
 from broquel.core.phrases import capital, joined
 from broquel.pdf import styles, wording
 from broquel.pdf.blocks import kept, masthead, section
-from broquel.pdf.dossier import changes
 from broquel.pdf.marks import Flow, Strip
 from broquel.pdf.pages import Pager, column_width, fill_columns
 from broquel.pdf.painting import Printed, printed
+from broquel.pdf.sheet_text import changes
 from broquel.pdf.typesetting import paragraph
 
 _SCALES = (1.15, 1.1, 1.05, 1, 0.95, 0.9, 0.85, 0.8, 0.76)

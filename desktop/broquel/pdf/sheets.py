@@ -15,12 +15,12 @@ from broquel.core.messages import render, tr
 from broquel.core.phrases import joined
 from broquel.pdf import styles, tiles, wording
 from broquel.pdf.blocks import WRITING_LINE, heading, masthead, section, writing_lines
-from broquel.pdf.dossier import Dossier, Use
 from broquel.pdf.marks import Flow, Heading, Strip, height_of
 from broquel.pdf.pages import Pager
 from broquel.pdf.painting import Printed, printed
 from broquel.pdf.panels import Panels
-from broquel.pdf.pictures import Album
+from broquel.pdf.pictures import PictureCache
+from broquel.pdf.sheet_text import SheetText, Use
 from broquel.pdf.typesetting import prose
 
 _SIDE_WIDTH = 158
@@ -28,53 +28,59 @@ _PORTRAIT = (104, 126)
 
 
 def sheets(pager: Pager, game: Game, campaign: Campaign, characters: Sequence[Record]) -> Printed:
-    album = Album(campaign.pictures)
+    picture_cache = PictureCache(campaign.pictures)
     for done, character in enumerate(characters):
         pager.progress(done, len(characters))
-        _Sheet(pager, Dossier(game, character, campaign.rulings), False).set(campaign.name, album)
+        _Sheet(pager, SheetText(game, character, campaign.rulings), False).set(
+            campaign.name, picture_cache
+        )
     subject = sheet.NAME.of(characters[0]) if len(characters) == 1 else tr("Character sheets")
-    return printed(pager, joined(subject, campaign.name), album.warnings)
+    return printed(pager, joined(subject, campaign.name), picture_cache.warnings)
 
 
 def blank_sheet(pager: Pager, game: Game, campaign: Campaign) -> Printed:
     specimen = {**game.schema.character.read({"name": "-", **game.paper().specimen}), "name": ""}
-    _Sheet(pager, Dossier(game, specimen, campaign.rulings), True).set(campaign.name, Album({}))
+    _Sheet(pager, SheetText(game, specimen, campaign.rulings), True).set(
+        campaign.name, PictureCache({})
+    )
     return printed(pager, joined(tr("Blank sheet"), campaign.name))
 
 
 class _Sheet:
-    def __init__(self, pager: Pager, dossier: Dossier, is_blank: bool) -> None:
-        self._pager, self._dossier, self._is_blank = pager, dossier, is_blank
+    def __init__(self, pager: Pager, sheet_text: SheetText, is_blank: bool) -> None:
+        self._pager, self._sheet_text, self._is_blank = pager, sheet_text, is_blank
 
-    def set(self, campaign: str, album: Album) -> None:
-        dossier, pager = self._dossier, self._pager
-        pager.begin(joined(dossier.name, campaign))
-        self._top(campaign, album)
-        pager.add(tiles.headline([self._tile(stat) for stat in dossier.headline], pager.width))
+    def set(self, campaign: str, picture_cache: PictureCache) -> None:
+        sheet_text, pager = self._sheet_text, self._pager
+        pager.begin(joined(sheet_text.name, campaign))
+        self._top(campaign, picture_cache)
+        pager.add(tiles.headline([self._tile(stat) for stat in sheet_text.headline], pager.width))
         self._body()
 
-    def _top(self, campaign: str, album: Album) -> None:
-        dossier, pager = self._dossier, self._pager
-        portrait = sheet.PORTRAIT.of(dossier.character)
-        has_frame = self._is_blank or portrait or dossier.fighter.is_player
+    def _top(self, campaign: str, picture_cache: PictureCache) -> None:
+        sheet_text, pager = self._sheet_text, self._pager
+        portrait = sheet.PORTRAIT.of(sheet_text.character)
+        has_frame = self._is_blank or portrait or sheet_text.fighter.is_player
         width = pager.width - (_PORTRAIT[0] + styles.GUTTER if has_frame else 0)
-        side = tr("Player's character") if dossier.fighter.is_player else tr("GM's character")
-        tags = ", ".join(sheet.TAGS.of(dossier.character))
-        subtitle = tr("Name") if self._is_blank else joined(dossier.kind or side, tags)
-        scores = list(dossier.scores())
+        side = tr("Player's character") if sheet_text.fighter.is_player else tr("GM's character")
+        tags = ", ".join(sheet.TAGS.of(sheet_text.character))
+        subtitle = tr("Name") if self._is_blank else joined(sheet_text.kind or side, tags)
+        scores = list(sheet_text.scores())
         has_bonus = any(score.bonus for score in scores)
         if self._is_blank:
             scores = [replace(score, value="", bonus="", working="") for score in scores]
-        top = masthead(joined(campaign, render(dossier.game.title)), dossier.name, subtitle, width)
+        top = masthead(
+            joined(campaign, render(sheet_text.game.title)), sheet_text.name, subtitle, width
+        )
         top += tiles.scores(scores, width, has_bonus)
-        frame = album.portrait(portrait, dossier.name, *_PORTRAIT) if has_frame else []
+        frame = picture_cache.portrait(portrait, sheet_text.name, *_PORTRAIT) if has_frame else []
         framed = [Strip(_PORTRAIT[1] + styles.SECTION_GAP, frame)] if frame else []
         pager.beside((0, top), (width + styles.GUTTER, framed))
 
     def _tile(self, stat: Stat) -> tiles.Tile:
         name = render(stat.term.label)
         if self._is_blank:
-            formula = render(self._dossier.paper.formulas.get(stat.key, ""))
+            formula = render(self._sheet_text.paper.formulas.get(stat.key, ""))
             return tiles.Tile(name, "", [formula])
         term = stat.term
         told = [wording.bound(working(term)) if term.parts else "", *remarks(term)]
@@ -84,18 +90,18 @@ class _Sheet:
         """Two columns of panels. Traits and notes follow in the wider one, as far as the first page
         holds them, and then across the page. Ruled lines take up the rest.
         """
-        dossier, pager = self._dossier, self._pager
+        sheet_text, pager = self._sheet_text, self._pager
         left = _SIDE_WIDTH + styles.GUTTER
         width = pager.width - left
         side, main = (
             [
                 strip
                 for panel in panels
-                for strip in Panels(dossier, room, self._is_blank).set(panel)
+                for strip in Panels(sheet_text, room, self._is_blank).set(panel)
             ]
-            for panels, room in zip(dossier.panels(), (_SIDE_WIDTH, width), strict=True)
+            for panels, room in zip(sheet_text.panels(), (_SIDE_WIDTH, width), strict=True)
         )
-        traits, notes = dossier.uses(sheet.TRAITS), sheet.NOTES.of(dossier.character).strip()
+        traits, notes = sheet_text.uses(sheet.TRAITS), sheet.NOTES.of(sheet_text.character).strip()
         later = self._add_traits(main, traits, width)
         written = section(
             tr("Notes"), [Strip(1, keep=True), *prose(notes, styles.PROSE, width)], width

@@ -15,9 +15,9 @@ from broquel.core.paper import Facts, Figures, Layers, Panel, States, Track
 from broquel.core.phrases import joined
 from broquel.pdf import styles
 from broquel.pdf.blocks import kept, tally
-from broquel.pdf.dossier import Dossier, Use, health_tracks
 from broquel.pdf.fonts import width_of
 from broquel.pdf.marks import Bookmark, Flow, Group, Line, Strip, across, height_of, stacked
+from broquel.pdf.sheet_text import SheetText, Use, health_tracks
 from broquel.pdf.typesetting import Span, paragraph, prose, wrap
 from broquel.pdf.wording import bound
 
@@ -28,58 +28,58 @@ _VALUE = styles.scaled(styles.BOLD, 1.15)
 _PROSE = styles.scaled(styles.PROSE, 0.87)
 
 
-def stat_block(dossier: Dossier, width: float, count: int = 1, is_card: bool = False) -> Flow:
+def stat_block(sheet_text: SheetText, width: float, count: int = 1, is_card: bool = False) -> Flow:
     """`count` is how many of it there are. Only a card has health to mark: a pack has a tracker."""
     rule = Strip(4.5, (across(0, 2.2, width, styles.HAIR),), keep=True)
-    kind = joined(dossier.kind, ", ".join(sheet.TAGS.of(dossier.character)))
+    kind = joined(sheet_text.kind, ", ".join(sheet.TAGS.of(sheet_text.character)))
     title = [
-        (f"{dossier.name}\u00a0 ", styles.NAME),
+        (f"{sheet_text.name}\u00a0 ", styles.NAME),
         (f"×{count} " if count > 1 else "", styles.BOLD),
         (kind, styles.DENSE_QUIET),
     ]
     head = [
-        Strip(0, (Bookmark(dossier.name, 0 if is_card else 2),)),
+        Strip(0, (Bookmark(sheet_text.name, 0 if is_card else 2),)),
         *paragraph(title, width),
         Strip(4, (across(0, 1.5, width, styles.RULE),)),
-        *paragraph(list(_headline(dossier)), width),
+        *paragraph(list(_headline(sheet_text)), width),
     ]
     body: Flow = []
     for part in (
-        _scores(dossier, width),
-        paragraph(_details(dossier), width),
-        _tracks(dossier, width, is_card),
-        _actions(dossier, width),
-        _texts(dossier, width),
+        _scores(sheet_text, width),
+        paragraph(_details(sheet_text), width),
+        _tracks(sheet_text, width, is_card),
+        _actions(sheet_text, width),
+        _texts(sheet_text, width),
     ):
         body += [rule, *part] if part else []
-    continued = [(tr("{title} (continued)", title=dossier.name), styles.DENSE_QUIET)]
+    continued = [(tr("{title} (continued)", title=sheet_text.name), styles.DENSE_QUIET)]
     again = tuple(paragraph(continued, width))
     return [*kept(head), *(replace(strip, repeat=again) for strip in body)]
 
 
-def _headline(dossier: Dossier) -> Iterator[Span]:
-    for position, stat in enumerate(dossier.headline):
+def _headline(sheet_text: SheetText) -> Iterator[Span]:
+    for position, stat in enumerate(sheet_text.headline):
         yield "\u00a0· " if position else "", replace(styles.DENSE_QUIET, leading=_VALUE.leading)
         # A no-break space keeps a number with its name.
         yield render(stat.term.label).replace(" ", "\u00a0") + "\u00a0", styles.DENSE
         yield number(stat.term.value, stat.signed), _VALUE
 
 
-def _by_score(dossier: Dossier, panel: Panel) -> list[Stat]:
+def _by_score(sheet_text: SheetText, panel: Panel) -> list[Stat]:
     """A panel's numbers, if there is one for each score, as there is with saves."""
     if not isinstance(panel, Figures):
         return []
-    stats = dossier.prefixed(panel.prefix)
-    keys = [panel.prefix + score.key for score in dossier.scores()]
+    stats = sheet_text.prefixed(panel.prefix)
+    keys = [panel.prefix + score.key for score in sheet_text.scores()]
     return stats if keys == [stat.key for stat in stats] and len(keys) <= _SCORES_A_ROW else []
 
 
-def _scores(dossier: Dossier, width: float) -> Flow:
-    scores = list(dossier.scores())
+def _scores(sheet_text: SheetText, width: float) -> Flow:
+    scores = list(sheet_text.scores())
     under = [
         (render(panel.title), stats)
-        for panel in chain(*dossier.panels())
-        if isinstance(panel, Figures) and (stats := _by_score(dossier, panel))
+        for panel in chain(*sheet_text.panels())
+        if isinstance(panel, Figures) and (stats := _by_score(sheet_text, panel))
     ]
     left = max((width_of(title, styles.DENSE_BOLD) for title, _ in under), default=0)
     each = (width - left) / min(len(scores) or 1, _SCORES_A_ROW)
@@ -109,11 +109,11 @@ def _figures(terms: Iterable[tuple[Term, bool]]) -> str:
     return ", ".join(f"{render(term.label)} {number(term.value, signed)}" for term, signed in terms)
 
 
-def _details(dossier: Dossier) -> list[Span]:
+def _details(sheet_text: SheetText) -> list[Span]:
     """All its other numbers and facts, run together."""
     spans: list[Span] = []
-    for panel in chain(*dossier.panels()):
-        for name, value in _detail(dossier, panel):
+    for panel in chain(*sheet_text.panels()):
+        for name, value in _detail(sheet_text, panel):
             if value:
                 gap = "\u00a0· " if spans else ""
                 tie = "\u00a0" if len(value) < _SHORT_VALUE else " "
@@ -125,15 +125,17 @@ def _details(dossier: Dossier) -> list[Span]:
     return spans
 
 
-def _detail(dossier: Dossier, panel: Panel) -> list[tuple[str, str]]:
+def _detail(sheet_text: SheetText, panel: Panel) -> list[tuple[str, str]]:
     match panel:
         case States(title, key):
-            stat = dossier.stats[key]
+            stat = sheet_text.stats[key]
             return [(render(title), _figures((term, stat.signed) for term in stat.states))]
-        case Figures(title, prefix) | Layers(title, prefix) if not _by_score(dossier, panel):
-            return [(render(title), _figures((s.term, s.signed) for s in dossier.prefixed(prefix)))]
+        case Figures(title, prefix) | Layers(title, prefix) if not _by_score(sheet_text, panel):
+            return [
+                (render(title), _figures((s.term, s.signed) for s in sheet_text.prefixed(prefix)))
+            ]
         case Facts(of_rulings=False):
-            facts = [(name, value) for _, name, value in dossier.facts(panel)]
+            facts = [(name, value) for _, name, value in sheet_text.facts(panel)]
             if all(isinstance(field, fields.Numbers) for field in panel.fields):
                 return [(render(panel.title), ", ".join(map(" ".join, facts)))]
             return facts
@@ -163,9 +165,9 @@ def _followed(first: Line, second: Line, gap: float) -> Line:
     return Line([*first.marks, Group(x, 0, second.marks)], x + second.width)
 
 
-def _tracks(dossier: Dossier, width: float, has_health: bool) -> Flow:
-    health = health_tracks(dossier.game, dossier.fighter) if has_health else ()
-    lines = [*in_a_line(health, width), *in_a_line(dossier.pools(), width)]
+def _tracks(sheet_text: SheetText, width: float, has_health: bool) -> Flow:
+    health = health_tracks(sheet_text.game, sheet_text.fighter) if has_health else ()
+    lines = [*in_a_line(health, width), *in_a_line(sheet_text.pools(), width)]
     return [Strip(10, (Group(0, 7.8, line.marks),)) for line in lines]
 
 
@@ -187,14 +189,14 @@ def _uses(uses: Sequence[Use], width: float) -> Flow:
     return [strip for use in uses for strip in (Strip(1.5, keep=True), *_use(use, width))][1:]
 
 
-def _actions(dossier: Dossier, width: float) -> Flow:
-    carried = dossier.uses(sheet.WEAPONS, sheet.EFFECTS, sheet.SHIELDS, sheet.ARMOUR)
-    return _uses([*dossier.multiattacks(), *carried], width)
+def _actions(sheet_text: SheetText, width: float) -> Flow:
+    carried = sheet_text.uses(sheet.WEAPONS, sheet.EFFECTS, sheet.SHIELDS, sheet.ARMOUR)
+    return _uses([*sheet_text.multiattacks(), *carried], width)
 
 
-def _texts(dossier: Dossier, width: float) -> Flow:
-    traits = _uses(dossier.uses(sheet.TRAITS), width)
+def _texts(sheet_text: SheetText, width: float) -> Flow:
+    traits = _uses(sheet_text.uses(sheet.TRAITS), width)
     # Single line breaks are run in, to save room; a blank line still starts a paragraph.
-    text = re.sub(r"(?<=\S)[ \r]*\n(?= *\S)", "\u00a0· ", sheet.NOTES.of(dossier.character))
+    text = re.sub(r"(?<=\S)[ \r]*\n(?= *\S)", "\u00a0· ", sheet.NOTES.of(sheet_text.character))
     notes = prose(text, _PROSE, width)
     return [*traits, *([Strip(3)] if traits and notes else []), *notes]

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from broquel.core.phrases import joined
 from broquel.pdf import styles
-from broquel.pdf.dossier import Score
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, height_of, stacked
 from broquel.pdf.pages import column_width
+from broquel.pdf.sheet_text import Score
 from broquel.pdf.typesetting import paragraph, squeezed
 
 _GAP = 7

@@ -9,7 +9,7 @@ from broquel.storage.journal import Subject
 from broquel.storage.tables import campaigns, fights, records
 
 
-class Binned(Struct, frozen=True):
+class DeletedItem(Struct, frozen=True):
     subject: Subject
     campaign: str
     campaign_name: str
@@ -19,7 +19,7 @@ class Binned(Struct, frozen=True):
     """When, in ISO 8601."""
 
 
-def binned(db: Connection) -> list[Binned]:
+def deleted_items(db: Connection) -> list[DeletedItem]:
     """The latest first. What is inside a deleted campaign comes back with it."""
     c, r, f = campaigns.c, records.c, fights.c
     is_open = c.deleted.is_(None)
@@ -33,11 +33,11 @@ def binned(db: Connection) -> list[Binned]:
         .where(is_open, f.deleted.is_not(None)),
     )
     return sorted(
-        (Binned(*row) for row in db.execute(query)), key=lambda b: b.deleted, reverse=True
+        (DeletedItem(*row) for row in db.execute(query)), key=lambda b: b.deleted, reverse=True
     )
 
 
-def value_of(db: Connection, item: Binned) -> Record:
+def value_of(db: Connection, item: DeletedItem) -> Record:
     """What a `Change` needs to bring it back."""
     if item.subject == "fight":
         return {}

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from broquel.core.file_writing import cause_of
 from broquel.core.messages import msg
 from broquel.core.names import new_id
-from broquel.core.saving import cause_of
-from broquel.storage.problems import Damaged, StorageError, explained
+from broquel.storage.errors import Damaged, StorageError, explained
 
 DRAFT_SUFFIX = ".part"
 _PAGES_A_STEP = 256

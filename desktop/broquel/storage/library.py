@@ -10,11 +10,11 @@ import msgspec
 from sqlalchemy import Connection, Engine, StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
+from broquel.core.file_writing import SQLITE_HEADER, cause_of
 from broquel.core.messages import msg
-from broquel.core.saving import SQLITE_HEADER, cause_of
 from broquel.storage import copying, migrations, tables
+from broquel.storage.errors import Damaged, Foreign, Newer, ReadOnly, StorageError, explained
 from broquel.storage.lock import Lock
-from broquel.storage.problems import Damaged, Foreign, Newer, ReadOnly, StorageError, explained
 
 _APPLICATION_ID_AT = slice(68, 72)
 CHECKED_AT_ONCE = 4 * 2**20

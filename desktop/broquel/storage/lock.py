@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from broquel.storage.problems import InUse, ReadOnly
+from broquel.storage.errors import InUse, ReadOnly
 
 _PAUSE = 0.05
 

@@ -10,7 +10,7 @@ from broquel.core import sheet
 from broquel.core.campaign import Kind
 from broquel.core.fields import Record
 from broquel.core.names import fold
-from broquel.core.progress import Progress, unwatched
+from broquel.core.progress import Progress, no_progress
 from broquel.core.schema import CATEGORY
 from broquel.storage.rows import encoded, in_batches, now
 from broquel.storage.tables import campaigns, records
@@ -52,12 +52,12 @@ def live(campaign: str, kind: Kind) -> ColumnElement[bool]:
     return and_(_of(campaign, kind), records.c.deleted.is_(None))
 
 
-def _chunks(ids: Iterable[str], progress: Progress = unwatched) -> Iterator[Sequence[str]]:
+def _chunks(ids: Iterable[str], progress: Progress = no_progress) -> Iterator[Sequence[str]]:
     return in_batches(list(dict.fromkeys(ids)), progress)
 
 
 def get(
-    db: Connection, campaign: str, kind: Kind, ids: Iterable[str], progress: Progress = unwatched
+    db: Connection, campaign: str, kind: Kind, ids: Iterable[str], progress: Progress = no_progress
 ) -> dict[str, Record]:
     found: dict[str, Record] = {}
     for chunk in _chunks(ids, progress):

@@ -8,12 +8,12 @@ from broquel.core.errors import BadInput
 from broquel.core.explained import Source, Term, total
 from broquel.core.fields import MAX_NUMBER, DiceText, Record, Whole, changed
 from broquel.core.fight.events import Event
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Health
-from broquel.core.game import Gauge, Harm, HealthRules
+from broquel.core.game import Harm, HealthGauge, HealthRules
 from broquel.core.messages import Message, counted, msg
 from broquel.core.modifiers import Target
-from broquel.core.rolling import Throw
+from broquel.core.rolling import PreparedRoll
 from broquel.systems.shared import change_health
 
 HP = Whole("hp", msg("Hit points"), lowest=0, highest=MAX_NUMBER)
@@ -47,10 +47,10 @@ class HitPoints(HealthRules):
     def is_out(self, health: Health) -> bool:
         return health[LEFT] == 0
 
-    def gauge(self, fighter: Combatant) -> Gauge:
+    def gauge(self, fighter: Combatant) -> HealthGauge:
         health = fighter.health
         extra = f" +{health[TEMPORARY]}" if health.get(TEMPORARY) else ""
-        return Gauge(health[LEFT], health[FULL], f"{health[LEFT]}/{health[FULL]}{extra}")
+        return HealthGauge(health[LEFT], health[FULL], f"{health[LEFT]}/{health[FULL]}{extra}")
 
     def reserve(self, fighter: Combatant) -> int:
         left = fighter.health[LEFT]
@@ -65,31 +65,38 @@ class HitPoints(HealthRules):
     def quick_sheet(self, name: str, amount: int) -> Record:
         return {sheet.NAME.key: name, HP.key: amount}
 
-    def rolled_sheet(self, scene: Scene, fighter: Combatant) -> tuple[Record, Term] | None:
+    def rolled_sheet(
+        self, resolution: Resolution, fighter: Combatant
+    ) -> tuple[Record, Term] | None:
         if not HP_DICE.of(fighter.sheet):
             return None
-        throw = Throw(f"hp.{fighter.id}", fighter.who, HP.label, HP_DICE.dice(fighter.sheet))
-        roll = total(HP.label, *throw.terms(scene), source=Source.GM, owner=fighter.id)
+        throw = PreparedRoll(f"hp.{fighter.id}", fighter.who, HP.label, HP_DICE.dice(fighter.sheet))
+        roll = total(HP.label, *throw.terms(resolution), source=Source.GM, owner=fighter.id)
         return changed(fighter.sheet, (HP.key,), max(1, roll.value)), roll
 
-    def refit(self, scene: Scene, fighter: Combatant) -> None:
+    def refit(self, resolution: Resolution, fighter: Combatant) -> None:
         full = max(0, maximum(fighter).value)
         if full != fighter.health[FULL]:
             health = {**fighter.health, **_refitted(fighter.health, full)}
             text = msg("The hit points of {who} change.", who=fighter.who)
-            self._set(scene, fighter, health, Event(text))
+            self._set(resolution, fighter, health, Event(text))
 
-    def suffer(self, scene: Scene, target: Combatant, harm: Harm) -> None:
+    def suffer(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
         _no_wound(harm)
         self.take(
-            scene,
+            resolution,
             target,
             self.protected(target, harm) if harm.type or harm.from_hit else harm.amount,
             harm.by,
         )
 
     def take(
-        self, scene: Scene, target: Combatant, damage: Term, by: str, grievous: bool = False
+        self,
+        resolution: Resolution,
+        target: Combatant,
+        damage: Term,
+        by: str,
+        grievous: bool = False,
     ) -> None:
         """Lose hit points, temporary ones first. `grievous` is a game's critical hit."""
         amount, health = max(0, damage.value), dict(target.health)
@@ -101,14 +108,16 @@ class HitPoints(HealthRules):
         text = msg("{who} takes {n} damage.", who=target.who, n=amount)
         working = (damage,) if damage.parts else ()
         event = Event(text, working=working, tone="harm", harm=lost + absorbed, by=by)
-        self._set(scene, target, health, event)
+        self._set(resolution, target, health, event)
         if excess := amount - absorbed - lost:
-            self.past_zero(scene, target, excess, grievous)
+            self.past_zero(resolution, target, excess, grievous)
 
-    def past_zero(self, scene: Scene, before: Combatant, excess: int, grievous: bool) -> None:
+    def past_zero(
+        self, resolution: Resolution, before: Combatant, excess: int, grievous: bool
+    ) -> None:
         """What damage does beyond the last hit point."""
 
-    def heal(self, scene: Scene, target: Combatant, harm: Harm) -> None:
+    def heal(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
         _no_wound(harm)
         amount, health = max(0, harm.amount.value), dict(target.health)
         text: Message
@@ -127,13 +136,15 @@ class HitPoints(HealthRules):
             text = msg("{who} is healed by {n}.", who=target.who, n=amount)
         working = (harm.amount,) if harm.amount.parts else ()
         private = harm.temporary and not target.is_player  # The line gives how many it has.
-        self._set(scene, target, health, Event(text, working=working, tone="heal", private=private))
+        self._set(
+            resolution, target, health, Event(text, working=working, tone="heal", private=private)
+        )
 
-    def _set(self, scene: Scene, target: Combatant, health: Health, event: Event) -> None:
+    def _set(self, resolution: Resolution, target: Combatant, health: Health, event: Event) -> None:
         if health[LEFT]:  # A game's counts for one who is out, such as death saves, start afresh.
             health = {key: n for key, n in health.items() if key in (LEFT, FULL, TEMPORARY)}
         detail = msg("{left} of {full} left.", left=health[LEFT], full=health[FULL])
-        change_health(scene, target, health, event, detail)
+        change_health(resolution, target, health, event, detail)
 
 
 def _no_wound(harm: Harm) -> None:

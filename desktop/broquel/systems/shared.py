@@ -6,7 +6,7 @@ from broquel.core import sheet
 from broquel.core.explained import Source, Term, briefly
 from broquel.core.fields import Numbers
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Health
 from broquel.core.game import Game, Stat
 from broquel.core.items import Profile
@@ -78,18 +78,22 @@ def verdict(hits: bool, target: Combatant) -> Message:
 
 
 def change_health(
-    scene: Scene, target: Combatant, health: Health, event: Event, detail: Words | None = None
+    resolution: Resolution,
+    target: Combatant,
+    health: Health,
+    event: Event,
+    detail: Words | None = None,
 ) -> None:
     """Log `event` as the change to `health`, and then any fall or recovery."""
-    scene.emit(replace(event, change=Update(target.id, health=health), detail=detail))
-    out = scene.game.health.is_out(health)
+    resolution.emit(replace(event, change=Update(target.id, health=health), detail=detail))
+    out = resolution.game.health.is_out(health)
     if out and not target.out:
-        scene.emit(
+        resolution.emit(
             Event(msg("{who} is out.", who=target.who), Update(target.id, out=True), tone="fall")
         )
     elif target.out and not out:
         text = msg("{who} is back in the fight.", who=target.who)
-        scene.emit(Event(text, Update(target.id, out=False), tone="heal"))
+        resolution.emit(Event(text, Update(target.id, out=False), tone="heal"))
 
 
 def effect_parts(effect: Profile) -> list[Words | None]:

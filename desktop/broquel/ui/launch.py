@@ -80,16 +80,16 @@ def _is_lost(library: Path) -> bool:
 def _opened(path: Path, create: bool, keep: bool) -> "MainWindow | None":
     """On the library, or on the one that the GM takes instead, which `keep` makes the usual one."""
     from broquel.app.preferences import prefer_library
-    from broquel.storage.problems import StorageError
+    from broquel.storage.errors import StorageError
 
     try:
         return _window_on(path, create)
     except StorageError as error:
-        from broquel.ui.safety.opening import offer_way_forward
+        from broquel.ui.safety.opening import offer_recovery
 
         print(f"broquel: {error}", file=sys.stderr)
         chosen: list[Path] = []
-        offer_way_forward(None, error, chosen.append).exec()
+        offer_recovery(None, error, chosen.append).exec()
     window = _opened(chosen[0], True, keep) if chosen else None
     if window is not None and keep:
         prefer_library(window.workspace.library.path)

@@ -45,7 +45,7 @@ def yard(*rows, **archer):
 
 
 def cover(table):
-    return table.prospect("A", "T", "Bow").engagement.shelter.degree
+    return table.attack_odds("A", "T", "Bow").context.cover_result.degree
 
 
 def test_a_creature_gives_cover_unless_it_is_out_or_the_gm_says_not():

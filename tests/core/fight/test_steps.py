@@ -60,7 +60,7 @@ def test_a_breath_is_spent_until_its_die_comes_up():
 
 def test_a_multiattack_is_one_step_and_stops_when_the_target_falls():
     table = skirmish()
-    attack = table.prospect("Archer", "Drake", "Bow").action
+    attack = table.attack_odds("Archer", "Drake", "Bow").action
     table.act(attack, attack, attack, **{"attack": 9, "1/attack": 9})
     assert (table["Drake"].out, table["Archer"].spent) == (True, {"arrows": 2})
     assert table.do("undo").hp("Drake") == 7

@@ -12,7 +12,7 @@ from broquel.core.errors import Refused
 from broquel.core.fight import actions as do
 from broquel.core.fight.state import Timer
 from broquel.core.rolling import RandomDice
-from tests.app.keeping import duel_desk, reopened
+from tests.app.libraries import duel_store, reopened
 
 anyone = st.integers(0, 50)
 
@@ -21,12 +21,12 @@ class Evening(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
-        self.desk, self.dice = duel_desk(Path(self.folder.name) / "a.broquel"), RandomDice(5)
-        self.live = begin_fight(self.desk, self.desk.everything("encounters")[0])
+        self.store, self.dice = duel_store(Path(self.folder.name) / "a.broquel"), RandomDice(5)
+        self.live = begin_fight(self.store, self.store.everything("encounters")[0])
         self.live.do([do.Start()], self.dice)
 
     def teardown(self):
-        self.desk.workspace.close()
+        self.store.workspace.close()
         self.folder.cleanup()
 
     def pick(self, number):
@@ -87,8 +87,8 @@ class Evening(RuleBasedStateMachine):
     @rule()
     def reopen(self):
         before = self.live.fight
-        self.desk = reopened(self.desk)
-        self.live = resume_fight(self.desk, self.live.id)
+        self.store = reopened(self.store)
+        self.live = resume_fight(self.store, self.live.id)
         assert self.live.fight == before
 
     @invariant()

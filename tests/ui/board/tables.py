@@ -5,7 +5,7 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from broquel.app.library.desk import new_campaign
+from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight
 from broquel.core.board.files import write_board
@@ -52,11 +52,11 @@ WOLF = {"name": "Wolf", "attributes": {"VL": 3}}
 
 
 def campaign(folder, system, *characters):
-    """A desk whose characters have their names for ids."""
-    desk = new_campaign(Workspace(folder / "a.broquel", True), "Test", game_named(system))
+    """A store whose characters have their names for ids."""
+    store = new_campaign(Workspace(folder / "a.broquel", True), "Test", game_named(system))
     for character in characters:
-        desk.put("characters", {**character, "id": character["name"]}, msg("New campaign"))
-    return desk
+        store.put("characters", {**character, "id": character["name"]}, msg("New campaign"))
+    return store
 
 
 class Pointer:
@@ -120,12 +120,14 @@ class Table(Pointer):
 
     def __init__(self, folder, system, board, *cast, for_players=False):
         """`cast` holds each combatant's character, its place, and any other keys of its entry."""
-        self.desk = campaign(folder, system, *(character for character, *_ in cast))
+        self.store = campaign(folder, system, *(character for character, *_ in cast))
         entries = [{"character": c["name"], "at": at, **dict(*keys)} for c, at, *keys in cast]
         record = {"name": "Test", "board": board, "combatants": entries}
-        self.live = begin_fight(self.desk, self.desk.put("encounters", record, msg("New campaign")))
+        self.live = begin_fight(
+            self.store, self.store.put("encounters", record, msg("New campaign"))
+        )
         self.live.do([Start()], RandomDice(1))
-        super().__init__(BoardPanel(self.desk.game, self.desk.workspace, for_players))
+        super().__init__(BoardPanel(self.store.game, self.store.workspace, for_players))
         self.refusals = []
         self.panel.acted.connect(self._resolve)
         self.live.watchers.add(self.panel.show_fight)

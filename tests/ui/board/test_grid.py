@@ -29,7 +29,7 @@ def duel(tmp_path):
 
 
 def label(table, name):
-    return mark_text(table.view.outlook.mark(table.who(name).id), in_full=True)
+    return mark_text(table.view.board_odds.mark(table.who(name).id), in_full=True)
 
 
 def test_painted_cover_takes_a_dragged_targets_ac_from_15_to_17_to_19_to_untargetable(tmp_path):
@@ -49,7 +49,7 @@ def test_painted_cover_takes_a_dragged_targets_ac_from_15_to_17_to_19_to_untarge
         seen.append(label(table, "Guard"))
     # At +5, AC 15 needs a 10, AC 17 a 12 and AC 19 a 14.
     assert seen == ["AC 15 · 55%", "½ · AC 17 · 45%", "¾ · AC 19 · 35%", ""]
-    assert table.view.outlook.mark(table.who("Guard").id).cover == Cover.TOTAL
+    assert table.view.board_odds.mark(table.who("Guard").id).cover == Cover.TOTAL
     assert table.who("Guard").at == (2, 2)
 
 
@@ -114,11 +114,11 @@ def test_arrows_move_the_chosen_token_and_one_key_turns_it(duel):
 
 def test_front_cells_follow_the_facing_and_a_target_behind_is_marked_for_a_turn(duel):
     duel.arm("Iria", "sword", "Thug")
-    assert duel.view.outlook.front == {(5, 2), (5, 3), (5, 4)}
+    assert duel.view.board_odds.front == {(5, 2), (5, 3), (5, 4)}
     duel.click("Iria")
     press("Shift+Left")
-    assert duel.view.outlook.front == {(3, 2), (3, 3), (3, 4)}
-    mark = duel.view.outlook.mark(duel.who("Thug").id)
+    assert duel.view.board_odds.front == {(3, 2), (3, 3), (3, 4)}
+    mark = duel.view.board_odds.mark(duel.who("Thug").id)
     # 2d6 + 2 against Defence 9 needs a 7.
     assert (mark.needs_turn, mark.chance) == (True, Fraction(21, 36))
 
@@ -138,13 +138,13 @@ def test_an_area_follows_the_pointer_and_a_click_aims_it(yard):
     yard.panel.aimed.connect(aimed.append)
     yard.panel.set_effect(yard.who("Aiko").id, "fire")
     yard.point((4, 3))
-    assert (len(yard.view.outlook.area), yard.remark) == (13, "Fire catches nobody.")
+    assert (len(yard.view.board_odds.area), yard.remark) == (13, "Fire catches nobody.")
     yard.point((6, 3))
     assert yard.remark == "It catches 1: Guard (saves 35%)."
     yard.click("Guard")
     assert aimed == [(8, 3)]
     yard.panel.set_effect(None, None)
-    assert not yard.view.outlook.area
+    assert not yard.view.board_odds.area
 
 
 def test_an_area_is_aimed_by_keyboard(yard):
@@ -154,7 +154,7 @@ def test_an_area_is_aimed_by_keyboard(yard):
     yard.panel.setFocus()
     yard.view.point(None)
     press("Right", "Return")
-    assert (aimed, yard.view.outlook.area) == ([(1, 3)], {(1, 3), (2, 3), (3, 3)})
+    assert (aimed, yard.view.board_odds.area) == ([(1, 3)], {(1, 3), (2, 3), (3, 3)})
 
 
 def test_a_tokens_menu_sets_cover_elevation_and_giving_no_cover(yard):

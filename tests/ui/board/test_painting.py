@@ -2,7 +2,7 @@ from PySide6.QtGui import QColor, QImage
 
 from broquel.core.board.cover import Cover
 from broquel.core.board.palette import PALETTE
-from broquel.ui.board.ground import tile
+from broquel.ui.board.terrain_layer import tile
 from tests.ui.board.tables import OPEN, rows
 from tests.ui.driving import (
     answer_file_dialog,
@@ -94,7 +94,7 @@ def test_a_picture_lies_under_the_grid_and_a_broken_one_is_named(yard, tmp_path)
     image.save(str(tmp_path / "map.png"))
     choose_menu(yard.menu((4, 1)), "Picture under the grid…")
     answer_file_dialog(tmp_path / "map.png")
-    assert yard.desk.workspace.picture(yard.board.picture)
+    assert yard.store.workspace.picture(yard.board.picture)
     assert yard.view.grab().toImage().pixelColor(yard.at((4, 1))).name() == "#00aa00"
 
 

@@ -24,7 +24,7 @@ def coast(tmp_path):
 
 def test_dragging_a_px_shows_which_weapons_come_into_range(coast):
     def reaching():
-        return coast.view.outlook.reaching(coast.who("Breixo").id)
+        return coast.view.board_odds.reaching(coast.who("Breixo").id)
 
     assert reaching() == []
     coast.hold("Antía")

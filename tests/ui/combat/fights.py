@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QComboBox, QListWidget, QPlainTextEdit
 
-from broquel.app.library.desk import new_campaign
+from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight, resume_fight
-from broquel.app.table.table_habits import PLAYERS_ROLL
+from broquel.app.table.table_settings import PLAYERS_ROLL
 from broquel.core.fight.actions import Start
 from broquel.core.messages import msg
-from broquel.core.rolling import RandomDice, Thrown, TypedDice
+from broquel.core.rolling import RandomDice, RollResult, TypedDice
 from broquel.systems import game_named
 from broquel.ui.combat.dialog import CombatDialog
 from broquel.ui.kit.stat import StatButton
@@ -38,7 +38,7 @@ class LoadedDice:
         self.queue = []
 
     def roll(self, ask):
-        return Thrown(self.queue.pop(0) if self.queue else ask.dice.lowest)
+        return RollResult(self.queue.pop(0) if self.queue else ask.dice.lowest)
 
 
 class Evening:
@@ -58,15 +58,15 @@ class Evening:
         grouped=False,
     ):
         self.path = folder / "a.broquel"
-        self.desk = new_campaign(Workspace(self.path, True), "Test", game_named(system))
-        PLAYERS_ROLL.set(self.desk.workspace, by_hand)
+        self.store = new_campaign(Workspace(self.path, True), "Test", game_named(system))
+        PLAYERS_ROLL.set(self.store.workspace, by_hand)
         pairs = [each if isinstance(each, tuple) else (each, {}) for each in cast]
         for character in (*spare, *(character for character, _ in pairs)):
-            self.desk.put("characters", {**character, "id": character["name"]}, EDIT)
+            self.store.put("characters", {**character, "id": character["name"]}, EDIT)
         entries = [{"character": character["name"], **keys} for character, keys in pairs]
         record = {"name": "Test", "board": board, "combatants": entries}
-        self.encounter = self.desk.put("encounters", record, EDIT)
-        self.live = begin_fight(self.desk, self.encounter, trial)
+        self.encounter = self.store.put("encounters", record, EDIT)
+        self.live = begin_fight(self.store, self.encounter, trial)
         if start:
             top = 12 if system == "2d6" else 20
             rolls = {f"initiative.c{n + 1}": max(2, top - 5 * n) for n in range(len(pairs))}
@@ -83,9 +83,9 @@ class Evening:
     def reopen(self):
         self.dialog.close()
         settle()
-        self.desk.workspace.close()
-        self.desk = type(self.desk)(Workspace(self.path), self.desk.id)
-        self.live = resume_fight(self.desk, self.live.id)
+        self.store.workspace.close()
+        self.store = type(self.store)(Workspace(self.path), self.store.id)
+        self.live = resume_fight(self.store, self.live.id)
         self._open()
 
     def rolls(self, *totals):

@@ -137,7 +137,7 @@ def test_a_prepared_fight_starts_with_four_typed_initiatives_within_fourteen_inp
     party = [{**AIKO, "name": name} for name in "ABCD"]
     table = Evening(tmp_path, "d20", *party, GOBLIN, start=False, by_hand=True)
     table.dialog.close()
-    window = show(MainWindow(table.desk.workspace))
+    window = show(MainWindow(table.store.workspace))
     window.show_record("encounters", table.encounter["id"])
     rolls = [key for roll in ("11", "18", "14", "20") for key in (*roll, "Return")]
     assert inputs("Ctrl+Return", *rolls) == 13

@@ -118,7 +118,7 @@ def test_undo_brings_back_an_expired_condition_and_lost_hit_points(three):
 def test_the_gms_own_condition_counts_at_once_and_can_be_ended(tmp_path):
     table = Evening(tmp_path, "2d6", IRIA, SALTEADOR)
     mired = {"name": "Mired", "modifiers": [{"to": "defence", "add": -2}]}
-    table.desk.put("conditions", mired, EDIT)
+    table.store.put("conditions", mired, EDIT)
     type_text("cmired\niria\n\n")
     assert table.stat("Defence") == "9"
     click(table.dialog, "End Mired")
@@ -153,7 +153,7 @@ def test_copies_keep_their_numbers_and_wounds_across_reopening(tmp_path):
     type_text("jgob\n")
     assert table.order == ["Aiko", "Goblin 1", "Goblin 3", "Goblin 4"]
     assert table.hp("Goblin 1", "Goblin 3", "Goblin 4") == [7, 5, 7]
-    assert "present" not in table.desk.get("characters", "Goblin")
+    assert "present" not in table.store.get("characters", "Goblin")
 
 
 def test_newcomers_can_roll_their_hit_points_and_come_in_secret(tmp_path):
@@ -209,10 +209,10 @@ def test_a_new_fight_leaves_a_paused_one_untouched(three):
     type_text("d4 ana\n")
     paused = three.fight
     press("Ctrl+W")
-    other = show(CombatDialog(begin_fight(three.desk, three.encounter)))
+    other = show(CombatDialog(begin_fight(three.store, three.encounter)))
     type_text("\nnd9 ana\n")
     assert other.live.history.cursor == 4
-    assert resume_fight(three.desk, three.live.id).fight == paused
+    assert resume_fight(three.store, three.live.id).fight == paused
 
 
 def test_the_player_window_marks_nobody_on_a_secret_turn_and_never_names_it(three):
@@ -250,7 +250,7 @@ def test_a_decided_fight_ends_with_a_summary_and_only_a_real_one_carries_wounds(
     click(table.dialog, "End the fight")
     summary = texts(find(table.dialog, "Summary"))
     assert {"Victory: Party", "It lasted 2 rounds.", "4", "10", "round 2"} <= set(summary)
-    assert table.desk.get("characters", "Ana").get("present", {}).get("health") == carried
+    assert table.store.get("characters", "Ana").get("present", {}).get("health") == carried
     press("Ctrl+Z")
     click(table.dialog, "Play on")
     assert not table.shows("The fight is decided")

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit
 
 from broquel.core.fight.actions import Note
 from broquel.ui.board.panel import BoardPanel
-from broquel.ui.combat import commands
-from broquel.ui.combat.log import PAGE
+from broquel.ui.combat import command_table
+from broquel.ui.combat.panels.log import PAGE
 from tests.ui.board.tables import Pointer
 from tests.ui.combat.fights import (
     AIKO,
@@ -147,7 +147,7 @@ def test_an_area_is_aimed_on_the_grid(tmp_path, way):
         type_text("arrow\n")
         press(*["Right"] * 4, "Return")
     assert table.hp("Aiko", "Sentinela", "Goblin") == [27, 34, 1]
-    assert not pointer(table).view.outlook.has_area
+    assert not pointer(table).view.board_odds.has_area
 
 
 def test_a_board_is_never_asked_for_but_can_be_added_and_newcomers_stand_on_it(tmp_path):
@@ -172,7 +172,7 @@ def test_an_eido_creature_appears_with_the_chosen_px_who_can_then_move(tmp_path)
 
 def test_changed_rulings_are_offered_and_not_imposed(gate):
     press("v", "3")
-    gate.desk.set_rulings({"three_quarters_cover": 5})
+    gate.store.set_rulings({"three_quarters_cover": 5})
     assert gate.shows("against AC 19")
     click(gate.dialog, "Use the new rulings")
     assert gate.shows("against AC 20")
@@ -180,7 +180,7 @@ def test_changed_rulings_are_offered_and_not_imposed(gate):
 
 
 def test_a_step_that_cannot_be_written_waits_behind_a_warning(gate):
-    with gate.desk.workspace.library.reading() as db:
+    with gate.store.workspace.library.reading() as db:
         db.exec_driver_sql("PRAGMA busy_timeout = 0")
     other = sqlite3.connect(gate.path)
     other.execute("BEGIN IMMEDIATE")
@@ -220,7 +220,7 @@ def test_the_sheet_of_shortcuts_lists_this_games_keys(gate):
 
 
 def test_no_key_has_two_commands_and_none_needs_altgr():
-    keys = Counter(QKeySequence(k).toString() for c in commands.EVERY for k in c.keys)
+    keys = Counter(QKeySequence(k).toString() for c in command_table.EVERY for k in c.keys)
     assert max(keys.values()) == 1
     assert not [key for key in keys if not key or "Ctrl+Alt" in key]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from broquel.app.library.desk import new_campaign
+from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.core.messages import msg
 from broquel.exchange.reading import read_file
@@ -18,18 +18,18 @@ def workspace(tmp_path):
 
 
 @pytest.fixture
-def desk_for(workspace):
+def store_for(workspace):
     """A campaign of one game, with the characters of its case."""
 
     def make(system):
-        desk = new_campaign(workspace, "Test", game_named(system))
+        store = new_campaign(workspace, "Test", game_named(system))
         campaign = read_file(CASES / f"{_CASE_OF[system]}.json").campaign
-        workspace.edit(msg("Import"), desk.changes("characters", campaign.characters))
-        return desk
+        workspace.edit(msg("Import"), store.changes("characters", campaign.characters))
+        return store
 
     return make
 
 
 @pytest.fixture
-def desk(desk_for):
-    return desk_for("2d6")
+def store(store_for):
+    return store_for("2d6")

@@ -10,17 +10,17 @@ AWKWARD = "D&D <b>Conceição</b> Hyūga"
 SMALLEST = (1000, 620)
 
 
-def named(desk, name, kind="characters"):
-    return next(record for record in desk.everything(kind) if record["name"] == name)
+def named(store, name, kind="characters"):
+    return next(record for record in store.everything(kind) if record["name"] == name)
 
 
-def put(desk, kind="characters", **record):
-    return desk.put(kind, record, msg("Add"))
+def put(store, kind="characters", **record):
+    return store.put(kind, record, msg("Add"))
 
 
-def opened(desk, name, kind="characters"):
-    editor = CharacterEditor(desk) if kind == "characters" else RecordEditor(desk, kind)
-    editor.show_record(named(desk, name, kind)["id"])
+def opened(store, name, kind="characters"):
+    editor = CharacterEditor(store) if kind == "characters" else RecordEditor(store, kind)
+    editor.show_record(named(store, name, kind)["id"])
     editor.resize(*SMALLEST)
     return show(editor)
 

@@ -27,16 +27,16 @@ from tests.ui.editors.sheets import (
 )
 
 
-def test_a_weapon_offers_the_skills_of_its_sheet(desk):
-    editor = opened(desk, "Iria")
+def test_a_weapon_offers_the_skills_of_its_sheet(store):
+    editor = opened(store, "Iria")
     fill(unfolded(editor, "Espada curta"), "Skill", "ar", then=None)
     press("Down", "Return")
-    assert named(desk, "Iria")["weapons"][0]["skill"] == "Arco"
+    assert named(store, "Iria")["weapons"][0]["skill"] == "Arco"
     assert computed(editor, "Espada curta") == "+3"  # (5 + 1) / 2
 
 
-def test_a_field_shows_only_for_the_kind_that_has_it(desk):
-    row = unfolded(opened(desk, "Iria"), "Espada curta")
+def test_a_field_shows_only_for_the_kind_that_has_it(store):
+    row = unfolded(opened(store, "Iria"), "Espada curta")
     assert not {"Range", "Intensity", "Uses per rest"} & set(texts(row))
     click(row, "Magic")
     fill(row, "Intensity", 3)
@@ -46,16 +46,16 @@ def test_a_field_shows_only_for_the_kind_that_has_it(desk):
     assert "Uses per rest" in texts(row)
 
 
-def test_tab_follows_the_page_even_for_fields_that_appear_later(desk):
-    row = unfolded(opened(desk, "Iria"), "Espada curta")
+def test_tab_follows_the_page_even_for_fields_that_appear_later(store):
+    row = unfolded(opened(store, "Iria"), "Espada curta")
     click(row, "Ranged")
     find(row, "Type").setFocus()
     press("Tab")
     assert focused().accessibleName() == "Range"
 
 
-def test_a_tonfa_is_a_weapon_and_also_a_shield(desk):
-    editor = opened(desk, "Salteador")
+def test_a_tonfa_is_a_weapon_and_also_a_shield(store):
+    editor = opened(store, "Salteador")
     row = unfolded(editor, "Facão")
     click(row, "More options")
     click(row, "Add: Also a shield")
@@ -64,8 +64,8 @@ def test_a_tonfa_is_a_weapon_and_also_a_shield(desk):
     assert computed(editor, "Defence") == "10"  # With a shield it is Escudo, which he lacks.
 
 
-def test_a_modifier_can_be_given_to_one_skill(desk):
-    editor = opened(desk, "Iria")
+def test_a_modifier_can_be_given_to_one_skill(store):
+    editor = opened(store, "Iria")
     add_item(editor, "Trait", "Mestra")
     row = unfolded(editor, "Mestra")
     click(row, "Add: Modifier")
@@ -74,13 +74,13 @@ def test_a_modifier_can_be_given_to_one_skill(desk):
     assert computed(editor, "Espada curta") == "+6"  # (5 + 4 + 3) / 2
     fill(row, "Changes", "luck")
     assert says(row, "nothing called “luck” can be modified")
-    assert named(desk, "Iria")["traits"][0]["modifiers"] == [{"to": "skill.Espada", "add": 3}]
+    assert named(store, "Iria")["traits"][0]["modifiers"] == [{"to": "skill.Espada", "add": 3}]
 
 
-def test_a_d20_monster_is_made_on_its_sheet(desk_for):
-    desk = desk_for("d20")
-    put(desk, name="Drake")
-    editor = opened(desk, "Drake")
+def test_a_d20_monster_is_made_on_its_sheet(store_for):
+    store = store_for("d20")
+    put(store, name="Drake")
+    editor = opened(store, "Drake")
     fill(find(editor, "STR", NumberBox), 18)
     fill(editor, "Proficiency", 3)
     click(editor, "Proficient saves: STR")
@@ -96,13 +96,13 @@ def test_a_d20_monster_is_made_on_its_sheet(desk_for):
     click(row, "Add: On a hit")
     fill(row, "Gives the condition", "pron", then=None)
     press("Down", "Return")
-    assert named(desk, "Drake")["weapons"][0]["on_hit"][0]["condition"].lower() == "prone"
+    assert named(store, "Drake")["weapons"][0]["on_hit"][0]["condition"].lower() == "prone"
 
 
-def test_resistances_are_chips_with_their_exceptions(desk_for):
-    desk = desk_for("d20")
-    put(desk, name="Wight")
-    editor = opened(desk, "Wight")
+def test_resistances_are_chips_with_their_exceptions(store_for):
+    store = store_for("d20")
+    put(store, name="Wight")
+    editor = opened(store, "Wight")
     for type in ("cold", "slashing"):
         click(editor, "Add: Resistant to")
         choose_menu(None, type)
@@ -111,20 +111,20 @@ def test_resistances_are_chips_with_their_exceptions(desk_for):
     assert "* Except from weapons that are: silvered" in texts(editor)
     click(editor, "cold")
     click(editor, "Remove cold")
-    assert named(desk, "Wight")["resistant"] == [{"type": "slashing", "except": ["silvered"]}]
+    assert named(store, "Wight")["resistant"] == [{"type": "slashing", "except": ["silvered"]}]
 
 
-def test_an_area_of_two_shapes_is_refused_beside_the_second(desk_for):
-    desk = desk_for("d20")
-    put(desk, name="Drake", effects=[{"name": "Breath", "cone": 6}])
-    row = unfolded(opened(desk, "Drake"), "Breath")
+def test_an_area_of_two_shapes_is_refused_beside_the_second(store_for):
+    store = store_for("d20")
+    put(store, name="Drake", effects=[{"name": "Breath", "cone": 6}])
+    row = unfolded(opened(store, "Drake"), "Breath")
     fill(row, "Burst radius", 2)
     assert "only one of them" in find(row, "Burst radius").accessibleDescription()
-    assert "burst" not in named(desk, "Drake")["effects"][0]
+    assert "burst" not in named(store, "Drake")["effects"][0]
 
 
-def test_a_multiattack_follows_a_renamed_weapon(desk):
-    editor = opened(desk, "Iria")
+def test_a_multiattack_follows_a_renamed_weapon(store):
+    editor = opened(store, "Iria")
     click(editor, "Add: Multiattack")
     type_text("Flurry")
     click(editor, "Add: Attack")
@@ -134,10 +134,10 @@ def test_a_multiattack_follows_a_renamed_weapon(desk):
     assert find(editor, "Edit Flurry").summary == "2 × Espada curta de prata"
 
 
-def test_an_eido_weapon_adds_to_the_rolls(desk_for):
-    desk = desk_for("eido")
-    put(desk, name="Nova")
-    editor = opened(desk, "Nova")
+def test_an_eido_weapon_adds_to_the_rolls(store_for):
+    store = store_for("eido")
+    put(store, name="Nova")
+    editor = opened(store, "Nova")
     fill(editor, "VL", 3)
     add_item(editor, "Weapon", "Lança")
     fill(editor, "bLA", 2)
@@ -147,11 +147,11 @@ def test_an_eido_weapon_adds_to_the_rolls(desk_for):
 
 
 @pytest.mark.parametrize("system", ["2d6", "d20", "eido"])
-def test_every_item_unfolds_within_a_small_screen_and_changes_nothing(desk_for, system):
-    desk = desk_for(system)
-    lists = {key: [{"name": f"{key} {'w' * 80}"}] for key in desk.game.schema.lists}
-    before = put(desk, name="Full", **lists)
-    editor = opened(desk, "Full")
+def test_every_item_unfolds_within_a_small_screen_and_changes_nothing(store_for, system):
+    store = store_for(system)
+    lists = {key: [{"name": f"{key} {'w' * 80}"}] for key in store.game.schema.lists}
+    before = put(store, name="Full", **lists)
+    editor = opened(store, "Full")
     for (item,) in lists.values():
         click(unfolded(editor, item["name"]), "More options")
     for _ in range(40):
@@ -159,4 +159,4 @@ def test_every_item_unfolds_within_a_small_screen_and_changes_nothing(desk_for, 
     settle()
     assert editor.width() == SMALLEST[0]
     assert not any(a.horizontalScrollBar().maximum() for a in editor.findChildren(QScrollArea))
-    assert named(desk, "Full") == before
+    assert named(store, "Full") == before

@@ -14,25 +14,25 @@ def picture(path, width, height, format=QImage.Format.Format_RGB32):
     return path
 
 
-def test_a_portrait_is_scaled_down_kept_and_removed(desk, tmp_path):
-    editor = opened(desk, "Iria")
+def test_a_portrait_is_scaled_down_kept_and_removed(store, tmp_path):
+    editor = opened(store, "Iria")
     click(editor, "Portrait")
     answer_file_dialog(picture(tmp_path / "Sessão 1.png", 1000, 2000))
-    kept = QImage.fromData(desk.workspace.picture(named(desk, "Iria")["portrait"]))
+    kept = QImage.fromData(store.workspace.picture(named(store, "Iria")["portrait"]))
     assert (kept.width(), kept.height()) == (256, 512)
     click(editor, "Portrait")
     choose_menu(None, "Remove the portrait")
-    assert "portrait" not in named(desk, "Iria")
-    desk.workspace.undo()
+    assert "portrait" not in named(store, "Iria")
+    store.workspace.undo()
     assert find(editor, "Portrait").picture.height() == 512
 
 
-def test_a_file_that_is_no_picture_is_refused_by_name(desk, tmp_path):
+def test_a_file_that_is_no_picture_is_refused_by_name(store, tmp_path):
     (tmp_path / "notes.png").write_text("not a picture")
-    click(opened(desk, "Iria"), "Portrait")
+    click(opened(store, "Iria"), "Portrait")
     answer_file_dialog(tmp_path / "notes.png")
     assert says(top_dialog(), "notes.png: it is not a PNG")
-    assert "portrait" not in named(desk, "Iria")
+    assert "portrait" not in named(store, "Iria")
 
 
 def test_a_picture_past_a_limit_is_refused_with_the_limit(tmp_path):
@@ -52,6 +52,6 @@ def test_a_picture_cut_short_is_refused(tmp_path):
         pictures.read_picture(path, 512)
 
 
-def test_a_sheet_opens_even_if_its_kept_portrait_is_damaged(desk):
-    put(desk, name="Blur", portrait=desk.workspace.keep_picture(b"junk"))
-    assert find(opened(desk, "Blur"), "Portrait").picture is None
+def test_a_sheet_opens_even_if_its_kept_portrait_is_damaged(store):
+    put(store, name="Blur", portrait=store.workspace.keep_picture(b"junk"))
+    assert find(opened(store, "Blur"), "Portrait").picture is None

@@ -26,9 +26,9 @@ EDIT = msg("Edit the encounter")
 
 
 class Builder(Pointer):
-    def __init__(self, desk, **record):
-        self.desk, self.page = desk, EncounterPage(desk)
-        desk.put("encounters", {"id": "e", "name": "Ambush", **record}, EDIT)
+    def __init__(self, store, **record):
+        self.store, self.page = store, EncounterPage(store)
+        store.put("encounters", {"id": "e", "name": "Ambush", **record}, EDIT)
         self.page.show_record("e")
         self.page.resize(970, 600)
         show(self.page)
@@ -45,7 +45,7 @@ class Builder(Pointer):
 
     @property
     def stored(self):
-        return self.desk.get("encounters", "e")
+        return self.store.get("encounters", "e")
 
     def start(self):
         click(self.page, "Start the fight")
@@ -53,19 +53,19 @@ class Builder(Pointer):
 
 
 @pytest.fixture
-def desk(tmp_path):
+def store(tmp_path):
     return campaign(tmp_path, "d20", ARCHER, {**GUARD, "hp_dice": "1d1+6"})
 
 
 @pytest.fixture
-def builder(desk):
-    return Builder(desk)
+def builder(store):
+    return Builder(store)
 
 
 @pytest.fixture
-def staged(desk):
+def staged(store):
     cast = [{"character": "Aiko", "at": [0, 0]}, {"character": "Guard", "at": [3, 0]}]
-    return Builder(desk, board={"rows": ["....#", "....."]}, combatants=cast)
+    return Builder(store, board={"rows": ["....#", "....."]}, combatants=cast)
 
 
 def test_the_party_and_a_search_with_a_count_make_a_fight(builder):
@@ -88,7 +88,7 @@ def test_a_count_is_stored_and_the_page_follows_undo(builder):
     builder.add("guard")
     fill(builder.page, "How many of Guard", 4)
     assert len(builder.stored["combatants"]) == 4
-    builder.desk.workspace.undo()
+    builder.store.workspace.undo()
     assert find(builder.page, "How many of Guard").value() == 1
     fill(builder.page, "How many of Guard", 0)
     assert "combatants" not in builder.stored
@@ -142,7 +142,7 @@ def test_typing_that_has_not_left_its_field_is_stored_by_commit(builder):
     fill(builder.page.findChild(QPlainTextEdit), "Chove.", then="")
     builder.page.commit()
     assert (builder.stored["name"], builder.stored["notes"]) == ("Na ponte", "Chove.")
-    builder.desk.workspace.undo()
+    builder.store.workspace.undo()
     assert find(builder.page, "Name").text() == "Ambush"
 
 
@@ -175,8 +175,8 @@ def test_moves_and_painting_are_stored_and_undone(staged):
     click(staged.page, "Move tokens")
     staged.point("Guard")
     assert staged.remark == "Guard, with half cover: AC 17, needs 12+, 45% to hit."
-    staged.desk.workspace.undo()
-    staged.desk.workspace.undo()
+    staged.store.workspace.undo()
+    staged.store.workspace.undo()
     assert staged.who("Guard").at == (3, 0)
 
 
@@ -195,18 +195,18 @@ def test_a_smaller_board_or_none_leaves_an_encounter_that_opens(staged):
     fill(None, "Columns", 2, then="Return")
     assert [c.at for c in staged.start()] == [(0, 0), None]
     choose_menu(staged.menu((1, 1)), "Remove the board")
-    assert set_up(staged.desk, staged.stored)
+    assert set_up(staged.store, staged.stored)
     assert [c.at for c in staged.start()] == [None, None]
 
 
 def test_a_character_that_outgrows_its_place_waits_off_the_board(staged):
-    staged.desk.put("characters", {**GUARD, "id": "Guard", "name": "Giant", "size": 2}, EDIT)
+    staged.store.put("characters", {**GUARD, "id": "Guard", "name": "Giant", "size": 2}, EDIT)
     assert "Not on the board: Giant" in texts(staged.page)
     assert [c.at for c in staged.start()] == [(0, 0), None]
 
 
 def test_a_deleted_character_leaves_the_page(staged):
-    staged.desk.delete("characters", ["Guard"], EDIT)
+    staged.store.delete("characters", ["Guard"], EDIT)
     assert "Guard" not in texts(staged.page)
 
 
@@ -228,7 +228,7 @@ def test_a_dx_creature_is_set_up_beside_any_px_and_nowhere_else(tmp_path):
 def test_balanced_counts_are_applied_as_one_edit(staged):
     staged.page.forecast.balanced.emit({"Guard": 3})
     assert find(staged.page, "How many of Guard").value() == 3
-    staged.desk.workspace.undo()
+    staged.store.workspace.undo()
     assert find(staged.page, "How many of Guard").value() == 1
 
 
@@ -244,8 +244,8 @@ def test_a_rename_survives_the_next_move(staged):
 
 
 def test_a_board_with_every_zone_removed_still_opens(tmp_path):
-    desk = campaign(tmp_path, "eido", ANTIA)
-    builder = Builder(desk, board={"zones": ["Cape"]}, combatants=[{"character": "Antía"}])
+    store = campaign(tmp_path, "eido", ANTIA)
+    builder = Builder(store, board={"zones": ["Cape"]}, combatants=[{"character": "Antía"}])
     choose_menu(builder.menu("Cape"), "Remove the zone")
     click(builder.page, "Place them all")
     assert builder.remark == "There is no place on this board for some of them."
@@ -267,11 +267,11 @@ def test_tactics_chosen_before_and_after_a_rename_reach_the_fight(staged):
     fill(staged.page, "Name", "Na ponte")
     set_tactic("Party", "Random target")
     staged.start()
-    tactics = tactics_of(staged.desk, staged.begun[-1].fight.name)
+    tactics = tactics_of(staged.store, staged.begun[-1].fight.name)
     assert tactics.teams == {"enemy": "weakest", "player": "random"}
 
 
 def test_writing_notes_does_not_start_the_forecast_again(staged):
     wait_until(lambda: staged.page.forecast.is_settled)
-    staged.desk.put("encounters", {**staged.stored, "notes": "Mist."}, EDIT)
+    staged.store.put("encounters", {**staged.stored, "notes": "Mist."}, EDIT)
     assert staged.page.forecast.is_settled

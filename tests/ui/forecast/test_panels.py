@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight
 from broquel.app.transfer.importing import carry_out, plan_import
@@ -35,23 +35,23 @@ def wait_until(condition):
 
 
 @pytest.fixture
-def desk_of(tmp_path):
+def store_of(tmp_path):
     with closing(Workspace(tmp_path / "test.broquel", create=True)) as workspace:
 
         def made(system, *people, **setting):
             plan = plan_import(workspace, Table(system, *people, **setting).campaign)
             carry_out(workspace, plan)
-            return Desk(workspace, plan.head.id)
+            return CampaignStore(workspace, plan.head.id)
 
         yield made
 
 
-def encounter(desk):
-    return desk.everything("encounters")[0]
+def encounter(store):
+    return store.everything("encounters")[0]
 
 
-def character(desk, name):
-    return next(c for c in desk.everything("characters") if c["name"] == name)
+def character(store, name):
+    return next(c for c in store.everything("characters") if c["name"] == name)
 
 
 def in_window(*widgets):
@@ -69,12 +69,12 @@ def settled(panel):
 
 
 @pytest.mark.parametrize("system", PEOPLE)
-def test_an_encounter_is_forecast_and_balanced(desk_of, system):
-    desk = desk_of(system, *PEOPLE[system])
-    panel, agreed = ForecastPanel(desk), []
+def test_an_encounter_is_forecast_and_balanced(store_of, system):
+    store = store_of(system, *PEOPLE[system])
+    panel, agreed = ForecastPanel(store), []
     panel.balanced.connect(agreed.append)
     window = in_window(panel)
-    panel.show_encounter(encounter(desk))
+    panel.show_encounter(encounter(store))
     shown = settled(panel)
     assert {"Chance that the party wins", "Easy", PEOPLE[system][0]["name"]} <= set(shown)
     assert any("Tactic for all: Nearest target." in text for text in shown)
@@ -93,48 +93,48 @@ def test_an_encounter_is_forecast_and_balanced(desk_of, system):
     wait_until(find(dialog, "Use these numbers").isEnabled)
     click(dialog, "Use these numbers")
     ((id, count),) = agreed[0].items()
-    assert id == character(desk, enemy)["id"]
+    assert id == character(store, enemy)["id"]
     assert count > 1
 
 
-def test_it_follows_a_change_to_a_sheet_and_explains_an_empty_side(desk_of):
-    desk = desk_of("d20", *PEOPLE["d20"])
-    panel = ForecastPanel(desk)
+def test_it_follows_a_change_to_a_sheet_and_explains_an_empty_side(store_of):
+    store = store_of("d20", *PEOPLE["d20"])
+    panel = ForecastPanel(store)
     window = in_window(panel)
-    panel.show_encounter(encounter(desk))
+    panel.show_encounter(encounter(store))
     assert "Easy" in settled(panel)
-    thug = {**character(desk, "Thug"), "hp": 500}
-    desk.put("characters", thug, msg("Edit"))
+    thug = {**character(store, "Thug"), "hp": 500}
+    store.put("characters", thug, msg("Edit"))
     assert "Overwhelming" in settled(panel)
     traits = [{"name": "Tail sweep", "tags": ["legendary"]}]
-    desk.put("characters", {**thug, "traits": traits}, msg("Edit"))
+    store.put("characters", {**thug, "traits": traits}, msg("Edit"))
     assert {"Optimistic", "Overwhelming"} & set(settled(panel)) == {"Optimistic"}
     click(window, "What is left out")
     assert "Not played for Thug: Tail sweep." in texts(panel)
-    panel.show_encounter({**encounter(desk), "combatants": encounter(desk)["combatants"][:1]})
+    panel.show_encounter({**encounter(store), "combatants": encounter(store)["combatants"][:1]})
     assert any("Only one team" in text for text in settled(panel))
     assert "Chance that the party wins" not in texts(panel)
     assert not find(window, "Balance…").isEnabled()
 
 
-def test_a_first_estimate_has_no_word_until_the_engine_refines_it(desk_of):
-    desk = desk_of("d20", hero(hp=900), brawler("Thug", hp=900), rulings={"death_saves": True})
-    panel = ForecastPanel(desk)
+def test_a_first_estimate_has_no_word_until_the_engine_refines_it(store_of):
+    store = store_of("d20", hero(hp=900), brawler("Thug", hp=900), rulings={"death_saves": True})
+    panel = ForecastPanel(store)
     window = in_window(panel)
-    panel.show_encounter(encounter(desk))
+    panel.show_encounter(encounter(store))
     wait_until(lambda: panel.forecast)
     assert {"First estimate", "Refining…"} <= set(texts(window))
     assert not any("±" in text for text in texts(window))
-    desk.put("characters", {**character(desk, "Thug"), "hp": 1}, msg("Edit"))
+    store.put("characters", {**character(store, "Thug"), "hp": 1}, msg("Edit"))
     assert {"Easy", "± 0.2%"} <= set(settled(panel))
 
 
-def test_in_a_fight_it_follows_the_steps_and_the_tactics(desk_of):
+def test_in_a_fight_it_follows_the_steps_and_the_tactics(store_of):
     people = hero("Ana", hp=30), hero("Bento", hp=12), brawler("Thug", hp=30)
-    desk = desk_of("d20", *people)
-    live = begin_fight(desk, encounter(desk))
+    store = store_of("d20", *people)
+    live = begin_fight(store, encounter(store))
     live.do([Start()], RandomDice(1))
-    panel, button = ForecastPanel(desk), TacticsButton(live)
+    panel, button = ForecastPanel(store), TacticsButton(live)
     window = in_window(button, panel)
     live.watchers.add(panel.show_fight)
     panel.show_fight(live.fight)
@@ -183,9 +183,9 @@ def test_the_heat_map_has_every_weapon_against_every_target(system, row, cell):
     assert (index.data(Qt.ItemDataRole.BackgroundRole) is None) == cell.endswith(" 0%")
 
 
-def test_a_sheet_shows_what_its_shield_is_worth_against_the_chosen_opponent(desk_of):
-    desk = desk_of("2d6", IRIA, SALTEADOR, case_character("2d6-duel", "Bruxa do Brejo"))
-    odds, iria = SheetOdds(desk), character(desk, "Iria")
+def test_a_sheet_shows_what_its_shield_is_worth_against_the_chosen_opponent(store_of):
+    store = store_of("2d6", IRIA, SALTEADOR, case_character("2d6-duel", "Bruxa do Brejo"))
+    odds, iria = SheetOdds(store), character(store, "Iria")
     window = in_window(odds)
     odds.show_character(iria)
     wait_until(lambda: "Brasa" in texts(odds))

@@ -1,6 +1,6 @@
 import pytest
 
-from broquel.app.library.desk import new_campaign
+from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.core.languages import use_language
 from broquel.core.messages import msg
@@ -18,9 +18,9 @@ class Program:
 
     def prepare(self, system="2d6", name="Ponte Vella", **records):
         workspace = Workspace(self.path, create=True)
-        desk = new_campaign(workspace, name, game_named(system))
+        store = new_campaign(workspace, name, game_named(system))
         for kind, batch in records.items():
-            workspace.edit(msg("Prepare"), desk.changes(kind, batch))
+            workspace.edit(msg("Prepare"), store.changes(kind, batch))
         workspace.close()
         return self
 

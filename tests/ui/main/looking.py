@@ -35,7 +35,7 @@ def hit_points(window):
 
 
 def stored(window, id, kind="characters"):
-    return window.desk.get(kind, id)
+    return window.store.get(kind, id)
 
 
 def menu_entries(window, title):

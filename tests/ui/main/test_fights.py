@@ -29,7 +29,7 @@ def fights(window):
 
 @pytest.fixture
 def live(window):
-    live = begin_fight(window.desk, stored(window, "marsh", "encounters"))
+    live = begin_fight(window.store, stored(window, "marsh", "encounters"))
     live.do([Start()], RandomDice(1))
     return live
 
@@ -45,7 +45,7 @@ def test_an_encounter_is_made_and_its_fight_opens(window):
     press("Ctrl+D")
     click(window, "Start the fight")
     assert len(dialogs(window)) == 1
-    assert [head.name for head in fight_heads(window.desk)] == ["The marsh (copy)"]
+    assert [head.name for head in fight_heads(window.store)] == ["The marsh (copy)"]
     click(window, "New encounter")
     type_text("Ambush\t")
     assert "Ambush" in listed(table(window, "Encounters"))
@@ -70,7 +70,7 @@ def test_deleting_a_fight_closes_its_window_and_can_be_undone(window, live):
     press("Ctrl+4")
     click(window, "Resume")
     click(window.page, "Delete")
-    assert dialogs(window) == fight_heads(window.desk) == []
+    assert dialogs(window) == fight_heads(window.store) == []
     press("Ctrl+Z")
     assert listed(fights(window)) == ["The marsh"]
 

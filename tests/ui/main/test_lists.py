@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel
 from broquel.app.prep.party import standing_party
 from broquel.ui.kit.notices import Toast
 from broquel.ui.kit.stat import StatButton
-from broquel.ui.main.pace_bar import PaceBar
+from broquel.ui.main.edit_progress_bar import EditProgressBar
 from tests.ui.driving import (
     choose,
     choose_menu,
@@ -149,22 +149,22 @@ def test_an_edit_to_thousands_shows_its_progress_and_so_does_its_undo(program):
 
     def look(_):
         window.workspace.campaigns()  # A paint may read the library in mid-edit.
-        labels = window.findChild(PaceBar).findChildren(QLabel)
+        labels = window.findChild(EditProgressBar).findChildren(QLabel)
         seen.append([label.text() for label in labels if label.isVisible()])
 
-    window.workspace.pace.add(look)
+    window.workspace.edit_progress.add(look)
     select(table(window), "Guard 0")
     press("Ctrl+A", "Ctrl+T")
     type_text("watch")
     click(None, "Apply")
     assert ["Checking…", "600 of 1200"] in seen
     assert ["Saving…", "500 of 1200"] in seen
-    assert not window.findChild(PaceBar).isVisible()
-    assert all(record["tags"] == ["watch"] for record in window.desk.everything("characters"))
+    assert not window.findChild(EditProgressBar).isVisible()
+    assert all(record["tags"] == ["watch"] for record in window.store.everything("characters"))
     seen.clear()
     press("Ctrl+Z")
     assert ["Saving…", "1000 of 1200"] in seen
-    assert not any("tags" in record for record in window.desk.everything("characters"))
+    assert not any("tags" in record for record in window.store.everything("characters"))
 
 
 def test_a_change_to_many_is_all_or_nothing(window):
@@ -214,7 +214,7 @@ def test_the_generator_adds_those_it_previewed_in_one_edit(window):
     click(None, "Other people")
     fill(None, "Seed", 7)
     assert listed(find(top(), "Preview")) == previewed
-    assert len(window.desk.find("characters")) == 4
+    assert len(window.store.find("characters")) == 4
     click(None, "Add them")
     assert sorted(selected(table(window))) == sorted(previewed)
     assert len(previewed) == 3
@@ -224,7 +224,7 @@ def test_the_generator_adds_those_it_previewed_in_one_edit(window):
 
 def test_an_npc_joins_the_party_and_the_players_stay_in_it(window):
     choose_menu(window, "Edit", "Add to the party")
-    assert [member["name"] for member in standing_party(window.desk)] == ["Águia", "Iria"]
+    assert [member["name"] for member in standing_party(window.store)] == ["Águia", "Iria"]
     assert "The party has 2 members." in texts(window)
 
 

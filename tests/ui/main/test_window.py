@@ -70,7 +70,7 @@ def test_a_first_start_can_begin_with_an_empty_campaign(program):
     type_text("D&D <b>Illas</b>")
     choose(None, "Game", "Eido zone game")
     click(None, "Create")
-    assert window.desk.game.key == "eido"
+    assert window.store.game.key == "eido"
     assert window.windowTitle().startswith("D&D <b>Illas</b>")
     click(window, "Make the first one")
     type_text("Antía\t")
@@ -105,7 +105,7 @@ def test_the_window_reopens_on_its_campaign_section_and_record(program):
     click_row(table(window, "Gear"), "Bow")
     window.setGeometry(20, 30, window.minimumSizeHint().width(), 500)
     window = program.start()
-    assert window.desk.head.name == "Beta"
+    assert window.store.head.name == "Beta"
     assert selected(table(window, "Gear")) == [shown_name(window)] == ["Bow"]
     assert window.height() == 500
 
@@ -276,7 +276,7 @@ def confirm_import(window):
         wait_until(lambda: [b for b in find_all(None, "Import", QPushButton) if b.isEnabled()])[0]
     )
     wait_until(
-        lambda: window.desk.find("characters", "gomez") and not QApplication.activeModalWidget()
+        lambda: window.store.find("characters", "gomez") and not QApplication.activeModalWidget()
     )
 
 
@@ -311,4 +311,4 @@ def test_conditions_and_rulings_are_edited_in_the_campaign_section(program, wind
     type_text("Burning\t")
     window = program.start()
     assert shown_name(window) == "Burning"
-    assert window.desk.head.rulings == {"half_cover": 1}
+    assert window.store.head.rulings == {"half_cover": 1}

@@ -7,7 +7,7 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from broquel.app import printing
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight
 from broquel.app.transfer.importing import carry_out, plan_import
@@ -17,7 +17,7 @@ from broquel.core.messages import msg
 from broquel.core.rolling import RandomDice
 from broquel.ui.kit.theme import Theme, apply_theme
 from broquel.ui.printing import commands
-from broquel.ui.printing.dialog import Offer, PrintDialog
+from broquel.ui.printing.dialog import DocumentChoice, PrintDialog
 from broquel.ui.printing.preview import Preview, new_printer, send
 from tests.pdf.making import AWKWARD, case, png
 from tests.pdf.reading import Read
@@ -25,12 +25,12 @@ from tests.ui import driving as gm
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
+def store(tmp_path, monkeypatch):
     monkeypatch.setenv("LC_ALL", "en_GB.UTF-8")
     workspace = Workspace(tmp_path / "library.broquel", create=True)
     plan = plan_import(workspace, case("2d6-duel"))
     carry_out(workspace, plan)
-    yield Desk(workspace, plan.head.id)
+    yield CampaignStore(workspace, plan.head.id)
     workspace.close()
 
 
@@ -47,8 +47,8 @@ def out(tmp_path):
     return tmp_path / "Sessão 1" / "out.pdf"
 
 
-def iria(desk):
-    return next(c for c in desk.everything("characters") if c["name"] == "Iria")
+def iria(store):
+    return next(c for c in store.everything("characters") if c["name"] == "Iria")
 
 
 def previewed(dialog):
@@ -65,8 +65,8 @@ def exported(path):
     return Read(path.read_bytes()), suggested
 
 
-def test_one_character_is_exported_with_enter_and_a_name(window, desk, out):
-    commands.print_characters(window, desk, [iria(desk)["id"]])
+def test_one_character_is_exported_with_enter_and_a_name(window, store, out):
+    commands.print_characters(window, store, [iria(store)["id"]])
     document, suggested = exported(out)
     assert suggested == "Iria - Character sheet.pdf"
     assert (len(document.pages), "Shield lost 9" in document) == (1, True)
@@ -74,9 +74,9 @@ def test_one_character_is_exported_with_enter_and_a_name(window, desk, out):
     assert gm.top() is window
 
 
-def test_the_preview_follows_the_choices_and_the_paper_is_remembered(window, desk, out):
-    ids = [character["id"] for character in desk.everything("characters")]
-    dialog = commands.print_characters(window, desk, ids)
+def test_the_preview_follows_the_choices_and_the_paper_is_remembered(window, store, out):
+    ids = [character["id"] for character in store.everything("characters")]
+    dialog = commands.print_characters(window, store, ids)
     assert "Salteador" in previewed(dialog)
     assert f"{len(ids)} pages" in gm.texts(dialog)
     gm.press("Down")
@@ -87,26 +87,26 @@ def test_the_preview_follows_the_choices_and_the_paper_is_remembered(window, des
     gm.answer_file_dialog(out)
     gm.wait_until(out.exists)
     assert Read(out.read_bytes()).structure.root_object["/Lang"] == "gl"
-    commands.print_reference(window, desk)
+    commands.print_reference(window, store)
     document, _ = exported(out.with_name("reference.pdf"))
     assert (document.size, "Order of play" in document) == ((612, 792), True)
 
 
-def test_the_screens_theme_does_not_reach_the_paper(qapp, window, desk, out):
-    commands.print_characters(window, desk, [])
+def test_the_screens_theme_does_not_reach_the_paper(qapp, window, store, out):
+    commands.print_characters(window, store, [])
     light, _ = exported(out)
     apply_theme(qapp, Theme.DARK)
-    commands.print_characters(window, desk, [])
+    commands.print_characters(window, store, [])
     assert exported(out.with_name("dark.pdf"))[0].content == light.content
 
 
-def test_an_encounter_is_exported_as_its_pack(window, desk, out):
-    commands.print_encounter(window, desk, desk.everything("encounters")[0]["id"])
+def test_an_encounter_is_exported_as_its_pack(window, store, out):
+    commands.print_encounter(window, store, store.everything("encounters")[0]["id"])
     assert {"Tracker", "Salteador", "Odds", "Forecast"} <= set(exported(out)[0].bookmarks)
 
 
-def test_a_log_is_exported_for_the_gm_or_as_markdown_for_the_players(window, desk, out):
-    live = begin_fight(desk, desk.everything("encounters")[0])
+def test_a_log_is_exported_for_the_gm_or_as_markdown_for_the_players(window, store, out):
+    live = begin_fight(store, store.everything("encounters")[0])
     live.do([Start()], RandomDice(1))
     commands.print_log(window, live)
     assert "16/16" in exported(out)[0]
@@ -118,30 +118,30 @@ def test_a_log_is_exported_for_the_gm_or_as_markdown_for_the_players(window, des
     assert ("Salteador" in text, "16/16" in text) == (True, False)
 
 
-def test_a_name_stays_text_and_its_portrait_is_printed(window, desk, out):
-    portrait = desk.workspace.keep_picture(png())
-    desk.put(
-        "characters", record := {**iria(desk), "name": AWKWARD, "portrait": portrait}, msg("Edit")
+def test_a_name_stays_text_and_its_portrait_is_printed(window, store, out):
+    portrait = store.workspace.keep_picture(png())
+    store.put(
+        "characters", record := {**iria(store), "name": AWKWARD, "portrait": portrait}, msg("Edit")
     )
-    commands.print_characters(window, desk, [record["id"]])
+    commands.print_characters(window, store, [record["id"]])
     document, suggested = exported(out)
     assert (AWKWARD in document, len(document.pictures())) == (True, 1)
     assert "/" not in suggested
 
 
-def test_a_warning_stays_on_screen_after_the_export(window, desk, out):
-    broken = {**iria(desk), "portrait": desk.workspace.keep_picture(b"broken")}
-    desk.put("characters", broken, msg("Edit"))
-    dialog = commands.print_characters(window, desk, [broken["id"]])
+def test_a_warning_stays_on_screen_after_the_export(window, store, out):
+    broken = {**iria(store), "portrait": store.workspace.keep_picture(b"broken")}
+    store.put("characters", broken, msg("Edit"))
+    dialog = commands.print_characters(window, store, [broken["id"]])
     exported(out)
     assert any("portrait of Iria" in text for text in gm.texts(dialog))
 
 
-def test_a_full_disk_is_told_and_the_dialog_stays(window, desk, out, monkeypatch):
+def test_a_full_disk_is_told_and_the_dialog_stays(window, store, out, monkeypatch):
     def fail(_):
         raise OSError(errno.ENOSPC, "")
 
-    dialog = commands.print_reference(window, desk)
+    dialog = commands.print_reference(window, store)
     previewed(dialog)
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", fail)
@@ -152,7 +152,7 @@ def test_a_full_disk_is_told_and_the_dialog_stays(window, desk, out, monkeypatch
     assert "Order of play" in exported(out)[0]
 
 
-def test_a_long_job_shows_progress_and_cancel_stops_it(window, desk, out):
+def test_a_long_job_shows_progress_and_cancel_stops_it(window, store, out):
     stopped = threading.Event()
 
     def endless(press):
@@ -162,7 +162,7 @@ def test_a_long_job_shows_progress_and_cancel_stops_it(window, desk, out):
         finally:
             stopped.set()
 
-    dialog = PrintDialog(window, desk.workspace, [Offer("Long", "", endless)])
+    dialog = PrintDialog(window, store.workspace, [DocumentChoice("Long", "", endless)])
     try:
         gm.wait_until(lambda: gm.find(dialog, "Making the document", QProgressBar).value() == 3)
         gm.press("Return")
@@ -174,19 +174,19 @@ def test_a_long_job_shows_progress_and_cancel_stops_it(window, desk, out):
     assert not out.exists()
 
 
-def test_a_document_that_cannot_be_made_says_why(window, desk):
+def test_a_document_that_cannot_be_made_says_why(window, store):
     def refuse(press):
         raise BadInput("no room on the board")
 
-    dialog = PrintDialog(window, desk.workspace, [Offer("Pack", "", refuse)])
+    dialog = PrintDialog(window, store.workspace, [DocumentChoice("Pack", "", refuse)])
     assert previewed(dialog) == ""
     assert "no room on the board" in gm.texts(dialog)
     assert not gm.find(dialog, "Export PDF…").isEnabled()
 
 
-def test_print_sends_every_page_to_the_printer(window, desk, out):
-    ids = [character["id"] for character in desk.everything("characters")]
-    dialog = commands.print_characters(window, desk, ids)
+def test_print_sends_every_page_to_the_printer(window, store, out):
+    ids = [character["id"] for character in store.everything("characters")]
+    dialog = commands.print_characters(window, store, ids)
     previewed(dialog)
     gm.click(dialog, "Print…")
     asking = gm.top_dialog(QPrintDialog)
@@ -201,8 +201,8 @@ def test_print_sends_every_page_to_the_printer(window, desk, out):
     assert 0.005 < document.darkness() < 0.1
 
 
-def test_a_range_of_pages_prints_only_those(desk, out):
-    campaign = desk.load()
+def test_a_range_of_pages_prints_only_those(store, out):
+    campaign = store.load()
     content = printing.sheets(campaign, campaign.characters).content
     printer = new_printer("Sheets", "a4")
     printer.setOutputFormat(QPrinter.OutputFormat.PdfFormat)

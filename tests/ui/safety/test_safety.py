@@ -3,14 +3,14 @@
 import pytest
 from PySide6.QtWidgets import QTreeWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.storage import backups
-from broquel.storage.problems import StorageError
+from broquel.storage.errors import StorageError
 from broquel.ui.main.window import MainWindow
-from broquel.ui.main.window_commands import take_in
-from broquel.ui.safety.opening import offer_way_forward
-from tests.app.keeping import EDIT, character, duel_desk, full_disk, large_and_damaged
+from broquel.ui.main.window_commands import import_dropped
+from broquel.ui.safety.opening import offer_recovery
+from tests.app.libraries import EDIT, character, duel_store, full_disk, large_and_damaged
 from tests.ui.driving import (
     answer_file_dialog,
     choose_menu,
@@ -24,12 +24,12 @@ from tests.ui.driving import (
 
 
 @pytest.fixture
-def desk(tmp_path):
-    return duel_desk(tmp_path / "Sessão 1.broquel")
+def store(tmp_path):
+    return duel_store(tmp_path / "Sessão 1.broquel")
 
 
-def window_on(desk):
-    window = MainWindow(desk.workspace)
+def window_on(store):
+    window = MainWindow(store.workspace)
     show(window)
     return window
 
@@ -38,10 +38,10 @@ def said(root):
     return " ".join(texts(root))
 
 
-def test_a_failed_write_stays_on_screen_until_it_is_saved_elsewhere(desk, tmp_path):
-    window = window_on(desk)
-    with full_disk(desk.workspace):
-        desk.put("characters", {"name": "Newcomer", "notes": "word " * 5000}, EDIT)
+def test_a_failed_write_stays_on_screen_until_it_is_saved_elsewhere(store, tmp_path):
+    window = window_on(store)
+    with full_disk(store.workspace):
+        store.put("characters", {"name": "Newcomer", "notes": "word " * 5000}, EDIT)
         settle()
         click(window, "Retry")
         assert "the disk is full" in said(window)
@@ -49,66 +49,66 @@ def test_a_failed_write_stays_on_screen_until_it_is_saved_elsewhere(desk, tmp_pa
         answer_file_dialog(tmp_path / "safe.broquel")
     assert "not saved yet" not in said(window)
     assert character(
-        Desk(Workspace(tmp_path / "safe.broquel", read_only=True), desk.id), "Newcomer"
+        CampaignStore(Workspace(tmp_path / "safe.broquel", read_only=True), store.id), "Newcomer"
     )
 
 
-def test_the_bin_brings_a_character_back(desk):
-    window = window_on(desk)
-    desk.delete("characters", [character(desk, "Iria")["id"]], EDIT)
+def test_the_bin_brings_a_character_back(store):
+    window = window_on(store)
+    store.delete("characters", [character(store, "Iria")["id"]], EDIT)
     choose_menu(window, "File", "Bin…")
     click(top_dialog(), "Bring back")
-    assert character(desk, "Iria")
+    assert character(store, "Iria")
 
 
-def test_the_backups_dialog_shows_contents_and_restores(desk):
-    path = desk.workspace.library.path
+def test_the_backups_dialog_shows_contents_and_restores(store):
+    path = store.workspace.library.path
     backups.back_up(path, "import")
-    desk.put("characters", {"name": "Newcomer"}, EDIT)
-    window = window_on(desk)
+    store.put("characters", {"name": "Newcomer"}, EDIT)
+    window = window_on(store)
     choose_menu(window, "File", "Backups…")
     contents = find(top_dialog(), "Backups", QTreeWidget).topLevelItem(0).text(2)
     assert contents == "Ponte Velha: 3 characters, 1 encounter, 0 fights"
     click(top_dialog(), "Restore")
     settle()
-    assert character(window.desk, "Newcomer") is None
+    assert character(window.store, "Newcomer") is None
 
 
 def way_forward(path):
     chosen = []
     with pytest.raises(StorageError) as caught:
         Workspace(path)
-    return offer_way_forward(None, caught.value, chosen.append), chosen
+    return offer_recovery(None, caught.value, chosen.append), chosen
 
 
-def test_a_library_cut_in_half_is_named_left_alone_and_its_newest_good_backup_offered(desk):
-    path = desk.workspace.library.path
+def test_a_library_cut_in_half_is_named_left_alone_and_its_newest_good_backup_offered(store):
+    path = store.workspace.library.path
     backups.back_up(path, "start")
-    desk.put("characters", {"name": "Newcomer"}, EDIT)
+    store.put("characters", {"name": "Newcomer"}, EDIT)
     backups.back_up(path, "daily")
     backups.back_up(path, "daily").path.write_bytes(b"spoilt since")
-    desk.workspace.close()
+    store.workspace.close()
     half = path.read_bytes()[: path.stat().st_size // 2]
     path.write_bytes(half)
     dialog, chosen = way_forward(path)
     assert "Sessão 1.broquel: this library is damaged" in said(dialog)
     click(dialog, "Restore the backup")
     assert path.read_bytes() == half
-    assert character(Desk(Workspace(chosen[0]), desk.id), "Newcomer")
+    assert character(CampaignStore(Workspace(chosen[0]), store.id), "Newcomer")
 
 
-def test_a_second_window_can_work_on_a_copy(desk):
-    dialog, chosen = way_forward(desk.workspace.library.path)
+def test_a_second_window_can_work_on_a_copy(store):
+    dialog, chosen = way_forward(store.workspace.library.path)
     assert "in use by another window" in said(dialog)
     click(dialog, "Work on a copy")
-    assert Desk(Workspace(chosen[0]), desk.id).load() == desk.load()
+    assert CampaignStore(Workspace(chosen[0]), store.id).load() == store.load()
 
 
-def test_opening_a_large_damaged_library_keeps_the_present_one_and_offers_a_backup(desk, tmp_path):
+def test_opening_a_large_damaged_library_keeps_the_present_one_and_offers_a_backup(store, tmp_path):
     content = large_and_damaged(tmp_path / "large.broquel", "records")
-    window = window_on(desk)
-    take_in(window, [tmp_path / "large.broquel"], "")
+    window = window_on(store)
+    import_dropped(window, [tmp_path / "large.broquel"], "")
     settle()
     assert "Its newest good backup" in said(top_dialog())
-    assert character(window.desk, "Iria")
+    assert character(window.store, "Iria")
     assert (tmp_path / "large.broquel").read_bytes() == content

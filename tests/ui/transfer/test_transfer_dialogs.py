@@ -5,7 +5,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QPushButton, QTableView, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.exchange.reading import read_file
@@ -28,16 +28,16 @@ class Window(QWidget):
         self.workspace = Workspace(path, create=True)
         plan = plan_import(self.workspace, with_fight(CASES / "2d6-duel.json"))
         carry_out(self.workspace, plan)
-        self.desk, self.done = Desk(self.workspace, plan.head.id), []
+        self.store, self.done = CampaignStore(self.workspace, plan.head.id), []
         self.resize(900, 600)
 
     def bring(self, *paths):
-        commands.import_files(self, self.workspace, self.desk, paths, self.done.append)
+        commands.import_files(self, self.workspace, self.store, paths, self.done.append)
         ui.wait_for_jobs()
 
     @property
     def people(self):
-        return {c["name"]: c for c in self.desk.everything("characters")}
+        return {c["name"]: c for c in self.store.everything("characters")}
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_the_import_page_leads_to_a_file_and_the_import_is_undone_whole(window, 
     ui.answer_file_dialog(saved(tmp_path, NPCS))
     ui.wait_for_jobs()
     ui.press("Return")
-    assert (list(window.people), window.done) == ([*OWN, "Ana", "Bea", "Cruz"], [window.desk.id])
+    assert (list(window.people), window.done) == ([*OWN, "Ana", "Bea", "Cruz"], [window.store.id])
     assert window.people["Ana"]["notes"] == "AGI: abc"
     ui.click(window, "Undo")
     assert list(window.people) == OWN
@@ -139,7 +139,7 @@ def test_a_sheet_can_go_to_another_game_and_a_new_campaign(window, tmp_path):
         == "A new campaign, “Orcs & <b>”"
     )
     press_import()
-    assert Desk(window.workspace, window.done[0]).head.system == "d20"
+    assert CampaignStore(window.workspace, window.done[0]).head.system == "d20"
     assert list(window.people) == OWN
 
 
@@ -150,7 +150,7 @@ def test_a_sheet_with_unknown_headers_can_be_explained(window, tmp_path):
     ui.choose(ui.find(None, "Its rows are", QComboBox), "Weapons and attack spells")
     read_as("Cousa", "Damage")
     press_import()
-    assert [(g["name"], g["damage"]) for g in window.desk.everything("gear")] == [("Fouce", "1d8")]
+    assert [(g["name"], g["damage"]) for g in window.store.everything("gear")] == [("Fouce", "1d8")]
 
 
 def test_rows_are_pasted_and_files_dropped_on_the_import_page(window, tmp_path):
@@ -188,7 +188,7 @@ def test_another_library_is_imported_with_its_fights(window, tmp_path):
     window.bring(tmp_path / "other.broquel")
     press_import()
     fights = {
-        h.system: len(Desk(window.workspace, h.id).load().fights)
+        h.system: len(CampaignStore(window.workspace, h.id).load().fights)
         for h in window.workspace.campaigns()
     }
     assert fights == {"2d6": 1, "d20": 0, "eido": 1}
@@ -207,7 +207,7 @@ def save_to(path):
 
 
 def test_a_campaign_is_exported_whole(window, tmp_path):
-    commands.export_campaign(window, window.desk)
+    commands.export_campaign(window, window.store)
     ui.click(None, "Export…")
     assert save_to(tmp_path / "out.json") == "Ponte Velha.json"
     again = read_file(tmp_path / "out.json").campaign
@@ -215,8 +215,8 @@ def test_a_campaign_is_exported_whole(window, tmp_path):
 
 
 def test_an_encounter_as_a_spreadsheet_says_what_it_leaves_out(window, tmp_path):
-    (encounter,) = window.desk.everything("encounters")
-    commands.export_records(window, window.desk, "encounters", [encounter["id"]])
+    (encounter,) = window.store.everything("encounters")
+    commands.export_records(window, window.store, "encounters", [encounter["id"]])
     ui.click(ui.find(None, "Excel workbook"), at=QPoint(8, 8))
     assert says("no place for these: 1 encounter, 1 picture.")
     ui.press("Return")

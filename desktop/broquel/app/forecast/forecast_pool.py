@@ -11,10 +11,10 @@ from functools import lru_cache, partial
 from multiprocessing import get_context, parent_process
 from threading import Thread
 
-from broquel.core.progress import Progress, unwatched
-from broquel.forecast.question import Question
-from broquel.forecast.rehearsal import Rehearsal
-from broquel.forecast.study import BATCH, Study, in_batches
+from broquel.core.progress import Progress, no_progress
+from broquel.forecast.forecast_job import BATCH, ForecastJob, in_batches
+from broquel.forecast.forecast_request import ForecastRequest
+from broquel.forecast.simulation import Simulator
 from broquel.forecast.tally import Tally
 from broquel.systems import game_named
 
@@ -24,13 +24,13 @@ _ALONE_SECONDS = 1.5
 _SHARES = 200
 
 
-def shared_out(
-    study: Study, fights: int, processes: int, progress: Progress = unwatched
+def simulate_in_processes(
+    job: ForecastJob, fights: int, processes: int, progress: Progress = no_progress
 ) -> Iterator[Tally]:
     """`progress` hears every step played in this process, since one large fight can take long."""
     until, done = time.monotonic() + _ALONE_SECONDS, 0
     while done < fights and (processes == 1 or done * 2 > fights or time.monotonic() < until):
-        yield study.rehearsal.play(
+        yield job.simulator.play(
             range(done, min(fights, done + BATCH)), partial(progress, done, fights)
         )
         done += BATCH
@@ -38,13 +38,15 @@ def shared_out(
     finished = 0
     # Where processes cannot be had, the work is only slower.
     with suppress(BrokenExecutor, OSError, NotImplementedError):
-        for tally in _in_processes(study.question, batches, processes) if batches else ():
+        for tally in _in_processes(job.question, batches, processes) if batches else ():
             finished += 1
             yield tally
-    yield from map(study.rehearsal.play, batches[finished:])
+    yield from map(job.simulator.play, batches[finished:])
 
 
-def _in_processes(question: Question, batches: list[range], processes: int) -> Iterator[Tally]:
+def _in_processes(
+    question: ForecastRequest, batches: list[range], processes: int
+) -> Iterator[Tally]:
     pool = ProcessPoolExecutor(min(processes, MAX_PROCESSES), get_context("spawn"), _follow_parent)
     try:
         yield from pool.map(partial(_play, pickle.dumps(question)), batches)
@@ -63,11 +65,11 @@ def _follow_parent() -> None:
 
 
 def _play(question: bytes, numbers: range) -> Tally:
-    return _rehearsal(question).play(numbers)
+    return _simulator(question).play(numbers)
 
 
 @lru_cache(maxsize=1)
-def _rehearsal(pickled: bytes) -> Rehearsal:
+def _simulator(pickled: bytes) -> Simulator:
     """One for all of a process's batches, since it remembers the odds that it has worked out."""
-    question: Question = pickle.loads(pickled)
-    return Study(game_named(question.fight.system), question).rehearsal
+    question: ForecastRequest = pickle.loads(pickled)
+    return ForecastJob(game_named(question.fight.system), question).simulator

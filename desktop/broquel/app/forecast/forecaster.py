@@ -14,13 +14,13 @@ from msgspec import Struct
 
 from broquel.core.errors import BroquelError
 from broquel.core.messages import Words, msg
-from broquel.forecast.balance import Proposal, Wish, proposals
-from broquel.forecast.question import Question
+from broquel.forecast.balance import BalanceRequest, Proposal, proposals
+from broquel.forecast.forecast_job import ForecastJob
+from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.report import Forecast
-from broquel.forecast.study import Study
 from broquel.systems import game_named
 
-Task = Question | Wish
+Task = ForecastRequest | BalanceRequest
 _Order = tuple[int, Task | None]
 """A task, or None to stop the last, under a serial number."""
 
@@ -44,12 +44,12 @@ class Forecaster:
 
     def __init__(self) -> None:
         self._serial = 0
-        self._line: _Line | None = None
+        self._line: _Worker | None = None
 
     def ask(self, task: Task) -> None:
         if self._line is None or self._line.is_dead:
             self.close()
-            self._line = _Line()
+            self._line = _Worker()
         self._serial += 1
         self._line.orders.put((self._serial, task))
 
@@ -74,7 +74,7 @@ class Forecaster:
             self._line = None
 
 
-class _Line:
+class _Worker:
     """The process, and the threads that talk to it so that its owner never has to wait."""
 
     def __init__(self) -> None:
@@ -150,11 +150,13 @@ def _listen(orders: Connection, waiting: SimpleQueue[_Order]) -> None:
 
 def _work(task: Task, heed: Callable[[], None]) -> Iterator[Answer]:
     try:
-        if isinstance(task, Wish):
+        if isinstance(task, BalanceRequest):
             for proposal in proposals(game_named(task.question.fight.system), task, heed):
                 yield Answer(proposal, proposal.is_last)
         else:
-            for forecast, is_last in Study(game_named(task.fight.system), task).refinements(heed):
+            for forecast, is_last in ForecastJob(game_named(task.fight.system), task).refinements(
+                heed
+            ):
                 yield Answer(forecast, is_last)
     except BroquelError as error:
         yield Answer(reason=error.cause)

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from broquel.app.forecast.forecast_pool import shared_out
+from broquel.app.forecast.forecast_pool import simulate_in_processes
 from broquel.core.campaign import Campaign
 from broquel.core.fields import Record
 from broquel.core.game import Game
-from broquel.core.progress import Progress, unwatched
-from broquel.forecast.question import about_encounter, check_count
+from broquel.core.progress import Progress, no_progress
+from broquel.forecast.forecast_job import MIN_SIMULATED, TABLE_FIGHTS, ForecastJob, summed
+from broquel.forecast.forecast_request import about_encounter, check_count
 from broquel.forecast.report import Forecast, report
-from broquel.forecast.study import FEWEST_REHEARSALS, TABLE_FIGHTS, Study, summed
 
 
 def forecast_encounter(
@@ -18,7 +18,7 @@ def forecast_encounter(
     encounter: Record,
     fights: int | None = None,
     seed: int = 0,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
     quick: bool = False,
     processes: int = 1,
 ) -> Forecast:
@@ -29,11 +29,11 @@ def forecast_encounter(
     """
     characters = campaign.characters_by_id
     question = about_encounter(game, encounter, characters, campaign.rulings, campaign.conditions)
-    study = Study(game, replace(question, seed=seed))
-    if tables := study.exact_tables:
-        return study.by_tables(tables, TABLE_FIGHTS if fights is None else fights, progress)
+    job = ForecastJob(game, replace(question, seed=seed))
+    if tables := job.exact_tables:
+        return job.by_tables(tables, TABLE_FIGHTS if fights is None else fights, progress)
     if fights is None:
-        fights = max(FEWEST_REHEARSALS, study.rehearsals // 4) if quick else study.rehearsals
+        fights = max(MIN_SIMULATED, job.simulated_fights // 4) if quick else job.simulated_fights
     check_count(fights)
-    tally = summed(shared_out(study, fights, processes, progress), fights, progress)
-    return report(game, study.question, tally, None)
+    tally = summed(simulate_in_processes(job, fights, processes, progress), fights, progress)
+    return report(game, job.question, tally, None)

@@ -6,23 +6,23 @@ from broquel.app.library.workspace import Workspace
 from broquel.core import encounter
 from broquel.core.messages import msg
 from broquel.storage import bin, records
-from broquel.storage.bin import Binned
+from broquel.storage.bin import DeletedItem
 from broquel.storage.journal import Change
 
 
-def binned(workspace: Workspace) -> list[Binned]:
+def deleted_items(workspace: Workspace) -> list[DeletedItem]:
     with workspace.library.reading() as db:
-        return bin.binned(db)
+        return bin.deleted_items(db)
 
 
-def bring_back(workspace: Workspace, items: Sequence[Binned]) -> None:
+def undelete(workspace: Workspace, items: Sequence[DeletedItem]) -> None:
     """As one edit. An encounter brings back the deleted characters that it needs."""
     with workspace.library.reading() as db:
         values = {item: bin.value_of(db, item) for item in items}
         for item in [item for item in items if item.subject == "encounters"]:
             needed = set(map(encounter.CHARACTER.of, encounter.COMBATANTS.of(values[item])))
             needed -= records.get(db, item.campaign, "characters", needed).keys()
-            for other in bin.binned(db) if needed else ():
+            for other in bin.deleted_items(db) if needed else ():
                 is_character = other.campaign == item.campaign and other.subject == "characters"
                 if is_character and other.id in needed:
                     values[other] = bin.value_of(db, other)

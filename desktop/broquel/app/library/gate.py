@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
-from broquel.app.library.watch import Watchers
+from broquel.app.library.watchers import Watchers
 from broquel.core.errors import BadInput
 from broquel.core.messages import msg
 from broquel.storage import copying
+from broquel.storage.errors import StorageError
 from broquel.storage.library import Library
-from broquel.storage.problems import StorageError
 
 T = TypeVar("T")
 Write = Callable[[Connection], Any]

@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from broquel.app.library.edit_progress import SAVING, EditProgress
 from broquel.app.library.gate import Gate
-from broquel.app.library.watch import Watchers
-from broquel.app.pace import SAVING, Pace
+from broquel.app.library.watchers import Watchers
 from broquel.core.messages import Message
 from broquel.storage import extras, journal, records
 from broquel.storage.journal import Change
@@ -29,8 +29,8 @@ class Workspace:
         self.gate = Gate(Library(path, create, read_only, patience))
         self.watchers: Watchers[Sequence[Change]] = Watchers()
         """Told what each edit, undo and redo changed, once it is committed."""
-        self.pace = Pace()
-        self._saving = partial(self.pace.reach, SAVING)
+        self.edit_progress = EditProgress()
+        self._saving = partial(self.edit_progress.reach, SAVING)
         try:
             self._read_settings()
         except BaseException:

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from broquel.app.library.desk import Desk
-from broquel.app.pace import CHECKING
+from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.edit_progress import CHECKING
 from broquel.core import fields, sheet
 from broquel.core.campaign import Kind, shape_of
 from broquel.core.errors import at
@@ -30,16 +30,22 @@ _ROOM_FOR_SUFFIX = 30
 
 
 def revise(
-    desk: Desk, kind: Kind, ids: Sequence[str], label: Message, how: Callable[[Record], Record]
+    store: CampaignStore,
+    kind: Kind,
+    ids: Sequence[str],
+    label: Message,
+    how: Callable[[Record], Record],
 ) -> int:
     """All or nothing; an error names the record. Returns how many changed."""
     changes = []
-    for id, record in desk.workspace.pace.through(CHECKING, desk.several(kind, ids).items()):
+    for id, record in store.workspace.edit_progress.through(
+        CHECKING, store.several(kind, ids).items()
+    ):
         with at(sheet.NAME.of(record)):
-            revised = _checked(shape_of(desk.game, kind, record), record, how(record))
+            revised = _checked(shape_of(store.game, kind, record), record, how(record))
         if revised != record:
-            changes.append(Change(desk.id, kind, id, record, revised))
-    desk.workspace.edit(label, changes)
+            changes.append(Change(store.id, kind, id, record, revised))
+    store.workspace.edit(label, changes)
     return len(changes)
 
 
@@ -65,7 +71,7 @@ def retagged(record: Record, added: Sequence[str], removed: Sequence[str]) -> Re
     return record if is_same else changed(record, (sheet.TAGS.key,), kept or None)
 
 
-class Slot(Struct, frozen=True):
+class BulkField(Struct, frozen=True):
     """One value that can be set on many records: a field, or one `entry` of a `Numbers`."""
 
     field: Field[Any]
@@ -87,24 +93,29 @@ class Slot(Struct, frozen=True):
         return field.get(record, self.entry) if isinstance(field, Numbers) else field.of(record)
 
 
-def _slots(shape: Shape) -> Iterator[Slot]:
+def _slots(shape: Shape) -> Iterator[BulkField]:
     for field in shape.fields:
         if isinstance(field, Numbers) and not field.hidden:
-            yield from (Slot(field, option.key) for option in field.options)
+            yield from (BulkField(field, option.key) for option in field.options)
         elif isinstance(field, _SINGLE_VALUES) and not field.hidden and field != sheet.NAME:
-            yield Slot(field)
+            yield BulkField(field)
 
 
-def shared_slots(desk: Desk, kind: Kind, ids: Sequence[str]) -> list[Slot]:
+def shared_fields(store: CampaignStore, kind: Kind, ids: Sequence[str]) -> list[BulkField]:
     """Those that every one of the records has."""
     looked_at = ids if kind == "gear" else ids[:1]
-    sorts = {r.get(CATEGORY): r for r in desk.several(kind, looked_at).values()}
-    first, *others = (list(_slots(shape_of(desk.game, kind, r))) for r in sorts.values())
+    sorts = {r.get(CATEGORY): r for r in store.several(kind, looked_at).values()}
+    first, *others = (list(_slots(shape_of(store.game, kind, r))) for r in sorts.values())
     return [slot for slot in first if all(slot in slots for slots in others)]
 
 
-def set_slot(
-    desk: Desk, kind: Kind, ids: Sequence[str], slot: Slot, value: Any, adding: bool = False
+def set_field(
+    store: CampaignStore,
+    kind: Kind,
+    ids: Sequence[str],
+    slot: BulkField,
+    value: Any,
+    adding: bool = False,
 ) -> int:
     """Set it to `value`, or add `value` to it. Adding leaves an empty number empty."""
 
@@ -114,19 +125,19 @@ def set_slot(
         new = slot.of(record) + value if adding else value
         return record if new == slot.of(record) else changed(record, slot.path, new)
 
-    return revise(desk, kind, ids, msg("Change {field}", field=slot.label), how)
+    return revise(store, kind, ids, msg("Change {field}", field=slot.label), how)
 
 
-def duplicate(desk: Desk, kind: Kind, ids: Sequence[str]) -> list[str]:
+def duplicate(store: CampaignStore, kind: Kind, ids: Sequence[str]) -> list[str]:
     """Returns the copies' ids. A copy is rested, and its items keep their ids for overrides."""
-    taken = {fold(listed.name) for listed in desk.find(kind)}
+    taken = {fold(listed.name) for listed in store.find(kind)}
     copies = []
-    for record in desk.several(kind, ids).values():
+    for record in store.several(kind, ids).values():
         name = next(name for name in _copy_names(sheet.NAME.of(record)) if fold(name) not in taken)
         taken.add(fold(name))
         rested = changed(record, (sheet.PRESENT.key,), None)
         copies.append({**rested, sheet.ID.key: new_id(), sheet.NAME.key: name})
-    desk.workspace.edit(msg("Duplicate"), desk.changes(kind, copies))
+    store.workspace.edit(msg("Duplicate"), store.changes(kind, copies))
     return [sheet.ID.of(copy) for copy in copies]
 
 

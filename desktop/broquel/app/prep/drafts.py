@@ -87,14 +87,14 @@ class Draft:
             self.show()
 
 
-class Spot(Struct, frozen=True):
+class DraftField(Struct, frozen=True):
     """A place in a draft. It holds no value, so it can never write a stale one back."""
 
     draft: Draft
     path: Path = ()
 
-    def at(self, *steps: str | int) -> "Spot":
-        return Spot(self.draft, (*self.path, *steps))
+    def at(self, *steps: str | int) -> "DraftField":
+        return DraftField(self.draft, (*self.path, *steps))
 
     def get(self) -> Any:
         """None where there is nothing."""
@@ -109,5 +109,5 @@ class Spot(Struct, frozen=True):
     def put(self, value: object, label: Message, typed: bool = False) -> None:
         """A field can outlive its entry in a list, and then it has nothing to change."""
         entries = (n for n, step in enumerate(self.path[:-1], 1) if isinstance(step, int))
-        if all(Spot(self.draft, self.path[:n]).get() is not None for n in entries):
+        if all(DraftField(self.draft, self.path[:n]).get() is not None for n in entries):
             self.draft.change(self.path, value, label, typed)

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.party import standing_party
 from broquel.app.table.fights import set_up
 from broquel.app.table.placing import deployment
@@ -18,13 +18,13 @@ from broquel.core.fields import Field, Record, changed
 from broquel.core.fight import engine, movement
 from broquel.core.fight.actions import Action, Move, SetBoard
 from broquel.core.fight.events import Update, after, applied
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.roster import check_room, known_teams, team_label
-from broquel.core.fight.scene import Scene
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.messages import Message, msg, render
 from broquel.core.names import fold, new_id
 from broquel.core.rolling import RandomDice
-from broquel.forecast.question import Question
+from broquel.forecast.forecast_request import ForecastRequest
 from broquel.storage.journal import Change
 
 _STANCE: tuple[Field[Any], ...] = (e.AT, e.FACING, e.ELEVATION, e.SECRET)
@@ -48,27 +48,29 @@ class Member(Struct, frozen=True):
         return e.CHARACTER.of(self.entry), self.fighter.team
 
 
-def openable(desk: Desk, record: Record) -> Record:
+def openable(store: CampaignStore, record: Record) -> Record:
     """The record, less any place that a change to a character has made impossible."""
-    return Preparation(desk, record).record
+    return EncounterSetup(store, record).record
 
 
-class Preparation:
+class EncounterSetup:
     """An encounter as it stands. An edit stores a new one, and leaves this as it was."""
 
-    def __init__(self, desk: Desk, record: Record, earlier: "Preparation | None" = None) -> None:
+    def __init__(
+        self, store: CampaignStore, record: Record, earlier: "EncounterSetup | None" = None
+    ) -> None:
         """A large board is slow to read, so that of `earlier` serves if it is the same."""
-        self._desk = desk
+        self._store = store
         if earlier and e.BOARD.of(earlier.record) == e.BOARD.of(record):
             board = earlier.fight.board
         else:
-            board = e.board_of(desk.game, record)
+            board = e.board_of(store.game, record)
         listed = e.COMBATANTS.of(record)
-        known = desk.several("characters", map(e.CHARACTER.of, listed))
+        known = store.several("characters", map(e.CHARACTER.of, listed))
         entries = [entry for entry in listed if e.CHARACTER.of(entry) in known]
         # Nobody rolls hit points yet, so that what is shown does not flicker.
         bare = [_with(_with(entry, e.AT, None), e.ROLL_HEALTH, False) for entry in entries]
-        opening = set_up(desk, _with(_with(record, e.BOARD, None), e.COMBATANTS, bare))
+        opening = set_up(store, _with(_with(record, e.BOARD, None), e.COMBATANTS, bare))
         self.fight: Fight = replace(after(Fight(), opening), board=board)
         for position, fighter in enumerate(list(self.fight.combatants.values())):
             if (place := e.AT.of(entries[position])) is not None:
@@ -78,9 +80,9 @@ class Preparation:
                 else:
                     self.fight = applied(self.fight, Update(fighter.id, at=placed.at))
         self.record: Record = _with(record, e.COMBATANTS, entries)
-        scene = Scene(desk.game, self.fight, RandomDice())
+        resolution = Resolution(store.game, self.fight, RandomDice())
         self.members = [
-            Member(entry, fighter, desk.game.health.rolled_sheet(scene, fighter) is not None)
+            Member(entry, fighter, store.game.health.rolled_sheet(resolution, fighter) is not None)
             for entry, fighter in zip(entries, self.fight.combatants.values(), strict=True)
         ]
 
@@ -103,7 +105,7 @@ class Preparation:
 
     def add_party(self) -> None:
         """Add those of the party who are missing."""
-        party = [sheet.ID.of(character) for character in standing_party(self._desk)]
+        party = [sheet.ID.of(character) for character in standing_party(self._store)]
         if not party:
             raise BadInput(msg("No character of this campaign is played by a player yet."))
         here = set(map(e.CHARACTER.of, self._entries))
@@ -116,7 +118,7 @@ class Preparation:
 
     def balance(self, counts: Mapping[str, int]) -> None:
         """Set how many there are of each of these characters among the party's enemies."""
-        party = Question(self.fight).party
+        party = ForecastRequest(self.fight).party
         entries = self._entries
         for character, count in counts.items():
             foes = [m.id for m in self.members if m.band[0] == character and m.band[1] != party]
@@ -150,7 +152,7 @@ class Preparation:
 
     def act(self, actions: Sequence[Action]) -> None:
         """Do on the board what a fight would, and store where that leaves everyone."""
-        fight, game = self.fight, self._desk.game
+        fight, game = self.fight, self._store.game
         for action in actions:
             if isinstance(action, Move) and action.to is not None:
                 # Before a fight nobody walks: a token is picked up and put down.
@@ -164,30 +166,30 @@ class Preparation:
         if fight.board != self.fight.board:
             record = _with(record, e.BOARD, write_board(fight.board) if fight.board else None)
         label = msg("Change the board") if record is not self.record else msg("Move a token")
-        self._store(_standing(record, fight), label)
+        self._save(_standing(record, fight), label)
 
     @property
     def _entries(self) -> list[Record]:
         return [member.entry for member in self.members]
 
     def _deployed(self, fight: Fight, fighters: list[Combatant]) -> Fight:
-        moves = deployment(self._desk.game, fight, fighters)
-        return after(fight, engine.resolve(self._desk.game, fight, moves, RandomDice()))
+        moves = deployment(self._store.game, fight, fighters)
+        return after(fight, engine.resolve(self._store.game, fight, moves, RandomDice()))
 
     def _store_entries(self, entries: list[Record], label: Message) -> None:
         """Newcomers are put on the board, with their teams."""
         check_room(Fight(), len(entries))
-        revised = Preparation(self._desk, _with(self.record, e.COMBATANTS, entries), self)
+        revised = EncounterSetup(self._store, _with(self.record, e.COMBATANTS, entries), self)
         old = {member.id for member in self.members}
         new = [member.fighter for member in revised.members if member.id not in old]
-        self._store(_standing(revised.record, self._deployed(revised.fight, new)), label)
+        self._save(_standing(revised.record, self._deployed(revised.fight, new)), label)
 
-    def _store(self, record: Record, label: Message) -> None:
-        desk, id = self._desk, sheet.ID.of(record)
-        record = Preparation(desk, record, self).record
+    def _save(self, record: Record, label: Message) -> None:
+        store, id = self._store, sheet.ID.of(record)
+        record = EncounterSetup(store, record, self).record
         checked = _with(e.ENCOUNTER.read(_with(record, e.BOARD, None)), e.BOARD, e.BOARD.of(record))
-        if (stored := desk.get("encounters", id)) != checked:
-            desk.workspace.edit(label, [Change(desk.id, "encounters", id, stored, checked)])
+        if (stored := store.get("encounters", id)) != checked:
+            store.workspace.edit(label, [Change(store.id, "encounters", id, stored, checked)])
 
 
 def _with(record: Record, field: Field[Any], value: object) -> Record:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import sheet
 from broquel.core.fields import Field, Numbers, Record, Records, Shape, changed
 from broquel.core.items import carried, items, profiles, with_new_ids
@@ -62,28 +62,28 @@ def _with_ids_of(old: Record, new: Record) -> Record:
     return result
 
 
-def carriers(desk: Desk, entry_id: str) -> list[Carrier]:
+def carriers(store: CampaignStore, entry_id: str) -> list[Carrier]:
     """Those who carry a copy of the entry, by name."""
     found = (
         Carrier(sheet.ID.of(character), sheet.NAME.of(character), copies)
-        for character in _mentioning(desk, entry_id)
+        for character in _mentioning(store, entry_id)
         if (copies := tuple(i for _, i in items(character) if sheet.ORIGIN.of(i) == entry_id))
     )
     return sorted(found, key=lambda carrier: fold(carrier.name))
 
 
-def _mentioning(desk: Desk, id: str) -> list[Record]:
-    with desk.workspace.library.reading() as db:
-        return mentioning(db, desk.id, "characters", id)
+def _mentioning(store: CampaignStore, id: str) -> list[Record]:
+    with store.workspace.library.reading() as db:
+        return mentioning(db, store.id, "characters", id)
 
 
-def update_carriers(desk: Desk, entry: Record, ids: Iterable[str]) -> None:
+def update_carriers(store: CampaignStore, entry: Record, ids: Iterable[str]) -> None:
     """Give these characters the entry as it now is, in one edit."""
-    desk.workspace.gate.settle()
-    characters = desk.several("characters", ids).values()
+    store.workspace.gate.settle()
+    characters = store.several("characters", ids).values()
     batch = [following_names(each, _with_updated(each, entry)) for each in characters]
     label = msg("Update the copies of {name}", name=sheet.NAME.of(entry))
-    desk.workspace.edit(label, desk.changes("characters", batch))
+    store.workspace.edit(label, store.changes("characters", batch))
 
 
 def _with_updated(character: Record, entry: Record) -> Record:

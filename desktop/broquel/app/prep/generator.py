@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from random import Random
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.bulk import retagged
 from broquel.app.prep.party import PARTY_TAG
 from broquel.app.prep.templates import with_template
@@ -13,7 +13,7 @@ from broquel.core.fields import MAX_NAME, Numbers, Record, changed, whole
 from broquel.core.game import Game
 from broquel.core.messages import counted, msg, render
 from broquel.core.names import numbered
-from broquel.core.stock import Spread, Stock
+from broquel.core.npc_defaults import NpcDefaults, Spread
 
 MAX_GENERATED = 200
 MAX_SEED = 999_999
@@ -58,9 +58,9 @@ def generate(
     return made
 
 
-def add_generated(desk: Desk, made: Sequence[Record]) -> None:
+def add_generated(store: CampaignStore, made: Sequence[Record]) -> None:
     label = counted("Generate {n} character", "Generate {n} characters", len(made))
-    desk.workspace.edit(label, desk.changes("characters", made))
+    store.workspace.edit(label, store.changes("characters", made))
 
 
 def _model(base: Record, template: Record | None) -> Record:
@@ -71,7 +71,7 @@ def _model(base: Record, template: Record | None) -> Record:
     return with_template(tagged, template) if template else tagged
 
 
-def _names(stock: Stock, base: str, random: Random) -> Iterator[str]:
+def _names(stock: NpcDefaults, base: str, random: Random) -> Iterator[str]:
     """No given name comes twice until all have come once. Past the last pair, numbers."""
     given, family = stock.given_names.split(), stock.family_names.split()
     random.shuffle(given)

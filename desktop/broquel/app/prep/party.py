@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.bulk import retagged
 from broquel.core import sheet
 from broquel.core.fields import Record
@@ -14,29 +14,29 @@ PARTY_TAG = "party"
 """Stored in files, so it is the same in every language."""
 
 
-def party_query(desk: Desk) -> Query:
+def party_query(store: CampaignStore) -> Query:
     """The characters tagged `party`, or all the players' characters where none is."""
-    tagged = Query(desk.id, "characters", tags=(PARTY_TAG,))
-    with desk.workspace.library.reading() as db:
+    tagged = Query(store.id, "characters", tags=(PARTY_TAG,))
+    with store.workspace.library.reading() as db:
         is_chosen = bool(search.page(db, tagged, 0, 1))
-    return tagged if is_chosen else Query(desk.id, "characters", category=sheet.PLAYER)
+    return tagged if is_chosen else Query(store.id, "characters", category=sheet.PLAYER)
 
 
-def standing_party(desk: Desk) -> list[Record]:
+def standing_party(store: CampaignStore) -> list[Record]:
     """In order of name."""
-    query = party_query(desk)
-    with desk.workspace.library.reading() as db:
+    query = party_query(store)
+    with store.workspace.library.reading() as db:
         ids = [listed.id for listed in search.page(db, query)]
-    found = desk.several("characters", ids)
+    found = store.several("characters", ids)
     return [found[id] for id in ids]
 
 
-def set_membership(desk: Desk, ids: Sequence[str], belongs: bool) -> None:
+def set_membership(store: CampaignStore, ids: Sequence[str], belongs: bool) -> None:
     """The rest of a party that nobody has tagged yet is tagged too, so that it stays in."""
-    chosen = desk.several("characters", ids)
-    rest = [c for c in standing_party(desk) if sheet.ID.of(c) not in chosen]
+    chosen = store.several("characters", ids)
+    rest = [c for c in standing_party(store) if sheet.ID.of(c) not in chosen]
     inside, outside = (rest + list(chosen.values()), []) if belongs else (rest, [*chosen.values()])
     revised = [retagged(character, [PARTY_TAG], []) for character in inside]
     revised += [retagged(character, [], [PARTY_TAG]) for character in outside]
     label = msg("Add to the party") if belongs else msg("Remove from the party")
-    desk.workspace.edit(label, desk.changes("characters", revised))
+    store.workspace.edit(label, store.changes("characters", revised))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import sheet
 from broquel.core.fields import Choice, Field, Numbers, Option, Record, Records, Text
 from broquel.core.fight.conditions import catalogue
@@ -19,19 +19,19 @@ def names_something(field: Field[Any]) -> bool:
     return bool(referred(field)) or field.key in (sheet.WITH.key, sheet.CONDITION.key)
 
 
-def suggestions(desk: Desk, character: Record | None, field: Field[Any]) -> list[Option]:
+def suggestions(store: CampaignStore, character: Record | None, field: Field[Any]) -> list[Option]:
     """`character` is the sheet that the field is on. Off a sheet, the campaign's names serve."""
     if isinstance(field, Choice):
-        return _narrowed(desk, character, field)
+        return _narrowed(store, character, field)
     if isinstance(field, Numbers):
-        return _lacking(desk, character or {}, field)
+        return _lacking(store, character or {}, field)
     if field.key == sheet.CONDITION.key:
-        known = catalogue(desk.game, tuple(desk.everything("conditions")))
+        known = catalogue(store.game, tuple(store.everything("conditions")))
         return [Option(condition.name, condition.label) for condition in known]
     if field.key == sheet.WITH.key:
         uses = alone(character or {}).profiles
         return _options(use.name for use in uses if use.kind in (sheet.WEAPONS, sheet.EFFECTS))
-    return _options(_names(desk, character, referred(field))) if referred(field) else []
+    return _options(_names(store, character, referred(field))) if referred(field) else []
 
 
 def referred(field: Field[Any]) -> str:
@@ -46,35 +46,35 @@ def _options(names: Iterable[str]) -> list[Option]:
     return [Option(unique[key], unique[key]) for key in sorted(unique)]
 
 
-def _names(desk: Desk, character: Record | None, key: str) -> list[str]:
+def _names(store: CampaignStore, character: Record | None, key: str) -> list[str]:
     """The names in one field of a character, or of the campaign's characters."""
     if character is None:
-        listed = desk.find("characters", limit=MAX_CONSULTED)
-        sheets = list(desk.several("characters", (each.id for each in listed)).values())
+        listed = store.find("characters", limit=MAX_CONSULTED)
+        sheets = list(store.several("characters", (each.id for each in listed)).values())
     else:
         sheets = [character]
-    field = desk.game.schema.character.by_key[key]
+    field = store.game.schema.character.by_key[key]
     entries = [entry for each in sheets for entry in field.of(each)]
     return list(map(sheet.NAME.of, entries)) if isinstance(field, Records) else entries
 
 
-def _lacking(desk: Desk, character: Record, field: Numbers) -> list[Option]:
+def _lacking(store: CampaignStore, character: Record, field: Numbers) -> list[Option]:
     """Names that the rules read, that its gear asks for, or that others have."""
-    if field.key not in desk.game.schema.character.by_key:
+    if field.key not in store.game.schema.character.by_key:
         return []
     names = [usual[0] for usual in field.usual if not field.find(character, *usual)]
     for use in alone(character).profiles:
-        if use.kind in desk.game.schema.lists:
-            own = desk.game.schema.own_fields(use.kind)
+        if use.kind in store.game.schema.lists:
+            own = store.game.schema.own_fields(use.kind)
             names += [each.of(use.values) for each in own if referred(each) == field.key]
-    names += _names(desk, None, field.key)
+    names += _names(store, None, field.key)
     taken = {fold(name) for name in (*field.of(character), *(o.key for o in field.options))}
     return _options(name for name in names if fold(name) not in taken)
 
 
-def _narrowed(desk: Desk, character: Record | None, field: Choice) -> list[Option]:
+def _narrowed(store: CampaignStore, character: Record | None, field: Choice) -> list[Option]:
     """For a modifier: each skill by itself, beside "every skill"."""
-    schema = desk.game.schema
+    schema = store.game.schema
     return [
         Option(
             f"{target.key}.{name.key}",
@@ -82,5 +82,5 @@ def _narrowed(desk: Desk, character: Record | None, field: Choice) -> list[Optio
         )
         for target in schema.targets
         if target.refers and Option(target.key, target.label) in field.options
-        for name in _options(_names(desk, character, target.refers))
+        for name in _options(_names(store, character, target.refers))
     ]

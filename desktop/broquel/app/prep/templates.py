@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.bulk import revise
 from broquel.core import sheet
 from broquel.core.fields import Record, changed
@@ -10,11 +10,11 @@ from broquel.core.messages import msg
 from broquel.core.names import fold
 
 
-def available_templates(desk: Desk) -> list[Record]:
+def available_templates(store: CampaignStore) -> list[Record]:
     """The game's and then the GM's, whose template replaces the game's of the same name."""
-    own = desk.everything("templates")
+    own = store.everything("templates")
     replaced = set(map(_folded_name, own))
-    stock = (template.record() for template in desk.game.stock.templates)
+    stock = (template.record() for template in store.game.stock.templates)
     return [*(t for t in stock if _folded_name(t) not in replaced), *sorted(own, key=_folded_name)]
 
 
@@ -25,9 +25,9 @@ def with_template(character: Record, template: Record) -> Record:
     return {**character, sheet.TRAITS: [*traits, trait]}
 
 
-def apply_template(desk: Desk, ids: Sequence[str], template: Record) -> int:
+def apply_template(store: CampaignStore, ids: Sequence[str], template: Record) -> int:
     label = msg("Apply the template {name}", name=sheet.NAME.of(template))
-    return revise(desk, "characters", ids, label, lambda c: with_template(c, template))
+    return revise(store, "characters", ids, label, lambda c: with_template(c, template))
 
 
 def _folded_name(record: Record) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from broquel.app.library.desk import Desk
-from broquel.app.library.watch import Watchers
+from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.watchers import Watchers
 from broquel.core import encounter, sheet
 from broquel.core.campaign import SavedFight
 from broquel.core.fields import Record, changed
@@ -23,53 +23,53 @@ from broquel.storage.journal import Change
 from broquel.storage.rows import now
 
 
-def fight_heads(desk: Desk) -> list[fights.FightHead]:
-    with desk.workspace.library.reading() as db:
-        return fights.heads(db, desk.id)
+def fight_heads(store: CampaignStore) -> list[fights.FightHead]:
+    with store.workspace.library.reading() as db:
+        return fights.heads(db, store.id)
 
 
-def set_up(desk: Desk, record: Record, roller: Roller | None = None) -> Step:
+def set_up(store: CampaignStore, record: Record, roller: Roller | None = None) -> Step:
     """The first step of a fight from an encounter, with the campaign as it stands."""
     ids = map(encounter.CHARACTER.of, encounter.COMBATANTS.of(record))
-    characters, conditions = desk.several("characters", ids), desk.everything("conditions")
+    characters, conditions = store.several("characters", ids), store.everything("conditions")
     dice = roller or RandomDice()
-    return encounter.opening(desk.game, record, characters, dice, desk.head.rulings, conditions)
+    return encounter.opening(store.game, record, characters, dice, store.head.rulings, conditions)
 
 
-def begin_fight(desk: Desk, record: Record, trial: bool = False) -> "LiveFight":
-    saved = SavedFight(new_id(), (set_up(desk, record),), 1, trial, now())
-    gate, news = desk.workspace.gate, [Change(desk.id, "fight", saved.id, None, {})]
+def begin_fight(store: CampaignStore, record: Record, trial: bool = False) -> "LiveFight":
+    saved = SavedFight(new_id(), (set_up(store, record),), 1, trial, now())
+    gate, news = store.workspace.gate, [Change(store.id, "fight", saved.id, None, {})]
     gate.settle()
     gate.submit(
-        lambda db: fights.add(db, desk.id, saved), lambda _: desk.workspace.watchers.tell(news)
+        lambda db: fights.add(db, store.id, saved), lambda _: store.workspace.watchers.tell(news)
     )
     gate.settle()
-    return LiveFight(desk, saved)
+    return LiveFight(store, saved)
 
 
-def resume_fight(desk: Desk, id: str) -> "LiveFight":
-    desk.workspace.gate.settle()
-    with desk.workspace.library.reading() as db:
+def resume_fight(store: CampaignStore, id: str) -> "LiveFight":
+    store.workspace.gate.settle()
+    with store.workspace.library.reading() as db:
         saved = fights.load(db, id)
-    return LiveFight(desk, saved)
+    return LiveFight(store, saved)
 
 
-def delete_fight(desk: Desk, id: str) -> None:
-    desk.workspace.edit(msg("Delete the fight"), [Change(desk.id, "fight", id, {}, None)])
+def delete_fight(store: CampaignStore, id: str) -> None:
+    store.workspace.edit(msg("Delete the fight"), [Change(store.id, "fight", id, {}, None)])
 
 
-def rest_party(desk: Desk) -> None:
+def rest_party(store: CampaignStore) -> None:
     """Heal everyone who carries wounds or spent pools from a fight."""
-    rested = [summary.rested(c) for c in desk.everything("characters") if sheet.PRESENT.of(c)]
-    desk.workspace.edit(msg("Rest the party"), desk.changes("characters", rested))
+    rested = [summary.rested(c) for c in store.everything("characters") if sheet.PRESENT.of(c)]
+    store.workspace.edit(msg("Rest the party"), store.changes("characters", rested))
 
 
 class LiveFight:
     """`history` changes, and `watchers` are told, only once a step is committed."""
 
-    def __init__(self, desk: Desk, saved: SavedFight) -> None:
-        self.desk = desk
-        self.game = desk.game
+    def __init__(self, store: CampaignStore, saved: SavedFight) -> None:
+        self.store = store
+        self.game = store.game
         self.id = saved.id
         self.trial = saved.trial
         self.history = History(saved.steps, saved.cursor)
@@ -81,19 +81,19 @@ class LiveFight:
 
     def do(self, actions: Sequence[Action], roller: Roller, force: bool = False) -> Step:
         """Resolve and store one step. Raises what `engine.resolve` does, with nothing changed."""
-        self.desk.workspace.gate.settle()
+        self.store.workspace.gate.settle()
         step = engine.resolve(self.game, self.fight, actions, roller, force)
         if step.events:
             self._go(self.history.cursor + 1, after(self.fight, step), step)
         return step
 
     def undo(self) -> None:
-        self.desk.workspace.gate.settle()
+        self.store.workspace.gate.settle()
         cursor = self.history.undone_cursor()
         self._go(cursor, self.history.state(cursor))
 
     def redo(self) -> None:
-        self.desk.workspace.gate.settle()
+        self.store.workspace.gate.settle()
         cursor = self.history.redone_cursor()
         self._go(cursor, self.history.state(cursor))
 
@@ -107,7 +107,7 @@ class LiveFight:
             if fight.ended == was_ended:
                 return []
             carried = [] if self.trial else self._carry(db, fight)
-            return [Change(self.desk.id, "fight", self.id, {}, {}), *carried]
+            return [Change(self.store.id, "fight", self.id, {}, {}), *carried]
 
         def then(changes: list[Change]) -> None:
             if step:
@@ -115,15 +115,15 @@ class LiveFight:
             self.history.cursor = cursor
             self.watchers.tell(fight)
             if changes:
-                self.desk.workspace.watchers.tell(changes)
+                self.store.workspace.watchers.tell(changes)
 
-        self.desk.workspace.gate.submit(write, then)
+        self.store.workspace.gate.submit(write, then)
 
     def _carry(self, db: Connection, fight: Fight) -> list[Change]:
         """Write the party's wounds to its sheets; or, when the end is undone, take them back."""
         party = [c for c in fight.combatants.values() if c.is_player or c.team == sheet.PLAYER]
         copies = Counter(sheet.ID.of(c.sheet) for c in party)
-        stored = records.get(db, self.desk.id, "characters", copies)
+        stored = records.get(db, self.store.id, "characters", copies)
         changes = []
         for fighter in party:
             id = sheet.ID.of(fighter.sheet)
@@ -131,7 +131,11 @@ class LiveFight:
                 earlier = changed(
                     before, (sheet.PRESENT.key,), fighter.sheet.get(sheet.PRESENT.key)
                 )
-                revised = summary.carrying(self.game, before, fighter) if fight.ended else earlier
-                records.put(db, self.desk.id, "characters", [revised])
-                changes.append(Change(self.desk.id, "characters", id, before, revised))
+                revised = (
+                    summary.with_carried_health(self.game, before, fighter)
+                    if fight.ended
+                    else earlier
+                )
+                records.put(db, self.store.id, "characters", [revised])
+                changes.append(Change(self.store.id, "characters", id, before, revised))
         return changes

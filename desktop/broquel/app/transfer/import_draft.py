@@ -10,10 +10,10 @@ from broquel.app.transfer.merging import Clash
 from broquel.app.transfer.sources import CHOICES, read_source
 from broquel.core.messages import Words, msg, tr
 from broquel.core.names import fold, new_id, numbered
-from broquel.core.progress import Progress, unwatched
+from broquel.core.progress import Progress, no_progress
+from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.reading import read_text
 from broquel.exchange.report import Reading
-from broquel.exchange.wishes import Wishes
 from broquel.storage.records import CampaignHead
 from broquel.systems import GAMES
 
@@ -40,17 +40,17 @@ class Draft:
     def readings(self) -> list[Reading]:
         return [reading for _, reading in self.files]
 
-    def read(self, progress: Progress = unwatched) -> Read:
+    def read(self, progress: Progress = no_progress) -> Read:
         """It leaves the open library alone, so it can run on another thread."""
         likely = self._current.system if self._current else GAMES[0].key
-        wishes = Wishes(self.system, likely, dict(self.choices), progress)
+        options = ImportOptions(self.system, likely, dict(self.choices), progress)
         files: Read = []
         for done, source in enumerate(self._sources):
             progress(done, len(self._sources) if done else 0)
             if isinstance(source, Path):
-                files += ((source.name, r) for r in read_source(source, wishes, lenient=True))
+                files += ((source.name, r) for r in read_source(source, options, lenient=True))
             else:
-                files.append((tr("Pasted text"), read_text(source, tr("Pasted text"), wishes)))
+                files.append((tr("Pasted text"), read_text(source, tr("Pasted text"), options)))
         progress(0, 0)
         return files
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from broquel.app.library.desk import Desk, head_change
+from broquel.app.library.campaign_store import CampaignStore, head_change
 from broquel.app.library.workspace import Workspace
-from broquel.app.transfer.merging import Clash, Merger, Outcome, Shelf
+from broquel.app.transfer.merging import Clash, MergedRecords, Merger, Outcome
 from broquel.core import sheet
 from broquel.core.campaign import Campaign, SavedFight
 from broquel.core.errors import BadInput
@@ -67,7 +67,7 @@ class Planner:
         self._workspace, self._clash = workspace, clash
         self._stored = {head.id: head for head in workspace.campaigns()} if workspace else {}
         self._heads = dict(self._stored)
-        self._shelves: dict[str, Shelf] = {}
+        self._shelves: dict[str, MergedRecords] = {}
         self._targets: list[str] = []
         self._outcomes: list[Outcome] = []
         self._fights: dict[str, tuple[str, SavedFight]] = {}
@@ -88,8 +88,10 @@ class Planner:
         self._heads[head.id] = head
         if head.id not in self._shelves:
             is_stored = self._workspace and head.id in self._stored
-            desk = Desk(self._workspace, head.id) if self._workspace and is_stored else None
-            self._shelves[head.id] = Shelf(head.id, desk)
+            store = (
+                CampaignStore(self._workspace, head.id) if self._workspace and is_stored else None
+            )
+            self._shelves[head.id] = MergedRecords(head.id, store)
         merger = Merger(self._shelves[head.id], reading, self._clash)
         self._outcomes += merger.merge()
         for fight in campaign.fights:
@@ -146,7 +148,7 @@ class Planner:
             for id, head in self._heads.items()
             if head != self._stored.get(id)
         ]
-        changes += (change for shelf in self._shelves.values() for change in shelf.changes())
+        changes += (change for merged in self._shelves.values() for change in merged.changes())
         changes += (Change(id, "fight", fight.id, None, {}) for id, fight in self._fights.values())
         heads = tuple(self._heads[id] for id in self._targets)
         new_fights = tuple(self._fights.values())

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import encounter, sheet
 from broquel.core.campaign import KINDS, Kind, SavedFight, read_record
 from broquel.core.errors import at
@@ -16,10 +16,10 @@ from broquel.core.fields import MAX_NAME, Record
 from broquel.core.fight.events import Enter, Event, Step, Update
 from broquel.core.names import fold, new_id
 from broquel.core.schema import CATEGORY
-from broquel.exchange.casting import tied
 from broquel.exchange.item_ids import with_ids_of
 from broquel.exchange.report import Reading
-from broquel.exchange.sheets.updating import filled, updated
+from broquel.exchange.script_names import tied
+from broquel.exchange.spreadsheets.updating import filled, updated
 from broquel.storage.journal import Change
 from broquel.systems import game_named
 
@@ -41,18 +41,18 @@ class Outcome(Struct, frozen=True, gc=False):
     fate: Clash | Literal["new", "same"]
 
 
-class Shelf:
+class MergedRecords:
     """A campaign's records, as they will be once the import is made."""
 
-    def __init__(self, campaign: str, desk: Desk | None) -> None:
-        self._campaign, self._desk = campaign, desk
+    def __init__(self, campaign: str, store: CampaignStore | None) -> None:
+        self._campaign, self._store = campaign, store
         self._stored: dict[Kind, dict[str, Record]] = {}
         self._planned: dict[Kind, dict[str, Record]] = {}
 
     def records(self, kind: Kind) -> dict[str, Record]:
         """By id. Changing it changes the plan."""
         if kind not in self._planned:
-            stored = self._desk.everything(kind) if self._desk else []
+            stored = self._store.everything(kind) if self._store else []
             self._stored[kind] = {sheet.ID.of(record): record for record in stored}
             self._planned[kind] = dict(self._stored[kind])
         return self._planned[kind]
@@ -71,8 +71,8 @@ def _identity(record: Record) -> tuple[str, str]:
 class Merger:
     """A record is one that the campaign has if it has the same id, or else the same name."""
 
-    def __init__(self, shelf: Shelf, reading: Reading, clash: Clash) -> None:
-        self._shelf, self._reading, self._clash = shelf, reading, clash
+    def __init__(self, merged: MergedRecords, reading: Reading, clash: Clash) -> None:
+        self._merged, self._reading, self._clash = merged, reading, clash
         self._game = game_named(reading.campaign.system)
         self._filled = filled(reading.tables)
         self._characters = reading.campaign.characters_by_id
@@ -84,7 +84,7 @@ class Merger:
 
     def _merge(self, kind: Kind) -> Iterator[Outcome]:
         incoming = self._reading.campaign.records(kind)
-        shelved = self._shelf.records(kind) if incoming else {}
+        shelved = self._merged.records(kind) if incoming else {}
         arriving = set(map(sheet.ID.of, incoming))
         by_name: dict[tuple[str, str], deque[Record]] = {}
         for id, record in shelved.items():

@@ -3,25 +3,25 @@
 from contextlib import closing
 from pathlib import Path
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.core.errors import BadInput
+from broquel.core.file_writing import is_database
 from broquel.core.messages import msg
-from broquel.core.saving import is_database
+from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.reading import read_file
 from broquel.exchange.report import Reading
-from broquel.exchange.wishes import Wishes
 
 CHOICES = "import choices"
 """The library's setting that remembers how the GM has had columns read."""
 
 
-def read_source(path: Path, wishes: Wishes, lenient: bool) -> list[Reading]:
+def read_source(path: Path, options: ImportOptions, lenient: bool) -> list[Reading]:
     """One reading for a file, and one for each campaign of a library."""
     if not is_database(path):
-        return [read_file(path, wishes=wishes, lenient=lenient)]
+        return [read_file(path, options=options, lenient=lenient)]
     with closing(Workspace(path, read_only=True)) as other:
-        campaigns = [Desk(other, head.id).load() for head in other.campaigns()]
+        campaigns = [CampaignStore(other, head.id).load() for head in other.campaigns()]
     if not campaigns:
         raise BadInput(msg("the library has no campaigns"), str(path))
     return [Reading(campaign, format=msg("Library"), is_whole=True) for campaign in campaigns]

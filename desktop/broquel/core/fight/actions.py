@@ -58,7 +58,7 @@ class Attack(Action, frozen=True):
     distance: int | None = None
     answer: str = ""
     """The defender's, in a game that gives it a choice."""
-    edge: Literal[-1, 0, 1] = 0
+    advantage: Literal[-1, 0, 1] = 0
     """Disadvantage or advantage, by the GM's word."""
 
 

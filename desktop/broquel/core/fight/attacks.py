@@ -8,10 +8,10 @@ from broquel.core.errors import Refused
 from broquel.core.fight import conditions, gear, movement, pools
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.events import Event, FollowUp
-from broquel.core.fight.scene import Scene, present
-from broquel.core.fight.shelter import Shelter, shelter
+from broquel.core.fight.pair_cover import CoverResult, cover_result
+from broquel.core.fight.resolution import Resolution, present
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Blow, Engagement, Game
+from broquel.core.game import AttackContext, AttackRule, Game
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
 
@@ -23,21 +23,25 @@ def profile_of(fighter: Combatant, id: str, *kinds: str) -> Profile:
     return profile
 
 
-def blow_of(game: Game, fight: Fight, action: Attack) -> Blow:
+def rule_for(game: Game, fight: Fight, action: Attack) -> AttackRule:
     attacker, target = present(fight, action.who), present(fight, action.target)
     weapon = profile_of(attacker, action.using, sheet.WEAPONS)
     has_cover = game.space == "grid"
-    cover = shelter(fight, attacker, target, weapon, action.cover) if has_cover else Shelter()
+    cover = (
+        cover_result(fight, attacker, target, weapon, action.cover) if has_cover else CoverResult()
+    )
     distance, cut_off = movement.separation(fight, attacker, target)
     if action.distance is not None:
         distance, cut_off = action.distance, False
-    return game.blow(Engagement(fight, attacker, target, weapon, action, cover, distance, cut_off))
+    return game.attack_rule(
+        AttackContext(fight, attacker, target, weapon, action, cover, distance, cut_off)
+    )
 
 
-def unreadiness(fighter: Combatant, profile: Profile) -> Iterator[Message]:
+def why_cannot_act(fighter: Combatant, profile: Profile) -> Iterator[Message]:
     """Why it cannot use a weapon or an effect on anyone."""
     yield from conditions.incapacities(fighter)
-    yield from gear.absences(fighter, profile.item)
+    yield from gear.missing_items(fighter, profile.item)
     yield from pools.shortfalls(fighter, profile)
 
 
@@ -55,55 +59,61 @@ def in_total_cover(target: Combatant) -> Message:
     return msg("{target} has total cover, and cannot be targeted.", target=target.who)
 
 
-def objections(game: Game, blow: Blow) -> Iterator[Message]:
-    e = blow.engagement
-    yield from unreadiness(e.attacker, e.weapon)
+def objections(game: Game, attack_rule: AttackRule) -> Iterator[Message]:
+    e = attack_rule.context
+    yield from why_cannot_act(e.attacker, e.weapon)
     if e.attacker.id == e.target.id:
         yield msg("{who} cannot attack itself.", who=e.attacker.who)
-    yield from blow.objections()
-    if e.shelter.degree == Cover.TOTAL:
+    yield from attack_rule.objections()
+    if e.cover_result.degree == Cover.TOTAL:
         yield in_total_cover(e.target)
     chosen = next((a for a in game.all_answers[1:] if a.key == e.action.answer), None)
     if chosen and chosen not in game.answers(e.target, e.weapon):
         yield msg("“{answer}” is not open to {target}.", answer=chosen.label, target=e.target.who)
 
 
-def attack(scene: Scene, action: Attack) -> None:
-    if _cut_short(scene, action):
+def attack(resolution: Resolution, action: Attack) -> None:
+    if _cut_short(resolution, action):
         return
-    blow = blow_of(scene.game, scene.fight, action)
-    e = blow.engagement
-    scene.forbid(*objections(scene.game, blow))
-    scene.note_turn(e.attacker)
+    attack_rule = rule_for(resolution.game, resolution.fight, action)
+    e = attack_rule.context
+    resolution.forbid(*objections(resolution.game, attack_rule))
+    resolution.note_turn(e.attacker)
     text = msg(
         "{who} attacks {target} with {weapon}.",
         who=e.attacker.who,
         target=e.target.who,
         weapon=e.weapon.name,
     )
-    scene.emit(Event(text, tone="action"))
-    pools.pay(scene, action.who, e.weapon)
-    landing = blow.land(scene)
+    resolution.emit(Event(text, tone="action"))
+    pools.pay(resolution, action.who, e.weapon)
+    hit_result = attack_rule.land(resolution)
     has_more = sheet.NOTES.of(e.weapon.values) or e.weapon.values.get(sheet.ON_HIT)
-    scene.emit(
+    resolution.emit(
         Event(
-            landing.text,
-            working=landing.working,
-            tone="hit" if landing.degree else "miss",
+            hit_result.text,
+            working=hit_result.working,
+            tone="hit" if hit_result.degree else "miss",
             follow_up=FollowUp(action.who, action.target, action.using)
-            if landing.degree and has_more
+            if hit_result.degree and has_more
             else None,
         )
     )
-    harms = [stage(scene) for stage in blow.harms(landing.degree)] if landing.degree else []
-    blow.settle(scene, landing.degree, harms)
+    harms = (
+        [stage(resolution) for stage in attack_rule.harms(hit_result.degree)]
+        if hit_result.degree
+        else []
+    )
+    attack_rule.settle(resolution, hit_result.degree, harms)
 
 
-def _cut_short(scene: Scene, action: Attack) -> bool:
+def _cut_short(resolution: Resolution, action: Attack) -> bool:
     """In a step of several attacks, none is wasted on or by someone whom it has already downed."""
     for id in (action.who, action.target):
-        before, now = scene.before.combatants.get(id), scene.fight.combatants[id]
+        before, now = resolution.before.combatants.get(id), resolution.fight.combatants[id]
         if before and before.standing and not now.standing:
-            scene.emit(Event(msg("An attack is not made: {who} is down or gone.", who=now.who)))
+            resolution.emit(
+                Event(msg("An attack is not made: {who} is down or gone.", who=now.who))
+            )
             return True
     return False

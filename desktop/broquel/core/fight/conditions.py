@@ -12,17 +12,17 @@ from broquel.core.explained import Source, total
 from broquel.core.fields import Record
 from broquel.core.fight.actions import AddCondition, RemoveCondition
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import MAX_CONDITIONS, Combatant, Condition, Fight, Timer
 from broquel.core.game import Game, Harm
 from broquel.core.messages import Message, Words, counted, msg
 from broquel.core.names import fold
-from broquel.core.rolling import Throw
+from broquel.core.rolling import PreparedRoll
 
 Moment = Literal["start", "end"]
 
 
-class Known(Struct, frozen=True):
+class KnownCondition(Struct, frozen=True):
     """A condition that can be given by name."""
 
     name: str
@@ -32,21 +32,23 @@ class Known(Struct, frozen=True):
     source: Source
 
 
-def catalogue(game: Game, own: tuple[Record, ...]) -> list[Known]:
+def catalogue(game: Game, own: tuple[Record, ...]) -> list[KnownCondition]:
     """The campaign's own conditions, then the game's that they do not replace."""
     known = {fold(sheet.NAME.of(record)): _own(record) for record in own}
     for c in game.conditions:
         rules = {"id": c.name, "name": c.name, "modifiers": [dict(m) for m in c.modifiers]}
-        known.setdefault(fold(c.name), Known(c.name, c.label, c.description, rules, c.source))
+        known.setdefault(
+            fold(c.name), KnownCondition(c.name, c.label, c.description, rules, c.source)
+        )
     return list(known.values())
 
 
-def _own(record: Record) -> Known:
+def _own(record: Record) -> KnownCondition:
     name = sheet.NAME.of(record)
-    return Known(name, name, sheet.NOTES.of(record), record, Source.GM)
+    return KnownCondition(name, name, sheet.NOTES.of(record), record, Source.GM)
 
 
-def look_up(game: Game, fight: Fight, name: str) -> Known:
+def look_up(game: Game, fight: Fight, name: str) -> KnownCondition:
     """By its name in files or on screen. An unknown name is a condition with no rules."""
     listed = catalogue(game, fight.conditions)
     standard = (c.name for c in game.conditions if fold(name) in map(fold, c.aliases))
@@ -54,23 +56,23 @@ def look_up(game: Game, fight: Fight, name: str) -> Known:
         for known in listed:
             if spelling in (fold(known.name), fold(str(known.label))):
                 return known
-    return Known(name, name, "", {}, Source.GM)
+    return KnownCondition(name, name, "", {}, Source.GM)
 
 
-def add(scene: Scene, action: AddCondition) -> None:
+def add(resolution: Resolution, action: AddCondition) -> None:
     rules = action.rules
-    known = _own(rules) if rules else look_up(scene.game, scene.fight, action.name)
+    known = _own(rules) if rules else look_up(resolution.game, resolution.fight, action.name)
     condition = Condition(
         "", known.name, known.label, dict(known.rules), known.source, action.timer
     )
     if action.name != known.name:
         condition = replace(condition, given_as=action.name)
-    give(scene, action.target, condition)
+    give(resolution, action.target, condition)
 
 
-def give(scene: Scene, id: str, condition: Condition) -> None:
+def give(resolution: Resolution, id: str, condition: Condition) -> None:
     """Each one given keeps its own timer, and the modifiers of a name count once."""
-    target = scene[id]
+    target = resolution[id]
     if len(target.conditions) >= MAX_CONDITIONS:
         full = msg("{who} can have at most {n} conditions.", who=target.who, n=MAX_CONDITIONS)
         raise Refused(full, forceable=False)
@@ -79,21 +81,21 @@ def give(scene: Scene, id: str, condition: Condition) -> None:
         "{who} has {condition}, {duration}.",
         who=target.who,
         condition=condition.label,
-        duration=duration(scene.fight, condition.timer),
+        duration=duration(resolution.fight, condition.timer),
     )
     conditions = (*target.conditions, replace(condition, id=str(serial)))
-    scene.emit(Event(text, Update(id, conditions=conditions)))
+    resolution.emit(Event(text, Update(id, conditions=conditions)))
 
 
-def remove(scene: Scene, action: RemoveCondition) -> None:
-    end(scene, action.target, lambda condition: condition.id == action.condition)
+def remove(resolution: Resolution, action: RemoveCondition) -> None:
+    end(resolution, action.target, lambda condition: condition.id == action.condition)
 
 
-def end(scene: Scene, id: str, ending: Callable[[Condition], bool]) -> None:
-    for condition in filter(ending, scene[id].conditions):
-        left = tuple(c for c in scene[id].conditions if c.id != condition.id)
-        text = msg("{condition} ends for {who}.", condition=condition.label, who=scene[id].who)
-        scene.emit(Event(text, Update(id, conditions=left)))
+def end(resolution: Resolution, id: str, ending: Callable[[Condition], bool]) -> None:
+    for condition in filter(ending, resolution[id].conditions):
+        left = tuple(c for c in resolution[id].conditions if c.id != condition.id)
+        text = msg("{condition} ends for {who}.", condition=condition.label, who=resolution[id].who)
+        resolution.emit(Event(text, Update(id, conditions=left)))
 
 
 def duration(fight: Fight, timer: Timer | None) -> Message:
@@ -125,19 +127,19 @@ def incapacities(fighter: Combatant) -> Iterator[Message]:
         yield msg("{who} cannot act: {why}.", who=fighter.who, why=modifier.label)
 
 
-def harm_each_turn(scene: Scene, id: str) -> None:
-    for condition in scene[id].conditions:
+def harm_each_turn(resolution: Resolution, id: str) -> None:
+    for condition in resolution[id].conditions:
         if sheet.DAMAGE.of(condition.rules):
-            target = scene[id]
+            target = resolution[id]
             dice = sheet.DAMAGE.dice(condition.rules)
-            throw = Throw(f"condition.{id}.{condition.id}", target.who, msg("Damage"), dice)
-            terms = throw.terms(scene)
+            throw = PreparedRoll(f"condition.{id}.{condition.id}", target.who, msg("Damage"), dice)
+            terms = throw.terms(resolution)
             amount = total(condition.label, *terms, source=condition.source, owner=condition.by)
             text = msg("{condition} harms {who}.", condition=condition.label, who=target.who)
-            scene.emit(Event(text))
+            resolution.emit(Event(text))
             kind = condition.rules.get("type", "")
             harm = Harm(amount, kind, by=condition.by, from_hit=condition.lasting)
-            scene.game.health.suffer(scene, target, harm)
+            resolution.game.health.suffer(resolution, target, harm)
 
 
 def ticked(timer: Timer, place: str, moment: Moment) -> Timer | None:
@@ -149,14 +151,14 @@ def ticked(timer: Timer, place: str, moment: Moment) -> Timer | None:
     return None if timer.until == moment and timer.turns <= 0 else timer
 
 
-def tick(scene: Scene, place: str, moment: Moment) -> None:
+def tick(resolution: Resolution, place: str, moment: Moment) -> None:
     def runs_out(condition: Condition) -> bool:
         return condition.timer is not None and ticked(condition.timer, place, moment) is None
 
-    for holder in scene.fight.present:
+    for holder in resolution.fight.present:
         if holder.conditions and any(c.timer and c.timer.of == place for c in holder.conditions):
-            end(scene, holder.id, runs_out)
-            left = scene[holder.id].conditions
+            end(resolution, holder.id, runs_out)
+            left = resolution[holder.id].conditions
             aged = tuple(replace(c, timer=c.timer and ticked(c.timer, place, moment)) for c in left)
             if aged != left:
-                scene.emit(Event(change=Update(holder.id, conditions=aged)))
+                resolution.emit(Event(change=Update(holder.id, conditions=aged)))

@@ -12,13 +12,13 @@ from broquel.core.explained import Source, total
 from broquel.core.fight import attacks, conditions, movement, pools, terrain
 from broquel.core.fight.actions import AddCondition, Cast
 from broquel.core.fight.events import Event, Tone
-from broquel.core.fight.scene import Scene, present
-from broquel.core.fight.shelter import Shelter, blockers, shelter
+from broquel.core.fight.pair_cover import CoverResult, blockers, cover_result
+from broquel.core.fight.resolution import Resolution, present
 from broquel.core.fight.state import Combatant, Fight, Timer
-from broquel.core.game import Casting, Harm
+from broquel.core.game import EffectRule, Harm
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
-from broquel.core.rolling import Throw
+from broquel.core.rolling import PreparedRoll
 
 
 class Aim(Struct, frozen=True):
@@ -27,7 +27,7 @@ class Aim(Struct, frozen=True):
     caster: Combatant
     effect: Profile
     cells: frozenset[Point]
-    caught: tuple[tuple[Combatant, Shelter], ...]
+    caught: tuple[tuple[Combatant, CoverResult], ...]
     """Those in total cover are among them, and are not affected."""
     objections: tuple[Message, ...]
 
@@ -55,18 +55,18 @@ def _aim_at_targets(fight: Fight, caster: Combatant, effect: Profile, action: Ca
         raise Refused(msg("{spell} has no target.", spell=effect.name), forceable=False)
     targets = [present(fight, id) for id in dict.fromkeys(action.targets)]
     if effect.kind == sheet.ON_HIT:  # The hit has already got past range and cover.
-        return Aim(caster, effect, frozenset(), tuple((t, Shelter()) for t in targets), ())
-    objections = list(attacks.unreadiness(caster, effect))
+        return Aim(caster, effect, frozenset(), tuple((t, CoverResult()) for t in targets), ())
+    objections = list(attacks.why_cannot_act(caster, effect))
     limit = furthest(effect)
     caught = []
     for target in targets:
         # An area with no origin is measured from the caster too, so that no wall is ignored.
-        cover = shelter(fight, caster, target, effect, action.cover.get(target.id))
+        cover = cover_result(fight, caster, target, effect, action.cover.get(target.id))
         distance, _ = movement.separation(fight, caster, target)
         if has_area(effect):
             cover = _spread(cover) if sheet.SPREADS.of(effect.values) else cover
         elif target.id == caster.id:
-            cover = Shelter()
+            cover = CoverResult()
         elif cover.degree == Cover.TOTAL:
             objections.append(attacks.in_total_cover(target))
             cover = cover.changed(Cover.NONE, msg("the GM forced it"))
@@ -85,7 +85,7 @@ def furthest(effect: Profile) -> int | None:
     return None if limit is None else limit + (sheet.BURST.of(values) or 0)
 
 
-def _spread(cover: Shelter) -> Shelter:
+def _spread(cover: CoverResult) -> CoverResult:
     if cover.degree != Cover.TOTAL:
         return cover
     return cover.changed(Cover.THREE_QUARTERS, msg("the effect spreads round it"))
@@ -124,10 +124,12 @@ class _Area:
             if target.body and not self.cells.isdisjoint(target.body.cells):
                 by_hand = action.cover.get(target.id)
                 measured = self._measure(target.body)
-                cover = shelter(self.fight, self.caster, target, self.effect, by_hand, measured)
+                cover = cover_result(
+                    self.fight, self.caster, target, self.effect, by_hand, measured
+                )
                 is_reached = not reached.isdisjoint(target.body.cells)
                 caught.append((target, _spread(cover) if is_reached else cover))
-        objections = (*attacks.unreadiness(self.caster, self.effect), *self._objections())
+        objections = (*attacks.why_cannot_act(self.caster, self.effect), *self._objections())
         return Aim(self.caster, self.effect, self.cells, tuple(caught), objections)
 
     def _measure(self, target: Body) -> Cover:
@@ -153,53 +155,59 @@ class _Area:
                 )
             )
         stand_in = Combatant("", "", {}, at=self.origin)
-        if shelter(self.fight, self.caster, stand_in, self.effect).degree == Cover.TOTAL:
+        if cover_result(self.fight, self.caster, stand_in, self.effect).degree == Cover.TOTAL:
             found.append(
                 msg("[{x}, {y}] has total cover from {who}.", x=x, y=y, who=self.caster.who)
             )
         return found
 
 
-def cast(scene: Scene, action: Cast) -> None:
-    aimed = aim(scene.fight, action)
+def cast(resolution: Resolution, action: Cast) -> None:
+    aimed = aim(resolution.fight, action)
     caster, effect = aimed.caster, aimed.effect
-    scene.forbid(*aimed.objections)
-    scene.note_turn(caster)
-    scene.emit(Event(msg("{who} uses {spell}.", who=caster.who, spell=effect.name), tone="action"))
-    pools.pay(scene, caster.id, effect)
+    resolution.forbid(*aimed.objections)
+    resolution.note_turn(caster)
+    resolution.emit(
+        Event(msg("{who} uses {spell}.", who=caster.who, spell=effect.name), tone="action")
+    )
+    pools.pay(resolution, caster.id, effect)
     reached = []
     for target, cover in aimed.caught:
         if cover.degree == Cover.TOTAL:
-            scene.emit(Event(msg("{who} is safe in total cover.", who=target.who), tone="miss"))
+            resolution.emit(
+                Event(msg("{who} is safe in total cover.", who=target.who), tone="miss")
+            )
         else:
             reached.append((target.id, cover))
     if reached:
-        _strike(scene, scene.game.casting(scene.fight, caster, effect), reached)
+        _strike(resolution, resolution.game.effect_rule(resolution.fight, caster, effect), reached)
     if creates := sheet.CREATES.of(effect.values):
         rounds = sheet.LASTS.of(effect.values)
         timer = Timer("start", caster.id, rounds) if rounds else None
-        terrain.reshape(scene, effect.name, aimed.cells, Cover.named(creates), timer)
+        terrain.reshape(resolution, effect.name, aimed.cells, Cover.named(creates), timer)
 
 
-def _strike(scene: Scene, casting: Casting, reached: list[tuple[str, Shelter]]) -> None:
-    values, caster = casting.effect.values, casting.caster
-    rolled = casting.roll_harm(scene)
+def _strike(
+    resolution: Resolution, effect_rule: EffectRule, reached: list[tuple[str, CoverResult]]
+) -> None:
+    values, caster = effect_rule.effect.values, effect_rule.caster
+    rolled = effect_rule.roll_harm(resolution)
     healing = None
     if sheet.HEAL.of(values):
         label = msg("Healing")
-        terms = Throw("heal", caster.who, label, sheet.HEAL.dice(values)).terms(scene)
+        terms = PreparedRoll("heal", caster.who, label, sheet.HEAL.dice(values)).terms(resolution)
         healing = total(label, *terms, source=Source.GM, owner=caster.id)
     for id, cover in reached:
-        brunt = casting.meet(scene, scene[id], cover)
-        if brunt.text:
-            tone: Tone = "hit" if brunt.affected else "miss"
-            scene.emit(Event(brunt.text, working=brunt.working, tone=tone))
-        if harm := casting.harm(scene[id], brunt, rolled):
-            casting.settle(scene, scene[id], harm)
+        save_result = effect_rule.meet(resolution, resolution[id], cover)
+        if save_result.text:
+            tone: Tone = "hit" if save_result.affected else "miss"
+            resolution.emit(Event(save_result.text, working=save_result.working, tone=tone))
+        if harm := effect_rule.harm(resolution[id], save_result, rolled):
+            effect_rule.settle(resolution, resolution[id], harm)
         if healing:
-            scene.game.health.heal(scene, scene[id], Harm(healing, by=caster.id))
-        if brunt.affected and (name := sheet.CONDITION.of(values)):
+            resolution.game.health.heal(resolution, resolution[id], Harm(healing, by=caster.id))
+        if save_result.affected and (name := sheet.CONDITION.of(values)):
             turns = sheet.TURNS.of(values)
             conditions.add(
-                scene, AddCondition(id, name, Timer("end", id, turns) if turns else None)
+                resolution, AddCondition(id, name, Timer("end", id, turns) if turns else None)
             )

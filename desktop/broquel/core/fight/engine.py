@@ -19,7 +19,7 @@ from broquel.core.fight import (
     turns,
 )
 from broquel.core.fight.events import Amend, Event, Step
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Fight
 from broquel.core.game import Game, Harm
 from broquel.core.messages import msg
@@ -36,44 +36,46 @@ def resolve(
     """
     if fight.ended:
         raise Refused(msg("The fight has ended. Undo its end to play on."), forceable=False)
-    scene = Scene(game, fight, roller, force)
-    for scene.action, action in enumerate(actions):
-        _RULES[type(action)](scene, action)
-    for id, fighter in scene.fight.combatants.items():
+    resolution = Resolution(game, fight, roller, force)
+    for resolution.action, action in enumerate(actions):
+        _RULES[type(action)](resolution, action)
+    for id, fighter in resolution.fight.combatants.items():
         if not fighter.gone and fighter is not fight.combatants.get(id):
-            game.health.refit(scene, fighter)
-    game.aftermath(scene)
-    return Step(tuple(scene.events))
+            game.health.refit(resolution, fighter)
+    game.aftermath(resolution)
+    return Step(tuple(resolution.events))
 
 
-def _damage(scene: Scene, action: do.Damage) -> None:
+def _damage(resolution: Resolution, action: do.Damage) -> None:
     amount = typed_amount(whole(action.amount, 0, MAX_NUMBER))
-    scene.game.health.suffer(scene, scene[action.target], Harm(amount, action.type, action.wound))
+    resolution.game.health.suffer(
+        resolution, resolution[action.target], Harm(amount, action.type, action.wound)
+    )
 
 
-def _heal(scene: Scene, action: do.Heal) -> None:
+def _heal(resolution: Resolution, action: do.Heal) -> None:
     amount = typed_amount(whole(action.amount, 0, MAX_NUMBER))
     harm = Harm(amount, wound=action.wound, temporary=action.temporary)
-    scene.game.health.heal(scene, scene[action.target], harm)
+    resolution.game.health.heal(resolution, resolution[action.target], harm)
 
 
-def _special(scene: Scene, action: do.Special) -> None:
-    if all(option.key != action.key for option in scene.game.all_specials):
+def _special(resolution: Resolution, action: do.Special) -> None:
+    if all(option.key != action.key for option in resolution.game.all_specials):
         raise BadInput(msg("this game has no action “{name}”", name=action.key))
-    scene.game.special(scene, scene[action.who], action.key)
+    resolution.game.special(resolution, resolution[action.who], action.key)
 
 
-def _set_rulings(scene: Scene, action: do.SetRulings) -> None:
-    rulings = dict(scene.game.schema.rulings.read(action.rulings))
-    scene.emit(Event(msg("The GM changes the rulings."), Amend(rulings=rulings)))
+def _set_rulings(resolution: Resolution, action: do.SetRulings) -> None:
+    rulings = dict(resolution.game.schema.rulings.read(action.rulings))
+    resolution.emit(Event(msg("The GM changes the rulings."), Amend(rulings=rulings)))
 
 
-def _note(scene: Scene, action: do.Note) -> None:
+def _note(resolution: Resolution, action: do.Note) -> None:
     if text := sheet.NOTES.read(action.text).strip():
-        scene.emit(Event(text, tone="note", private=not action.public))
+        resolution.emit(Event(text, tone="note", private=not action.public))
 
 
-_RULES: Mapping[type[do.Action], Callable[[Scene, Any], None]] = {
+_RULES: Mapping[type[do.Action], Callable[[Resolution, Any], None]] = {
     do.Start: turns.start,
     do.Next: turns.next_turn,
     do.Delay: turns.delay,

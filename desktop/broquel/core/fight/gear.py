@@ -7,7 +7,7 @@ from broquel.core.errors import Refused
 from broquel.core.fields import Flag, Record, changed
 from broquel.core.fight.actions import Equip, Lose, PickUp, Pin
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant
 from broquel.core.items import items
 from broquel.core.messages import Message, msg
@@ -20,7 +20,7 @@ def _find(fighter: Combatant, id: str) -> tuple[str, Record]:
     raise Refused(msg("{who} has no such item.", who=fighter.who), forceable=False)
 
 
-def absences(fighter: Combatant, item: Record) -> Iterator[Message]:
+def missing_items(fighter: Combatant, item: Record) -> Iterator[Message]:
     """Why the item is not at hand."""
     name = sheet.NAME.of(item)
     if sheet.ID.of(item) in fighter.lost:
@@ -34,47 +34,47 @@ def reminders(fighter: Combatant) -> list[Record]:
     return [p.item for p in fighter.held(sheet.TRAITS) if sheet.PINNED.of(p.item)]
 
 
-def lose(scene: Scene, action: Lose) -> None:
-    fighter = scene[action.who]
+def lose(resolution: Resolution, action: Lose) -> None:
+    fighter = resolution[action.who]
     _, item = _find(fighter, action.item)
-    for reason in absences(fighter, item):
+    for reason in missing_items(fighter, item):
         raise Refused(reason, forceable=False)
     text = msg("{who} loses {item}.", who=fighter.who, item=sheet.NAME.of(item))
-    _change(scene, text, Update(fighter.id, lost=(*fighter.lost, action.item)))
+    _change(resolution, text, Update(fighter.id, lost=(*fighter.lost, action.item)))
 
 
-def pick_up(scene: Scene, action: PickUp) -> None:
-    fighter = scene[action.who]
+def pick_up(resolution: Resolution, action: PickUp) -> None:
+    fighter = resolution[action.who]
     name = sheet.NAME.of(_find(fighter, action.item)[1])
     if action.item not in fighter.lost:
         raise Refused(msg("{who} has not lost {item}.", who=fighter.who, item=name), False)
     if fighter.out:
-        scene.forbid(msg("{who} is out, and cannot act.", who=fighter.who))
+        resolution.forbid(msg("{who} is out, and cannot act.", who=fighter.who))
     lost = tuple(id for id in fighter.lost if id != action.item)
     text = msg("{who} picks up {item}.", who=fighter.who, item=name)
-    _change(scene, text, Update(fighter.id, lost=lost))
+    _change(resolution, text, Update(fighter.id, lost=lost))
 
 
-def equip(scene: Scene, action: Equip) -> None:
-    who = scene[action.who].who
-    name, change = _flagged(scene[action.who], action.item, sheet.EQUIPPED, action.on)
+def equip(resolution: Resolution, action: Equip) -> None:
+    who = resolution[action.who].who
+    name, change = _flagged(resolution[action.who], action.item, sheet.EQUIPPED, action.on)
     text = (
         msg("{who} readies {item}.", who=who, item=name)
         if action.on
         else msg("{who} puts away {item}.", who=who, item=name)
     )
-    _change(scene, text, change)
+    _change(resolution, text, change)
 
 
-def pin(scene: Scene, action: Pin) -> None:
-    who = scene[action.who].who
-    name, change = _flagged(scene[action.who], action.item, sheet.PINNED, action.on)
+def pin(resolution: Resolution, action: Pin) -> None:
+    who = resolution[action.who].who
+    name, change = _flagged(resolution[action.who], action.item, sheet.PINNED, action.on)
     text = (
         msg("{trait} is pinned as a reminder for {who}.", trait=name, who=who)
         if action.on
         else msg("{trait} is no longer a reminder for {who}.", trait=name, who=who)
     )
-    scene.emit(Event(text, change, private=True))
+    resolution.emit(Event(text, change, private=True))
 
 
 def _flagged(fighter: Combatant, id: str, flag: Flag, on: bool) -> tuple[str, Update]:
@@ -83,12 +83,12 @@ def _flagged(fighter: Combatant, id: str, flag: Flag, on: bool) -> tuple[str, Up
     return sheet.NAME.of(item), Update(fighter.id, sheet=dict(revised))
 
 
-def _change(scene: Scene, text: Message, change: Update) -> None:
+def _change(resolution: Resolution, text: Message, change: Update) -> None:
     """Make the change, and show the new defence where it differs."""
-    before = scene.game.defence(scene[change.who])
-    scene.emit(Event(text, change, tone="action"))
-    fighter = scene[change.who]
-    defence = scene.game.defence(fighter)
+    before = resolution.game.defence(resolution[change.who])
+    resolution.emit(Event(text, change, tone="action"))
+    fighter = resolution[change.who]
+    defence = resolution.game.defence(fighter)
     if defence.value != before.value:
         text = msg("{number} changes for {who}.", number=defence.label, who=fighter.who)
-        scene.emit(Event(text, working=(defence,)))
+        resolution.emit(Event(text, working=(defence,)))

@@ -11,7 +11,7 @@ from broquel.core.explained import Source, Term
 from broquel.core.fight import conditions
 from broquel.core.fight.actions import Move
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight, Place
 from broquel.core.messages import Message, msg
 from broquel.core.names import suggesting
@@ -58,17 +58,17 @@ def place_problem(fight: Fight, fighter: Combatant) -> Message | None:
     return paths.obstruction(fight.grid, fighter.body, other_bodies(fight, fighter))
 
 
-def check_place(scene: Scene, fighter: Combatant) -> None:
+def check_place(resolution: Resolution, fighter: Combatant) -> None:
     """A wall or another creature can be overruled; the board's edge cannot."""
-    grid, problem = scene.fight.grid, place_problem(scene.fight, fighter)
+    grid, problem = resolution.fight.grid, place_problem(resolution.fight, fighter)
     if problem is None:
         return
-    if scene.fight.board and not (grid and fighter.body):
+    if resolution.fight.board and not (grid and fighter.body):
         raise BadInput(problem)
     reason = msg("{who} cannot stand there: {why}", who=fighter.who, why=problem)
     if not (grid and fighter.body and all(map(grid.contains, fighter.body.cells))):
         raise Refused(reason, forceable=False)
-    scene.forbid(reason)
+    resolution.forbid(reason)
 
 
 def room_near(fight: Fight, fighter: Combatant) -> Place | None:
@@ -85,47 +85,51 @@ def route(fight: Fight, fighter: Combatant, to: Point) -> paths.Route | None:
     return paths.route(fight.grid, fighter.body, to, other_bodies(fight, fighter))
 
 
-def move(scene: Scene, action: Move) -> None:
-    fighter = scene[action.who]
+def move(resolution: Resolution, action: Move) -> None:
+    fighter = resolution[action.who]
     to = None if action.to == fighter.at else action.to
     # Before the start, and for one who is not yet on the board, the GM is only placing a token.
-    if scene.fight.round and fighter.at is not None and (to is not None or action.facing):
-        scene.forbid(*conditions.incapacities(fighter))
+    if resolution.fight.round and fighter.at is not None and (to is not None or action.facing):
+        resolution.forbid(*conditions.incapacities(fighter))
     if to is not None:
-        _go(scene, fighter, to)
+        _go(resolution, fighter, to)
     if action.facing is not None:
         text = msg("{who} faces {side}.", who=fighter.who, side=FACING_LABELS[action.facing])
-        scene.emit(Event(text, Update(fighter.id, facing=action.facing)))
+        resolution.emit(Event(text, Update(fighter.id, facing=action.facing)))
     if action.elevation is not None:
         text = msg("{who} is at elevation {n}.", who=fighter.who, n=action.elevation)
-        scene.emit(Event(text, Update(fighter.id, elevation=action.elevation)))
+        resolution.emit(Event(text, Update(fighter.id, elevation=action.elevation)))
 
 
-def _go(scene: Scene, fighter: Combatant, to: Place) -> None:
-    fight, who = scene.fight, fighter.who
+def _go(resolution: Resolution, fighter: Combatant, to: Place) -> None:
+    fight, who = resolution.fight, fighter.who
     arrived = replace(fighter, at=to)
-    check_place(scene, arrived)
+    check_place(resolution, arrived)
     is_walking = fighter.at is not None and fight.round > 0
     if fighter.at is None:
-        scene.forbid(*scene.game.join_objections(fight, arrived))
+        resolution.forbid(*resolution.game.join_objections(fight, arrived))
     else:
-        scene.forbid(*scene.game.move_objections(fight, fighter))
+        resolution.forbid(*resolution.game.move_objections(fight, fighter))
     if isinstance(to, str):
-        scene.emit(Event(msg("{who} goes to {zone}.", who=who, zone=to), Update(who.id, at=to)))
+        resolution.emit(
+            Event(msg("{who} goes to {zone}.", who=who, zone=to), Update(who.id, at=to))
+        )
         return
-    moved = fighter.moved + (_cost(scene, arrived, to) if is_walking else 0)
+    moved = fighter.moved + (_cost(resolution, arrived, to) if is_walking else 0)
     text = msg("{who} moves to [{x}, {y}].", who=who, x=to[0], y=to[1])
-    scene.emit(Event(text, Update(who.id, at=to, moved=moved)))
+    resolution.emit(Event(text, Update(who.id, at=to, moved=moved)))
     if moved > (limit := speed(fighter).value):
         text = msg(
             "{who} has moved {n} cells, with a speed of {speed}.", who=who, n=moved, speed=limit
         )
-        scene.emit(Event(text, tone="warning", private=not fighter.is_player))
+        resolution.emit(Event(text, tone="warning", private=not fighter.is_player))
 
 
-def _cost(scene: Scene, arrived: Combatant, to: Point) -> int:
-    fighter = scene[arrived.id]
-    found = route(scene.fight, fighter, to)
-    if found is None and place_problem(scene.fight, arrived) is None:
-        scene.forbid(msg("No path leads {who} to [{x}, {y}].", who=fighter.who, x=to[0], y=to[1]))
+def _cost(resolution: Resolution, arrived: Combatant, to: Point) -> int:
+    fighter = resolution[arrived.id]
+    found = route(resolution.fight, fighter, to)
+    if found is None and place_problem(resolution.fight, arrived) is None:
+        resolution.forbid(
+            msg("No path leads {who} to [{x}, {y}].", who=fighter.who, x=to[0], y=to[1])
+        )
     return found.cost if found else 0

@@ -10,12 +10,12 @@ from broquel.core.errors import BadInput
 from broquel.core.explained import Source, total
 from broquel.core.fight.actions import Spend
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
 from broquel.core.names import fold
-from broquel.core.rolling import Ask, rolled
+from broquel.core.rolling import RollRequest, rolled
 
 
 class Pool(Struct, frozen=True):
@@ -63,35 +63,35 @@ def shortfalls(fighter: Combatant, profile: Profile) -> Iterator[Message]:
             )
 
 
-def pay(scene: Scene, id: str, profile: Profile) -> None:
-    for pool, amount in costs(scene[id], profile):
-        _set(scene, scene[id], pool, pool.left - amount)
+def pay(resolution: Resolution, id: str, profile: Profile) -> None:
+    for pool, amount in costs(resolution[id], profile):
+        _set(resolution, resolution[id], pool, pool.left - amount)
 
 
-def spend(scene: Scene, action: Spend) -> None:
-    fighter = scene[action.who]
+def spend(resolution: Resolution, action: Spend) -> None:
+    fighter = resolution[action.who]
     pool = next((pool for pool in pools(fighter) if pool.key == action.pool), None)
     if pool is None:
         raise BadInput(msg("{who} has no pool “{name}”", who=fighter.who, name=action.pool))
-    _set(scene, fighter, pool, pool.left - action.amount)
+    _set(resolution, fighter, pool, pool.left - action.amount)
 
 
-def recharge(scene: Scene, id: str) -> None:
-    for pool in pools(scene[id]) if scene[id].spent else ():
+def recharge(resolution: Resolution, id: str) -> None:
+    for pool in pools(resolution[id]) if resolution[id].spent else ():
         if pool.recharge and pool.left < pool.full:
-            who = scene[id].who
+            who = resolution[id].who
             label = msg("Recharge")
-            die = rolled(scene, Ask(f"recharge.{pool.key}", who, label, plain(1, 6)))
+            die = rolled(resolution, RollRequest(f"recharge.{pool.key}", who, label, plain(1, 6)))
             text = msg(
                 "{who} needs {n} to recharge {pool}.", who=who, n=pool.recharge, pool=pool.name
             )
             roll = total(label, die, source=Source.GAME, owner=id)
-            scene.emit(Event(text, working=(roll,), private=not scene[id].is_player))
+            resolution.emit(Event(text, working=(roll,), private=not resolution[id].is_player))
             if die.value >= pool.recharge:
-                _set(scene, scene[id], pool, pool.full)
+                _set(resolution, resolution[id], pool, pool.full)
 
 
-def _set(scene: Scene, fighter: Combatant, pool: Pool, left: int) -> None:
+def _set(resolution: Resolution, fighter: Combatant, pool: Pool, left: int) -> None:
     left = max(0, min(pool.full, left))
     spent = {key: n for key, n in {**fighter.spent, pool.key: pool.full - left}.items() if n}
     text = msg(
@@ -101,4 +101,4 @@ def _set(scene: Scene, fighter: Combatant, pool: Pool, left: int) -> None:
         full=pool.full,
         pool=pool.name,
     )
-    scene.emit(Event(text, Update(fighter.id, spent=spent), private=not fighter.is_player))
+    resolution.emit(Event(text, Update(fighter.id, spent=spent), private=not fighter.is_player))

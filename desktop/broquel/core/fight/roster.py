@@ -9,7 +9,7 @@ from broquel.core.errors import BadInput, Refused
 from broquel.core.fight import movement, turns
 from broquel.core.fight.actions import Adjust, Join, Leave, Override
 from broquel.core.fight.events import Amend, Enter, Event, Update
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight
 from broquel.core.messages import Message, Words, msg
 from broquel.core.names import fold, numbered, suggesting
@@ -30,24 +30,24 @@ def next_id(fight: Fight) -> str:
     return f"c{len(fight.combatants) + 1}"
 
 
-def join(scene: Scene, action: Join) -> None:
+def join(resolution: Resolution, action: Join) -> None:
     if action.name:
         action = replace(action, name=sheet.NAME.read(action.name))
-    for copy, name in enumerate(_names(scene.fight, action)):
-        fighter = _newcomer(scene, action, name)
+    for copy, name in enumerate(_names(resolution.fight, action)):
+        fighter = _newcomer(resolution, action, name)
         if copy:
-            fighter = replace(fighter, at=movement.room_near(scene.fight, fighter))
-        movement.check_place(scene, fighter)
-        scene.forbid(*scene.game.join_objections(scene.fight, fighter))
-        enter(scene, fighter, action)
+            fighter = replace(fighter, at=movement.room_near(resolution.fight, fighter))
+        movement.check_place(resolution, fighter)
+        resolution.forbid(*resolution.game.join_objections(resolution.fight, fighter))
+        enter(resolution, fighter, action)
 
 
-def set_up(scene: Scene, action: Join) -> None:
+def set_up(resolution: Resolution, action: Join) -> None:
     """As `join`, for those who are there from the first: a wrong place is a fault of the file."""
-    fighter = _newcomer(scene, action, _names(scene.fight, action)[0])
-    if problem := movement.place_problem(scene.fight, fighter):
+    fighter = _newcomer(resolution, action, _names(resolution.fight, action)[0])
+    if problem := movement.place_problem(resolution.fight, fighter):
         raise BadInput(problem)
-    enter(scene, fighter, action)
+    enter(resolution, fighter, action)
 
 
 def check_room(fight: Fight, count: int) -> None:
@@ -71,9 +71,9 @@ def _unused(fight: Fight, name: str, but: str = "") -> str:
     return name
 
 
-def _newcomer(scene: Scene, action: Join, name: str) -> Combatant:
+def _newcomer(resolution: Resolution, action: Join, name: str) -> Combatant:
     return Combatant(
-        next_id(scene.fight),
+        next_id(resolution.fight),
         name,
         dict(action.character),
         team=action.team or sheet.SIDE.of(action.character),
@@ -85,65 +85,65 @@ def _newcomer(scene: Scene, action: Join, name: str) -> Combatant:
     )
 
 
-def enter(scene: Scene, fighter: Combatant, action: Join) -> None:
-    rules = scene.game.health
-    rolled = rules.rolled_sheet(scene, fighter) if action.roll_health else None
+def enter(resolution: Resolution, fighter: Combatant, action: Join) -> None:
+    rules = resolution.game.health
+    rolled = rules.rolled_sheet(resolution, fighter) if action.roll_health else None
     if rolled:
         fighter = replace(fighter, sheet=dict(rolled[0]))
     health = rules.entering(fighter)
     fighter = replace(fighter, health=health, out=rules.is_out(health))
     text = msg("{who} joins the fight.", who=fighter.who)
-    scene.emit(Event(text, Enter(fighter), rolled[1:] if rolled else ()))
-    if scene.fight.round:
-        turns.roll_initiative(scene, fighter.id, action.grouped)
-    fight = scene.fight
-    order = turns.placed(scene.game, fight, scene[fighter.id])
+    resolution.emit(Event(text, Enter(fighter), rolled[1:] if rolled else ()))
+    if resolution.fight.round:
+        turns.roll_initiative(resolution, fighter.id, action.grouped)
+    fight = resolution.fight
+    order = turns.placed(resolution.game, fight, resolution[fighter.id])
     is_due = fight.turn is not None and order.index(fighter.id) > order.index(fight.turn)
     waiting = (*fight.waiting, fighter.id) if is_due else fight.waiting
-    scene.emit(Event(change=Amend(order=order, waiting=waiting)))
+    resolution.emit(Event(change=Amend(order=order, waiting=waiting)))
 
 
-def leave(scene: Scene, action: Leave) -> None:
-    depart(scene, action.who, msg("{who} leaves the fight.", who=scene[action.who].who))
+def leave(resolution: Resolution, action: Leave) -> None:
+    depart(resolution, action.who, msg("{who} leaves the fight.", who=resolution[action.who].who))
 
 
-def depart(scene: Scene, id: str, text: Message) -> None:
-    scene.emit(Event(text, Update(id, gone=True)))
-    if scene.fight.turn == id:
-        turns.pass_turn(scene)
+def depart(resolution: Resolution, id: str, text: Message) -> None:
+    resolution.emit(Event(text, Update(id, gone=True)))
+    if resolution.fight.turn == id:
+        turns.pass_turn(resolution)
 
 
-def adjust(scene: Scene, action: Adjust) -> None:
-    id, who = action.who, scene[action.who].who
+def adjust(resolution: Resolution, action: Adjust) -> None:
+    id, who = action.who, resolution[action.who].who
     if action.name is not None:
-        name = _unused(scene.fight, sheet.NAME.read(action.name), but=id)
+        name = _unused(resolution.fight, sheet.NAME.read(action.name), but=id)
         text = msg("{old} is now called {name}.", old=who.name, name=name)
-        scene.emit(Event(text, Update(id, name=name), private=True))
+        resolution.emit(Event(text, Update(id, name=name), private=True))
     if action.team is not None:
         team = sheet.NAME.read(action.team)
-        known = (c.team for c in scene.fight.present if fold(c.team) == fold(team))
+        known = (c.team for c in resolution.fight.present if fold(c.team) == fold(team))
         team = next(known, team)
         text = msg("{who} goes over to {team}.", who=who, team=team_label(team))
-        scene.emit(Event(text, Update(id, team=team, group="")))
+        resolution.emit(Event(text, Update(id, team=team, group="")))
     if action.secret is not None:
         text = (
             msg("{who} is kept secret from the players.", who=who)
             if action.secret
             else msg("{who} is shown to the players.", who=who)
         )
-        scene.emit(Event(text, Update(id, secret=action.secret), private=True))
+        resolution.emit(Event(text, Update(id, secret=action.secret), private=True))
     if action.gives_cover is not None:
         text = (
             msg("{who} gives cover again.", who=who)
             if action.gives_cover
             else msg("{who} gives no cover.", who=who)
         )
-        scene.emit(Event(text, Update(id, gives_cover=action.gives_cover)))
+        resolution.emit(Event(text, Update(id, gives_cover=action.gives_cover)))
 
 
-def override(scene: Scene, action: Override) -> None:
-    fighter = scene[action.who]
-    stats = scene.game.stats(fighter, scene.fight.rulings)
+def override(resolution: Resolution, action: Override) -> None:
+    fighter = resolution[action.who]
+    stats = resolution.game.stats(fighter, resolution.fight.rulings)
     stat = next((stat for stat in stats if stat.key == action.key), None)
     if stat is None:
         unknown = msg("{who} has no number called “{key}”", who=fighter.who, key=action.key)
@@ -166,4 +166,6 @@ def override(scene: Scene, action: Override) -> None:
     else:
         reason = msg("This number has no override in this fight.")
         raise Refused(reason, forceable=False)
-    scene.emit(Event(text, Update(fighter.id, overrides=overrides), private=not fighter.is_player))
+    resolution.emit(
+        Event(text, Update(fighter.id, overrides=overrides), private=not fighter.is_player)
+    )

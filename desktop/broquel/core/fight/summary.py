@@ -58,7 +58,7 @@ def rested(character: Record) -> Record:
     return changed(character, (sheet.PRESENT.key,), None)
 
 
-def carrying(game: Game, character: Record, fighter: Combatant) -> Record:
+def with_carried_health(game: Game, character: Record, fighter: Combatant) -> Record:
     """The character, with the wounds and spent pools that its combatant ended the fight with."""
     whole = game.health.entering(alone(rested(fighter.sheet)))
     if fighter.health == whole and not fighter.spent:

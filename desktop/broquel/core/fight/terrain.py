@@ -11,13 +11,13 @@ from broquel.core.errors import BadInput, Refused
 from broquel.core.fight import conditions, movement
 from broquel.core.fight.actions import Paint, SetBoard, SetCover
 from broquel.core.fight.events import Amend, Event, Painted, Update
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import EVERYONE, Combatant, Fight, Obstacle, Timer
 from broquel.core.messages import counted, msg
 
 
-def paint(scene: Scene, action: Paint) -> None:
-    grid = scene.fight.grid
+def paint(resolution: Resolution, action: Paint) -> None:
+    grid = resolution.fight.grid
     if grid is None:
         raise Refused(msg("This fight has no grid."), forceable=False)
     for (x, y), _ in action.cells:
@@ -35,23 +35,25 @@ def paint(scene: Scene, action: Paint) -> None:
             if opens
             else msg("The door at [{x}, {y}] closes.", x=x, y=y)
         )
-    scene.emit(Event(text, Painted(cells)))
+    resolution.emit(Event(text, Painted(cells)))
     solid = {point for point, cell in cells if cell.degree > Cover.HALF}
-    for fighter in scene.fight.present:
+    for fighter in resolution.fight.present:
         if fighter.body and solid.intersection(fighter.body.cells):
-            movement.check_place(scene, fighter)
+            movement.check_place(resolution, fighter)
 
 
-def set_board(scene: Scene, action: SetBoard) -> None:
-    keeps_grid = scene.fight.grid is not None and type(action.board) is type(scene.fight.board)
-    change = Amend(board=action.board, obstacles=scene.fight.obstacles if keeps_grid else ())
-    scene.emit(Event(msg("The GM changes the board."), change))
-    for fighter in scene.fight.present:
+def set_board(resolution: Resolution, action: SetBoard) -> None:
+    keeps_grid = resolution.fight.grid is not None and type(action.board) is type(
+        resolution.fight.board
+    )
+    change = Amend(board=action.board, obstacles=resolution.fight.obstacles if keeps_grid else ())
+    resolution.emit(Event(msg("The GM changes the board."), change))
+    for fighter in resolution.fight.present:
         if isinstance(fighter.at, str) and fighter.at in action.renamed:
-            scene.emit(Event(change=Update(fighter.id, at=action.renamed[fighter.at])))
-        if fighter.at is not None and not _on_board(scene.fight, scene[fighter.id]):
+            resolution.emit(Event(change=Update(fighter.id, at=action.renamed[fighter.at])))
+        if fighter.at is not None and not _on_board(resolution.fight, resolution[fighter.id]):
             text = msg("{who} is no longer on the board.", who=fighter.who)
-            scene.emit(Event(text, Update(fighter.id, at=None)))
+            resolution.emit(Event(text, Update(fighter.id, at=None)))
 
 
 def _on_board(fight: Fight, fighter: Combatant) -> bool:
@@ -60,11 +62,11 @@ def _on_board(fight: Fight, fighter: Combatant) -> bool:
     return bool(fight.grid and fighter.body and all(map(fight.grid.contains, fighter.body.cells)))
 
 
-def set_cover(scene: Scene, action: SetCover) -> None:
-    target = scene[action.target]
+def set_cover(resolution: Resolution, action: SetCover) -> None:
+    target = resolution[action.target]
     is_for_all = action.against == EVERYONE
     kept = {} if is_for_all else {k: c for k, c in target.cover.items() if k != action.against}
-    against = msg("everyone") if is_for_all else scene[action.against].who
+    against = msg("everyone") if is_for_all else resolution[action.against].who
     if action.cover is None:
         text = msg(
             "The GM clears the cover of {who} against {other}.", who=target.who, other=against
@@ -77,17 +79,17 @@ def set_cover(scene: Scene, action: SetCover) -> None:
             cover=action.cover.label,
             other=against,
         )
-    scene.emit(Event(text, Update(target.id, cover=kept)))
+    resolution.emit(Event(text, Update(target.id, cover=kept)))
 
 
 def reshape(
-    scene: Scene, name: str, area: Iterable[Point], cover: Cover, timer: Timer | None
+    resolution: Resolution, name: str, area: Iterable[Point], cover: Cover, timer: Timer | None
 ) -> None:
     """An effect raises obstacles where nobody stands and none is higher, or destroys them all."""
-    grid = scene.fight.grid
+    grid = resolution.fight.grid
     if grid is None:
         return
-    taken = {cell for c in scene.fight.present if c.body for cell in c.body.cells}
+    taken = {cell for c in resolution.fight.present if c.body for cell in c.body.cells}
     before = tuple(
         (point, cell)
         for point in sorted(area)
@@ -105,28 +107,28 @@ def reshape(
         )
     else:
         text = counted("{what} clears {n} cell.", "{what} clears {n} cells.", len(cells), what=name)
-    scene.emit(Event(text, Painted(cells)))
+    resolution.emit(Event(text, Painted(cells)))
     if timer and cells:
-        obstacles = (*scene.fight.obstacles, Obstacle(name, before, cover, timer))
-        scene.emit(Event(change=Amend(obstacles=obstacles)))
+        obstacles = (*resolution.fight.obstacles, Obstacle(name, before, cover, timer))
+        resolution.emit(Event(change=Amend(obstacles=obstacles)))
 
 
 def _reshaped(cell: Cell, cover: Cover) -> Cell:
     return replace(cell, cover=cover, low=cover == Cover.HALF, door="", look="")
 
 
-def tick(scene: Scene, place: str, moment: conditions.Moment) -> None:
+def tick(resolution: Resolution, place: str, moment: conditions.Moment) -> None:
     left: list[Obstacle] = []
-    obstacles = list(scene.fight.obstacles)
+    obstacles = list(resolution.fight.obstacles)
     while obstacles:
         obstacle = obstacles.pop(0)
         if timer := conditions.ticked(obstacle.timer, place, moment):
             left.append(replace(obstacle, timer=timer))
         else:
-            _restore(scene, obstacle)
+            _restore(resolution, obstacle)
             obstacles = [_without(later, obstacle) for later in obstacles]
-    if tuple(left) != scene.fight.obstacles:
-        scene.emit(Event(change=Amend(obstacles=tuple(left))))
+    if tuple(left) != resolution.fight.obstacles:
+        resolution.emit(Event(change=Amend(obstacles=tuple(left))))
 
 
 def _without(later: Obstacle, ended: Obstacle) -> Obstacle:
@@ -135,12 +137,12 @@ def _without(later: Obstacle, ended: Obstacle) -> Obstacle:
     return replace(later, before=tuple((p, under.get(p, cell)) for p, cell in later.before))
 
 
-def _restore(scene: Scene, obstacle: Obstacle) -> None:
+def _restore(resolution: Resolution, obstacle: Obstacle) -> None:
     """Cells that have changed again since are left as they are."""
-    if grid := scene.fight.grid:
+    if grid := resolution.fight.grid:
         cells = tuple(
             (point, cell)
             for point, cell in obstacle.before
             if grid.contains(point) and grid.cell(point) == _reshaped(cell, obstacle.cover)
         )
-        scene.emit(Event(msg("{what} wears off.", what=obstacle.name), Painted(cells)))
+        resolution.emit(Event(msg("{what} wears off.", what=obstacle.name), Painted(cells)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import Record
-from broquel.core.fight import routines
+from broquel.core.fight import multiattack
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.items import Profile, items
 from broquel.core.messages import msg
@@ -26,7 +26,7 @@ def combatant(fight: Fight, name: str) -> Combatant:
 
 def profiles(fighter: Combatant, name: str, *kinds: str) -> list[Profile]:
     """Those that it holds come first."""
-    if found := routines.named(fighter, name, *kinds):
+    if found := multiattack.named(fighter, name, *kinds):
         return sorted(found, key=lambda profile: not fighter.holds(profile.item))
     raise lacks(fighter, name, (p.name for p in fighter.profiles if p.kind in kinds), "with")
 
@@ -46,7 +46,7 @@ def item_ids(fighter: Combatant, name: str, preferred: Callable[[Record], bool])
 def stat_key(fighter: Combatant, name: str) -> str:
     """A weapon's number is kept by the weapon's id, and a script knows its name."""
     head, dot, rest = name.partition(".")
-    weapons = routines.named(fighter, rest, sheet.WEAPONS) if head == "attack" and dot else []
+    weapons = multiattack.named(fighter, rest, sheet.WEAPONS) if head == "attack" and dot else []
     return f"{head}.{weapons[0].id}" if weapons else name
 
 

@@ -9,8 +9,8 @@ from broquel.core.board.files import read_point
 from broquel.core.errors import BadInput, Refused, at
 from broquel.core.fields import Record
 from broquel.core.fight import actions as do
-from broquel.core.fight import conditions, pools, routines
-from broquel.core.fight.prospects import Prospect
+from broquel.core.fight import conditions, multiattack, pools
+from broquel.core.fight.attack_odds import AttackOdds
 from broquel.core.fight.state import EVERYONE, Combatant, Fight, Timer
 from broquel.core.game import Game
 from broquel.core.items import Profile
@@ -19,7 +19,7 @@ from broquel.core.names import fold
 from broquel.exchange.native import CharacterIndex
 from broquel.exchange.script import naming
 
-_EDGES = {"advantage": 1, "disadvantage": -1}
+_ADVANTAGES = {"advantage": 1, "disadvantage": -1}
 
 
 class Verbs:
@@ -70,17 +70,17 @@ class Verbs:
     def _do_attack(self) -> list[do.Action]:
         """Where a name fits several profiles, the first that the rules allow is meant."""
         who, target, step = self._id("who"), self._id("target"), self.step
-        edge: Any = _EDGES.get(step.get("edge", ""), 0)
-        details = self._cover(), step.get("distance"), step.get("answer", ""), edge
+        advantage: Any = _ADVANTAGES.get(step.get("edge", ""), 0)
+        details = self._cover(), step.get("distance"), step.get("answer", ""), advantage
         attacks = [do.Attack(who, target, p.id, *details) for p in self._profiles(sheet.WEAPONS)]
         allowed = (
-            a for a in attacks if len(attacks) > 1 and Prospect(self.game, self.fight, a).allowed
+            a for a in attacks if len(attacks) > 1 and AttackOdds(self.game, self.fight, a).allowed
         )
         return [next(allowed, attacks[0])]
 
     def _do_multiattack(self) -> list[do.Action]:
         fighter, name = self._fighter("who"), self.step.get("with", "")
-        known = routines.routines(fighter)
+        known = multiattack.multiattacks(fighter)
         for routine in known:
             if fold(name) in ("", fold(routine.name)):
                 return routine.actions(fighter.id, self._id("target"))

@@ -11,19 +11,19 @@ from broquel.core.board.cover import Cover
 from broquel.core.dice import Dice
 from broquel.core.explained import Term, plus
 from broquel.core.fields import Option, Record
-from broquel.core.fight.scene import Scene
-from broquel.core.fight.shelter import Shelter
+from broquel.core.fight.pair_cover import CoverResult
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Blow, Casting, Engagement, Game, Stat
+from broquel.core.game import AttackContext, AttackRule, EffectRule, Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
 from broquel.core.phrases import listed
 from broquel.systems import hit_points, shared
 from broquel.systems.d20 import damage, health, hiding, numbers
 from broquel.systems.d20 import sheet as s
-from broquel.systems.d20.blow import Swing
-from broquel.systems.d20.casting import Jutsu
+from broquel.systems.d20.attack_rule import D20Attack
 from broquel.systems.d20.conditions import CONDITIONS
+from broquel.systems.d20.effect_rule import D20Effect
 from broquel.systems.d20.templates import STOCK
 
 if TYPE_CHECKING:
@@ -43,14 +43,15 @@ class D20(Game):
     conditions = CONDITIONS
     new_rulings: Record = {s.DEATH_SAVES.key: True}  # noqa: RUF012
     initiative_dice = numbers.D20
-    has_edge = True
+    has_advantage = True
     all_specials = (_HIDE, _DEATH_SAVE)
 
     def stats(self, fighter: Combatant, rulings: Record) -> list[Stat]:
         ac, saves = numbers.armour_class(fighter), msg("Saves")
         covered = tuple(
             replace(
-                plus(ac, *Shelter(c).terms(lambda d: numbers.cover_bonus(rulings, d))), label=label
+                plus(ac, *CoverResult(c).terms(lambda d: numbers.cover_bonus(rulings, d))),
+                label=label,
             )
             for c, label in (
                 (Cover.HALF, msg("In half cover")),
@@ -110,20 +111,20 @@ class D20(Game):
     def rank(self, fighter: Combatant) -> tuple[int, ...]:
         return (-(fighter.initiative or 0), -numbers.initiative(fighter).value)
 
-    def blow(self, engagement: Engagement) -> Blow:
-        return Swing(engagement)
+    def attack_rule(self, context: AttackContext) -> AttackRule:
+        return D20Attack(context)
 
-    def casting(self, fight: Fight, caster: Combatant, effect: Profile) -> Casting:
-        return Jutsu(fight, caster, effect)
+    def effect_rule(self, fight: Fight, caster: Combatant, effect: Profile) -> EffectRule:
+        return D20Effect(fight, caster, effect)
 
     def specials(self, fight: Fight, fighter: Combatant) -> tuple[Option, ...]:
         return (_DEATH_SAVE if health.is_dying(fighter, fight.rulings) else _HIDE,)
 
-    def special(self, scene: Scene, fighter: Combatant, key: str) -> None:
-        (hiding.hide if key == _HIDE.key else health.HEALTH.death_save)(scene, fighter)
+    def special(self, resolution: Resolution, fighter: Combatant, key: str) -> None:
+        (hiding.hide if key == _HIDE.key else health.HEALTH.death_save)(resolution, fighter)
 
-    def aftermath(self, scene: Scene) -> None:
-        hiding.reveal_uncovered(scene)
+    def aftermath(self, resolution: Resolution) -> None:
+        hiding.reveal_uncovered(resolution)
 
 
 def _damage(values: Record, added: int) -> list[Words]:

@@ -6,11 +6,11 @@ from broquel.core.errors import Refused
 from broquel.core.explained import Source, Term, total
 from broquel.core.fields import Record
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant
-from broquel.core.game import Gauge, Harm
+from broquel.core.game import Harm, HealthGauge
 from broquel.core.messages import Message, msg
-from broquel.core.rolling import Ask, rolled
+from broquel.core.rolling import RollRequest, rolled
 from broquel.systems.d20 import damage, numbers
 from broquel.systems.d20 import sheet as s
 from broquel.systems.hit_points import FULL, TEMPORARY, HitPoints
@@ -38,7 +38,7 @@ def _standing_of(successes: int, failures: int) -> Message:
     return msg("saved {successes}, failed {failures}", successes=successes, failures=failures)
 
 
-class Mortal(HitPoints):
+class D20Health(HitPoints):
     types = s.TYPE
     has_temporary = True
 
@@ -47,10 +47,10 @@ class Mortal(HitPoints):
         amount = total(damage.label(type), harm.amount, source=Source.GAME)
         return damage.resisting(target, type, ())(amount)
 
-    def gauge(self, fighter: Combatant) -> Gauge:
+    def gauge(self, fighter: Combatant) -> HealthGauge:
         gauge = super().gauge(fighter)
         counts = fighter.health.get(SUCCESSES, 0), fighter.health.get(FAILURES, 0)
-        return Gauge(gauge.left, gauge.full, _standing_of(*counts)) if any(counts) else gauge
+        return HealthGauge(gauge.left, gauge.full, _standing_of(*counts)) if any(counts) else gauge
 
     def report(self, fighter: Combatant) -> Mapping[str, object]:
         return {**super().report(fighter), "temporary_hp": fighter.health.get(TEMPORARY, 0)}
@@ -58,43 +58,47 @@ class Mortal(HitPoints):
     def takes_turn(self, fighter: Combatant, rulings: Record) -> bool:
         return fighter.standing or is_dying(fighter, rulings)
 
-    def past_zero(self, scene: Scene, before: Combatant, excess: int, grievous: bool) -> None:
+    def past_zero(
+        self, resolution: Resolution, before: Combatant, excess: int, grievous: bool
+    ) -> None:
         """A maximum's worth past 0 kills. Less, to one already down, is a failed save or two."""
-        fighter = scene[before.id]
-        if not makes_death_saves(fighter, scene.fight.rulings):
+        fighter = resolution[before.id]
+        if not makes_death_saves(fighter, resolution.fight.rulings):
             return
         failures = fighter.health.get(FAILURES, 0)
         successes = fighter.health.get(SUCCESSES, 0) % ENOUGH  # The stable start again.
         if excess >= fighter.health[FULL]:
-            self._count(scene, fighter, successes, ENOUGH)
+            self._count(resolution, fighter, successes, ENOUGH)
         elif before.out:
-            self._count(scene, fighter, successes, failures + 1 + grievous)
+            self._count(resolution, fighter, successes, failures + 1 + grievous)
 
-    def death_save(self, scene: Scene, fighter: Combatant) -> None:
+    def death_save(self, resolution: Resolution, fighter: Combatant) -> None:
         if not fighter.out:
             raise Refused(msg("{who} is not dying.", who=fighter.who), forceable=False)
-        if not is_dying(fighter, scene.fight.rulings):
-            scene.forbid(msg("{who} makes no death saves.", who=fighter.who))
-        scene.note_turn(fighter)
+        if not is_dying(fighter, resolution.fight.rulings):
+            resolution.forbid(msg("{who} makes no death saves.", who=fighter.who))
+        resolution.note_turn(fighter)
         label = msg("Death save")
-        die = rolled(scene, Ask("death_save", fighter.who, label, numbers.D20))
+        die = rolled(resolution, RollRequest("death_save", fighter.who, label, numbers.D20))
         roll = total(label, die, source=Source.GAME, owner=fighter.id)
         text = msg("{who} makes a death save against {n}.", who=fighter.who, n=DEATH_SAVE_DC)
-        scene.emit(Event(text, working=(roll,), tone="action"))
+        resolution.emit(Event(text, working=(roll,), tone="action"))
         successes, failures = fighter.health.get(SUCCESSES, 0), fighter.health.get(FAILURES, 0)
         if die.value == 20:
-            self.heal(scene, fighter, Harm(Term("", 1)))
+            self.heal(resolution, fighter, Harm(Term("", 1)))
         elif die.value >= DEATH_SAVE_DC:
-            self._count(scene, fighter, successes + 1, failures)
+            self._count(resolution, fighter, successes + 1, failures)
         else:
-            self._count(scene, fighter, successes, failures + (2 if die.value == 1 else 1))
+            self._count(resolution, fighter, successes, failures + (2 if die.value == 1 else 1))
 
-    def _count(self, scene: Scene, fighter: Combatant, successes: int, failures: int) -> None:
+    def _count(
+        self, resolution: Resolution, fighter: Combatant, successes: int, failures: int
+    ) -> None:
         successes, failures = min(successes, ENOUGH), min(failures, ENOUGH)
         health = {**fighter.health, SUCCESSES: successes, FAILURES: failures}
         state = _standing_of(successes, failures)
         text = msg("Death saves of {who}: {state}.", who=fighter.who, state=state)
-        scene.emit(Event(text, Update(fighter.id, health=health), tone="fall"))
+        resolution.emit(Event(text, Update(fighter.id, health=health), tone="fall"))
 
 
-HEALTH = Mortal()
+HEALTH = D20Health()

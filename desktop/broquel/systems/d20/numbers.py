@@ -129,7 +129,7 @@ def skill(fighter: Combatant, names: tuple[str, ...], ability: str) -> Term:
     return total("", Term(*found) if found else modifier(fighter, ability), owner=fighter.id)
 
 
-def edge(ups: Sequence[Words], downs: Sequence[Words]) -> tuple[int, list[Term]]:
+def advantage(ups: Sequence[Words], downs: Sequence[Words]) -> tuple[int, list[Term]]:
     """Advantage and disadvantage cancel, however many there are. The terms give their reasons."""
     result = bool(ups) - bool(downs)
     ahead, behind = msg("gives advantage"), msg("gives disadvantage")

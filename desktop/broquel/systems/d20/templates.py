@@ -1,14 +1,22 @@
 """The templates and names that come with the d20 game. They are Broquel's own, not the text's."""
 
 from broquel.core.messages import msg
-from broquel.core.stock import ARCHER, BOW, CAPTAIN, VETERAN, Spread, Stock, StockTemplate
+from broquel.core.npc_defaults import (
+    ARCHER,
+    BOW,
+    CAPTAIN,
+    VETERAN,
+    NpcDefaults,
+    NpcTemplate,
+    Spread,
+)
 from broquel.systems.d20.sheet import ATTRIBUTES
 from broquel.systems.hit_points import HP
 
 # They change the results and not the scores, so that they count in a typed stat block too.
-STOCK = Stock(
+STOCK = NpcDefaults(
     templates=(
-        StockTemplate(
+        NpcTemplate(
             VETERAN,
             msg("Has lived through many fights: +1 to attacks, damage and saves, +10 hit points."),
             (
@@ -18,7 +26,7 @@ STOCK = Stock(
                 {"to": "hp", "add": 10},
             ),
         ),
-        StockTemplate(
+        NpcTemplate(
             CAPTAIN,
             msg("Leads from the front: +2 to attacks, damage, AC and initiative, +20 hit points."),
             (
@@ -29,7 +37,7 @@ STOCK = Stock(
                 {"to": "hp", "add": 20},
             ),
         ),
-        StockTemplate(
+        NpcTemplate(
             ARCHER,
             msg("Carries a bow: +2 to ranged attacks, and −1 in melee."),
             ({"to": "attack.ranged", "add": 2}, {"to": "attack.melee", "add": -1}),

@@ -8,12 +8,12 @@ from broquel.core.arithmetic import number
 from broquel.core.explained import Source, Term
 from broquel.core.fields import Option, Record
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Blow, Engagement, Game, StandardCondition, Stat
+from broquel.core.game import AttackContext, AttackRule, Game, StandardCondition, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, msg
 from broquel.core.phrases import listed
 from broquel.systems import shared
-from broquel.systems.eido import blow, numbers, wounds
+from broquel.systems.eido import attack_rule, numbers, wounds
 from broquel.systems.eido import sheet as s
 from broquel.systems.eido.templates import STOCK
 
@@ -53,7 +53,7 @@ class Eido(Game):
     space = "zones"
     rolls_defence = True
     conditions = _CONDITIONS
-    all_answers = (blow.DEFEND, blow.ESCAPE, blow.SHOOT)
+    all_answers = (attack_rule.DEFEND, attack_rule.ESCAPE, attack_rule.SHOOT)
 
     def stats(self, fighter: Combatant, rulings: Record) -> list[Stat]:
         bonuses = [
@@ -80,7 +80,9 @@ class Eido(Game):
     def describe(self, fighter: Combatant, profile: Profile) -> Words:
         values = profile.values
         if profile.kind == sheet.WEAPONS:
-            damage = msg("damage roll {n}", n=number(numbers.might(fighter, profile).value, True))
+            damage = msg(
+                "damage roll {n}", n=number(numbers.attack_level(fighter, profile).value, True)
+            )
             return listed([damage, *shared.use_parts(profile)])
         gear = [f"{f.key} {f.of(values)}" for f in (s.BLD, s.BLO, s.ARMOUR_NR) if f.of(values)]
         return listed([*gear, *shared.effect_parts(profile)])
@@ -94,13 +96,17 @@ class Eido(Game):
         """The PX in the GM's order, then DX creatures."""
         return (not fighter.is_player,)
 
-    def blow(self, engagement: Engagement) -> Blow:
-        return blow.Clash(engagement)
+    def attack_rule(self, context: AttackContext) -> AttackRule:
+        return attack_rule.EidoAttack(context)
 
     def answers(self, target: Combatant, weapon: Profile) -> tuple[Option, ...]:
         if numbers.is_ranged(weapon):
             return ()
-        return self.all_answers if numbers.can_shoot_back(target) else (blow.DEFEND, blow.ESCAPE)
+        return (
+            self.all_answers
+            if numbers.can_shoot_back(target)
+            else (attack_rule.DEFEND, attack_rule.ESCAPE)
+        )
 
     def join_objections(self, fight: Fight, fighter: Combatant) -> Iterator[Message]:
         hosts = (other for other in fight.present if other.is_player and other.at == fighter.at)

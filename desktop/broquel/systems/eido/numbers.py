@@ -66,7 +66,7 @@ def resistance(fighter: Combatant) -> Term:
     return _bonus(fighter, s.RESISTANCE, Source.GAME, s.NR, *gear)
 
 
-def might(fighter: Combatant, weapon: Profile) -> Term:
+def attack_level(fighter: Combatant, weapon: Profile) -> Term:
     """What it adds to the damage roll."""
     parts = _attribute(fighter, s.NA, Source.GAME), *_of_gear(s.WEAPON_NA, weapon)
     term = total(msg("bonus"), *parts, source=Source.GAME, owner=fighter.id)

@@ -1,17 +1,25 @@
 """The templates and names that come with Eido. They are Broquel's own, not the text's."""
 
 from broquel.core.messages import msg
-from broquel.core.stock import ARCHER, BOW, CAPTAIN, VETERAN, Spread, Stock, StockTemplate
+from broquel.core.npc_defaults import (
+    ARCHER,
+    BOW,
+    CAPTAIN,
+    VETERAN,
+    NpcDefaults,
+    NpcTemplate,
+    Spread,
+)
 from broquel.systems.eido.sheet import ATTRIBUTES, VE, VL
 
-STOCK = Stock(
+STOCK = NpcDefaults(
     templates=(
-        StockTemplate(
+        NpcTemplate(
             VETERAN,
             msg("Has lived through many fights: +1 to VL."),
             ({"to": "attribute.VL", "add": 1},),
         ),
-        StockTemplate(
+        NpcTemplate(
             CAPTAIN,
             msg("Leads from the front: +1 to VL, nA and nR."),
             (
@@ -20,7 +28,7 @@ STOCK = Stock(
                 {"to": "attribute.nR", "add": 1},
             ),
         ),
-        StockTemplate(
+        NpcTemplate(
             ARCHER,
             msg("Carries a bow: +1 to ranged attacks and to ranged defence."),
             ({"to": "attack.ranged", "add": 1}, {"to": "ranged_defence", "add": 1}),

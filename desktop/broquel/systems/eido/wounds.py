@@ -9,9 +9,9 @@ from broquel.core.fields import Choice, Option, Record
 from broquel.core.fight import conditions
 from broquel.core.fight.actions import AddCondition
 from broquel.core.fight.events import Event
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Health, Timer
-from broquel.core.game import Gauge, Harm, HealthRules
+from broquel.core.game import Harm, HealthGauge, HealthRules
 from broquel.core.messages import Words, counted, msg
 from broquel.core.phrases import listed
 from broquel.systems import shared
@@ -64,11 +64,11 @@ class Wounds(HealthRules):
     def is_out(self, health: Health) -> bool:
         return health[s.GRAVE] >= GRAVE_TO_FALL or bool(health[s.MORTAL] or health[s.KILLING])
 
-    def gauge(self, fighter: Combatant) -> Gauge:
+    def gauge(self, fighter: Combatant) -> HealthGauge:
         """In light wounds."""
         health, full = fighter.health, LIGHT_IN_GRAVE * GRAVE_TO_FALL
         left = full - health[s.LIGHT] - LIGHT_IN_GRAVE * health[s.GRAVE]
-        return Gauge(0 if self.is_out(health) else left, full, _described(health))
+        return HealthGauge(0 if self.is_out(health) else left, full, _described(health))
 
     def drops(self, fighter: Combatant, outcome: int) -> bool:
         wound = _RANKS[outcome].key
@@ -82,12 +82,12 @@ class Wounds(HealthRules):
     def outcome(self, outcome: int) -> Option:
         return _RANKS[outcome]
 
-    def suffer(self, scene: Scene, target: Combatant, harm: Harm) -> None:
-        self.inflict(scene, target, _named(harm), harm.by)
+    def suffer(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
+        self.inflict(resolution, target, _named(harm), harm.by)
 
     def inflict(
         self,
-        scene: Scene,
+        resolution: Resolution,
         target: Combatant,
         wound: Option,
         by: str,
@@ -95,30 +95,30 @@ class Wounds(HealthRules):
     ) -> None:
         who = target.who
         if wound is s.NO_WOUND:
-            scene.emit(Event(msg("{who} takes no wound.", who=who), working=working))
+            resolution.emit(Event(msg("{who} takes no wound.", who=who), working=working))
         elif wound.key == s.SHOCK:
-            scene.emit(Event(msg("{who} is in shock.", who=who), working=working, tone="harm"))
-            conditions.end(scene, target.id, lambda condition: condition.name == s.SHOCK)
-            conditions.add(scene, AddCondition(target.id, s.SHOCK, Timer("end", target.id)))
+            resolution.emit(Event(msg("{who} is in shock.", who=who), working=working, tone="harm"))
+            conditions.end(resolution, target.id, lambda condition: condition.name == s.SHOCK)
+            conditions.add(resolution, AddCondition(target.id, s.SHOCK, Timer("end", target.id)))
         else:
             text = msg("{who} takes a {wound}.", who=who, wound=wound.label)
             event = Event(text, working=working, tone="harm", harm=1, by=by)
-            self._set(scene, target, _wounded(target.health, wound.key), event)
+            self._set(resolution, target, _wounded(target.health, wound.key), event)
 
-    def heal(self, scene: Scene, target: Combatant, harm: Harm) -> None:
+    def heal(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
         wound, who = _named(harm), target.who
         if wound.key == s.SHOCK and target.has_condition(s.SHOCK):
-            conditions.end(scene, target.id, lambda condition: condition.name == s.SHOCK)
+            conditions.end(resolution, target.id, lambda condition: condition.name == s.SHOCK)
         elif target.health.get(wound.key):
             text = msg("{who} is healed of a {wound}.", who=who, wound=wound.label)
             health = {**target.health, wound.key: target.health[wound.key] - 1}
-            self._set(scene, target, health, Event(text, tone="heal"))
+            self._set(resolution, target, health, Event(text, tone="heal"))
         else:
-            scene.emit(Event(msg("{who} has no {wound} to heal.", who=who, wound=wound.label)))
+            resolution.emit(Event(msg("{who} has no {wound} to heal.", who=who, wound=wound.label)))
 
-    def _set(self, scene: Scene, target: Combatant, health: Health, event: Event) -> None:
+    def _set(self, resolution: Resolution, target: Combatant, health: Health, event: Event) -> None:
         detail = msg("Now: {wounds}.", wounds=_described(health))
-        shared.change_health(scene, target, health, event, detail)
+        shared.change_health(resolution, target, health, event, detail)
 
 
 HEALTH = Wounds()

@@ -10,14 +10,14 @@ from broquel.core.dice import Dice
 from broquel.core.explained import Term
 from broquel.core.fields import Option, Record
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.scene import Scene
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Blow, Engagement, Game, Stat
+from broquel.core.game import AttackContext, AttackRule, Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Words, counted, msg
 from broquel.core.phrases import listed
 from broquel.systems import hit_points, shared
-from broquel.systems.two_d6 import blow, numbers
+from broquel.systems.two_d6 import attack_rule, numbers
 from broquel.systems.two_d6 import sheet as s
 from broquel.systems.two_d6.conditions import CONDITIONS
 from broquel.systems.two_d6.templates import STOCK
@@ -34,10 +34,10 @@ class TwoD6(Game):
     title = msg("2d6 grid game")
     schema = s.SCHEMA
     stock = STOCK
-    health = blow.HEALTH
+    health = attack_rule.HEALTH
     space = "grid"
     conditions = CONDITIONS
-    initiative_dice = blow.DICE
+    initiative_dice = attack_rule.DICE
     has_facing = True
     all_specials = (_DECLINE, _GUARD)
 
@@ -88,13 +88,13 @@ class TwoD6(Game):
         """Enemies win a tie; then the higher bonus does."""
         return (-(fighter.initiative or 0), fighter.is_player, -numbers.initiative(fighter).value)
 
-    def blow(self, engagement: Engagement) -> Blow:
-        return blow.Strike(engagement)
+    def attack_rule(self, context: AttackContext) -> AttackRule:
+        return attack_rule.TwoD6Attack(context)
 
     def specials(self, fight: Fight, fighter: Combatant) -> tuple[Option, ...]:
         return (_GUARD if numbers.DECLINED in fighter.stances else _DECLINE,)
 
-    def special(self, scene: Scene, fighter: Combatant, key: str) -> None:
+    def special(self, resolution: Resolution, fighter: Combatant, key: str) -> None:
         declines = key == _DECLINE.key
         text = (
             msg("{who} declines the defence skill.", who=fighter.who)
@@ -103,7 +103,7 @@ class TwoD6(Game):
         )
         stances = (numbers.DECLINED,) if declines else ()
         defence = numbers.defence(replace(fighter, stances=stances))
-        scene.emit(Event(text, Update(fighter.id, stances=stances), (defence,), "action"))
+        resolution.emit(Event(text, Update(fighter.id, stances=stances), (defence,), "action"))
 
 
 def _defence_states(fighter: Combatant) -> Iterator[Term]:

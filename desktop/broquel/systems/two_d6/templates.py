@@ -1,18 +1,26 @@
 """The templates and names that come with the 2d6 game. They are Broquel's own, not the text's."""
 
 from broquel.core.messages import msg
-from broquel.core.stock import ARCHER, BOW, CAPTAIN, VETERAN, Spread, Stock, StockTemplate
+from broquel.core.npc_defaults import (
+    ARCHER,
+    BOW,
+    CAPTAIN,
+    VETERAN,
+    NpcDefaults,
+    NpcTemplate,
+    Spread,
+)
 from broquel.systems.hit_points import HP
 from broquel.systems.two_d6.sheet import ATTRIBUTES, SKILLS
 
-STOCK = Stock(
+STOCK = NpcDefaults(
     templates=(
-        StockTemplate(
+        NpcTemplate(
             VETERAN,
             msg("Has lived through many fights: +2 to every skill, and 4 more hit points."),
             ({"to": "skill", "add": 2}, {"to": "hp", "add": 4}),
         ),
-        StockTemplate(
+        NpcTemplate(
             CAPTAIN,
             msg("Leads from the front: +1 to attacks and Defence, +2 initiative, +8 hit points."),
             (
@@ -22,7 +30,7 @@ STOCK = Stock(
                 {"to": "hp", "add": 8},
             ),
         ),
-        StockTemplate(
+        NpcTemplate(
             ARCHER,
             msg("Carries a bow: +2 to ranged attacks, and −1 in melee."),
             ({"to": "attack.ranged", "add": 2}, {"to": "attack.melee", "add": -1}),

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
+from broquel.app.table.board_odds import BoardOdds, Plan
 from broquel.app.table.brushes import Brush, described
-from broquel.app.table.outlook import Outlook, Plan
 from broquel.core.board.grid import OPEN, Point
 from broquel.core.board.palette import terrain
 from broquel.core.board.reach import AHEAD, FACINGS, Facing
@@ -19,8 +19,8 @@ from broquel.core.fight.state import Combatant
 from broquel.core.messages import msg
 from broquel.ui.board import overlays
 from broquel.ui.board.gestures import Gesture, Remark
-from broquel.ui.board.grid_gestures import BRUSH, Carry, GridGesture, Stroke
-from broquel.ui.board.ground import PATTERNED, Ground
+from broquel.ui.board.grid_gestures import BRUSH, DragToken, GridGesture, Stroke
+from broquel.ui.board.terrain_layer import PATTERNED, TerrainLayer
 from broquel.ui.board.tokens import DETAILED, Tokens
 from broquel.ui.board.view import ARROWS, BoardView, Command, Key
 from broquel.ui.kit.colours import colours
@@ -34,7 +34,7 @@ class GridView(BoardView):
         self.brush = Brush(terrain("wall"))
         self._cursor: Point | None = None
         """The cell under the pointer, or the one that the arrow keys have reached."""
-        self._ground = Ground()
+        self._ground = TerrainLayer()
 
     def extent(self) -> QRectF:
         grid = self.fight.grid
@@ -57,25 +57,25 @@ class GridView(BoardView):
 
     def present_plan(self) -> Plan:
         is_free = self._cursor and not self.tool and not self.read_only
-        is_aiming = is_free and Outlook(self.game, self.fight, self.plan).has_area
+        is_aiming = is_free and BoardOdds(self.game, self.fight, self.plan).has_area
         return replace(self.plan, origin=self._cursor) if is_aiming else self.plan
 
     # Drawing.
 
     def draw(self, painter: QPainter) -> None:
-        grid, outlook, theme = self.shown.grid, self.outlook, colours()
+        grid, board_odds, theme = self.shown.grid, self.board_odds, colours()
         if grid is None:
             return
         under, ratio = self.tokens.picture(grid.picture), self.devicePixelRatioF()
         ground = self._ground.picture(grid, under, self.size(), ratio, self.origin, self.scale)
         painter.drawPixmap(0, 0, ground)
-        if outlook.actor and self.tokens.shows(outlook.actor) and not outlook.area:
-            front = frozenset(filter(grid.contains, outlook.front))
+        if board_odds.actor and self.tokens.shows(board_odds.actor) and not board_odds.area:
+            front = frozenset(filter(grid.contains, board_odds.front))
             overlays.paint_cells(painter, self, front, theme.accent)
-        area_colour = theme.muted if outlook.objection else theme.bad
-        overlays.paint_cells(painter, self, outlook.area, area_colour)
+        area_colour = theme.muted if board_odds.objection else theme.bad
+        overlays.paint_cells(painter, self, board_odds.area, area_colour)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self._cursor and (self.tool or outlook.area) and not self.gesture:
+        if self._cursor and (self.tool or board_odds.area) and not self.gesture:
             rect = self.cells_rect(self._cursor)
             overlays.paint_ring(painter, rect, theme.text, Qt.PenStyle.DotLine)
         seen = QRectF(self.rect())
@@ -94,9 +94,9 @@ class GridView(BoardView):
         """Those to whoever is pointed at, or to the target while anything is dragged."""
         if self.tokens.for_players:
             return ()
-        lines = () if self.tool else self.outlook.lines(self.pointed or "")
+        lines = () if self.tool else self.board_odds.lines(self.pointed or "")
         is_dragging = self.gesture and self.gesture.started
-        return lines or (self.outlook.lines(self.target or "") if is_dragging else ())
+        return lines or (self.board_odds.lines(self.target or "") if is_dragging else ())
 
     def _ring(self, painter: QPainter, id: str, rect: QRectF) -> None:
         theme = colours()
@@ -108,28 +108,28 @@ class GridView(BoardView):
             overlays.paint_ring(painter, rect, theme.muted, Qt.PenStyle.DotLine)
 
     def _draw_odds(self, painter: QPainter, shown: dict[str, QRectF]) -> None:
-        outlook = self.outlook
-        focus = self.pointed if outlook.mark(self.pointed or "") else self.target
+        board_odds = self.board_odds
+        focus = self.pointed if board_odds.mark(self.pointed or "") else self.target
         # The status line has the rest of a target's odds, unless a gesture is using it.
         in_full = focus if focus == self.pointed or self.gesture else None
-        for id in (*(id for id in outlook.targets if id != focus), focus):
-            mark = outlook.mark(id) if id and id in shown else None
+        for id in (*(id for id in board_odds.targets if id != focus), focus):
+            mark = board_odds.mark(id) if id and id in shown else None
             # From afar, labels on those who cannot be attacked would only bury the tokens.
             if id and mark and (mark.chance is not None or id == focus or self.scale >= DETAILED):
                 overlays.paint_mark(painter, shown[id], mark, id == focus, id == in_full)
 
     def remark(self) -> Remark:
-        grid, outlook = self.fight.grid, self.outlook
+        grid, board_odds = self.fight.grid, self.board_odds
         if self.tool and self.brush.terrain is None:
             return msg(
                 "Painting elevation {n}. The terrain stays as it is.", n=self.brush.elevation
             ), ""
         if self.tool:
             return described(self.brush.over(OPEN)), ""
-        if outlook.objection:
-            return outlook.objection, "warn"
-        if outlook.has_area:
-            return outlook.catch or msg("Point at the board to aim, and click."), ""
+        if board_odds.objection:
+            return board_odds.objection, "warn"
+        if board_odds.has_area:
+            return board_odds.catch or msg("Point at the board to aim, and click."), ""
         is_on_terrain = grid and self._cursor and grid.cell(self._cursor) != OPEN
         if grid and self._cursor and is_on_terrain and not self.pointed:
             return described(grid.cell(self._cursor)), ""
@@ -150,7 +150,7 @@ class GridView(BoardView):
         return super().point(at) or before != self._cursor
 
     def carry(self, fighter: Combatant, at: QPointF | None) -> Gesture:
-        return Carry(self, fighter, None if at is None else self.cell_at(at))
+        return DragToken(self, fighter, None if at is None else self.cell_at(at))
 
     def begin(self, at: QPointF, shift: bool) -> Gesture | None:
         return Stroke(self, self.cell_at(at), shift) if self.tool else None
@@ -159,7 +159,7 @@ class GridView(BoardView):
         grid, cell = self.fight.grid, self.cell_at(at)
         if not (grid and grid.contains(cell)):
             return False
-        if self.outlook.has_area:
+        if self.board_odds.has_area:
             self._aim(cell)
             return True
         if grid.cell(cell).door and self.token_at(at) is None:
@@ -176,7 +176,7 @@ class GridView(BoardView):
         self.aimed.emit(cell)
 
     def command(self, key: int, shift: bool) -> Command | None:
-        has_cursor = bool(self.tool or self.gesture or self.outlook.has_area)
+        has_cursor = bool(self.tool or self.gesture or self.board_odds.has_area)
         if key in ARROWS:
             move = self._move_cursor if has_cursor else self._face if shift else self._step
             return partial(move, ARROWS[key])
@@ -202,7 +202,7 @@ class GridView(BoardView):
 
     def _move_cursor(self, towards: Facing) -> None:
         gesture = self.gesture if isinstance(self.gesture, GridGesture) else None
-        fighter = self.outlook.actor or self.fighter(self.selected)
+        fighter = self.board_odds.actor or self.fighter(self.selected)
         home = fighter.body.at if fighter and fighter.body else (0, 0)
         cell = _beside(gesture.cell if gesture else self._cursor or home, towards)
         if self.fight.grid and self.fight.grid.contains(cell):

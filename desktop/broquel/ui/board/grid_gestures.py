@@ -42,7 +42,7 @@ class GridGesture(Gesture):
         return self._shown
 
 
-class Carry(GridGesture):
+class DragToken(GridGesture):
     def __init__(self, view: "GridView", fighter: Combatant, held: Point | None) -> None:
         super().__init__(view, held or (-1, -1))
         self._fighter = fighter

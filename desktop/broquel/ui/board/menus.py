@@ -85,7 +85,7 @@ def _grid_token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> Non
     action(menu, tr("Elevation…"), partial(_ask_elevation, view, fighter))
     if view.preparing:
         return
-    actor = view.outlook.actor
+    actor = view.board_odds.actor
     if actor and actor.id != fighter.id:
         inner = submenu(menu, tr("Cover against {who}", who=actor.who))
         _cover_entries(inner, view, fighter, actor.id)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPixmap
 
-from broquel.app.table.outlook import Mark
+from broquel.app.table.board_odds import TargetOdds
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Point
 from broquel.core.board.sight import Line
@@ -66,7 +66,7 @@ def paint_ring(painter: QPainter, rect: QRectF, colour: QColor, style: Qt.PenSty
     painter.drawRoundedRect(rect, 5, 5)
 
 
-def mark_text(mark: Mark, in_full: bool) -> str:
+def mark_text(mark: TargetOdds, in_full: bool) -> str:
     """What a target's label says. Total cover is an icon."""
     sign = mark.cover.fraction
     if mark.chance is None:
@@ -77,7 +77,9 @@ def mark_text(mark: Mark, in_full: bool) -> str:
     return joined(sign, mark.defence, chance) if in_full else f"{sign} {chance}".strip()
 
 
-def paint_mark(painter: QPainter, token: QRectF, mark: Mark, chosen: bool, in_full: bool) -> None:
+def paint_mark(
+    painter: QPainter, token: QRectF, mark: TargetOdds, chosen: bool, in_full: bool
+) -> None:
     icon = "wall" if mark.cover == Cover.TOTAL else "turn" if mark.needs_turn else ""
     icon = "shield" if mark.is_save and not in_full else icon
     tone = "muted" if mark.chance is None else "accent" if chosen else "text"

@@ -8,8 +8,8 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from broquel.app.library.workspace import Workspace
-from broquel.app.table.aiming import Edge
-from broquel.app.table.outlook import Plan
+from broquel.app.table.attack_selection import Advantage
+from broquel.app.table.board_odds import Plan
 from broquel.app.table.placing import deployment, new_board, unplaced
 from broquel.core import sheet
 from broquel.core.fight.actions import SetBoard
@@ -94,12 +94,12 @@ class BoardPanel(QWidget):
         who: str | None,
         using: str | None,
         target: str | None,
-        edge: Edge = 0,
+        advantage: Advantage = 0,
         answer: str = "",
     ) -> None:
         """Show the front cells of `who`, and each target's cover and chance against `using`."""
         if using is not None or not self._has_effect():
-            self._set_plan(Plan(who, using, edge=edge, answer=answer), target)
+            self._set_plan(Plan(who, using, advantage=advantage, answer=answer), target)
 
     def set_effect(self, who: str | None, using: str | None) -> None:
         """Let an effect's area follow the pointer, or with None, stop."""
@@ -120,7 +120,7 @@ class BoardPanel(QWidget):
         self.view.setFocus()
 
     def _has_effect(self) -> bool:
-        profile = self.view.outlook.profile
+        profile = self.view.board_odds.profile
         return profile is not None and profile.kind == sheet.EFFECTS
 
     def _set_plan(self, plan: Plan, target: str | None) -> None:

@@ -14,7 +14,7 @@ from broquel.core.arithmetic import number
 from broquel.core.board.reach import FACINGS
 from broquel.core.fight.roster import known_teams, team_label
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Game, Gauge
+from broquel.core.game import Game, HealthGauge
 from broquel.core.messages import Words, msg, render
 from broquel.core.phrases import joined
 from broquel.ui.kit.charts import paint_health
@@ -73,7 +73,7 @@ class Tokens:
     def shows(self, fighter: Combatant) -> bool:
         return not (self.for_players and fighter.secret)
 
-    def gauge(self, fighter: Combatant) -> Gauge:
+    def gauge(self, fighter: Combatant) -> HealthGauge:
         return seen_health(self.game, fighter, self.for_players)
 
     def describe(self, fighter: Combatant) -> str:

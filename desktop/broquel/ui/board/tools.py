@@ -13,7 +13,7 @@ from broquel.core.board.palette import PALETTE
 from broquel.core.messages import Words, tr
 from broquel.ui.board.grid import GridView
 from broquel.ui.board.grid_gestures import BRUSH, LINE, RECTANGLE
-from broquel.ui.board.ground import tile
+from broquel.ui.board.terrain_layer import tile
 from broquel.ui.board.view import BoardView
 from broquel.ui.board.zone_gestures import LINK
 from broquel.ui.board.zones import ZonesView

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu
 
-from broquel.app.table.outlook import Outlook, Plan
+from broquel.app.table.board_odds import BoardOdds, Plan
 from broquel.core.board.reach import Facing
 from broquel.core.fight.actions import Action
 from broquel.core.fight.state import Combatant, Fight
@@ -58,7 +58,7 @@ class BoardView(Canvas):
         self.fight = self.shown = Fight()
         """As it is, and as it would be if the gesture in hand were finished."""
         self.plan = Plan()
-        self.outlook = Outlook(self.game, self.fight, self.plan)
+        self.board_odds = BoardOdds(self.game, self.fight, self.plan)
         self.target: str | None = None
         self.selected: str | None = None
         self.pointed: str | None = None
@@ -128,8 +128,8 @@ class BoardView(Canvas):
         gesture = self.gesture if self.gesture and self.gesture.started else None
         self.shown = gesture.preview(self.fight) if gesture else self.fight
         plan = self.present_plan()
-        if self.outlook.fight is not self.shown or self.outlook.plan != plan:
-            self.outlook = Outlook(self.game, self.shown, plan)
+        if self.board_odds.fight is not self.shown or self.board_odds.plan != plan:
+            self.board_odds = BoardOdds(self.game, self.shown, plan)
         if not self.tokens.for_players:
             words, tone = (gesture and gesture.remark()) or self.remark()
             self.remarked.emit(render(self._news or words), "warn" if self._news else tone)
@@ -179,7 +179,7 @@ class BoardView(Canvas):
     def token_remark(self) -> Remark | None:
         """The odds against whoever is pointed at or targeted, or else who it is."""
         for id in (self.pointed, self.target):
-            if mark := self.outlook.mark(id or ""):
+            if mark := self.board_odds.mark(id or ""):
                 return mark.text, "warn" if mark.chance is None else ""
             if id == self.pointed and (fighter := self.fighter(id)):
                 return self.tokens.describe(fighter), ""

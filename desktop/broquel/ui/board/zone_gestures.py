@@ -27,7 +27,7 @@ def toggled(zones: Zones, a: str, b: str) -> Zones:
     return zones.unlink(a, b) if b in zones.neighbours(a) else zones.link(a, b)
 
 
-class _Reach(Gesture):
+class _ZoneDrag(Gesture):
     """It ends on a zone, found on the map as it was before any preview rearranged it."""
 
     def __init__(self, view: "ZonesView") -> None:
@@ -46,7 +46,7 @@ class _Reach(Gesture):
             paint_ring(painter, box, colour, Qt.PenStyle.DashLine)
 
 
-class Carry(_Reach):
+class DragToken(_ZoneDrag):
     def __init__(self, view: "ZonesView", fighter: Combatant) -> None:
         super().__init__(view)
         self._fighter = fighter
@@ -84,7 +84,7 @@ class Carry(_Reach):
         return [] if self.zone in (None, self._fighter.at) else [Move(self._fighter.id, self.zone)]
 
 
-class Link(_Reach):
+class Link(_ZoneDrag):
     def __init__(self, view: "ZonesView", start: str) -> None:
         super().__init__(view)
         self._start = start

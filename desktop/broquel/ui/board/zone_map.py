@@ -126,10 +126,10 @@ def _paint_row(painter: QPainter, view: "ZonesView", row: QRectF, fighter: Comba
 
 def _note(view: "ZonesView", fighter: Combatant) -> tuple[str, QColor]:
     """The actor's weapons that reach it, the chosen one first; else how it is."""
-    outlook, theme = view.outlook, colours()
+    board_odds, theme = view.board_odds, colours()
     if not view.tokens.for_players and fighter.standing:
-        chosen = outlook.profile.name if outlook.profile else ""
-        if odds := sorted(outlook.reaching(fighter.id), key=lambda entry: entry[0] != chosen):
+        chosen = board_odds.profile.name if board_odds.profile else ""
+        if odds := sorted(board_odds.reaching(fighter.id), key=lambda entry: entry[0] != chosen):
             return joined(*(f"{percent(hit)} {name}" for name, hit in odds)), theme.accent
     parts = [*(c.label for c in fighter.conditions), view.tokens.gauge(fighter).label]
     return joined(*parts), theme.muted

@@ -16,7 +16,7 @@ from broquel.core.messages import counted, msg, tr
 from broquel.ui.board.gestures import Gesture, Remark
 from broquel.ui.board.tokens import Tokens
 from broquel.ui.board.view import ARROWS, BoardView, Command
-from broquel.ui.board.zone_gestures import LINK, Arrange, Carry, Link
+from broquel.ui.board.zone_gestures import LINK, Arrange, DragToken, Link
 from broquel.ui.board.zone_map import ZoneMap, paint_map, spot_at
 
 
@@ -53,7 +53,7 @@ class ZonesView(BoardView):
     @property
     def viewpoint(self) -> Combatant | None:
         """The one from whom distances are counted."""
-        fighter = self.outlook.actor or self.shown.combatants.get(self.selected or "")
+        fighter = self.board_odds.actor or self.shown.combatants.get(self.selected or "")
         return fighter if fighter and self.tokens.shows(fighter) else None
 
     def draw(self, painter: QPainter) -> None:
@@ -112,7 +112,7 @@ class ZonesView(BoardView):
         return super().point(at) or before != self.pointed_zone
 
     def carry(self, fighter: Combatant, at: QPointF | None) -> Gesture:
-        return Carry(self, fighter)
+        return DragToken(self, fighter)
 
     def begin(self, at: QPointF, shift: bool) -> Gesture | None:
         zone = self.zone_at(at)
@@ -143,7 +143,7 @@ class ZonesView(BoardView):
 
     def _step(self, towards: Facing) -> None:
         """Go to the nearest zone that lies that way, straight ahead for choice."""
-        carry = self.gesture if isinstance(self.gesture, Carry) else None
+        carry = self.gesture if isinstance(self.gesture, DragToken) else None
         fighter = self.fighter(self.selected)
         start = carry.zone if carry else fighter.at if fighter else None
         home = self.map.spots.get(start, None) if isinstance(start, str) else None

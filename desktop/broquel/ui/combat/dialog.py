@@ -10,26 +10,27 @@ from PySide6.QtWidgets import QDialog, QLayout, QSplitter, QStackedWidget, QWidg
 from broquel.app.table.fights import LiveFight
 from broquel.core.fight.turns import up_next
 from broquel.core.messages import tr
-from broquel.ui.combat import autoplay, commands, key_sheet, menus, roster, wording
-from broquel.ui.combat.banners import Banners
-from broquel.ui.combat.control import Combat
-from broquel.ui.combat.faces import faces_of
-from broquel.ui.combat.log import LogView
-from broquel.ui.combat.order import OrderList
-from broquel.ui.combat.prompt import SIDE_WIDTH, Prompt
-from broquel.ui.combat.stage import Stage
-from broquel.ui.combat.start_panel import StartPanel
-from broquel.ui.combat.summary_panel import SummaryPanel
-from broquel.ui.combat.turn_panel import Notices, TurnPanel
+from broquel.ui.combat import command_table, key_sheet, menus, wording
+from broquel.ui.combat.commands import autoplay_commands, roster_commands
+from broquel.ui.combat.controller import CombatController
+from broquel.ui.combat.panels.banners import Banners
+from broquel.ui.combat.panels.centre_panel import CentrePanel
+from broquel.ui.combat.panels.combatant_list import combatant_views
+from broquel.ui.combat.panels.log import LogView
+from broquel.ui.combat.panels.order import OrderList
+from broquel.ui.combat.panels.start_panel import StartPanel
+from broquel.ui.combat.panels.summary_panel import SummaryPanel
+from broquel.ui.combat.panels.turn_panel import Notices, TurnPanel
+from broquel.ui.combat.prompts.prompt import SIDE_WIDTH, Prompt
 from broquel.ui.forecast.tactics import TacticsButton
 from broquel.ui.kit.buttons import check_box, popup_menu
 from broquel.ui.kit.geometry import place_on_screen
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, rule
 from broquel.ui.kit.text import ElidedLabel, badge, label
-from broquel.ui.safety.trouble import TroubleBanner
+from broquel.ui.safety.write_errors import WriteErrorBanner
 
 if TYPE_CHECKING:
-    from broquel.ui.combat.players import PlayerWindow
+    from broquel.ui.combat.player_window import PlayerWindow
 
 _ORDER_WIDTH = 232
 _GEOMETRY = "combat.geometry"
@@ -40,7 +41,7 @@ class CombatDialog(QDialog):
     def __init__(self, live: LiveFight, parent: QWidget | None = None) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.live = live
-        self.combat = combat = Combat(live, self)
+        self.combat = combat = CombatController(live, self)
         self._players: PlayerWindow | None = None
         self._prompt: Prompt | None = None
         self._from_board = False
@@ -51,8 +52,13 @@ class CombatDialog(QDialog):
         self._banners, self._notices = Banners(combat), Notices(combat)
         self._version = check_box(tr("Players' version"))
         self._tactics = TacticsButton(live)
-        tools = (commands.PALETTE, commands.DICE, commands.PLAYERS, commands.SHEET)
-        self._stage = Stage(combat, *(self._button(command, "icon") for command in tools))
+        tools = (
+            command_table.PALETTE,
+            command_table.DICE,
+            command_table.PLAYERS,
+            command_table.SHEET,
+        )
+        self._stage = CentrePanel(combat, *(self._button(command, "icon") for command in tools))
         self._start, self._turn = StartPanel(combat), TurnPanel(combat)
         self._summary, self._side = SummaryPanel(combat), QStackedWidget()
         self._side.setFixedWidth(SIDE_WIDTH)
@@ -60,7 +66,7 @@ class CombatDialog(QDialog):
             self._side.addWidget(page)
         body = row(self._left(), (self._middle(), 1), self._side, spacing=8, margin=8)
         column(
-            TroubleBanner(combat.workspace, self),
+            WriteErrorBanner(combat.workspace, self),
             (body, 1),
             rule(),
             self._foot(),
@@ -73,7 +79,7 @@ class CombatDialog(QDialog):
         combat.refresh()
         self._rest_focus()
 
-    def _button(self, command: commands.Command, role: str = "") -> QWidget:
+    def _button(self, command: command_table.Command, role: str = "") -> QWidget:
         return menus.command_button(self.combat, command, role)
 
     def _left(self) -> QWidget:
@@ -89,7 +95,9 @@ class CombatDialog(QDialog):
         version = self._version
         version.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         version.toggled.connect(self._log.set_for_players)
-        tools = (self._button(command, "icon") for command in (commands.NOTE, commands.PRINT))
+        tools = (
+            self._button(command, "icon") for command in (command_table.NOTE, command_table.PRINT)
+        )
         head = row(6, label(tr("Log"), "strong"), STRETCH, version, *tools, spacing=2)
         log = boxed(column(head, (self._log, 1), spacing=0, margin=4), "card")
         split = QSplitter(Qt.Orientation.Vertical)
@@ -101,18 +109,23 @@ class CombatDialog(QDialog):
         return column(self._banners, (split, 1))
 
     def _foot(self) -> QWidget:
-        usual = (commands.DAMAGE, commands.HEAL, commands.CONDITION, commands.JOIN)
+        usual = (
+            command_table.DAMAGE,
+            command_table.HEAL,
+            command_table.CONDITION,
+            command_table.JOIN,
+        )
         return boxed(
             row(
-                self._button(commands.UNDO, "quiet"),
-                self._button(commands.REDO, "icon"),
+                self._button(command_table.UNDO, "quiet"),
+                self._button(command_table.REDO, "icon"),
                 rule(vertical=True),
                 *(self._button(command, "quiet") for command in usual),
                 STRETCH,
                 self._tactics,
-                self._button(commands.PLAY, "quiet"),
-                self._button(commands.PLAY_ALL, "quiet"),
-                self._button(commands.NEXT),
+                self._button(command_table.PLAY, "quiet"),
+                self._button(command_table.PLAY_ALL, "quiet"),
+                self._button(command_table.NEXT),
                 margin=6,
                 spacing=4,
             ),
@@ -130,7 +143,7 @@ class CombatDialog(QDialog):
         self._turn.sheet.menu_wanted.connect(self._show_menu)
         self._order.reordered.connect(combat.do)
         self._order.initiative_wanted.connect(
-            lambda: combat.game.initiative_dice and roster.set_initiative(combat)
+            lambda: combat.game.initiative_dice and roster_commands.set_initiative(combat)
         )
         self._log.step_clicked.connect(combat.view)
         self.finished.connect(self._let_go)
@@ -142,12 +155,12 @@ class CombatDialog(QDialog):
 
     def _refresh(self) -> None:
         combat, fight = self.combat, self.combat.fight
-        faces = faces_of(combat.game, fight, combat.target, combat.selected)
+        faces = combatant_views(combat.game, fight, combat.target, combat.selected)
         coming = up_next(combat.game, fight) if fight.round and not fight.ended else None
         self._round.setText(wording.round_of(fight))
         self._up_next.setText(tr("Next: {who}", who=coming.who) if coming else fight.name)
-        self._order.show_faces(fight, faces)
-        self._stage.show_faces(faces)
+        self._order.show_combatants(fight, faces)
+        self._stage.show_combatants(faces)
         self._log.follow(combat.viewing)
         self._banners.refresh()
         self._notices.refresh()
@@ -190,8 +203,8 @@ class CombatDialog(QDialog):
             self._order.setFocus()
 
     def _show_menu(self, at: QPoint) -> None:
-        usual = (commands.DAMAGE, commands.HEAL, commands.CONDITION)
-        menus.fill_menu(popup_menu(self, at), self.combat, (*usual, *commands.COMBATANT[1:]))
+        usual = (command_table.DAMAGE, command_table.HEAL, command_table.CONDITION)
+        menus.fill_menu(popup_menu(self, at), self.combat, (*usual, *command_table.COMBATANT[1:]))
 
     def _summon(self, part: str) -> None:
         combat, tactic_for = self.combat, self._tactics.tactic_for
@@ -200,8 +213,8 @@ class CombatDialog(QDialog):
             "palette": lambda: combat.ask(menus.palette(combat)),
             "shortcuts": lambda: key_sheet.show_shortcuts(combat),
             "players": self._show_players,
-            "play": lambda: autoplay.play_turn(combat, tactic_for),
-            "play all": lambda: autoplay.play_enemies(combat, tactic_for),
+            "play": lambda: autoplay_commands.play_turn(combat, tactic_for),
+            "play all": lambda: autoplay_commands.play_enemies(combat, tactic_for),
             "tactics": self._tactics.click,
             "version": self._version.toggle,
             "new board": self._stage.add_board,
@@ -220,7 +233,7 @@ class CombatDialog(QDialog):
             self._stage.board.setFocus()
 
     def _show_players(self) -> None:
-        from broquel.ui.combat.players import PlayerWindow
+        from broquel.ui.combat.player_window import PlayerWindow
 
         self._players = self._players or PlayerWindow(self.live, self)
         self._players.setVisible(not self._players.isVisible())

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from broquel.core.messages import Words, msg, render, tr
-from broquel.ui.combat import commands
-from broquel.ui.combat.control import Combat
+from broquel.ui.combat import command_table
+from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.menus import native
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
@@ -29,10 +29,10 @@ _BOARD_KEYS = (
 )
 
 
-def show_shortcuts(combat: Combat) -> None:
+def show_shortcuts(combat: CombatController) -> None:
     sections = [
         (title, [(c.keys[0], c.label) for c in listed if c.keys and c.offered(combat)])
-        for title, listed in commands.MENUS
+        for title, listed in command_table.MENUS
     ]
     sections.append((msg("Other keys"), list(_OTHER_KEYS)))
     if combat.fight.grid:
@@ -44,7 +44,7 @@ def show_shortcuts(combat: Combat) -> None:
     columns = (
         column(*(_section(*each) for each in stack), STRETCH, spacing=12) for stack in stacks
     )
-    dialog = Dialog(combat.window, commands.SHEET.label)
+    dialog = Dialog(combat.window, command_table.SHEET.label)
     dialog.body.addWidget(scrolling(boxed(row(*((each, 1) for each in columns), spacing=24))))
     dialog.add_button(tr("Close"), dialog.accept, "primary").setFocus()
     dialog.resize(980, min(660, combat.window.height()))

@@ -8,10 +8,11 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QMenu, QMenuBar
 
 from broquel.core.messages import Words, render, tr
-from broquel.ui.combat import commands, roster
-from broquel.ui.combat.commands import Command
-from broquel.ui.combat.control import Combat
-from broquel.ui.combat.picker import Picker
+from broquel.ui.combat import command_table
+from broquel.ui.combat.command_table import Command
+from broquel.ui.combat.commands import roster_commands
+from broquel.ui.combat.controller import CombatController
+from broquel.ui.combat.prompts.picker import Picker
 from broquel.ui.kit.buttons import Callback, action, button, icon_button
 from broquel.ui.kit.choices import Choice, Query, matching
 from broquel.ui.kit.text import literal, set_tip
@@ -27,14 +28,14 @@ def _keys_of(command: Command) -> str:
     return native(command.keys[0]) if command.keys else ""
 
 
-def _running(combat: Combat, command: Command) -> Callback:
-    return lambda: commands.run(combat, command)
+def _running(combat: CombatController, command: Command) -> Callback:
+    return lambda: command_table.run(combat, command)
 
 
-def install_shortcuts(combat: Combat) -> None:
+def install_shortcuts(combat: CombatController) -> None:
     """Letters are off while an action is being entered, so that they can answer it."""
     letters = []
-    for command in commands.EVERY:
+    for command in command_table.EVERY:
         for keys in command.keys:
             shortcut = QShortcut(QKeySequence(keys), combat.window)
             shortcut.setAutoRepeat(False)
@@ -49,7 +50,7 @@ def install_shortcuts(combat: Combat) -> None:
     combat.prompted.connect(switch)
 
 
-def fill_menu(menu: QMenu, combat: Combat, listed: Iterable[Command]) -> None:
+def fill_menu(menu: QMenu, combat: CombatController, listed: Iterable[Command]) -> None:
     menu.clear()
     for command in (command for command in listed if command.offered(combat)):
         checked = command.checked and bool(command.checked(combat))
@@ -58,7 +59,7 @@ def fill_menu(menu: QMenu, combat: Combat, listed: Iterable[Command]) -> None:
         entry.setEnabled(bool(command.when(combat)))
 
 
-def menu_bar(combat: Combat) -> QMenuBar:
+def menu_bar(combat: CombatController) -> QMenuBar:
     """Each menu is filled as it opens, so that a step has no menus to update."""
     bar = QMenuBar(combat.window)
     bar.setNativeMenuBar(False)
@@ -67,12 +68,12 @@ def menu_bar(combat: Combat) -> QMenuBar:
         menu = bar.addMenu(literal(title))
         menu.aboutToShow.connect(lambda: fill_menu(menu, combat, listed))
 
-    for title, listed in commands.MENUS:
+    for title, listed in command_table.MENUS:
         add(title, listed)
     return bar
 
 
-def command_button(combat: Combat, command: Command, role: str = "") -> QAbstractButton:
+def command_button(combat: CombatController, command: Command, role: str = "") -> QAbstractButton:
     """Roles: those of a button, or "icon" for one with no text."""
     run = _running(combat, command)
     control: QAbstractButton = (
@@ -83,39 +84,41 @@ def command_button(combat: Combat, command: Command, role: str = "") -> QAbstrac
     control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     set_tip(control, f"{render(command.label)} ({_keys_of(command)})")
     for signal in (combat.changed, combat.prompted):
-        signal.connect(lambda: control.setEnabled(commands.can_run(combat, command)))
+        signal.connect(lambda: control.setEnabled(command_table.can_run(combat, command)))
     return control
 
 
 def first_keys() -> str:
     """The few that a new GM needs."""
-    attack, turn, more = map(_keys_of, (commands.ATTACK, commands.NEXT, commands.SHEET))
+    attack, turn, more = map(
+        _keys_of, (command_table.ATTACK, command_table.NEXT, command_table.SHEET)
+    )
     return tr("{a} attacks, {n} passes the turn, {f} shows all the keys", a=attack, n=turn, f=more)
 
 
-def palette(combat: Combat) -> Picker:
+def palette(combat: CombatController) -> Picker:
     rows = [
         Choice(_running(combat, c), c.label, aside=_keys_of(c), icon=c.icon or _tick(combat, c))
-        for c in commands.EVERY
-        if c is not commands.PALETTE and commands.can_run(combat, c)
+        for c in command_table.EVERY
+        if c is not command_table.PALETTE and command_table.can_run(combat, c)
     ]
 
     def offers(query: Query) -> list[Choice]:
-        can_join = commands.can_run(combat, commands.JOIN)
+        can_join = command_table.can_run(combat, command_table.JOIN)
         is_asked = can_join and (query.name or query.number is not None)
-        found = roster.creatures(combat, query) if is_asked else []
+        found = roster_commands.creatures(combat, query) if is_asked else []
         if query.number is not None:
             return found
         return matching([*rows, *found[:-1]], query.name) + found[-1:]
 
     return Picker(
-        commands.PALETTE.label,
+        command_table.PALETTE.label,
         offers,
         lambda picked: combat.attempt(picked.value),
-        count=roster.COPIES,
+        count=roster_commands.COPIES,
         placeholder=tr("A command, or “5 goblin”"),
     )
 
 
-def _tick(combat: Combat, command: Command) -> str:
+def _tick(combat: CombatController, command: Command) -> str:
     return "check" if command.checked and command.checked(combat) else "remove"

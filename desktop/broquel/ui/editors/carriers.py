@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep import gear
 from broquel.core import sheet
 from broquel.core.fields import Record
@@ -20,9 +20,9 @@ _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 class CarriersPanel(QWidget):
     """A copy that was like the entry starts ticked. One that the GM had changed does not."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, store: CampaignStore) -> None:
         super().__init__()
-        self._desk = desk
+        self._store = store
         self._entry: Record = {}
         self._carriers: list[gear.Carrier] = []
         self._chosen: set[str] = set()
@@ -44,14 +44,14 @@ class CarriersPanel(QWidget):
         self.reload()
 
     def reload(self) -> None:
-        self._carriers = gear.carriers(self._desk, sheet.ID.of(self._entry))
+        self._carriers = gear.carriers(self._store, sheet.ID.of(self._entry))
         self._list.clear()
         self._list.addItems([carrier.name for carrier in self._carriers])
         self.show_entry(self._entry)
 
     def show_entry(self, entry: Record) -> None:
         self._entry = entry
-        shape = self._desk.game.schema.lists[entry[CATEGORY]].shape
+        shape = self._store.game.schema.lists[entry[CATEGORY]].shape
         self._differing.clear()
         with QSignalBlocker(self._list):
             for position, carrier in enumerate(self._carriers):
@@ -99,4 +99,4 @@ class CarriersPanel(QWidget):
         self.show_entry(self._entry)
 
     def _update_chosen(self) -> None:
-        gear.update_carriers(self._desk, self._entry, self._chosen & self._differing)
+        gear.update_carriers(self._store, self._entry, self._chosen & self._differing)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent
 
-from broquel.app.library.desk import Desk
-from broquel.app.prep.drafts import Spot
+from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.prep.drafts import DraftField
 from broquel.app.prep.gear import following_names
-from broquel.app.prep.references import following_renames
+from broquel.app.prep.item_renames import following_renames
 from broquel.app.prep.suggestions import suggestions
 from broquel.core import sheet
 from broquel.core.fields import Field, Option, Record, Records
@@ -20,29 +20,29 @@ from broquel.ui.editors.computed import ComputedPanel
 from broquel.ui.editors.controls import Control
 from broquel.ui.editors.editor import SIDE_WIDTH, KindEditor
 from broquel.ui.editors.form import Form, control_for
-from broquel.ui.editors.items import ItemList, Outfit
+from broquel.ui.editors.items import CarriedItems, ItemList
 from broquel.ui.editors.portrait import Portrait
 from broquel.ui.editors.texts import TitleControl
 from broquel.ui.kit.layouts import Card, Item, Section, boxed, column, row, rule, scrolling
 from broquel.ui.kit.text import label
 
 if TYPE_CHECKING:
-    from broquel.ui.editors.present import PresentPanel
+    from broquel.ui.editors.carried_health import CarriedHealthPanel
     from broquel.ui.forecast.sheet_odds import SheetOdds
 
 
 class CharacterEditor(KindEditor):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "characters")
-        self._rulings = desk.head.rulings
-        self._outfit = Outfit(desk)
+    def __init__(self, store: CampaignStore) -> None:
+        super().__init__(store, "characters")
+        self._rulings = store.head.rulings
+        self._outfit = CarriedItems(store)
         self._forms: list[Form] = []
-        self._present: PresentPanel | None = None
+        self._present: CarriedHealthPanel | None = None
         self._odds: SheetOdds | None = None
-        self._portrait = Portrait(desk.workspace, self.root)
+        self._portrait = Portrait(store.workspace, self.root)
         self._computed = ComputedPanel(self._override)
         self._odds_section: Section | None = None
-        self._gear = Card("", self._form(*desk.game.schema.lists.values()))
+        self._gear = Card("", self._form(*store.game.schema.lists.values()))
         self._gear.body.setSpacing(2)
         self._cards = column(self._own_card(), self._gear, spacing=8)
         self._page = column(self._cards, None, margin=12)
@@ -83,7 +83,7 @@ class CharacterEditor(KindEditor):
         self._page.setContentsMargins(12, 12, 1 if is_there else 12, 12)
 
     def _own_card(self) -> Card:
-        schema = self.desk.game.schema
+        schema = self.store.game.schema
         self._head = self._form(sheet.NAME, sheet.SIDE, sheet.TAGS)
         head = row(self._portrait, (self._head, 1), spacing=10)
         head.setAlignment(self._portrait, Qt.AlignmentFlag.AlignTop)
@@ -98,20 +98,20 @@ class CharacterEditor(KindEditor):
         return own
 
     def _form(self, *fields: Field[Any]) -> Form:
-        shape = self.desk.game.schema.character
+        shape = self.store.game.schema.character
         self._forms.append(Form(self.root, shape, fields, self._control, hints=False))
         return self._forms[-1]
 
-    def _control(self, spot: Spot, field: Field[Any]) -> Control[Any]:
-        if isinstance(field, Records) and field.key in self.desk.game.schema.lists:
+    def _control(self, spot: DraftField, field: Field[Any]) -> Control[Any]:
+        if isinstance(field, Records) and field.key in self.store.game.schema.lists:
             return ItemList(spot, field, self._outfit)
         return TitleControl(spot, field) if field == sheet.NAME else control_for(spot, field)
 
     def suggest(self, field: Field[Any]) -> list[Option]:
-        return suggestions(self.desk, self.draft.record, field)
+        return suggestions(self.store, self.draft.record, field)
 
     def amend(self, before: Record, after: Record) -> Record:
-        return following_renames(self.desk.game.schema, before, following_names(before, after))
+        return following_renames(self.store.game.schema, before, following_names(before, after))
 
     def opening(self, record: Record) -> None:
         self._outfit.made.clear()
@@ -126,7 +126,7 @@ class CharacterEditor(KindEditor):
         if "gear" in subjects and not is_own:
             self._outfit.forget_entries()
         if "campaign" in subjects:
-            self._rulings = self.desk.head.rulings
+            self._rulings = self.store.head.rulings
         super().follow(changes)
         if subjects & {"gear", "campaign"} and not is_own:
             self.draft.show()
@@ -137,7 +137,7 @@ class CharacterEditor(KindEditor):
         self._portrait.refresh()
         for form in self._forms:
             form.refresh()
-        stats = self.desk.game.stats(self._outfit.fighter, self._rulings)
+        stats = self.store.game.stats(self._outfit.fighter, self._rulings)
         self._computed.show_stats(stats, sheet.OVERRIDES.of(record))
         self._show_present(bool(sheet.PRESENT.of(record)))
         if self._odds:
@@ -145,9 +145,9 @@ class CharacterEditor(KindEditor):
 
     def _show_present(self, is_carried: bool) -> None:
         if is_carried and self._present is None:
-            from broquel.ui.editors.present import PresentPanel
+            from broquel.ui.editors.carried_health import CarriedHealthPanel
 
-            self._present = PresentPanel(self.desk.game, self._rest)
+            self._present = CarriedHealthPanel(self.store.game, self._rest)
             self._beside.insertWidget(0, self._present)
         if self._present:
             self._present.setVisible(is_carried)
@@ -157,7 +157,7 @@ class CharacterEditor(KindEditor):
         if self._odds_section and self._odds is None:
             from broquel.ui.forecast.sheet_odds import SheetOdds
 
-            self._odds = SheetOdds(self.desk)
+            self._odds = SheetOdds(self.store)
             self._odds_section.body.addWidget(self._odds)
             self._odds.show_character(self.draft.record)
 

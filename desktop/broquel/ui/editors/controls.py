@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QWidget
 
-from broquel.app.prep.drafts import Spot
+from broquel.app.prep.drafts import DraftField
 from broquel.core.errors import BadInput
 from broquel.core.fields import Choice, Choices, Field, Flag, Option, OptionalWhole, Record, Whole
 from broquel.core.messages import Words, msg, render, tr
@@ -31,7 +31,7 @@ class Control(Generic[F]):
     stretches = False
     """It takes up what is left of its line."""
 
-    def __init__(self, spot: Spot, field: F) -> None:
+    def __init__(self, spot: DraftField, field: F) -> None:
         self.field = field
         self.spot = spot.at(field.key)
         self.problem = ""

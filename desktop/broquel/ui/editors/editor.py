@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from broquel.app.library.desk import Desk
-from broquel.app.prep.drafts import Draft, Spot
+from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.prep.drafts import Draft, DraftField
 from broquel.app.prep.suggestions import suggestions
 from broquel.core import sheet
 from broquel.core.campaign import Kind, shape_of
@@ -24,12 +24,12 @@ _NESTING = 10
 
 
 class Editor(Page):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, store: CampaignStore) -> None:
         super().__init__()
-        self.desk = desk
+        self.store = store
         self.draft = Draft(self.save, self._show, self.suggest, self.amend)
-        self.root = Spot(self.draft)
-        follow(self, desk.workspace.watchers, self._told)
+        self.root = DraftField(self.draft)
+        follow(self, store.workspace.watchers, self._told)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._focus_moved)
@@ -45,7 +45,7 @@ class Editor(Page):
         raise NotImplementedError
 
     def suggest(self, field: Field[Any]) -> list[Option]:
-        return suggestions(self.desk, None, field)
+        return suggestions(self.store, None, field)
 
     def amend(self, before: Record, after: Record) -> Record:
         return after
@@ -58,7 +58,7 @@ class Editor(Page):
                 QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _told(self, changes: Sequence[Change]) -> None:
-        ours = [change for change in changes if change.campaign == self.desk.id]
+        ours = [change for change in changes if change.campaign == self.store.id]
         is_gone = any(change.subject == "campaign" and change.after is None for change in ours)
         if ours and not is_gone:
             self.follow(ours)
@@ -70,8 +70,8 @@ class Editor(Page):
 class KindEditor(Editor):
     """The editor for one kind of a campaign's records, which shows one of them at a time."""
 
-    def __init__(self, desk: Desk, kind: Kind) -> None:
-        super().__init__(desk)
+    def __init__(self, store: CampaignStore, kind: Kind) -> None:
+        super().__init__(store)
         self.kind = kind
         self._id = ""
         self._unwritten: dict[str, Record] = {}
@@ -95,9 +95,9 @@ class KindEditor(Editor):
 
     def save(self, before: Record, after: Record, label: Message, merge: str) -> None:
         # The journal writes only the keys that differ between the two, so the rest is left alone.
-        change = Change(self.desk.id, self.kind, self._id, before, after)
+        change = Change(self.store.id, self.kind, self._id, before, after)
         self._unwritten[self._id] = after
-        self.desk.workspace.edit(label, [change, *self.further_changes(before, after)], merge)
+        self.store.workspace.edit(label, [change, *self.further_changes(before, after)], merge)
 
     def follow(self, changes: Sequence[Change]) -> None:
         for change in changes:
@@ -108,15 +108,15 @@ class KindEditor(Editor):
             self._load()
 
     def _load(self) -> None:
-        record = self.desk.get(self.kind, self._id)
+        record = self.store.get(self.kind, self._id)
         if record is None:
             self.draft.close()
             self.content.hide()
         elif not self.draft.is_open or sheet.ID.of(self.draft.record) != self._id:
-            if self.desk.workspace.gate.trouble:
+            if self.store.workspace.gate.trouble:
                 record = self._unwritten.get(self._id, record)
             self.opening(record)
-            self.draft.open(shape_of(self.desk.game, self.kind, record), record)
+            self.draft.open(shape_of(self.store.game, self.kind, record), record)
             self.content.show()
         else:
             self.draft.follow(record)

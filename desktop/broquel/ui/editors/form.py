@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from broquel.app.prep.drafts import Spot
+from broquel.app.prep.drafts import DraftField
 from broquel.core import fields as f
 from broquel.core import sheet
 from broquel.core.fields import Field, Record, Shape
@@ -24,10 +24,10 @@ from broquel.ui.editors.texts import text_control
 from broquel.ui.kit.buttons import button, set_text
 from broquel.ui.kit.icons import icon
 
-Maker = Callable[[Spot, Any], Control[Any]]
+Maker = Callable[[DraftField, Any], Control[Any]]
 
 
-def control_for(spot: Spot, field: Field[Any]) -> Control[Any]:
+def control_for(spot: DraftField, field: Field[Any]) -> Control[Any]:
     match field:
         case f.Records():
             return (ChipsControl if chosen_by(field) else ListControl)(spot, field, Form)
@@ -51,7 +51,7 @@ class Form(QWidget):
 
     def __init__(
         self,
-        spot: Spot,
+        spot: DraftField,
         shape: Shape,
         fields: Sequence[Field[Any]] | None = None,
         make: Maker = control_for,

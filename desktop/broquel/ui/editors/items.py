@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep import gear
-from broquel.app.prep.drafts import Spot
+from broquel.app.prep.drafts import DraftField
 from broquel.core import sheet
 from broquel.core.fields import Record, Records, Shape
 from broquel.core.fight.state import Combatant, alone
@@ -35,11 +35,11 @@ def item_summary(game: Game, fighter: Combatant, key: str, item: Record) -> str:
     return joined(*parts) or sheet.NOTES.of(item)
 
 
-class Outfit:
+class CarriedItems:
     """What the item rows of one sheet share."""
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, store: CampaignStore) -> None:
+        self.store = store
         self.fighter = alone({})
         self.made: set[str] = set()
         """Entries made on the open sheet. They are still being filled in, so they follow it."""
@@ -49,7 +49,7 @@ class Outfit:
         self.fighter = alone(character)
         wanted = {sheet.ORIGIN.of(item) for _, item in items(character)} - {"", *self._entries}
         if wanted:
-            self._entries |= dict.fromkeys(wanted) | self.desk.several("gear", wanted)
+            self._entries |= dict.fromkeys(wanted) | self.store.several("gear", wanted)
 
     def forget_entries(self) -> None:
         self._entries.clear()
@@ -64,12 +64,12 @@ class Outfit:
             origin, was = sheet.ORIGIN.of(item), old.get(sheet.ID.of(item))
             if origin not in self.made or item == was:
                 continue
-            entry, shape = self.entry_of(item), self.desk.game.schema.lists[key].shape
+            entry, shape = self.entry_of(item), self.store.game.schema.lists[key].shape
             is_new = entry is None and (was is None or sheet.ORIGIN.of(was) != origin)
             if is_new or (entry and was and not gear.differences(shape, was, entry)):
                 fresh = {**gear.as_entry(key, item, entry), sheet.ID.key: origin}
                 self._entries[origin] = fresh
-                yield Change(self.desk.id, "gear", origin, entry, fresh)
+                yield Change(self.store.id, "gear", origin, entry, fresh)
 
     def listed(self, item: Record) -> Record:
         """The item as the first copy of an entry, which saving it will make."""
@@ -79,7 +79,7 @@ class Outfit:
 
 
 class ItemList(ListControl):
-    def __init__(self, spot: Spot, field: Records, outfit: Outfit) -> None:
+    def __init__(self, spot: DraftField, field: Records, outfit: CarriedItems) -> None:
         self.outfit = outfit
         super().__init__(spot, field, _item_form)
 
@@ -89,12 +89,12 @@ class ItemList(ListControl):
     def ask_to_add(self) -> None:
         from broquel.ui.editors.picker import GearPicker  # The first paint does not need it.
 
-        desk, key = self.outfit.desk, self.field.key
+        store, key = self.outfit.store, self.field.key
         GearPicker(
             self.adder,
             self.one,
-            [entry for entry in desk.everything("gear") if entry[CATEGORY] == key],
-            lambda entry: item_summary(desk.game, self.outfit.fighter, key, entry),
+            [entry for entry in store.everything("gear") if entry[CATEGORY] == key],
+            lambda entry: item_summary(store.game, self.outfit.fighter, key, entry),
             self._take,
             self._make,
         )
@@ -111,7 +111,7 @@ class ItemList(ListControl):
             made.form.focus_on(1)
 
 
-def _item_form(spot: Spot, shape: Shape) -> Form:
+def _item_form(spot: DraftField, shape: Shape) -> Form:
     return Form(spot, shape, item_fields(shape))
 
 
@@ -132,7 +132,7 @@ class ItemRow(FoldingEntry):
         name, equipped = sheet.NAME.of(entry), sheet.EQUIPPED.of(entry)
         listed = outfit.entry_of(entry)
         differing = gear.differences(field.shape, entry, listed) if listed else []
-        said = item_summary(outfit.desk.game, outfit.fighter, field.key, entry)
+        said = item_summary(outfit.store.game, outfit.fighter, field.key, entry)
         mark = tr("differs from the list") if differing else ""
         self.button.describe(name, said, mark, dimmed=not equipped)
         self._tick.setChecked(equipped)
@@ -177,7 +177,7 @@ class ItemRow(FoldingEntry):
         self.button.setFocus()
         item, outfit = self.spot.get(), self.owner.outfit
         entry = gear.as_entry(self.owner.field.key, item, outfit.entry_of(item))
-        outfit.desk.put("gear", entry, msg("Update the gear list"))
+        outfit.store.put("gear", entry, msg("Update the gear list"))
 
     def _add_to_list(self) -> None:
         self.button.setFocus()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.prep.drafts import Spot
+from broquel.app.prep.drafts import DraftField
 from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import Choice, Field, Record, Records, Shape
@@ -22,7 +22,7 @@ from broquel.ui.kit.text import label, set_tip
 if TYPE_CHECKING:
     from broquel.ui.editors.form import Form
 
-FormMaker = Callable[[Spot, Shape], "Form"]
+FormMaker = Callable[[DraftField, Shape], "Form"]
 
 
 class ListControl(Control[Records]):
@@ -30,7 +30,7 @@ class ListControl(Control[Records]):
 
     has_caption = False
 
-    def __init__(self, spot: Spot, field: Records, make_form: FormMaker) -> None:
+    def __init__(self, spot: DraftField, field: Records, make_form: FormMaker) -> None:
         self.make_form = make_form
         self.one = field.one or field.label
         self.rows: list[Entry] = []

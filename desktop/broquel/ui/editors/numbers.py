@@ -27,7 +27,7 @@ _LINE_WIDTH = 660
 _CELL_WITHOUT_NAME = 90
 
 
-class _Board(QWidget):
+class _NumberGrid(QWidget):
     """It paints each box's name. A label for each would slow the first sheet down."""
 
     rename_wanted = Signal(QWidget)
@@ -77,7 +77,7 @@ class _Board(QWidget):
 class _NameEdit(QLineEdit):
     """It lies over a painted name. Esc puts the name back, and so changes nothing."""
 
-    def __init__(self, board: _Board, box: QWidget) -> None:
+    def __init__(self, board: _NumberGrid, box: QWidget) -> None:
         super().__init__(box.accessibleName(), board)
         self.name, self.box = box.accessibleName(), box
         self.setAccessibleName(tr("Rename {name}", name=self.name))
@@ -107,7 +107,7 @@ class NumbersControl(Control[Numbers]):
 
     def build(self) -> None:
         field = self.field
-        self.widget = self._board = _Board()
+        self.widget = self._board = _NumberGrid()
         self._boxes: list[NumberBox] = []
         self._keys: list[str] = []
         self._removers: list[QWidget] = []

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from broquel.app.library.workspace import Workspace
 from broquel.core.errors import BadInput, at
+from broquel.core.file_writing import cause_of
 from broquel.core.messages import Words, msg, tr
 from broquel.core.pictures import MAX_MEGAPIXELS, PICTURE_FORMATS
-from broquel.core.saving import cause_of
 
 MAX_PICTURE_MEGABYTES = 40
 PORTRAIT_SIDE = 512

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
 from broquel.app.library.workspace import Workspace
-from broquel.app.prep.drafts import Spot
+from broquel.app.prep.drafts import DraftField
 from broquel.core import sheet
 from broquel.core.messages import msg, render, tr
 from broquel.ui.kit.buttons import action, popup_menu
@@ -17,7 +17,7 @@ _SIDE = 80
 
 
 class Portrait(QAbstractButton):
-    def __init__(self, workspace: Workspace, character: Spot) -> None:
+    def __init__(self, workspace: Workspace, character: DraftField) -> None:
         super().__init__()
         self._workspace = workspace
         self._spot = character.at(sheet.PORTRAIT.key)

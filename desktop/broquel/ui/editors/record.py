@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from broquel.app.library.desk import Desk
-from broquel.app.prep.drafts import Spot
+from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.prep.drafts import DraftField
 from broquel.core import sheet
 from broquel.core.campaign import Kind, shape_of
 from broquel.core.fields import Field, Record
@@ -32,12 +32,12 @@ _PURPOSES = {
 
 
 class RecordEditor(KindEditor):
-    def __init__(self, desk: Desk, kind: Kind) -> None:
-        super().__init__(desk, kind)
+    def __init__(self, store: CampaignStore, kind: Kind) -> None:
+        super().__init__(store, kind)
         self._forms: dict[str, Form] = {}
         self._card = Card()
         self._kind_badge = badge("", "accent")
-        self._carriers = CarriersPanel(desk) if kind == "gear" else None
+        self._carriers = CarriersPanel(store) if kind == "gear" else None
         if self._carriers:
             self._card.body.addLayout(row(4, self._kind_badge, None))
             page = narrow_page(self._card)
@@ -56,14 +56,14 @@ class RecordEditor(KindEditor):
     def opening(self, record: Record) -> None:
         category = record.get(CATEGORY, "")
         if category not in self._forms:
-            shape = shape_of(self.desk.game, self.kind, record)
+            shape = shape_of(self.store.game, self.kind, record)
             self._forms[category] = Form(self.root, shape, item_fields(shape), _control)
             self._card.body.addWidget(self._forms[category])
         self._form = self._forms[category]
         for form in self._forms.values():
             form.setVisible(form is self._form)
         if self._carriers:
-            self._kind_badge.setText(render(self.desk.game.schema.lists[category].one or ""))
+            self._kind_badge.setText(render(self.store.game.schema.lists[category].one or ""))
             self._carriers.open(record)
 
     def follow(self, changes: Sequence[Change]) -> None:
@@ -78,5 +78,5 @@ class RecordEditor(KindEditor):
             self._carriers.show_entry(self.draft.record)
 
 
-def _control(spot: Spot, field: Field[Any]) -> Control[Any]:
+def _control(spot: DraftField, field: Field[Any]) -> Control[Any]:
     return TitleControl(spot, field) if field == sheet.NAME else control_for(spot, field)

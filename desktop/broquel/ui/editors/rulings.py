@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core.fields import Record
 from broquel.core.messages import Message, tr
 from broquel.storage.journal import Change
@@ -20,9 +20,9 @@ _VALUE_SPAN = 2
 
 
 class RulingsEditor(Editor):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        shape = desk.game.schema.rulings
+    def __init__(self, store: CampaignStore) -> None:
+        super().__init__(store)
+        shape = store.game.schema.rulings
         self._form = _Settings(self.root, shape)
         self._restore = button(tr("Restore the defaults"), self._restore_defaults, icon="undo")
         purpose = tr(
@@ -31,25 +31,25 @@ class RulingsEditor(Editor):
         )
         card = Card(tr("Rulings"), muted(purpose, wrap=True), self._form, tools=(self._restore,))
         row(narrow_page(card), on=self)
-        self.draft.open(shape, desk.head.rulings)
+        self.draft.open(shape, store.head.rulings)
 
     def save(self, before: Record, after: Record, label: Message, merge: str) -> None:
-        self.desk.set_rulings(after, merge)
+        self.store.set_rulings(after, merge)
 
     def follow(self, changes: Sequence[Change]) -> None:
         if any(change.subject == "campaign" for change in changes):
-            rulings = self.desk.head.rulings
+            rulings = self.store.head.rulings
             if rulings != self.draft.record:
                 self.draft.follow(rulings)
 
     def refresh(self) -> None:
         self._form.refresh()
-        rulings, defaults = self.draft.record, self.desk.game.new_rulings
+        rulings, defaults = self.draft.record, self.store.game.new_rulings
         fields = self.draft.shape.fields
         self._restore.setEnabled(any(each.of(rulings) != each.of(defaults) for each in fields))
 
     def _restore_defaults(self) -> None:
-        self.desk.set_rulings(self.desk.game.new_rulings)
+        self.store.set_rulings(self.store.game.new_rulings)
 
 
 class _Settings(Form):

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from broquel.app.forecast.tactics import follow_rename
-from broquel.app.library.desk import Desk
-from broquel.app.prep.encounters import Preparation
+from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.prep.encounters import EncounterSetup
 from broquel.app.table.fights import begin_fight
 from broquel.core import encounter, sheet
 from broquel.core.errors import BadInput
@@ -16,7 +16,7 @@ from broquel.core.messages import msg, render, tr
 from broquel.storage.journal import Change
 from broquel.ui.editors.focus import Page
 from broquel.ui.encounters.roster import Roster
-from broquel.ui.encounters.staging import Staging
+from broquel.ui.encounters.setup_board import SetupBoard
 from broquel.ui.forecast.odds_table import OddsTable
 from broquel.ui.forecast.panel import ForecastPanel
 from broquel.ui.kit.buttons import action, button, icon_button
@@ -43,10 +43,10 @@ def _is_of_texts(change: Change) -> bool:
 class EncounterPage(Page):
     fight_begun = Signal(object)
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, store: CampaignStore) -> None:
         super().__init__()
-        self._desk, self._id = desk, ""
-        self._prepared: Preparation | None = None
+        self._store, self._id = store, ""
+        self._prepared: EncounterSetup | None = None
         self._typing = QTimer(self, interval=_TYPING_PAUSE)
         """It runs for as long as there is typing that has not been stored."""
         self._typing.timeout.connect(self._store_texts)
@@ -56,7 +56,7 @@ class EncounterPage(Page):
         self._content = boxed(column(head, self._trouble, (self._work, 1), spacing=8))
         self._content.hide()
         column(self._content, margin=12, on=self)
-        follow(self, desk.workspace.watchers, self._follow)
+        follow(self, store.workspace.watchers, self._follow)
 
     def _head(self) -> QWidget:
         self._name = styled(line_edit(sheet.NAME.label), role="title")
@@ -74,8 +74,8 @@ class EncounterPage(Page):
         return boxed(column(row((self._name, 1), *self._starters), self._name_error, spacing=2))
 
     def _side(self) -> QWidget:
-        self._roster = Roster(self._desk, self._edit)
-        self.forecast = ForecastPanel(self._desk)
+        self._roster = Roster(self._store, self._edit)
+        self.forecast = ForecastPanel(self._store)
         self.forecast.balanced.connect(lambda counts: self._edit(lambda p: p.balance(counts)))
         side = scrolling(boxed(column(self._roster, Card("", self.forecast), STRETCH, spacing=8)))
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -83,8 +83,8 @@ class EncounterPage(Page):
         return side
 
     def _stage(self) -> QWidget:
-        self._staging = Staging(self._desk, self._edit)
-        self._odds = OddsTable(self._desk.game)
+        self._staging = SetupBoard(self._store, self._edit)
+        self._odds = OddsTable(self._store.game)
         self._notes = styled(QPlainTextEdit(), role="flat")
         self._notes.setAccessibleName(render(sheet.NOTES.label))
         self._notes.setPlaceholderText(tr("What happens here, what the foes want, the loot…"))
@@ -121,7 +121,7 @@ class EncounterPage(Page):
         self._roster.commit()
 
     def _follow(self, changes: Sequence[Change]) -> None:
-        ours = [change for change in changes if change.campaign == self._desk.id]
+        ours = [change for change in changes if change.campaign == self._store.id]
         if any(change.subject == "campaign" and change.after is None for change in ours):
             return
         if any(change.subject == "characters" for change in ours):
@@ -134,14 +134,14 @@ class EncounterPage(Page):
 
     def _load(self, only_texts: bool = False) -> None:
         """A change to a name or to notes leaves a drag alone, and one to notes a forecast too."""
-        record = self._desk.get("encounters", self._id)
+        record = self._store.get("encounters", self._id)
         earlier, self._prepared = self._prepared, None
         self._content.setVisible(record is not None)
         if record is None:
             return
         self._show_texts(record)
         try:
-            self._prepared = prepared = Preparation(self._desk, record, earlier)
+            self._prepared = prepared = EncounterSetup(self._store, record, earlier)
         except BadInput as error:
             self._trouble.announce(tr("This encounter cannot be opened: {why}", why=str(error)))
         else:
@@ -178,7 +178,7 @@ class EncounterPage(Page):
     def _store_texts(self) -> None:
         was_typing = self._typing.isActive()
         self._typing.stop()
-        record = self._desk.get("encounters", self._id) if was_typing else None
+        record = self._store.get("encounters", self._id) if was_typing else None
         if record is None:
             return
         name = sheet.NAME.of(record)
@@ -192,22 +192,22 @@ class EncounterPage(Page):
                 error.set_error(problem)
             else:
                 error.set_error("")
-        follow_rename(self._desk, name, sheet.NAME.of(record))
-        self._desk.put("encounters", record, msg("Edit the encounter"), f"texts {self._id}")
+        follow_rename(self._store, name, sheet.NAME.of(record))
+        self._store.put("encounters", record, msg("Edit the encounter"), f"texts {self._id}")
 
-    def _edit(self, change: Callable[[Preparation], object]) -> None:
+    def _edit(self, change: Callable[[EncounterSetup], object]) -> None:
         self._store_texts()
-        self._desk.workspace.gate.settle()
+        self._store.workspace.gate.settle()
         if self._prepared:
             change(self._prepared)
 
     def _begin(self, trial: bool = False) -> None:
         self.commit()
         if self._prepared:
-            self.fight_begun.emit(begin_fight(self._desk, self._prepared.record, trial))
+            self.fight_begun.emit(begin_fight(self._store, self._prepared.record, trial))
 
     def _print(self) -> None:
         from broquel.ui.printing.commands import print_encounter
 
         self.commit()
-        print_encounter(self, self._desk, self._id)
+        print_encounter(self, self._store, self._id)

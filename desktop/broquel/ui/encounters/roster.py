@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from broquel.app.library.desk import Desk
-from broquel.app.prep.encounters import Preparation
+from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.prep.encounters import EncounterSetup
 from broquel.core.errors import BadInput
 from broquel.core.messages import tr
 from broquel.ui.encounters.rows import BandRow, Edit, keep_rows
@@ -15,12 +15,12 @@ from broquel.ui.kit.text import label, muted
 
 
 class Roster(Card):
-    def __init__(self, desk: Desk, edit: Edit) -> None:
+    def __init__(self, store: CampaignStore, edit: Edit) -> None:
         party = button(tr("Add the party"), icon="party", role="quiet")
         super().__init__(tr("Combatants"), tools=(party,))
         party.clicked.connect(self._add_party)
         self._edit = edit
-        self.search = CharacterSearch(desk)
+        self.search = CharacterSearch(store)
         self._error = InlineError()
         self._empty = muted(tr("Nobody yet. Add the party, then search for its foes."), wrap=True)
         self._rows: dict[tuple[str, str], BandRow] = {}
@@ -30,10 +30,10 @@ class Roster(Card):
             self.body.addWidget(widget)
         self.body.addLayout(self._list)
         self.body.addWidget(order)
-        order.setVisible(desk.game.initiative_dice is None)
+        order.setVisible(store.game.initiative_dice is None)
         self.search.chosen.connect(self._add)
 
-    def show_encounter(self, prepared: Preparation) -> None:
+    def show_encounter(self, prepared: EncounterSetup) -> None:
         bands = prepared.bands
         keys = [band[0].band for band in bands]
         keep_rows(self._list, self._rows, keys, partial(BandRow, self._edit))
@@ -54,6 +54,6 @@ class Roster(Card):
 
     def _add_party(self) -> None:
         try:
-            self._edit(Preparation.add_party)
+            self._edit(EncounterSetup.add_party)
         except BadInput as error:
             self._error.set_error(error)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
-from broquel.app.prep.encounters import Member, Preparation
+from broquel.app.prep.encounters import EncounterSetup, Member
 from broquel.core import encounter as e
 from broquel.core import sheet
 from broquel.core.errors import BadInput
@@ -29,7 +29,7 @@ from broquel.ui.kit.text import ElidedLabel, set_tip
 K = TypeVar("K")
 W = TypeVar("W", bound=QWidget)
 
-Edit = Callable[[Callable[[Preparation], object]], None]
+Edit = Callable[[Callable[[EncounterSetup], object]], None]
 """Makes an edit to the encounter as it then stands. It may raise `BroquelError`."""
 
 
@@ -159,7 +159,9 @@ class BandRow(_Row):
         line = row(self._fold, *names, self._count, self._more, spacing=2)
         column(line, self._error, self._unfolded, spacing=2, on=self)
 
-    def show_band(self, prepared: Preparation, band: list[Member], ends: tuple[bool, bool]) -> None:
+    def show_band(
+        self, prepared: EncounterSetup, band: list[Member], ends: tuple[bool, bool]
+    ) -> None:
         first = band[0].fighter
         name = first.name if len(band) == 1 else sheet.NAME.of(first.sheet)
         self.follow(band, prepared.teams, name)
@@ -206,7 +208,7 @@ class BandRow(_Row):
             (tr("Move up"), -1, self._is_first, "chevron-up"),
             (tr("Move down"), 1, self._is_last, "chevron-down"),
         ):
-            shift = partial(Preparation.shift, band=self.members[0].band, places=places)
+            shift = partial(EncounterSetup.shift, band=self.members[0].band, places=places)
             action(menu, words, partial(self._edit, shift), icon=name).setEnabled(not is_stuck)
 
 

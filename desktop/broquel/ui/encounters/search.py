@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import sheet
 from broquel.core.fields import MAX_NUMBER, Rating
 from broquel.core.fight.roster import team_label
@@ -25,9 +25,9 @@ class CharacterSearch(QWidget):
     chosen = Signal(str, int)
     """A character's id, and how many."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, store: CampaignStore) -> None:
         super().__init__()
-        self._desk, self._count = desk, 1
+        self._store, self._count = store, 1
         self._field = line_edit(tr("Add a character"), "", tr("Add by name, or “5 gob”"), "search")
         self._browse = icon_button("book", tr("List all characters"), self.refill, checkable=True)
         self._list = QListWidget()
@@ -62,7 +62,7 @@ class CharacterSearch(QWidget):
         """A leading number is a count, unless it only finds anyone as part of a name."""
         for query in (Query.read(text, numbered=True), Query.read(text, numbered=False)):
             self._count = query.number or 1
-            if found := self._desk.find("characters", query.name, MAX_FOUND):
+            if found := self._store.find("characters", query.name, MAX_FOUND):
                 return matching((Choice(f.id, f.name, aside=_aside(f)) for f in found), query.name)
         return []
 

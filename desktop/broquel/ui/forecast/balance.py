@@ -9,8 +9,8 @@ from broquel.app.forecast.forecaster import Answer
 from broquel.core import sheet
 from broquel.core.messages import render, tr
 from broquel.forecast import wording
-from broquel.forecast.balance import Proposal, Wish, enemy_kinds
-from broquel.forecast.question import Question
+from broquel.forecast.balance import BalanceRequest, Proposal, enemy_kinds
+from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.report import DIFFICULTIES, MEDIUM
 from broquel.ui.forecast.runner import Runner
 from broquel.ui.kit.buttons import check_box
@@ -24,7 +24,7 @@ _ROW_HEIGHT, _MOST_ROWS = 28, 8
 
 class BalanceDialog(Dialog):
     def __init__(
-        self, parent: QWidget, question: Question, on_use: Callable[[dict[str, int]], object]
+        self, parent: QWidget, question: ForecastRequest, on_use: Callable[[dict[str, int]], object]
     ) -> None:
         super().__init__(parent, tr("Balance the encounter"))
         self._question, self._on_use = question, on_use
@@ -76,7 +76,7 @@ class BalanceDialog(Dialog):
         self._meaning.setText(render(wording.thresholds()[position]))
         if chosen:
             self._show(tr("Working…"))
-            self._runner.ask(Wish(self._question, chosen, DIFFICULTIES[position].key))
+            self._runner.ask(BalanceRequest(self._question, chosen, DIFFICULTIES[position].key))
         else:
             self._runner.cancel()
             self._show(tr("Choose at least one enemy to adjust."))

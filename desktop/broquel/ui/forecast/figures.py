@@ -13,7 +13,7 @@ from broquel.core.odds import percent
 from broquel.core.phrases import decimal, joined
 from broquel.forecast import report, wording
 from broquel.forecast.autoplay import MAX_ROUNDS
-from broquel.forecast.report import Fate, Forecast
+from broquel.forecast.report import CombatantForecast, Forecast
 from broquel.forecast.tally import HEALTH_BANDS
 from broquel.ui.kit.charts import BarChart
 from broquel.ui.kit.colours import colours
@@ -174,7 +174,7 @@ class Figures(QWidget):
         for line in wording.left_out(forecast):
             self._left_out.body.addWidget(label(line, "caption", wrap=True))
 
-    def _falls(self, fates: Sequence[Fate]) -> Iterator[tuple[Words, float, Words]]:
+    def _falls(self, fates: Sequence[CombatantForecast]) -> Iterator[tuple[Words, float, Words]]:
         for fate in fates:
             wounds = [
                 tr("{wound} {chance}", wound=w.label, chance=percent(fate.wounds[w.key]))

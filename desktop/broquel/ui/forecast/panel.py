@@ -8,14 +8,14 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from broquel.app.forecast.forecaster import Answer
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import encounter
 from broquel.core.errors import BroquelError
 from broquel.core.fields import Record
 from broquel.core.fight.state import Fight
 from broquel.core.messages import render, tr
 from broquel.forecast.balance import enemy_kinds
-from broquel.forecast.question import Question, about_encounter, check_sides
+from broquel.forecast.forecast_request import ForecastRequest, about_encounter, check_sides
 from broquel.forecast.report import Forecast
 from broquel.storage.journal import Change
 from broquel.ui.forecast.figures import Figures
@@ -35,23 +35,23 @@ class ForecastPanel(QWidget):
     balanced = Signal(object)
     """How many of each character the GM has agreed to use, by id."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, store: CampaignStore) -> None:
         super().__init__()
         self.setAccessibleName(tr("Forecast"))
         self.forecast: Forecast | None = None
         """The figure on show."""
-        self._desk = desk
-        self._subject: Callable[[], Question] | None = None
+        self._store = store
+        self._subject: Callable[[], ForecastRequest] | None = None
         self._is_encounter = False
-        self._question = Question(Fight())
+        self._question = ForecastRequest(Fight())
         self._is_answered = False
         self._runner = Runner(self)
         self._runner.answered.connect(self._show_answer)
         self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
         self._pause.timeout.connect(self._ask)
         self._reason = muted(wrap=True)
-        self._figures = Figures(desk.game)
-        self._tactics = TacticsChooser(desk, lambda: self._question.fight)
+        self._figures = Figures(store.game)
+        self._tactics = TacticsChooser(store, lambda: self._question.fight)
         self._tactics.changed.connect(self._renew)
         tip = tr("Find how many enemies make a fight of the difficulty that you want")
         self._balance = button(tr("Balance…"), self._offer_balance, tip=tip)
@@ -67,7 +67,7 @@ class ForecastPanel(QWidget):
         )
         for widget in (self._reason, self._figures, self._tactics, self._balance):
             widget.hide()
-        follow(self, desk.workspace.watchers, self._library_changed)
+        follow(self, store.workspace.watchers, self._library_changed)
 
     @property
     def is_settled(self) -> bool:
@@ -79,7 +79,7 @@ class ForecastPanel(QWidget):
         self._renew()
 
     def show_fight(self, fight: Fight) -> None:
-        self._subject, self._is_encounter = lambda: Question(fight), False
+        self._subject, self._is_encounter = lambda: ForecastRequest(fight), False
         self._renew()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -91,7 +91,7 @@ class ForecastPanel(QWidget):
 
     def _library_changed(self, changes: Sequence[Change]) -> None:
         """A change to the encounter itself comes through `show_encounter`."""
-        ours = (change for change in changes if change.campaign == self._desk.id)
+        ours = (change for change in changes if change.campaign == self._store.id)
         if self._is_encounter and any(change.subject != "encounters" for change in ours):
             self._renew()
 
@@ -100,16 +100,16 @@ class ForecastPanel(QWidget):
         if self.isVisible():
             self._pause.start()
 
-    def _about(self, record: Record) -> Question:
-        desk = self._desk
+    def _about(self, record: Record) -> ForecastRequest:
+        store = self._store
         ids = map(encounter.CHARACTER.of, encounter.COMBATANTS.of(record))
-        characters, conditions = desk.several("characters", ids), desk.everything("conditions")
-        return about_encounter(desk.game, record, characters, desk.head.rulings, conditions)
+        characters, conditions = store.several("characters", ids), store.everything("conditions")
+        return about_encounter(store.game, record, characters, store.head.rulings, conditions)
 
     def _ask(self) -> None:
         if self._subject is None:
             return
-        before, self._question = self._question, Question(Fight())
+        before, self._question = self._question, ForecastRequest(Fight())
         try:
             self._question = self._subject()
             self._question = replace(self._question, tactics=self._tactics.tactics)

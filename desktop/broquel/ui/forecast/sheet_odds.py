@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import sheet
 from broquel.core.fields import Record
 from broquel.core.messages import Words, msg, tr
@@ -25,11 +25,11 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class SheetOdds(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, store: CampaignStore) -> None:
         super().__init__()
-        self._desk = desk
+        self._store = store
         self._record: Record | None = None
-        self._setting = f"opponents.{desk.id}"
+        self._setting = f"opponents.{store.id}"
         self._listed: list[tuple[str, str]] = []
         self._lines: Iterator[None] = iter(())
         self._opponent = ComboBox(tr("Opponent"))
@@ -48,7 +48,7 @@ class SheetOdds(QWidget):
         # A line at a time, so that a sheet of many weapons never holds up typing.
         self._stepper = QTimer(self, interval=0)
         self._stepper.timeout.connect(self._step)
-        follow(self, desk.workspace.watchers, self._library_changed)
+        follow(self, store.workspace.watchers, self._library_changed)
 
     def show_character(self, record: Record) -> None:
         self._record = record
@@ -58,7 +58,7 @@ class SheetOdds(QWidget):
         self._renew()
 
     def _library_changed(self, changes: Sequence[Change]) -> None:
-        if any(change.campaign == self._desk.id for change in changes):
+        if any(change.campaign == self._store.id for change in changes):
             self._renew()
 
     def _renew(self) -> None:
@@ -69,14 +69,14 @@ class SheetOdds(QWidget):
     def _choose(self, id: str) -> None:
         """The last two are kept, so that the opponent's own sheet has an opponent too."""
         earlier = [
-            other for other in self._desk.workspace.setting(self._setting, []) if other != id
+            other for other in self._store.workspace.setting(self._setting, []) if other != id
         ]
-        self._desk.workspace.remember(self._setting, [id, *earlier[:1]])
+        self._store.workspace.remember(self._setting, [id, *earlier[:1]])
         self._begin()
 
     def _begin(self) -> None:
-        record, desk = self._record, self._desk
-        if record is None or all(head.id != desk.id for head in desk.workspace.campaigns()):
+        record, store = self._record, self._store
+        if record is None or all(head.id != store.id for head in store.workspace.campaigns()):
             return
         opponent = self._find_opponent(record)
         self._opponent.setVisible(opponent is not None)
@@ -84,23 +84,23 @@ class SheetOdds(QWidget):
             clear(self._grid)
             self._remark(0, tr("Add another character, to see the odds between the two."))
             return
-        fight = duel(desk.game, record, opponent, desk.head.rulings)
-        self._lines = self._fill(Matchups(desk.game, fight))
+        fight = duel(store.game, record, opponent, store.head.rulings)
+        self._lines = self._fill(Matchups(store.game, fight))
         self._stepper.start()
 
     def _find_opponent(self, record: Record) -> Record | None:
-        desk = self._desk
-        others = [entry for entry in desk.find("characters") if entry.id != sheet.ID.of(record)]
+        store = self._store
+        others = [entry for entry in store.find("characters") if entry.id != sheet.ID.of(record)]
         listed = [(entry.id, entry.name) for entry in others]
         if listed != self._listed:
             self._listed = listed
             self._opponent.set_options(listed)
-        chosen = [id for id in desk.workspace.setting(self._setting, []) if id in dict(listed)]
+        chosen = [id for id in store.workspace.setting(self._setting, []) if id in dict(listed)]
         # With none chosen yet, someone from the other side is the likeliest opponent.
         others.sort(key=lambda entry: entry.category == sheet.SIDE.of(record))
         id = next(iter([*chosen, *(entry.id for entry in others)]), "")
         self._opponent.set_key(id)
-        return desk.get("characters", id)
+        return store.get("characters", id)
 
     def _step(self) -> None:
         if next(self._lines, True):
@@ -126,7 +126,7 @@ class SheetOdds(QWidget):
         lines = count()
         for title, attacker, cells in blocks:
             allowed = [(name, cell) for name, cell in cells if not cell.refusal]
-            names = figure_names(self._desk.game) if allowed else ()
+            names = figure_names(self._store.game) if allowed else ()
             self._line(next(lines), title, names, "caption")
             for name, cell in allowed:
                 self._line(next(lines), name, figures(cell))

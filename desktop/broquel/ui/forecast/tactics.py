@@ -9,7 +9,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from broquel.app.forecast.tactics import keep_tactics, tactics_of
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.table.fights import LiveFight
 from broquel.core.fields import Option
 from broquel.core.fight.roster import team_label
@@ -27,9 +27,9 @@ class TacticsChooser(QPushButton):
     changed = Signal()
     """A tactic was chosen, here or on another such button in the window."""
 
-    def __init__(self, desk: Desk, fight: Callable[[], Fight]) -> None:
+    def __init__(self, store: CampaignStore, fight: Callable[[], Fight]) -> None:
         super().__init__()
-        self._desk, self._fight = desk, fight
+        self._store, self._fight = store, fight
         set_text(self, tr("Tactics"))
         set_tip(self, tr("Whom each team goes for, in automatic turns and in the forecast"))
         self.setAutoDefault(False)
@@ -37,7 +37,7 @@ class TacticsChooser(QPushButton):
 
     @property
     def tactics(self) -> Tactics:
-        return tactics_of(self._desk, self._fight().name)
+        return tactics_of(self._store, self._fight().name)
 
     def tactic_for(self, fighter: Combatant) -> str:
         return self.tactics.of(fighter)
@@ -58,7 +58,7 @@ class TacticsChooser(QPushButton):
         tactics = self.tactics
         before: Mapping[str, str] = getattr(tactics, field)
         chosen = {who: tactic for who, tactic in {**before, name: key}.items() if tactic}
-        keep_tactics(self._desk, self._fight().name, replace(tactics, **{field: chosen}))
+        keep_tactics(self._store, self._fight().name, replace(tactics, **{field: chosen}))
         for chooser in {self, *self.window().findChildren(TacticsChooser)}:
             chooser.changed.emit()
 
@@ -72,5 +72,5 @@ def _fill(menu: QMenu, options: Sequence[Option], key: str, choose: Callable[[st
 
 class TacticsButton(TacticsChooser):
     def __init__(self, live: LiveFight) -> None:
-        super().__init__(live.desk, lambda: live.fight)
+        super().__init__(live.store, lambda: live.fight)
         self.setIcon(icon("target"))

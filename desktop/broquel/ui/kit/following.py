@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject
 
-from broquel.app.library.watch import Watchers
+from broquel.app.library.watchers import Watchers
 
 T = TypeVar("T")
 

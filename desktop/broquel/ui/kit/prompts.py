@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from broquel.core.errors import BadInput
 from broquel.core.messages import Words, tr
-from broquel.ui.kit.asking import Asking
+from broquel.ui.kit.form_dialog import FormDialog
 from broquel.ui.kit.inputs import NumberBox, line_edit
 from broquel.ui.kit.layouts import labelled, row
 from broquel.ui.kit.text import heading, muted
@@ -39,7 +39,7 @@ def ask_numbers(
     _Question(parent, title, hint, boxes, give).open()
 
 
-class _Question(Asking):
+class _Question(FormDialog):
     def __init__(
         self,
         parent: QWidget,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep import bulk
 from broquel.app.prep.templates import apply_template, available_templates
 from broquel.core import fields, sheet
@@ -14,8 +14,8 @@ from broquel.core.errors import BadInput, at
 from broquel.core.fields import MAX_NUMBER, Record
 from broquel.core.messages import Words, counted, msg, tr
 from broquel.core.names import fold
-from broquel.ui.kit.asking import Asking
 from broquel.ui.kit.buttons import check_box
+from broquel.ui.kit.form_dialog import FormDialog
 from broquel.ui.kit.inputs import ComboBox, NumberBox, Segmented, line_edit
 from broquel.ui.kit.layouts import FlowLayout, boxed, clear, labelled, row, scrolling
 from broquel.ui.kit.notices import Toast
@@ -25,10 +25,12 @@ from broquel.ui.main.undoing import announce_edit
 _TAGS_HEIGHT = 84
 
 
-class _Revising(Asking):
-    def __init__(self, parent: QWidget, desk: Desk, ids: Sequence[str], title: Words) -> None:
+class _BulkDialog(FormDialog):
+    def __init__(
+        self, parent: QWidget, store: CampaignStore, ids: Sequence[str], title: Words
+    ) -> None:
         super().__init__(parent, title, tr("Apply"))
-        self._desk, self._ids, self._window = desk, list(ids), parent.window()
+        self._store, self._ids, self._window = store, list(ids), parent.window()
         self.body.addWidget(muted(counted("{n} selected", "{n} selected", len(ids))))
 
     def revise(self) -> int:
@@ -38,18 +40,20 @@ class _Revising(Asking):
     def carry_out(self) -> None:
         if count := self.revise():
             news = counted("{n} entry was changed.", "{n} entries were changed.", count)
-            announce_edit(self._window, self._desk.workspace, news)
+            announce_edit(self._window, self._store.workspace, news)
         else:
             Toast(self._window, tr("Nothing needed changing."))
 
 
-class TagDialog(_Revising):
-    def __init__(self, parent: QWidget, desk: Desk, kind: Kind, ids: Sequence[str]) -> None:
-        super().__init__(parent, desk, ids, tr("Tags"))
+class TagDialog(_BulkDialog):
+    def __init__(
+        self, parent: QWidget, store: CampaignStore, kind: Kind, ids: Sequence[str]
+    ) -> None:
+        super().__init__(parent, store, ids, tr("Tags"))
         self._kind = kind
         self._added = line_edit(tr("Add tags"), placeholder=tr("Separated by commas"))
         self.body.addWidget(labelled(tr("Add tags"), self._added))
-        held = {fold(t): t for r in desk.several(kind, ids).values() for t in sheet.TAGS.of(r)}
+        held = {fold(t): t for r in store.several(kind, ids).values() for t in sheet.TAGS.of(r)}
         self._removed = {held[key]: check_box(held[key]) for key in sorted(held)}
         if held:
             area = scrolling(boxed(FlowLayout(*self._removed.values(), spacing=10)))
@@ -63,7 +67,7 @@ class TagDialog(_Revising):
             added = sheet.TAGS.read(typed)
         removed = [tag for tag, box in self._removed.items() if box.isChecked()]
         return bulk.revise(
-            self._desk,
+            self._store,
             self._kind,
             self._ids,
             msg("Change tags"),
@@ -71,11 +75,13 @@ class TagDialog(_Revising):
         )
 
 
-class FieldDialog(_Revising):
-    def __init__(self, parent: QWidget, desk: Desk, kind: Kind, ids: Sequence[str]) -> None:
-        super().__init__(parent, desk, ids, tr("Change a field"))
+class FieldDialog(_BulkDialog):
+    def __init__(
+        self, parent: QWidget, store: CampaignStore, kind: Kind, ids: Sequence[str]
+    ) -> None:
+        super().__init__(parent, store, ids, tr("Change a field"))
         self._kind = kind
-        self._slots = bulk.shared_slots(desk, kind, ids)
+        self._slots = bulk.shared_fields(store, kind, ids)
         self._field = ComboBox(tr("Field"), enumerate(slot.label for slot in self._slots))
         self._how = Segmented(tr("Change"), [(False, tr("Set to")), (True, tr("Add"))])
         self._holder = row()
@@ -85,7 +91,7 @@ class FieldDialog(_Revising):
         self._offer()
 
     @property
-    def _slot(self) -> bulk.Slot:
+    def _slot(self) -> bulk.BulkField:
         return self._slots[self._field.currentIndex()]
 
     def _offer(self) -> None:
@@ -101,7 +107,7 @@ class FieldDialog(_Revising):
         with at(self._slot.label):
             value = _value_of(self._value)
         adding = bool(self._how.key()) and value is not None
-        return bulk.set_slot(self._desk, self._kind, self._ids, self._slot, value, adding)
+        return bulk.set_field(self._store, self._kind, self._ids, self._slot, value, adding)
 
 
 _Input = ComboBox | QCheckBox | NumberBox | QLineEdit
@@ -136,8 +142,8 @@ def _value_of(widget: _Input) -> object:
 class TemplateChoice(ComboBox):
     """The game's templates and the GM's. `about` says what the chosen one does."""
 
-    def __init__(self, desk: Desk, optional: bool = False) -> None:
-        self._templates = [*([None] if optional else []), *available_templates(desk)]
+    def __init__(self, store: CampaignStore, optional: bool = False) -> None:
+        self._templates = [*([None] if optional else []), *available_templates(store)]
         names = (sheet.NAME.of(each) if each else tr("No template") for each in self._templates)
         super().__init__(tr("Template"), enumerate(names))
         self.about = label(role="muted", wrap=True)
@@ -152,10 +158,10 @@ class TemplateChoice(ComboBox):
         self.about.setText(notes.partition("\n")[0][: fields.MAX_NAME])
 
 
-class TemplateDialog(_Revising):
-    def __init__(self, parent: QWidget, desk: Desk, ids: Sequence[str]) -> None:
-        super().__init__(parent, desk, ids, tr("Apply a template"))
-        self._choice = TemplateChoice(desk)
+class TemplateDialog(_BulkDialog):
+    def __init__(self, parent: QWidget, store: CampaignStore, ids: Sequence[str]) -> None:
+        super().__init__(parent, store, ids, tr("Apply a template"))
+        self._choice = TemplateChoice(store)
         self.body.addWidget(labelled(tr("Template"), self._choice))
         self.body.addWidget(self._choice.about)
         advice = tr("It is added as a trait. Make your own under Campaign, Templates.")
@@ -163,4 +169,4 @@ class TemplateDialog(_Revising):
 
     def revise(self) -> int:
         template = self._choice.template()
-        return apply_template(self._desk, self._ids, template) if template else 0
+        return apply_template(self._store, self._ids, template) if template else 0

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core.messages import tr
 from broquel.storage.journal import Subject
 from broquel.ui.editors.rulings import RulingsEditor
@@ -17,10 +17,10 @@ _TABS: tuple[Subject, ...] = ("campaign", "conditions", "templates")
 
 
 class CampaignPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._rulings = RulingsEditor(desk)
-        self._lists = RecordPage(desk, "conditions"), RecordPage(desk, "templates")
+    def __init__(self, store: CampaignStore) -> None:
+        super().__init__(store)
+        self._rulings = RulingsEditor(store)
+        self._lists = RecordPage(store, "conditions"), RecordPage(store, "templates")
         self._tabs, self._stack = QTabBar(), QStackedWidget()
         self._tabs.setAccessibleName(tr("Parts of the campaign"))
         self._tabs.addTab(literal(tr("Rulings")))
@@ -43,7 +43,7 @@ class CampaignPage(Page):
         (self._list or self._rulings).commit()
 
     def place(self) -> tuple[Subject, str]:
-        return self._list.place() if self._list else ("campaign", self.desk.id)
+        return self._list.place() if self._list else ("campaign", self.store.id)
 
     def go_to(self, subject: Subject, id: str) -> None:
         """The section itself, with no id, opens on the tab where it was left."""

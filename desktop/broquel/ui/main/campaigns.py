@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library.desk import Desk, new_campaign
+from broquel.app.library.campaign_store import CampaignStore, new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.core import sheet
 from broquel.core.errors import BadInput, at
 from broquel.core.messages import Words, tr
 from broquel.core.names import fold
 from broquel.systems import GAMES, game_named
-from broquel.ui.kit.asking import Asking
 from broquel.ui.kit.buttons import action, popup_menu
+from broquel.ui.kit.form_dialog import FormDialog
 from broquel.ui.kit.inputs import ComboBox, line_edit
 from broquel.ui.kit.layouts import labelled
 from broquel.ui.kit.text import muted
@@ -26,29 +26,29 @@ if TYPE_CHECKING:
 
 
 def open_switcher(window: "MainWindow", anchor: QWidget) -> None:
-    menu, desk = popup_menu(anchor), window.desk
+    menu, store = popup_menu(anchor), window.store
     menu.setMinimumWidth(anchor.width())
     for head in window.workspace.campaigns():
-        is_shown = desk is not None and desk.id == head.id
+        is_shown = store is not None and store.id == head.id
         entry = action(menu, head.name, partial(window.show_campaign, head.id), checked=is_shown)
         # After a tab, a menu shows text in its column of shortcuts.
         entry.setText(f"{entry.text()}\t{head.system}")
     menu.addSeparator()
     action(menu, tr("New campaign…"), partial(window_commands.add_campaign, window), icon="add")
     action(menu, tr("Add the samples"), partial(window_commands.add_samples, window), icon="book")
-    if desk:
+    if store:
         menu.addSeparator()
-        action(menu, tr("Rename…"), lambda: RenameDialog(window, desk).open(), icon="edit")
-        action(menu, tr("Delete the campaign"), partial(_delete, window, desk), icon="delete")
+        action(menu, tr("Rename…"), lambda: RenameDialog(window, store).open(), icon="edit")
+        action(menu, tr("Delete the campaign"), partial(_delete, window, store), icon="delete")
 
 
-def _delete(window: "MainWindow", desk: Desk) -> None:
-    name = desk.head.name
-    desk.discard()
-    announce_edit(window, desk.workspace, tr("Deleted: {name}", name=name))
+def _delete(window: "MainWindow", store: CampaignStore) -> None:
+    name = store.head.name
+    store.discard()
+    announce_edit(window, store.workspace, tr("Deleted: {name}", name=name))
 
 
-class _Naming(Asking):
+class _NameDialog(FormDialog):
     def __init__(
         self, parent: QWidget, workspace: Workspace, title: Words, verb: Words, name: str = ""
     ) -> None:
@@ -68,7 +68,7 @@ class _Naming(Asking):
         return name
 
 
-class NewCampaignDialog(_Naming):
+class NewCampaignDialog(_NameDialog):
     def __init__(
         self, parent: QWidget, workspace: Workspace, on_made: Callable[[str], object]
     ) -> None:
@@ -81,16 +81,16 @@ class NewCampaignDialog(_Naming):
     def carry_out(self) -> None:
         with at(sheet.NAME.label):
             name = self.name()
-        desk = new_campaign(self._workspace, name, game_named(str(self._game.key())))
-        self._on_made(desk.id)
+        store = new_campaign(self._workspace, name, game_named(str(self._game.key())))
+        self._on_made(store.id)
 
 
-class RenameDialog(_Naming):
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
+class RenameDialog(_NameDialog):
+    def __init__(self, parent: QWidget, store: CampaignStore) -> None:
         title = tr("Rename the campaign")
-        super().__init__(parent, desk.workspace, title, tr("Rename"), desk.head.name)
-        self._desk = desk
+        super().__init__(parent, store.workspace, title, tr("Rename"), store.head.name)
+        self._store = store
 
     def carry_out(self) -> None:
         with at(sheet.NAME.label):
-            self._desk.rename(self.name())
+            self._store.rename(self.name())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.table.fights import LiveFight, delete_fight, fight_heads, rest_party
 from broquel.core.messages import msg, tr
 from broquel.storage.fights import FightHead
@@ -22,22 +22,22 @@ from broquel.ui.main.tables import TextTable
 from broquel.ui.main.undoing import announce_edit
 
 
-def rest_and_tell(near: QWidget, desk: Desk) -> None:
+def rest_and_tell(near: QWidget, store: CampaignStore) -> None:
     changed: list[Change] = []
-    stop = desk.workspace.watchers.add(changed.extend)
-    rest_party(desk)
+    stop = store.workspace.watchers.add(changed.extend)
+    rest_party(store)
     stop()
     if changed:
         announce_edit(
-            near, desk.workspace, msg("The party has rested: wounds and pools are reset.")
+            near, store.workspace, msg("The party has rested: wounds and pools are reset.")
         )
-    elif not desk.workspace.gate.trouble:
+    elif not store.workspace.gate.trouble:
         Toast(near, tr("Nobody needs a rest."))
 
 
 class FightsPage(Page):
-    def __init__(self, desk: Desk, fights: OpenFights, to_encounters: Callback) -> None:
-        super().__init__(desk)
+    def __init__(self, store: CampaignStore, fights: OpenFights, to_encounters: Callback) -> None:
+        super().__init__(store)
         self._fights, self._to_encounters = fights, to_encounters
         self._heads: list[FightHead] = []
         self._table = styled(TextTable(tr("Fights")), role="flat")
@@ -54,7 +54,9 @@ class FightsPage(Page):
             shortcut = action(self._table, "", run, shortcut=key)
             shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         tip = tr("Wounds and spent pools carry from fight to fight until the party rests.")
-        rest = button(tr("Rest the party"), lambda: rest_and_tell(self, desk), icon="moon", tip=tip)
+        rest = button(
+            tr("Rest the party"), lambda: rest_and_tell(self, store), icon="moon", tip=tip
+        )
         head = column(rest)
         head.setContentsMargins(8, 10, 8, 4)
         self._detail = column()
@@ -73,7 +75,7 @@ class FightsPage(Page):
 
     def go_to(self, subject: Subject, id: str) -> None:
         wanted = id or self.place()[1]
-        self._heads = sorted(fight_heads(self.desk), key=lambda head: head.ended)
+        self._heads = sorted(fight_heads(self.store), key=lambda head: head.ended)
         row = next((n for n, head in enumerate(self._heads) if head.id == wanted), 0)
         with QSignalBlocker(self._table):
             rows = ((head.name, state_of(head)) for head in self._heads)
@@ -94,7 +96,7 @@ class FightsPage(Page):
             self.go_to("fight", "")
 
     def _live(self) -> LiveFight:
-        return self._fights.live(self.desk, self.place()[1])
+        return self._fights.live(self.store, self.place()[1])
 
     def _show(self) -> None:
         clear(self._detail)
@@ -105,7 +107,9 @@ class FightsPage(Page):
                 button(tr("Print the log…"), self._print, icon="print"),
                 button(verb, self._resume, icon="play", role="" if head.ended else "primary"),
             )
-            self._detail.addWidget(FightReport(head, self._live().history, self.desk.game, buttons))
+            self._detail.addWidget(
+                FightReport(head, self._live().history, self.store.game, buttons)
+            )
         else:
             advice = tr("Start one from an encounter. It waits here when you close its window.")
             onward = button(tr("Go to Encounters"), self._to_encounters, role="primary")
@@ -123,5 +127,5 @@ class FightsPage(Page):
 
     def _delete(self) -> None:
         if head := self._head:
-            delete_fight(self.desk, head.id)
-            announce_edit(self, self.desk.workspace, msg("Deleted: {name}", name=head.name))
+            delete_fight(self.store, head.id)
+            announce_edit(self, self.store.workspace, msg("Deleted: {name}", name=head.name))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.listing import Listing, rating_field
 from broquel.app.prep.party import party_query
 from broquel.core import sheet
@@ -23,11 +23,11 @@ _ANY = msg_in("filter", "Any")
 class Filters(QWidget):
     changed = Signal()
 
-    def __init__(self, desk: Desk, kind: Kind) -> None:
+    def __init__(self, store: CampaignStore, kind: Kind) -> None:
         super().__init__()
-        self._desk = desk
-        self._is_rated = rating_field(desk.game, kind) is not None
-        sorts: dict[str, Words] = categories(desk.game, kind)
+        self._store = store
+        self._is_rated = rating_field(store.game, kind) is not None
+        sorts: dict[str, Words] = categories(store.game, kind)
         if kind == "characters":
             sorts = {_PARTY: tr("The party"), sheet.PLAYER: tr("PCs"), sheet.ENEMY: tr("NPCs")}
         title = tr("Side") if kind == "characters" else tr("Kind")
@@ -59,7 +59,7 @@ class Filters(QWidget):
     def narrowed(self, query: Query) -> Query:
         category, tags = self._category.key() or "", [self._tag.key()]
         if category == _PARTY:
-            party = party_query(self._desk)
+            party = party_query(self._store)
             category, tags = party.category, [*tags, *party.tags]
         return replace(
             query,

@@ -6,7 +6,7 @@ from random import randint
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.generator import MAX_GENERATED, MAX_SEED, add_generated, generate
 from broquel.core import sheet
 from broquel.core.arithmetic import number
@@ -14,8 +14,8 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import Record
 from broquel.core.fight.state import alone
 from broquel.core.messages import counted, tr
-from broquel.ui.kit.asking import Asking
 from broquel.ui.kit.buttons import button
+from broquel.ui.kit.form_dialog import FormDialog
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.kit.layouts import labelled, row
 from broquel.ui.kit.text import ElidedLabel
@@ -28,16 +28,20 @@ _STATS_SHOWN = 5
 _SIZE = (880, 460)
 
 
-class GeneratorDialog(Asking):
+class GeneratorDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, desk: Desk, base: Record, on_added: Callable[[Sequence[str]], object]
+        self,
+        parent: QWidget,
+        store: CampaignStore,
+        base: Record,
+        on_added: Callable[[Sequence[str]], object],
     ) -> None:
         super().__init__(parent, tr("Generate NPCs"), tr("Add them"))
-        self._desk, self._base, self._on_added = desk, base, on_added
+        self._store, self._base, self._on_added = store, base, on_added
         self._window = parent.window()
         self._made: list[Record] = []
         self._count = NumberBox(tr("How many"), _FIRST_COUNT, 1, MAX_GENERATED)
-        self._template = TemplateChoice(desk, optional=True)
+        self._template = TemplateChoice(store, optional=True)
         self._seed = NumberBox(tr("Seed"), randint(1, MAX_SEED), 0, MAX_SEED)
         tip = tr("The same character, template and seed always give the same NPCs.")
         again = button(tr("Other people"), self._reseed, icon="dice", tip=tip)
@@ -69,18 +73,18 @@ class GeneratorDialog(Asking):
             box.commit()
             if box.problem:
                 raise BadInput(box.problem, box.accessibleName())
-        add_generated(self._desk, self._made)
-        self._desk.workspace.gate.settle()
+        add_generated(self._store, self._made)
+        self._store.workspace.gate.settle()
         self._on_added([sheet.ID.of(npc) for npc in self._made])
         news = counted("{n} character was added.", "{n} characters were added.", len(self._made))
-        announce_edit(self._window, self._desk.workspace, news)
+        announce_edit(self._window, self._store.workspace, news)
 
     def _reseed(self) -> None:
         self._seed.set_value(randint(1, MAX_SEED))
         self._preview()
 
     def _preview(self) -> None:
-        game, rulings = self._desk.game, self._desk.head.rulings
+        game, rulings = self._store.game, self._store.head.rulings
         count, seed = self._count.value() or 1, self._seed.value() or 0
         self._made = generate(game, self._base, self._template.template(), count, seed)
         stats = [game.stats(alone(npc), rulings)[:_STATS_SHOWN] for npc in self._made]

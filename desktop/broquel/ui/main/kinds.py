@@ -84,7 +84,7 @@ def columns(game: Game, kind: Kind) -> list[Column]:
     return found
 
 
-def beginnings(game: Game, kind: Kind) -> Sequence[tuple[Words, Record]]:
+def new_record_defaults(game: Game, kind: Kind) -> Sequence[tuple[Words, Record]]:
     """What a new record can start as. With several, the GM chooses."""
     blank = {sheet.NAME.key: render(WORDING[kind].new)}
     if kind == "gear":

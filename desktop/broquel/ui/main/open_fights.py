@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.storage.journal import Change
 
@@ -26,11 +26,11 @@ class OpenFights(QObject):
         self._window, self._workspace = window, workspace
         self._open: dict[str, tuple[LiveFight, CombatDialog]] = {}
 
-    def live(self, desk: Desk, id: str) -> "LiveFight":
+    def live(self, store: CampaignStore, id: str) -> "LiveFight":
         """The one in its window if it has one: two would write over each other's steps."""
         from broquel.app.table.fights import resume_fight
 
-        return self._open[id][0] if id in self._open else resume_fight(desk, id)
+        return self._open[id][0] if id in self._open else resume_fight(store, id)
 
     def open(self, live: "LiveFight") -> "CombatDialog":
         if live.id not in self._open:
@@ -53,10 +53,10 @@ class OpenFights(QObject):
         from broquel.app.table.fights import fight_heads
 
         for head in self._workspace.campaigns():
-            desk = Desk(self._workspace, head.id)
-            for fight in fight_heads(desk):
+            store = CampaignStore(self._workspace, head.id)
+            for fight in fight_heads(store):
                 if fight.id in listed:
-                    self.open(self.live(desk, fight.id))
+                    self.open(self.live(store, fight.id))
 
     def put_away(self) -> None:
         """Close their windows, and leave them remembered as open."""
@@ -68,7 +68,7 @@ class OpenFights(QObject):
     def follow(self, changes: Sequence[Change]) -> None:
         gone = {c.id for c in changes if c.after is None and c.subject in ("fight", "campaign")}
         for live, dialog in list(self._open.values()):
-            if gone & {live.id, live.desk.id}:
+            if gone & {live.id, live.store.id}:
                 dialog.close()
 
     def _closed(self, id: str) -> None:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core.messages import Message, msg, msg_in
 from broquel.storage.journal import Change, Subject
 from broquel.ui.kit.buttons import Callback, action, popup_menu
@@ -45,10 +45,10 @@ class Page(QWidget):
     moved = Signal()
     """What it shows, or which commands apply, has changed."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, store: CampaignStore) -> None:
         super().__init__()
-        self.desk = desk
-        follow(self, desk.workspace.watchers, self._told)
+        self.store = store
+        follow(self, store.workspace.watchers, self._told)
 
     def commit(self) -> None:
         """Store what is being typed."""
@@ -88,7 +88,7 @@ class Page(QWidget):
         return lambda: self.run(command)
 
     def _told(self, changes: Sequence[Change]) -> None:
-        if ours := [change for change in changes if change.campaign == self.desk.id]:
+        if ours := [change for change in changes if change.campaign == self.store.id]:
             self.follow(ours)
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, load_preferences
 from broquel.core.errors import BroquelError
@@ -25,17 +25,17 @@ def last_campaign(workspace: Workspace) -> str:
     return str(workspace.setting("campaign", ""))
 
 
-def last_place(desk: Desk) -> tuple[Subject, str]:
-    match desk.workspace.setting(f"place {desk.id}"):
+def last_place(store: CampaignStore) -> tuple[Subject, str]:
+    match store.workspace.setting(f"place {store.id}"):
         case [subject, str(id)] if subject in SUBJECTS:
             return subject, id
     return SUBJECTS[0], ""
 
 
 def remember(page: Page) -> None:
-    workspace = page.desk.workspace
-    workspace.remember("campaign", page.desk.id)
-    workspace.remember(f"place {page.desk.id}", list(page.place()))
+    workspace = page.store.workspace
+    workspace.remember("campaign", page.store.id)
+    workspace.remember(f"place {page.store.id}", list(page.place()))
 
 
 def restore_geometry(window: QWidget) -> None:

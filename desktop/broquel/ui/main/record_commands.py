@@ -36,8 +36,8 @@ def offers(on: "RecordPage") -> Iterator[tuple[page.Command, Callback]]:
 def _duplicate(on: "RecordPage") -> None:
     from broquel.app.prep.bulk import duplicate
 
-    copies = duplicate(on.desk, on.kind, on.ids)
-    on.desk.workspace.gate.settle()
+    copies = duplicate(on.store, on.kind, on.ids)
+    on.store.workspace.gate.settle()
     on.reveal(copies)
 
 
@@ -45,11 +45,11 @@ def _delete(on: "RecordPage") -> None:
     count = len(on.ids)
     label = counted("Delete {n} entry", "Delete {n} entries", count)
     news: Message = counted("{n} entry was deleted.", "{n} entries were deleted.", count)
-    if count == 1 and (record := on.desk.get(on.kind, on.ids[0])):
+    if count == 1 and (record := on.store.get(on.kind, on.ids[0])):
         label = msg("Delete {name}", name=sheet.NAME.of(record))
         news = msg("Deleted: {name}", name=sheet.NAME.of(record))
-    on.desk.delete(on.kind, on.ids, label)
-    announce_edit(on, on.desk.workspace, news)
+    on.store.delete(on.kind, on.ids, label)
+    announce_edit(on, on.store.workspace, news)
 
 
 def _join_party(on: "RecordPage") -> None:
@@ -64,46 +64,46 @@ def _set_membership(on: "RecordPage", belongs: bool) -> None:
     from broquel.app.prep.party import set_membership, standing_party
     from broquel.ui.kit.notices import Toast
 
-    set_membership(on.desk, on.ids, belongs)
-    size = len(standing_party(on.desk))
+    set_membership(on.store, on.ids, belongs)
+    size = len(standing_party(on.store))
     Toast(on, counted("The party has {n} member.", "The party has {n} members.", size))
 
 
 def _tag(on: "RecordPage") -> None:
     from broquel.ui.main.bulk_dialogs import TagDialog
 
-    TagDialog(on, on.desk, on.kind, on.ids).open()
+    TagDialog(on, on.store, on.kind, on.ids).open()
 
 
 def _change(on: "RecordPage") -> None:
     from broquel.ui.main.bulk_dialogs import FieldDialog
 
-    FieldDialog(on, on.desk, on.kind, on.ids).open()
+    FieldDialog(on, on.store, on.kind, on.ids).open()
 
 
 def _apply_template(on: "RecordPage") -> None:
     from broquel.ui.main.bulk_dialogs import TemplateDialog
 
-    TemplateDialog(on, on.desk, on.ids).open()
+    TemplateDialog(on, on.store, on.ids).open()
 
 
 def _generate(on: "RecordPage") -> None:
     from broquel.ui.main.generator import GeneratorDialog
 
-    if base := on.desk.get("characters", on.ids[0]):
-        GeneratorDialog(on, on.desk, base, on.reveal).open()
+    if base := on.store.get("characters", on.ids[0]):
+        GeneratorDialog(on, on.store, base, on.reveal).open()
 
 
 def _print(on: "RecordPage") -> None:
     from broquel.ui.printing.commands import print_characters, print_encounter
 
     if on.kind == "encounters":
-        print_encounter(on, on.desk, on.ids[0])
+        print_encounter(on, on.store, on.ids[0])
     else:
-        print_characters(on, on.desk, on.ids)
+        print_characters(on, on.store, on.ids)
 
 
 def _export(on: "RecordPage") -> None:
     from broquel.ui.transfer.commands import export_records
 
-    export_records(on, on.desk, on.kind, on.ids)
+    export_records(on, on.store, on.kind, on.ids)

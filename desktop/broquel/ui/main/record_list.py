@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.listing import Listing
 from broquel.core.campaign import Kind
 from broquel.core.messages import counted, render, tr
@@ -28,15 +28,15 @@ class RecordList(QFrame):
     requeried = Signal()
     """The GM has changed what is listed, or its order."""
 
-    def __init__(self, desk: Desk, kind: Kind, tools: Sequence[QWidget]) -> None:
+    def __init__(self, store: CampaignStore, kind: Kind, tools: Sequence[QWidget]) -> None:
         super().__init__()
         styled(self, role="panel")
-        self._desk, self._kind = desk, kind
+        self._store, self._kind = store, kind
         self._filters: Filters | None = None
         self.search = line_edit(FIND.label, placeholder=tr("Search by name"), icon="search")
         self._funnel = icon_button("filter", tr("Filters"), self._toggle_filters, checkable=True)
-        listing = Listing(desk.workspace, Query(desk.id, kind))
-        self.table = RecordTable(WORDING[kind].title, columns(desk.game, kind), listing)
+        listing = Listing(store.workspace, Query(store.id, kind))
+        self.table = RecordTable(WORDING[kind].title, columns(store.game, kind), listing)
         self._count = ElidedLabel(role="caption")
         first, *others = tools
         self._head = column(
@@ -75,10 +75,10 @@ class RecordList(QFrame):
     def _read(self) -> None:
         order, descending = self.table.sorting()
         text = self.search.text()
-        query = Query(self._desk.id, self._kind, text, order=order, descending=descending)
+        query = Query(self._store.id, self._kind, text, order=order, descending=descending)
         if self._filters:
             query = self._filters.narrowed(query)
-        self.table.show_listing(Listing(self._desk.workspace, query))
+        self.table.show_listing(Listing(self._store.workspace, query))
         self._show_count()
 
     def _requery(self) -> None:
@@ -101,7 +101,7 @@ class RecordList(QFrame):
         if self._funnel.isChecked() and not self._filters:
             from broquel.ui.main.filters import Filters
 
-            self._filters = Filters(self._desk, self._kind)
+            self._filters = Filters(self._store, self._kind)
             self._filters.changed.connect(self._requery)
             self._head.addWidget(self._filters)
             self._filters.follow_in_tab_order(self._funnel)

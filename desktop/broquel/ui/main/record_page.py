@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import sheet
 from broquel.core.campaign import Kind
 from broquel.core.fields import Record
@@ -16,7 +16,7 @@ from broquel.storage.records import RATING
 from broquel.ui.kit.buttons import action, button, icon_button, popup_menu
 from broquel.ui.kit.layouts import column
 from broquel.ui.main import page, record_commands
-from broquel.ui.main.kinds import WORDING, beginnings
+from broquel.ui.main.kinds import WORDING, new_record_defaults
 from broquel.ui.main.page import Offers, Page, SideBySide
 from broquel.ui.main.record_list import RecordList
 
@@ -39,8 +39,8 @@ class RecordPage(Page):
     fight_begun = Signal(object)
     import_wanted = Signal()
 
-    def __init__(self, desk: Desk, kind: Kind) -> None:
-        super().__init__(desk)
+    def __init__(self, store: CampaignStore, kind: Kind) -> None:
+        super().__init__(store)
         self.kind = kind
         self.ids: list[str] = []
         """What the commands act on. A search can hide the one that the editor shows."""
@@ -53,7 +53,9 @@ class RecordPage(Page):
         if kind == "characters":
             tip = tr("Make varied, named NPCs from the selected character")
             self._generate = button(tr("Generate…"), self.runner(page.GENERATE), tip=tip)
-        self.list = RecordList(desk, kind, [*filter(None, (self._new, self._generate, self._more))])
+        self.list = RecordList(
+            store, kind, [*filter(None, (self._new, self._generate, self._more))]
+        )
         self._detail = QStackedWidget()
         column(SideBySide(self.list, self._detail), on=self)
         table = self.list.table
@@ -75,7 +77,7 @@ class RecordPage(Page):
 
     def go_to(self, subject: Subject, id: str) -> None:
         self.commit()
-        if id and self.desk.get(self.kind, id):
+        if id and self.store.get(self.kind, id):
             self.reveal([id])
         else:
             self._choose(self.ids or self._nearest())
@@ -144,19 +146,19 @@ class RecordPage(Page):
         if self.kind == "characters":
             from broquel.ui.editors.character import CharacterEditor
 
-            return CharacterEditor(self.desk)
+            return CharacterEditor(self.store)
         if self.kind == "encounters":
             from broquel.ui.encounters.page import EncounterPage
 
-            editor = EncounterPage(self.desk)
+            editor = EncounterPage(self.store)
             editor.fight_begun.connect(self.fight_begun)
             return editor
         from broquel.ui.editors.record import RecordEditor
 
-        return RecordEditor(self.desk, self.kind)
+        return RecordEditor(self.store, self.kind)
 
     def _begin(self) -> None:
-        choices = beginnings(self.desk.game, self.kind)
+        choices = new_record_defaults(self.store.game, self.kind)
         if len(choices) == 1:
             self._add(choices[0][1])
             return
@@ -165,8 +167,8 @@ class RecordPage(Page):
             action(menu, name).triggered.connect(lambda _=False, record=record: self._add(record))
 
     def _add(self, record: Record) -> None:
-        added = self.desk.put(self.kind, record, WORDING[self.kind].new)
-        self.desk.workspace.gate.settle()
+        added = self.store.put(self.kind, record, WORDING[self.kind].new)
+        self.store.workspace.gate.settle()
         self.reveal([sheet.ID.of(added)])
         if self._editor:
             self._editor.focus_name()

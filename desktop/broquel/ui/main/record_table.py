@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from broquel.app.prep.listing import Listing
 from broquel.core.messages import Words, render
-from broquel.storage.problems import StorageError
+from broquel.storage.errors import StorageError
 from broquel.storage.search import Listed, Order
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.text import tooltip

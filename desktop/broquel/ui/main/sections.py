@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.core.campaign import Kind
 from broquel.core.messages import msg
 from broquel.storage.journal import Subject
@@ -31,9 +31,11 @@ def section_of(subject: Subject) -> Subject:
 class Sections(QStackedWidget):
     moved = Signal()
 
-    def __init__(self, desk: Desk, fights: OpenFights, on_import: Callable[[], object]) -> None:
+    def __init__(
+        self, store: CampaignStore, fights: OpenFights, on_import: Callable[[], object]
+    ) -> None:
         super().__init__()
-        self.desk = desk
+        self.store = store
         self._fights, self._on_import = fights, on_import
         self._pages: dict[Subject, Page] = {}
 
@@ -58,12 +60,12 @@ class Sections(QStackedWidget):
         if section == "campaign":
             from broquel.ui.main.campaign_page import CampaignPage
 
-            return CampaignPage(self.desk)
+            return CampaignPage(self.store)
         if section == "fight":
             from broquel.ui.main.fights_page import FightsPage
 
-            return FightsPage(self.desk, self._fights, lambda: self.go_to("encounters"))
-        records = RecordPage(self.desk, section)
+            return FightsPage(self.store, self._fights, lambda: self.go_to("encounters"))
+        records = RecordPage(self.store, section)
         records.fight_begun.connect(self._fights.open)
         records.import_wanted.connect(self._on_import)
         return records

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.edit_progress import ProgressUpdate
 from broquel.app.library.workspace import Workspace
-from broquel.app.pace import Reached
 from broquel.core.messages import msg
 from broquel.storage.journal import Change, Subject
 from broquel.ui.kit.layouts import boxed, column
@@ -21,12 +21,12 @@ from broquel.ui.main.open_fights import OpenFights
 from broquel.ui.main.page import Page
 from broquel.ui.main.sections import Sections
 from broquel.ui.main.top_bar import TopBar
-from broquel.ui.safety.trouble import TroubleBanner, confirm_loss
+from broquel.ui.safety.write_errors import WriteErrorBanner, confirm_loss
 
 if TYPE_CHECKING:
     from broquel.app.table.fights import LiveFight
     from broquel.ui.combat.dialog import CombatDialog
-    from broquel.ui.main.pace_bar import PaceBar
+    from broquel.ui.main.edit_progress_bar import EditProgressBar
     from broquel.ui.safety.backups import BackupWatch
 
 _REMEMBER_AFTER_MILLISECONDS = 400
@@ -44,7 +44,7 @@ class MainWindow(QMainWindow):
         self._backing_up = QTimer(self, singleShot=True, interval=_BACK_UP_AFTER_MILLISECONDS)
         self._backing_up.timeout.connect(self._start_backups)
         self._may_lose_changes = False
-        self._pace_bar: PaceBar | None = None
+        self._progress_bar: EditProgressBar | None = None
         undoing.UndoKeys(self)
         self.setAcceptDrops(True)
         place.restore_geometry(self)
@@ -57,9 +57,9 @@ class MainWindow(QMainWindow):
         self.destroyed.connect(lambda: self._stop_watching())
 
     @property
-    def desk(self) -> Desk | None:
+    def store(self) -> CampaignStore | None:
         """None while the library has no campaign."""
-        return self._body.desk if isinstance(self._body, Sections) else None
+        return self._body.store if isinstance(self._body, Sections) else None
 
     @property
     def page(self) -> Page | None:
@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
 
     def show_campaign(self, id: str = "") -> None:
         """That one, or else the first, where the GM last was in it."""
-        if self.desk and self.desk.id == id:
+        if self.store and self.store.id == id:
             return
         self.commit()
         self._remember_place()
@@ -133,18 +133,21 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.commit()
-        QTimer.singleShot(0, self, lambda: window_commands.take_in(self, paths, text))
+        QTimer.singleShot(0, self, lambda: window_commands.import_dropped(self, paths, text))
 
     def _take(self, workspace: Workspace) -> None:
         self.workspace = workspace
         # Added before any page's watcher, so that no page outlives its campaign.
-        self._watching = workspace.watchers.add(self._follow), workspace.pace.add(self._show_pace)
+        self._watching = (
+            workspace.watchers.add(self._follow),
+            workspace.edit_progress.add(self._show_progress),
+        )
         self.fights = OpenFights(self, workspace)
         self._menus = Menus(self)
         self.setMenuBar(self._menus)
         self._bar = TopBar(self._open_switcher, self._menus.most_used)
         self._bar.chosen.connect(self._tab_chosen)
-        banner = TroubleBanner(workspace, self)
+        banner = WriteErrorBanner(workspace, self)
         banner.moved.connect(self._show_names)
         self._layout = column(self._bar, banner, spacing=0)
         self.setCentralWidget(boxed(self._layout))
@@ -166,22 +169,22 @@ class MainWindow(QMainWindow):
         for stop in self._watching:
             stop()
 
-    def _show_pace(self, reached: Reached) -> None:
-        from broquel.ui.main.pace_bar import PaceBar
+    def _show_progress(self, reached: ProgressUpdate) -> None:
+        from broquel.ui.main.edit_progress_bar import EditProgressBar
 
-        self._pace_bar = self._pace_bar or PaceBar(self)
-        self._pace_bar.reach(*reached)
+        self._progress_bar = self._progress_bar or EditProgressBar(self)
+        self._progress_bar.reach(*reached)
 
     def _open_campaign(self, id: str) -> None:
         self._drop_body()
         ids = [head.id for head in self.workspace.campaigns()]
         self._bar.setVisible(bool(ids))
         if ids:
-            desk = Desk(self.workspace, id if id in ids else ids[0])
-            sections = self._body = Sections(desk, self.fights, self._import)
+            store = CampaignStore(self.workspace, id if id in ids else ids[0])
+            sections = self._body = Sections(store, self.fights, self._import)
             sections.moved.connect(self._moved)
             self._layout.addWidget(sections, 1)
-            sections.go_to(*place.last_place(desk))
+            sections.go_to(*place.last_place(store))
         else:
             from broquel.ui.main.welcome import Welcome
 
@@ -202,9 +205,9 @@ class MainWindow(QMainWindow):
 
     def _show_names(self) -> None:
         names = [self.workspace.library.path.name, "Broquel"]
-        if self.desk:
-            names.insert(0, self.desk.head.name)
-            self._bar.show_campaign(names[0], self.desk.game.title)
+        if self.store:
+            names.insert(0, self.store.head.name)
+            self._bar.show_campaign(names[0], self.store.game.title)
         self.setWindowTitle(" — ".join(names).replace("[*]", "[*][*]"))
 
     def _tab_chosen(self, section: Subject) -> None:
@@ -227,7 +230,7 @@ class MainWindow(QMainWindow):
     def _follow(self, changes: Sequence[Change]) -> None:
         self.fights.follow(changes)
         if heads := [change for change in changes if change.subject == "campaign"]:
-            shown = self.desk.id if self.desk else None
+            shown = self.store.id if self.store else None
             if shown is None or any(c.id == shown and c.after is None for c in heads):
                 self._open_campaign(heads[0].id)
             self._show_names()

@@ -10,9 +10,9 @@ from PySide6.QtGui import QGuiApplication
 from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, default_library, prefer_library
 from broquel.core.errors import BadInput
+from broquel.core.file_writing import is_database
 from broquel.core.messages import tr
-from broquel.core.saving import is_database
-from broquel.storage.problems import StorageError
+from broquel.storage.errors import StorageError
 from broquel.ui.kit.notices import Toast
 from broquel.ui.main.appearance import set_language, set_theme
 
@@ -65,9 +65,9 @@ def _switch(window: "MainWindow", path: Path, create: bool = False) -> None:
         try:
             workspace = _checked(path, create)
         except StorageError as error:
-            from broquel.ui.safety.opening import offer_way_forward
+            from broquel.ui.safety.opening import offer_recovery
 
-            offer_way_forward(window, error, lambda other: _switch(window, other, create=True))
+            offer_recovery(window, error, lambda other: _switch(window, other, create=True))
             return
         window.use_workspace(workspace)
     prefer_library(path)
@@ -106,14 +106,14 @@ def show_bin(window: "MainWindow") -> None:
 def import_files(window: "MainWindow", paths: Sequence[Path] = ()) -> None:
     from broquel.ui.transfer import commands
 
-    commands.import_files(window, window.workspace, window.desk, paths, window.show_campaign)
+    commands.import_files(window, window.workspace, window.store, paths, window.show_campaign)
 
 
 def files_in(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
-def take_in(window: "MainWindow", paths: Sequence[Path], text: str) -> None:
+def import_dropped(window: "MainWindow", paths: Sequence[Path], text: str) -> None:
     """What was dropped or pasted: a library is opened, and anything else is imported."""
     from broquel.ui.transfer.commands import import_text
 
@@ -122,49 +122,49 @@ def take_in(window: "MainWindow", paths: Sequence[Path], text: str) -> None:
     elif paths:
         import_files(window, paths)
     elif text.strip():
-        import_text(window, window.workspace, window.desk, text, window.show_campaign)
+        import_text(window, window.workspace, window.store, text, window.show_campaign)
     else:
         Toast(window, tr("Copy some stat blocks or spreadsheet rows first."))
 
 
 def paste(window: "MainWindow") -> None:
     data = QGuiApplication.clipboard().mimeData() or QMimeData()
-    take_in(window, files_in(data), data.text())
+    import_dropped(window, files_in(data), data.text())
 
 
 def export_campaign(window: "MainWindow") -> None:
     from broquel.ui.transfer import commands
 
-    if window.desk:
-        commands.export_campaign(window, window.desk)
+    if window.store:
+        commands.export_campaign(window, window.store)
 
 
 def save_empty_sheet(window: "MainWindow") -> None:
     from broquel.ui.transfer import commands
 
-    if window.desk:
-        commands.save_empty_sheet(window, window.desk)
+    if window.store:
+        commands.save_empty_sheet(window, window.store)
 
 
 def print_blank_sheet(window: "MainWindow") -> None:
     from broquel.ui.printing import commands
 
-    if window.desk:
-        commands.print_characters(window, window.desk, [])
+    if window.store:
+        commands.print_characters(window, window.store, [])
 
 
 def print_reference(window: "MainWindow") -> None:
     from broquel.ui.printing import commands
 
-    if window.desk:
-        commands.print_reference(window, window.desk)
+    if window.store:
+        commands.print_reference(window, window.store)
 
 
 def rest(window: "MainWindow") -> None:
     from broquel.ui.main.fights_page import rest_and_tell
 
-    if window.desk:
-        rest_and_tell(window, window.desk)
+    if window.store:
+        rest_and_tell(window, window.store)
 
 
 def choose_theme(window: "MainWindow", theme: str) -> None:

@@ -10,12 +10,12 @@ from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QDialog, QListWidget, QProgressBar, QVBoxLayout, QWidget
 
 from broquel.app.library.workspace import Workspace
-from broquel.app.printing import Press, local_paper
+from broquel.app.printing import PrintOptions, local_paper
 from broquel.core.errors import BroquelError
+from broquel.core.file_writing import write_file
 from broquel.core.languages import LANGUAGES, current_language, in_language
 from broquel.core.messages import counted, msg_in, render, tr
 from broquel.core.progress import Progress
-from broquel.core.saving import write_file
 from broquel.pdf.painting import Printed
 from broquel.ui.kit.buttons import check_box
 from broquel.ui.kit.dialogs import Dialog
@@ -26,7 +26,7 @@ from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.kit.layouts import STRETCH, boxed, column, labelled, row
 from broquel.ui.kit.notices import Banner, Toast
 from broquel.ui.kit.text import muted
-from broquel.ui.printing.making import Making
+from broquel.ui.printing.document_job import DocumentJob
 from broquel.ui.printing.preview import Preview, new_printer, send
 
 _PAPER_SETTING = "paper"
@@ -35,26 +35,28 @@ _SIDE_WIDTH = 230
 _MOST_WARNINGS = 4
 
 
-class Offer(Struct, frozen=True):
+class DocumentChoice(Struct, frozen=True):
     """A document that the dialog can make."""
 
     title: str
     subject: str
     """Whom or what it is about, for the name of its file."""
-    pdf: Callable[[Press], Printed]
+    pdf: Callable[[PrintOptions], Printed]
     markdown: Callable[[], str] | None = None
 
 
 class PrintDialog(Dialog):
     """Opens at once on the first offer. Enter exports it."""
 
-    def __init__(self, parent: QWidget, workspace: Workspace, offers: Sequence[Offer]) -> None:
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, offers: Sequence[DocumentChoice]
+    ) -> None:
         super().__init__(parent, tr("Print or export"))
         self._workspace, self._offers = workspace, offers
         self._printed: Printed | None = None
         self._waiting: Callable[[Printed], object] | None = None
         """What the GM has asked for, while the document is still being made."""
-        self._making = Making(self)
+        self._making = DocumentJob(self)
         self._making.advanced.connect(self._advance)
         self._making.made.connect(self._show)
         self._making.failed.connect(self._fail)
@@ -116,7 +118,7 @@ class PrintDialog(Dialog):
             output.setEnabled(is_allowed)
 
     @property
-    def _offer(self) -> Offer:
+    def _offer(self) -> DocumentChoice:
         return self._offers[self._documents.currentRow()]
 
     @property
@@ -128,7 +130,7 @@ class PrintDialog(Dialog):
 
         def job(progress: Progress) -> Printed:
             with in_language(language):
-                return offer.pdf(Press(paper, progress))
+                return offer.pdf(PrintOptions(paper, progress))
 
         self._printed = self._waiting = None
         self._allow_output(True)

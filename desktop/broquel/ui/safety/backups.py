@@ -6,18 +6,18 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library import keeping
+from broquel.app.library import auto_backup
 from broquel.app.library.workspace import Workspace
 from broquel.core.messages import Message, counted, msg, tr
 from broquel.storage import backups
 from broquel.storage.backups import Backup
-from broquel.storage.problems import Damaged
+from broquel.storage.errors import Damaged
 from broquel.ui.kit.dialogs import Dialog, show_message
 from broquel.ui.kit.notices import EmptyState
 from broquel.ui.kit.text import muted
 from broquel.ui.safety.listing import chosen_rows, table, when
 
-_TEND_MILLISECONDS = 5_000
+_POLL_MILLISECONDS = 5_000
 _REASONS = {
     "start": msg("At start"),
     "daily": msg("Daily"),
@@ -34,15 +34,15 @@ class BackupWatch(QObject):
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
         self._window = window
-        self.keeper = keeping.Keeper(workspace.gate)
+        self.auto_backup = auto_backup.AutoBackup(workspace.gate)
         self._has_warned = False
         self._timer = QTimer(self)
-        self._timer.timeout.connect(self.tend)
-        self._timer.start(_TEND_MILLISECONDS)
-        self.tend()
+        self._timer.timeout.connect(self.poll)
+        self._timer.start(_POLL_MILLISECONDS)
+        self.poll()
 
-    def tend(self) -> None:
-        problem = self.keeper.problem
+    def poll(self) -> None:
+        problem = self.auto_backup.problem
         if problem and not self._has_warned:
             advice = (
                 tr("Choose Backups in the File menu to go back to a good one.")
@@ -52,11 +52,11 @@ class BackupWatch(QObject):
             title = tr("The library could not be backed up")
             show_message(self._window, title, f"{problem}.\n\n{advice}", tone="warn")
         self._has_warned = problem is not None
-        self.keeper.tend()
+        self.auto_backup.poll()
 
     def stop(self) -> None:
         self._timer.stop()
-        self.keeper.stop()
+        self.auto_backup.stop()
         self.deleteLater()
 
 
@@ -110,7 +110,7 @@ def show_backups(
     """`on_restored` gets the library to open afresh."""
 
     def restore(backup: Backup) -> None:
-        library = keeping.restore(workspace, backup)
+        library = auto_backup.restore(workspace, backup)
         QTimer.singleShot(0, lambda: on_restored(library))
 
     note = tr("Restoring backs up the library as it is now, so you can come back to it.")

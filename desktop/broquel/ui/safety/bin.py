@@ -4,7 +4,7 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from broquel.app.library.bin import binned, bring_back
+from broquel.app.library.bin import deleted_items, undelete
 from broquel.app.library.workspace import Workspace
 from broquel.core.messages import msg, tr
 from broquel.ui.kit.dialogs import Dialog
@@ -23,7 +23,7 @@ _SUBJECTS = {
 
 
 def show_bin(window: QWidget, workspace: Workspace) -> Dialog:
-    dialog, items = Dialog(window, tr("Bin")), binned(workspace)
+    dialog, items = Dialog(window, tr("Bin")), deleted_items(workspace)
     dialog.add_button(tr("Close"), dialog.reject)
     if not items:
         sentence = tr("Whatever you delete waits here, for as long as you keep the library.")
@@ -40,7 +40,7 @@ def show_bin(window: QWidget, workspace: Workspace) -> Dialog:
         dialog.body.addWidget(view, 1)
 
         def restore() -> None:
-            bring_back(workspace, [items[row] for row in chosen_rows(view)])
+            undelete(workspace, [items[row] for row in chosen_rows(view)])
             dialog.accept()
 
         dialog.add_button(tr("Bring back"), restore, "primary")

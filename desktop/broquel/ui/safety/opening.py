@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library import keeping
+from broquel.app.library import auto_backup
 from broquel.app.preferences import default_library
 from broquel.core.messages import tr
 from broquel.storage import backups, copying
-from broquel.storage.problems import InUse, Newer, ReadOnly, StorageError
+from broquel.storage.errors import InUse, Newer, ReadOnly, StorageError
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.files import ask_to_open
 from broquel.ui.kit.text import label, muted
@@ -17,7 +17,7 @@ from broquel.ui.safety.backups import choose_backup, described
 from broquel.ui.safety.listing import when
 
 
-def offer_way_forward(
+def offer_recovery(
     parent: QWidget | None, error: StorageError, on_library: Callable[[Path], object]
 ) -> Dialog:
     """`on_library` gets a library to open instead, which may have to be created."""
@@ -34,12 +34,12 @@ def offer_way_forward(
         ask_to_open(dialog, tr("Open a library"), [(tr("Broquel library"), "*.broquel")], go_on)
 
     def work_on_a_copy() -> None:
-        copy = keeping.unused_name(path, tr("copy"), default_library().parent)
+        copy = auto_backup.unused_name(path, tr("copy"), default_library().parent)
         copying.copy(path, copy)
         go_on(copy)
 
     def restore(backup: backups.Backup) -> None:
-        go_on(keeping.restore_beside(path, backup))
+        go_on(auto_backup.restore_beside(path, backup))
 
     dialog.add_button(tr("Close"), dialog.reject)
     dialog.add_button(tr("Open another…"), open_another)
@@ -61,7 +61,7 @@ def offer_way_forward(
         dialog.add_button(tr("Other backups…"), lambda: choose_backup(dialog, path, note, restore))
         dialog.add_button(tr("Restore the backup"), lambda: restore(good), "primary")
     else:
-        new = keeping.unused_name(path, tr("new"), default_library().parent)
+        new = auto_backup.unused_name(path, tr("new"), default_library().parent)
         dialog.add_button(tr("Start a new library"), lambda: go_on(new))
     dialog.open()
     return dialog

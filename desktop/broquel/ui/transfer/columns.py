@@ -11,7 +11,7 @@ from broquel.app.transfer.import_draft import Read
 from broquel.core.game import Game
 from broquel.core.messages import Words, msg, render, tr
 from broquel.exchange.report import Column, TableReading
-from broquel.exchange.sheets.slots import NOTHING, contents, slots_of
+from broquel.exchange.spreadsheets.slots import NOTHING, contents, slots_of
 from broquel.systems import game_named
 from broquel.ui.kit.inputs import ComboBox
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row

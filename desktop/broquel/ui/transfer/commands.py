@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library.desk import Desk
+from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
 from broquel.app.transfer.exporting import selection
 from broquel.app.transfer.import_draft import Draft, Read
@@ -23,33 +23,39 @@ OnDone = Callable[[str], object]
 
 
 def import_files(
-    parent: QWidget, workspace: Workspace, desk: Desk | None, paths: Sequence[Path], on_done: OnDone
+    parent: QWidget,
+    workspace: Workspace,
+    store: CampaignStore | None,
+    paths: Sequence[Path],
+    on_done: OnDone,
 ) -> None:
     """With no paths, the import page asks for them."""
 
     def begin(sources: Sequence[Path | str]) -> None:
-        _preview(parent, workspace, desk, sources, on_done)
+        _preview(parent, workspace, store, sources, on_done)
 
     if paths:
         begin(paths)
     else:
-        ImportPage(parent, begin, (lambda: save_empty_sheet(parent, desk)) if desk else None).open()
+        ImportPage(
+            parent, begin, (lambda: save_empty_sheet(parent, store)) if store else None
+        ).open()
 
 
 def import_text(
-    parent: QWidget, workspace: Workspace, desk: Desk | None, text: str, on_done: OnDone
+    parent: QWidget, workspace: Workspace, store: CampaignStore | None, text: str, on_done: OnDone
 ) -> None:
-    _preview(parent, workspace, desk, [text], on_done)
+    _preview(parent, workspace, store, [text], on_done)
 
 
 def _preview(
     parent: QWidget,
     workspace: Workspace,
-    desk: Desk | None,
+    store: CampaignStore | None,
     sources: Sequence[Path | str],
     on_done: OnDone,
 ) -> None:
-    draft = Draft(workspace, desk.head if desk else None, sources)
+    draft = Draft(workspace, store.head if store else None, sources)
 
     def show(files: Read) -> None:
         draft.take(files)
@@ -58,19 +64,19 @@ def _preview(
     JobDialog(parent, tr("Reading…"), draft.read, show)
 
 
-def export_records(parent: QWidget, desk: Desk, kind: Kind, ids: Sequence[str]) -> None:
-    part = selection(desk.load(), kind, ids)
+def export_records(parent: QWidget, store: CampaignStore, kind: Kind, ids: Sequence[str]) -> None:
+    part = selection(store.load(), kind, ids)
     chosen = part.records(kind)
     ExportDialog(parent, part, sheet.NAME.of(chosen[0]) if len(chosen) == 1 else part.name).open()
 
 
-def export_campaign(parent: QWidget, desk: Desk) -> None:
-    campaign = desk.load()
+def export_campaign(parent: QWidget, store: CampaignStore) -> None:
+    campaign = store.load()
     ExportDialog(parent, campaign, campaign.name).open()
 
 
-def save_empty_sheet(parent: QWidget, desk: Desk) -> None:
-    game, name = desk.game, desk.head.name
+def save_empty_sheet(parent: QWidget, store: CampaignStore) -> None:
+    game, name = store.game, store.head.name
     save_as(
         parent, tr("Save an empty sheet"), name, ("xlsx", "csv"), lambda f: empty_sheet(game, f)
     )

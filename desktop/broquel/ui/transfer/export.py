@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
 from broquel.core.campaign import Campaign
 from broquel.core.errors import at
+from broquel.core.file_writing import write_file
 from broquel.core.messages import Words, msg, tr
 from broquel.core.progress import Progress
-from broquel.core.saving import write_file
 from broquel.exchange.contents import counts
 from broquel.exchange.writing import FORMATS, Format, format_named, left_out, written
 from broquel.ui.kit.dialogs import Dialog

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from broquel.app.library.keeping import back_up_before_import
+from broquel.app.library.auto_backup import back_up_before_import
 from broquel.app.transfer.import_draft import Draft, Read
 from broquel.app.transfer.importing import Plan
 from broquel.app.transfer.merging import Clash

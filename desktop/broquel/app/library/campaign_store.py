@@ -1,0 +1,151 @@
+"""One campaign of an open library: reading and editing its records."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import asdict, replace
+
+from broquel.app.library.edit_progress import CHECKING, READING
+from broquel.app.library.workspace import Workspace
+from broquel.core import encounter, sheet
+from broquel.core.campaign import KINDS, Campaign, Kind, SavedFight, read_record
+from broquel.core.errors import BadInput
+from broquel.core.fields import Record
+from broquel.core.fight.events import Amend, Enter
+from broquel.core.game import Game
+from broquel.core.messages import Message, msg
+from broquel.core.names import new_id
+from broquel.storage import extras, fights, records, search
+from broquel.storage.journal import Change
+from broquel.storage.records import CampaignHead
+from broquel.systems import game_named
+
+
+def head_change(before: CampaignHead | None, after: CampaignHead | None) -> Change:
+    id = next(head.id for head in (before, after) if head)
+    return Change(
+        id, "campaign", id, asdict(before) if before else None, asdict(after) if after else None
+    )
+
+
+def new_campaign(workspace: Workspace, name: str, game: Game) -> "CampaignStore":
+    head = CampaignHead(new_id(), sheet.NAME.read(name), game.key, game.new_rulings)
+    workspace.edit(msg("New campaign"), [head_change(None, head)])
+    workspace.gate.settle()
+    return CampaignStore(workspace, head.id)
+
+
+class CampaignStore:
+    def __init__(self, workspace: Workspace, id: str) -> None:
+        self.workspace = workspace
+        self.id = id
+        self.game = game_named(self.head.system)
+
+    @property
+    def head(self) -> CampaignHead:
+        """Its name and rulings, as they are stored now."""
+        for head in self.workspace.campaigns():
+            if head.id == self.id:
+                return head
+        raise BadInput(msg("the campaign is no longer in the library"))
+
+    def get(self, kind: Kind, id: str) -> Record | None:
+        return self.several(kind, [id]).get(id)
+
+    def several(self, kind: Kind, ids: Iterable[str]) -> dict[str, Record]:
+        with self.workspace.library.reading() as db:
+            return records.get(
+                db, self.id, kind, ids, partial(self.workspace.edit_progress.reach, READING)
+            )
+
+    def everything(self, kind: Kind) -> list[Record]:
+        with self.workspace.library.reading() as db:
+            return records.everything(db, self.id, kind)
+
+    def find(self, kind: Kind, text: str = "", limit: int | None = None) -> list[search.Listed]:
+        with self.workspace.library.reading() as db:
+            return search.find(db, self.id, kind, text, limit)
+
+    def changes(self, kind: Kind, batch: Iterable[Record]) -> list[Change]:
+        """What saving `batch` would change. Raises `BadInput` for a record that is wrong."""
+        paced = self.workspace.edit_progress.through(CHECKING, list(batch))
+        checked = [read_record(self.game, kind, record) for record in paced]
+        stored = self.several(kind, map(sheet.ID.of, checked))
+        changes = (Change(self.id, kind, r["id"], stored.get(r["id"]), r) for r in checked)
+        return [change for change in changes if change.before != change.after]
+
+    def put(self, kind: Kind, record: Record, label: Message, merge: str = "") -> Record:
+        """Add or replace a record, and return it as checked, with its ids."""
+        checked = read_record(self.game, kind, record)
+        self.workspace.edit(label, self.changes(kind, [checked]), merge)
+        return checked
+
+    def delete(self, kind: Kind, ids: Sequence[str], label: Message) -> None:
+        """Move records to the bin. Characters leave their encounters in the same edit."""
+        changes = [Change(self.id, kind, id, r, None) for id, r in self.several(kind, ids).items()]
+        if kind == "characters":
+            gone = set(ids)
+            changes += self.changes(
+                "encounters", (_without(e, gone) for e in self.everything("encounters"))
+            )
+        self.workspace.edit(label, changes)
+
+    def rename(self, name: str) -> None:
+        head = self.head
+        change = head_change(head, replace(head, name=sheet.NAME.read(name)))
+        self.workspace.edit(msg("Rename the campaign"), [change], f"name {self.id}")
+
+    def set_rulings(self, rulings: Record, merge: str = "") -> None:
+        head = self.head
+        change = head_change(head, replace(head, rulings=self.game.schema.rulings.read(rulings)))
+        self.workspace.edit(msg("Change a ruling"), [change], merge)
+
+    def discard(self) -> None:
+        """Move the whole campaign to the bin."""
+        self.workspace.edit(msg("Delete the campaign"), [head_change(self.head, None)])
+
+    def load(self) -> Campaign:
+        """All of it as one value, for files, paper and commands."""
+        from broquel.exchange.script_names import with_present_names
+
+        head = self.head
+        with self.workspace.library.reading() as db:
+            lists = {kind: tuple(records.everything(db, self.id, kind)) for kind in KINDS}
+            saved = tuple(fights.load(db, fight.id) for fight in fights.heads(db, self.id)[::-1])
+            campaign = Campaign(head.name, head.system, head.rulings, fights=saved)
+            campaign = replace(campaign, **{str(kind): found for kind, found in lists.items()})
+            pictures = extras.get_pictures(db, picture_ids(campaign))
+        encounters = tuple(map(self._openable, campaign.encounters))
+        return with_present_names(replace(campaign, pictures=pictures, encounters=encounters))
+
+    def _openable(self, record: Record) -> Record:
+        """A file is refused if it puts someone where a change of size has left no room."""
+        from broquel.app.prep.encounters import openable
+
+        if any(encounter.AT.of(entry) is not None for entry in encounter.COMBATANTS.of(record)):
+            with suppress(BadInput):  # The encounter's page says what else is wrong with it.
+                return openable(self, record)
+        return record
+
+
+def _without(record: Record, characters: set[str]) -> Record:
+    listed = encounter.COMBATANTS.of(record)
+    kept = [entry for entry in listed if encounter.CHARACTER.of(entry) not in characters]
+    return record if len(kept) == len(listed) else {**record, encounter.COMBATANTS.key: kept}
+
+
+def picture_ids(campaign: Campaign) -> list[str]:
+    """The pictures that its characters, boards and fights show."""
+    ids = [sheet.PORTRAIT.of(character) for character in campaign.characters]
+    ids += [(encounter.BOARD.of(record) or {}).get("picture", "") for record in campaign.encounters]
+    ids += [id for fight in campaign.fights for id in _shown_in(fight)]
+    return sorted(set(ids) - {""})
+
+
+def _shown_in(fight: SavedFight) -> Iterator[str]:
+    for change in (event.change for step in fight.steps for event in step.events):
+        if isinstance(change, Enter):
+            yield sheet.PORTRAIT.of(change.combatant.sheet)
+        elif isinstance(change, Amend):
+            yield getattr(change.board, "picture", "")

@@ -1,0 +1,202 @@
+"""What a board shows about the next attack or effect. Every number is asked of the core."""
+
+from fractions import Fraction
+from functools import cached_property
+
+from msgspec import Struct
+
+from broquel.app.table.attack_selection import Advantage, open_answer
+from broquel.core import sheet
+from broquel.core.arithmetic import number
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import Point
+from broquel.core.board.reach import front_cells
+from broquel.core.board.sight import Line, deciding_lines
+from broquel.core.fight import effects
+from broquel.core.fight.actions import Attack, Cast
+from broquel.core.fight.attack_odds import AttackOdds, SaveOdds, save_odds
+from broquel.core.fight.pair_cover import CoverResult, blockers
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Game
+from broquel.core.items import Profile
+from broquel.core.messages import Message, Words, msg, tr
+from broquel.core.odds import percent
+
+
+class Plan(Struct, frozen=True):
+    """Who means to use which weapon or effect, and where its area is aimed."""
+
+    who: str | None = None
+    using: str | None = None
+    origin: Point | None = None
+    advantage: Advantage = 0
+    answer: str = ""
+    """The defender's, for those to whom it is open."""
+
+
+class TargetOdds(Struct, frozen=True):
+    """One target's odds."""
+
+    cover: Cover
+    text: Message
+    chance: Fraction | None = None
+    """To hit, or to save against an effect. None where it cannot be targeted or affected."""
+    defence: str = ""
+    needs_turn: bool = False
+    is_save: bool = False
+
+
+class BoardOdds:
+    """A plan's marks, each worked out when first asked for. A stale plan has none."""
+
+    def __init__(self, game: Game, fight: Fight, plan: Plan) -> None:
+        self._game, self.fight, self.plan = game, fight, plan
+        planner = fight.combatants.get(plan.who or "")
+        self.actor = planner if planner and not planner.gone else fight.actor
+        profile = planner.profile(plan.using or "") if planner and not planner.gone else None
+        is_usable = profile and profile.kind in (sheet.WEAPONS, sheet.EFFECTS)
+        self.profile = profile if is_usable else None
+        self._marks: dict[str, TargetOdds | None] = {}
+        self._reaching: dict[str, list[tuple[str, Fraction]]] = {}
+
+    @property
+    def has_area(self) -> bool:
+        """Whether the plan is for an effect that is aimed at a cell."""
+        if not (self.profile and self.actor and self.actor.body and self.fight.grid):
+            return False
+        return self.profile.kind == sheet.EFFECTS and effects.has_area(self.profile)
+
+    @property
+    def front(self) -> frozenset[Point]:
+        if self._game.has_facing and self.actor and self.actor.body and self.actor.standing:
+            return front_cells(self.actor.body, self.actor.facing)
+        return frozenset()
+
+    @property
+    def area(self) -> frozenset[Point]:
+        return self._aimed[0].cells if self._aimed else frozenset()
+
+    @property
+    def objection(self) -> Message | None:
+        """Why the area cannot be aimed there."""
+        return next(iter(self._aimed[0].objections), None) if self._aimed else None
+
+    @property
+    def catch(self) -> Words:
+        if not (self._aimed and self.profile):
+            return ""
+        reached = [e for e in self._aimed[1] if e.cover_result.degree < Cover.TOTAL]
+        caught = [
+            tr("{who} (saves {chance})", who=e.target.who, chance=percent(e.escapes))
+            if e.escapes
+            else e.target.name
+            for e in reached
+        ]
+        if not caught:
+            return msg("{spell} catches nobody.", spell=self.profile.name)
+        return msg("It catches {n}: {names}.", n=len(caught), names=", ".join(caught))
+
+    @cached_property
+    def targets(self) -> list[str]:
+        """Those whose marks are shown unasked: whoever an area catches, or else the enemies."""
+        if self.has_area:
+            return [target_odds.target.id for target_odds in self._aimed[1]] if self._aimed else []
+        if not (self.actor and self.profile):
+            return []
+        return [enemy.id for enemy in self.fight.enemies(self.actor) if enemy.at is not None]
+
+    def mark(self, id: str) -> TargetOdds | None:
+        if id not in self._marks:
+            self._marks[id] = self._mark(id)
+        return self._marks[id]
+
+    def lines(self, id: str) -> tuple[Line, ...]:
+        """The lines that decided a target's cover."""
+        grid, source = self.fight.grid, self.actor.body if self.actor else None
+        target = self.fight.combatants[id].body if self._is_other(id) else None
+        if not (grid and source and target) or self.has_area:
+            return ()
+        return deciding_lines(grid, source, target, blockers(self.fight))
+
+    def reaching(self, id: str) -> list[tuple[str, Fraction]]:
+        """Each of the actor's weapons that may attack a target now, with its chance to hit."""
+        if id not in self._reaching and self.actor and self._is_other(id):
+            odds = [
+                (w.name, self._attack_odds(self.actor, w, id))
+                for w in self.actor.held(sheet.WEAPONS)
+            ]
+            self._reaching[id] = [(name, each.hit) for name, each in odds if each.allowed]
+        return self._reaching.get(id, [])
+
+    def _attack_odds(self, actor: Combatant, weapon: Profile, id: str) -> AttackOdds:
+        answer = open_answer(self._game, self.fight.combatants[id], weapon, self.plan.answer)
+        attack = Attack(actor.id, id, weapon.id, answer=answer, advantage=self.plan.advantage)
+        return AttackOdds(self._game, self.fight, attack)
+
+    def _is_other(self, id: str) -> bool:
+        other = self.fight.combatants.get(id)
+        return bool(other and not other.gone and self.actor and id != self.actor.id)
+
+    @cached_property
+    def _aimed(self) -> tuple[effects.Aim, list[SaveOdds]] | None:
+        grid, origin = self.fight.grid, self.plan.origin
+        if not (self.has_area and self.actor and self.profile and grid and origin):
+            return None
+        if not grid.contains(origin):
+            return None
+        return save_odds(self._game, self.fight, Cast(self.actor.id, self.profile.id, (), origin))
+
+    def _mark(self, id: str) -> TargetOdds | None:
+        if self.has_area:
+            caught = self._aimed[1] if self._aimed else []
+            return next((_exposed(e) for e in caught if e.target.id == id), None)
+        if not (self.actor and self.profile and self._is_other(id)):
+            return None
+        if self.profile.kind == sheet.WEAPONS:
+            return _attacked(self._game, self._attack_odds(self.actor, self.profile, id))
+        aim, (target_odds,) = save_odds(
+            self._game, self.fight, Cast(self.actor.id, self.profile.id, (id,))
+        )
+        if aim.objections:
+            return TargetOdds(target_odds.cover_result.degree, aim.objections[0])
+        return _exposed(target_odds)
+
+
+def _attacked(game: Game, attack_odds: AttackOdds) -> TargetOdds:
+    target, cover = attack_odds.context.target, attack_odds.context.cover_result.degree
+    if not attack_odds.is_open:
+        return TargetOdds(cover, attack_odds.objections[-1])
+    defence = attack_odds.attack_rule.defence
+    value = number(defence.value, game.rolls_defence)
+    text = msg(
+        "{target}: {defence} {n}, {needs}, {chance} to hit.",
+        target=_sheltered(target, attack_odds.context.cover_result)
+        if game.space == "grid"
+        else target.who,
+        defence=defence.label,
+        n=value,
+        needs=attack_odds.needs,
+        chance=percent(attack_odds.hit),
+    )
+    if not attack_odds.allowed:
+        text = msg("{odds} It takes a turn to face it, which is free.", odds=text)
+    shown = f"{defence.label} {value}"
+    return TargetOdds(cover, text, attack_odds.hit, shown, needs_turn=not attack_odds.allowed)
+
+
+def _exposed(target_odds: SaveOdds) -> TargetOdds:
+    target, cover = target_odds.target, target_odds.cover_result.degree
+    if cover == Cover.TOTAL:
+        return TargetOdds(cover, msg("{who} is safe in total cover.", who=target.who))
+    who, chance = _sheltered(target, target_odds.cover_result), percent(target_odds.escapes)
+    text = msg("{target}: {chance} to save.", target=who, chance=chance)
+    return TargetOdds(cover, text, target_odds.escapes, is_save=True)
+
+
+def _sheltered(target: Combatant, cover_result: CoverResult) -> Message:
+    """Where the cover is not what the lines show, it says why."""
+    cover = cover_result.degree.label
+    if cover_result.passed_over:
+        why = cover_result.passed_over[-1][1]
+        return msg("{who}, with {cover} ({why})", who=target.who, cover=cover, why=why)
+    return msg("{who}, with {cover}", who=target.who, cover=cover)

@@ -1,0 +1,127 @@
+"""Damage in prose: "7 (1d8 + 3) slashing damage, or 8 (1d10 + 3) … in two hands, plus …"."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from broquel.core import dice
+from broquel.core.errors import BadInput
+from broquel.exchange.dnd5e.words import DAMAGE_TYPE, DAMAGE_TYPES, flat
+
+MAX_PHRASES = 12
+DICE = r"\d{0,3}d\d{1,3}(?: ?[+-] ?(?:\d{0,3}d)?\d{1,4}){0,6}"
+_TYPED = rf"(?P<type>{DAMAGE_TYPE})\b(?: (?:or|ou|o) (?:de )?(?P<other>{DAMAGE_TYPE})\b)?"
+_PHRASE = re.compile(
+    rf"(?<![\w+-])(?:(?:(?P<average>\d{{1,4}}) ?)?\((?P<bracketed>[^()]{{1,60}})\)"
+    rf"|(?P<dice>{DICE})"
+    rf"(?: \(\d{{1,4}}\))?|(?P<flat>\d{{1,4}})) ?(?:points? of |p[ou]ntos? )?(?:de )?"
+    rf"(?P<before>danos?\b(?: de| por)?(?= {DAMAGE_TYPE}) |danos?\b)?(?:(?:non)?magical )?"
+    rf"(?:{_TYPED}|(?P<odd>[a-z]{{3,20}})(?= damage))?(?P<after> ?damage\b)?"
+)
+_PLUS = re.compile(
+    r"(?P<pause> ?[,-])? ?(?:plus|and|mais|mas|e|y|\+) (?:an (?:extra|additional) )?"
+)
+_OR = re.compile(r" ?[,-]? ?(?:or|ou|o) |, ")
+_CASE = re.compile(
+    r" \(?((?:if|when|while|with|in|at|against|se|si|quando|cuando|enquanto|com|con|em|en|na|a)"
+    r" [^.,;()]{1,120}?)\)?(?=[.,;]|$| ?-(?:plus|or)| (?:or|ou|o|plus|mais|mas) \d)"
+)
+_LATER = re.compile(r" (?:at the (?:start|end)|for e|every|each|no (?:inicio|fi)|al (?:pri|fin))")
+
+
+class Part(Struct, frozen=True):
+    dice: str
+    type: str
+
+
+class Damage(Struct, frozen=True):
+    parts: tuple[Part, ...]
+    case: str = ""
+    """When it applies, such as "if used with two hands"."""
+
+    def fields(self) -> dict[str, Any]:
+        first, *more = (
+            {"damage": part.dice, **({"type": part.type} if part.type else {})}
+            for part in self.parts
+        )
+        return {**first, "extra_damage": more} if more else first
+
+
+def _is_damage(phrase: re.Match[str] | None) -> bool:
+    if not phrase or (phrase["bracketed"] and not re.search(r"\d", phrase["bracketed"])):
+        return False
+    return bool(phrase["type"] or phrase["before"] or phrase["after"])
+
+
+def _are_dice(text: str) -> bool:
+    try:
+        dice.parse(text)
+    except BadInput:
+        return False
+    return True
+
+
+def _is_garbled(phrase: re.Match[str]) -> bool:
+    return bool(phrase["average"]) and not _are_dice(phrase["bracketed"])
+
+
+def garbled_dice(text: str) -> list[str]:
+    """The amounts whose dice cannot be read, so that their printed average stands for them."""
+    phrases = filter(_is_damage, _PHRASE.finditer(flat(text)))
+    return [text[each.start() : each.end("bracketed") + 1] for each in phrases if _is_garbled(each)]
+
+
+def _part(phrase: re.Match[str]) -> Part:
+    rolled = phrase["average"] if _is_garbled(phrase) else phrase["bracketed"]
+    amount = rolled or phrase["dice"] or phrase["flat"]
+    return Part(amount.strip(), DAMAGE_TYPES.get(phrase["type"], phrase["odd"] or ""))
+
+
+def first_damage(text: str) -> int | None:
+    """Where the first damage starts, unless it is dealt later, turn by turn."""
+    low = flat(text)
+    phrase = next(filter(_is_damage, _PHRASE.finditer(low)), None)
+    return None if phrase is None or _LATER.match(low, phrase.end()) else phrase.start()
+
+
+def read_damage(text: str) -> tuple[list[Damage], str]:
+    """The damage that `text` opens with, then its alternatives; and the text after them."""
+    low = flat(text)
+    found: list[Damage] = []
+    end = 0
+    for _ in range(MAX_PHRASES):
+        plus = _PLUS.match(low, end) if found else None
+        link = plus or (_OR.match(low, end) if found else None)
+        phrase = _PHRASE.match(low, link.end() if link else 0) if link or not found else None
+        if not phrase or not _is_damage(phrase) or _LATER.match(low, phrase.end()):
+            break
+        part, when = _part(phrase), _CASE.match(low, phrase.end())
+        case = text[when.start(1) : when.end(1)] if when else ""
+        if not found:
+            found = [Damage((part,), case)]
+        elif plus:
+            found = _added(found, part, case)
+        else:
+            found.append(Damage(_swapped(found[0].parts, part), case))
+        if phrase["other"]:
+            other = Part(part.dice, DAMAGE_TYPES[phrase["other"]])
+            parts = tuple(other if each is part else each for each in found[-1].parts)
+            found.append(Damage(parts, text[phrase.start("other") : phrase.end("other")]))
+        end = when.end() if when else phrase.end()
+    return found, text[end:]
+
+
+def _added(found: list[Damage], part: Part, case: str) -> list[Damage]:
+    last = found[-1]
+    if len(found) > 1 and not last.case:  # "A plus B, or C plus D if…": D takes the place of B.
+        kept = tuple(each for each in last.parts if each.type != part.type or each is last.parts[0])
+        return [*found[:-1], Damage((*kept, part), case)]
+    if case:
+        return [*found, Damage((*found[0].parts, part), case)]
+    return [Damage((*each.parts, part), each.case) for each in found]
+
+
+def _swapped(parts: tuple[Part, ...], part: Part) -> tuple[Part, ...]:
+    index = next((n for n, each in enumerate(parts) if each.type == part.type), 0)
+    return (*parts[:index], part, *parts[index + 1 :])

@@ -1,0 +1,164 @@
+"""Saving throws in prose: what is rolled, what a failure brings, and over what area."""
+
+import re
+from itertools import islice
+from typing import Any
+
+from broquel.exchange.dnd5e.damage import first_damage, read_damage
+from broquel.exchange.dnd5e.words import (
+    ABILITIES,
+    ABILITY,
+    CONDITIONS,
+    DISTANCE,
+    any_of,
+    cells,
+    flat,
+    sentences,
+)
+
+_THROW = r"(?:teste de resistencia|salvaguarda|(?:tirada de )?salvacion|jogada de protecao|tr)"
+_DC = r"(?:dc|cd) ?(?P<dc>\d{1,3})\b"
+_ONE = rf"(?P<ability>{ABILITY})"
+_SAVES = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"\b{_DC} {_ONE}(?: or {ABILITY})? sav(?:ing throw|e)",
+        rf"\b{_ONE} sav(?:ing throw|e)[:,]? \(?{_DC}",
+        rf"\b{_THROW} de {_ONE}(?: ou? (?:de )?{ABILITY})?[:,]? (?:co[mn] |de )?\(?{_DC}",
+        rf"\b{_THROW} (?:co[mn] )?{_DC} de {_ONE}\b",
+    )
+)
+_FAILURE = re.compile(r"\b(?:fail|falh|fracass|fall[ao])")
+_OUTCOME = re.compile(r"\b(?:or|ou|o|taking|sofrendo|recibiendo|sufriendo)\b")
+_HALF = re.compile(r"\bhalf (?:[a-z]{1,12} ){0,3}damage|\bhalf as much|\bmetade\b|\bmitad\b")
+_OWN_SAVE = re.compile(r"regurgit")
+_CONDITION = re.compile(
+    r"\b(?:be|becomes?|is|are|falls?|knocked|has the|have the|and"
+    r"|fica\w{0,3}|sera?|e|esta|cai\w{0,3}|queda\w{0,3}|condicao|estado)"
+    r"(?: also| magically| tambem| magicamente| de)? "
+    rf"({any_of(CONDITIONS)})\b(?! by (?:the \w{{1,20}}|it), )"
+)
+_PREMISE = re.compile(r"(?:and )?(?:if|se|si) [^,]{1,200},")
+_REMOTE = re.compile(r"reduce[sd] (?:the \w{1,12} )?to 0|reduz|grappled by|advantage on|vantagem n")
+"""A premise that an ordinary hit does not meet."""
+_HELD = re.compile(r"until th\w{1,2} grapple ends|ate (?:que )?(?:o|es[st]e) agarr")
+_SPAN = re.compile(
+    r"\b(?:for|por|durante) (\d{1,2}) (round|rodada|asalto|minut|ho)"
+    r"|\b(?:until|ate|hasta) [^,.]{0,60}?(next|proximo|siguiente) turn"
+)
+_ROUNDS = {"minut": 10, "ho": 600}
+_MOST_TURNS = 999
+"""A condition that outlasts this outlasts any fight, and is left untimed."""
+
+_AREAS = tuple(
+    (key, re.compile(pattern))
+    for key, pattern in (
+        ("cone", rf"{DISTANCE}[- ]cone"),
+        ("cone", rf"\bcon[eo] (?:de |of )(?:[a-z]{{1,12}} de )?{DISTANCE}"),
+        ("line", rf"{DISTANCE}(?:[- ]long,? (?:[\w-]{{1,16}} )?|[- ]by[- ][\w-]{{1,9}} |[- ])line"),
+        ("line", rf"\b(?:line|linha|linea) (?:[a-z]{{1,12}} ){{1,4}}{DISTANCE}"),
+        ("burst", rf"{DISTANCE}(?:[- ]radius|[- ]sphere| de ra[d]?io)"),
+        ("burst", rf"\b(?:raio|radio) de {DISTANCE}"),
+    )
+)
+_WITHIN = re.compile(
+    rf"\b(?:within|ate|a(?= [\d.,]{{1,7}} (?:m|p))"
+    rf"|dentro de|menos de|emanac\w{{2,3}} de) {DISTANCE}"
+)
+_EMANATION = re.compile(rf"{DISTANCE}[- ]emanation")
+_POINT = re.compile(r"\b(?:point|ponto|punto)\b")
+_SPREADS = re.compile(r"spreads? around corners|(?:espalha|dobra)\w{0,3} [a-z ]{0,20}esquinas")
+
+
+def find_save(text: str) -> re.Match[str] | None:
+    low = flat(text)
+    found = (match for pattern in _SAVES if (match := pattern.search(low)))
+    return min(found, key=re.Match.start, default=None)
+
+
+def read_effect(text: str) -> dict[str, Any] | None:
+    """The fields of an action that calls for a save, if it does."""
+    read = _read_save(text)
+    if read is None:
+        return None
+    fields, outcome_at = read
+    return fields | _area(flat(text[:outcome_at]))
+
+
+def read_riders(text: str) -> list[dict[str, Any]]:
+    """What else a hit brings, from the text after its damage."""
+    opening = [text[start:end] for start, end in islice(sentences(text), 2)]
+    riders: list[dict[str, Any]] = []
+    for number, sentence in enumerate(opening):
+        low = flat(sentence)
+        if save := find_save(sentence):
+            read = _read_save(text)
+            before = [] if number else _conditions(sentence[: save.start()])
+            return [*riders, *before, *([read[0]] if read else [])]
+        if not number or (riders and _HELD.match(low)):
+            riders += _conditions(sentence)
+    return riders
+
+
+def _read_save(text: str) -> tuple[dict[str, Any], int] | None:
+    """The save's fields, and where the account of its targets ends."""
+    save = find_save(text)
+    if not save:
+        return None
+    spans = list(islice((span for span in sentences(text) if span[1] > save.start()), 5))
+    own = text[save.end() : spans[0][1]]
+    if _OWN_SAVE.search(flat(own)):
+        return None
+    later = (span for span in spans[1:] if _FAILURE.search(flat(text[span[0] : span[1]])))
+    is_labelled = ":" in save[0]
+    has_outcome = not is_labelled and _OUTCOME.search(flat(own))
+    start, end = (save.end(), spans[0][1])
+    if not has_outcome:
+        start, end = next(later, (start, end))
+    fields: dict[str, Any] = {"save": ABILITIES[save["ability"]], "dc": int(save["dc"])}
+    outcome = text[start:end]
+    damage_at = first_damage(outcome)
+    if damage_at is not None and (damages := read_damage(outcome[damage_at:])[0]):
+        fields |= damages[0].fields()
+        if _HALF.search(flat(text), save.end()):
+            fields["half"] = True
+    if is_labelled or not has_outcome:
+        outcome = outcome.partition(": ")[2] or outcome
+    return fields | next(iter(_conditions(outcome)), {}), max(start, spans[0][1] * is_labelled)
+
+
+def _conditions(sentence: str) -> list[dict[str, Any]]:
+    low = flat(sentence)
+    premise = _PREMISE.match(low)
+    if _REMOTE.search(low, 0, premise.end() if premise else 40):
+        return []
+    found: dict[str, dict[str, Any]] = {}
+    for match in islice(_CONDITION.finditer(low, premise.end() if premise else 0), 3):
+        name = CONDITIONS[match[1]]
+        found[name] = {"condition": name, **_duration(low[match.end() :])}
+    return list(found.values())
+
+
+def _duration(low: str) -> dict[str, int]:
+    span = _SPAN.search(low[:90])
+    if not span:
+        return {}
+    turns = 1 if span[3] else int(span[1]) * _ROUNDS.get(span[2], 1)
+    return {"turns": turns} if 0 < turns <= _MOST_TURNS else {}
+
+
+def _area(low: str) -> dict[str, Any]:
+    """An effect on those around the creature gets only a range: a burst would catch it too."""
+    reaches = [cells(*match.groups()) for match in islice(_WITHIN.finditer(low), 2)]
+    spreads = {"spreads": True} if _SPREADS.search(low) else {}
+    for key, pattern in _AREAS:
+        if match := pattern.search(low):
+            reach = (
+                {"range": reaches[0]} if key == "burst" and reaches and _POINT.search(low) else {}
+            )
+            return {key: max(1, cells(*match.groups())), **reach, **spreads}
+    if match := _EMANATION.search(low):
+        return {"range": cells(*match.groups())}
+    if len(reaches) > 1 and _POINT.search(low):
+        return {"range": reaches[0], "burst": reaches[1], **spreads}
+    return {"range": reaches[0]} if reaches else {}

@@ -1,0 +1,25 @@
+"""What a GM or a command settles about how a file is read."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from broquel.core.progress import Progress, no_progress
+
+
+class ImportOptions(Struct, frozen=True):
+    system: str | None = None
+    """The game, where the file does not say."""
+    likely: str | None = None
+    """The game to take, where a sheet's headers suit several."""
+    choices: Mapping[str, str] = {}
+    """What a sheet holds and what a column fills, by the keys below."""
+    progress: Progress = no_progress
+
+    @staticmethod
+    def table_key(system: str, headers: str) -> str:
+        return f"{system} sheet {headers}"
+
+    @staticmethod
+    def column_key(system: str, holds: str, header: str) -> str:
+        return f"{system} {holds} {header}"

@@ -1,0 +1,263 @@
+"""Reading a file's sheets into a campaign."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from broquel.core import sheet
+from broquel.core.campaign import Campaign
+from broquel.core.errors import BadInput
+from broquel.core.fields import MAX_NAME, Record
+from broquel.core.game import Game
+from broquel.core.messages import Words, msg
+from broquel.core.names import fold
+from broquel.core.schema import CATEGORY
+from broquel.exchange.import_options import ImportOptions
+from broquel.exchange.native import check_items, items_in
+from broquel.exchange.report import Column, Finding, FindingKind, Reading, TableReading
+from broquel.exchange.spreadsheets import words
+from broquel.exchange.spreadsheets.guessing import Page, game_of
+from broquel.exchange.spreadsheets.headers import unit_of
+from broquel.exchange.spreadsheets.markup import plain
+from broquel.exchange.spreadsheets.matching import Matcher, match_columns
+from broquel.exchange.spreadsheets.rows import GearList, Row, Source
+from broquel.exchange.spreadsheets.slots import (
+    AS_TEXT,
+    BY_HEADER,
+    CHARACTERS,
+    GAME,
+    GEAR,
+    LEFT_OUT,
+    NOTHING,
+    contents,
+    slots_of,
+)
+from broquel.exchange.spreadsheets.table import Table, column_name
+from broquel.exchange.spreadsheets.values import Value, read_cell
+from broquel.exchange.spreadsheets.words import phrase
+
+MAX_BAD_CELLS = 100_000
+_EXAMPLES = 3
+_ADDS_DEX = re.compile(r"\+.*\bde[sx]", re.IGNORECASE)
+_KINDS = frozenset(("weapons", "armas", "armor", "armour", "armaduras", "armadura", "shields"))
+
+
+def read_tables(tables: Sequence[Table], name: str, options: ImportOptions) -> Reading:
+    pages = [Page(table, name) for table in tables if any(map(any, table.rows))]
+    game = game_of([p for p in pages if not p.table.hidden], options.system, options.likely)
+    sheets = [_Sheet(page, game, options) for page in pages]
+    total, done = sum(len(s.page.table.rows) for s in sheets), 0
+    items = 0
+    gear: list[Record] = []
+    characters: list[Record] = []
+    for each in sorted(sheets, key=lambda each: each.holds == CHARACTERS):
+        stock = {(item[CATEGORY], fold(sheet.NAME.of(item))): item for item in gear}
+        for record in each.records(stock):
+            (characters if each.holds == CHARACTERS else gear).append(record)
+            check_items(items := items + items_in(record))
+            options.progress(done := done + 1, total)
+    report = [finding for each in sheets for finding in each.findings]
+    if not gear and not characters and not any(f.fate == "unread" for f in report):
+        cause = msg("it has headers, and no rows under them")
+        if all(each.holds == NOTHING for each in sheets):
+            cause = msg("no header is that of a field, such as “Name”")
+        report.append(Finding("unread", "", "", cause if sheets else msg("it is empty")))
+    campaign = Campaign(name, game.key, game.new_rulings, tuple(gear), characters=tuple(characters))
+    accounts = tuple(each.account for each in sheets)
+    is_open = all(column.target != GAME.key for each in accounts for column in each.columns)
+    return Reading(campaign, tuple(report), msg("Spreadsheet"), accounts, is_open)
+
+
+def _usual(target: str, cells: Sequence[str]) -> dict[str, object]:
+    """Where some armour says "+ Dex", a bare number adds none."""
+    return {"max_dex": 0} if target == "base" and any(map(_ADDS_DEX.search, cells)) else {}
+
+
+def _is_kind(name: str) -> bool:
+    """Whether it is like "Martial weapons" or "Heavy armour", which head parts of a list."""
+    return not _KINDS.isdisjoint(phrase(name))
+
+
+class _Sheet:
+    def __init__(self, page: Page, game: Game, options: ImportOptions) -> None:
+        self.page, self._game = page, game
+        self.findings: list[Finding] = []
+        self._bad = 0
+        self.holds = options.choices.get(ImportOptions.table_key(game.key, page.key), "")
+        if self.holds not in (*contents(game), NOTHING):
+            self.holds = NOTHING if page.table.hidden else page.guess(game)[0]
+        self._chosen = {
+            key: target
+            for key in page.columns
+            if (target := options.choices.get(ImportOptions.column_key(game.key, self.holds, key)))
+        }
+        self._targets = [LEFT_OUT] * len(page.columns)
+        if self.holds == NOTHING:
+            self._notice("text", msg("it is left out"), page.table.place(0)[:-1])
+        else:
+            self._targets, _ = match_columns(slots_of(game, self.holds), page.columns, self._chosen)
+            self._settle_name()
+        self._verbatim = GAME.key in self._targets
+        self._sources: dict[str, list[Source]] = {}
+
+    @property
+    def account(self) -> TableReading:
+        game = self._game.key
+        columns = (
+            Column(
+                header or column_name(position),
+                ImportOptions.column_key(game, self.holds, key),
+                self._targets[position],
+                tuple(cells[:_EXAMPLES]),
+            )
+            for position, (key, (header, cells)) in enumerate(self.page.columns.items())
+            if header or cells
+        )
+        key = ImportOptions.table_key(game, self.page.key)
+        return TableReading(self.page.table.name, key, self.holds, tuple(columns))
+
+    def _notice(self, fate: FindingKind, cause: Words, place: tuple[Words, ...]) -> None:
+        self.findings.append(Finding(fate, "", "", cause, place))
+
+    def _settle_name(self) -> None:
+        """With no header that says "Name", the first column of text may be the names."""
+        if sheet.NAME.key in self._targets:
+            return
+        place = self.page.table.place(self.page.top)
+        self._notice("unread", msg("no column is headed “Name”"), place)
+        for position, (_, cells) in enumerate(self.page.columns.values()):
+            if cells and self._targets[position] == AS_TEXT:
+                self._targets[position] = sheet.NAME.key
+                return
+
+    def _sources_for(self, holds: str) -> list[Source]:
+        """In a sheet of mixed gear, "AC" is one field for armour and another for shields."""
+        if holds not in self._sources:
+            slots, found = slots_of(self._game, holds), []
+            for position, (header, cells) in enumerate(self.page.columns.values()):
+                target = self._targets[position]
+                if target not in (AS_TEXT, LEFT_OUT) and not slots.get(target):
+                    target = Matcher(slots).match(header, cells)
+                if target not in (LEFT_OUT, CATEGORY):
+                    found.append(Source(position, header, slots.get(target), _usual(target, cells)))
+            self._sources[holds] = found
+        return self._sources[holds]
+
+    def records(self, gear: GearList) -> Iterator[Record]:
+        if sheet.NAME.key not in self._targets:
+            return
+        self._note_guesses()
+        table, named = self.page.table, self._targets.index(sheet.NAME.key)
+        held: tuple[Row, str] | None = None
+        for number in range(self.page.top + 1, len(table.rows)):
+            cells = [*table.rows[number], *[""] * (len(self._targets) - len(table.rows[number]))]
+            name = " ".join((cells[named] if self._verbatim else plain(cells[named])).split())
+            if held and not name and self._adds_items(cells):
+                held[0].go_on(number)
+                self._fill(*held, cells)
+                continue
+            if held:
+                yield from self._finished(*held, gear)
+                held = None
+            if self._is_no_record(number, cells, name):
+                continue
+            try:
+                kind = self._kind(number, cells, name)
+            except BadInput as error:
+                whole = msg("The whole row")
+                self.findings.append(Finding("unread", name, whole, error.cause, error.place))
+                continue
+            held = Row(table, number, name[:MAX_NAME], self._verbatim), str(kind.value)
+            held[0].imply(kind.besides)
+            self._fill(*held, cells)
+        if held:
+            yield from self._finished(*held, gear)
+
+    def _fill(self, row: Row, holds: str, cells: list[str]) -> None:
+        for source in self._sources_for(holds):
+            if cells[source.position]:
+                row.take(source, cells[source.position])
+
+    def _finished(self, row: Row, holds: str, gear: GearList) -> Iterator[Record]:
+        record = row.record(self._game, "" if holds == CHARACTERS else holds, gear)
+        self.findings += row.findings
+        self._bad += sum(finding.fate == "unread" for finding in row.findings)
+        if self._bad > MAX_BAD_CELLS:
+            first = next(f for f in self.findings if f.fate == "unread")
+            problem = msg(
+                "{problem} (more than {n} cells are bad)", problem=first.detail, n=MAX_BAD_CELLS
+            )
+            raise BadInput(problem, *first.place)
+        if record:
+            yield record
+
+    def _adds_items(self, cells: list[str]) -> bool:
+        """Whether the row has items and nothing else, as under a name merged over several rows."""
+        if self.holds != CHARACTERS or self._overflows(cells):
+            return False
+        slots = [s.slot for s in self._sources_for(CHARACTERS) if cells[s.position]]
+        return bool(slots) and all(slot and slot.items for slot in slots)
+
+    def _note_guesses(self) -> None:
+        for position, (key, (header, _)) in enumerate(self.page.columns.items()):
+            target, place = self._targets[position], self.page.table.place(self.page.top, position)
+            if key in self._chosen:
+                continue
+            if target.endswith(f"/{words.FEET}") and not unit_of(header):
+                self._notice(
+                    "rules", msg("“{header}” is taken to be in feet", header=header), place
+                )
+            elif target.endswith(f"/{words.MODIFIER}"):
+                cause = msg(
+                    "“{header}” is taken to be a modifier, and given a score", header=header
+                )
+                self._notice("rules", cause, place)
+            elif target.endswith(BY_HEADER):
+                self._notice(
+                    "rules", msg("“{header}” is taken to be a skill", header=header), place
+                )
+
+    def _is_no_record(self, number: int, cells: list[str], name: str) -> bool:
+        """Whether the row is empty, the header again, a heading, a footnote or a total."""
+        table = self.page.table
+        filled = [cell for cell in cells if cell.strip("-:= ")]
+        if not filled or table.rows[number] == self.page.header_row:
+            return True
+        is_wide = sum(target not in (AS_TEXT, LEFT_OUT) for target in self._targets) > 2
+        is_apart = self.holds == CHARACTERS or not any(table.rows[number - 1])
+        is_heading = len(filled) == 1 and (filled[0].startswith("# ") or (is_wide and is_apart))
+        is_heading |= len(filled) == 1 and len(cells) > 2 and _is_kind(name)
+        is_ours = self._verbatim and cells[self._targets.index(GAME.key)] == self._game.key
+        if is_heading or (not is_ours and phrase(filled[0]) in words.TOTALS):
+            left = msg(
+                "“{text}” is taken for a heading or a total, and left out", text=filled[0][:60]
+            )
+            self._notice("text", left, table.place(number))
+            return True
+        return False
+
+    def _kind(self, number: int, cells: list[str], name: str) -> Value:
+        """What the row is. Raises `BadInput` for one that can be nothing."""
+        table = self.page.table
+        if not name:
+            place = table.place(number, self._targets.index(sheet.NAME.key))
+            raise BadInput(msg("it has no name"), *place)
+        if not table.name and not table.turned and self._overflows(cells):
+            cause = msg("it has more cells than the header: put quotes round text with a separator")
+            raise BadInput(cause, *table.place(number))
+        if CATEGORY not in self._targets:
+            if self.holds == sheet.ARMOUR and phrase(name) in words.OPTIONS[sheet.SHIELDS]:
+                return Value(sheet.SHIELDS)
+            if self.holds == GEAR:
+                raise BadInput(msg("no column says what kind of item it is"), *table.place(number))
+            return Value(self.holds)
+        position = self._targets.index(CATEGORY)
+        slot = slots_of(self._game, GEAR).own[CATEGORY]
+        try:
+            return read_cell(slot, cells[position])
+        except BadInput as error:
+            raise BadInput(error.cause, *table.place(number, position)) from None
+
+    def _overflows(self, cells: list[str]) -> bool:
+        headed = max(n for n, cell in enumerate(self.page.header_row, 1) if cell or n == 1)
+        beyond = zip(cells[headed:], list(self.page.columns)[headed:], strict=True)
+        return any(cell and key not in self._chosen for cell, key in beyond)

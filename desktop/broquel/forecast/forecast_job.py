@@ -1,0 +1,85 @@
+"""Answering a question: by tables where they hold all that matters, and else by the engine."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from broquel.core.game import Game
+from broquel.core.progress import Progress, no_progress
+from broquel.forecast.forecast_request import ForecastRequest, check_count, check_harm, check_sides
+from broquel.forecast.report import Forecast, report
+from broquel.forecast.scoring import OptionScorer
+from broquel.forecast.simulation import Simulator
+from broquel.forecast.tables import Tables, tables_of
+from broquel.forecast.tally import Tally
+
+TABLE_FIGHTS = 10_000
+MAX_SIMULATED, MIN_SIMULATED = 1_000, 100
+BATCH = 10
+_FIRST_LOOK = 30
+_SIMULATION_EFFORT = 100_000
+
+
+class ForecastJob:
+    """Raises `Refused`, with the reason, for a fight that has no forecast."""
+
+    def __init__(self, game: Game, question: ForecastRequest) -> None:
+        check_sides(question)
+        self.game, self.question = game, question
+        self._scorer = OptionScorer(game, question.fight)
+        check_harm(self._scorer, question.fight)
+
+    @cached_property
+    def tables(self) -> Tables | None:
+        """None also where nobody could do harm by them."""
+        tables = tables_of(self._scorer, self.question)
+        return tables if tables and tables.harms else None
+
+    @property
+    def exact_tables(self) -> Tables | None:
+        return self.tables if self.tables and not self.tables.gaps else None
+
+    @cached_property
+    def simulator(self) -> Simulator:
+        return Simulator(self._scorer, self.question)
+
+    @property
+    def simulated_fights(self) -> int:
+        """How many fights the engine plays by default: one costs the square of its size."""
+        affordable = _SIMULATION_EFFORT // len(self.question.fighters) ** 2 // 100 * 100
+        return max(MIN_SIMULATED, min(MAX_SIMULATED, affordable))
+
+    def by_tables(self, tables: Tables, fights: int, progress: Progress = no_progress) -> Forecast:
+        from broquel.forecast.kernel import Kernel
+
+        check_count(fights)
+        batches = Kernel(tables).batches(fights, self.question.seed)
+        return report(self.game, self.question, summed(batches, fights, progress), tables.gaps)
+
+    def by_engine(self, fights: int, progress: Progress = no_progress) -> Forecast:
+        check_count(fights)
+        batches = map(self.simulator.play, in_batches(range(fights), BATCH))
+        return report(self.game, self.question, summed(batches, fights, progress), None)
+
+    def refinements(self, heed: Callable[[], object]) -> Iterator[tuple[Forecast, bool]]:
+        """Better and better figures, each with whether it is the last. `heed` may raise."""
+        if self.tables:
+            quick = self.by_tables(self.tables, TABLE_FIGHTS, lambda *_: heed())
+            yield quick, not quick.gaps
+            if not quick.gaps:
+                return
+        tally, fights = Tally(), self.simulated_fights
+        for done in (_FIRST_LOOK, *range(MIN_SIMULATED, fights + 1, MIN_SIMULATED)):
+            tally.add(self.simulator.play(range(tally.fights, done), heed))
+            yield report(self.game, self.question, tally, None), done == fights
+
+
+def in_batches(numbers: range, size: int) -> list[range]:
+    return [numbers[start : start + size] for start in range(0, len(numbers), size)]
+
+
+def summed(batches: Iterable[Tally], fights: int, progress: Progress) -> Tally:
+    tally = Tally()
+    for batch in batches:
+        tally.add(batch)
+        progress(tally.fights, fights)
+    return tally

@@ -1,0 +1,197 @@
+"""What each weapon, spell and multiattack is worth against a target, asked of the rules."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from broquel.core import sheet
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import Grid
+from broquel.core.fight import attacks, effects, multiattack, pools
+from broquel.core.fight.actions import Attack
+from broquel.core.fight.attack_odds import AttackOdds
+from broquel.core.fight.pair_cover import CoverResult, cover_result
+from broquel.core.fight.state import Combatant, Fight, Place
+from broquel.core.game import Game, SaveResult
+from broquel.core.items import Profile
+from broquel.core.odds import distribution
+from broquel.core.rolling import RollRequest, RollResult
+
+_MOST_SIGHTS = 50_000
+
+Uses = tuple[Profile, ...]
+"""What one turn can be spent on: a weapon, an effect, or the parts of a multiattack."""
+
+
+class MedianDice:
+    """Dice that always show the middle of their range."""
+
+    def roll(self, ask: RollRequest) -> RollResult:
+        return RollResult((ask.dice.lowest + ask.dice.highest + 1) // 2)
+
+
+class TurnOption(Struct, frozen=True):
+    uses: Uses
+    worth: float
+    """The mean outcome, summed over its uses."""
+
+
+def crowd(effect: Profile) -> int:
+    """How many enemies an area is taken to catch, where no grid can say."""
+    burst, cone, line = (f.of(effect.values) or 0 for f in (sheet.BURST, sheet.CONE, sheet.LINE))
+    return max(1, burst, -(-cone // 2), -(-line // 6))
+
+
+def on_hit_effects(fighter: Combatant, weapon: Profile) -> list[Profile]:
+    """The effects that follow a hit with `weapon`."""
+    ids = [sheet.ID.of(values) for values in weapon.values.get(sheet.ON_HIT, ())]
+    return [profile for profile in fighter.profiles if profile.id in ids] if ids else []
+
+
+def usable_profiles(fighter: Combatant) -> list[Uses]:
+    """All that it might spend a turn on, whatever its pools hold."""
+    singles = (*fighter.held(sheet.WEAPONS), *fighter.held(sheet.EFFECTS))
+    return [
+        *(routine.uses for routine in multiattack.multiattacks(fighter)),
+        *((p,) for p in singles),
+    ]
+
+
+def _affordable(fighter: Combatant, uses: Uses) -> Iterator[Profile]:
+    spent: Counter[str] = Counter()
+    for use in uses:
+        costs = pools.costs(fighter, use)
+        if all(spent[pool.key] + amount <= pool.left for pool, amount in costs):
+            spent.update({pool.key: amount for pool, amount in costs})
+            yield use
+
+
+class OptionScorer:
+    """Odds off the board, remembered for as long as the combatants' sheets stay the same."""
+
+    def __init__(self, game: Game, fight: Fight) -> None:
+        self.game = game
+        self._open = replace(fight, board=None)
+        kinds: dict[bytes, int] = {}
+        self._kinds = {
+            id: kinds.setdefault(msgspec.json.encode(fighter.sheet), len(kinds))
+            for id, fighter in fight.combatants.items()
+        }
+        self._prospects: dict[Hashable, AttackOdds] = {}
+        self._worths: dict[Hashable, float] = {}
+        self._turn_options: dict[Hashable, list[TurnOption]] = {}
+        self._sights: dict[Hashable, bool] = {}
+        self._ready: dict[Hashable, list[Uses]] = {}
+
+    def look(self, fighter: Combatant) -> Hashable:
+        """Equal for combatants whose odds are the same, given and taken."""
+        kind = self._kinds[fighter.id]
+        f = fighter
+        if not (f.conditions or f.spent or f.lost or f.stances or f.overrides or f.cover):
+            return kind, f.out
+        names = frozenset(condition.name for condition in f.conditions if not condition.lasting)
+        counts = (*f.spent.items(), None, *f.overrides.items(), None, *f.cover.items())
+        return (kind, f.out, names, f.lost, f.stances, counts)
+
+    def pair(self, attacker: Combatant, target: Combatant) -> Hashable:
+        # Cover by hand can name one attacker among several of a kind.
+        return self.look(attacker), self.look(target), target.cover.get(attacker.id)
+
+    def attack_odds(
+        self, attacker: Combatant, weapon: Profile, target: Combatant, distance: int | None = None
+    ) -> AttackOdds:
+        """The attack's odds against the defender's best answer, with nothing in between."""
+        key = (self.pair(attacker, target), weapon.id, distance)
+        if key not in self._prospects:
+            unplaced = {each.id: replace(each, at=None) for each in (attacker, target)}
+            fight = replace(self._open, combatants=unplaced)
+            answers = [answer.key for answer in self.game.answers(target, weapon)] or [""]
+            action = Attack(attacker.id, target.id, weapon.id, distance=distance)
+            found = [AttackOdds(self.game, fight, replace(action, answer=a)) for a in answers]
+            self._prospects[key] = min(found, key=lambda p: p.hit) if found[1:] else found[0]
+        return self._prospects[key]
+
+    def worth(
+        self, attacker: Combatant, use: Profile, target: Combatant, distance: int | None = None
+    ) -> float:
+        """The mean outcome of one use on one target; 0 where it is not allowed."""
+        is_weapon = use.kind == sheet.WEAPONS
+        key = (self.pair(attacker, target), use.id, distance if is_weapon else None)
+        if key not in self._worths:
+            self._worths[key] = (
+                self._weapon_worth(attacker, use, target, distance)
+                if is_weapon
+                else self._effect_worth(attacker, use, target)
+            )
+        return self._worths[key]
+
+    def _weapon_worth(
+        self, attacker: Combatant, weapon: Profile, target: Combatant, distance: int | None
+    ) -> float:
+        attack_odds = self.attack_odds(attacker, weapon, target, distance)
+        if not attack_odds.allowed or not attack_odds.hit:
+            return 0
+        # Distance changes only the chance to hit, so the damage need not be worked out again.
+        near = self.attack_odds(attacker, weapon, target)
+        if distance is not None and near.hit:
+            return self.worth(attacker, weapon, target) * float(attack_odds.hit / near.hit)
+        after = sum(
+            self.worth(attacker, rider, target) for rider in on_hit_effects(attacker, weapon)
+        )
+        return float(attack_odds.mean) + float(attack_odds.hit) * after
+
+    def _effect_worth(self, caster: Combatant, effect: Profile, target: Combatant) -> float:
+        effect_rule = self.game.effect_rule(self._open, caster, effect)
+        rolled = effect_rule.roll_harm(MedianDice())
+        ways = distribution(lambda roller: effect_rule.meet(roller, target, CoverResult()).affected)
+        harms = (
+            (effect_rule.harm(target, SaveResult(bool(hit)), rolled), n) for hit, n in ways.items()
+        )
+        return sum(max(0, harm.value) * n for harm, n in harms if harm) / sum(ways.values())
+
+    def in_sight(
+        self,
+        grid: Grid | None,
+        attacker: Combatant,
+        use: Profile,
+        target: Combatant,
+        spot: Place | None,
+    ) -> bool:
+        """Whether the target lacks total cover from `spot`. Creatures never give that much."""
+        if self.game.space != "grid":
+            return True
+        key = (grid, self.pair(attacker, target), use.id, spot, attacker.elevation, target.body)
+        if key not in self._sights:
+            if len(self._sights) > _MOST_SIGHTS:
+                self._sights.clear()
+            cover = cover_result(Fight(board=grid), replace(attacker, at=spot), target, use)
+            self._sights[key] = cover.degree != Cover.TOTAL
+        return self._sights[key]
+
+    def ready(self, fighter: Combatant) -> list[Uses]:
+        """Its repertoire, less what it cannot pay for or do now."""
+        key = self.look(fighter)
+        if key not in self._ready:
+            paid = (tuple(_affordable(fighter, uses)) for uses in usable_profiles(fighter))
+            self._ready[key] = [
+                uses for uses in paid if uses and not any(attacks.why_cannot_act(fighter, uses[0]))
+            ]
+        return self._ready[key]
+
+    def turn_options(
+        self, attacker: Combatant, target: Combatant, enemies: int = 1
+    ) -> Sequence[TurnOption]:
+        """What can harm the target, best first. An area counts for up to `enemies` like it."""
+        key = (self.pair(attacker, target), enemies)
+        if key not in self._turn_options:
+
+            def worth(use: Profile) -> float:
+                caught = min(enemies, crowd(use)) if effects.has_area(use) else 1
+                return caught * self.worth(attacker, use, target)
+
+            found = (TurnOption(uses, sum(map(worth, uses))) for uses in self.ready(attacker))
+            self._turn_options[key] = sorted((p for p in found if p.worth), key=lambda p: -p.worth)
+        return self._turn_options[key]

@@ -1,0 +1,90 @@
+"""Many fights by the real engine, which leaves out nothing that the rules model."""
+
+from collections.abc import Callable, Iterable, Iterator
+from random import Random
+
+from msgspec.structs import replace
+
+from broquel.core.fight.events import Step, Update
+from broquel.core.fight.resolution import Resolution
+from broquel.core.fight.state import Fight
+from broquel.core.rolling import RandomDice, Roller
+from broquel.forecast.autoplay import SimulatedFight
+from broquel.forecast.forecast_request import ForecastRequest
+from broquel.forecast.scoring import OptionScorer
+from broquel.forecast.tactics import Tactician
+from broquel.forecast.tally import HEALTH_BANDS, Tally
+
+
+class Simulator:
+    def __init__(self, scorer: OptionScorer, question: ForecastRequest) -> None:
+        self._tactician, self._game, self._question = Tactician(scorer), scorer.game, question
+        self._ids = [fighter.id for fighter in question.fighters]
+        self._party = {f.id for f in question.fighters if f.team == question.party}
+        self._wounds = {wound.key for wound in self._game.health.wounds}
+
+    def play(self, numbers: Iterable[int], heed: Callable[[], object] = lambda: None) -> Tally:
+        """Each fight's dice follow from the seed and its number, however the work is shared out.
+
+        `heed` is called after every step, and stops the work by raising.
+        """
+        tally = Tally()
+        for number in numbers:
+            random = Random(f"{self._question.seed} {number}")
+            dice = RandomDice(random.getrandbits(64))
+            start = self._start(dice)
+            simulated = SimulatedFight(self._tactician, start, self._question.tactics, dice, random)
+            fallen = {id for id in self._ids if start.combatants[id].out}
+            wounds: set[tuple[str, str]] = set()
+            before = start
+            for step in simulated.steps():
+                heed()
+                fallen.update(u.who for u in _updates(step) if u.out is True)
+                if self._wounds:
+                    wounds.update(self._wounds_taken(before, simulated.fight, step))
+                    before = simulated.fight
+            tally.falls.update(fallen)
+            tally.wounds.update(wounds)
+            tally.party_fallen[len(fallen & self._party)] += 1
+            self._count_end(tally, start, simulated)
+        return tally
+
+    def _start(self, dice: Roller) -> Fight:
+        fight, health = self._question.fight, self._game.health
+        for id in self._question.rolled:
+            fighter = fight.combatants[id]
+            if rolled := health.rolled_sheet(Resolution(self._game, fight, dice), fighter):
+                fighter = replace(fighter, sheet=dict(rolled[0]))
+                entering = health.entering(fighter)
+                fighter = replace(fighter, health=entering, out=health.is_out(entering))
+                fight = replace(fight, combatants={**fight.combatants, id: fighter})
+        return fight
+
+    def _wounds_taken(self, before: Fight, now: Fight, step: Step) -> Iterator[tuple[str, str]]:
+        """A wound is a count in its health that has risen, or a condition that it has gained."""
+        for id in {update.who for update in _updates(step)}:
+            was, fighter = before.combatants[id], now.combatants[id]
+            for key in self._wounds:
+                has_gained = fighter.has_condition(key) and not was.has_condition(key)
+                if has_gained or fighter.health.get(key, 0) > was.health.get(key, 0):
+                    yield id, key
+
+    def _count_end(self, tally: Tally, start: Fight, simulated: SimulatedFight) -> None:
+        tally.fights += 1
+        tally.rounds[simulated.rounds] += 1
+        if simulated.fight.decided:
+            tally.wins.update(simulated.fight.teams_standing)
+        else:
+            tally.stalemates += 1
+        gauge, party_lost, party_full = self._game.health.gauge, 0, 0
+        for id in self._ids:
+            first = gauge(start.combatants[id])
+            lost = max(0, first.left - gauge(simulated.fight.combatants[id]).left)
+            tally.lost[id] += lost
+            if id in self._party:
+                party_lost, party_full = party_lost + lost, party_full + first.full
+        tally.party_lost[party_lost * HEALTH_BANDS // max(1, party_full)] += 1
+
+
+def _updates(step: Step) -> Iterator[Update]:
+    return (event.change for event in step.events if isinstance(event.change, Update))

@@ -1,0 +1,148 @@
+"""What a combat log says, as text, for the GM or for the players. PDF and Markdown arrange it."""
+
+from msgspec import Struct
+
+from broquel.core import sheet
+from broquel.core.fight.events import Tone
+from broquel.core.fight.history import History
+from broquel.core.fight.narration import Narrator
+from broquel.core.fight.roster import team_label
+from broquel.core.fight.state import Combatant
+from broquel.core.fight.summary import Tally, round_ends, summary
+from broquel.core.game import Game, HealthGauge
+from broquel.core.messages import counted, render, tr
+from broquel.core.progress import Progress
+
+_WITHHELD = "–"
+
+
+class Listing(Struct, frozen=True):
+    title: str
+    heads: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+class Entry(Struct, frozen=True):
+    text: str
+    tone: Tone
+    arithmetic: list[str]
+
+
+class Round(Struct, frozen=True):
+    title: str
+    entries: list[Entry]
+
+
+class HealthByRound(Struct, frozen=True):
+    """One combatant's health: at the start, then after each round. None while it was away."""
+
+    name: str
+    gauges: list[HealthGauge | None]
+
+
+class LogText:
+    """The players' version has no secret combatant, and no number of an NPC's."""
+
+    def __init__(self, game: Game, history: History, for_players: bool) -> None:
+        self._game, self._history, self._for_players = game, history, for_players
+        self._summary = summary(history)
+        self._tallies = [
+            t for t in self._summary.tallies if not (for_players and t.combatant.secret)
+        ]
+        self.title = history.fight.name or tr("Combat log")
+        self.subtitle = (
+            tr("Combat log for the players") if for_players else tr("Combat log for the GM")
+        )
+
+    def _is_open(self, fighter: Combatant) -> bool:
+        return fighter.is_player or not self._for_players
+
+    def _health(self, fighter: Combatant) -> str:
+        return (
+            render(self._game.health.gauge(fighter).label) if self._is_open(fighter) else _WITHHELD
+        )
+
+    def cast(self) -> Listing:
+        entered: dict[str, Combatant] = {}
+        for steps in range(1, self._history.cursor + 1):
+            if len(combatants := self._history.state(steps).combatants) > len(entered):
+                entered = {**combatants, **entered}
+        rows: list[tuple[str, ...]] = [
+            (
+                c.name,
+                render(team_label(c.team)),
+                render(sheet.SIDE.label_of(sheet.SIDE.of(c.sheet))),
+                self._health(entered[c.id]),
+            )
+            for c in (tally.combatant for tally in self._tallies)
+        ]
+        heads = (tr("Name"), tr("Team"), tr("Played by"), tr("Health on entering"))
+        return Listing(tr("Who fought"), heads, rows)
+
+    def rounds(self, progress: Progress) -> list[Round]:
+        narrator = Narrator(self._history.fight, self._for_players)
+        rounds = [Round(tr("Before the first round"), [])]
+        for done, step in enumerate(steps := self._history.done):
+            progress(done, len(steps))
+            # The first step only says that each has joined, which the cast has told already.
+            for line in narrator.lines(step):
+                if line.tone == "round":
+                    rounds.append(Round(line.text, []))
+                elif done or line.working:
+                    rounds[-1].entries.append(Entry(line.text, line.tone, line.arithmetic))
+        return rounds
+
+    def courses(self) -> list[HealthByRound]:
+        ends = round_ends(self._history)
+        if len(ends) == 1:
+            return []
+        gauge = self._game.health.gauge
+        shown = [t.combatant for t in self._tallies if self._is_open(t.combatant)]
+        return [
+            HealthByRound(
+                c.name,
+                [gauge(s) if (s := f.combatants.get(c.id)) and not s.gone else None for f in ends],
+            )
+            for c in shown
+        ]
+
+    def verdict(self) -> str:
+        rounds, winner = self._summary.rounds, self._summary.winner
+        if not rounds:
+            return tr("The fight has not started.")
+        if any(t.combatant.standing and t.combatant.team == winner for t in self._tallies):
+            team = team_label(winner or "")
+            return render(
+                counted(
+                    "Left standing after {n} round: {team}.",
+                    "Left standing after {n} rounds: {team}.",
+                    rounds,
+                    team=team,
+                )
+            )
+        return render(counted("No winner after {n} round.", "No winner after {n} rounds.", rounds))
+
+    def outcome(self) -> Listing:
+        counts_wounds = bool(self._game.health.wounds)
+        dealt = tr("Wounds dealt") if counts_wounds else tr("Damage dealt")
+        taken = tr("Wounds taken") if counts_wounds else tr("Damage taken")
+        heads = (tr("Name"), *self._for_gm(dealt), taken, tr("Health at the end"), tr("Fate"))
+        return Listing(tr("Summary"), heads, [self._row(tally) for tally in self._tallies])
+
+    def _for_gm(self, dealt: str) -> list[str]:
+        """What the party dealt would give away a fallen NPC's hit points."""
+        return [] if self._for_players else [dealt]
+
+    def _row(self, tally: Tally) -> tuple[str, ...]:
+        fighter, dealt = tally.combatant, self._for_gm(str(tally.dealt))
+        taken = str(tally.taken) if self._is_open(fighter) else _WITHHELD
+        return fighter.name, *dealt, taken, self._health(fighter), _fate(tally)
+
+
+def _fate(tally: Tally) -> str:
+    fighter = tally.combatant
+    if fighter.out:
+        return tr("fell in round {n}", n=tally.fell_in) if tally.fell_in else tr("out")
+    if fighter.gone:
+        return tr("left the fight")
+    return tr("fell in round {n}, and rose", n=tally.fell_in) if tally.fell_in else tr("standing")

@@ -1,0 +1,96 @@
+"""A d20 attack."""
+
+from collections.abc import Iterator, Sequence
+
+from broquel.core import sheet
+from broquel.core.dice import Dice
+from broquel.core.explained import Source, Term, plus, total
+from broquel.core.fight import attacks
+from broquel.core.fight.resolution import Resolution
+from broquel.core.game import AttackContext, AttackRule, DamageStage, HitResult
+from broquel.core.messages import Message, Words, msg
+from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
+from broquel.systems import shared
+from broquel.systems.d20 import damage, hiding, numbers
+from broquel.systems.d20 import sheet as s
+from broquel.systems.d20.health import HEALTH
+
+MISS, HIT, CRITICAL = 0, 1, 2
+
+
+class D20Attack(AttackRule):
+    def __init__(self, context: AttackContext) -> None:
+        super().__init__(context)
+        e = context
+        cover = e.cover_result.terms(lambda degree: numbers.cover_bonus(e.fight.rulings, degree))
+        self._kind = sheet.KIND.of(e.weapon.values)
+        advantage, reasons = numbers.advantage(*self._advantages())
+        self.bonus = plus(numbers.attack_bonus(e.attacker, e.weapon), *reasons)
+        self.defence = plus(numbers.armour_class(e.target), *cover)
+        who = e.attacker.who
+        self._ask = RollRequest(
+            "attack", who, shared.ATTACK_ROLL, numbers.D20, self.bonus.value, advantage
+        )
+        self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
+
+    def _advantages(self) -> tuple[list[Words], list[Words]]:
+        """What gives advantage, and what gives disadvantage."""
+        e = self.context
+        is_near = self._kind == sheet.MELEE if e.distance is None else e.distance <= 1
+        span = s.NEAR if is_near else s.FAR
+
+        def givers(own: str, targets: str, by_gm: int) -> list[Words]:
+            found = e.attacker.modifying(own, using=e.weapon)
+            found += e.target.modifying(targets, f"{targets}.{span}")
+            return [m.label for m in found] + [msg("the GM")] * (e.action.advantage == by_gm)
+
+        return givers(s.ADVANTAGE.key, s.EXPOSED.key, 1), givers(
+            s.DISADVANTAGE.key, s.ELUSIVE.key, -1
+        )
+
+    def objections(self) -> Iterator[Message]:
+        e = self.context
+        limit = (s.REACH if self._kind == sheet.MELEE else sheet.RANGE).of(e.weapon.values)
+        if e.distance is not None and limit is not None and e.distance > limit:
+            yield attacks.out_of_range(e.weapon, e.target, e.distance, limit)
+
+    def land(self, roller: Roller) -> HitResult:
+        die = rolled(roller, self._ask)
+        roll = total(shared.ATTACK_ROLL, die, self.bonus, source=Source.GAME)
+        working, target = (roll, self.defence), self.context.target.who
+        if die.value == 20:
+            return HitResult(
+                CRITICAL, msg("A natural 20: a critical hit on {who}.", who=target), working
+            )
+        if die.value == 1:
+            return HitResult(MISS, msg("A natural 1: it misses {who}.", who=target), working)
+        hits = roll.value >= self.defence.value
+        return HitResult(HIT if hits else MISS, self._verdicts[hits], working)
+
+    def harms(self, degree: int) -> Sequence[DamageStage]:
+        values = self.context.weapon.values
+        parts = damage.by_type(values) or {s.TYPE.of(values): Dice()}
+        return [self._stage(i, *part, degree == CRITICAL) for i, part in enumerate(parts.items())]
+
+    def _stage(self, position: int, type: str, dice: Dice, is_critical: bool) -> DamageStage:
+        """One type of damage. Bonuses go to the first, and a critical doubles only the dice."""
+        e = self.context
+        bonuses = () if position else numbers.damage_bonuses(e.attacker, e.weapon)
+        if is_critical:
+            dice += Dice(dice.groups)
+        label, added = damage.label(type), sum(bonus.value for bonus in bonuses)
+        throw = PreparedRoll(damage.roll_key(position), e.attacker.who, label, dice, added)
+        properties = {*s.PROPERTIES.of(e.weapon.values), *[s.MAGICAL] * (self._kind == sheet.MAGIC)}
+        resisted = damage.resisting(e.target, type, properties)
+        return lambda roller: resisted(
+            total(label, *throw.terms(roller), *bonuses, source=Source.GAME, owner=e.attacker.id)
+        )
+
+    def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
+        e = self.context
+        if degree:
+            harm = damage.summed(list(harms))
+            HEALTH.take(
+                resolution, resolution[e.target.id], harm, e.attacker.id, degree == CRITICAL
+            )
+        hiding.reveal(resolution, e.attacker.id)

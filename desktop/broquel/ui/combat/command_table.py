@@ -1,0 +1,283 @@
+"""The one table of commands, which feeds the shortcuts, the menus, the palette and the sheet."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from broquel.app.table import table_settings
+from broquel.app.table.attack_selection import identical_allies
+from broquel.core import sheet
+from broquel.core.board.zones import Zones
+from broquel.core.fight import actions as do
+from broquel.core.fight.pools import pools
+from broquel.core.fight.state import Combatant
+from broquel.core.messages import Message, msg
+from broquel.forecast.tactics import follow_ups
+from broquel.ui.combat.commands import (
+    attack_commands,
+    condition_commands,
+    gear_commands,
+    health_commands,
+    roster_commands,
+    targeting_commands,
+    tool_commands,
+)
+from broquel.ui.combat.controller import CombatController
+
+Test = Callable[[CombatController], object]
+
+
+def _always(subject: object) -> bool:
+    return True
+
+
+class Command(Struct, frozen=True):
+    label: Message
+    keys: tuple[str, ...]
+    run: Callable[[CombatController], object]
+    icon: str = ""
+    when: Test = _always
+    """Whether it can be run now."""
+    offered: Test = _always
+    """Whether this game, or this fight, has such a thing at all."""
+    checked: Test | None = None
+    looks: bool = False
+    """It changes nothing, so an earlier step can stay in view."""
+
+
+def _open(combat: CombatController) -> bool:
+    return not combat.live.fight.ended
+
+
+def _running(combat: CombatController) -> bool:
+    return _open(combat) and combat.live.fight.round > 0
+
+
+def _acting(combat: CombatController) -> bool:
+    return _running(combat) and combat.actor is not None
+
+
+def _aiming(combat: CombatController) -> bool:
+    return _acting(combat) and combat.target is not None
+
+
+def _anyone(test: Callable[[Combatant], object]) -> Test:
+    return lambda combat: _open(combat) and any(map(test, combat.fight.present))
+
+
+def _chosen(test: Callable[[Combatant], object] = _always) -> Test:
+    return lambda combat: _open(combat) and combat.selected and test(combat.selected)
+
+
+def _has_grid(combat: CombatController) -> bool:
+    return combat.game.space == "grid"
+
+
+def _summon(part: str) -> Callable[[CombatController], object]:
+    return lambda combat: combat.summoned.emit(part)
+
+
+def _setting(
+    label: Message, setting: table_settings.TableSetting, offered: Test = _always
+) -> Command:
+    def flip(combat: CombatController) -> None:
+        setting.set(combat.workspace, not setting.holds(combat.workspace))
+        combat.refresh()
+
+    return Command(
+        label, (), flip, offered=offered, checked=lambda c: setting.holds(c.workspace), looks=True
+    )
+
+
+def _swap(combat: CombatController) -> None:
+    combat.swapped = not combat.swapped
+    combat.refresh()
+
+
+def _next(combat: CombatController) -> None:
+    if combat.fight.round:
+        combat.do(do.Next())
+    else:
+        combat.summoned.emit("start")
+
+
+def _undo(combat: CombatController) -> None:
+    """The latest thing done is the action that is half entered, if there is one."""
+    if combat.prompt:
+        combat.ask(None)
+    else:
+        combat.live.undo()
+
+
+def _viewing(steps: int) -> Callable[[CombatController], object]:
+    return lambda combat: combat.view((combat.viewing or combat.live.history.cursor) + steps)
+
+
+def _is_npc_turn(combat: CombatController) -> bool:
+    return _running(combat) and bool(combat.fight.actor and not combat.fight.actor.is_player)
+
+
+# fmt: off
+NEXT = Command(msg("Next turn"), ("N",), _next, "next", _open)
+UNDO = Command(msg("Undo"), ("Ctrl+Z",), _undo, "undo",
+    lambda c: c.live.history.can_undo or c.prompt)
+REDO = Command(msg("Redo"), ("Ctrl+Shift+Z", "Ctrl+Y"), lambda c: c.live.redo(), "redo",
+    lambda c: c.live.history.can_redo)
+END = Command(msg("End the fight"), ("Ctrl+E",), lambda c: c.do(do.End()), "flag", _open)
+ATTACK = Command(msg("Attack…"), ("A",), attack_commands.attack, "sword", _acting)
+DAMAGE = Command(msg("Damage…"), ("D",), health_commands.damage, "damage", _chosen())
+HEAL = Command(msg("Heal…"), ("H",), health_commands.heal, "heart", _chosen())
+CONDITION = Command(msg("Condition…"), ("C",), condition_commands.add_condition, "condition",
+    _chosen())
+JOIN = Command(msg("Add…"), ("J",), roster_commands.join, "join", _open)
+NOTE = Command(msg("Add a note…"), ("Ctrl+N",), tool_commands.add_note, "note", _open)
+PRINT = Command(msg("Print the log…"), ("Ctrl+P",), tool_commands.print_log, "print", looks=True)
+DICE = Command(msg("Dice box"), ("Ctrl+R",), lambda c: c.ask(tool_commands.DiceBox(c)), "dice")
+PALETTE = Command(msg("Find a command or creature"), ("Ctrl+K",), _summon("palette"), "search")
+SHEET = Command(msg("Shortcuts"), ("F1", "?"), _summon("shortcuts"), "keyboard", looks=True)
+PLAYERS = Command(msg("Player window"), ("F8",), _summon("players"), "screen", looks=True)
+PLAY = Command(msg("Play this turn"), ("Ctrl+Return",), _summon("play"), "robot", _acting)
+PLAY_ALL = Command(msg("Play all enemies"), ("Ctrl+Shift+Return",), _summon("play all"), "robot",
+    _is_npc_turn)
+
+_FIGHT = (
+    UNDO,
+    REDO,
+    JOIN,
+    Command(msg("Add someone unprepared…"), ("Shift+J",), roster_commands.join_unprepared, "add",
+        _open),
+    Command(msg("Add a board"), (), _summon("new board"), "grid",
+        lambda c: _open(c) and c.fight.board is None),
+    Command(msg("Remove the board"), (), lambda c: c.do(do.SetBoard(None)), "eraser", _open,
+        lambda c: c.fight.board is not None),
+    NOTE,
+    PRINT,
+    END,
+    Command(msg("Pause and close"), ("Ctrl+W",), lambda c: c.window.close(), "pause", looks=True),
+)
+_TURN = (
+    NEXT,
+    Command(msg("Next turn, past the group"), ("Shift+N",), roster_commands.pass_group, "next",
+        _running, lambda c: c.game.initiative_dice),
+    Command(msg("Delay the turn…"), ("Shift+D",), roster_commands.delay, "pause", _acting),
+    Command(msg("Act out of turn…"), ("O",), roster_commands.act_out_of_turn, "pointer", _running),
+    PLAY,
+    PLAY_ALL,
+    Command(msg("Tactics…"), (), _summon("tactics"), "target", looks=True),
+)
+_ATTACK = (
+    ATTACK,
+    Command(msg("Multiattack…"), ("M",), attack_commands.attack_with("routine"), "sword",
+        lambda c: _acting(c) and attack_commands.has("routine")(c)),
+    Command(msg("The whole group attacks…"), ("G",), attack_commands.group_attack, "party",
+        lambda c: _acting(c) and c.actor and c.use and c.use.kind != "effect"
+        and len(identical_allies(c.fight, c.actor)) > 1),
+    Command(msg("Use a spell or effect…"), ("S",), attack_commands.attack_with("effect"), "spell",
+        lambda c: _acting(c) and attack_commands.has("effect")(c)),
+    Command(msg("Apply what the hit brings"), ("X",), attack_commands.follow_up, "dice",
+        lambda c: _open(c) and follow_ups(c.fight, c.step)),
+    Command(msg("Change weapon…"), ("W",), targeting_commands.change_weapon, "bow",
+        lambda c: _acting(c) and c.use),
+    Command(msg("Change target…"), ("T",), targeting_commands.change_target, "target", _aiming),
+    Command(msg("The target's cover…"), ("V",), targeting_commands.change_cover, "wall", _aiming,
+        _has_grid),
+    Command(msg("Advantage…"), ("E",), targeting_commands.change_advantage, "chevron-up", _acting,
+        lambda c: c.game.has_advantage),
+    Command(msg("The target's distance…"), ("Z",), targeting_commands.change_distance, "link",
+        lambda c: _aiming(c) and targeting_commands.given_distance(c) is not None,
+        lambda c: not _has_grid(c)),
+    Command(msg("Why this number?"), ("Y",), tool_commands.explain, "help", looks=True),
+)
+_EFFECTS = (
+    DAMAGE,
+    HEAL,
+    Command(msg("Temporary hit points…"), ("Shift+H",), health_commands.give_temporary, "heart",
+        _chosen(), lambda c: c.game.health.has_temporary),
+    CONDITION,
+    Command(msg("End a condition…"), ("Shift+C",), condition_commands.remove_condition, "close",
+        _anyone(lambda f: f.conditions)),
+    Command(msg("Lose a shield or weapon…"), ("L",), gear_commands.lose, "shield-lost",
+        _anyone(lambda f: f.held(sheet.SHIELDS) or f.held(sheet.WEAPONS))),
+    Command(msg("Pick up…"), ("U",), gear_commands.pick_up, "shield", _anyone(lambda f: f.lost)),
+    Command(msg("The game's own actions…"), ("K",), gear_commands.special, "book", _chosen(),
+        lambda c: c.game.all_specials),
+)
+COMBATANT = (
+    Command(msg("Show someone's sheet…"), ("I",), roster_commands.inspect, "character", _chosen()),
+    Command(msg("Facing…"), ("F",), targeting_commands.change_facing, "turn", _chosen(),
+        lambda c: c.game.has_facing),
+    Command(msg("Go to an Eido…"), ("Shift+Z",), roster_commands.go_to_zone, "move", _chosen(),
+        lambda c: isinstance(c.fight.board, Zones)),
+    Command(msg("Cover against everyone…"), ("Shift+V",), targeting_commands.change_all_cover,
+        "wall",
+        _chosen(), _has_grid),
+    Command(msg("Spend or restore a pool…"), ("P",), gear_commands.spend, "spell", _chosen(pools)),
+    Command(msg("Ready or put away gear…"), ("Shift+W",), gear_commands.equip, "gear", _chosen()),
+    Command(msg("Pin a reminder…"), ("Shift+P",), gear_commands.pin, "pin",
+        _chosen(lambda f: f.held(sheet.TRAITS))),
+    Command(msg("Override a number…"), ("Shift+Y",), tool_commands.override, "edit", _chosen()),
+    Command(msg("Rename…"), ("F2",), roster_commands.rename, "edit", _chosen()),
+    Command(msg("Change team…"), ("Shift+T",), roster_commands.change_team, "party", _chosen()),
+    Command(msg("Edit initiative…"), ("Shift+I",), roster_commands.set_initiative, "dice",
+        _chosen(), lambda c: c.game.initiative_dice),
+    Command(msg("Move up the order"), ("Ctrl+Up",), roster_commands.shift(-1), "chevron-up",
+        _chosen()),
+    Command(msg("Move down the order"), ("Ctrl+Down",), roster_commands.shift(1), "chevron-down",
+        _chosen()),
+    Command(msg("Secret from the players"), ("Shift+S",), roster_commands.toggle_secret, "",
+        _chosen(),
+        checked=lambda c: c.selected and c.selected.secret),
+    Command(msg("Gives no cover"), (), roster_commands.toggle_cover, "", _chosen(),
+        lambda c: c.fight.grid, lambda c: c.selected and not c.selected.gives_cover),
+    Command(msg("Leave the fight"), ("Shift+Del",), roster_commands.leave, "leave", _chosen()),
+)
+_DICE = (
+    DICE,
+    _setting(msg("Players roll their own dice"), table_settings.PLAYERS_ROLL),
+    _setting(msg("The GM rolls real dice too"), table_settings.GM_ROLLS),
+    Command(msg("Swap rolled and typed dice, once"), ("Ctrl+D",), _swap,
+        checked=lambda c: c.swapped, looks=True),
+    _setting(msg("Type totals, not dice"), table_settings.TOTALS),
+    _setting(msg("Newcomers roll their hit points"), table_settings.ROLLED_HEALTH,
+        lambda c: not c.game.health.wounds),
+)
+_VIEW = (
+    PALETTE,
+    Command(msg("Go to the board"), ("B",), _summon("board"), "grid", _always,
+        lambda c: c.fight.board is not None, looks=True),
+    Command(msg("Combatants' cards"), ("F4",), _summon("cards"), "party", looks=True),
+    Command(msg("Forecast"), ("F5",), _summon("forecast"), "chart", looks=True),
+    Command(msg("Odds table"), ("F6",), _summon("odds"), "target", looks=True),
+    PLAYERS,
+    Command(msg("Switch the log to or from the players' version"), ("F9",), _summon("version"),
+        "eye", looks=True),
+    Command(msg("View the step before"), ("Alt+Left",), _viewing(-1), "chevron-left", looks=True),
+    Command(msg("View the step after"), ("Alt+Right",), _viewing(1), "chevron-right",
+        lambda c: c.viewing, looks=True),
+    SHEET,
+)
+# fmt: on
+
+MENUS = (
+    (msg("Fight"), _FIGHT),
+    (msg("Turn"), _TURN),
+    (msg("Attack"), _ATTACK),
+    (msg("Actions"), _EFFECTS),
+    (msg("Combatant"), COMBATANT),
+    (msg("Dice"), _DICE),
+    (msg("View"), _VIEW),
+)
+EVERY = tuple(command for _, commands in MENUS for command in commands)
+
+
+def can_run(combat: CombatController, command: Command) -> bool:
+    return bool(command.offered(combat) and command.when(combat))
+
+
+def run(combat: CombatController, command: Command) -> None:
+    if combat.viewing and not command.looks:
+        combat.view(None)
+    if combat.prompt and not combat.prompt.waits:
+        combat.ask(None)
+    if can_run(combat, command):
+        combat.attempt(lambda: command.run(combat))

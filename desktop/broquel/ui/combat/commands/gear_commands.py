@@ -1,0 +1,99 @@
+"""Commands for what a combatant has: gear, traits, pools and its game's own actions."""
+
+from collections.abc import Iterator
+
+from broquel.core import sheet
+from broquel.core.fields import MAX_NUMBER
+from broquel.core.fight import actions as do
+from broquel.core.fight.pools import pools
+from broquel.core.fight.state import Combatant
+from broquel.core.items import items
+from broquel.core.messages import tr
+from broquel.ui.combat.controller import CombatController
+from broquel.ui.combat.prompts.combatant_picker import choose, owned, selected_first
+from broquel.ui.combat.prompts.picker import Count, Picked, Picker
+from broquel.ui.kit.choices import Choice
+
+
+def _gear(combat: CombatController, *kinds: str) -> Iterator[tuple[Combatant, str, str, bool]]:
+    """Each item's owner, id and name, and whether it is equipped."""
+    for kind in kinds:
+        for fighter in selected_first(combat):
+            for item in (item for key, item in items(fighter.sheet) if key == kind):
+                name = owned(fighter, sheet.NAME.of(item))
+                yield fighter, sheet.ID.of(item), name, sheet.EQUIPPED.of(item)
+
+
+def lose(combat: CombatController) -> None:
+    rows = (
+        Choice(do.Lose(fighter.id, id), name, who=fighter.id)
+        for fighter, id, name, is_equipped in _gear(combat, sheet.SHIELDS, sheet.WEAPONS)
+        if is_equipped and id not in fighter.lost
+    )
+    choose(combat, tr("Lose a shield or weapon"), rows)
+
+
+def pick_up(combat: CombatController) -> None:
+    rows = (
+        Choice(do.PickUp(fighter.id, id), name, who=fighter.id)
+        for fighter, id, name, _ in _gear(combat, *sheet.LISTS)
+        if id in fighter.lost
+    )
+    choose(combat, tr("Pick up"), rows)
+
+
+def equip(combat: CombatController) -> None:
+    rows = (
+        Choice(do.Equip(fighter.id, id, not on), name, aside=tr("Put away") if on else tr("Ready"))
+        for fighter, id, name, on in _gear(combat, sheet.WEAPONS, sheet.SHIELDS, sheet.ARMOUR)
+        if fighter is combat.selected
+    )
+    choose(combat, tr("Ready or put away gear"), rows)
+
+
+def pin(combat: CombatController) -> None:
+    if fighter := combat.selected:
+        rows = []
+        for trait in (profile.item for profile in fighter.held(sheet.TRAITS)):
+            is_pinned = sheet.PINNED.of(trait)
+            action = do.Pin(fighter.id, sheet.ID.of(trait), not is_pinned)
+            verb = tr("Unpin") if is_pinned else tr("Pin")
+            rows.append(Choice(action, sheet.NAME.of(trait), sheet.NOTES.of(trait), verb))
+        choose(combat, tr("Reminders for {who}", who=fighter.who), rows)
+
+
+def special(combat: CombatController) -> None:
+    rows = (
+        Choice(do.Special(fighter.id, option.key), owned(fighter, option.label), who=fighter.id)
+        for fighter in selected_first(combat)
+        for option in combat.game.specials(combat.fight, fighter)
+    )
+    choose(combat, tr("The game's own actions"), rows)
+
+
+def spend(combat: CombatController) -> None:
+    if not (fighter := combat.selected):
+        return
+    rows = [
+        Choice((pool.key, sign), words, aside=f"{pool.left}/{pool.full}")
+        for pool in pools(fighter)
+        for sign, words in (
+            (1, tr("Spend {pool}", pool=pool.name)),
+            (-1, tr("Restore {pool}", pool=pool.name)),
+        )
+    ]
+
+    def picked(answer: Picked) -> None:
+        key, sign = answer.value
+        combat.do(do.Spend(fighter.id, key, sign * (answer.number or 1)))
+
+    combat.ask(
+        Picker(
+            tr("The pools of {who}", who=fighter.who),
+            rows,
+            picked,
+            verb=tr("Apply"),
+            count=Count(1, MAX_NUMBER),
+            placeholder=tr("The amount, then a name"),
+        )
+    )

@@ -1,0 +1,1 @@
+"""The parts of the fight window that show the fight."""

@@ -1,0 +1,92 @@
+"""What stays on screen until it is dealt with."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from broquel.core.errors import BroquelError
+from broquel.core.fight.actions import SetRulings
+from broquel.core.fight.roster import team_label
+from broquel.core.messages import Words, tr
+from broquel.storage.journal import Change
+from broquel.ui.combat import command_table
+from broquel.ui.combat.controller import CombatController
+from broquel.ui.kit.buttons import Callback
+from broquel.ui.kit.layouts import column
+from broquel.ui.kit.notices import Banner
+
+
+class _Notice(Banner):
+    _said: Words = ""
+
+    def say(self, words: Words, *offers: tuple[Words, Callback], tone: str = "accent") -> None:
+        """No words hide it."""
+        if words and words != self._said:
+            self.announce(words, *offers, tone=tone)
+        self._said = words
+        self.setVisible(bool(words))
+
+
+class Banners(QWidget):
+    def __init__(self, combat: CombatController) -> None:
+        super().__init__()
+        self._combat = combat
+        self._notices = self._past, self._rulings, self._decided = _Notice(), _Notice(), _Notice()
+        column(*self._notices, on=self)
+        self._campaign = combat.live.store.head.rulings
+        self._declined: object = None
+        self._plays_on = False
+        self.stop_watching = combat.workspace.watchers.add(self._edited)
+
+    def _edited(self, changes: Sequence[Change]) -> None:
+        if any(change.subject == "campaign" for change in changes):
+            try:
+                self._campaign = self._combat.live.store.head.rulings
+            except BroquelError:
+                return  # The campaign is in the bin, and has no rulings to offer.
+            self.refresh()
+
+    def refresh(self) -> None:
+        combat = self._combat
+        past = combat.viewing and tr(
+            "This is step {n} of {last}. Nothing can be changed here.",
+            n=combat.viewing,
+            last=combat.live.history.cursor,
+        )
+        self._past.say(past or "", (tr("Back to the present"), lambda: combat.view(None)))
+        is_live = not (combat.viewing or combat.fight.ended)
+        self._rulings.say(
+            tr("The campaign's rulings have changed since this fight began.")
+            if is_live and self._rulings_differ()
+            else "",
+            (tr("Use the new rulings"), lambda: combat.do(SetRulings(self._campaign))),
+            (tr("Keep the old ones"), self._decline),
+            tone="warn",
+        )
+        is_decided = combat.fight.round and combat.fight.decided
+        self._plays_on = self._plays_on and bool(is_decided)
+        self._decided.say(
+            self._verdict() if is_live and is_decided and not self._plays_on else "",
+            (command_table.END.label, lambda: command_table.run(combat, command_table.END)),
+            (tr("Play on"), self._play_on),
+        )
+        self.setVisible(any(not notice.isHidden() for notice in self._notices))
+
+    def _rulings_differ(self) -> bool:
+        ours, theirs = self._combat.fight.rulings, self._campaign
+        fields = self._combat.game.schema.rulings.fields
+        return theirs != self._declined and any(f.of(ours) != f.of(theirs) for f in fields)
+
+    def _verdict(self) -> str:
+        teams = self._combat.fight.teams_standing
+        if not teams:
+            return tr("Nobody is left standing: the fight is over.")
+        return tr("The fight is decided. Left standing: {team}.", team=team_label(teams[0]))
+
+    def _decline(self) -> None:
+        self._declined = self._campaign
+        self.refresh()
+
+    def _play_on(self) -> None:
+        self._plays_on = True
+        self.refresh()

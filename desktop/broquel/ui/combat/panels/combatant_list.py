@@ -1,0 +1,188 @@
+"""Combatants as the order and the cards show them, and the list that holds either."""
+
+from msgspec import Struct
+from PySide6.QtCore import QAbstractListModel, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter
+from PySide6.QtWidgets import QListView
+
+from broquel.app.table.secrecy import seen_health
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Game, HealthGauge
+from broquel.core.messages import Words, render, tr
+from broquel.core.phrases import joined
+from broquel.ui.board.tokens import team_colours
+from broquel.ui.combat import wording
+from broquel.ui.kit.colours import colours
+from broquel.ui.kit.icons import paint_icon
+from broquel.ui.kit.models import ROOT, Index
+from broquel.ui.kit.text import tooltip
+from broquel.ui.kit.theme import styled
+
+
+class CombatantView(Struct, frozen=True):
+    id: str
+    name: str
+    team: str
+    colour: QColor
+    gauge: HealthGauge
+    conditions: str
+    initiative: int | None
+    group: str
+    out: bool
+    secret: bool
+    has_turn: bool
+    is_target: bool
+    is_selected: bool
+
+    @property
+    def description(self) -> str:
+        return joined(
+            self.gauge.label,
+            self.conditions,
+            tr("out") if self.out else None,
+            tr("secret") if self.secret else None,
+            tr("has the turn") if self.has_turn else None,
+            tr("the target") if self.is_target else None,
+        )
+
+
+class Entry(Struct, frozen=True):
+    """A row or a card: one combatant, or a group."""
+
+    title: str
+    faces: tuple[CombatantView, ...]
+    note: str = ""
+    is_open: bool = False
+    """A group whose members follow it."""
+    is_member: bool = False
+
+    @property
+    def lead(self) -> CombatantView:
+        """Whom a click on it means."""
+        return max(self.faces, key=lambda face: (face.has_turn, face.is_target, not face.out))
+
+
+def combatant_views(
+    game: Game,
+    fight: Fight,
+    target: Combatant | None = None,
+    selected: Combatant | None = None,
+    for_players: bool = False,
+) -> list[CombatantView]:
+    tints = team_colours(fight)
+    faces = []
+    for c in fight.present:
+        if for_players and c.secret:
+            continue
+        is_veiled = for_players and not c.is_player
+        faces.append(
+            CombatantView(
+                c.id,
+                c.name,
+                c.team,
+                tints[c.team],
+                seen_health(game, c, for_players),
+                wording.condition_names(c) if c.conditions else "",
+                None if is_veiled else c.initiative,
+                c.group,
+                c.out,
+                c.secret,
+                c.id == fight.turn and not fight.ended,
+                c is target,
+                c is selected,
+            )
+        )
+    return faces
+
+
+def paint_marks(painter: QPainter, line: QRect, faces: tuple[CombatantView, ...]) -> int:
+    """Icons at the right of `line` for what colour must not say alone. Returns their width."""
+    theme = colours()
+    marks = (
+        ("target", theme.bad, any(face.is_target for face in faces)),
+        ("skull", theme.muted, all(face.out for face in faces)),
+        ("eye-off", theme.warn, any(face.secret for face in faces)),
+    )
+    width = 0
+    for name, colour, is_on in marks:
+        if is_on:
+            width += 19
+            box = QRect(line.right() - width + 3, line.center().y() - 7, 16, 16)
+            paint_icon(painter, box, name, colour)
+    return width
+
+
+class _Entries(QAbstractListModel):
+    def __init__(self, view: QListView) -> None:
+        super().__init__(view)
+        self.entries: list[Entry] = []
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        entry = self.entries[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return entry.title
+        if role == Qt.ItemDataRole.AccessibleDescriptionRole:
+            return entry.lead.description
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip("\n".join(f"{f.name}: {f.description}" for f in entry.faces))
+        return None
+
+
+class CombatantList(QListView):
+    picked = Signal(str)
+    menu_wanted = Signal(QPoint)
+    """For the combatant just picked, at this place on the screen."""
+
+    def __init__(self, name: Words) -> None:
+        super().__init__()
+        styled(self, role="flat")
+        self.setAccessibleName(render(name))
+        self._model = _Entries(self)
+        self._faces: list[CombatantView] = []
+        self._followed = ""
+        self.setModel(self._model)
+        self.setUniformItemSizes(True)
+        self.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.clicked.connect(lambda index: self.picked.emit(self.entries[index.row()].lead.id))
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self._model.entries
+
+    def show_entries(self, faces: list[CombatantView], entries: list[Entry]) -> None:
+        """Only what differs is painted again."""
+        model, before, self._faces = self._model, self.entries, faces
+        if len(before) == len(entries):
+            model.entries = entries
+            for position, (old, new) in enumerate(zip(before, entries, strict=True)):
+                if old != new:
+                    self.viewport().update(self.visualRect(model.index(position)))
+        else:
+            model.beginResetModel()
+            model.entries = entries
+            model.endResetModel()
+        followed = next((face for face in faces if face.is_selected), None)
+        followed = followed or next((face for face in faces if face.has_turn), None)
+        if followed and followed.id != self._followed:
+            self._followed = followed.id
+            rows = [n for n, entry in enumerate(entries) if followed in entry.faces]
+            self.scrollTo(model.index(rows[-1]))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+        if step and self._faces:
+            position = next((n for n, face in enumerate(self._faces) if face.is_selected), 0)
+            self.picked.emit(self._faces[(position + step) % len(self._faces)].id)
+        else:
+            event.ignore()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        index = self.indexAt(event.pos())
+        if index.isValid() and event.reason() == QContextMenuEvent.Reason.Mouse:
+            self.picked.emit(self.entries[index.row()].lead.id)
+        self.menu_wanted.emit(event.globalPos())

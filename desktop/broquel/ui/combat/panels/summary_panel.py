@@ -1,0 +1,74 @@
+"""What the fight came to."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+
+from broquel.core.fight.roster import team_label
+from broquel.core.fight.summary import Summary, summary
+from broquel.core.messages import counted, tr
+from broquel.ui.combat.commands import tool_commands
+from broquel.ui.combat.controller import CombatController
+from broquel.ui.combat.panels.sheet_panel import Part
+from broquel.ui.kit.buttons import button
+from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
+from broquel.ui.kit.text import ElidedLabel, label, muted
+from broquel.ui.kit.theme import styled
+
+
+class SummaryPanel(QFrame):
+    def __init__(self, combat: CombatController) -> None:
+        super().__init__()
+        self._combat = combat
+        styled(self, role="card")
+        self.setAccessibleName(tr("Summary"))
+        self._part = Part()
+        carried = (
+            tr("This was a trial run: the party is unhurt.")
+            if combat.live.trial
+            else tr("The party's wounds carry to its next fight, until it rests.")
+        )
+        paper = button(tr("Print the log…"), lambda: tool_commands.print_log(combat), icon="print")
+        close = button(tr("Close"), combat.window.close, role="primary")
+        column(
+            (scrolling(boxed(column(self._part, STRETCH))), 1),
+            muted(carried, wrap=True),
+            row(paper, STRETCH, close),
+            spacing=8,
+            margin=10,
+            on=self,
+        )
+        self.setFocusProxy(close)
+
+    def refresh(self) -> None:
+        history = self._combat.live.history
+        self._part.show_rows(history.fight, self._rows)
+
+    def _rows(self) -> Iterator[QWidget]:
+        result = summary(self._combat.live.history)
+        winner = result.winner
+        yield label(
+            tr("Victory: {team}", team=team_label(winner)) if winner else tr("The fight has ended"),
+            "title",
+            wrap=True,
+        )
+        yield muted(counted("It lasted {n} round.", "It lasted {n} rounds.", result.rounds))
+        unit = tr("Harm is in wounds.") if self._combat.game.health.wounds else ""
+        yield muted(unit or tr("Harm is in hit points."))
+        yield boxed(_tallies(result))
+
+
+def _tallies(result: Summary) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setContentsMargins(0, 8, 0, 0)
+    grid.setHorizontalSpacing(12)
+    grid.setColumnStretch(0, 1)
+    for position, title in enumerate((tr("Dealt"), tr("Taken"), tr("Fell")), 1):
+        grid.addWidget(label(title, "caption"), 0, position, Qt.AlignmentFlag.AlignRight)
+    for line, tally in enumerate(result.tallies, 1):
+        fell = "" if tally.fell_in is None else tr("round {n}", n=tally.fell_in)
+        grid.addWidget(ElidedLabel(tally.combatant.name), line, 0)
+        for position, text in enumerate((str(tally.dealt), str(tally.taken), fell), 1):
+            grid.addWidget(label(text), line, position, Qt.AlignmentFlag.AlignRight)
+    return grid

@@ -1,0 +1,165 @@
+"""Other people's files. The expected figures were read off the files themselves."""
+
+import json
+
+import pytest
+
+from broquel.exchange.reading import read_file
+from broquel.systems.d20.sheet import SCHEMA
+from tests.exchange.dnd5e.blocks import named, routines, rules
+
+MONSTERS = "5e-database/5e-SRD-Monsters.json"
+EQUIPMENT = "5e-database/5e-SRD-Equipment.json"
+CREATURES = "improved-initiative/ogl_creatures.json"
+PLAYERS = "improved-initiative/sample_players.json"
+MARKDOWN = "stat-blocks/markdown-2014/[!L]*.md", "stat-blocks/markdown-2014/Lich.md"
+PASTED = "stat-blocks/pasted/g*.txt"
+REVISED = "stat-blocks/markdown-2024/monsters-A-Z.md"
+
+
+@pytest.fixture(scope="module")
+def load(shared_data):
+    readings = {}
+
+    def records(*patterns):
+        found = []
+        for path in (path for pattern in patterns for path in shared_data.glob(pattern)):
+            if path not in readings:
+                readings[path] = read_file(path)
+            assert readings[path].unread == []
+            found += readings[path].campaign.characters + readings[path].campaign.gear
+        return found
+
+    return records
+
+
+@pytest.mark.parametrize(
+    ("patterns", "count"),
+    [
+        ([MONSTERS], 334),
+        ([CREATURES], 317),
+        ([PLAYERS], 4),
+        (MARKDOWN, 13),
+        ([PASTED], 2),
+        ([REVISED], 235),
+    ],
+)
+def test_every_creature_imports_with_its_figures(load, patterns, count):
+    characters = load(*patterns)
+    assert len({character["name"] for character in characters}) == count
+    for character in characters:
+        assert SCHEMA.character.read(character) == character
+        assert min(character["ac"], character["hp"]) > 0
+        assert len(character["attributes"]) == 6
+
+
+def test_every_attack_and_save_of_the_database_rolls(load, shared_data):
+    source = json.loads((shared_data / MONSTERS).read_text(encoding="utf-8"))
+    for monster, character in zip(source, load(MONSTERS), strict=True):
+        actions = monster.get("actions", ())
+        bonuses = [action["attack_bonus"] for action in actions if "attack_bonus" in action]
+        assert [weapon["to_hit"] for weapon in character.get("weapons", ())] == bonuses
+        for action in actions:
+            if "dc" in action and "attack_bonus" not in action:
+                assert named(character["effects"], action["name"])["dc"] == action["dc"]["dc_value"]
+    assert sum(bool(routines(character)) for character in load(MONSTERS)) == 148 - 2
+
+
+def test_a_dragon_has_mixed_damage_a_routine_and_breaths_that_share_a_pool(load):
+    red = named(load(MONSTERS), "Adult Red Dragon")
+    assert (red["ac"], red["hp"], red["hp_dice"], red["size"]) == (19, 256, "19d12+133", 3)
+    assert red["weapons"][0]["extra_damage"] == [{"damage": "2d6", "type": "fire"}]
+    assert routines(red) == [{"Frightful Presence": 1, "Bite": 1, "Claw": 2}]
+    breath = named(red["effects"], "Fire Breath")
+    assert [breath[key] for key in ("dc", "damage", "cone", "recharge")] == [21, "18d6", 12, 5]
+    assert named(red["traits"], "Tail Attack")["tags"] == ["legendary"]
+    brass = named(load(MONSTERS), "Adult Brass Dragon")
+    assert rules(brass["pools"]) == [{"name": "Breath Weapons", "max": 1, "recharge": 5}]
+    assert [effect.get("pool") for effect in brass["effects"]] == [None, *["Breath Weapons"] * 2]
+
+
+def test_the_database_s_awkward_monsters(load):
+    def monster(name):
+        return named(load(MONSTERS), name)
+
+    assert (monster("Azer")["ac"], monster("Mage")["ac"]) == (17, 12)
+    assert named(monster("Mage")["traits"], "Spellcasting")["tags"] == ["spellcasting"]
+    silver = {"type": "slashing", "except": ["magical", "silvered"]}
+    assert silver in monster("Werewolf, Hybrid Form")["immune"]
+    assert monster("Badger")["weapons"][0]["damage"] == "1"
+    assert monster("Balor")["weapons"][0]["properties"] == ["magical"]
+    assert rules(monster("Assassin")["weapons"][0]["on_hit"]) == [
+        {"save": "CON", "dc": 15, "damage": "7d6", "type": "poison", "half": True}
+    ]
+    assert routines(monster("Bandit Captain")) == [
+        {"Scimitar": 2, "Dagger": 1},
+        {"Dagger (thrown)": 2},
+    ]
+    assert routines(monster("Dragon Turtle"))[0] == {"Bite": 1, "Claw": 2}
+    assert named(monster("Hydra")["traits"], "Multiattack")["tags"] == ["action"]
+    staff = monster("Druid")["weapons"][0]["as_weapon"]
+    assert [(use["to_hit"], use["damage"]) for use in staff] == [(2, "1d8"), (4, "1d8 + 2")]
+    assert "stoneskin" in monster("Archmage")["notes"]
+    assert "resistant" not in monster("Archmage")
+
+
+def test_equipment_goes_to_the_gear_list(load):
+    gear = load(EQUIPMENT)
+    kinds = [entry["category"] for entry in gear]
+    assert [kinds.count(k) for k in ("weapons", "armour", "shields", "traits")] == [37, 12, 1, 187]
+    two_handed, thrown = named(gear, "Spear")["as_weapon"]
+    assert (two_handed["damage"], thrown["range"], thrown["ability"]) == ("1d8", 4, "STR")
+    assert (named(gear, "Glaive")["reach"], named(gear, "Longbow")["range"]) == (2, 30)
+    assert (named(gear, "Hide Armor")["max_dex"], named(gear, "Chain Mail")["max_dex"]) == (2, 0)
+    assert named(gear, "Shield")["bonus"] == 2
+
+
+def test_the_revised_aboleth(load):
+    aboleth = named(load(REVISED), "Aboleth")
+    assert (aboleth["ac"], aboleth["hp"], aboleth["proficiency"]) == (17, 150, 4)
+    assert aboleth["saves"] == ["DEX", "CON", "INT", "WIS"]
+    assert aboleth["overrides"] == {"initiative": 7}
+    assert named(aboleth["effects"], "Dominate Mind")["uses"] == 2
+    assert routines(aboleth) == [
+        {"Tentacle": 2, "Consume Memories": 1},
+        {"Tentacle": 2, "Dominate Mind": 1},
+    ]
+
+
+def figures(character):
+    bonuses = {weapon["name"]: weapon["to_hit"] for weapon in character.get("weapons", ())}
+    return {"ac": character["ac"], "hp": character["hp"], **bonuses}
+
+
+def compared(ours, theirs):
+    """How many figures both have, and those that differ."""
+    known = {character["name"]: figures(character) for character in ours}
+    pairs = {
+        (name, key): (known[name][key], value)
+        for character in theirs
+        if (name := character["name"].partition(" (")[0]) in known
+        for key, value in figures(character).items()
+        if key in known[name]
+    }
+    return len(pairs), {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+
+
+@pytest.mark.parametrize(
+    ("patterns", "in_the_sources"),
+    [
+        (
+            [CREATURES],
+            {
+                ("Giant Elk", "ac"): (14, 15),
+                ("Kraken", "Bite"): (7, 17),
+                ("Kraken", "Tentacle"): (7, 17),
+            },
+        ),
+        (MARKDOWN, {}),
+        ([PASTED], {}),
+    ],
+)
+def test_files_of_one_edition_differ_only_where_their_sources_do(load, patterns, in_the_sources):
+    count, differing = compared(load(MONSTERS), load(*patterns))
+    assert differing == in_the_sources
+    assert len(differing) / count <= 0.03
