@@ -44,7 +44,7 @@ def test_staged_odds_equal_resolving_the_whole_step_for_every_fall_of_the_dice(c
             lambda dice, p=attack_odds: engine.resolve(game, fight, [p.action], dice)
         ):
             chance = Fraction(way.ways, way.out_of)
-            hit += chance * any(event.tone == "hit" for event in way.result.events)
+            hit += chance * any(event.kind == "hit" for event in way.result.events)
             drop += chance * after(fight, way.result).combatants[attack_odds.action.target].out
         assert (attack_odds.hit, attack_odds.drop, sum(attack_odds.outcomes.values())) == (
             hit,

@@ -88,7 +88,7 @@ def _combatant(game: Game, combatant: Combatant) -> dict[str, object]:
 def _tell(game: Game, history: History, outcomes: list[script.Outcome]) -> None:
     narrator = Narrator(history.fight)
     for line in (line for step in history.done for line in narrator.lines(step)):
-        indent = {"round": "\n", "turn": "  "}.get(line.tone, "    ")
+        indent = {"round": "\n", "turn": "  "}.get(line.kind, "    ")
         print(indent + printable(line.text))
         for arithmetic in line.arithmetic:
             print(" " * 8 + printable(arithmetic))

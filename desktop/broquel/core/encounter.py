@@ -131,7 +131,7 @@ def opening(
         conditions=tuple(dict(condition) for condition in conditions),
         board=board_of(game, encounter),
     )
-    resolution.emit(Event(change=setting))
+    resolution.emit(Event("setup", change=setting))
     names = combatant_names(encounter, characters)
     for position, (entry, name) in enumerate(zip(COMBATANTS.of(encounter), names, strict=True)):
         with at(COMBATANTS.key, place_of({"name": name}, position)):

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from broquel.core import sheet
-from broquel.core.fight.events import Tone
+from broquel.core.fight.event_kinds import Kind, Tone
 from broquel.core.fight.history import History
 from broquel.core.fight.narration import Narrator
 from broquel.core.fight.roster import team_label
@@ -24,6 +24,7 @@ class Listing(Struct, frozen=True):
 
 class Entry(Struct, frozen=True):
     text: str
+    kind: Kind
     tone: Tone
     arithmetic: list[str]
 
@@ -86,10 +87,12 @@ class LogText:
             progress(done, len(steps))
             # The first step only says that each has joined, which the cast has told already.
             for line in narrator.lines(step):
-                if line.tone == "round":
+                if line.kind == "round":
                     rounds.append(Round(line.text, []))
                 elif done or line.working:
-                    rounds[-1].entries.append(Entry(line.text, line.tone, line.arithmetic))
+                    rounds[-1].entries.append(
+                        Entry(line.text, line.kind, line.tone, line.arithmetic)
+                    )
         return rounds
 
     def courses(self) -> list[HealthByRound]:

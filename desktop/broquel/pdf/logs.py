@@ -61,7 +61,7 @@ def _table(listing: Listing, width: float) -> Flow:
 
 def _entry(entry: Entry, width: float) -> Flow:
     """What happened, with its arithmetic beside it. A line that has none takes the whole width."""
-    if entry.tone == "turn":
+    if entry.kind == "turn":
         lines = paragraph([(entry.text, _TURN)], width)
         return kept([Strip(4), *lines])
     style = _TONES.get(entry.tone, styles.BODY)

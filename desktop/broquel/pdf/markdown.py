@@ -43,7 +43,7 @@ def markdown(log_text: LogText, campaign: str) -> str:
         lines += ["", f"## {_plain(round.title)}", ""] if round.entries else []
         for entry in round.entries:
             text = _plain(entry.text)
-            if entry.tone == "turn":
+            if entry.kind == "turn":
                 lines += [*([""] if lines[-1] else []), f"### {text}", ""]
             else:
                 lines += [f"- {text}", *(f"  - {_plain(sum)}" for sum in entry.arithmetic)]

@@ -79,7 +79,7 @@ class HitPoints(HealthRules):
         if full != fighter.health[FULL]:
             health = {**fighter.health, **_refitted(fighter.health, full)}
             text = msg("The hit points of {who} change.", who=fighter.who)
-            self._set(resolution, fighter, health, Event(text))
+            self._set(resolution, fighter, health, Event("health", text))
 
     def suffer(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
         _no_wound(harm)
@@ -107,7 +107,7 @@ class HitPoints(HealthRules):
             health[TEMPORARY] -= absorbed
         text = msg("{who} takes {n} damage.", who=target.who, n=amount)
         working = (damage,) if damage.parts else ()
-        event = Event(text, working=working, tone="harm", harm=lost + absorbed, by=by)
+        event = Event("damage", text, working=working, harm=lost + absorbed, by=by)
         self._set(resolution, target, health, event)
         if excess := amount - absorbed - lost:
             self.past_zero(resolution, target, excess, grievous)
@@ -136,9 +136,7 @@ class HitPoints(HealthRules):
             text = msg("{who} is healed by {n}.", who=target.who, n=amount)
         working = (harm.amount,) if harm.amount.parts else ()
         private = harm.temporary and not target.is_player  # The line gives how many it has.
-        self._set(
-            resolution, target, health, Event(text, working=working, tone="heal", private=private)
-        )
+        self._set(resolution, target, health, Event("heal", text, working=working, private=private))
 
     def _set(self, resolution: Resolution, target: Combatant, health: Health, event: Event) -> None:
         if health[LEFT]:  # A game's counts for one who is out, such as death saves, start afresh.

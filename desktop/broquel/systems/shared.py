@@ -89,11 +89,11 @@ def change_health(
     out = resolution.game.health.is_out(health)
     if out and not target.out:
         resolution.emit(
-            Event(msg("{who} is out.", who=target.who), Update(target.id, out=True), tone="fall")
+            Event("down", msg("{who} is out.", who=target.who), Update(target.id, out=True))
         )
     elif target.out and not out:
         text = msg("{who} is back in the fight.", who=target.who)
-        resolution.emit(Event(text, Update(target.id, out=False), tone="heal"))
+        resolution.emit(Event("heal", text, Update(target.id, out=False)))
 
 
 def effect_parts(effect: Profile) -> list[Words | None]:

@@ -1,8 +1,9 @@
 """Logs are stored under these names. A release may add to them, and never rename or drop one."""
 
 import msgspec
+import pytest
 
-from broquel.core.fight.events import Step
+from broquel.core.fight.events import Event, Step
 from broquel.core.fight.history import History
 from broquel.core.fight.narration import Narrator
 
@@ -76,6 +77,7 @@ TERM = {
     "brief": True,
 }
 HARM = {
+    "kind": "damage",
     "text": {
         "type": "message",
         "key": "{who} takes {n} wound.",
@@ -94,7 +96,13 @@ HARM = {
 ENTER = {"type": "enter", "combatant": {"id": "c1", **STATE}}
 PAINTED = {"type": "painted", "cells": [[[1, 0], CELL]]}
 LOG = [
-    {"events": [{"change": SETTING}, {"change": ENTER}, {"change": PAINTED}]},
+    {
+        "events": [
+            {"kind": "setup", "change": SETTING},
+            {"kind": "join", "change": ENTER},
+            {"kind": "board", "change": PAINTED},
+        ]
+    },
     {"events": [HARM]},
 ]
 
@@ -113,3 +121,28 @@ def test_a_stored_log_replays_and_a_null_clears_a_value():
     assert (before.at, before.initiative, after.at, after.initiative) == ((1, 0), 7, None, None)
     (line,) = Narrator(history.fight).lines(history.steps[1])
     assert line.text == "Iria takes 2 wounds. None left."
+
+
+def said(key):
+    return {"type": "message", "key": key}
+
+
+@pytest.mark.parametrize(
+    ("stored", "kind"),
+    [
+        ({"change": SETTING}, "setup"),
+        ({"change": ENTER}, "join"),
+        ({"change": PAINTED}, "board"),
+        ({"change": {"type": "update", "who": "c1", "at": None}}, "move"),
+        ({"change": {"type": "update", "who": "c1", "initiative": 3, "group": "g"}}, "initiative"),
+        ({"change": {"type": "update", "who": "c1", "team": "x", "group": ""}}, "adjustment"),
+        ({"change": {"type": "amend", "round": 2}, "tone": "round"}, "round"),
+        ({"text": said("{who} uses {spell}."), "tone": "action"}, "cast"),
+        ({"text": said("{who} tries to hide."), "tone": "action"}, "action"),
+        ({"text": said("{who} fails to save."), "tone": "hit"}, "save_failed"),
+        ({"text": "The fight starts.", "tone": "note"}, "note"),
+    ],
+)
+def test_an_event_stored_without_a_kind_gets_one_and_keeps_its_tone(stored, kind):
+    event = msgspec.json.decode(msgspec.json.encode(stored), type=Event)
+    assert (event.kind, event.tone) == (kind, stored.get("tone", "plain"))

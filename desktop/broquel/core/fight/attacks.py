@@ -85,15 +85,15 @@ def attack(resolution: Resolution, action: Attack) -> None:
         target=e.target.who,
         weapon=e.weapon.name,
     )
-    resolution.emit(Event(text, tone="action"))
+    resolution.emit(Event("attack", text))
     pools.pay(resolution, action.who, e.weapon)
     hit_result = attack_rule.land(resolution)
     has_more = sheet.NOTES.of(e.weapon.values) or e.weapon.values.get(sheet.ON_HIT)
     resolution.emit(
         Event(
+            "hit" if hit_result.degree else "miss",
             hit_result.text,
             working=hit_result.working,
-            tone="hit" if hit_result.degree else "miss",
             follow_up=FollowUp(action.who, action.target, action.using)
             if hit_result.degree and has_more
             else None,
@@ -113,7 +113,9 @@ def _cut_short(resolution: Resolution, action: Attack) -> bool:
         before, now = resolution.before.combatants.get(id), resolution.fight.combatants[id]
         if before and before.standing and not now.standing:
             resolution.emit(
-                Event(msg("An attack is not made: {who} is down or gone.", who=now.who))
+                Event(
+                    "no_effect", msg("An attack is not made: {who} is down or gone.", who=now.who)
+                )
             )
             return True
     return False

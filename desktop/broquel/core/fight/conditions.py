@@ -84,7 +84,7 @@ def give(resolution: Resolution, id: str, condition: Condition) -> None:
         duration=duration(resolution.fight, condition.timer),
     )
     conditions = (*target.conditions, replace(condition, id=str(serial)))
-    resolution.emit(Event(text, Update(id, conditions=conditions)))
+    resolution.emit(Event("condition", text, Update(id, conditions=conditions)))
 
 
 def remove(resolution: Resolution, action: RemoveCondition) -> None:
@@ -95,7 +95,7 @@ def end(resolution: Resolution, id: str, ending: Callable[[Condition], bool]) ->
     for condition in filter(ending, resolution[id].conditions):
         left = tuple(c for c in resolution[id].conditions if c.id != condition.id)
         text = msg("{condition} ends for {who}.", condition=condition.label, who=resolution[id].who)
-        resolution.emit(Event(text, Update(id, conditions=left)))
+        resolution.emit(Event("condition", text, Update(id, conditions=left)))
 
 
 def duration(fight: Fight, timer: Timer | None) -> Message:
@@ -136,7 +136,7 @@ def harm_each_turn(resolution: Resolution, id: str) -> None:
             terms = throw.terms(resolution)
             amount = total(condition.label, *terms, source=condition.source, owner=condition.by)
             text = msg("{condition} harms {who}.", condition=condition.label, who=target.who)
-            resolution.emit(Event(text))
+            resolution.emit(Event("condition", text))
             kind = condition.rules.get("type", "")
             harm = Harm(amount, kind, by=condition.by, from_hit=condition.lasting)
             resolution.game.health.suffer(resolution, target, harm)
@@ -161,4 +161,4 @@ def tick(resolution: Resolution, place: str, moment: Moment) -> None:
             left = resolution[holder.id].conditions
             aged = tuple(replace(c, timer=c.timer and ticked(c.timer, place, moment)) for c in left)
             if aged != left:
-                resolution.emit(Event(change=Update(holder.id, conditions=aged)))
+                resolution.emit(Event("condition", change=Update(holder.id, conditions=aged)))

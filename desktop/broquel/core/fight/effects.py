@@ -11,7 +11,8 @@ from broquel.core.errors import BadInput, Refused
 from broquel.core.explained import Source, total
 from broquel.core.fight import attacks, conditions, movement, pools, terrain
 from broquel.core.fight.actions import AddCondition, Cast
-from broquel.core.fight.events import Event, Tone
+from broquel.core.fight.event_kinds import Kind
+from broquel.core.fight.events import Event
 from broquel.core.fight.pair_cover import CoverResult, blockers, cover_result
 from broquel.core.fight.resolution import Resolution, present
 from broquel.core.fight.state import Combatant, Fight, Timer
@@ -167,15 +168,13 @@ def cast(resolution: Resolution, action: Cast) -> None:
     caster, effect = aimed.caster, aimed.effect
     resolution.forbid(*aimed.objections)
     resolution.note_turn(caster)
-    resolution.emit(
-        Event(msg("{who} uses {spell}.", who=caster.who, spell=effect.name), tone="action")
-    )
+    resolution.emit(Event("cast", msg("{who} uses {spell}.", who=caster.who, spell=effect.name)))
     pools.pay(resolution, caster.id, effect)
     reached = []
     for target, cover in aimed.caught:
         if cover.degree == Cover.TOTAL:
             resolution.emit(
-                Event(msg("{who} is safe in total cover.", who=target.who), tone="miss")
+                Event("protected", msg("{who} is safe in total cover.", who=target.who))
             )
         else:
             reached.append((target.id, cover))
@@ -200,8 +199,8 @@ def _strike(
     for id, cover in reached:
         save_result = effect_rule.meet(resolution, resolution[id], cover)
         if save_result.text:
-            tone: Tone = "hit" if save_result.affected else "miss"
-            resolution.emit(Event(save_result.text, working=save_result.working, tone=tone))
+            kind: Kind = "save_failed" if save_result.affected else "save_passed"
+            resolution.emit(Event(kind, save_result.text, working=save_result.working))
         if harm := effect_rule.harm(resolution[id], save_result, rolled):
             effect_rule.settle(resolution, resolution[id], harm)
         if healing:

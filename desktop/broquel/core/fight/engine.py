@@ -67,12 +67,12 @@ def _special(resolution: Resolution, action: do.Special) -> None:
 
 def _set_rulings(resolution: Resolution, action: do.SetRulings) -> None:
     rulings = dict(resolution.game.schema.rulings.read(action.rulings))
-    resolution.emit(Event(msg("The GM changes the rulings."), Amend(rulings=rulings)))
+    resolution.emit(Event("adjustment", msg("The GM changes the rulings."), Amend(rulings=rulings)))
 
 
 def _note(resolution: Resolution, action: do.Note) -> None:
     if text := sheet.NOTES.read(action.text).strip():
-        resolution.emit(Event(text, tone="note", private=not action.public))
+        resolution.emit(Event("note", text, private=not action.public))
 
 
 _RULES: Mapping[type[do.Action], Callable[[Resolution, Any], None]] = {

@@ -1,19 +1,21 @@
 """What happened in a fight. This is the stored format of logs: add to it, and never rename.
 
-An event holds its outcome, so replaying a log needs no rules, and mending a rule never rewrites an
+An event holds its outcome, so replaying a log needs no rules, and fixing a rule never rewrites an
 old fight.
 """
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple, force_setattr, replace
 
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import Board
 from broquel.core.board.grid import Cell, Point
 from broquel.core.board.reach import Facing
 from broquel.core.explained import Term
+from broquel.core.fight import event_kinds
+from broquel.core.fight.event_kinds import HEADLINES, TONES, Kind, Tone
 from broquel.core.fight.state import (
     Combatant,
     Condition,
@@ -23,7 +25,7 @@ from broquel.core.fight.state import (
     Place,
     StoredRecord,
 )
-from broquel.core.messages import Words
+from broquel.core.messages import Message, Words
 
 
 class Enter(Struct, frozen=True, tag="enter"):
@@ -79,10 +81,6 @@ class Painted(Struct, frozen=True, tag="painted"):
 
 Change = Enter | Update | Amend | Painted
 
-Tone = Literal[
-    "plain", "round", "turn", "action", "hit", "miss", "harm", "heal", "fall", "warning", "note"
-]
-
 
 class FollowUp(Struct, frozen=True):
     """A hit by a weapon that has more to it: its text, and any effects that can be cast next."""
@@ -93,11 +91,13 @@ class FollowUp(Struct, frozen=True):
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
+    kind: Kind = ""
     text: Words | None = None
     """Its line in the log; None for bookkeeping. It never gives away an NPC's numbers."""
     change: Change | None = None
     working: tuple[Term, ...] = ()
     tone: Tone = "plain"
+    """Follows from the kind: rules never set it. It is stored for readers of exchange files."""
     detail: Words | None = None
     """More about the combatant that it changes, which players see only for their own."""
     private: bool = False
@@ -106,6 +106,26 @@ class Event(Struct, frozen=True, omit_defaults=True):
     """Hit points or wounds that it took from the combatant that it changes."""
     by: str = ""
     follow_up: FollowUp | None = None
+
+    def __post_init__(self) -> None:
+        if not self.kind:
+            force_setattr(self, "kind", _format_1_kind(self))
+        elif self.kind in TONES:
+            force_setattr(self, "tone", TONES[self.kind])
+
+
+def _format_1_kind(event: Event) -> Kind:
+    key = event.text.key if isinstance(event.text, Message) else ""
+    if kind := event_kinds.FORMAT_1_MESSAGES.get(key) or event_kinds.FORMAT_1_TONES.get(event.tone):
+        return kind
+    if isinstance(event.change, Enter):
+        return "join"
+    if isinstance(event.change, Painted):
+        return "board"
+    for field, kind in event_kinds.FORMAT_1_FIELDS.items():
+        if getattr(event.change, field, UNSET) is not UNSET:
+            return kind
+    return "adjustment"
 
 
 class Step(Struct, frozen=True):
@@ -117,7 +137,7 @@ class Step(Struct, frozen=True):
     def label(self) -> Words:
         """The line that best says what the step was."""
         told = [event for event in self.events if event.text is not None]
-        main = [event for event in told if event.tone in ("action", "turn")]
+        main = [event for event in told if event.kind in HEADLINES]
         return next((event.text for event in main or told), None) or ""
 
 

@@ -74,7 +74,7 @@ def pin(resolution: Resolution, action: Pin) -> None:
         if action.on
         else msg("{trait} is no longer a reminder for {who}.", trait=name, who=who)
     )
-    resolution.emit(Event(text, change, private=True))
+    resolution.emit(Event("adjustment", text, change, private=True))
 
 
 def _flagged(fighter: Combatant, id: str, flag: Flag, on: bool) -> tuple[str, Update]:
@@ -86,9 +86,9 @@ def _flagged(fighter: Combatant, id: str, flag: Flag, on: bool) -> tuple[str, Up
 def _change(resolution: Resolution, text: Message, change: Update) -> None:
     """Make the change, and show the new defence where it differs."""
     before = resolution.game.defence(resolution[change.who])
-    resolution.emit(Event(text, change, tone="action"))
+    resolution.emit(Event("action", text, change))
     fighter = resolution[change.who]
     defence = resolution.game.defence(fighter)
     if defence.value != before.value:
         text = msg("{number} changes for {who}.", number=defence.label, who=fighter.who)
-        resolution.emit(Event(text, working=(defence,)))
+        resolution.emit(Event("adjustment", text, working=(defence,)))

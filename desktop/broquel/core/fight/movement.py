@@ -95,10 +95,10 @@ def move(resolution: Resolution, action: Move) -> None:
         _go(resolution, fighter, to)
     if action.facing is not None:
         text = msg("{who} faces {side}.", who=fighter.who, side=FACING_LABELS[action.facing])
-        resolution.emit(Event(text, Update(fighter.id, facing=action.facing)))
+        resolution.emit(Event("move", text, Update(fighter.id, facing=action.facing)))
     if action.elevation is not None:
         text = msg("{who} is at elevation {n}.", who=fighter.who, n=action.elevation)
-        resolution.emit(Event(text, Update(fighter.id, elevation=action.elevation)))
+        resolution.emit(Event("move", text, Update(fighter.id, elevation=action.elevation)))
 
 
 def _go(resolution: Resolution, fighter: Combatant, to: Place) -> None:
@@ -112,17 +112,17 @@ def _go(resolution: Resolution, fighter: Combatant, to: Place) -> None:
         resolution.forbid(*resolution.game.move_objections(fight, fighter))
     if isinstance(to, str):
         resolution.emit(
-            Event(msg("{who} goes to {zone}.", who=who, zone=to), Update(who.id, at=to))
+            Event("move", msg("{who} goes to {zone}.", who=who, zone=to), Update(who.id, at=to))
         )
         return
     moved = fighter.moved + (_cost(resolution, arrived, to) if is_walking else 0)
     text = msg("{who} moves to [{x}, {y}].", who=who, x=to[0], y=to[1])
-    resolution.emit(Event(text, Update(who.id, at=to, moved=moved)))
+    resolution.emit(Event("move", text, Update(who.id, at=to, moved=moved)))
     if moved > (limit := speed(fighter).value):
         text = msg(
             "{who} has moved {n} cells, with a speed of {speed}.", who=who, n=moved, speed=limit
         )
-        resolution.emit(Event(text, tone="warning", private=not fighter.is_player))
+        resolution.emit(Event("warning", text, private=not fighter.is_player))
 
 
 def _cost(resolution: Resolution, arrived: Combatant, to: Point) -> int:

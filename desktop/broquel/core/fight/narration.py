@@ -6,13 +6,15 @@ from msgspec import Struct
 
 from broquel.core.arithmetic import equation, remarks
 from broquel.core.explained import Term, rows
-from broquel.core.fight.events import Amend, Event, Painted, Step, Tone, Update
+from broquel.core.fight.event_kinds import Kind, Tone
+from broquel.core.fight.events import Amend, Event, Painted, Step, Update
 from broquel.core.fight.state import Fight
 from broquel.core.messages import mentioned, render, tr
 
 
 class Line(Struct, frozen=True):
     text: str
+    kind: Kind
     tone: Tone
     working: tuple[Term, ...]
 
@@ -57,4 +59,4 @@ class Narrator:
         working = event.working
         if self._closed:
             working = tuple(t for t in working if all(r.owner not in self._closed for r in rows(t)))
-        return Line(text, event.tone, working)
+        return Line(text, event.kind, event.tone, working)

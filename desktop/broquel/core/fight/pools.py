@@ -86,7 +86,9 @@ def recharge(resolution: Resolution, id: str) -> None:
                 "{who} needs {n} to recharge {pool}.", who=who, n=pool.recharge, pool=pool.name
             )
             roll = total(label, die, source=Source.GAME, owner=id)
-            resolution.emit(Event(text, working=(roll,), private=not resolution[id].is_player))
+            resolution.emit(
+                Event("resource", text, working=(roll,), private=not resolution[id].is_player)
+            )
             if die.value >= pool.recharge:
                 _set(resolution, resolution[id], pool, pool.full)
 
@@ -101,4 +103,6 @@ def _set(resolution: Resolution, fighter: Combatant, pool: Pool, left: int) -> N
         full=pool.full,
         pool=pool.name,
     )
-    resolution.emit(Event(text, Update(fighter.id, spent=spent), private=not fighter.is_player))
+    resolution.emit(
+        Event("resource", text, Update(fighter.id, spent=spent), private=not fighter.is_player)
+    )

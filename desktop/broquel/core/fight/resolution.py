@@ -53,12 +53,12 @@ class Resolution:
             if not self._force:
                 raise Refused(reason)
             text = msg("Forced by the GM: {reason}", reason=reason)
-            self.emit(Event(text, tone="warning", private=True))
+            self.emit(Event("warning", text, private=True))
 
     def note_turn(self, actor: Combatant) -> None:
         """Acting out of turn is allowed, and logged once a step. A group shares its turn."""
         holder = self.fight.actor
         if holder and (holder.group or holder.id) != (actor.group or actor.id):
-            event = Event(msg("{who} acts out of turn.", who=actor.who), tone="warning")
+            event = Event("warning", msg("{who} acts out of turn.", who=actor.who))
             if event not in self.events:
                 self.emit(event)

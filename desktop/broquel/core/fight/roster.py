@@ -93,14 +93,14 @@ def enter(resolution: Resolution, fighter: Combatant, action: Join) -> None:
     health = rules.entering(fighter)
     fighter = replace(fighter, health=health, out=rules.is_out(health))
     text = msg("{who} joins the fight.", who=fighter.who)
-    resolution.emit(Event(text, Enter(fighter), rolled[1:] if rolled else ()))
+    resolution.emit(Event("join", text, Enter(fighter), rolled[1:] if rolled else ()))
     if resolution.fight.round:
         turns.roll_initiative(resolution, fighter.id, action.grouped)
     fight = resolution.fight
     order = turns.placed(resolution.game, fight, resolution[fighter.id])
     is_due = fight.turn is not None and order.index(fighter.id) > order.index(fight.turn)
     waiting = (*fight.waiting, fighter.id) if is_due else fight.waiting
-    resolution.emit(Event(change=Amend(order=order, waiting=waiting)))
+    resolution.emit(Event("order", change=Amend(order=order, waiting=waiting)))
 
 
 def leave(resolution: Resolution, action: Leave) -> None:
@@ -108,7 +108,7 @@ def leave(resolution: Resolution, action: Leave) -> None:
 
 
 def depart(resolution: Resolution, id: str, text: Message) -> None:
-    resolution.emit(Event(text, Update(id, gone=True)))
+    resolution.emit(Event("leave", text, Update(id, gone=True)))
     if resolution.fight.turn == id:
         turns.pass_turn(resolution)
 
@@ -118,27 +118,27 @@ def adjust(resolution: Resolution, action: Adjust) -> None:
     if action.name is not None:
         name = _unused(resolution.fight, sheet.NAME.read(action.name), but=id)
         text = msg("{old} is now called {name}.", old=who.name, name=name)
-        resolution.emit(Event(text, Update(id, name=name), private=True))
+        resolution.emit(Event("adjustment", text, Update(id, name=name), private=True))
     if action.team is not None:
         team = sheet.NAME.read(action.team)
         known = (c.team for c in resolution.fight.present if fold(c.team) == fold(team))
         team = next(known, team)
         text = msg("{who} goes over to {team}.", who=who, team=team_label(team))
-        resolution.emit(Event(text, Update(id, team=team, group="")))
+        resolution.emit(Event("adjustment", text, Update(id, team=team, group="")))
     if action.secret is not None:
         text = (
             msg("{who} is kept secret from the players.", who=who)
             if action.secret
             else msg("{who} is shown to the players.", who=who)
         )
-        resolution.emit(Event(text, Update(id, secret=action.secret), private=True))
+        resolution.emit(Event("adjustment", text, Update(id, secret=action.secret), private=True))
     if action.gives_cover is not None:
         text = (
             msg("{who} gives cover again.", who=who)
             if action.gives_cover
             else msg("{who} gives no cover.", who=who)
         )
-        resolution.emit(Event(text, Update(id, gives_cover=action.gives_cover)))
+        resolution.emit(Event("adjustment", text, Update(id, gives_cover=action.gives_cover)))
 
 
 def override(resolution: Resolution, action: Override) -> None:
@@ -167,5 +167,10 @@ def override(resolution: Resolution, action: Override) -> None:
         reason = msg("This number has no override in this fight.")
         raise Refused(reason, forceable=False)
     resolution.emit(
-        Event(text, Update(fighter.id, overrides=overrides), private=not fighter.is_player)
+        Event(
+            "adjustment",
+            text,
+            Update(fighter.id, overrides=overrides),
+            private=not fighter.is_player,
+        )
     )

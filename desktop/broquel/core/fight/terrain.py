@@ -35,7 +35,7 @@ def paint(resolution: Resolution, action: Paint) -> None:
             if opens
             else msg("The door at [{x}, {y}] closes.", x=x, y=y)
         )
-    resolution.emit(Event(text, Painted(cells)))
+    resolution.emit(Event("board", text, Painted(cells)))
     solid = {point for point, cell in cells if cell.degree > Cover.HALF}
     for fighter in resolution.fight.present:
         if fighter.body and solid.intersection(fighter.body.cells):
@@ -47,13 +47,13 @@ def set_board(resolution: Resolution, action: SetBoard) -> None:
         resolution.fight.board
     )
     change = Amend(board=action.board, obstacles=resolution.fight.obstacles if keeps_grid else ())
-    resolution.emit(Event(msg("The GM changes the board."), change))
+    resolution.emit(Event("board", msg("The GM changes the board."), change))
     for fighter in resolution.fight.present:
         if isinstance(fighter.at, str) and fighter.at in action.renamed:
-            resolution.emit(Event(change=Update(fighter.id, at=action.renamed[fighter.at])))
+            resolution.emit(Event("move", change=Update(fighter.id, at=action.renamed[fighter.at])))
         if fighter.at is not None and not _on_board(resolution.fight, resolution[fighter.id]):
             text = msg("{who} is no longer on the board.", who=fighter.who)
-            resolution.emit(Event(text, Update(fighter.id, at=None)))
+            resolution.emit(Event("move", text, Update(fighter.id, at=None)))
 
 
 def _on_board(fight: Fight, fighter: Combatant) -> bool:
@@ -79,7 +79,7 @@ def set_cover(resolution: Resolution, action: SetCover) -> None:
             cover=action.cover.label,
             other=against,
         )
-    resolution.emit(Event(text, Update(target.id, cover=kept)))
+    resolution.emit(Event("adjustment", text, Update(target.id, cover=kept)))
 
 
 def reshape(
@@ -107,10 +107,10 @@ def reshape(
         )
     else:
         text = counted("{what} clears {n} cell.", "{what} clears {n} cells.", len(cells), what=name)
-    resolution.emit(Event(text, Painted(cells)))
+    resolution.emit(Event("board", text, Painted(cells)))
     if timer and cells:
         obstacles = (*resolution.fight.obstacles, Obstacle(name, before, cover, timer))
-        resolution.emit(Event(change=Amend(obstacles=obstacles)))
+        resolution.emit(Event("board", change=Amend(obstacles=obstacles)))
 
 
 def _reshaped(cell: Cell, cover: Cover) -> Cell:
@@ -128,7 +128,7 @@ def tick(resolution: Resolution, place: str, moment: conditions.Moment) -> None:
             _restore(resolution, obstacle)
             obstacles = [_without(later, obstacle) for later in obstacles]
     if tuple(left) != resolution.fight.obstacles:
-        resolution.emit(Event(change=Amend(obstacles=tuple(left))))
+        resolution.emit(Event("board", change=Amend(obstacles=tuple(left))))
 
 
 def _without(later: Obstacle, ended: Obstacle) -> Obstacle:
@@ -145,4 +145,6 @@ def _restore(resolution: Resolution, obstacle: Obstacle) -> None:
             for point, cell in obstacle.before
             if grid.contains(point) and grid.cell(point) == _reshaped(cell, obstacle.cover)
         )
-        resolution.emit(Event(msg("{what} wears off.", what=obstacle.name), Painted(cells)))
+        resolution.emit(
+            Event("board", msg("{what} wears off.", what=obstacle.name), Painted(cells))
+        )

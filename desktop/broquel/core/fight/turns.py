@@ -30,7 +30,7 @@ def start(resolution: Resolution, action: Start) -> None:
         raise Refused(msg("The fight has already started."), forceable=False)
     if not resolution.fight.present:
         raise Refused(msg("There is nobody in the fight."), forceable=False)
-    resolution.emit(Event(msg("The fight starts."), tone="action"))
+    resolution.emit(Event("start", msg("The fight starts.")))
     for fighter in resolution.fight.present:
         if fighter.initiative is None:
             roll_initiative(resolution, fighter.id, action.grouped)
@@ -39,7 +39,7 @@ def start(resolution: Resolution, action: Start) -> None:
     for position, fighter in enumerate(fighters):
         leaders.setdefault(fighter.group or fighter.id, position)
     fighters.sort(key=lambda f: (resolution.game.rank(f), leaders[f.group or f.id]))
-    resolution.emit(Event(change=Amend(order=tuple(fighter.id for fighter in fighters))))
+    resolution.emit(Event("order", change=Amend(order=tuple(fighter.id for fighter in fighters))))
     _new_round(resolution)
     _hand_on(resolution)
 
@@ -57,13 +57,17 @@ def roll_initiative(resolution: Resolution, id: str, grouped: bool) -> None:
     leader = next((c for c in resolution.fight.present if group and c.group == group), None)
     if leader and leader.initiative is not None:
         text = msg("{who} acts with {leader}.", who=fighter.who, leader=leader.who)
-        resolution.emit(Event(text, Update(id, initiative=leader.initiative, group=group)))
+        resolution.emit(
+            Event("initiative", text, Update(id, initiative=leader.initiative, group=group))
+        )
         return
     bonus, label = resolution.game.initiative(fighter), msg("Initiative")
     die = rolled(resolution, RollRequest(initiative_key(id), fighter.who, label, dice, bonus.value))
     roll = total(label, die, bonus, source=bonus.source, owner=id)
     text = msg("{who} has initiative {n}.", who=fighter.who, n=roll.value)
-    resolution.emit(Event(text, Update(id, initiative=roll.value, group=group), (roll,)))
+    resolution.emit(
+        Event("initiative", text, Update(id, initiative=roll.value, group=group), (roll,))
+    )
 
 
 def placed(game: Game, fight: Fight, fighter: Combatant) -> tuple[str, ...]:
@@ -107,7 +111,7 @@ def _anyone_can_act(resolution: Resolution) -> bool:
 def _new_round(resolution: Resolution) -> None:
     number = resolution.fight.round + 1
     change = Amend(round=number, waiting=resolution.fight.order)
-    resolution.emit(Event(msg("Round {n}", n=number), change, tone="round"))
+    resolution.emit(Event("round", msg("Round {n}", n=number), change))
 
 
 def _hand_on(resolution: Resolution) -> None:
@@ -121,21 +125,21 @@ def _hand_on(resolution: Resolution) -> None:
         fighter = resolution.fight.combatants[due.pop(0)]
         if resolution.game.health.takes_turn(fighter, resolution.fight.rulings):
             text = msg("The turn of {who}", who=fighter.who)
-            resolution.emit(Event(text, Amend(turn=fighter.id, waiting=tuple(due)), tone="turn"))
+            resolution.emit(Event("turn", text, Amend(turn=fighter.id, waiting=tuple(due))))
             _begin(resolution, fighter)
             return
         _begin(resolution, fighter)
         _mark(resolution, fighter.id, "end")
     over = Amend(turn=None, waiting=tuple(due))
-    resolution.emit(Event(msg("Nobody is left standing: the fight is over."), over))
+    resolution.emit(Event("no_one_left", msg("Nobody is left standing: the fight is over."), over))
 
 
 def _begin(resolution: Resolution, fighter: Combatant) -> None:
     if fighter.delayed:  # Its turn began before the delay, and must not count twice.
-        resolution.emit(Event(change=Update(fighter.id, delayed=False)))
+        resolution.emit(Event("order", change=Update(fighter.id, delayed=False)))
         return
     if fighter.moved:
-        resolution.emit(Event(change=Update(fighter.id, moved=0)))
+        resolution.emit(Event("move", change=Update(fighter.id, moved=0)))
     if not fighter.gone:
         conditions.harm_each_turn(resolution, fighter.id)
     _mark(resolution, fighter.id, "start")
@@ -160,8 +164,10 @@ def delay(resolution: Resolution, action: Delay) -> None:
     order.insert(order.index(other.id) + 1, actor.id)
     text = msg("{who} delays until after {other}.", who=actor.who, other=other.who)
     change = Update(actor.id, delayed=True, initiative=other.initiative, group="")
-    resolution.emit(Event(text, change, tone="action"))
-    resolution.emit(Event(change=Amend(order=tuple(order), waiting=(*fight.waiting, actor.id))))
+    resolution.emit(Event("action", text, change))
+    resolution.emit(
+        Event("order", change=Amend(order=tuple(order), waiting=(*fight.waiting, actor.id)))
+    )
     _hand_on(resolution)
 
 
@@ -173,8 +179,8 @@ def reorder(resolution: Resolution, action: Reorder) -> None:
     order[position:position] = action.who
     _leave_groups(resolution, action.who)
     for id in action.who:
-        resolution.emit(Event(msg("{who} is moved in the order.", who=resolution[id].who)))
-    resolution.emit(Event(change=Amend(order=tuple(order))))
+        resolution.emit(Event("order", msg("{who} is moved in the order.", who=resolution[id].who)))
+    resolution.emit(Event("order", change=Amend(order=tuple(order))))
 
 
 def _leave_groups(resolution: Resolution, moved: Sequence[str]) -> None:
@@ -182,7 +188,7 @@ def _leave_groups(resolution: Resolution, moved: Sequence[str]) -> None:
     staying = {c.group for c in resolution.fight.present if c.id not in moved}
     for id in moved:
         if resolution[id].group and resolution[id].group in staying:
-            resolution.emit(Event(change=Update(id, group="")))
+            resolution.emit(Event("order", change=Update(id, group="")))
 
 
 def set_initiative(resolution: Resolution, action: SetInitiative) -> None:
@@ -192,17 +198,19 @@ def set_initiative(resolution: Resolution, action: SetInitiative) -> None:
     ]
     for fighter in moved:
         text = msg("The GM sets the initiative of {who} to {n}.", who=fighter.who, n=action.total)
-        resolution.emit(Event(text, Update(fighter.id, initiative=action.total, group=group)))
+        resolution.emit(
+            Event("initiative", text, Update(fighter.id, initiative=action.total, group=group))
+        )
     for fighter in resolution.fight.combatants.values():
         if group and fighter.gone and fighter.group == group:  # Its place stays where it was.
-            resolution.emit(Event(change=Update(fighter.id, group="")))
+            resolution.emit(Event("order", change=Update(fighter.id, group="")))
     if resolution.fight.round:
         ids = [fighter.id for fighter in moved]
         order = tuple(id for id in resolution.fight.order if id not in ids)
         for id in ids:
             order = placed(resolution.game, replace(resolution.fight, order=order), resolution[id])
-        resolution.emit(Event(change=Amend(order=order)))
+        resolution.emit(Event("order", change=Amend(order=order)))
 
 
 def end(resolution: Resolution, action: End) -> None:
-    resolution.emit(Event(msg("The fight ends."), Amend(ended=True), tone="action"))
+    resolution.emit(Event("end", msg("The fight ends."), Amend(ended=True)))

@@ -82,7 +82,7 @@ class D20Health(HitPoints):
         die = rolled(resolution, RollRequest("death_save", fighter.who, label, numbers.D20))
         roll = total(label, die, source=Source.GAME, owner=fighter.id)
         text = msg("{who} makes a death save against {n}.", who=fighter.who, n=DEATH_SAVE_DC)
-        resolution.emit(Event(text, working=(roll,), tone="action"))
+        resolution.emit(Event("action", text, working=(roll,)))
         successes, failures = fighter.health.get(SUCCESSES, 0), fighter.health.get(FAILURES, 0)
         if die.value == 20:
             self.heal(resolution, fighter, Harm(Term("", 1)))
@@ -98,7 +98,7 @@ class D20Health(HitPoints):
         health = {**fighter.health, SUCCESSES: successes, FAILURES: failures}
         state = _standing_of(successes, failures)
         text = msg("Death saves of {who}: {state}.", who=fighter.who, state=state)
-        resolution.emit(Event(text, Update(fighter.id, health=health), tone="fall"))
+        resolution.emit(Event("death_saves", text, Update(fighter.id, health=health)))
 
 
 HEALTH = D20Health()

@@ -31,7 +31,7 @@ def hide(resolution: Resolution, fighter: Combatant) -> None:
     if not watchers:
         resolution.forbid(msg("{who} has no cover from any enemy to hide behind.", who=fighter.who))
     resolution.note_turn(fighter)
-    resolution.emit(Event(msg("{who} tries to hide.", who=fighter.who), tone="action"))
+    resolution.emit(Event("action", msg("{who} tries to hide.", who=fighter.who)))
     label, bonus = msg("Stealth"), numbers.skill(fighter, s.STEALTH, s.DEX)
     die = rolled(resolution, RollRequest("stealth", fighter.who, label, numbers.D20, bonus.value))
     roll = total(label, die, bonus, source=Source.GAME)
@@ -40,11 +40,11 @@ def hide(resolution: Resolution, fighter: Combatant) -> None:
     working = (roll, keenest) if keenest else (roll,)
     if keenest and roll.value < keenest.value:
         resolution.emit(
-            Event(msg("{who} is noticed.", who=fighter.who), working=working, tone="miss")
+            Event("check_failed", msg("{who} is noticed.", who=fighter.who), working=working)
         )
         return
     resolution.emit(
-        Event(msg("{who} goes unnoticed.", who=fighter.who), working=working, tone="hit")
+        Event("check_passed", msg("{who} goes unnoticed.", who=fighter.who), working=working)
     )
     if not fighter.has_condition(HIDDEN):
         conditions.add(resolution, AddCondition(fighter.id, HIDDEN))

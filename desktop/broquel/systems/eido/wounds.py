@@ -95,14 +95,16 @@ class Wounds(HealthRules):
     ) -> None:
         who = target.who
         if wound is s.NO_WOUND:
-            resolution.emit(Event(msg("{who} takes no wound.", who=who), working=working))
+            resolution.emit(
+                Event("no_effect", msg("{who} takes no wound.", who=who), working=working)
+            )
         elif wound.key == s.SHOCK:
-            resolution.emit(Event(msg("{who} is in shock.", who=who), working=working, tone="harm"))
+            resolution.emit(Event("damage", msg("{who} is in shock.", who=who), working=working))
             conditions.end(resolution, target.id, lambda condition: condition.name == s.SHOCK)
             conditions.add(resolution, AddCondition(target.id, s.SHOCK, Timer("end", target.id)))
         else:
             text = msg("{who} takes a {wound}.", who=who, wound=wound.label)
-            event = Event(text, working=working, tone="harm", harm=1, by=by)
+            event = Event("damage", text, working=working, harm=1, by=by)
             self._set(resolution, target, _wounded(target.health, wound.key), event)
 
     def heal(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
@@ -112,9 +114,11 @@ class Wounds(HealthRules):
         elif target.health.get(wound.key):
             text = msg("{who} is healed of a {wound}.", who=who, wound=wound.label)
             health = {**target.health, wound.key: target.health[wound.key] - 1}
-            self._set(resolution, target, health, Event(text, tone="heal"))
+            self._set(resolution, target, health, Event("heal", text))
         else:
-            resolution.emit(Event(msg("{who} has no {wound} to heal.", who=who, wound=wound.label)))
+            resolution.emit(
+                Event("no_effect", msg("{who} has no {wound} to heal.", who=who, wound=wound.label))
+            )
 
     def _set(self, resolution: Resolution, target: Combatant, health: Health, event: Event) -> None:
         detail = msg("Now: {wounds}.", wounds=_described(health))

@@ -103,7 +103,7 @@ class TwoD6(Game):
         )
         stances = (numbers.DECLINED,) if declines else ()
         defence = numbers.defence(replace(fighter, stances=stances))
-        resolution.emit(Event(text, Update(fighter.id, stances=stances), (defence,), "action"))
+        resolution.emit(Event("action", text, Update(fighter.id, stances=stances), (defence,)))
 
 
 def _defence_states(fighter: Combatant) -> Iterator[Term]:

@@ -88,7 +88,7 @@ def _log(history: History) -> QPlainTextEdit:
         )
         written.append((render(earlier), small))
     for line in (line for step in history.done[skipped:] for line in narrator.lines(step)):
-        written.append((line.text, strong if line.tone == "round" else plain))
+        written.append((line.text, strong if line.kind == "round" else plain))
         written += [(f"    {arithmetic}", small) for arithmetic in line.arithmetic]
     cursor = QTextCursor(view.document())
     cursor.beginEditBlock()

@@ -122,7 +122,7 @@ class LogView(QPlainTextEdit):
         for step in self._history.steps[start:stop]:
             began = cursor.position()
             for line in narrator.lines(step):
-                indent = "" if line.tone in _HEADINGS else _INDENT
+                indent = "" if line.kind in _HEADINGS else _INDENT
                 cursor.insertText(f"\n{indent}{line.text}", looks.get(line.tone, looks["plain"]))
                 for working in line.arithmetic:
                     cursor.insertText(f"\n{_INDENT * 3}{working}", looks["arithmetic"])
