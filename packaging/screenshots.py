@@ -81,9 +81,7 @@ def sheet(store: CampaignStore, folder: Path) -> None:
 
 
 def main(folder: Path) -> None:
-    os.environ.update(
-        QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=str(folder), XDG_DATA_HOME=str(folder)
-    )
+    os.environ.update(QT_QPA_PLATFORM="offscreen", BROQUEL_HOME=str(folder))
     PICTURES.mkdir(exist_ok=True)
     application = QApplication([])
     apply_theme(application, Theme.LIGHT)

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import private_home
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile(
@@ -27,10 +29,24 @@ def shared_data():
     return SHARED / "data"
 
 
+def _move_home(factory, patch):
+    for name, value in private_home.variables(factory.mktemp("home")).items():
+        patch.setenv(name, value)
+    patch.setenv("LANGUAGE", "en")
+    if strays := private_home.paths_outside(factory.getbasetemp()):
+        pytest.exit(f"{strays[0]} is outside the temporary folder", pytest.ExitCode.INTERNAL_ERROR)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_home_of_the_run(tmp_path_factory):
+    """For fixtures that outlive a test. It is never undone, since a thread may outlive the run."""
+    _move_home(tmp_path_factory, pytest.MonkeyPatch())
+
+
 @pytest.fixture(autouse=True)
-def _private_home(tmp_path_factory, monkeypatch):
-    """No test reads or writes the user's own library, settings or language."""
-    home = tmp_path_factory.mktemp("home")
-    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
-        monkeypatch.setenv(name, str(home / name.lower()))
-    monkeypatch.setenv("LANGUAGE", "en")
+def _private_home(tmp_path_factory):
+    """No test reads or writes the user's own library, settings or language, or another test's."""
+    # Not the `monkeypatch` fixture, which a test may undo.
+    with pytest.MonkeyPatch.context() as patch:
+        _move_home(tmp_path_factory, patch)
+        yield

@@ -4,7 +4,12 @@ import pytest
 
 from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.workspace import Workspace
-from broquel.app.preferences import Preferences, change_preferences, load_preferences
+from broquel.app.preferences import (
+    Preferences,
+    change_preferences,
+    load_preferences,
+    preferences_file,
+)
 from broquel.app.prep import bulk
 from broquel.app.prep.generator import MAX_GENERATED, generate
 from broquel.app.prep.listing import PAGE, Listing
@@ -177,10 +182,9 @@ def test_varying_never_takes_the_last_hit_point_or_a_skill():
 
 
 @pytest.mark.parametrize("spoilt", [b"", b"\xff{", b'{"geometry": "wide"}'])
-def test_spoilt_preferences_fall_back_to_the_defaults(tmp_path, monkeypatch, spoilt):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+def test_spoilt_preferences_fall_back_to_the_defaults(spoilt):
     change_preferences(theme="dark")
     change_preferences(language="gl")
     assert load_preferences() == Preferences(theme="dark", language="gl")
-    (tmp_path / "broquel" / "preferences.json").write_bytes(spoilt)
+    preferences_file().write_bytes(spoilt)
     assert load_preferences() == Preferences()

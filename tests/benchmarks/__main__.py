@@ -5,6 +5,9 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests import private_home
 
 TOPICS = sorted(
     path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")
@@ -26,7 +29,9 @@ def report(topic):
 def main(topics):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     if topics[:1] == [ALONE]:
-        return report(topics[1])
+        with TemporaryDirectory() as home:
+            os.environ.update(private_home.variables(home))
+            return report(topics[1])
     if unknown := set(topics) - set(TOPICS):
         return f"No benchmark {', '.join(unknown)}. There are: {', '.join(TOPICS)}."
     print("| What | Broquel | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|", flush=True)

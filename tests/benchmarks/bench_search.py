@@ -105,7 +105,7 @@ def measure():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication.instance() or QApplication([])
     apply_theme(application, Theme.LIGHT)
-    with TemporaryDirectory() as folder, patch.dict(os.environ, XDG_CONFIG_HOME=folder):
+    with TemporaryDirectory() as folder, patch.dict(os.environ, BROQUEL_HOME=folder):
         paths = [fill(Path(folder) / f"{size}.broquel", size) for size in (0, *SIZES)]
         empty, *full = first_paints(folder, *((BROQUEL, path) for path in paths))
         ratios = []

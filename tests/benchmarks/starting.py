@@ -4,6 +4,7 @@ import json
 import statistics
 from pathlib import Path
 
+from tests import private_home
 from tests.benchmarks.measuring import run_python
 
 # The peak is read from /proc, since the one that `wait4` gives is never below the parent's own.
@@ -48,7 +49,7 @@ main(sys.argv[1:])
 
 def first_paints(home, *commands, runs=41):
     """For each `(script, argument)`, the median milliseconds and peak MiB, taken in turns."""
-    private = {f"XDG_{name}_HOME": str(home) for name in ("DATA", "CONFIG", "STATE")}
+    private = private_home.variables(home)
     # The offscreen platform's own screen would hold the window to 800 pixels.
     screen = Path(home) / "screen.json"
     screen.write_text(json.dumps({"screens": [{"name": "laptop", "width": 1366, "height": 768}]}))

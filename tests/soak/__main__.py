@@ -5,6 +5,8 @@ import os
 import tempfile
 from pathlib import Path
 
+from tests import private_home
+
 parser = argparse.ArgumentParser(prog="soak")
 parser.add_argument("parts", nargs="*", default=["crashes", "walk"])
 parser.add_argument("--kills", type=int, default=500)
@@ -14,9 +16,7 @@ parser.add_argument("--seed", type=int, default=1)
 
 
 def main(options, folder):
-    os.environ.update(QT_QPA_PLATFORM="offscreen", LANGUAGE="en", HOME=str(folder))
-    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
-        os.environ[name] = str(folder / name.lower())
+    os.environ.update(QT_QPA_PLATFORM="offscreen", LANGUAGE="en", **private_home.variables(folder))
     counts = {}
     if "crashes" in options.parts:  # First, since it forks, which a running Qt cannot survive.
         from tests.soak import crashes

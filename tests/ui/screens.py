@@ -28,6 +28,7 @@ from broquel.ui.launch import first_window
 from broquel.ui.main import page, window_commands
 from broquel.ui.printing.document_job import DocumentJob
 from broquel.ui.safety.opening import offer_recovery
+from tests import private_home
 from tests.soak import walk_fences as fences
 from tests.soak import walk_hands as hands
 from tests.soak.walk_texts import IMPORTS
@@ -208,8 +209,7 @@ def main(language, scale, game, pictures):
     pictures = pictures and pictures.resolve()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "HOME"):
-            os.environ[variable] = name
+        os.environ.update(private_home.variables(folder), HOME=name)
         os.environ["QT_SCALE_FACTOR"] = scale
         fences.fence(folder)
         fences.load_the_dice(1)

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from broquel.core.user_folders import log_folder
+
 _LOG_BYTES = 500_000
 
 
 def log_file() -> Path:
-    from platformdirs import user_log_path
-
-    return user_log_path("broquel", appauthor=False) / "broquel.log"
+    return log_folder() / "broquel.log"
 
 
 def log_fault(error: BaseException) -> bool:

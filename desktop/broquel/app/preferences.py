@@ -4,9 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from platformdirs import user_config_path, user_data_path
 
 from broquel.core.file_writing import write_file
+from broquel.core.user_folders import config_folder, data_folder
 
 
 class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -20,17 +20,17 @@ class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def default_library() -> Path:
-    return user_data_path("broquel", appauthor=False) / "library.broquel"
+    return data_folder() / "library.broquel"
 
 
-def _file() -> Path:
-    return user_config_path("broquel", appauthor=False) / "preferences.json"
+def preferences_file() -> Path:
+    return config_folder() / "preferences.json"
 
 
 def load_preferences() -> Preferences:
     """The defaults where the file is absent or spoilt: nothing in it is worth stopping for."""
     try:
-        return msgspec.json.decode(_file().read_bytes(), type=Preferences)
+        return msgspec.json.decode(preferences_file().read_bytes(), type=Preferences)
     except (OSError, ValueError, msgspec.DecodeError):
         return Preferences()
 
@@ -42,8 +42,8 @@ def change_preferences(**changes: object) -> None:
     if after != before:
         # Should this fail, so does the write, which says why.
         with suppress(OSError):
-            _file().parent.mkdir(parents=True, exist_ok=True)
-        write_file(_file(), msgspec.json.encode(after))
+            preferences_file().parent.mkdir(parents=True, exist_ok=True)
+        write_file(preferences_file(), msgspec.json.encode(after))
 
 
 def prefer_library(path: Path) -> None:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
-from platformdirs import user_data_path
 
+from broquel.core.user_folders import data_folder
 from broquel.storage import copying
 
 Reason = Literal["start", "daily", "work", "import", "migration", "restore"]
@@ -40,7 +40,7 @@ class Contents(Struct, frozen=True):
 
 def folder_for(library: Path) -> Path:
     place = sha256(bytes(library.resolve())).hexdigest()[:10]
-    return user_data_path("broquel", appauthor=False) / "backups" / f"{library.stem[:40]}-{place}"
+    return data_folder() / "backups" / f"{library.stem[:40]}-{place}"
 
 
 def backups_of(library: Path) -> list[Backup]:
