@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from broquel.app import printing
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import begin_fight
@@ -67,7 +68,7 @@ def fight(store: CampaignStore, name: str, turns: int) -> None:
 
 
 def sheet(store: CampaignStore, folder: Path) -> None:
-    campaign, path = store.load(), folder / "sheet.pdf"
+    campaign, path = load_campaign(store), folder / "sheet.pdf"
     path.write_bytes(
         printing.sheets(campaign, campaign.characters[:1], printing.PrintOptions("a4")).content
     )

@@ -9,6 +9,7 @@ import pytest
 from broquel.app.library import auto_backup
 from broquel.app.library.bin import deleted_items, undelete
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight, fight_heads, rest_party, resume_fight
 from broquel.core.fight.actions import Damage, End, Next, Note, Start
@@ -150,14 +151,19 @@ def test_a_copy_of_the_open_file_is_a_whole_library(store, tmp_path):
     live = started(store)
     shutil.copy(store.workspace.library.path, tmp_path / "copy.broquel")
     copy = CampaignStore(Workspace(tmp_path / "copy.broquel"), store.id)
-    assert (copy.load(), resume_fight(copy, live.id).fight) == (store.load(), live.fight)
+    assert (load_campaign(copy), resume_fight(copy, live.id).fight) == (
+        load_campaign(store),
+        live.fight,
+    )
 
 
 def test_a_second_writer_is_turned_away_and_a_reader_is_not(store):
     path = store.workspace.library.path
     with pytest.raises(InUse, match="Sessão 1"):
         Workspace(path)
-    assert CampaignStore(Workspace(path, read_only=True), store.id).load() == store.load()
+    assert load_campaign(CampaignStore(Workspace(path, read_only=True), store.id)) == load_campaign(
+        store
+    )
     assert character(reopened(store), "Iria")
 
 

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.cli import main
 from broquel.core.messages import msg
@@ -38,7 +39,7 @@ def opened(library):
 
 def loaded(library):
     with opened(library) as store:
-        return store.load()
+        return load_campaign(store)
 
 
 def names(campaign):

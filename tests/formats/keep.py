@@ -8,6 +8,7 @@ from random import Random
 from PIL import Image
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import begin_fight
@@ -79,8 +80,8 @@ def keep():
         with_board, without = store.everything("encounters")
         _play(store, without, 3).do([do.End()], RandomDice())
         _play(store, with_board, 2).undo()
-        (folder / f"{store.game.key}.json").write_bytes(to_json(store.load()))
-        expected[store.game.key] = facts(store.load())
+        (folder / f"{store.game.key}.json").write_bytes(to_json(load_campaign(store)))
+        expected[store.game.key] = facts(load_campaign(store))
     workspace.close()
     (folder / "facts.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", "utf-8")
 

@@ -8,6 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import fight_heads, resume_fight
 from broquel.core.fight.actions import Next
@@ -35,9 +36,9 @@ def stores(workspace):
 
 
 def test_the_library_holds_what_it_held(version, workspace):
-    assert {store.game.key: facts(store.load()) for store in stores(workspace)} == kept_facts(
-        version
-    )
+    assert {
+        store.game.key: facts(load_campaign(store)) for store in stores(workspace)
+    } == kept_facts(version)
 
 
 def test_the_exchange_files_hold_what_they_held(version):

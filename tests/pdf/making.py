@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 from broquel.app.samples import sample_campaigns
-from broquel.cli.play import played
+from broquel.cli.scripted import played
 from broquel.cli.source import Source
 from broquel.core.languages import in_language
 from broquel.exchange.native import read_campaign

@@ -27,6 +27,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import fight_heads, resume_fight
@@ -81,7 +82,7 @@ def read_whole(path):
     with closing(Workspace(path, read_only=True)) as workspace:
         for head in workspace.campaigns():
             store = CampaignStore(workspace, head.id)
-            read_campaign(write_campaign(store.load()), head.name)
+            read_campaign(write_campaign(load_campaign(store)), head.name)
             for fight in fight_heads(store):
                 assert resume_fight(store, fight.id).fight
 

@@ -5,6 +5,7 @@ import pytest
 import sqlalchemy as sa
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight
 from broquel.storage import backups, migrations
@@ -16,7 +17,7 @@ from tests.app.libraries import duel_store
 def stored(tmp_path):
     store = duel_store(tmp_path / "Sessão 1.broquel")
     begin_fight(store, store.everything("encounters")[0])
-    campaign = store.load()
+    campaign = load_campaign(store)
     store.workspace.close()
     return store.workspace.library.path, store.id, campaign
 
@@ -64,7 +65,7 @@ def test_a_library_that_cannot_open_is_named_and_left_untouched(stored, spoil, p
 def test_a_read_only_library_can_still_be_read(stored):
     path, id, campaign = stored
     path.chmod(0o444)
-    assert CampaignStore(Workspace(path, read_only=True), id).load() == campaign
+    assert load_campaign(CampaignStore(Workspace(path, read_only=True), id)) == campaign
 
 
 def test_a_missing_library_is_not_made_unasked(tmp_path):
@@ -82,7 +83,7 @@ def test_a_migration_that_rebuilds_a_table_keeps_its_children_after_a_backup(sto
     path, id, campaign = stored
     before = migrations.present_format()
     monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, rebuild_fights))
-    assert CampaignStore(Workspace(path), id).load() == campaign
+    assert load_campaign(CampaignStore(Workspace(path), id)) == campaign
     assert run(path, "PRAGMA user_version") == [(before + 1,)]
     backup = backups.backups_of(path)[0]
     assert (backup.reason, run(backup.path, "PRAGMA user_version")) == ("migration", [(before,)])
@@ -103,5 +104,5 @@ def test_reading_an_older_library_leaves_it_as_it_is(stored, monkeypatch):
     path, id, campaign = stored
     content = path.read_bytes()
     monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, rebuild_fights))
-    assert CampaignStore(Workspace(path, read_only=True), id).load() == campaign
+    assert load_campaign(CampaignStore(Workspace(path, read_only=True), id)) == campaign
     assert path.read_bytes() == content

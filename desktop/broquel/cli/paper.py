@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from broquel.cli.output import warn
-from broquel.cli.play import played
+from broquel.cli.scripted import played
 from broquel.cli.source import Commands, Source, add_command, open_source, pick
 from broquel.core import encounter, sheet
 from broquel.core.errors import at

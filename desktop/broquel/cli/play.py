@@ -4,18 +4,16 @@ from argparse import Namespace
 from pathlib import Path
 
 from broquel.cli.output import print_json, print_table, printable
-from broquel.cli.source import Commands, Source, add_command, open_source
-from broquel.core import encounter, sheet
-from broquel.core.errors import at
+from broquel.cli.paper import write_log
+from broquel.cli.scripted import played
+from broquel.cli.source import Commands, add_command, open_source
 from broquel.core.fight.history import History
 from broquel.core.fight.narration import Narrator
 from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import Combatant
 from broquel.core.game import Game
 from broquel.core.messages import msg, render, tr
-from broquel.core.rolling import RandomDice
 from broquel.exchange import script
-from broquel.exchange.native import CharacterIndex
 
 
 def add_commands(commands: Commands) -> None:
@@ -31,25 +29,10 @@ def add_commands(commands: Commands) -> None:
     add("--pdf", type=Path, metavar="OUT.pdf", help=tr("write the combat log there"))
 
 
-def played(source: Source, seed: int | None, auto: bool) -> tuple[History, list[script.Outcome]]:
-    dice = RandomDice(seed)
-    history, record = source.fight(dice), source.encounter
-    index = CharacterIndex(source.campaign.characters)
-    with at(str(source.path), sheet.NAME.of(record)):
-        outcomes = script.play(source.game, history, encounter.SCRIPT.of(record), index, dice)
-    if auto:
-        from broquel.forecast.autoplay import play_out
-
-        play_out(source.game, history, dice, seed)
-    return history, outcomes
-
-
 def _play(options: Namespace) -> None:
     source = open_source(options, options.pdf)
     history, outcomes = played(source, options.seed, options.auto)
     if options.pdf:
-        from broquel.cli.paper import write_log
-
         write_log(source.game, history, options.pdf, source.campaign.name)
     if options.json:
         print_json(_json(source.game, history, outcomes))
@@ -101,10 +84,13 @@ def _tell(game: Game, history: History, outcomes: list[script.Outcome]) -> None:
             c.name,
             team_label(c.team),
             game.health.gauge(c).label,
-            ", ".join(
-                [tr("out")] * c.out + [render(condition.label) for condition in c.conditions]
-            ),
+            _conditions(c),
         )
         for c in history.fight.present
     ]
     print_table((msg("Combatant"), msg("Team"), msg("Health"), msg("Conditions")), rows)
+
+
+def _conditions(combatant: Combatant) -> str:
+    labels = [render(condition.label) for condition in combatant.conditions]
+    return ", ".join([tr("out"), *labels] if combatant.out else labels)

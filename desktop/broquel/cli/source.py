@@ -113,6 +113,7 @@ def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
     from contextlib import closing
 
     from broquel.app.library.campaign_store import CampaignStore
+    from broquel.app.library.loading import load_campaign
     from broquel.app.library.workspace import Workspace
 
     with closing(Workspace(path, read_only=True)) as workspace:
@@ -125,4 +126,4 @@ def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
         if len(heads) > 1:
             names = ", ".join(f"“{head.name}”" for head in heads)
             raise BadInput(msg("choose one of its campaigns with --campaign: {names}", names=names))
-        return CampaignStore(workspace, heads[0].id).load()
+        return load_campaign(CampaignStore(workspace, heads[0].id))

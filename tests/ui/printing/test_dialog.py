@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from broquel.app import printing
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight
 from broquel.app.transfer.importing import carry_out, plan_import
@@ -202,7 +203,7 @@ def test_print_sends_every_page_to_the_printer(window, store, out):
 
 
 def test_a_range_of_pages_prints_only_those(store, out):
-    campaign = store.load()
+    campaign = load_campaign(store)
     content = printing.sheets(campaign, campaign.characters).content
     printer = new_printer("Sheets", "a4")
     printer.setOutputFormat(QPrinter.OutputFormat.PdfFormat)

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QTreeWidget
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.storage import backups
 from broquel.storage.errors import StorageError
@@ -101,7 +102,7 @@ def test_a_second_window_can_work_on_a_copy(store):
     dialog, chosen = way_forward(store.workspace.library.path)
     assert "in use by another window" in said(dialog)
     click(dialog, "Work on a copy")
-    assert CampaignStore(Workspace(chosen[0]), store.id).load() == store.load()
+    assert load_campaign(CampaignStore(Workspace(chosen[0]), store.id)) == load_campaign(store)
 
 
 def test_opening_a_large_damaged_library_keeps_the_present_one_and_offers_a_backup(store, tmp_path):

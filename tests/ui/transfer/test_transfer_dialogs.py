@@ -6,6 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QPushButton, QTableView, QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.exchange.reading import read_file
@@ -188,7 +189,7 @@ def test_another_library_is_imported_with_its_fights(window, tmp_path):
     window.bring(tmp_path / "other.broquel")
     press_import()
     fights = {
-        h.system: len(CampaignStore(window.workspace, h.id).load().fights)
+        h.system: len(load_campaign(CampaignStore(window.workspace, h.id)).fights)
         for h in window.workspace.campaigns()
     }
     assert fights == {"2d6": 1, "d20": 0, "eido": 1}

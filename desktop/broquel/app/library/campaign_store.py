@@ -1,7 +1,6 @@
 """One campaign of an open library: reading and editing its records."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from msgspec.structs import asdict, replace
@@ -9,14 +8,13 @@ from msgspec.structs import asdict, replace
 from broquel.app.library.edit_progress import CHECKING, READING
 from broquel.app.library.workspace import Workspace
 from broquel.core import encounter, sheet
-from broquel.core.campaign import KINDS, Campaign, Kind, SavedFight, read_record
+from broquel.core.campaign import Kind, read_record
 from broquel.core.errors import BadInput
 from broquel.core.fields import Record
-from broquel.core.fight.events import Amend, Enter
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg
 from broquel.core.names import new_id
-from broquel.storage import extras, fights, records, search
+from broquel.storage import records, search
 from broquel.storage.journal import Change
 from broquel.storage.records import CampaignHead
 from broquel.systems import game_named
@@ -105,47 +103,8 @@ class CampaignStore:
         """Move the whole campaign to the bin."""
         self.workspace.edit(msg("Delete the campaign"), [head_change(self.head, None)])
 
-    def load(self) -> Campaign:
-        """All of it as one value, for files, paper and commands."""
-        from broquel.exchange.script_names import with_present_names
-
-        head = self.head
-        with self.workspace.library.reading() as db:
-            lists = {kind: tuple(records.everything(db, self.id, kind)) for kind in KINDS}
-            saved = tuple(fights.load(db, fight.id) for fight in fights.heads(db, self.id)[::-1])
-            campaign = Campaign(head.name, head.system, head.rulings, fights=saved)
-            campaign = replace(campaign, **{str(kind): found for kind, found in lists.items()})
-            pictures = extras.get_pictures(db, picture_ids(campaign))
-        encounters = tuple(map(self._openable, campaign.encounters))
-        return with_present_names(replace(campaign, pictures=pictures, encounters=encounters))
-
-    def _openable(self, record: Record) -> Record:
-        """A file is refused if it puts someone where a change of size has left no room."""
-        from broquel.app.prep.encounters import openable
-
-        if any(encounter.AT.of(entry) is not None for entry in encounter.COMBATANTS.of(record)):
-            with suppress(BadInput):  # The encounter's page says what else is wrong with it.
-                return openable(self, record)
-        return record
-
 
 def _without(record: Record, characters: set[str]) -> Record:
     listed = encounter.COMBATANTS.of(record)
     kept = [entry for entry in listed if encounter.CHARACTER.of(entry) not in characters]
     return record if len(kept) == len(listed) else {**record, encounter.COMBATANTS.key: kept}
-
-
-def picture_ids(campaign: Campaign) -> list[str]:
-    """The pictures that its characters, boards and fights show."""
-    ids = [sheet.PORTRAIT.of(character) for character in campaign.characters]
-    ids += [(encounter.BOARD.of(record) or {}).get("picture", "") for record in campaign.encounters]
-    ids += [id for fight in campaign.fights for id in _shown_in(fight)]
-    return sorted(set(ids) - {""})
-
-
-def _shown_in(fight: SavedFight) -> Iterator[str]:
-    for change in (event.change for step in fight.steps for event in step.events):
-        if isinstance(change, Enter):
-            yield sheet.PORTRAIT.of(change.combatant.sheet)
-        elif isinstance(change, Amend):
-            yield getattr(change.board, "picture", "")

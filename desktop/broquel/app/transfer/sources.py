@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.core.errors import BadInput
 from broquel.core.file_writing import is_database
@@ -21,7 +22,7 @@ def read_source(path: Path, options: ImportOptions, lenient: bool) -> list[Readi
     if not is_database(path):
         return [read_file(path, options=options, lenient=lenient)]
     with closing(Workspace(path, read_only=True)) as other:
-        campaigns = [CampaignStore(other, head.id).load() for head in other.campaigns()]
+        campaigns = [load_campaign(CampaignStore(other, head.id)) for head in other.campaigns()]
     if not campaigns:
         raise BadInput(msg("the library has no campaigns"), str(path))
     return [Reading(campaign, format=msg("Library"), is_whole=True) for campaign in campaigns]

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.transfer.exporting import selection
 from broquel.app.transfer.import_draft import Draft, Read
@@ -65,13 +66,13 @@ def _preview(
 
 
 def export_records(parent: QWidget, store: CampaignStore, kind: Kind, ids: Sequence[str]) -> None:
-    part = selection(store.load(), kind, ids)
+    part = selection(load_campaign(store), kind, ids)
     chosen = part.records(kind)
     ExportDialog(parent, part, sheet.NAME.of(chosen[0]) if len(chosen) == 1 else part.name).open()
 
 
 def export_campaign(parent: QWidget, store: CampaignStore) -> None:
-    campaign = store.load()
+    campaign = load_campaign(store)
     ExportDialog(parent, campaign, campaign.name).open()
 
 
