@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QTreeWidget
+from PySide6.QtWidgets import QTableView
 
 from broquel.app.table.fights import begin_fight, fight_heads
 from broquel.core.fight.actions import Damage, End, Start
@@ -24,7 +24,7 @@ def dialogs(window):
 
 
 def fights(window):
-    return find(window, "Fights", QTreeWidget)
+    return find(window, "Fights", QTableView)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Keeping work, as a GM meets it in the window."""
 
 import pytest
-from PySide6.QtWidgets import QTreeWidget
+from PySide6.QtWidgets import QTableView
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.loading import load_campaign
@@ -68,7 +68,7 @@ def test_the_backups_dialog_shows_contents_and_restores(store):
     store.put("characters", {"name": "Newcomer"}, EDIT)
     window = window_on(store)
     choose_menu(window, "File", "Backups…")
-    contents = find(top_dialog(), "Backups", QTreeWidget).topLevelItem(0).text(2)
+    contents = find(top_dialog(), "Backups", QTableView).model().index(0, 2).data()
     assert contents == "Ponte Velha: 3 characters, 1 encounter, 0 fights"
     click(top_dialog(), "Restore")
     settle()

@@ -13,11 +13,11 @@ from broquel.core.game import Game
 from broquel.core.messages import Message, Words, counted, msg, msg_in, render, tr
 from broquel.storage.fights import FightHead
 from broquel.ui.kit.colours import colours
+from broquel.ui.kit.dates import local_time
 from broquel.ui.kit.layouts import STRETCH, Card, column, row
 from broquel.ui.kit.text import ElidedLabel, badge, muted
+from broquel.ui.kit.text_table import TextTable
 from broquel.ui.kit.theme import font, styled
-from broquel.ui.main.tables import TextTable
-from broquel.ui.safety.listing import when
 
 SHOWN_STEPS = 300
 """The end of a longer log. The fight's own window and the paper have all of it."""
@@ -32,7 +32,7 @@ def state_of(head: FightHead) -> Message:
 def _when(stored: str) -> str:
     """An exchange file may give a date that this system cannot convert."""
     try:
-        return when(datetime.fromisoformat(stored))
+        return local_time(datetime.fromisoformat(stored))
     except (ValueError, OverflowError, OSError):
         return ""
 
@@ -58,6 +58,7 @@ class FightReport(QWidget):
         table.fill(
             (tr("Name"), tr("Health"), tr("Dealt"), tr("Taken")),
             (_tally(game, tally) for tally in result.tallies),
+            stretch=0,
         )
         cards = row(
             (Card(tr("Combatants"), table), 2), (Card(tr("Log"), _log(history)), 3), spacing=10

@@ -13,12 +13,12 @@ from broquel.storage.journal import Change, Subject
 from broquel.ui.kit.buttons import Callback, action, button
 from broquel.ui.kit.layouts import boxed, clear, column
 from broquel.ui.kit.notices import EmptyState, Toast
+from broquel.ui.kit.text_table import TextTable
 from broquel.ui.kit.theme import styled
 from broquel.ui.main import page
 from broquel.ui.main.fight_report import FightReport, state_of
 from broquel.ui.main.open_fights import OpenFights
 from broquel.ui.main.page import Offers, Page, SideBySide
-from broquel.ui.main.tables import TextTable
 from broquel.ui.main.undoing import announce_edit
 
 
@@ -41,8 +41,8 @@ class FightsPage(Page):
         self._fights, self._to_encounters = fights, to_encounters
         self._heads: list[FightHead] = []
         self._table = styled(TextTable(tr("Fights")), role="flat")
-        self._table.currentItemChanged.connect(self._show)
-        self._table.itemDoubleClicked.connect(self._resume)
+        self._table.row_changed.connect(self._show)
+        self._table.doubleClicked.connect(self._resume)
         self._table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._table.customContextMenuRequested.connect(
             lambda at: self.open_menu(self, self._table.viewport().mapToGlobal(at))
@@ -79,8 +79,8 @@ class FightsPage(Page):
         row = next((n for n, head in enumerate(self._heads) if head.id == wanted), 0)
         with QSignalBlocker(self._table):
             rows = ((head.name, state_of(head)) for head in self._heads)
-            self._table.fill((tr("Fight"), tr("State")), rows)
-            self._table.setCurrentIndex(self._table.model().index(row, 0))
+            self._table.fill((tr("Fight"), tr("State")), rows, stretch=0)
+            self._table.select_row(row)
         self._show()
 
     def offers(self) -> Offers:

@@ -19,8 +19,8 @@ from broquel.ui.kit.form_dialog import FormDialog
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.kit.layouts import labelled, row
 from broquel.ui.kit.text import ElidedLabel
+from broquel.ui.kit.text_table import TextTable
 from broquel.ui.main.bulk_dialogs import TemplateChoice
-from broquel.ui.main.tables import TextTable
 from broquel.ui.main.undoing import announce_edit
 
 _FIRST_COUNT = 5
@@ -45,7 +45,7 @@ class GeneratorDialog(FormDialog):
         self._seed = NumberBox(tr("Seed"), randint(1, MAX_SEED), 0, MAX_SEED)
         tip = tr("The same character, template and seed always give the same NPCs.")
         again = button(tr("Other people"), self._reseed, icon="dice", tip=tip)
-        self._table = TextTable(tr("Preview"), wide=-1)
+        self._table = TextTable(tr("Preview"))
         self._table.setSelectionMode(TextTable.SelectionMode.NoSelection)
         choices = row(
             labelled(tr("How many"), self._count),

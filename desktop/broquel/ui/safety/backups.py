@@ -12,10 +12,11 @@ from broquel.core.messages import Message, counted, msg, tr
 from broquel.storage import backups
 from broquel.storage.backups import Backup
 from broquel.storage.errors import Damaged
+from broquel.ui.kit.dates import local_time
 from broquel.ui.kit.dialogs import Dialog, show_message
 from broquel.ui.kit.notices import EmptyState
 from broquel.ui.kit.text import muted
-from broquel.ui.safety.listing import chosen_rows, table, when
+from broquel.ui.kit.text_table import TextTable
 
 _POLL_MILLISECONDS = 5_000
 _REASONS = {
@@ -86,8 +87,11 @@ def choose_backup(
         sentence = tr("One is made at each start, daily, and before each import.")
         dialog.body.addWidget(EmptyState("folder", sentence, title=tr("No backups yet")))
     else:
-        rows = [(when(b.made), _REASONS.get(b.reason, b.reason), described(b)) for b in found]
-        view = table(tr("Backups"), (tr("Made"), tr("Why"), tr("Contents")), rows)
+        rows = [(local_time(b.made), _REASONS.get(b.reason, b.reason), described(b)) for b in found]
+        view = TextTable(tr("Backups"))
+        view.fill((tr("Made"), tr("Why"), tr("Contents")), rows)
+        view.select_row(0)
+        view.setMinimumSize(680, 300)
         dialog.body.addWidget(view, 1)
         dialog.body.addWidget(muted(note, wrap=True))
         dialog.body.addWidget(
@@ -95,7 +99,7 @@ def choose_backup(
         )
 
         def restore() -> None:
-            for row in chosen_rows(view):
+            for row in view.selected_rows():
                 on_chosen(found[row])
                 dialog.accept()
 

@@ -10,11 +10,11 @@ from broquel.app.preferences import default_library
 from broquel.core.messages import tr
 from broquel.storage import backups, copying
 from broquel.storage.errors import InUse, Newer, ReadOnly, StorageError
+from broquel.ui.kit.dates import local_time
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.files import ask_to_open
 from broquel.ui.kit.text import label, muted
 from broquel.ui.safety.backups import choose_backup, described
-from broquel.ui.safety.listing import when
 
 
 def offer_recovery(
@@ -52,7 +52,7 @@ def offer_recovery(
     elif not isinstance(error, Newer) and (good := backups.newest_good(path)):
         offer = tr(
             "Its newest good backup is from {date}. {contents}",
-            date=when(good.made),
+            date=local_time(good.made),
             contents=described(good),
         )
         note = tr("The backup opens as a new library, and the file is left as it is.")

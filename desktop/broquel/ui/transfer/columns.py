@@ -16,7 +16,7 @@ from broquel.systems import game_named
 from broquel.ui.kit.inputs import ComboBox
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row
 from broquel.ui.kit.text import label, muted, tooltip
-from broquel.ui.transfer.listing import plain_table
+from broquel.ui.kit.text_table import style_table
 
 
 class _Meaning(ComboBox):
@@ -55,7 +55,7 @@ class ColumnList(QWidget):
         self._table.setAccessibleName(tr("Columns"))
         self._table.setHorizontalHeaderLabels([tr("Column"), tr("Read as"), tr("First cells")])
         self._table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        plain_table(self._table, (200, 320, 200), 34)
+        style_table(self._table, (200, 320, 200), 34)
         top = row(self._sheets, label(tr("Its rows are")), self._holds, STRETCH)
         top.addWidget(muted(tr("Your changes are remembered for the next file.")))
         column(8, top, (self._table, 1), on=self)

@@ -8,7 +8,7 @@ from broquel.exchange.report import FATES, Finding
 from broquel.ui.kit.inputs import Segmented
 from broquel.ui.kit.layouts import STRETCH, clear, column, row
 from broquel.ui.kit.text import label
-from broquel.ui.transfer.listing import Line, Listing
+from broquel.ui.kit.text_table import Row, TextTable
 
 _NOTICES = "notices"
 
@@ -20,9 +20,9 @@ class FindingList(QWidget):
         self._shown: list[tuple[str, Finding]] = []
         self._filters = row()
         columns = (tr("Name"), 170), (tr("Part"), 140), (tr("Where"), 190), (tr("Details"), 200)
-        self._list = Listing(tr("Report"), columns)
+        self._list = TextTable(tr("Report"), columns)
         self._whole = label(wrap=True)
-        self._list.selectionModel().currentRowChanged.connect(lambda at: self._tell(at.row()))
+        self._list.row_changed.connect(self._tell)
         column(8, self._filters, (self._list, 1), self._whole, on=self)
 
     def show_files(self, files: Read) -> None:
@@ -46,7 +46,7 @@ class FindingList(QWidget):
 
     def _show_group(self, key: object) -> None:
         shown = self._shown = self._groups[key]
-        self._list.show_lines(len(shown), lambda position: _line(*shown[position]))
+        self._list.show_rows(len(shown), lambda position: _line(*shown[position]))
         self._list.setColumnHidden(2, not any(name or f.place for name, f in shown))
         self._tell(-1)
 
@@ -59,6 +59,6 @@ class FindingList(QWidget):
         self._whole.setVisible(is_told)
 
 
-def _line(file: str, finding: Finding) -> Line:
+def _line(file: str, finding: Finding) -> Row:
     place = ", ".join(filter(None, map(render, (file, *finding.place))))
     return (finding.record, finding.field, place, finding.detail), finding.fate == "unread"

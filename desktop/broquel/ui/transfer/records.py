@@ -14,7 +14,7 @@ from broquel.core.messages import Words, counted, msg, msg_in, tr
 from broquel.core.schema import CATEGORY
 from broquel.exchange.report import Reading
 from broquel.systems import game_named
-from broquel.ui.transfer.listing import Line, Listing
+from broquel.ui.kit.text_table import Row, TextTable
 
 _KINDS = {
     "characters": msg("Character"),
@@ -31,7 +31,7 @@ _FATES = {
 }
 
 
-class RecordList(Listing):
+class RecordList(TextTable):
     def __init__(self) -> None:
         columns = (tr("Name"), 230), (tr("Kind"), 110), (tr("Result"), 110), (tr("Numbers"), 200)
         super().__init__(tr("Records"), columns)
@@ -39,10 +39,10 @@ class RecordList(Listing):
     def show_plan(self, plan: Plan | None, readings: Sequence[Reading]) -> None:
         outcomes = plan.outcomes if plan else ()
         faulty = {finding.record for reading in readings for finding in reading.unread}
-        self.show_lines(len(outcomes), lambda row: _line(outcomes[row], faulty))
+        self.show_rows(len(outcomes), lambda row: _line(outcomes[row], faulty))
 
 
-def _line(outcome: Outcome, faulty: set[str]) -> Line:
+def _line(outcome: Outcome, faulty: set[str]) -> Row:
     game, record = game_named(outcome.system), outcome.record
     kind = game.schema.lists[record[CATEGORY]].one if outcome.kind == "gear" else None
     cells = sheet.NAME.of(record), kind or _KINDS[outcome.kind], _FATES[outcome.fate]
