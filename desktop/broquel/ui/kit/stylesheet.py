@@ -102,11 +102,13 @@ QAbstractItemView:focus { border-color: $accent_line; }
 QAbstractScrollArea[role=flat], QScrollArea { border: 0; background: transparent; }
 QScrollArea > QWidget, QWidget[role=clear] { background: transparent; }
 QListView::item, QTreeView::item { padding: 4px; }
+TextTable::item { padding: 0 3px; }
 /* Rows laid out before this sheet applies would overlap; these settings lay them out again. */
 QTreeView { qproperty-iconSize: 16px 16px; }
 QListView { qproperty-modelColumn: 0; }
 QListView::item:hover, QTreeView::item:hover { background: $hover; }
-QListView::item:selected, QTreeView::item:selected { background: $selection; color: $text; }
+QListView::item:selected, QTreeView::item:selected, TextTable::item:selected {
+    background: $selection; color: $text; }
 QHeaderView { background: transparent; }
 QHeaderView::section, QTableCornerButton::section { background: transparent; color: $muted;
     border: 0; border-bottom: 1px solid $border; padding: 4px 6px; }
