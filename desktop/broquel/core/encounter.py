@@ -126,6 +126,7 @@ def opening(
     resolution = Resolution(game, Fight(), roller)
     setting = Amend(
         name=sheet.NAME.of(encounter),
+        encounter=sheet.ID.of(encounter),
         system=game.key,
         rulings=dict(rulings or {}),
         conditions=tuple(dict(condition) for condition in conditions),

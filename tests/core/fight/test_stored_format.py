@@ -45,6 +45,7 @@ CELL = {"cover": 1, "low": True, "difficult": True, "elevation": 1, "door": "ope
 SETTING = {
     "type": "amend",
     "name": "Bridge",
+    "encounter": "e1",
     "system": "2d6",
     "rulings": {"half_cover": 1},
     "conditions": [{"name": "Wet"}],

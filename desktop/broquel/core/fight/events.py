@@ -73,6 +73,7 @@ class Amend(Struct, frozen=True, tag="amend"):
     turn: str | UnsetType | None = UNSET
     round: int | UnsetType = UNSET
     ended: bool | UnsetType = UNSET
+    encounter: str | UnsetType = UNSET
 
 
 class Painted(Struct, frozen=True, tag="painted"):

@@ -191,6 +191,8 @@ class Fight(Struct, frozen=True):
     round: int = 0
     """0 until the fight starts."""
     ended: bool = False
+    encounter: str = ""
+    """The id of the encounter that it began from. A fight stored in format 1 has none."""
 
     @property
     def present(self) -> list[Combatant]:
