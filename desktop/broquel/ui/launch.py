@@ -6,6 +6,7 @@ Importing this module imports nothing heavy: `run` does, in the order that costs
 import builtins
 import gc
 import sys
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,10 +23,12 @@ def run(library: Path | None = None) -> int:
         _import_in_order()
         from PySide6.QtWidgets import QApplication
 
+        from broquel.ui.application import Application
         from broquel.ui.kit.faults import install_fault_hook
+        from broquel.ui.main.window_commands import open_from_system
 
         # Naming the style here spares PySide6 the building of QStyle's many enums.
-        application = QApplication.instance() or QApplication(["broquel", "-style", "Fusion"])
+        application = QApplication.instance() or Application(["broquel", "-style", "Fusion"])
         application.setApplicationName("Broquel")
         remove_hook = install_fault_hook()
         window = first_window(library)
@@ -34,6 +37,8 @@ def run(library: Path | None = None) -> int:
         gc.enable()
     status = 1
     if window is not None:
+        if isinstance(application, Application):
+            application.open_files_with(partial(open_from_system, window))
         status = application.exec()
         window.workspace.close()
     remove_hook()

@@ -127,6 +127,12 @@ def import_dropped(window: "MainWindow", paths: Sequence[Path], text: str) -> No
         Toast(window, tr("Copy some stat blocks or spreadsheet rows first."))
 
 
+def open_from_system(window: "MainWindow", paths: Sequence[Path]) -> None:
+    """Files opened from the Finder or dropped on the Dock, as if dropped on the window."""
+    window.commit()
+    import_dropped(window, paths, "")
+
+
 def paste(window: "MainWindow") -> None:
     data = QGuiApplication.clipboard().mimeData() or QMimeData()
     import_dropped(window, files_in(data), data.text())
