@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from broquel.ui.board.view import BoardView
-from broquel.ui.combat.command_table import EVERY, can_run
+from broquel.ui.combat.command_table import EVERY
 from broquel.ui.combat.dialog import CombatDialog
 from tests.soak import walk_hands as hands
 from tests.soak import walk_texts as texts
@@ -45,6 +45,7 @@ _BOARD_KEYS = (
     *("R", "PgUp", "PgDown", "Ctrl++", "Ctrl+-", "Ctrl+0", "Return", "Esc", "Menu", "Ctrl+Z"),
 )
 _COMMAND_ODDS = {
+    "Ctrl+Q": 0.02,
     **dict.fromkeys(("Ctrl+E", "Ctrl+W", "Ctrl+P", "F1"), 0.1),
     **dict.fromkeys(("A", "N", "Ctrl+Return"), 8),
     **dict.fromkeys(("S", "M", "G", "X", "Ctrl+Z"), 4),
@@ -105,7 +106,7 @@ class Moves:
     def command(self, window):
         """Mostly one that can be run now."""
         odds = {
-            c.keys[0]: _COMMAND_ODDS.get(c.keys[0], 1) * (1 if can_run(window.combat, c) else 0.1)
+            c.keys[0]: _COMMAND_ODDS.get(c.keys[0], 1) * (1 if c.can_run(window.combat) else 0.1)
             for c in EVERY
             if c.keys
         }

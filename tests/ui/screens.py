@@ -173,8 +173,8 @@ class Tour:
         self.look("turn", dialog)
         for command in command_table.EVERY:
             name, cursor = command.label.key, dialog.live.history.cursor
-            if command.keys[:1] in (("Ctrl+W",), ("Ctrl+Z",)) or not command_table.can_run(
-                combat, command
+            if command.keys[:1] in (("Ctrl+W",), ("Ctrl+Q",), ("Ctrl+Z",)) or not command.can_run(
+                combat
             ):
                 continue
             self.visit(name, command_table.run, combat, command)

@@ -40,4 +40,8 @@ def stored(window, id, kind="characters"):
 
 def menu_entries(window, title):
     menu = next(m for m in window.menuBar().findChildren(QMenu) if m.title() == title)
-    return {entry.text(): entry.isEnabled() for entry in menu.actions() if entry.text()}
+    return {
+        entry.text().partition("\t")[0]: entry.isEnabled()
+        for entry in menu.actions()
+        if entry.text()
+    }

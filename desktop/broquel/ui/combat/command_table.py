@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from msgspec import Struct
-
 from broquel.app.table import table_settings
 from broquel.app.table.attack_selection import identical_allies
 from broquel.core import sheet
@@ -23,26 +21,12 @@ from broquel.ui.combat.commands import (
     tool_commands,
 )
 from broquel.ui.combat.controller import CombatController
+from broquel.ui.kit import commands
+from broquel.ui.kit.commands import always
+from broquel.ui.kit.window_menu import QUIT, quit_from
 
+Command = commands.Command[CombatController]
 Test = Callable[[CombatController], object]
-
-
-def _always(subject: object) -> bool:
-    return True
-
-
-class Command(Struct, frozen=True):
-    label: Message
-    keys: tuple[str, ...]
-    run: Callable[[CombatController], object]
-    icon: str = ""
-    when: Test = _always
-    """Whether it can be run now."""
-    offered: Test = _always
-    """Whether this game, or this fight, has such a thing at all."""
-    checked: Test | None = None
-    looks: bool = False
-    """It changes nothing, so an earlier step can stay in view."""
 
 
 def _open(combat: CombatController) -> bool:
@@ -65,7 +49,7 @@ def _anyone(test: Callable[[Combatant], object]) -> Test:
     return lambda combat: _open(combat) and any(map(test, combat.fight.present))
 
 
-def _chosen(test: Callable[[Combatant], object] = _always) -> Test:
+def _chosen(test: Callable[[Combatant], object] = always) -> Test:
     return lambda combat: _open(combat) and combat.selected and test(combat.selected)
 
 
@@ -78,14 +62,19 @@ def _summon(part: str) -> Callable[[CombatController], object]:
 
 
 def _setting(
-    label: Message, setting: table_settings.TableSetting, offered: Test = _always
+    label: Message, setting: table_settings.TableSetting, offered: Test = always
 ) -> Command:
     def flip(combat: CombatController) -> None:
         setting.set(combat.workspace, not setting.holds(combat.workspace))
         combat.refresh()
 
     return Command(
-        label, (), flip, offered=offered, checked=lambda c: setting.holds(c.workspace), looks=True
+        label,
+        (),
+        flip,
+        offered=offered,
+        checked=lambda c: setting.holds(c.workspace),
+        read_only=True,
     )
 
 
@@ -131,11 +120,12 @@ CONDITION = Command(msg("Condition…"), ("C",), condition_commands.add_conditio
     _chosen())
 JOIN = Command(msg("Add…"), ("J",), roster_commands.join, "join", _open)
 NOTE = Command(msg("Add a note…"), ("Ctrl+N",), tool_commands.add_note, "note", _open)
-PRINT = Command(msg("Print the log…"), ("Ctrl+P",), tool_commands.print_log, "print", looks=True)
+PRINT = Command(msg("Print the log…"), ("Ctrl+P",), tool_commands.print_log, "print",
+    read_only=True)
 DICE = Command(msg("Dice box"), ("Ctrl+R",), lambda c: c.ask(tool_commands.DiceBox(c)), "dice")
 PALETTE = Command(msg("Find a command or creature"), ("Ctrl+K",), _summon("palette"), "search")
-SHEET = Command(msg("Shortcuts"), ("F1", "?"), _summon("shortcuts"), "keyboard", looks=True)
-PLAYERS = Command(msg("Player window"), ("F8",), _summon("players"), "screen", looks=True)
+SHEET = Command(msg("Shortcuts"), ("F1", "?"), _summon("shortcuts"), "keyboard", read_only=True)
+PLAYERS = Command(msg("Player window"), ("F8",), _summon("players"), "screen", read_only=True)
 PLAY = Command(msg("Play this turn"), ("Ctrl+Return",), _summon("play"), "robot", _acting)
 PLAY_ALL = Command(msg("Play all enemies"), ("Ctrl+Shift+Return",), _summon("play all"), "robot",
     _is_npc_turn)
@@ -153,7 +143,9 @@ _FIGHT = (
     NOTE,
     PRINT,
     END,
-    Command(msg("Pause and close"), ("Ctrl+W",), lambda c: c.window.close(), "pause", looks=True),
+    Command(msg("Pause and close"), ("Ctrl+W",), lambda c: c.window.close(), "pause",
+        read_only=True),
+    Command(QUIT.label, QUIT.keys, lambda c: quit_from(c.window), read_only=True, role=QUIT.role),
 )
 _TURN = (
     NEXT,
@@ -163,7 +155,7 @@ _TURN = (
     Command(msg("Act out of turn…"), ("O",), roster_commands.act_out_of_turn, "pointer", _running),
     PLAY,
     PLAY_ALL,
-    Command(msg("Tactics…"), (), _summon("tactics"), "target", looks=True),
+    Command(msg("Tactics…"), (), _summon("tactics"), "target", read_only=True),
 )
 _ATTACK = (
     ATTACK,
@@ -186,7 +178,7 @@ _ATTACK = (
     Command(msg("The target's distance…"), ("Z",), targeting_commands.change_distance, "link",
         lambda c: _aiming(c) and targeting_commands.given_distance(c) is not None,
         lambda c: not _has_grid(c)),
-    Command(msg("Why this number?"), ("Y",), tool_commands.explain, "help", looks=True),
+    Command(msg("Why this number?"), ("Y",), tool_commands.explain, "help", read_only=True),
 )
 _EFFECTS = (
     DAMAGE,
@@ -236,24 +228,25 @@ _DICE = (
     _setting(msg("Players roll their own dice"), table_settings.PLAYERS_ROLL),
     _setting(msg("The GM rolls real dice too"), table_settings.GM_ROLLS),
     Command(msg("Swap rolled and typed dice, once"), ("Ctrl+D",), _swap,
-        checked=lambda c: c.swapped, looks=True),
+        checked=lambda c: c.swapped, read_only=True),
     _setting(msg("Type totals, not dice"), table_settings.TOTALS),
     _setting(msg("Newcomers roll their hit points"), table_settings.ROLLED_HEALTH,
         lambda c: not c.game.health.wounds),
 )
 _VIEW = (
     PALETTE,
-    Command(msg("Go to the board"), ("B",), _summon("board"), "grid", _always,
-        lambda c: c.fight.board is not None, looks=True),
-    Command(msg("Combatants' cards"), ("F4",), _summon("cards"), "party", looks=True),
-    Command(msg("Forecast"), ("F5",), _summon("forecast"), "chart", looks=True),
-    Command(msg("Odds table"), ("F6",), _summon("odds"), "target", looks=True),
+    Command(msg("Go to the board"), ("B",), _summon("board"), "grid", always,
+        lambda c: c.fight.board is not None, read_only=True),
+    Command(msg("Combatants' cards"), ("F4",), _summon("cards"), "party", read_only=True),
+    Command(msg("Forecast"), ("F5",), _summon("forecast"), "chart", read_only=True),
+    Command(msg("Odds table"), ("F6",), _summon("odds"), "target", read_only=True),
     PLAYERS,
     Command(msg("Switch the log to or from the players' version"), ("F9",), _summon("version"),
-        "eye", looks=True),
-    Command(msg("View the step before"), ("Alt+Left",), _viewing(-1), "chevron-left", looks=True),
+        "eye", read_only=True),
+    Command(msg("View the step before"), ("Alt+Left",), _viewing(-1), "chevron-left",
+        read_only=True),
     Command(msg("View the step after"), ("Alt+Right",), _viewing(1), "chevron-right",
-        lambda c: c.viewing, looks=True),
+        lambda c: c.viewing, read_only=True),
     SHEET,
 )
 # fmt: on
@@ -267,17 +260,13 @@ MENUS = (
     (msg("Dice"), _DICE),
     (msg("View"), _VIEW),
 )
-EVERY = tuple(command for _, commands in MENUS for command in commands)
-
-
-def can_run(combat: CombatController, command: Command) -> bool:
-    return bool(command.offered(combat) and command.when(combat))
+EVERY = tuple(command for _, listed in MENUS for command in listed)
 
 
 def run(combat: CombatController, command: Command) -> None:
-    if combat.viewing and not command.looks:
+    if combat.viewing and not command.read_only:
         combat.view(None)
     if combat.prompt and not combat.prompt.waits:
         combat.ask(None)
-    if can_run(combat, command):
+    if command.can_run(combat):
         combat.attempt(lambda: command.run(combat))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from broquel.core.messages import Words, msg, render, tr
 from broquel.ui.combat import command_table
 from broquel.ui.combat.controller import CombatController
-from broquel.ui.combat.menus import native
+from broquel.ui.kit.commands import key_text
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
 from broquel.ui.kit.text import badge, heading, label
@@ -59,5 +59,5 @@ def _section(title: Words, keys: list[tuple[str, Words]]) -> QWidget:
     grid.addWidget(heading(title), 0, 0)
     for line, (chord, words) in enumerate(keys, 1):
         grid.addWidget(label(render(words).removesuffix("…"), wrap=True), line, 0)
-        grid.addWidget(badge(native(chord), "accent"), line, 1, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(badge(key_text(chord), "accent"), line, 1, Qt.AlignmentFlag.AlignRight)
     return boxed(grid)

@@ -14,9 +14,10 @@ from broquel.ui.combat.panels.cards import Cards
 from broquel.ui.combat.panels.combatant_list import combatant_views
 from broquel.ui.combat.panels.log import LogView
 from broquel.ui.combat.panels.order import OrderList
-from broquel.ui.kit.buttons import action, icon_button
+from broquel.ui.kit.buttons import icon_button
 from broquel.ui.kit.layouts import boxed, column, row
 from broquel.ui.kit.text import ElidedLabel
+from broquel.ui.kit.window_menu import FULL_SCREEN, add_window_menu
 
 
 class PlayerWindow(QWidget):
@@ -39,8 +40,8 @@ class PlayerWindow(QWidget):
         middle.addWidget(boxed(column(self._log, margin=4), "card"))
         middle.setHandleWidth(1)
         middle.setSizes([460, 180])
-        whole = icon_button("fit", tr("Full screen"), self._toggle_full_screen)
-        action(self, tr("Full screen"), self._toggle_full_screen, shortcut="F11")
+        whole = icon_button(FULL_SCREEN.icon, FULL_SCREEN.label, lambda: FULL_SCREEN.run(self))
+        add_window_menu(self, FULL_SCREEN)
         order = boxed(column(self._order, margin=6), "card")
         body = row(order, (middle, 1), spacing=10)
         column(row((self._headline, 1), whole), (body, 1), margin=12, on=self)
@@ -57,9 +58,6 @@ class PlayerWindow(QWidget):
         self._stage.setCurrentWidget(self._cards if fight.board is None else self._board)
         self._cards.show_combatants(fight, faces)
         self._board.show_fight(fight)
-
-    def _toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():

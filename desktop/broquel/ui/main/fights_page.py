@@ -47,12 +47,9 @@ class FightsPage(Page):
         self._table.customContextMenuRequested.connect(
             lambda at: self.open_menu(self, self._table.viewport().mapToGlobal(at))
         )
-        for key, run in (
-            ("Return", self._resume),
-            (page.DELETE.shortcut, self.runner(page.DELETE)),
-        ):
-            shortcut = action(self._table, "", run, shortcut=key)
-            shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        resume = action(self._table, "", self._resume, shortcut="Return")
+        resume.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.delete_with_key(self._table)
         tip = tr("Wounds and spent pools carry from fight to fight until the party rests.")
         rest = button(
             tr("Rest the party"), lambda: rest_and_tell(self, store), icon="moon", tip=tip

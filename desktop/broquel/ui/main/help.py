@@ -14,6 +14,7 @@ from broquel.ui.kit.geometry import place_on_screen
 from broquel.ui.kit.icons import application_icon
 from broquel.ui.kit.layouts import column, row
 from broquel.ui.kit.text import label, muted
+from broquel.ui.kit.window_menu import add_window_menu
 from broquel_resources import guide_folder
 
 _READING_ORDER = (
@@ -82,6 +83,7 @@ class Guide(Dialog):
         self.body.addLayout(row(self._contents, (self._text, 1), spacing=10))
         self.add_button(tr("Close"), self.reject)
         self._contents.setCurrentRow(0)
+        add_window_menu(self)
         self.resize(*_GUIDE_SIZE)
         wanted = self.rect()
         wanted.moveCenter(parent.window().geometry().center())

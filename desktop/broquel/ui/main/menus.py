@@ -1,27 +1,32 @@
-"""The menu bar, and keeping its entries true to what is selected."""
+"""The main window's menu bar, and keeping its entries true to what is selected."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from broquel.app.preferences import load_preferences
 from broquel.core.languages import LANGUAGES
 from broquel.core.messages import Message, Words, msg, msg_in, tr
+from broquel.storage.journal import Subject
 from broquel.ui.kit.buttons import action
+from broquel.ui.kit.commands import Command, add_entry, update_entry
 from broquel.ui.kit.text import literal, set_tip
 from broquel.ui.kit.theme import Theme
+from broquel.ui.kit.window_menu import QUIT
 from broquel.ui.main import page
 from broquel.ui.main import window_commands as commands
-from broquel.ui.main.page import Command
+from broquel.ui.main.page import MainCommand
 from broquel.ui.main.sections import SECTIONS, TITLES
 from broquel.ui.main.undoing import REDO_KEYS, UNDO_KEYS
 
 if TYPE_CHECKING:
     from broquel.ui.main.window import MainWindow
+
+Groups = Sequence[Sequence[MainCommand]]
+"""A menu's commands, with a line between one group and the next."""
 
 _LONGEST_LABEL = 60
 _THEMES = {
@@ -31,115 +36,110 @@ _THEMES = {
 }
 
 
+def _has_campaign(window: "MainWindow") -> bool:
+    return window.page is not None
+
+
+def _go_to(number: int, section: Subject, title: Message, icon: str) -> MainCommand:
+    return Command(
+        title, (f"Ctrl+{number}",), lambda window: window.show_section(section), icon, _has_campaign
+    )
+
+
+_UNDO: MainCommand = Command(msg("Undo"), UNDO_KEYS, lambda window: window.undo(), "undo")
+_REDO: MainCommand = Command(msg("Redo"), REDO_KEYS, lambda window: window.redo(), "redo")
+_IMPORT: MainCommand = Command(msg("Import…"), ("Ctrl+I",), commands.import_files, "import")
+
+_FILE: Groups = (
+    (
+        Command(msg("New campaign…"), ("Ctrl+Shift+N",), commands.add_campaign, "add"),
+        Command(msg("New library…"), (), commands.new_library),
+        Command(msg("Open a library…"), ("Ctrl+O",), commands.open_library, "folder"),
+        Command(msg("Open the default library"), (), commands.open_default_library),
+        Command(msg("Backups…"), (), commands.show_backups),
+        Command(msg("Bin…"), (), commands.show_bin, "delete"),
+    ),
+    (
+        _IMPORT,
+        page.EXPORT,
+        Command(msg("Export the campaign…"), (), commands.export_campaign, when=_has_campaign),
+        Command(
+            msg("Save an empty spreadsheet…"), (), commands.save_empty_sheet, when=_has_campaign
+        ),
+    ),
+    (
+        page.PRINT,
+        Command(msg("Print a blank sheet…"), (), commands.print_blank_sheet, when=_has_campaign),
+        Command(msg("Print the GM's reference…"), (), commands.print_reference, when=_has_campaign),
+    ),
+    (Command(QUIT.label, QUIT.keys, QUIT.run, role=QUIT.role),),
+)
+_EDIT: Groups = (
+    (_UNDO, _REDO),
+    (page.NEW, page.FIND, Command(msg("Paste stat blocks or rows"), ("Ctrl+V",), commands.paste)),
+    (*page.EDITS, Command(msg("Rest the party"), (), commands.rest, "moon", _has_campaign)),
+    (page.DELETE,),
+)
+_SECTIONS = [
+    _go_to(number, section, *title)
+    for number, (section, title) in enumerate(zip(SECTIONS, TITLES, strict=True), 1)
+]
+_HELP: Sequence[MainCommand] = (
+    Command(msg("Guide"), ("F1",), commands.show_guide, "help"),
+    Command(msg("About Broquel"), (), commands.show_about, "info", role=QAction.MenuRole.AboutRole),
+)
+
+
 class Menus(QMenuBar):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
         self._window = window
-        self._of_pages: dict[Command, QAction] = {}
-        self._of_campaign: list[QAction] = []
+        self._entries: dict[MainCommand, QAction] = {}
         # In a title, `&` marks the letter that opens the menu with Alt.
-        self._fill_file(self.addMenu(tr("&File")))
-        self._fill_edit(self.addMenu(tr("&Edit")))
-        self._fill_view(self.addMenu(tr("&View")))
-        self._fill_help(self.addMenu(tr("&Help")))
+        self._add_menu(tr("&File"), _FILE)
+        self._add_menu(tr("&Edit"), _EDIT)
+        self._add_settings(self._add_menu(tr("&View"), [_SECTIONS]))
+        self._add_menu(tr("&Help"), [_HELP])
 
     @property
     def most_used(self) -> list[QAction]:
-        return [self._undo, self._redo, self._import, self._of_pages[page.PRINT]]
+        return [self._entries[command] for command in (_UNDO, _REDO, _IMPORT, page.PRINT)]
 
     def show_offers(self) -> None:
-        shown = self._window.page
-        offered = [command for command, _ in shown.offers()] if shown else []
-        for command, entry in self._of_pages.items():
-            entry.setEnabled(command in offered)
-        for entry in self._of_campaign:
-            entry.setEnabled(shown is not None)
+        for command, entry in self._entries.items():
+            if command not in (_UNDO, _REDO):  # `show_history` keeps those.
+                update_entry(entry, command, self._window)
 
     def show_history(self) -> None:
         workspace = self._window.workspace
         undone, redone = workspace.undo_label(), workspace.redo_label()
-        _name(self._undo, msg("Undo: {edit}", edit=undone) if undone else None, tr("Undo"))
-        _name(self._redo, msg("Redo: {edit}", edit=redone) if redone else None, tr("Redo"))
+        self._rename(_UNDO, msg("Undo: {edit}", edit=undone) if undone else None)
+        self._rename(_REDO, msg("Redo: {edit}", edit=redone) if redone else None)
 
-    def _fill_file(self, menu: QMenu) -> None:
-        self._add(menu, tr("New campaign…"), commands.add_campaign, "add", "Ctrl+Shift+N")
-        self._add(menu, tr("New library…"), commands.new_library)
-        self._add(menu, tr("Open a library…"), commands.open_library, "folder", "Ctrl+O")
-        self._add(menu, tr("Open the default library"), commands.open_default_library)
-        self._add(menu, tr("Backups…"), commands.show_backups)
-        self._add(menu, tr("Bin…"), commands.show_bin, "delete")
-        menu.addSeparator()
-        self._import = self._add(menu, tr("Import…"), commands.import_files, "import", "Ctrl+I")
-        self._offer(menu, page.EXPORT)
-        self._of_campaign += [
-            self._add(menu, tr("Export the campaign…"), commands.export_campaign),
-            self._add(menu, tr("Save an empty spreadsheet…"), commands.save_empty_sheet),
-        ]
-        menu.addSeparator()
-        self._offer(menu, page.PRINT)
-        self._of_campaign += [
-            self._add(menu, tr("Print a blank sheet…"), commands.print_blank_sheet),
-            self._add(menu, tr("Print the GM's reference…"), commands.print_reference),
-        ]
-        menu.addSeparator()
-        leave = action(menu, tr("Quit"), self._window.close, shortcut="Ctrl+Q")
-        leave.setMenuRole(QAction.MenuRole.QuitRole)
+    def _add_menu(self, title: str, groups: Groups) -> QMenu:
+        menu = self.addMenu(title)
+        for group in groups:
+            if not menu.isEmpty():
+                menu.addSeparator()
+            for command in group:
+                # Only the lists answer to Del: on a board or a button it must not delete a record.
+                self._entries[command] = add_entry(
+                    menu, command, partial(self._run, command), command is not page.DELETE
+                )
+        return menu
 
-    def _fill_edit(self, menu: QMenu) -> None:
-        self._undo = action(menu, tr("Undo"), self._window.undo, icon="undo")
-        self._redo = action(menu, tr("Redo"), self._window.redo, icon="redo")
-        self._undo.setShortcuts([QKeySequence(keys) for keys in UNDO_KEYS])
-        self._redo.setShortcuts([QKeySequence(keys) for keys in REDO_KEYS])
-        menu.addSeparator()
-        self._offer(menu, page.NEW, page.FIND)
-        self._add(menu, tr("Paste stat blocks or rows"), commands.paste, shortcut="Ctrl+V")
-        menu.addSeparator()
-        self._offer(menu, *page.EDITS)
-        self._of_campaign.append(self._add(menu, tr("Rest the party"), commands.rest, "moon"))
-        menu.addSeparator()
-        self._offer(menu, page.DELETE)
-        # Only the lists answer to Del: on a board or a button it must not delete the record.
-        self._of_pages[page.DELETE].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+    def _run(self, command: MainCommand) -> None:
+        self._window.commit()
+        command.run(self._window)
 
-    def _fill_view(self, menu: QMenu) -> None:
-        for number, (section, (title, icon)) in enumerate(zip(SECTIONS, TITLES, strict=True), 1):
-            go = partial(self._window.show_section, section)
-            self._of_campaign.append(action(menu, title, go, icon=icon, shortcut=f"Ctrl+{number}"))
+    def _add_settings(self, menu: QMenu) -> None:
         menu.addSeparator()
         chosen = load_preferences()
         languages: dict[str, Words] = {"": _THEMES[Theme.SYSTEM], **LANGUAGES}
-        self._choice(menu, tr("Theme"), _THEMES, chosen.theme, commands.choose_theme)
-        self._choice(menu, tr("Language"), languages, chosen.language, commands.choose_language)
+        self._add_choice(menu, tr("Theme"), _THEMES, chosen.theme, commands.choose_theme)
+        self._add_choice(menu, tr("Language"), languages, chosen.language, commands.choose_language)
 
-    def _fill_help(self, menu: QMenu) -> None:
-        self._add(menu, tr("Guide"), commands.show_guide, "help", "F1")
-        self._add(menu, tr("About Broquel"), commands.show_about, "info")
-
-    def _add(
-        self,
-        menu: QMenu,
-        words: Words,
-        run: Callable[["MainWindow"], object],
-        icon: str = "",
-        shortcut: str = "",
-    ) -> QAction:
-        def trigger() -> None:
-            self._window.commit()
-            run(self._window)
-
-        return action(menu, words, trigger, icon=icon, shortcut=shortcut)
-
-    def _offer(self, menu: QMenu, *offered: Command) -> None:
-        for command in offered:
-            run = partial(self._run, command)
-            entry = action(menu, command.label, run, icon=command.icon, shortcut=command.shortcut)
-            self._of_pages[command] = entry
-
-    def _run(self, command: Command) -> None:
-        if self._window.page:
-            self._window.page.run(command)
-
-    def _choice(
+    def _add_choice(
         self,
         menu: QMenu,
         title: Words,
@@ -153,9 +153,9 @@ class Menus(QMenuBar):
             run = partial(choose, self._window, key)
             group.addAction(action(inner, words, run, checked=key == chosen))
 
-
-def _name(entry: QAction, words: Message | None, plain: str) -> None:
-    text = str(words or plain)
-    entry.setText(literal(text if len(text) <= _LONGEST_LABEL else f"{text[:_LONGEST_LABEL]}…"))
-    entry.setEnabled(words is not None)
-    set_tip(entry, text)
+    def _rename(self, command: MainCommand, words: Message | None) -> None:
+        entry, text = self._entries[command], str(words or command.label)
+        short = text if len(text) <= _LONGEST_LABEL else f"{text[:_LONGEST_LABEL]}…"
+        entry.setText(literal(short))
+        entry.setEnabled(words is not None)
+        set_tip(entry, text)

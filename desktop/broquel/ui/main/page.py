@@ -1,44 +1,59 @@
 """What the window asks of the page of each section, and the commands that a page can offer."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.core.messages import Message, msg, msg_in
 from broquel.storage.journal import Change, Subject
-from broquel.ui.kit.buttons import Callback, action, popup_menu
+from broquel.ui.kit.buttons import Callback, popup_menu
+from broquel.ui.kit.commands import DELETE_KEY, Command, add_entry, add_shortcuts
 from broquel.ui.kit.following import follow
+
+if TYPE_CHECKING:
+    from broquel.ui.main.window import MainWindow
 
 LIST_WIDTH = 290
 _NARROWEST_LIST = 220
 
 
-class Command(Struct, frozen=True, eq=False):
-    label: Message
-    icon: str
-    shortcut: str = ""
+MainCommand = Command["MainWindow"]
 
 
-NEW = Command(msg("New"), "add", "Ctrl+N")
-FIND = Command(msg_in("verb", "Search"), "search", "Ctrl+F")
-DUPLICATE = Command(msg("Duplicate"), "duplicate", "Ctrl+D")
-TAG = Command(msg("Tags…"), "tag", "Ctrl+T")
-CHANGE = Command(msg("Change a field…"), "edit")
-TEMPLATE = Command(msg("Apply a template…"), "trait")
-GENERATE = Command(msg("Generate NPCs…"), "dice", "Ctrl+G")
-JOIN_PARTY = Command(msg("Add to the party"), "party")
-LEAVE_PARTY = Command(msg("Remove from the party"), "leave")
-PRINT = Command(msg("Print…"), "print", "Ctrl+P")
-EXPORT = Command(msg("Export the selection…"), "export", "Ctrl+E")
-DELETE = Command(msg("Delete"), "delete", "Del")
+def _page_command(label: Message, icon: str, *keys: str) -> MainCommand:
+    """A command that the page in view carries out, if it offers it."""
+
+    def run(window: "MainWindow") -> None:
+        if window.page:
+            window.page.run(command)
+
+    def is_offered(window: "MainWindow") -> bool:
+        return window.page is not None and command in dict(window.page.offers())
+
+    command = Command(label, keys, run, icon, is_offered)
+    return command
+
+
+NEW = _page_command(msg("New"), "add", "Ctrl+N")
+FIND = _page_command(msg_in("verb", "Search"), "search", "Ctrl+F")
+DUPLICATE = _page_command(msg("Duplicate"), "duplicate", "Ctrl+D")
+TAG = _page_command(msg("Tags…"), "tag", "Ctrl+T")
+CHANGE = _page_command(msg("Change a field…"), "edit")
+TEMPLATE = _page_command(msg("Apply a template…"), "trait")
+GENERATE = _page_command(msg("Generate NPCs…"), "dice", "Ctrl+G")
+JOIN_PARTY = _page_command(msg("Add to the party"), "party")
+LEAVE_PARTY = _page_command(msg("Remove from the party"), "leave")
+PRINT = _page_command(msg("Print…"), "print", "Ctrl+P")
+EXPORT = _page_command(msg("Export the selection…"), "export", "Ctrl+E")
+DELETE = _page_command(msg("Delete"), "delete", DELETE_KEY)
 
 EDITS = (DUPLICATE, TAG, CHANGE, TEMPLATE, GENERATE, JOIN_PARTY, LEAVE_PARTY)
 ON_SELECTION = (*EDITS, PRINT, EXPORT, DELETE)
 
-Offers = Sequence[tuple[Command, Callback]]
+Offers = Sequence[tuple[MainCommand, Callback]]
 
 
 class Page(QWidget):
@@ -48,7 +63,7 @@ class Page(QWidget):
     def __init__(self, store: CampaignStore) -> None:
         super().__init__()
         self.store = store
-        follow(self, store.workspace.watchers, self._told)
+        follow(self, store.workspace.watchers, self._library_changed)
 
     def commit(self) -> None:
         """Store what is being typed."""
@@ -68,7 +83,7 @@ class Page(QWidget):
     def follow(self, changes: Sequence[Change]) -> None:
         """Catch up with edits to its campaign."""
 
-    def run(self, command: Command) -> None:
+    def run(self, command: MainCommand) -> None:
         self.commit()
         for offered, callback in self.offers():
             if offered == command:
@@ -82,12 +97,17 @@ class Page(QWidget):
             for command in commands:
                 if command in (PRINT, DELETE):
                     menu.addSeparator()
-                action(menu, command.label, self.runner(command), icon=command.icon)
+                add_entry(menu, command, self.runner(command))
 
-    def runner(self, command: Command) -> Callback:
+    def runner(self, command: MainCommand) -> Callback:
         return lambda: self.run(command)
 
-    def _told(self, changes: Sequence[Change]) -> None:
+    def delete_with_key(self, listing: QWidget) -> None:
+        """Let the delete key delete the selection while `listing` has the focus."""
+        for shortcut in add_shortcuts(listing, DELETE, self.runner(DELETE)):
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def _library_changed(self, changes: Sequence[Change]) -> None:
         if ours := [change for change in changes if change.campaign == self.store.id]:
             self.follow(ours)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from broquel.ui.main.record_page import RecordPage
 
 
-def offers(on: "RecordPage") -> Iterator[tuple[page.Command, Callback]]:
+def offers(on: "RecordPage") -> Iterator[tuple[page.MainCommand, Callback]]:
     is_any, is_one = bool(on.ids), len(on.ids) == 1
     are_characters = is_any and on.kind == "characters"
     for command, applies, run in (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
@@ -63,8 +63,7 @@ class RecordPage(Page):
         table.customContextMenuRequested.connect(
             lambda at: self.open_menu(table, table.viewport().mapToGlobal(at))
         )
-        delete = action(table, "", self.runner(page.DELETE), shortcut=page.DELETE.shortcut)
-        delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.delete_with_key(table)
         self.list.requeried.connect(lambda: self._choose(self.ids[:1], scroll=False))
         self.setFocusProxy(table)
 
