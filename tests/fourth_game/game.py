@@ -10,6 +10,7 @@ from broquel.core import sheet
 from broquel.core.dice import plain
 from broquel.core.explained import Source, Term, total
 from broquel.core.fields import Numbers, Option, Shape
+from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import AttackRule, Game, HitResult, Stat
 from broquel.core.messages import msg
 from broquel.core.modifiers import Target
@@ -29,6 +30,8 @@ class Bruises(hit_points.HitPoints):
 
 
 class Lunge(AttackRule):
+    only_harms = True
+
     def __init__(self, game, context):
         super().__init__(context)
         self.bonus = game.attack_bonus(context.attacker, context.weapon)
@@ -62,6 +65,7 @@ class Fencing(Game):
     title = msg("Fencing game")
     health = Bruises()
     space = "grid"
+    reads = Reads.NOTHING
     schema = Schema(
         groups=[Group(shared.BASICS, (hit_points.HP,)), Group(VIRTUES.label, (VIRTUES,))],
         kinds=[replace(shared.WEAPONS, fields=(sheet.DAMAGE,)), shared.TRAITS],

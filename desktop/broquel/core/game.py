@@ -14,6 +14,7 @@ from broquel.core.fight.actions import Attack
 from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight, Health
+from broquel.core.formulas.vocabulary import Reads
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words
 from broquel.core.npc_defaults import NpcDefaults
@@ -162,6 +163,10 @@ class AttackRule(ABC):
 
     bonus: Term
     defence: Term
+    adds_dice = False
+    """Modifiers add dice to its test, so no single roll is the one that it needs."""
+    only_harms = False
+    """Hit or miss, it changes nothing but the target's health. The fast forecast needs this."""
 
     def __init__(self, context: AttackContext) -> None:
         self.context = context
@@ -237,6 +242,8 @@ class Game(ABC):
     """Its defence is a bonus to the defender's roll, and is written with a sign."""
     all_answers: tuple[Option, ...] = ()
     all_specials: tuple[Option, ...] = ()
+    reads = Reads.EVERYTHING
+    """What its Python rules for attacks and effects depend on. Less makes forecasts faster."""
     stock: NpcDefaults = NpcDefaults()
     """Templates, names and spreads for making NPCs."""
 

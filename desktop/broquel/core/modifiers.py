@@ -1,15 +1,30 @@
 """The one kind of modifier that gear, traits, conditions, templates and overrides share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from msgspec import Struct
 
+from broquel.core import dice
+from broquel.core.arithmetic import number
 from broquel.core.board.cover import Cover
+from broquel.core.dice import Dice
 from broquel.core.errors import BadInput, at
 from broquel.core.explained import Source, Term, plus, replaced, set_aside
-from broquel.core.fields import Choice, Option, OptionalWhole, Record, Records, Shape, Whole
-from broquel.core.messages import Message, Words, msg
+from broquel.core.fields import (
+    Choice,
+    DiceText,
+    Option,
+    OptionalWhole,
+    Record,
+    Records,
+    Shape,
+    Whole,
+)
+from broquel.core.formulas.formula import FormulaText
+from broquel.core.formulas.vocabulary import Needs, Vocabulary
+from broquel.core.messages import Message, Words, msg, render, tr
 from broquel.core.names import fold, suggesting
 
 COVER_OPTIONS = tuple(Option(degree.key, degree.label) for degree in Cover)
@@ -25,6 +40,9 @@ class Target(Struct, frozen=True):
     """The key of the character's field whose entries can narrow it."""
     narrowings: tuple[str, ...] | None = ()
     """What else may follow the dot. None is anything."""
+    takes_when: bool = True
+    """It counts in attacks and saves, where a "when" can be judged."""
+    takes_dice: bool = False
 
     def accepts(self, key: str) -> bool:
         head, dot, rest = fold(key).partition(".")
@@ -33,15 +51,29 @@ class Target(Struct, frozen=True):
         return bool(self.refers) or self.narrowings is None or rest in map(fold, self.narrowings)
 
 
-SPEED = Target("speed", msg("Speed"))
-CANNOT_ACT = Target("cannot_act", msg("Cannot act"), "flag")
-IGNORES_COVER = Target("ignores_cover", msg("Its attacks ignore cover up to"), "degree")
-HAS_COVER = Target("has_cover", msg("Always has at least"), "degree")
-OWN_COVER = Target("cover", msg("Its own cover, in degrees"))
-TARGET_COVER = Target("target_cover", msg("Its targets' cover, in degrees"))
+SPEED = Target("speed", msg("Speed"), takes_when=False)
+CANNOT_ACT = Target("cannot_act", msg("Cannot act"), "flag", takes_when=False)
+IGNORES_COVER = Target(
+    "ignores_cover", msg("Its attacks ignore cover up to"), "degree", takes_when=False
+)
+HAS_COVER = Target("has_cover", msg("Always has at least"), "degree", takes_when=False)
+OWN_COVER = Target("cover", msg("Its own cover, in degrees"), takes_when=False)
+TARGET_COVER = Target("target_cover", msg("Its targets' cover, in degrees"), takes_when=False)
 GRID_TARGETS = (SPEED, IGNORES_COVER, HAS_COVER, OWN_COVER, TARGET_COVER)
 
 _KEY = "modifiers"
+_WHEN_EXAMPLES = (
+    "ally_beside_target",
+    "target.hp < target.max_hp",
+    "hp <= half(max_hp)",
+    'target.has("Prone")',
+    "melee",
+    "ranged and enemy_beside",
+    "magic",
+    "round = 1",
+    "moved >= 4",
+    "distance > 6",
+)
 _OVERRIDE = msg("override")
 
 
@@ -56,6 +88,9 @@ class Modifier(Struct, frozen=True):
     degree: Cover = Cover.NONE
     item: str = ""
     """The id of the item that gives it, if one does."""
+    dice: str = ""
+    when: str = ""
+    """A formula. While it has one, it does not count: see `Combatant.with_whens_met`."""
 
 
 def check_target(targets: Sequence[Target], key: str) -> None:
@@ -65,21 +100,51 @@ def check_target(targets: Sequence[Target], key: str) -> None:
         raise BadInput(suggesting(unknown, key, (target.key for target in targets)))
 
 
-def modifiers_field(targets: Sequence[Target]) -> Records:
-    def keys_of(kind: str) -> tuple[str, tuple[str, ...]]:
-        return ("to", tuple(target.key for target in targets if target.kind == kind))
+def modifiers_field(targets: Sequence[Target], vocabulary: Vocabulary) -> Records:
+    def keys_of(wanted: Callable[[Target], bool]) -> tuple[str, tuple[str, ...]]:
+        return ("to", tuple(target.key for target in targets if wanted(target)))
 
     def check(modifier: Record) -> None:
+        key = modifier["to"]
         with at("to"):
-            check_target(targets, modifier["to"])
+            check_target(targets, key)
+        meant = [target for target in targets if target.accepts(key)]
+        if modifier.get("when") and not any(target.takes_when for target in meant):
+            problem = msg(
+                "“{name}” is not part of an attack or a save, so it has no “when”", name=key
+            )
+            raise BadInput(problem, "when")
+        if modifier.get("dice") and not any(target.takes_dice for target in meant):
+            raise BadInput(msg("no dice can be added to “{name}”", name=key), "dice")
 
     options = tuple(Option(target.key, target.label) for target in targets)
-    plain = tuple(target.key for target in targets if target.kind != "number")
+    not_numbers = keys_of(lambda target: target.kind != "number")
     shape = Shape(
         Choice("to", msg("Changes"), required=True, options=options, open=True),
-        Whole("add", msg("Adds"), unless=("to", plain)),
-        OptionalWhole("set", msg("Or sets it to"), unless=("to", plain), advanced=True),
-        Choice("degree", msg("Degree"), "half", options=COVER_OPTIONS, when=keys_of("degree")),
+        Whole("add", msg("Adds"), unless=not_numbers),
+        OptionalWhole("set", msg("Or sets it to"), unless=not_numbers, advanced=True),
+        Choice(
+            "degree",
+            msg("Degree"),
+            "half",
+            options=COVER_OPTIONS,
+            when=keys_of(lambda target: target.kind == "degree"),
+        ),
+        DiceText(
+            "dice",
+            msg("Adds dice"),
+            hint=msg("Such as 1d4, or −1d4"),
+            unless=keys_of(lambda target: not target.takes_dice),
+        ),
+        FormulaText(
+            "when",
+            msg("Only when"),
+            hint=msg("A formula, such as ally_beside_target. With none, always"),
+            unless=keys_of(lambda target: not target.takes_when),
+            vocabulary=vocabulary,
+            offers=Needs.PAIR | Needs.ABILITY,
+            examples=_WHEN_EXAMPLES,
+        ),
         check=check,
     )
     return Records(_KEY, msg("Modifiers"), shape=shape, one=msg("Modifier"), advanced=True)
@@ -88,9 +153,26 @@ def modifiers_field(targets: Sequence[Target]) -> Records:
 def given_by(record: Record, label: Words, source: Source, item: str = "") -> Iterator[Modifier]:
     """The modifiers of an item, a trait or a condition."""
     for entry in record.get(_KEY, ()):
-        degree = Cover.named(entry.get("degree", "half"))
-        to = fold(entry["to"])
-        yield Modifier(to, label, source, entry.get("add", 0), entry.get("set"), degree, item)
+        yield Modifier(
+            fold(entry["to"]),
+            label,
+            source,
+            entry.get("add", 0),
+            entry.get("set"),
+            Cover.named(entry.get("degree", "half")),
+            item,
+            entry.get("dice", ""),
+            entry.get("when", ""),
+        )
+
+
+def with_added_dice(rolled: Dice, modifiers: Iterable[Modifier]) -> Dice:
+    """`rolled` and the modifiers' dice, but for any that would pass the limits of one roll."""
+    for modifier in modifiers:
+        if modifier.dice:
+            with suppress(BadInput):
+                rolled = dice.check_size(rolled + dice.parse(modifier.dice))
+    return rolled
 
 
 def overriding(overrides: Mapping[str, int]) -> Iterator[Modifier]:
@@ -112,7 +194,9 @@ def modified(term: Term, modifiers: Sequence[Modifier]) -> Term:
     """
     if not modifiers:
         return term
-    setting = [i for i, modifier in enumerate(modifiers) if modifier.set is not None]
+    setting = [
+        i for i, modifier in enumerate(modifiers) if modifier.set is not None and not modifier.when
+    ]
     if not setting:
         return plus(term, *_terms(modifiers))
     first, last = setting[0], setting[-1]
@@ -123,8 +207,36 @@ def modified(term: Term, modifiers: Sequence[Modifier]) -> Term:
 
 
 def _terms(modifiers: Iterable[Modifier]) -> list[Term]:
-    return [
-        Term(m.label, m.add if m.set is None else m.set, m.source)
-        for m in modifiers
-        if m.add or m.set is not None
-    ]
+    terms = []
+    for m in modifiers:
+        term = Term(m.label, m.add if m.set is None else m.set, m.source)
+        if m.when:
+            terms.append(set_aside(term, msg("only when {formula}", formula=m.when)))
+            continue
+        if m.add or m.set is not None:
+            terms.append(term)
+        if m.dice:
+            rolled = msg("adds {dice} to the roll", dice=str(dice.parse(m.dice)))
+            terms.append(set_aside(Term(m.label, 0, m.source), rolled))
+    return terms
+
+
+def described(shape: Shape, entry: Record) -> str:
+    """A modifier of a record in a few words, such as `Attack rolls +1d4 when melee`."""
+    to, degree = shape.by_key["to"], shape.by_key["degree"]
+    assert isinstance(to, Choice)
+    assert isinstance(degree, Choice)
+    words = [render(to.label_of(to.of(entry)))]
+    if shape.shows(degree, entry):
+        words.append(render(degree.label_of(degree.of(entry))))
+    elif entry.get("set") is not None:
+        words.append(f"= {number(entry['set'])}")
+    elif entry.get("add"):
+        words.append(number(entry["add"], signed=True))
+    if entry.get("dice"):
+        added = str(dice.parse(entry["dice"]))
+        words.append(added.replace("− ", "−", 1) if added.startswith("−") else f"+{added}")
+    text = " ".join(words)
+    return (
+        tr("{what} when {formula}", what=text, formula=entry["when"]) if entry.get("when") else text
+    )

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from broquel.core import sheet
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import Choice, Field, Option, Record, Records, Shape, Text, expected
+from broquel.core.formulas.vocabulary import Vocabulary
 from broquel.core.messages import Message, msg
 from broquel.core.modifiers import CANNOT_ACT, Target, check_target, modifiers_field
 
@@ -57,9 +58,10 @@ class Schema:
         self.targets = (*targets, CANNOT_ACT)
         self.rulings = rulings
         self._kinds = {kind.key: kind for kind in kinds}
-        self._modifiers = modifiers_field(self.targets)
-        self.lists = {kind.key: self._list(kind) for kind in kinds}
         grouped = [field for group in groups for field in group.fields]
+        self.vocabulary = Vocabulary(grouped)
+        self._modifiers = modifiers_field(self.targets, self.vocabulary)
+        self.lists = {kind.key: self._list(kind) for kind in kinds}
         unused = [field for field in (sheet.SIZE, sheet.SPEED) if field not in grouped]
         self.character = Shape(
             sheet.ID,

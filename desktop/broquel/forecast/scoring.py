@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from copy import copy
+from functools import reduce
+from operator import or_
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +17,11 @@ from broquel.core.fight import attacks, effects, multiattack, pools
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.attack_odds import AttackOdds
 from broquel.core.fight.pair_cover import CoverResult, cover_result
+from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight, Place
+from broquel.core.formulas.formula import compiled
+from broquel.core.formulas.syntax import Name
+from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import Game, SaveResult
 from broquel.core.items import Profile
 from broquel.core.odds import distribution
@@ -70,21 +77,56 @@ def _affordable(fighter: Combatant, uses: Uses) -> Iterator[Profile]:
 
 
 class OptionScorer:
-    """Odds off the board, remembered for as long as the combatants' sheets stay the same."""
+    """Odds off the board, each remembered under the values of all that its rules say they read."""
 
     def __init__(self, game: Game, fight: Fight) -> None:
         self.game = game
-        self._open = replace(fight, board=None)
+        self._open = self._now = replace(fight, board=None)
         kinds: dict[bytes, int] = {}
         self._kinds = {
             id: kinds.setdefault(msgspec.json.encode(fighter.sheet), len(kinds))
             for id, fighter in fight.combatants.items()
         }
-        self._prospects: dict[Hashable, AttackOdds] = {}
+        self._attack_odds: dict[Hashable, AttackOdds] = {}
         self._worths: dict[Hashable, float] = {}
         self._turn_options: dict[Hashable, list[TurnOption]] = {}
         self._sights: dict[Hashable, bool] = {}
         self._ready: dict[Hashable, list[Uses]] = {}
+        self._names: dict[tuple[str, ...], dict[Name, Reads]] = {}
+        self._game_reads_health = Reads.HEALTH in game.reads
+
+    def during(self, fight: Fight) -> "OptionScorer":
+        """The same scorer and memory, with formulas judged as `fight` stands."""
+        scorer = copy(self)
+        scorer._now = fight
+        return scorer
+
+    def _names_read(self, fighter: Combatant) -> dict[Name, Reads]:
+        """The names in its modifiers' formulas that read more than sheets and conditions."""
+        if fighter.whens not in self._names:
+            formulas = (compiled(when, self.game.schema.vocabulary) for when in fighter.whens)
+            names = {name: reads for f in formulas for name, reads in f.names.items() if reads}
+            self._names[fighter.whens] = names
+        return self._names[fighter.whens]
+
+    def reads(self, fighter: Combatant) -> Reads:
+        """What its modifiers' formulas read."""
+        return reduce(or_, self._names_read(fighter).values(), Reads.NOTHING)
+
+    def circumstances(self, attacker: Combatant, target: Combatant) -> Hashable:
+        """The present values of all that the pair's rules read and `look` leaves out."""
+        values: list[Hashable] = []
+        if self._game_reads_health:
+            values += [*attacker.health.items(), *target.health.items()]
+        for holder in (attacker, target):
+            if holder.whens:
+                situation = Situation(self.game, self._now, holder, attacker, target)
+                values += [situation.look_up(name).value for name in self._names_read(holder)]
+        return tuple(values)
+
+    def varies(self, fighter: Combatant) -> bool:
+        """Whether `circumstances` can hold anything because of it."""
+        return self._game_reads_health or bool(fighter.whens)
 
     def look(self, fighter: Combatant) -> Hashable:
         """Equal for combatants whose odds are the same, given and taken."""
@@ -98,21 +140,26 @@ class OptionScorer:
 
     def pair(self, attacker: Combatant, target: Combatant) -> Hashable:
         # Cover by hand can name one attacker among several of a kind.
-        return self.look(attacker), self.look(target), target.cover.get(attacker.id)
+        key = self.look(attacker), self.look(target), target.cover.get(attacker.id)
+        if self._game_reads_health or attacker.whens or target.whens:
+            return key, self.circumstances(attacker, target)
+        return key
 
     def attack_odds(
         self, attacker: Combatant, weapon: Profile, target: Combatant, distance: int | None = None
     ) -> AttackOdds:
         """The attack's odds against the defender's best answer, with nothing in between."""
         key = (self.pair(attacker, target), weapon.id, distance)
-        if key not in self._prospects:
+        if key not in self._attack_odds:
             unplaced = {each.id: replace(each, at=None) for each in (attacker, target)}
             fight = replace(self._open, combatants=unplaced)
             answers = [answer.key for answer in self.game.answers(target, weapon)] or [""]
             action = Attack(attacker.id, target.id, weapon.id, distance=distance)
-            found = [AttackOdds(self.game, fight, replace(action, answer=a)) for a in answers]
-            self._prospects[key] = min(found, key=lambda p: p.hit) if found[1:] else found[0]
-        return self._prospects[key]
+            found = [
+                AttackOdds(self.game, fight, replace(action, answer=a), self._now) for a in answers
+            ]
+            self._attack_odds[key] = min(found, key=lambda p: p.hit) if found[1:] else found[0]
+        return self._attack_odds[key]
 
     def worth(
         self, attacker: Combatant, use: Profile, target: Combatant, distance: int | None = None
@@ -134,9 +181,10 @@ class OptionScorer:
         attack_odds = self.attack_odds(attacker, weapon, target, distance)
         if not attack_odds.allowed or not attack_odds.hit:
             return 0
-        # Distance changes only the chance to hit, so the damage need not be worked out again.
+        # Unless a formula reads it, distance is taken to change only the chance to hit.
+        is_read = Reads.DISTANCE in self.reads(attacker) | self.reads(target)
         near = self.attack_odds(attacker, weapon, target)
-        if distance is not None and near.hit:
+        if distance is not None and near.hit and not is_read:
             return self.worth(attacker, weapon, target) * float(attack_odds.hit / near.hit)
         after = sum(
             self.worth(attacker, rider, target) for rider in on_hit_effects(attacker, weapon)
@@ -146,6 +194,7 @@ class OptionScorer:
     def _effect_worth(self, caster: Combatant, effect: Profile, target: Combatant) -> float:
         effect_rule = self.game.effect_rule(self._open, caster, effect)
         rolled = effect_rule.roll_harm(MedianDice())
+        target = effects.as_target(self.game, self._now, caster, effect, target)
         ways = distribution(lambda roller: effect_rule.meet(roller, target, CoverResult()).affected)
         harms = (
             (effect_rule.harm(target, SaveResult(bool(hit)), rolled), n) for hit, n in ways.items()

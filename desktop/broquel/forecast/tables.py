@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from broquel.core import dice, sheet
 from broquel.core.fight import pools
 from broquel.core.fight.attack_odds import AttackOdds
-from broquel.core.fight.resolution import Resolution
-from broquel.core.fight.state import Combatant, Fight
+from broquel.core.fight.state import Combatant
+from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.planning import lingers
-from broquel.forecast.scoring import MedianDice, OptionScorer, Uses, on_hit_effects
+from broquel.forecast.scoring import OptionScorer, Uses, on_hit_effects
 from broquel.forecast.tactics import target_priority
 
 MAX_STATES = 100_000
@@ -28,6 +28,7 @@ ROLLED_HEALTH = msg("rolled hit points")
 _CONDITIONS = msg("conditions")
 _SPELLS = msg("spells and areas")
 _POOLS = msg("limited uses")
+_CHANGING = msg("rules that depend on how the fight stands")
 _AFTER_HIT = msg("what follows a hit")
 
 
@@ -94,6 +95,11 @@ class _Builder:
             yield BOARD
         if any(lingers(self._game, fight, fighter) for fighter in fighters):
             yield DEATH_SAVES
+        if any(
+            reads & Reads.CHANGING
+            for reads in (self._game.reads, *map(self._scorer.reads, fighters))
+        ):
+            yield _CHANGING
         if self._question.rolled:
             yield ROLLED_HEALTH
         if any(c.timer or sheet.DAMAGE.of(c.rules) for f in fighters for c in f.conditions):
@@ -172,8 +178,9 @@ class _Builder:
                 yield _POOLS
             if use.kind != sheet.WEAPONS:
                 yield _SPELLS
-            elif on_hit_effects(attacker, use) or not _only_harms(
-                self._game, self._fight, self._scorer.attack_odds(attacker, use, target)
+            elif (
+                on_hit_effects(attacker, use)
+                or not self._scorer.attack_odds(attacker, use, target).attack_rule.only_harms
             ):
                 yield _AFTER_HIT
 
@@ -185,24 +192,6 @@ def _rolled_ranks(game: Game, fighter: Combatant, die: dice.Dice) -> dict[tuple[
         rank = game.rank(replace(fighter, initiative=total + bonus))
         ranks[rank] = ranks.get(rank, 0) + ways / sum(weights.values())
     return ranks
-
-
-def _only_harms(game: Game, fight: Fight, attack_odds: AttackOdds) -> bool:
-    """Try a miss and a hit, to see whether the rules change more than the target's health."""
-    attack_rule, target = attack_odds.attack_rule, attack_odds.context.target
-    for degree in (0, 1):
-        resolution = Resolution(game, fight, MedianDice())
-        attack_rule.settle(
-            resolution, degree, [stage(resolution) for stage in attack_rule.harms(degree) if degree]
-        )
-        hurt = resolution.fight.combatants[target.id]
-        restored = replace(hurt, health=target.health, out=target.out)
-        if (
-            replace(resolution.fight, combatants={**resolution.fight.combatants, hurt.id: restored})
-            != fight
-        ):
-            return False
-    return True
 
 
 def _summed(prospects: Sequence[AttackOdds]) -> Chances:

@@ -71,11 +71,15 @@ class Tactician:
         targets = fight.enemies(fighter)
         if len(targets) > 1:
             targets.sort(key=preference)
-        turn = Turn(self._scorer, fight, fighter, ground, targets)
-        return turn.healing() or self._remembered(turn, self._situation(fight, fighter, targets))
+        scorer, situation = self._scorer, self._situation(fight, fighter, targets)
+        if any(map(scorer.varies, fight.combatants.values())):
+            scorer = scorer.during(fight)
+            situation = situation, *(scorer.circumstances(fighter, c) for c in fight.present)
+        turn = Turn(scorer, fight, fighter, ground, targets)
+        return turn.healing() or self._remembered(turn, situation)
 
     def _situation(self, fight: Fight, fighter: Combatant, targets: list[Combatant]) -> Hashable:
-        """All that a plan to do harm depends on. Health counts only in the order of targets."""
+        """What a plan to do harm depends on, formulas apart. Health only orders the targets."""
         look = self._scorer.look
         everyone = [(c.at, c.elevation, c.out, c.gone, look(c)) for c in fight.combatants.values()]
         order = [target.id for target in targets]

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.core import fields, sheet
+from broquel.core import fields, modifiers, sheet
 from broquel.core.arithmetic import number
 from broquel.core.explained import Term
 from broquel.core.fields import Field, Record
@@ -173,14 +173,4 @@ def changes(game: Game, record: Record) -> Iterator[str]:
     """What the modifiers of an item, a trait or a condition do."""
     listed = game.schema.condition.by_key["modifiers"]
     assert isinstance(listed, fields.Records)
-    by_key = listed.shape.by_key
-    for entry in listed.of(record):
-        what = wording.shown(by_key["to"], entry)
-        if entry.get("set") is not None:
-            yield f"{what} = {number(entry['set'])}"
-        elif entry.get("add"):
-            yield f"{what} {number(entry['add'], True)}"
-        elif listed.shape.shows(by_key["degree"], entry):
-            yield f"{what} {wording.shown(by_key['degree'], entry)}"
-        else:
-            yield what
+    return (modifiers.described(listed.shape, entry) for entry in listed.of(record))

@@ -18,7 +18,7 @@ from broquel.systems.shared import change_health
 
 HP = Whole("hp", msg("Hit points"), lowest=0, highest=MAX_NUMBER)
 HP_DICE = DiceText("hp_dice", msg("Hit dice"), hint=msg("Lets each copy roll its own hit points"))
-HP_TARGET = Target("hp", HP.label)
+HP_TARGET = Target("hp", HP.label, takes_when=False)
 
 LEFT, FULL, TEMPORARY = "hp", "max", "temporary"
 

@@ -1,9 +1,12 @@
 """Pieces that more than one game is built from."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from broquel.core import sheet
-from broquel.core.explained import Source, Term, briefly
+from broquel.core.dice import Dice
+from broquel.core.explained import Source, Term, briefly, minus, total
 from broquel.core.fields import Numbers
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.resolution import Resolution
@@ -11,16 +14,18 @@ from broquel.core.fight.state import Combatant, Health
 from broquel.core.game import Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, counted, msg, msg_in
-from broquel.core.modifiers import Target
+from broquel.core.modifiers import Modifier, Target, with_added_dice
+from broquel.core.phrases import listed
+from broquel.core.rolling import PreparedRoll, Roller
 from broquel.core.schema import ItemKind
 
 ATTACK = Target("attack", msg("Attack rolls"), narrowings=None)
-DAMAGE = Target("damage", msg("Damage dealt"))
-INITIATIVE = Target("initiative", msg("Initiative"))
+DAMAGE = Target("damage", msg("Damage dealt"), takes_dice=True)
+INITIATIVE = Target("initiative", msg("Initiative"), takes_when=False)
 ATTACK_TARGETS = (
-    ATTACK,
-    Target("attack.melee", msg("Melee attack rolls")),
-    Target("attack.ranged", msg("Ranged attack rolls")),
+    replace(ATTACK, takes_dice=True),
+    Target("attack.melee", msg("Melee attack rolls"), takes_dice=True),
+    Target("attack.ranged", msg("Ranged attack rolls"), takes_dice=True),
     DAMAGE,
 )
 
@@ -52,10 +57,46 @@ def attack_key(weapon: Profile) -> str:
     return f"{ATTACK.key}.{weapon.id}"
 
 
-def modified_attack(fighter: Combatant, weapon: Profile, bonus: Term) -> Term:
+def _attack_keys(weapon: Profile) -> tuple[str, ...]:
     kind = f"{ATTACK.key}.{sheet.KIND.of(weapon.values)}"
-    named = f"{ATTACK.key}.{weapon.name}"
-    return fighter.modified(bonus, ATTACK.key, kind, named, attack_key(weapon), using=weapon)
+    return ATTACK.key, kind, f"{ATTACK.key}.{weapon.name}", attack_key(weapon)
+
+
+def modified_attack(fighter: Combatant, weapon: Profile, bonus: Term) -> Term:
+    return fighter.modified(bonus, *_attack_keys(weapon), using=weapon)
+
+
+class AddedDice:
+    """The dice that modifiers add to an attack roll or a save. They are rolled apart from it."""
+
+    def __init__(self, key: str, fighter: Combatant, modifiers: Sequence[Modifier]) -> None:
+        givers = [modifier for modifier in modifiers if modifier.dice]
+        self._roll = None
+        if givers:
+            self._label, self._owner = listed(m.label for m in givers), fighter.id
+            dice = with_added_dice(Dice(), givers)
+            self._is_penalty = dice.highest < 0  # Then the GM types what the dice show, unsigned.
+            unsigned = dice.scaled(-1) if self._is_penalty else dice
+            self._roll = PreparedRoll(key, fighter.who, self._label, unsigned)
+
+    def __bool__(self) -> bool:
+        return self._roll is not None
+
+    def terms(self, roller: Roller) -> tuple[Term, ...]:
+        if self._roll is None:
+            return ()
+        term = total(self._label, *self._roll.terms(roller), source=Source.GM, owner=self._owner)
+        return (minus(term) if self._is_penalty else term,)
+
+
+def attack_dice(fighter: Combatant, weapon: Profile) -> AddedDice:
+    found = fighter.modifying(*_attack_keys(weapon), using=weapon) if fighter.modifiers else ()
+    return AddedDice("added", fighter, found)
+
+
+def damage_dice(fighter: Combatant, weapon: Profile, dice: Dice) -> Dice:
+    """A weapon's `dice`, with those that modifiers add to its damage."""
+    return with_added_dice(dice, fighter.modifying(DAMAGE.key, using=weapon))
 
 
 def attack_stats(game: Game, fighter: Combatant) -> list[Stat]:

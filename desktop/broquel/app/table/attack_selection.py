@@ -7,12 +7,11 @@ from typing import Literal
 from msgspec import Struct
 
 from broquel.core import sheet
-from broquel.core.fight import movement
 from broquel.core.fight.actions import Action, Attack, Cast
 from broquel.core.fight.attack_odds import AttackOdds
 from broquel.core.fight.events import FollowUp, Step, Update, applied
 from broquel.core.fight.multiattack import multiattacks
-from broquel.core.fight.state import Combatant, Fight
+from broquel.core.fight.state import Combatant, Fight, separation
 from broquel.core.game import Game
 from broquel.core.items import Profile
 from broquel.core.messages import Words
@@ -125,7 +124,7 @@ class AttackSelection:
         """Everyone else: standing enemies first, and the nearest first among those."""
 
         def rank(other: Combatant) -> tuple[bool, bool, int]:
-            distance = movement.separation(fight, actor, other)[0] or 0
+            distance = separation(fight, actor, other)[0] or 0
             return other.out, other.team == actor.team, distance
 
         return sorted((other for other in fight.present if other.id != actor.id), key=rank)
@@ -140,7 +139,7 @@ class AttackSelection:
 
     def distance(self, fight: Fight, actor: Combatant, target: Combatant) -> int | None:
         """The GM's distance, in a game of zones where no board gives one."""
-        links, is_cut_off = movement.separation(fight, actor, target)
+        links, is_cut_off = separation(fight, actor, target)
         if self._game.space != "zones" or links is not None or is_cut_off:
             return None
         return self.distances.get(frozenset((actor.id, target.id)), 0)

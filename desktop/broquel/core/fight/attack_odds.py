@@ -23,10 +23,12 @@ from broquel.core.odds import Branch, branches, chances, distribution, merged
 class AttackOdds:
     """One attack's odds. Each figure is worked out when it is first asked for."""
 
-    def __init__(self, game: Game, fight: Fight, action: Attack) -> None:
+    def __init__(
+        self, game: Game, fight: Fight, action: Attack, surroundings: Fight | None = None
+    ) -> None:
         self._game = game
         self.action = action
-        self.attack_rule = attacks.rule_for(game, fight, action)
+        self.attack_rule = attacks.rule_for(game, fight, action, surroundings)
         self.context = self.attack_rule.context
 
     @cached_property
@@ -60,6 +62,8 @@ class AttackOdds:
         hits = [branch.shown for branch in self._hit_results if branch.result]
         if len(hits) in (0, len(self._hit_results)):
             return msg("cannot miss") if hits else msg("cannot hit")
+        if self.attack_rule.adds_dice:
+            return msg("depends on the added dice")
         if len(hits[0]) == 1:
             lowest, highest = min(hits)[0], max(hits)[0]
             if highest < max(branch.shown for branch in self._hit_results)[0]:
@@ -153,7 +157,8 @@ def save_odds(game: Game, fight: Fight, action: Cast) -> tuple[effects.Aim, list
     def target_odds(target: Combatant, cover: CoverResult) -> SaveOdds:
         if cover.degree == Cover.TOTAL:
             return SaveOdds(target, cover, Fraction(1), None)
-        ways = branches(lambda roller: effect_rule.meet(roller, target, cover).affected)
+        met = effects.as_target(game, fight, aim.caster, aim.effect, target)
+        ways = branches(lambda roller: effect_rule.meet(roller, met, cover).affected)
         saves = [branch for branch in ways if not branch.result]
         chance = sum((Fraction(branch.ways, branch.out_of) for branch in saves), Fraction())
         return SaveOdds(target, cover, chance, min((b.shown[0] for b in saves), default=None))

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from broquel.core import sheet
 from broquel.core.board.cover import Cover
 from broquel.core.errors import Refused
-from broquel.core.fight import conditions, gear, movement, pools
+from broquel.core.fight import conditions, gear, pools
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.events import Event, FollowUp
 from broquel.core.fight.pair_cover import CoverResult, cover_result
 from broquel.core.fight.resolution import Resolution, present
-from broquel.core.fight.state import Combatant, Fight
+from broquel.core.fight.situation import Situation, situated
+from broquel.core.fight.state import Combatant, Fight, separation
 from broquel.core.game import AttackContext, AttackRule, Game
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
@@ -23,16 +26,22 @@ def profile_of(fighter: Combatant, id: str, *kinds: str) -> Profile:
     return profile
 
 
-def rule_for(game: Game, fight: Fight, action: Attack) -> AttackRule:
+def rule_for(
+    game: Game, fight: Fight, action: Attack, surroundings: Fight | None = None
+) -> AttackRule:
+    """Formulas see the others in `surroundings`, where `fight` holds only the two."""
     attacker, target = present(fight, action.who), present(fight, action.target)
     weapon = profile_of(attacker, action.using, sheet.WEAPONS)
     has_cover = game.space == "grid"
     cover = (
         cover_result(fight, attacker, target, weapon, action.cover) if has_cover else CoverResult()
     )
-    distance, cut_off = movement.separation(fight, attacker, target)
+    distance, cut_off = separation(fight, attacker, target)
     if action.distance is not None:
         distance, cut_off = action.distance, False
+    if attacker.whens or target.whens:
+        seen = Situation(game, surroundings or fight, attacker, attacker, target, weapon, distance)
+        attacker, target = situated(seen), situated(replace(seen, holder=target))
     return game.attack_rule(
         AttackContext(fight, attacker, target, weapon, action, cover, distance, cut_off)
     )

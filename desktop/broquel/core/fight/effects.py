@@ -9,14 +9,15 @@ from broquel.core.board.grid import Body, Grid, Point
 from broquel.core.board.sight import cover_between, cover_from_point
 from broquel.core.errors import BadInput, Refused
 from broquel.core.explained import Source, total
-from broquel.core.fight import attacks, conditions, movement, pools, terrain
+from broquel.core.fight import attacks, conditions, pools, terrain
 from broquel.core.fight.actions import AddCondition, Cast
 from broquel.core.fight.event_kinds import Kind
 from broquel.core.fight.events import Event
 from broquel.core.fight.pair_cover import CoverResult, blockers, cover_result
 from broquel.core.fight.resolution import Resolution, present
-from broquel.core.fight.state import Combatant, Fight, Timer
-from broquel.core.game import EffectRule, Harm
+from broquel.core.fight.situation import Situation, situated
+from broquel.core.fight.state import Combatant, Fight, Timer, separation
+from broquel.core.game import EffectRule, Game, Harm
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
 from broquel.core.rolling import PreparedRoll
@@ -63,7 +64,7 @@ def _aim_at_targets(fight: Fight, caster: Combatant, effect: Profile, action: Ca
     for target in targets:
         # An area with no origin is measured from the caster too, so that no wall is ignored.
         cover = cover_result(fight, caster, target, effect, action.cover.get(target.id))
-        distance, _ = movement.separation(fight, caster, target)
+        distance, _ = separation(fight, caster, target)
         if has_area(effect):
             cover = _spread(cover) if sheet.SPREADS.of(effect.values) else cover
         elif target.id == caster.id:
@@ -163,6 +164,16 @@ class _Area:
         return found
 
 
+def as_target(
+    game: Game, fight: Fight, caster: Combatant, effect: Profile, target: Combatant
+) -> Combatant:
+    """The target, with the modifiers that count against this effect."""
+    if not target.whens:
+        return target
+    distance, _ = separation(fight, caster, target)
+    return situated(Situation(game, fight, target, caster, target, effect, distance))
+
+
 def cast(resolution: Resolution, action: Cast) -> None:
     aimed = aim(resolution.fight, action)
     caster, effect = aimed.caster, aimed.effect
@@ -197,7 +208,10 @@ def _strike(
         terms = PreparedRoll("heal", caster.who, label, sheet.HEAL.dice(values)).terms(resolution)
         healing = total(label, *terms, source=Source.GM, owner=caster.id)
     for id, cover in reached:
-        save_result = effect_rule.meet(resolution, resolution[id], cover)
+        target = as_target(
+            resolution.game, resolution.fight, caster, effect_rule.effect, resolution[id]
+        )
+        save_result = effect_rule.meet(resolution, target, cover)
         if save_result.text:
             kind: Kind = "save_failed" if save_result.affected else "save_passed"
             resolution.emit(Event(kind, save_result.text, working=save_result.working))

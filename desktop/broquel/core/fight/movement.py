@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from broquel.core import modifiers, sheet
-from broquel.core.board import paths, reach
+from broquel.core.board import paths
 from broquel.core.board.grid import Body, Point
 from broquel.core.board.zones import Zones
 from broquel.core.errors import BadInput, Refused
@@ -30,16 +30,6 @@ def left_to_move(fighter: Combatant) -> int:
 
 def other_bodies(fight: Fight, fighter: Combatant) -> list[Body]:
     return [c.body for c in fight.present if c.body and c.id != fighter.id]
-
-
-def separation(fight: Fight, a: Combatant, b: Combatant) -> tuple[int | None, bool]:
-    """Their distance, if the board gives one, and whether no path joins them."""
-    if isinstance(fight.board, Zones) and isinstance(a.at, str) and isinstance(b.at, str):
-        links = fight.board.distance(a.at, b.at)
-        return links, links is None
-    if fight.grid and a.body and b.body:
-        return reach.distance(a.body, b.body), False
-    return None, False
 
 
 def place_problem(fight: Fight, fighter: Combatant) -> Message | None:

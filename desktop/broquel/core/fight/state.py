@@ -1,6 +1,6 @@
 """The state of a fight. Its field names are part of the stored format of logs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, Literal
 
@@ -8,10 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import sheet
+from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import Board
 from broquel.core.board.grid import Body, Cell, Grid, Point
 from broquel.core.board.reach import Facing
+from broquel.core.board.zones import Zones
 from broquel.core.explained import Source, Term
 from broquel.core.fields import Record
 from broquel.core.items import Profile, items, profiles
@@ -144,9 +146,16 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
             yield from given_by(condition.rules, condition.label, condition.source)
         yield from overriding(self.overrides)
 
-    def modifying(self, *keys: str, using: Profile | None = None) -> list[Modifier]:
-        """Its modifiers to any of `keys`. With `using`, those of its other weapons are left out."""
+    def modifying(
+        self, *keys: str, using: Profile | None = None, unmet: bool = False
+    ) -> list[Modifier]:
+        """Its modifiers to any of `keys`. With `using`, those of its other weapons are left out.
+
+        So are those whose "when" is not known to hold, unless `unmet` asks for them.
+        """
         found = matching(self.modifiers, *keys)
+        if found and not unmet:
+            found = [modifier for modifier in found if not modifier.when]
         if using is None or not found:
             return found
         weapons = {sheet.ID.of(p.item) for p in self.profiles if p.kind == sheet.WEAPONS}
@@ -154,7 +163,23 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         return [modifier for modifier in found if modifier.item not in others]
 
     def modified(self, term: Term, *keys: str, using: Profile | None = None) -> Term:
-        return modified(term, self.modifying(*keys, using=using))
+        return modified(term, self.modifying(*keys, using=using, unmet=True))
+
+    @cached_property
+    def whens(self) -> tuple[str, ...]:
+        """The formulas on which its modifiers depend."""
+        return tuple(dict.fromkeys(m.when for m in self.modifiers if m.when))
+
+    def with_whens_met(self, holds: Callable[[str], bool]) -> "Combatant":
+        """A copy for one roll, in which the modifiers whose "when" holds count."""
+        met = set(filter(holds, self.whens))
+        if not met:
+            return self
+        copy = self.updated({})
+        copy.__dict__["modifiers"] = tuple(
+            replace(m, when="") if m.when in met else m for m in self.modifiers
+        )
+        return copy
 
     def has_condition(self, name: str) -> bool:
         return any(c.name == name and not c.lasting for c in self.conditions)
@@ -217,3 +242,13 @@ class Fight(Struct, frozen=True):
 
     def enemies(self, of: Combatant) -> list[Combatant]:
         return [other for other in self.present if other.standing and other.team != of.team]
+
+
+def separation(fight: Fight, a: Combatant, b: Combatant) -> tuple[int | None, bool]:
+    """Their distance, if the board gives one, and whether no path joins them."""
+    if isinstance(fight.board, Zones) and isinstance(a.at, str) and isinstance(b.at, str):
+        links = fight.board.distance(a.at, b.at)
+        return links, links is None
+    if fight.grid and a.body and b.body:
+        return reach.distance(a.body, b.body), False
+    return None, False

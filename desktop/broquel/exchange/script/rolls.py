@@ -10,7 +10,8 @@ from broquel.core.messages import msg
 from broquel.core.names import suggesting
 from broquel.exchange.script import naming
 
-_ROLLS = ("attack", "defence", "damage", "saves", "heal", "stealth", "death_save")
+_ROLLS = ("attack", "added", "defence", "damage", "heal", "stealth", "death_save")
+_BY_COMBATANT = {"saves": "save", "added_to_saves": "added"}
 
 
 class Rolls:
@@ -51,16 +52,20 @@ def _given(fight: Fight, step: Record) -> Iterator[tuple[str, int]]:
 
 
 def _rolls(fight: Fight, key: str, shown: object) -> Iterator[tuple[str, int]]:
-    if key == "saves":
+    if key in _BY_COMBATANT:
         for name, die in _by_name(shown):
-            yield f"save.{naming.combatant(fight, name).id}", whole(die)
+            yield f"{_BY_COMBATANT[key]}.{naming.combatant(fight, name).id}", whole(die)
     elif key == "damage" and isinstance(shown, list):
         for number, part in enumerate(entries(shown), 1):
             yield "damage" if number == 1 else f"damage.{number}", whole(part)
     elif key in _ROLLS:
         yield key, whole(shown)
     else:
-        raise BadInput(suggesting(msg("there is no roll called “{name}”", name=key), key, _ROLLS))
+        raise BadInput(
+            suggesting(
+                msg("there is no roll called “{name}”", name=key), key, (*_ROLLS, *_BY_COMBATANT)
+            )
+        )
 
 
 def _by_name(value: object) -> list[tuple[str, object]]:

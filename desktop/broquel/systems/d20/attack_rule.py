@@ -31,6 +31,9 @@ class D20Attack(AttackRule):
         self._ask = RollRequest(
             "attack", who, shared.ATTACK_ROLL, numbers.D20, self.bonus.value, advantage
         )
+        self._added = shared.attack_dice(e.attacker, e.weapon)
+        self.adds_dice = bool(self._added)
+        self.only_harms = not e.attacker.has_condition(hiding.HIDDEN)
         self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
 
     def _advantages(self) -> tuple[list[Words], list[Words]]:
@@ -56,7 +59,9 @@ class D20Attack(AttackRule):
 
     def land(self, roller: Roller) -> HitResult:
         die = rolled(roller, self._ask)
-        roll = total(shared.ATTACK_ROLL, die, self.bonus, source=Source.GAME)
+        roll = total(
+            shared.ATTACK_ROLL, die, self.bonus, *self._added.terms(roller), source=Source.GAME
+        )
         working, target = (roll, self.defence), self.context.target.who
         if die.value == 20:
             return HitResult(
@@ -76,6 +81,8 @@ class D20Attack(AttackRule):
         """One type of damage. Bonuses go to the first, and a critical doubles only the dice."""
         e = self.context
         bonuses = () if position else numbers.damage_bonuses(e.attacker, e.weapon)
+        if not position:
+            dice = shared.damage_dice(e.attacker, e.weapon, dice)
         if is_critical:
             dice += Dice(dice.groups)
         label, added = damage.label(type), sum(bonus.value for bonus in bonuses)

@@ -9,6 +9,7 @@ from broquel.core.fight.state import Combatant
 from broquel.core.game import EffectRule, SaveResult
 from broquel.core.messages import msg
 from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
+from broquel.systems import shared
 from broquel.systems.d20 import damage, hiding, numbers
 from broquel.systems.d20 import sheet as s
 
@@ -41,7 +42,10 @@ class D20Effect(EffectRule):
         ask = RollRequest(
             f"save.{target.id}", target.who, bonus.label, numbers.D20, bonus.value, advantage
         )
-        roll = total(bonus.label, rolled(roller, ask), bonus, *reasons, source=Source.GAME)
+        givers = target.modifying(s.ALL_SAVES.key, f"{s.ALL_SAVES.key}.{ability}")
+        added = shared.AddedDice(f"added.{target.id}", target, givers)
+        parts = rolled(roller, ask), bonus, *added.terms(roller), *reasons
+        roll = total(bonus.label, *parts, source=Source.GAME)
         dc = Term(s.DC.label, s.DC.of(self.effect.values), Source.GAME, self.caster.id)
         if roll.value >= dc.value:
             return SaveResult(False, msg("{who} saves.", who=target.who), (roll, dc))

@@ -14,6 +14,7 @@ from broquel.core.fields import Option, Record
 from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
+from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import AttackContext, AttackRule, EffectRule, Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
@@ -40,6 +41,7 @@ class D20(Game):
     stock = STOCK
     health = health.HEALTH
     space = "grid"
+    reads = Reads.DISTANCE
     conditions = CONDITIONS
     new_rulings: Record = {s.DEATH_SAVES.key: True}  # noqa: RUF012
     initiative_dice = numbers.D20

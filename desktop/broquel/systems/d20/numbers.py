@@ -69,7 +69,7 @@ def armour_class(fighter: Combatant) -> Term:
     """A typed AC is final: no shield, held or lost, changes it."""
     shields = fighter.held(sheet.SHIELDS)
     bonuses = [Term(shield.name, s.BONUS.of(shield.values)) for shield in shields]
-    modifiers = fighter.modifying(s.ARMOUR_CLASS.key)
+    modifiers = fighter.modifying(s.ARMOUR_CLASS.key, unmet=True)
     if (typed := s.AC.of(fighter.sheet)) is not None:
         ignored = [set_aside(bonus, msg("a typed AC is final")) for bonus in bonuses]
         parts = [Term(msg("typed"), typed), *ignored]

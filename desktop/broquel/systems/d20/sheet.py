@@ -123,7 +123,7 @@ THREE_QUARTERS_COVER = Whole(
 DEATH_SAVES = Flag("death_saves", msg("Players' characters make death saves"))
 
 ARMOUR_CLASS = Target("defence", msg("AC"))
-ALL_SAVES = Target("save", msg("Every save"))
+ALL_SAVES = Target("save", msg("Every save"), takes_dice=True)
 ADVANTAGE = Target("advantage", msg("Attacks with advantage"), "flag")
 DISADVANTAGE = Target("disadvantage", msg("Attacks with disadvantage"), "flag")
 NEAR, FAR = _SPANS = ("near", "far")
@@ -208,7 +208,10 @@ SCHEMA = Schema(
         shared.INITIATIVE,
         HP_TARGET,
         ALL_SAVES,
-        *(Target(f"save.{a.key}", msg("{ability} save", ability=a.label)) for a in ABILITIES),
+        *(
+            Target(f"save.{a.key}", msg("{ability} save", ability=a.label), takes_dice=True)
+            for a in ABILITIES
+        ),
         *shared.attribute_targets(ATTRIBUTES),
         ADVANTAGE,
         DISADVANTAGE,

@@ -8,7 +8,7 @@ from broquel.core.fight import attacks, roster
 from broquel.core.fight.resolution import Resolution
 from broquel.core.game import AttackContext, AttackRule, DamageStage, HitResult
 from broquel.core.messages import Message, msg
-from broquel.core.rolling import Roller, RollRequest, rolled
+from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
 from broquel.systems import shared
 from broquel.systems.eido import numbers, wounds
 from broquel.systems.eido import sheet as s
@@ -37,6 +37,8 @@ class EidoAttack(AttackRule):
         self._defence = RollRequest(
             "defence", e.target.who, self.defence.label, self._die, self.defence.value
         )
+        self._added = shared.attack_dice(e.attacker, e.weapon)
+        self.adds_dice = bool(self._added)
         self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
 
     def objections(self) -> Iterator[Message]:
@@ -60,9 +62,8 @@ class EidoAttack(AttackRule):
             return HitResult(
                 1, msg("{who} is in shock: straight to the damage roll.", who=target.who), ()
             )
-        attack = total(
-            shared.ATTACK_ROLL, rolled(roller, self._attack), self.bonus, source=Source.TEXT
-        )
+        parts = rolled(roller, self._attack), self.bonus, *self._added.terms(roller)
+        attack = total(shared.ATTACK_ROLL, *parts, source=Source.TEXT)
         die = rolled(roller, self._defence)
         defence = total(self.defence.label, die, self.defence, source=self.defence.source)
         hits = attack.value > defence.value
@@ -71,8 +72,9 @@ class EidoAttack(AttackRule):
     def harms(self, degree: int) -> Sequence[DamageStage]:
         e, label = self.context, msg("Damage roll")
         terms = numbers.attack_level(e.attacker, e.weapon), minus(numbers.resistance(e.target))
-        ask = RollRequest("damage", e.attacker.who, label, self._die, terms[0].value)
-        return (lambda roller: total(label, rolled(roller, ask), *terms, source=Source.GAME),)
+        dice = shared.damage_dice(e.attacker, e.weapon, self._die)
+        roll = PreparedRoll("damage", e.attacker.who, label, dice, terms[0].value)
+        return (lambda roller: total(label, *roll.terms(roller), *terms, source=Source.GAME),)
 
     def outcome(self, harm: int) -> int:
         return wounds.rank_of(self.context.fight.rulings, harm)

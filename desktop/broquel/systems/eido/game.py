@@ -8,6 +8,7 @@ from broquel.core.arithmetic import number
 from broquel.core.explained import Source, Term
 from broquel.core.fields import Option, Record
 from broquel.core.fight.state import Combatant, Fight
+from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import AttackContext, AttackRule, Game, StandardCondition, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, msg
@@ -52,6 +53,7 @@ class Eido(Game):
     health = wounds.HEALTH
     space = "zones"
     rolls_defence = True
+    reads = Reads.DISTANCE
     conditions = _CONDITIONS
     all_answers = (attack_rule.DEFEND, attack_rule.ESCAPE, attack_rule.SHOOT)
 

@@ -53,6 +53,9 @@ class TwoD6Attack(AttackRule):
         self._ask = RollRequest(
             "attack", e.attacker.who, shared.ATTACK_ROLL, DICE, self.bonus.value
         )
+        self._added = shared.attack_dice(e.attacker, e.weapon)
+        self.adds_dice = bool(self._added)
+        self.only_harms = self._kind != sheet.MAGIC or s.DURATION.of(e.weapon.values) == 1
         self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
 
     def objections(self) -> Iterator[Message]:
@@ -70,7 +73,8 @@ class TwoD6Attack(AttackRule):
         return faces(e.attacker.body, e.attacker.facing, e.target.body)
 
     def land(self, roller: Roller) -> HitResult:
-        roll = total(shared.ATTACK_ROLL, rolled(roller, self._ask), self.bonus, source=Source.TEXT)
+        parts = rolled(roller, self._ask), self.bonus, *self._added.terms(roller)
+        roll = total(shared.ATTACK_ROLL, *parts, source=Source.TEXT)
         hits = roll.value >= self.defence.value
         return HitResult(int(hits), self._verdicts[hits], (roll, self.defence))
 
@@ -78,7 +82,7 @@ class TwoD6Attack(AttackRule):
         e = self.context
         bonuses = numbers.damage_bonuses(e.attacker, e.weapon)
         added = sum(bonus.value for bonus in bonuses)
-        dice = numbers.damage_dice(e.weapon)
+        dice = shared.damage_dice(e.attacker, e.weapon, numbers.damage_dice(e.weapon))
         throw = PreparedRoll("damage", e.attacker.who, sheet.DAMAGE.label, dice, added)
         ip = _ip_against(e.target, s.TYPE.of(e.weapon.values))
         source = Source.RULING if self._kind == sheet.MAGIC else Source.TEXT

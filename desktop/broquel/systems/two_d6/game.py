@@ -12,6 +12,7 @@ from broquel.core.fields import Option, Record
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
+from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import AttackContext, AttackRule, Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Words, counted, msg
@@ -36,6 +37,7 @@ class TwoD6(Game):
     stock = STOCK
     health = attack_rule.HEALTH
     space = "grid"
+    reads = Reads.DISTANCE
     conditions = CONDITIONS
     initiative_dice = attack_rule.DICE
     has_facing = True

@@ -8,7 +8,6 @@ from broquel.core.fields import Record
 from broquel.core.fight.state import Combatant
 from broquel.core.items import Profile
 from broquel.core.messages import msg
-from broquel.core.modifiers import modified
 from broquel.systems import shared
 from broquel.systems.two_d6 import sheet as s
 
@@ -86,5 +85,5 @@ def damage_bonuses(fighter: Combatant, weapon: Profile) -> tuple[Term, ...]:
     """FR counts in melee alone."""
     is_melee = sheet.KIND.of(weapon.values) == sheet.MELEE
     bonus = total(msg("bonus"), *([attribute(fighter, s.FR)] if is_melee else []), owner=fighter.id)
-    bonus = modified(bonus, fighter.modifying(shared.DAMAGE.key, using=weapon))
+    bonus = fighter.modified(bonus, shared.DAMAGE.key, using=weapon)
     return (bonus,) if bonus.parts else ()

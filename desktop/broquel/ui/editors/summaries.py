@@ -1,9 +1,8 @@
 """A record in a few words, from nothing but its shape."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from broquel.core import sheet
+from broquel.core import modifiers, sheet
 from broquel.core.arithmetic import number
 from broquel.core.fields import Choice, Choices, Field, Flag, Numbers, Record, Records, Shape
 from broquel.core.messages import render, tr
@@ -44,15 +43,5 @@ def entry_summary(field: Records, entry: Record) -> str:
     if field.key == sheet.ROUTINE.key:
         return f"{sheet.COUNT.of(entry)} × {sheet.WITH.of(entry)}"
     if field.key == "modifiers":
-        return " ".join(_modifier(field.shape, entry))
+        return modifiers.described(field.shape, entry)
     return summary(field.shape, entry)
-
-
-def _modifier(shape: Shape, entry: Record) -> Iterator[str]:
-    to, add, set_to, degree = shape.fields
-    yield _value(to, to.of(entry))
-    if shape.shows(degree, entry):
-        yield _value(degree, degree.of(entry))
-    elif shape.shows(add, entry):
-        fixed = set_to.of(entry)
-        yield number(add.of(entry), signed=True) if fixed is None else f"= {number(fixed)}"

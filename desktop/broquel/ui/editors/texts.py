@@ -6,7 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit
 
 from broquel.app.prep.suggestions import names_something
-from broquel.core.fields import MAX_TEXT, Choices, DiceText, Field, Rating, Text
+from broquel.core.fields import MAX_TEXT, Choices, DiceText, Field, Option, Rating, Text
+from broquel.core.formulas.formula import FormulaText
 from broquel.core.messages import render, tr
 from broquel.ui.editors.completing import CompletingEdit
 from broquel.ui.editors.controls import Control, key_typed
@@ -92,6 +93,23 @@ class NamingControl(LineControl):
         return key_typed(tuple(self.spot.draft.suggest(self.field)), text)
 
 
+class FormulaControl(LineControl):
+    """A formula, on a line of its own, with examples behind its arrow."""
+
+    field: FormulaText
+
+    def build(self) -> None:
+        super().build()
+        self.width = 260
+
+    def _line(self) -> QLineEdit:
+        examples = [Option(example, example) for example in self.field.examples]
+        line = CompletingEdit(self.field.label, lambda: examples)
+        line.add_arrow()
+        line.picked.connect(self._typed)
+        return line
+
+
 class TagsControl(LineControl):
     field: Choices
 
@@ -112,6 +130,8 @@ class TagsControl(LineControl):
 def text_control(field: Field[Any]) -> type[Control[Any]]:
     if isinstance(field, Choices):
         return TagsControl
+    if isinstance(field, FormulaText):
+        return FormulaControl
     if isinstance(field, Text) and field.multiline:
         from broquel.ui.editors.notes import NotesControl  # The first paint does not need it.
 

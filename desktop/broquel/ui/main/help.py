@@ -21,6 +21,7 @@ _READING_ORDER = (
     "start",
     "characters",
     "prep",
+    "traits",
     "import-and-export",
     "encounters-and-boards",
     "forecast",

@@ -1,0 +1,107 @@
+"""The names that a formula can use, and what each one reads. `fight/situation.py` gives values."""
+
+from collections.abc import Iterable
+from enum import Flag, auto
+from typing import Any
+
+from msgspec import Struct
+
+from broquel.core.errors import BadInput
+from broquel.core.fields import Field, Numbers, Whole
+from broquel.core.formulas.syntax import Name
+from broquel.core.messages import msg
+from broquel.core.names import fold, suggesting
+
+
+class Reads(Flag):
+    """What a rule depends on, besides the sheets and conditions of those that it is about.
+
+    Caches and the fast forecast rely on this declaration, and never try a rule to find out.
+    """
+
+    NOTHING = 0
+    DISTANCE = auto()
+    HEALTH = auto()
+    PLACES = auto()
+    """Where anyone stands, how far it has moved, and whether others can act."""
+    TURN = auto()
+    CHANGING = HEALTH | PLACES | TURN
+    """All that changes as a fight goes on, even with no board."""
+    EVERYTHING = DISTANCE | CHANGING
+
+
+class Needs(Flag):
+    """What must be happening for a name to have a value."""
+
+    NOTHING = 0
+    PAIR = auto()
+    """There is an attacker and a target."""
+    ABILITY = auto()
+    """A weapon or an effect is being used."""
+
+
+class Fact(Struct, frozen=True):
+    """A name that every game has."""
+
+    key: str
+    reads: Reads = Reads.NOTHING
+    needs: Needs = Needs.NOTHING
+    of_creature: bool = False
+    """It can follow a role, as in `target.hp`."""
+    takes_text: bool = False
+
+
+FACTS = {
+    fact.key: fact
+    for fact in (
+        Fact("hp", Reads.HEALTH, of_creature=True),
+        Fact("max_hp", Reads.HEALTH, of_creature=True),
+        Fact("has", of_creature=True, takes_text=True),
+        Fact("attribute", of_creature=True, takes_text=True),
+        Fact("moved", Reads.PLACES, of_creature=True),
+        Fact("enemy_beside", Reads.PLACES, of_creature=True),
+        Fact("own_turn", Reads.TURN, of_creature=True),
+        Fact("round", Reads.TURN),
+        Fact("ally_beside_target", Reads.PLACES, Needs.PAIR),
+        Fact("distance", Reads.DISTANCE, Needs.ABILITY),
+        Fact("melee", needs=Needs.ABILITY),
+        Fact("ranged", needs=Needs.ABILITY),
+        Fact("magic", needs=Needs.ABILITY),
+        Fact("using", needs=Needs.ABILITY, takes_text=True),
+    )
+}
+ATTACKER, TARGET = ROLES = ("attacker", "target")
+
+
+class Vocabulary:
+    """One game's names: the facts, its attributes, and the whole numbers of its sheet."""
+
+    def __init__(self, fields: Iterable[Field[Any]]) -> None:
+        fields = tuple(fields)
+        self.attributes = next(
+            (f for f in fields if isinstance(f, Numbers) and f.key == "attributes"),
+            Numbers("attributes", msg("Attributes")),
+        )
+        self.numbers = {f.key: f for f in fields if isinstance(f, Whole) and f.key not in FACTS}
+        self._keys = {fold(key): key for key in (*FACTS, *self.numbers)}
+        for option in self.attributes.options:
+            self._keys |= {fold(name): option.key for name in (option.key, *option.aliases)}
+
+    def resolve(self, name: Name) -> tuple[Name, Fact]:
+        """The name in its usual spelling, and what it stands for."""
+        role, key = fold(name.role), self._keys.get(fold(name.key))
+        if role and role not in ROLES:
+            raise _unknown(name.role, ROLES)
+        if key is None:
+            raise _unknown(name.key, self._keys.values())
+        fact = FACTS.get(key) or Fact(key, of_creature=True)
+        if role and not fact.of_creature:
+            raise BadInput(msg("write “{right}”, not “{wrong}”", right=key, wrong=str(name)))
+        if fact.takes_text != (name.argument is not None):
+            right = Name(key, role, "…" if fact.takes_text else None)
+            raise BadInput(msg("write “{right}”, not “{wrong}”", right=str(right), wrong=str(name)))
+        return Name(key, role, name.argument), fact
+
+
+def _unknown(name: str, known: Iterable[str]) -> BadInput:
+    return BadInput(suggesting(msg("“{name}” is not a known name", name=name), name, known))
