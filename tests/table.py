@@ -7,7 +7,8 @@ from broquel.core.fight import engine
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.attack_odds import AttackOdds
 from broquel.core.fight.multiattack import named
-from broquel.core.fight.narration import Narrator
+from broquel.core.fight.players_view import PlayersView
+from broquel.core.fight.view import FightView
 from broquel.core.rolling import RandomDice, TypedDice
 from broquel.exchange.native import CharacterIndex, read_campaign
 from broquel.exchange.script import play
@@ -89,6 +90,10 @@ class Table:
         return AttackOdds(self.game, self.fight, action)
 
     def log(self, for_players=False):
-        narrator = Narrator(self.fight, for_players)
-        lines = (line for step in self.history.done for line in narrator.lines(step))
+        view = (
+            PlayersView(self.game, self.history)
+            if for_players
+            else FightView(self.game, self.fight)
+        )
+        lines = (line for step in self.history.done for line in view.lines(step))
         return "\n".join(text for line in lines for text in (line.text, *line.arithmetic))

@@ -6,8 +6,9 @@ from broquel.app import printing
 from broquel.app.forecast import forecasting
 from broquel.core import sheet
 from broquel.core.arithmetic import number, working
-from broquel.core.fight.narration import Narrator
+from broquel.core.fight.players_view import PlayersView
 from broquel.core.fight.state import alone
+from broquel.core.fight.view import FightView
 from broquel.core.languages import LANGUAGES, in_language
 from broquel.core.messages import render, tr
 from broquel.core.odds import percent
@@ -140,8 +141,8 @@ def test_a_pack_has_all_that_runs_the_fight(game, campaign, options, read, forec
 def test_a_log_has_every_line_and_roll(campaign, language, options, read, for_players):
     game, history = sample_fight(campaign.system, language)
     document = read(printing.log(game, history, campaign.name, for_players, options))
-    narrator = Narrator(history.fight, for_players)
-    lines = [line for step in history.done[1:] for line in narrator.lines(step)]
+    view = PlayersView(game, history) if for_players else FightView(game, history.fight)
+    lines = [line for step in history.done[1:] for line in view.lines(step)]
     sums = [sum for line in lines for sum in line.arithmetic]
     assert sums
     # Where a line wraps, its arithmetic is read between its halves.

@@ -1,14 +1,16 @@
 """What a combat log says, as text, for the GM or for the players. PDF and Markdown arrange it."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.core import sheet
 from broquel.core.fight.event_kinds import Kind, Tone
 from broquel.core.fight.history import History
-from broquel.core.fight.narration import Narrator
+from broquel.core.fight.players_view import PlayersView
 from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import Combatant
 from broquel.core.fight.summary import Tally, round_ends, summary
+from broquel.core.fight.view import FightView
 from broquel.core.game import Game, HealthGauge
 from broquel.core.messages import counted, render, tr
 from broquel.core.progress import Progress
@@ -42,25 +44,26 @@ class HealthByRound(Struct, frozen=True):
 
 
 class LogText:
-    """The players' version has no secret combatant, and no number of an NPC's."""
-
     def __init__(self, game: Game, history: History, for_players: bool) -> None:
         self._game, self._history, self._for_players = game, history, for_players
         self._summary = summary(history)
+        self._view = PlayersView(game, history) if for_players else FightView(game, history.fight)
+        seen = self._view.fight.combatants
         self._tallies = [
-            t for t in self._summary.tallies if not (for_players and t.combatant.secret)
+            replace(tally, combatant=seen[tally.combatant.id])
+            for tally in self._summary.tallies
+            if tally.combatant.id in seen
         ]
         self.title = history.fight.name or tr("Combat log")
         self.subtitle = (
             tr("Combat log for the players") if for_players else tr("Combat log for the GM")
         )
 
-    def _is_open(self, fighter: Combatant) -> bool:
-        return fighter.is_player or not self._for_players
-
     def _health(self, fighter: Combatant) -> str:
         return (
-            render(self._game.health.gauge(fighter).label) if self._is_open(fighter) else _WITHHELD
+            render(self._game.health.gauge(fighter).label)
+            if self._view.shows_numbers(fighter)
+            else _WITHHELD
         )
 
     def cast(self) -> Listing:
@@ -81,12 +84,11 @@ class LogText:
         return Listing(tr("Who fought"), heads, rows)
 
     def rounds(self, progress: Progress) -> list[Round]:
-        narrator = Narrator(self._history.fight, self._for_players)
         rounds = [Round(tr("Before the first round"), [])]
         for done, step in enumerate(steps := self._history.done):
             progress(done, len(steps))
             # The first step only says that each has joined, which the cast has told already.
-            for line in narrator.lines(step):
+            for line in self._view.lines(step):
                 if line.kind == "round":
                     rounds.append(Round(line.text, []))
                 elif done or line.working:
@@ -100,7 +102,7 @@ class LogText:
         if len(ends) == 1:
             return []
         gauge = self._game.health.gauge
-        shown = [t.combatant for t in self._tallies if self._is_open(t.combatant)]
+        shown = [t.combatant for t in self._tallies if self._view.shows_numbers(t.combatant)]
         return [
             HealthByRound(
                 c.name,
@@ -110,11 +112,11 @@ class LogText:
         ]
 
     def verdict(self) -> str:
-        rounds, winner = self._summary.rounds, self._summary.winner
+        rounds, standing = self._summary.rounds, self._view.fight.teams_standing
         if not rounds:
             return tr("The fight has not started.")
-        if any(t.combatant.standing and t.combatant.team == winner for t in self._tallies):
-            team = team_label(winner or "")
+        if len(standing) == 1:
+            team = team_label(standing[0])
             return render(
                 counted(
                     "Left standing after {n} round: {team}.",
@@ -138,7 +140,7 @@ class LogText:
 
     def _row(self, tally: Tally) -> tuple[str, ...]:
         fighter, dealt = tally.combatant, self._for_gm(str(tally.dealt))
-        taken = str(tally.taken) if self._is_open(fighter) else _WITHHELD
+        taken = str(tally.taken) if self._view.shows_numbers(fighter) else _WITHHELD
         return fighter.name, *dealt, taken, self._health(fighter), _fate(tally)
 
 

@@ -11,6 +11,7 @@ from broquel.app.table.fights import begin_fight
 from broquel.core.board.files import write_board
 from broquel.core.errors import BroquelError
 from broquel.core.fight.actions import Start
+from broquel.core.fight.players_view import PlayersView
 from broquel.core.messages import msg
 from broquel.core.rolling import RandomDice
 from broquel.systems import game_named
@@ -130,10 +131,17 @@ class Table(Pointer):
         super().__init__(BoardPanel(self.store.game, self.store.workspace, for_players))
         self.refusals = []
         self.panel.acted.connect(self._resolve)
-        self.live.watchers.add(self.panel.show_fight)
-        self.panel.show_fight(self.live.fight)
+        self._for_players = for_players
+        self.live.watchers.add(self._show)
+        self._show(self.live.fight)
         self.panel.resize(600, 400)
         show(self.panel)
+
+    def _show(self, fight):
+        if self._for_players:
+            self.panel.show_view(PlayersView(self.live.game, self.live.history))
+        else:
+            self.panel.show_fight(fight)
 
     def _resolve(self, actions):
         try:

@@ -190,7 +190,7 @@ def test_the_players_board_shows_no_secret_and_no_exact_health_and_takes_no_orde
         table = Table(folder, "d20", OPEN, *cast, for_players=True)
         table.live.do([Damage(table.who("Guard").id, harm)], RandomDice())
         table.arm("Aiko", "bow", "Guard")
-        table.panel.show_fight(replace(table.live.fight, turn=None))
+        table.panel.show_fight(replace(table.view.fight, turn=None))
         return table, table.panel.grab().toImage()
 
     _, plain = pictured("plain")

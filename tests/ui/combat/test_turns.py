@@ -13,9 +13,11 @@ from tests.ui.driving import (
     choose,
     choose_menu,
     click,
+    click_row,
     drag,
     fill,
     find,
+    find_all,
     press,
     show,
     texts,
@@ -231,6 +233,18 @@ def test_the_player_window_marks_nobody_on_a_secret_turn_and_never_names_it(thre
         assert not players.isActiveWindow()
         press("n")
     assert marked == [["Ana"], [], ["Cid"]]
+
+
+def test_players_number_copies_without_the_secret_one_and_the_gm_is_told_how(tmp_path):
+    table = Evening(tmp_path, "d20", AIKO, GOBLIN, (GOBLIN, {"secret": True}), GOBLIN)
+    press("F8")
+    theirs = find(table.dialog._players, "Order of turns")
+    ours = next(o for o in find_all(table.dialog, "Order of turns") if o is not theirs)
+    assert [entry.title for entry in theirs.entries] == ["Aiko", "Goblin 1", "Goblin 2"]
+    assert [entry.note for entry in ours.entries] == ["", "", "", "players see “Goblin 2”"]
+    click_row(ours, "Goblin 2")
+    press("Shift+S")
+    assert [entry.title for entry in theirs.entries][1:] == ["Goblin 1", "Goblin 3", "Goblin 2"]
 
 
 def test_players_see_their_own_numbers_and_only_the_rough_health_of_enemies(three):

@@ -87,7 +87,7 @@ def test_the_log_follows_undo_and_renaming_and_has_a_players_version(gate):
     press("Ctrl+Z", "Ctrl+Z", "F2")
     type_text("Ren\n")
     assert "attacks" not in gate.log
-    assert "Ren has initiative" in gate.log
+    assert "Ren joins the fight" in gate.log
 
 
 def test_a_long_log_holds_only_its_end_until_the_gm_scrolls_back(gate):

@@ -69,7 +69,7 @@ class GridView(BoardView):
         under, ratio = self.tokens.picture(grid.picture), self.devicePixelRatioF()
         ground = self._ground.picture(grid, under, self.size(), ratio, self.origin, self.scale)
         painter.drawPixmap(0, 0, ground)
-        if board_odds.actor and self.tokens.shows(board_odds.actor) and not board_odds.area:
+        if board_odds.actor and not board_odds.area:
             front = frozenset(filter(grid.contains, board_odds.front))
             overlays.paint_cells(painter, self, front, theme.accent)
         area_colour = theme.muted if board_odds.objection else theme.bad

@@ -14,6 +14,7 @@ from broquel.app.table.placing import deployment, new_board, unplaced
 from broquel.core import sheet
 from broquel.core.fight.actions import SetBoard
 from broquel.core.fight.state import Fight
+from broquel.core.fight.view import FightView
 from broquel.core.game import Game
 from broquel.core.messages import tr
 from broquel.ui.board.canvas import ZOOM_STEP
@@ -29,7 +30,7 @@ from broquel.ui.kit.theme import styled
 
 
 class BoardPanel(QWidget):
-    """`for_players` shows only what they may see, and `preparing` only what a record holds."""
+    """`for_players` has no tools and no odds. `preparing` offers only what a record holds."""
 
     acted = Signal(list)
     picked = Signal(str)
@@ -83,6 +84,10 @@ class BoardPanel(QWidget):
         if self._for_players:
             for part in (head, foot, empty):
                 part.hide()
+
+    def show_view(self, seen: FightView) -> None:
+        self.view.tokens.gauge = seen.gauge
+        self.show_fight(seen.fight)
 
     def show_fight(self, fight: Fight) -> None:
         self._pages.setCurrentIndex(fight.board is not None)

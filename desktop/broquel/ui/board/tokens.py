@@ -1,6 +1,7 @@
 """How a combatant looks on a board. A player's character is round, and the GM's are square."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -8,7 +9,6 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
 
 from broquel.app.library.workspace import Workspace
-from broquel.app.table.secrecy import seen_health
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.board.reach import FACINGS
@@ -59,6 +59,7 @@ class Tokens:
 
     def __init__(self, game: Game, workspace: Workspace, for_players: bool) -> None:
         self.game, self.workspace, self.for_players = game, workspace, for_players
+        self.gauge: Callable[[Combatant], HealthGauge] = game.health.gauge
         self.picture = lru_cache(maxsize=64)(lambda id: _picture(workspace, id))
         self._drawn: dict[_Look, QPixmap] = {}
         self.colours: dict[str, QColor] = {}
@@ -69,12 +70,6 @@ class Tokens:
         self.colours = team_colours(fight)
         if (ratio, scale) != self._screen or len(self._drawn) > _MOST_KEPT:
             self._screen, self._drawn = (ratio, scale), {}
-
-    def shows(self, fighter: Combatant) -> bool:
-        return not (self.for_players and fighter.secret)
-
-    def gauge(self, fighter: Combatant) -> HealthGauge:
-        return seen_health(self.game, fighter, self.for_players)
 
     def describe(self, fighter: Combatant) -> str:
         parts: list[Words] = [fighter.name, team_label(fighter.team)]

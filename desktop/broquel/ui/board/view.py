@@ -160,13 +160,13 @@ class BoardView(Canvas):
         self.refresh()
 
     def visible(self) -> list[Combatant]:
-        """Those on the board whom the viewer may see, from the undermost up."""
-        seen = (c for c in self.shown.present if c.at is not None and self.tokens.shows(c))
+        """Those on the board, from the undermost up."""
+        seen = (c for c in self.shown.present if c.at is not None)
         return sorted(seen, key=lambda fighter: fighter.standing)
 
     def fighter(self, id: str | None) -> Combatant | None:
         found = self.fight.combatants.get(id or "")
-        return found if found and not found.gone and self.tokens.shows(found) else None
+        return found if found and not found.gone else None
 
     def token_at(self, at: QPointF) -> Combatant | None:
         rects = ((fighter, self.token_rect(fighter)) for fighter in reversed(self.visible()))

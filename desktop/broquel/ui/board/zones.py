@@ -53,8 +53,7 @@ class ZonesView(BoardView):
     @property
     def viewpoint(self) -> Combatant | None:
         """The one from whom distances are counted."""
-        fighter = self.board_odds.actor or self.shown.combatants.get(self.selected or "")
-        return fighter if fighter and self.tokens.shows(fighter) else None
+        return self.board_odds.actor or self.shown.combatants.get(self.selected or "")
 
     def draw(self, painter: QPainter) -> None:
         paint_map(painter, self)

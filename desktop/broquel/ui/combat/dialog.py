@@ -8,7 +8,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLayout, QSplitter, QStackedWidget, QWidget
 
 from broquel.app.table.fights import LiveFight
+from broquel.core.fight.players_view import PlayersView
 from broquel.core.fight.turns import up_next
+from broquel.core.fight.view import FightView
 from broquel.core.messages import tr
 from broquel.ui.combat import command_table, key_sheet, menus, wording
 from broquel.ui.combat.commands import autoplay_commands, roster_commands
@@ -48,7 +50,10 @@ class CombatDialog(QDialog):
         self.setWindowTitle(live.fight.name)
         self.setAccessibleName(tr("Combat"))
         self._round, self._up_next = ElidedLabel("", "title"), ElidedLabel("", "caption")
-        self._order, self._log = OrderList(), LogView(live.history)
+        self._order, self._log = (
+            OrderList(),
+            LogView(live.history, FightView(live.game, live.fight)),
+        )
         self._banners, self._notices = Banners(combat), Notices(combat)
         self._version = check_box(tr("Players' version"))
         self._tactics = TacticsButton(live)
@@ -94,7 +99,7 @@ class CombatDialog(QDialog):
     def _middle(self) -> QLayout:
         version = self._version
         version.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        version.toggled.connect(self._log.set_for_players)
+        version.toggled.connect(self._refresh)
         tools = (
             self._button(command, "icon") for command in (command_table.NOTE, command_table.PRINT)
         )
@@ -155,21 +160,28 @@ class CombatDialog(QDialog):
 
     def _refresh(self) -> None:
         combat, fight = self.combat, self.combat.fight
-        faces = combatant_views(combat.game, fight, combat.target, combat.selected)
+        window = self._players if self._players and self._players.isVisible() else None
+        is_needed = window or self._version.isChecked()
+        players = PlayersView(combat.game, self.live.history) if is_needed else None
+        names = players.other_names if players else None
+        faces = combatant_views(
+            FightView(combat.game, fight), combat.target, combat.selected, names
+        )
         coming = up_next(combat.game, fight) if fight.round and not fight.ended else None
         self._round.setText(wording.round_of(fight))
         self._up_next.setText(tr("Next: {who}", who=coming.who) if coming else fight.name)
         self._order.show_combatants(fight, faces)
         self._stage.show_combatants(faces)
-        self._log.follow(combat.viewing)
+        told = players if self._version.isChecked() else None
+        self._log.follow(told or FightView(combat.game, self.live.fight), combat.viewing)
         self._banners.refresh()
         self._notices.refresh()
         self._page.refresh()
         if self._prompt is None and self._side.currentWidget() is not self._page:
             self._side.setCurrentWidget(self._page)
             self._rest_focus()
-        if self._players and self._players.isVisible():
-            self._players.refresh()
+        if window and players:
+            window.show_view(players)
 
     def _show_prompt(self) -> None:
         old, new = self._prompt, self.combat.prompt
@@ -237,7 +249,7 @@ class CombatDialog(QDialog):
 
         self._players = self._players or PlayerWindow(self.live, self)
         self._players.setVisible(not self._players.isVisible())
-        self._players.refresh()
+        self._refresh()
         self.activateWindow()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from broquel.app.table.fights import LiveFight
+from broquel.core.fight.players_view import PlayersView
 from broquel.core.fight.state import Fight
 from broquel.core.messages import tr
 from broquel.core.phrases import joined
@@ -23,16 +24,16 @@ from broquel.ui.kit.window_menu import FULL_SCREEN, add_window_menu
 class PlayerWindow(QWidget):
     def __init__(self, live: LiveFight, beside: QWidget) -> None:
         super().__init__(beside, Qt.WindowType.Window)
-        self._live = live
+        self._view = PlayersView(live.game, live.history)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setWindowTitle(tr("Player window"))
         self.setAccessibleName(tr("Player window"))
         self._headline = ElidedLabel("", "title")
         self._order = OrderList(for_players=True)
         self._order.setFixedWidth(260)
-        self._cards = Cards(live.game, for_players=True)
+        self._cards = Cards(live.game)
         self._board = BoardPanel(live.game, live.store.workspace, for_players=True)
-        self._log = LogView(live.history, for_players=True, size=17)
+        self._log = LogView(live.history, self._view, size=17)
         self._stage, middle = QStackedWidget(), QSplitter(Qt.Orientation.Vertical)
         self._stage.addWidget(self._cards)
         self._stage.addWidget(self._board)
@@ -49,22 +50,22 @@ class PlayerWindow(QWidget):
         if spare := [s for s in QGuiApplication.screens() if s is not beside.screen()]:
             self.setGeometry(spare[0].availableGeometry().adjusted(40, 40, -40, -40))
 
-    def refresh(self) -> None:
-        fight = self._live.fight
-        faces = combatant_views(self._live.game, fight, for_players=True)
+    def show_view(self, view: PlayersView) -> None:
+        self._view, fight = view, view.fight
+        faces = combatant_views(view)
         self._headline.setText(_headline(fight))
         self._order.show_combatants(fight, faces)
-        self._log.follow()
+        self._log.follow(view)
         self._stage.setCurrentWidget(self._cards if fight.board is None else self._board)
         self._cards.show_combatants(fight, faces)
-        self._board.show_fight(fight)
+        self._board.show_view(view)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
-            self.refresh()
+            self.show_view(self._view)
 
 
 def _headline(fight: Fight) -> str:
     actor = None if fight.ended else fight.actor
-    turn = tr("The turn of {who}", who=actor.who) if actor and not actor.secret else None
+    turn = tr("The turn of {who}", who=actor.who) if actor else None
     return joined(wording.round_of(fight), turn)

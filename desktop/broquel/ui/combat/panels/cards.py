@@ -24,9 +24,9 @@ _SCROLL_ROOM = 14
 
 
 class Cards(CombatantList):
-    def __init__(self, game: Game, for_players: bool = False) -> None:
+    def __init__(self, game: Game) -> None:
         super().__init__(tr("Cards"))
-        self._game, self._for_players = game, for_players
+        self._game = game
         self._notes: dict[str, tuple[Combatant, str]] = {}
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
@@ -38,16 +38,18 @@ class Cards(CombatantList):
         """In the order of entry, so that a card stays where the GM last saw it."""
         entry = {id: position for position, id in enumerate(fight.combatants)}
         faces = sorted(faces, key=lambda f: (f.team != sheet.PLAYER, f.team, entry[f.id]))
-        cards = [Entry(f.name, (f,), self._note(fight.combatants[f.id])) for f in faces]
+        cards = [
+            Entry(f.name, (f,), self._note(fight.combatants[f.id], f.shows_numbers)) for f in faces
+        ]
         self.show_entries(faces, cards)
 
-    def _note(self, fighter: Combatant) -> str:
+    def _note(self, fighter: Combatant, shows_numbers: bool) -> str:
         known = self._notes.get(fighter.id)
         if known is None or known[0] is not fighter:
-            defence = self._game.defence(fighter)
-            is_known = fighter.is_player or not self._for_players
-            value = number(defence.value, self._game.rolls_defence)
-            figure = f"{defence.label} {value}" if is_known else None
+            figure = None
+            if shows_numbers:
+                defence = self._game.defence(fighter)
+                figure = f"{defence.label} {number(defence.value, self._game.rolls_defence)}"
             zone = fighter.at if isinstance(fighter.at, str) else None
             known = fighter, joined(team_label(fighter.team), figure, zone)
             self._notes[fighter.id] = known
@@ -88,5 +90,5 @@ class _CardDelegate(QStyledItemDelegate):
         write(painter, line.adjusted(13, 19, 0, 19), entry.note, theme.muted, 12)
         gauge, bar = face.gauge, QRect(line.x(), line.y() + 41, line.width(), 17)
         paint_health(painter, bar, gauge.left, gauge.full, render(gauge.label))
-        write(painter, line.translated(0, 60), face.conditions, theme.warn, 12)
+        write(painter, line.translated(0, 60), face.remarks, theme.warn, 12)
         painter.restore()

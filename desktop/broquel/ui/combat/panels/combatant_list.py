@@ -1,13 +1,15 @@
 """Combatants as the order and the cards show them, and the list that holds either."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 from PySide6.QtCore import QAbstractListModel, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView
 
-from broquel.app.table.secrecy import seen_health
-from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Game, HealthGauge
+from broquel.core.fight.state import Combatant
+from broquel.core.fight.view import FightView
+from broquel.core.game import HealthGauge
 from broquel.core.messages import Words, render, tr
 from broquel.core.phrases import joined
 from broquel.ui.board.tokens import team_colours
@@ -33,12 +35,20 @@ class CombatantView(Struct, frozen=True):
     has_turn: bool
     is_target: bool
     is_selected: bool
+    shows_numbers: bool
+    players_name: str
+    """Its name in the player window, where that differs."""
+
+    @property
+    def remarks(self) -> str:
+        alias = tr("players see “{name}”", name=self.players_name) if self.players_name else None
+        return joined(self.conditions, alias)
 
     @property
     def description(self) -> str:
         return joined(
             self.gauge.label,
-            self.conditions,
+            self.remarks,
             tr("out") if self.out else None,
             tr("secret") if self.secret else None,
             tr("has the turn") if self.has_turn else None,
@@ -63,33 +73,32 @@ class Entry(Struct, frozen=True):
 
 
 def combatant_views(
-    game: Game,
-    fight: Fight,
+    view: FightView,
     target: Combatant | None = None,
     selected: Combatant | None = None,
-    for_players: bool = False,
+    players_names: Mapping[str, str] | None = None,
 ) -> list[CombatantView]:
+    fight = view.fight
     tints = team_colours(fight)
     faces = []
     for c in fight.present:
-        if for_players and c.secret:
-            continue
-        is_veiled = for_players and not c.is_player
         faces.append(
             CombatantView(
                 c.id,
                 c.name,
                 c.team,
                 tints[c.team],
-                seen_health(game, c, for_players),
+                view.gauge(c),
                 wording.condition_names(c) if c.conditions else "",
-                None if is_veiled else c.initiative,
+                c.initiative,
                 c.group,
                 c.out,
                 c.secret,
                 c.id == fight.turn and not fight.ended,
                 c is target,
                 c is selected,
+                view.shows_numbers(c),
+                players_names.get(c.id, "") if players_names else "",
             )
         )
     return faces

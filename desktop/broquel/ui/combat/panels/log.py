@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from broquel.core.fight.events import Step
 from broquel.core.fight.history import History
-from broquel.core.fight.narration import Narrator
+from broquel.core.fight.view import FightView
 from broquel.core.messages import tr
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.theme import font, styled
@@ -48,9 +48,9 @@ class LogView(QPlainTextEdit):
     step_clicked = Signal(int)
     """Its number, from 1."""
 
-    def __init__(self, history: History, for_players: bool = False, size: int = 14) -> None:
+    def __init__(self, history: History, view: FightView, size: int = 14) -> None:
         super().__init__()
-        self._history, self._for_players, self._size = history, for_players, size
+        self._history, self._view, self._size = history, view, size
         self._first = 0
         self._shown: list[tuple[Step, int]] = []
         """The steps from `_first` on, each with the length of its text."""
@@ -65,15 +65,10 @@ class LogView(QPlainTextEdit):
         self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
 
-    def set_for_players(self, for_players: bool) -> None:
-        self._for_players = for_players
-        self.follow(self._viewing)
-
-    def follow(self, viewing: int | None = None) -> None:
-        """Catch up with the history, and mark the step that is in view."""
-        history, self._is_writing = self._history, True
-        everyone = history.fight.combatants.values()
-        cast = self._for_players, [(c.name, c.secret) for c in everyone]
+    def follow(self, view: FightView, viewing: int | None = None) -> None:
+        """Catch up with the history as `view` tells it, and mark the step numbered `viewing`."""
+        history, self._view, self._is_writing = self._history, view, True
+        cast = type(view), [(c.id, c.name) for c in view.fight.combatants.values()]
         kept = len(self._shown)
         while kept and not self._still_holds(kept - 1):
             kept -= 1
@@ -117,11 +112,11 @@ class LogView(QPlainTextEdit):
             self._first += surplus
 
     def _write(self, cursor: QTextCursor, start: int, stop: int) -> list[tuple[Step, int]]:
-        narrator, looks = Narrator(self._history.fight, self._for_players), self._looks
+        looks = self._looks
         written = []
         for step in self._history.steps[start:stop]:
             began = cursor.position()
-            for line in narrator.lines(step):
+            for line in self._view.lines(step):
                 indent = "" if line.kind in _HEADINGS else _INDENT
                 cursor.insertText(f"\n{indent}{line.text}", looks.get(line.tone, looks["plain"]))
                 for working in line.arithmetic:
@@ -192,4 +187,4 @@ class LogView(QPlainTextEdit):
             looks = _formats(self._size)
             if looks != self._looks:
                 self._looks, self._cast = looks, None
-                self.follow(self._viewing)
+                self.follow(self._view, self._viewing)

@@ -50,7 +50,7 @@ class OrderList(CombatantList):
             if is_folded:
                 entries.append(self._group(members, key in self._open))
             if not is_folded or key in self._open:
-                entries += [Entry(f.name, (f,), f.conditions, False, is_folded) for f in members]
+                entries += [Entry(f.name, (f,), f.remarks, False, is_folded) for f in members]
         self.show_entries(faces, entries)
 
     def _group(self, members: tuple[CombatantView, ...], is_open: bool) -> Entry:
@@ -58,7 +58,7 @@ class OrderList(CombatantList):
         note = render(counted("{n} standing", "{n} standing", sum(not f.out for f in members)))
         marked = [f for f in members if f.is_selected] or [f for f in members if f.has_turn]
         if marked and not is_open:
-            note = joined(marked[0].name, marked[0].gauge.label, marked[0].conditions)
+            note = joined(marked[0].name, marked[0].gauge.label, marked[0].remarks)
         return Entry(f"{kind} × {len(members)}", members, note, is_open)
 
     def _fold(self, group: str, is_open: bool) -> None:

@@ -1,0 +1,167 @@
+"""What the players may know of a fight. All secrecy is decided here.
+
+Their window, their log and their PDF draw only from a `PlayersView`. Its fight is a copy without
+the GM's secrets, so a widget cannot show one by mistake.
+"""
+
+from collections.abc import Iterator
+from math import ceil
+
+from msgspec.structs import replace
+
+from broquel.core import sheet
+from broquel.core.explained import Term, rows
+from broquel.core.fight.event_kinds import Kind
+from broquel.core.fight.events import Amend, Event, Painted, Step, Update
+from broquel.core.fight.history import History
+from broquel.core.fight.narration import Line, Narrator
+from broquel.core.fight.players_names import names_for_players
+from broquel.core.fight.state import Combatant, Condition, Fight
+from broquel.core.fight.view import FightView
+from broquel.core.game import Game, HealthGauge
+from broquel.core.messages import Message, mentioned, msg, tr
+
+_ROUGH_HEALTH = (msg("out"), msg("nearly down"), msg("badly hurt"), msg("hurt"), msg("unhurt"))
+_VISIBLE_FIELDS = (sheet.SIDE.key, sheet.SIZE.key, sheet.PORTRAIT.key)
+_BOOKKEEPING: frozenset[Kind] = frozenset({"initiative", "order", "adjustment", "warning"})
+"""Such a line is dropped if it names anyone secret. In others, a secret one is "someone"."""
+
+
+class PlayersView(FightView):
+    """Without secret combatants, private events or the numbers of NPCs."""
+
+    def __init__(self, game: Game, history: History) -> None:
+        self._whole = whole = history.fight
+        everyone = whole.combatants.values()
+        self._hidden = {c.id for c in everyone if c.secret}
+        self._numbers_hidden = self._hidden | {c.id for c in everyone if not c.is_player}
+        names, delayed = names_for_players(history), _with_borrowed_initiative(history)
+        seen = {
+            c.id: self._seen(c, names.get(c.id, c.name), c.id in delayed)
+            for c in everyone
+            if c.id not in self._hidden
+        }
+        fight = Fight(
+            name=whole.name,
+            system=whole.system,
+            rulings=whole.rulings,
+            board=whole.board,
+            combatants=seen,
+            order=tuple(id for id in whole.order if id in seen),
+            turn=whole.turn if whole.turn in seen else None,
+            round=whole.round,
+            ended=whole.ended,
+        )
+        super().__init__(game, fight)
+        self._narrator = Narrator(fight)
+        self._narrator.names |= dict.fromkeys(self._hidden, tr("someone"))
+
+    @property
+    def other_names(self) -> dict[str, str]:
+        """By id, the players' name for each combatant whom the GM knows by another."""
+        known = self._whole.combatants
+        return {id: c.name for id, c in self.fight.combatants.items() if c.name != known[id].name}
+
+    def shows_numbers(self, fighter: Combatant) -> bool:
+        return fighter.id not in self._numbers_hidden
+
+    def gauge(self, fighter: Combatant) -> HealthGauge:
+        """An NPC's health is given only in words, and in quarters."""
+        gauge = super().gauge(self._whole.combatants[fighter.id])
+        if self.shows_numbers(fighter):
+            return gauge
+        most = len(_ROUGH_HEALTH) - 1
+        share = gauge.left / gauge.full if gauge.full else 0
+        level = most if share >= 1 else min(most - 1, ceil(share * most))
+        return HealthGauge(level, most, _ROUGH_HEALTH[level])
+
+    def lines(self, step: Step) -> Iterator[Line]:
+        return super().lines(Step(tuple(map(self._redacted, self._events_seen(step)))))
+
+    def _seen(self, fighter: Combatant, name: str, has_delayed: bool) -> Combatant:
+        if self.shows_numbers(fighter):
+            return replace(
+                fighter,
+                name=name,
+                initiative=None if has_delayed else fighter.initiative,
+                conditions=tuple(replace(c, timer=None, by="") for c in fighter.conditions),
+                cover={},
+            )
+        return Combatant(
+            fighter.id,
+            name,
+            {key: fighter.sheet[key] for key in _VISIBLE_FIELDS if key in fighter.sheet},
+            team=fighter.team,
+            out=fighter.out,
+            gone=fighter.gone,
+            conditions=tuple(Condition(c.id, c.name, c.label) for c in fighter.conditions),
+            at=fighter.at,
+            facing=fighter.facing,
+            elevation=fighter.elevation,
+            gives_cover=fighter.gives_cover,
+        )
+
+    def _events_seen(self, step: Step) -> Iterator[Event]:
+        is_unseen = False
+        for event in step.events:
+            if event.text is None or event.private:
+                continue
+            if named := set(mentioned(event.text)):
+                is_unseen = not self._is_seen(event, named)
+            # An event that names nobody belongs to the one before it, unless it changes the round,
+            # the fight or the board, which all can see.
+            if not is_unseen or (not named and isinstance(event.change, Amend | Painted)):
+                yield event
+
+    def _is_seen(self, event: Event, named: set[str]) -> bool:
+        if isinstance(event.change, Update):
+            if event.change.who in self._hidden:
+                return False
+            if _is_delay(event):
+                return True
+        if event.kind == "initiative":
+            return named.isdisjoint(self._numbers_hidden)
+        if event.kind in _BOOKKEEPING:
+            return named.isdisjoint(self._hidden)
+        return not named <= self._hidden
+
+    def _redacted(self, event: Event) -> Event:
+        text, detail = event.text, event.detail
+        if isinstance(event.change, Update):
+            who = self._whole.combatants[event.change.who].who
+            if who.id in self._numbers_hidden:
+                detail = None
+            if _is_delay(event):  # Whom it waits for may be secret.
+                text = msg("{who} delays its turn.", who=who)
+            elif event.kind == "condition" and isinstance(text, Message):
+                duration, condition = text.args.get("duration", ""), text.args.get("condition", "")
+                if not self._hidden.isdisjoint(mentioned(duration)):
+                    text = msg("{who} has {condition}.", who=who, condition=condition)
+        working = tuple(filter(self._is_open, event.working))
+        return Event(event.kind, text, working=working, detail=detail)
+
+    def _is_open(self, term: Term) -> bool:
+        """Whether none of it is an NPC's number, and none of it names an NPC."""
+        return all(
+            self._numbers_hidden.isdisjoint(
+                (row.owner, *mentioned(row.term.label), *mentioned(row.term.unused or ""))
+            )
+            for row in rows(term)
+        )
+
+
+def _is_delay(event: Event) -> bool:
+    return isinstance(event.change, Update) and event.change.delayed is True
+
+
+def _with_borrowed_initiative(history: History) -> set[str]:
+    """Those whose initiative is another's, which they took by delaying."""
+    found = set()
+    for step in history.done:
+        for event in step.events:
+            if event.kind in ("action", "initiative") and isinstance(event.change, Update):
+                if _is_delay(event):
+                    found.add(event.change.who)
+                elif event.kind == "initiative":
+                    found.discard(event.change.who)
+    return found
