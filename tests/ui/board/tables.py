@@ -112,8 +112,8 @@ class Pointer:
         return top_popup()
 
     @property
-    def remark(self):
-        return self.panel.remark.text()
+    def status(self):
+        return self.panel.status.text()
 
 
 class Table(Pointer):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from broquel.core.board.cover import Cover
 from broquel.core.fight.actions import Damage
 from broquel.core.rolling import RandomDice
-from broquel.ui.board.overlays import mark_text
+from broquel.ui.board.overlays import odds_text
 from tests.ui.board.tables import ARCHER, GUARD, IRIA, OPEN, THUG, Table, rows
 from tests.ui.driving import (
     choose,
@@ -29,7 +29,7 @@ def duel(tmp_path):
 
 
 def label(table, name):
-    return mark_text(table.view.board_odds.mark(table.who(name).id), in_full=True)
+    return odds_text(table.view.board_odds.mark(table.who(name).id), in_full=True)
 
 
 def test_painted_cover_takes_a_dragged_targets_ac_from_15_to_17_to_19_to_untargetable(tmp_path):
@@ -57,7 +57,7 @@ def test_a_dragged_token_shows_the_cost_of_its_path_and_lands_as_one_step(tmp_pa
     table = Table(tmp_path, "d20", {"rows": ["..,,....."]}, (ARCHER, [0, 0]))
     table.hold("Aiko")
     table.point((4, 0))
-    assert table.remark == "The path costs 6 cells, and Aiko has 6 left to move."
+    assert table.status == "The path costs 6 cells, and Aiko has 6 left to move."
     table.let_go((4, 0))
     assert (table.who("Aiko").at, table.who("Aiko").moved) == ((4, 0), 6)
     table.live.undo()
@@ -76,7 +76,7 @@ def test_a_token_is_refused_a_wall_another_token_and_the_edge(tmp_path, cell, wh
     table = Table(tmp_path, "d20", {"rows": ["..#", "..."]}, (ARCHER, [0, 0]), (GUARD, [1, 1]))
     table.hold("Aiko")
     table.point(cell)
-    assert table.remark == f"Aiko cannot stand there: {why}"
+    assert table.status == f"Aiko cannot stand there: {why}"
     table.let_go(cell)
     assert table.refusals == [f"Aiko cannot stand there: {why}"]
     assert table.who("Aiko").at == (0, 0)
@@ -130,7 +130,7 @@ def test_pointing_at_a_target_draws_the_lines_that_decided_its_cover(tmp_path):
     assert table.view.sight_lines() == ()
     table.point("Guard")
     assert [line.degree for line in table.view.sight_lines()] == [Cover.HALF] * 4
-    assert table.remark == "Guard, with half cover: AC 17, needs 12+, 45% to hit."
+    assert table.status == "Guard, with half cover: AC 17, needs 12+, 45% to hit."
 
 
 def test_an_area_follows_the_pointer_and_a_click_aims_it(yard):
@@ -138,9 +138,9 @@ def test_an_area_follows_the_pointer_and_a_click_aims_it(yard):
     yard.panel.aimed.connect(aimed.append)
     yard.panel.set_effect(yard.who("Aiko").id, "fire")
     yard.point((4, 3))
-    assert (len(yard.view.board_odds.area), yard.remark) == (13, "Fire catches nobody.")
+    assert (len(yard.view.board_odds.area), yard.status) == (13, "Fire catches nobody.")
     yard.point((6, 3))
-    assert yard.remark == "It catches 1: Guard (saves 35%)."
+    assert yard.status == "It catches 1: Guard (saves 35%)."
     yard.click("Guard")
     assert aimed == [(8, 3)]
     yard.panel.set_effect(None, None)
@@ -152,7 +152,7 @@ def test_an_area_is_aimed_by_keyboard(yard):
     yard.panel.aimed.connect(aimed.append)
     yard.panel.set_effect(yard.who("Aiko").id, "jet")
     yard.panel.setFocus()
-    yard.view.point(None)
+    yard.view.hover(None)
     press("Right", "Return")
     assert (aimed, yard.view.board_odds.area) == ([(1, 3)], {(1, 3), (2, 3), (3, 3)})
 

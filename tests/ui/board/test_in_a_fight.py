@@ -57,7 +57,7 @@ def test_a_click_on_the_board_casts_an_area(tmp_path):
     press("s")
     type_text("fire\n")
     hand.point((7, 3))
-    assert hand.remark == "It catches 1: Guard (saves 35%)."
+    assert hand.status == "It catches 1: Guard (saves 35%)."
     hand.click((7, 3))
     click(dialog, "Roll for me")
     assert "Aiko uses Fire." in find(dialog, "Log", QPlainTextEdit).toPlainText()
@@ -69,7 +69,7 @@ def test_the_board_counts_the_gms_advantage_as_the_attack_does(tmp_path):
     choose(dialog, "Advantage", "Advantage")
     hand.point("Guard")
     # +5 against AC 15 misses on 9 faces: 1 − 0.45².
-    assert hand.remark.endswith("80% to hit.")
+    assert hand.status.endswith("80% to hit.")
     assert "Needs 10+ · 80%" in texts(dialog)
 
 
@@ -77,5 +77,5 @@ def test_a_defence_that_is_rolled_has_its_sign_on_the_board_and_in_the_attack(tm
     table = Table(tmp_path, "eido", {"zones": ["Cape"]}, (ANTIA, "Cape"), (BREIXO, "Cape"))
     dialog, hand = in_dialog(table, "Antía")
     choose(dialog, "Weapon", "Knife")
-    assert "Defence roll +3" in hand.remark
+    assert "Defence roll +3" in hand.status
     assert any("against Defence roll +3" in text for text in texts(dialog))

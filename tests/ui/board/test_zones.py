@@ -39,13 +39,13 @@ def test_dragging_a_px_shows_which_weapons_come_into_range(coast):
 
 def test_pointing_at_a_zone_gives_its_distance(coast):
     coast.point("Wood")
-    assert coast.remark == "Wood is 2 links from Antía."
+    assert coast.status == "Wood is 2 links from Antía."
 
 
 def test_a_dx_creature_refuses_to_move(coast):
     coast.hold("Wolf")
     coast.point("Cape")
-    assert coast.remark == "Wolf is a DX creature, and never moves."
+    assert coast.status == "Wolf is a DX creature, and never moves."
     coast.let_go("Cape")
     assert (coast.who("Wolf").at, len(coast.refusals)) == ("Beach", 1)
 

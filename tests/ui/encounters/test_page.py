@@ -174,7 +174,7 @@ def test_moves_and_painting_are_stored_and_undone(staged):
     assert staged.stored["board"] == {"rows": ["..h.#", "..h.."]}
     click(staged.page, "Move tokens")
     staged.point("Guard")
-    assert staged.remark == "Guard, with half cover: AC 17, needs 12+, 45% to hit."
+    assert staged.status == "Guard, with half cover: AC 17, needs 12+, 45% to hit."
     staged.store.workspace.undo()
     staged.store.workspace.undo()
     assert staged.who("Guard").at == (3, 0)
@@ -183,10 +183,10 @@ def test_moves_and_painting_are_stored_and_undone(staged):
 def test_a_token_in_a_wall_is_never_stored(staged):
     before = staged.stored
     staged.drag("Guard", (4, 0))
-    assert staged.remark == "Guard cannot stand there: cell [4, 0] is a wall or an obstacle"
+    assert staged.status == "Guard cannot stand there: cell [4, 0] is a wall or an obstacle"
     click(staged.page, "Brush")
     staged.click("Aiko")
-    assert staged.remark == "Aiko cannot stand there: cell [0, 0] is a wall or an obstacle"
+    assert staged.status == "Aiko cannot stand there: cell [0, 0] is a wall or an obstacle"
     assert staged.stored == before
 
 
@@ -218,7 +218,7 @@ def test_a_dx_creature_is_set_up_beside_any_px_and_nowhere_else(tmp_path):
         combatants=[{"character": c["name"], "at": at} for c, at in cast],
     )
     builder.drag("Wolf", "Dunes")
-    assert builder.remark.endswith("can appear only where a PX is: Dunes has none.")
+    assert builder.status.endswith("can appear only where a PX is: Dunes has none.")
     builder.drag("Wolf", "Cape")
     assert builder.stored["combatants"][2]["at"] == "Cape"
     choose_menu(builder.menu("Cape"), "Remove the zone")
@@ -248,7 +248,7 @@ def test_a_board_with_every_zone_removed_still_opens(tmp_path):
     builder = Builder(store, board={"zones": ["Cape"]}, combatants=[{"character": "Antía"}])
     choose_menu(builder.menu("Cape"), "Remove the zone")
     click(builder.page, "Place them all")
-    assert builder.remark == "There is no place on this board for some of them."
+    assert builder.status == "There is no place on this board for some of them."
     assert [c.at for c in builder.start()] == [None]
 
 

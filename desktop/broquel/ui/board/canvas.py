@@ -13,7 +13,7 @@ class Canvas(QWidget):
     """It keeps the whole drawing in view until the GM zooms or pans."""
 
     scales = (1.0, 1.0, 1.0)
-    """In pixels to a unit of the drawing: the least, the most that fitting gives, and the most."""
+    """Pixels to a unit of the drawing: the minimum, the maximum when fitting, and the maximum."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,14 +48,14 @@ class Canvas(QWidget):
             down = (self.height() - 2 * _MARGIN) / extent.height()
             self._zoom = max(0.01, min(across, down, self.scales[1]))
             self.scale = self.snapped(self._zoom)
-            self._put(QRectF(self.rect()).center() - extent.center() * self.scale)
+            self._set_origin(QRectF(self.rect()).center() - extent.center() * self.scale)
 
     def refit(self) -> None:
         """Follow a change in the size of the drawing or of the widget."""
         if self._is_fitted:
             self.fit()
         else:
-            self._put(self.origin)
+            self._set_origin(self.origin)
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
         around = QRectF(self.rect()).center() if around is None else around
@@ -63,11 +63,11 @@ class Canvas(QWidget):
         least = min(self.scales[0], self._zoom)
         self._zoom = min(max(self._zoom * factor, least), self.scales[2])
         self.scale, self._is_fitted = self.snapped(self._zoom), False
-        self._put(around - held * self.scale)
+        self._set_origin(around - held * self.scale)
 
     def pan_by(self, shift: QPointF) -> None:
         self._is_fitted = False
-        self._put(self.origin + shift)
+        self._set_origin(self.origin + shift)
 
     def reveal(self, rect: QRectF) -> None:
         """Pan no more than it takes to show a part of the widget that is now out of sight."""
@@ -77,7 +77,7 @@ class Canvas(QWidget):
             down = max(0, room.top() - rect.top()) or min(0, room.bottom() - rect.bottom())
             self.pan_by(QPointF(across, down))
 
-    def _put(self, origin: QPointF) -> None:
+    def _set_origin(self, origin: QPointF) -> None:
         """Some of the drawing always stays at the middle of the widget, so it cannot be lost."""
         extent, middle = self.extent(), QRectF(self.rect()).center()
         low, high = (middle - c * self.scale for c in (extent.bottomRight(), extent.topLeft()))

@@ -1,6 +1,4 @@
-"""What a press of the button becomes. Nothing is done until it is let go."""
-
-from typing import TYPE_CHECKING
+"""A drag on the board. It changes the fight only when the button is released."""
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
@@ -8,26 +6,24 @@ from PySide6.QtGui import QPainter
 from broquel.core.fight.actions import Action
 from broquel.core.fight.state import Fight
 from broquel.core.messages import Words
+from broquel.ui.board.canvas import Canvas
 
-if TYPE_CHECKING:
-    from broquel.ui.board.view import BoardView
-
-Remark = tuple[Words, str]
-"""A line for the foot of the board, and its tone: "", "warn" or "error"."""
+Status = tuple[Words, str]
+"""A line for the board's status bar, and its tone: "", "warn" or "error"."""
 
 
 class Gesture:
     started = False
-    """The pointer has gone far enough for it to be no mere click."""
+    """The pointer has moved far enough to make it a drag and not a click."""
 
     def move(self, at: QPointF) -> None:
         raise NotImplementedError
 
     def preview(self, fight: Fight) -> Fight:
-        """The fight as it would be, were the button let go now."""
+        """The fight as it would be, if the button were released now."""
         return fight
 
-    def remark(self) -> Remark | None:
+    def status(self) -> Status | None:
         return None
 
     def draw(self, painter: QPainter) -> None:
@@ -38,7 +34,7 @@ class Gesture:
 
 
 class Pan(Gesture):
-    def __init__(self, view: "BoardView", at: QPointF) -> None:
+    def __init__(self, view: Canvas, at: QPointF) -> None:
         self._view, self._last = view, at
 
     def move(self, at: QPointF) -> None:

@@ -1,7 +1,6 @@
 """The grid: terrain, tokens, and what the next attack or effect would meet."""
 
 from functools import partial
-from math import floor
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -9,51 +8,30 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu
 
 from broquel.app.table.board_odds import BoardOdds, Plan
-from broquel.app.table.brushes import Brush, described
+from broquel.app.table.brushes import described
 from broquel.core.board.grid import OPEN, Point
-from broquel.core.board.palette import terrain
 from broquel.core.board.reach import AHEAD, FACINGS, Facing
 from broquel.core.board.sight import Line
-from broquel.core.fight.actions import Move, Paint
+from broquel.core.fight.actions import Move
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import msg
 from broquel.ui.board import overlays
-from broquel.ui.board.gestures import Gesture, Remark
+from broquel.ui.board.gestures import Gesture, Status
 from broquel.ui.board.grid_gestures import BRUSH, DragToken, GridGesture, Stroke
-from broquel.ui.board.terrain_layer import PATTERNED, TerrainLayer
-from broquel.ui.board.tokens import DETAILED, Tokens
-from broquel.ui.board.view import ARROWS, BoardView, Command, Key
+from broquel.ui.board.grid_surface import GridSurface
+from broquel.ui.board.menus import fill_grid_menu
+from broquel.ui.board.terrain_layer import TerrainLayer
+from broquel.ui.board.tokens import MIN_DETAILED_SIDE, Tokens
+from broquel.ui.board.view import ARROWS, Key, KeyHandler
 from broquel.ui.kit.colours import colours
 
 
-class GridView(BoardView):
-    scales = (2.0, 72.0, 140.0)
-
+class GridView(GridSurface):
     def __init__(self, tokens: Tokens, preparing: bool) -> None:
         super().__init__(tokens, preparing)
-        self.brush = Brush(terrain("wall"))
         self._cursor: Point | None = None
         """The cell under the pointer, or the one that the arrow keys have reached."""
         self._ground = TerrainLayer()
-
-    def extent(self) -> QRectF:
-        grid = self.fight.grid
-        return QRectF(0, 0, grid.width, grid.height) if grid else QRectF()
-
-    def snapped(self, scale: float) -> float:
-        """Whole pixels keep the patterns and the lines sharp."""
-        return floor(scale) if scale >= PATTERNED else scale
-
-    def cell_at(self, at: QPointF) -> Point:
-        point = self.to_drawing(at)
-        return floor(point.x()), floor(point.y())
-
-    def cells_rect(self, corner: Point, size: int = 1) -> QRectF:
-        at, side = self.to_widget(*corner), size * self.scale
-        return QRectF(at.x(), at.y(), side, side)
-
-    def token_rect(self, fighter: Combatant) -> QRectF | None:
-        return self.cells_rect(fighter.body.at, fighter.body.size) if fighter.body else None
 
     def present_plan(self) -> Plan:
         is_free = self._cursor and not self.tool and not self.read_only
@@ -94,7 +72,7 @@ class GridView(BoardView):
         """Those to whoever is pointed at, or to the target while anything is dragged."""
         if self.tokens.for_players:
             return ()
-        lines = () if self.tool else self.board_odds.lines(self.pointed or "")
+        lines = () if self.tool else self.board_odds.lines(self.hovered or "")
         is_dragging = self.gesture and self.gesture.started
         return lines or (self.board_odds.lines(self.target or "") if is_dragging else ())
 
@@ -109,16 +87,20 @@ class GridView(BoardView):
 
     def _draw_odds(self, painter: QPainter, shown: dict[str, QRectF]) -> None:
         board_odds = self.board_odds
-        focus = self.pointed if board_odds.mark(self.pointed or "") else self.target
+        focus = self.hovered if board_odds.mark(self.hovered or "") else self.target
         # The status line has the rest of a target's odds, unless a gesture is using it.
-        in_full = focus if focus == self.pointed or self.gesture else None
+        in_full = focus if focus == self.hovered or self.gesture else None
         for id in (*(id for id in board_odds.targets if id != focus), focus):
             mark = board_odds.mark(id) if id and id in shown else None
             # From afar, labels on those who cannot be attacked would only bury the tokens.
-            if id and mark and (mark.chance is not None or id == focus or self.scale >= DETAILED):
-                overlays.paint_mark(painter, shown[id], mark, id == focus, id == in_full)
+            if (
+                id
+                and mark
+                and (mark.chance is not None or id == focus or self.scale >= MIN_DETAILED_SIDE)
+            ):
+                overlays.paint_odds(painter, shown[id], mark, id == focus, id == in_full)
 
-    def remark(self) -> Remark:
+    def status(self) -> Status:
         grid, board_odds = self.fight.grid, self.board_odds
         if self.tool and self.brush.terrain is None:
             return msg(
@@ -131,9 +113,9 @@ class GridView(BoardView):
         if board_odds.has_area:
             return board_odds.catch or msg("Point at the board to aim, and click."), ""
         is_on_terrain = grid and self._cursor and grid.cell(self._cursor) != OPEN
-        if grid and self._cursor and is_on_terrain and not self.pointed:
+        if grid and self._cursor and is_on_terrain and not self.hovered:
             return described(grid.cell(self._cursor)), ""
-        if found := self.token_remark():
+        if found := self.token_status():
             return found
         if self.read_only:
             return "", ""
@@ -143,16 +125,16 @@ class GridView(BoardView):
 
     # Pointer and keys.
 
-    def point(self, at: QPointF | None) -> bool:
+    def hover(self, at: QPointF | None) -> bool:
         grid, before = self.fight.grid, self._cursor
         cell = None if at is None else self.cell_at(at)
         self._cursor = cell if cell and grid and grid.contains(cell) else None
-        return super().point(at) or before != self._cursor
+        return super().hover(at) or before != self._cursor
 
-    def carry(self, fighter: Combatant, at: QPointF | None) -> Gesture:
+    def drag_token(self, fighter: Combatant, at: QPointF | None) -> Gesture:
         return DragToken(self, fighter, None if at is None else self.cell_at(at))
 
-    def begin(self, at: QPointF, shift: bool) -> Gesture | None:
+    def gesture_at(self, at: QPointF, shift: bool) -> Gesture | None:
         return Stroke(self, self.cell_at(at), shift) if self.tool else None
 
     def click(self, at: QPointF) -> bool:
@@ -167,15 +149,11 @@ class GridView(BoardView):
             return True
         return False
 
-    def toggle_door(self, cell: Point) -> None:
-        if grid := self.fight.grid:
-            self.act([Paint(((cell, grid.cell(cell).toggled()),))])
-
     def _aim(self, cell: Point) -> None:
         self.plan = replace(self.plan, origin=cell)
         self.aimed.emit(cell)
 
-    def command(self, key: int, shift: bool) -> Command | None:
+    def key_handler(self, key: int, shift: bool) -> KeyHandler | None:
         has_cursor = bool(self.tool or self.gesture or self.board_odds.has_area)
         if key in ARROWS:
             move = self._move_cursor if has_cursor else self._face if shift else self._step
@@ -209,7 +187,7 @@ class GridView(BoardView):
             self._cursor = cell
             self.reveal(self.cells_rect(cell))
             if gesture:
-                gesture.go(cell)
+                gesture.move_to_cell(cell)
 
     def _use_cursor(self, cell: Point, shift: bool) -> None:
         if not self.tool:
@@ -217,11 +195,9 @@ class GridView(BoardView):
             return
         self.gesture = Stroke(self, cell, shift)
         if self.tool == BRUSH:
-            self.finish()
+            self.finish_gesture()
 
     def fill_menu(self, menu: QMenu, at: QPointF | None, fighter: Combatant | None) -> None:
-        from broquel.ui.board.menus import fill_grid_menu
-
         fill_grid_menu(menu, self, None if at is None else self.cell_at(at), fighter)
 
 

@@ -1,6 +1,4 @@
-"""Carrying a token across a grid, and painting on it."""
-
-from typing import TYPE_CHECKING
+"""Dragging a token across a grid, and painting on it."""
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -15,12 +13,10 @@ from broquel.core.fight.actions import Action, Move
 from broquel.core.fight.events import Painted, Update, applied
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.messages import counted, msg
-from broquel.ui.board.gestures import Gesture, Remark
+from broquel.ui.board.gestures import Gesture, Status
+from broquel.ui.board.grid_surface import GridSurface
 from broquel.ui.board.overlays import paint_pill, paint_ring
 from broquel.ui.kit.colours import colours
-
-if TYPE_CHECKING:
-    from broquel.ui.board.grid import GridView
 
 BRUSH, LINE, RECTANGLE = "brush", "line", "rectangle"
 
@@ -28,14 +24,14 @@ BRUSH, LINE, RECTANGLE = "brush", "line", "rectangle"
 class GridGesture(Gesture):
     """It follows a cell, which the pointer or the arrow keys move."""
 
-    def __init__(self, view: "GridView", cell: Point) -> None:
+    def __init__(self, view: GridSurface, cell: Point) -> None:
         self.view, self.cell = view, cell
         self._shown = view.fight
 
     def move(self, at: QPointF) -> None:
-        self.go(self.view.cell_at(at))
+        self.move_to_cell(self.view.cell_at(at))
 
-    def go(self, cell: Point) -> None:
+    def move_to_cell(self, cell: Point) -> None:
         raise NotImplementedError
 
     def preview(self, fight: Fight) -> Fight:
@@ -43,20 +39,20 @@ class GridGesture(Gesture):
 
 
 class DragToken(GridGesture):
-    def __init__(self, view: "GridView", fighter: Combatant, held: Point | None) -> None:
+    def __init__(self, view: GridSurface, fighter: Combatant, held: Point | None) -> None:
         super().__init__(view, held or (-1, -1))
         self._fighter = fighter
         home = fighter.body.at if fighter.body and held else self.cell
-        self._grip = (self.cell[0] - home[0], self.cell[1] - home[1])
+        self._grab_offset = (self.cell[0] - home[0], self.cell[1] - home[1])
         self._to = home
         self._route: Route | None = None
-        self._problem: Remark | None = None
+        self._problem: Status | None = None
 
-    def go(self, cell: Point) -> None:
+    def move_to_cell(self, cell: Point) -> None:
         if cell == self.cell:
             return
         fight, fighter = self.view.fight, self._fighter
-        self.cell, self._to = cell, (cell[0] - self._grip[0], cell[1] - self._grip[1])
+        self.cell, self._to = cell, (cell[0] - self._grab_offset[0], cell[1] - self._grab_offset[1])
         problem = movement.place_problem(fight, replace(fighter, at=self._to))
         self._route = None if problem else movement.route(fight, fighter, self._to)
         self._problem, self._shown = None, fight
@@ -66,7 +62,7 @@ class DragToken(GridGesture):
         else:
             self._shown = applied(fight, Update(fighter.id, at=self._to))
 
-    def remark(self) -> Remark:
+    def status(self) -> Status:
         fighter = self._fighter
         if self._problem:
             return self._problem
@@ -80,12 +76,12 @@ class DragToken(GridGesture):
             "The path costs {n} cells, and {who} has {left} left to move.",
             self._route.cost,
             who=fighter.who,
-            left=self._left,
+            left=self._movement_left,
         )
-        return text, "warn" if self._route.cost > self._left else ""
+        return text, "warn" if self._route.cost > self._movement_left else ""
 
     @property
-    def _left(self) -> int:
+    def _movement_left(self) -> int:
         return movement.left_to_move(self._fighter)
 
     def draw(self, painter: QPainter) -> None:
@@ -96,7 +92,7 @@ class DragToken(GridGesture):
             painter.drawLine(rect.topLeft(), rect.bottomRight())
             painter.drawLine(rect.topRight(), rect.bottomLeft())
         elif self._route and self._route.cost:
-            tone = "warn" if self._route.cost > self._left else "accent"
+            tone = "warn" if self._route.cost > self._movement_left else "accent"
             colour = getattr(colours(), tone)
             stops = [view.cells_rect(cell, size).center() for cell in self._route.cells]
             painter.setPen(
@@ -106,7 +102,7 @@ class DragToken(GridGesture):
             painter.setBrush(colours().surface)
             painter.drawEllipse(QRectF(stops[0].x() - 4, stops[0].y() - 4, 8, 8))
             below = QPointF(rect.center().x(), rect.bottom() + 1)
-            paint_pill(painter, below, f"{self._route.cost} / {self._left}", tone, "move")
+            paint_pill(painter, below, f"{self._route.cost} / {self._movement_left}", tone, "move")
 
     def actions(self) -> list[Action]:
         return [] if self._to == self._fighter.at else [Move(self._fighter.id, self._to)]
@@ -117,13 +113,13 @@ class Stroke(GridGesture):
 
     started = True
 
-    def __init__(self, view: "GridView", start: Point, shift: bool) -> None:
+    def __init__(self, view: GridSurface, start: Point, shift: bool) -> None:
         super().__init__(view, start)
         self._start, self._filled = start, shift or not view.brush.blocks
         self._points = [start]
         self._update()
 
-    def go(self, cell: Point) -> None:
+    def move_to_cell(self, cell: Point) -> None:
         grid, tool = self.view.fight.grid, self.view.tool
         if cell == self.cell or grid is None:
             return
@@ -142,7 +138,7 @@ class Stroke(GridGesture):
         self._paint = brushes.painting(fight, self.view.brush, self._points)
         self._shown = applied(fight, Painted(self._paint.cells))
 
-    def remark(self) -> Remark:
+    def status(self) -> Status:
         cells = len(self._paint.cells)
         return counted(
             "Painting {n} cell. Esc cancels.", "Painting {n} cells. Esc cancels.", cells

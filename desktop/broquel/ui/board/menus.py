@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF
@@ -18,43 +17,42 @@ from broquel.core.fight.movement import FACING_LABELS
 from broquel.core.fight.state import EVERYONE, Combatant, Place
 from broquel.core.messages import tr
 from broquel.core.phrases import capital
+from broquel.ui.board.grid_surface import GridSurface
 from broquel.ui.board.view import BoardView
 from broquel.ui.board.zone_gestures import toggled
+from broquel.ui.board.zone_surface import ZoneSurface
+from broquel.ui.editors.pictures import choose_picture
 from broquel.ui.kit.buttons import action, submenu
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.kit.prompts import ask_numbers
-
-if TYPE_CHECKING:
-    from broquel.ui.board.grid import GridView
-    from broquel.ui.board.zones import ZonesView
 
 BOARD_PICTURE_SIDE = 4096
 """In pixels: the longer side of a board's picture as it is kept."""
 
 
-def _doing(view: BoardView, done: Action) -> Callable[[], None]:
+def _acting(view: BoardView, done: Action) -> Callable[[], None]:
     return partial(view.act, [done])
 
 
 def _token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> None:
     action(menu, fighter.name).setEnabled(False)
     secrecy = Adjust(fighter.id, secret=not fighter.secret)
-    action(menu, tr("Secret from the players"), _doing(view, secrecy), checked=fighter.secret)
+    action(menu, tr("Secret from the players"), _acting(view, secrecy), checked=fighter.secret)
 
 
 def _placing_entries(menu: QMenu, view: BoardView, place: Place) -> None:
     if waiting := unplaced(view.fight):
         inner = submenu(menu, tr("Place here"))
         for fighter in waiting:
-            action(inner, fighter.name, _doing(view, Move(fighter.id, place)))
+            action(inner, fighter.name, _acting(view, Move(fighter.id, place)))
 
 
 def _removal_entry(menu: QMenu, view: BoardView) -> None:
-    action(menu, tr("Remove the board"), _doing(view, SetBoard(None)), icon="delete")
+    action(menu, tr("Remove the board"), _acting(view, SetBoard(None)), icon="delete")
 
 
 def fill_grid_menu(
-    menu: QMenu, view: "GridView", cell: Point | None, fighter: Combatant | None
+    menu: QMenu, view: GridSurface, cell: Point | None, fighter: Combatant | None
 ) -> None:
     grid = view.fight.grid
     if grid is None:
@@ -80,7 +78,7 @@ def _grid_token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> Non
     if view.game.has_facing:
         inner = submenu(menu, tr("Facing"))
         for facing in FACINGS:
-            turn = _doing(view, Move(fighter.id, facing=facing))
+            turn = _acting(view, Move(fighter.id, facing=facing))
             action(inner, capital(FACING_LABELS[facing]), turn, checked=facing == fighter.facing)
     action(menu, tr("Elevation…"), partial(_ask_elevation, view, fighter))
     if view.preparing:
@@ -91,13 +89,13 @@ def _grid_token_entries(menu: QMenu, view: BoardView, fighter: Combatant) -> Non
         _cover_entries(inner, view, fighter, actor.id)
     _cover_entries(submenu(menu, tr("Cover against everyone")), view, fighter, EVERYONE)
     giving = Adjust(fighter.id, gives_cover=not fighter.gives_cover)
-    action(menu, tr("Gives no cover"), _doing(view, giving), checked=not fighter.gives_cover)
+    action(menu, tr("Gives no cover"), _acting(view, giving), checked=not fighter.gives_cover)
 
 
 def _cover_entries(menu: QMenu, view: BoardView, fighter: Combatant, against: str) -> None:
     for cover in (None, *Cover):
         words = tr("As the board says") if cover is None else capital(cover.label)
-        setting = _doing(view, SetCover(fighter.id, cover, against))
+        setting = _acting(view, SetCover(fighter.id, cover, against))
         action(menu, words, setting, checked=fighter.cover.get(against) == cover)
 
 
@@ -129,8 +127,6 @@ def _ask_size(view: BoardView, grid: Grid) -> None:
 
 
 def _ask_picture(view: BoardView) -> None:
-    from broquel.ui.editors.pictures import choose_picture
-
     title, keep = tr("Picture under the grid"), partial(_set_picture, view)
     choose_picture(view, view.tokens.workspace, title, BOARD_PICTURE_SIDE, keep)
 
@@ -141,14 +137,14 @@ def _set_picture(view: BoardView, id: str) -> None:
 
 
 def fill_zones_menu(
-    menu: QMenu, view: "ZonesView", at: QPointF | None, fighter: Combatant | None
+    menu: QMenu, view: ZoneSurface, at: QPointF | None, fighter: Combatant | None
 ) -> None:
     zone = None if at is None else view.zone_at(at)
     if fighter:
         _token_entries(menu, view, fighter)
         inner = submenu(menu, tr("Move to"))
         for name in view.zones.names:
-            action(inner, name, _doing(view, Move(fighter.id, name)), checked=name == fighter.at)
+            action(inner, name, _acting(view, Move(fighter.id, name)), checked=name == fighter.at)
     elif zone:
         _zone_entries(menu, view, zone)
     if zone is None:
@@ -162,7 +158,7 @@ def fill_zones_menu(
         _removal_entry(menu, view)
 
 
-def _zone_entries(menu: QMenu, view: "ZonesView", zone: str) -> None:
+def _zone_entries(menu: QMenu, view: ZoneSurface, zone: str) -> None:
     menu.clear()
     action(menu, tr("Rename…"), partial(view.rename_zone, zone), icon="edit")
     if others := [name for name in view.zones.names if name != zone]:

@@ -66,7 +66,7 @@ def paint_ring(painter: QPainter, rect: QRectF, colour: QColor, style: Qt.PenSty
     painter.drawRoundedRect(rect, 5, 5)
 
 
-def mark_text(mark: TargetOdds, in_full: bool) -> str:
+def odds_text(mark: TargetOdds, in_full: bool) -> str:
     """What a target's label says. Total cover is an icon."""
     sign = mark.cover.fraction
     if mark.chance is None:
@@ -77,13 +77,13 @@ def mark_text(mark: TargetOdds, in_full: bool) -> str:
     return joined(sign, mark.defence, chance) if in_full else f"{sign} {chance}".strip()
 
 
-def paint_mark(
+def paint_odds(
     painter: QPainter, token: QRectF, mark: TargetOdds, chosen: bool, in_full: bool
 ) -> None:
     icon = "wall" if mark.cover == Cover.TOTAL else "turn" if mark.needs_turn else ""
     icon = "shield" if mark.is_save and not in_full else icon
     tone = "muted" if mark.chance is None else "accent" if chosen else "text"
-    if (text := mark_text(mark, in_full)) or icon:
+    if (text := odds_text(mark, in_full)) or icon:
         lift = min(_PILL_HEIGHT, max(6, _PILL_HEIGHT + 6 - token.height() / 4))
         paint_pill(painter, QPointF(token.center().x(), token.top() - lift), text, tone, icon)
 

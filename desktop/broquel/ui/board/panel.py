@@ -43,12 +43,12 @@ class BoardPanel(QWidget):
         self._game, self._for_players = game, for_players
         tokens = Tokens(game, workspace, for_players)
         self.view = (GridView if game.space == "grid" else ZonesView)(tokens, preparing)
-        self.remark = ElidedLabel(role="muted")
+        self.status = ElidedLabel(role="muted")
         self._build()
         self.view.acted.connect(self.acted)
         self.view.picked.connect(self.picked)
         self.view.aimed.connect(self.aimed)
-        self.view.remarked.connect(self._show_remark)
+        self.view.status_changed.connect(self._show_status)
         self.set_read_only(for_players)
 
     def _build(self) -> None:
@@ -61,16 +61,18 @@ class BoardPanel(QWidget):
             icon_button("fit", tr("Fit the board"), view.fit),
         )
         self.bar = row((self._tools, 1), *zooms, self._more, spacing=2, margin=4)
-        self._waiting = ElidedLabel()
+        self._unplaced_names = ElidedLabel()
         self._place = button(tr("Place…"), self._offer_placing, role="quiet")
         everyone = button(tr("Place them all"), self._place_all, role="quiet")
-        self._tray = boxed(row(8, (self._waiting, 1), self._place, everyone, 4, spacing=2))
-        self.foot = row(4, (self.remark, 1), margin=4)
+        self._unplaced_bar = boxed(
+            row(8, (self._unplaced_names, 1), self._place, everyone, 4, spacing=2)
+        )
+        self.foot = row(4, (self.status, 1), margin=4)
         head, foot = (
             boxed(column(self.bar, rule(), spacing=0)),
             boxed(column(rule(), self.foot, spacing=0)),
         )
-        board = boxed(column(head, (view, 1), self._tray, foot, spacing=0))
+        board = boxed(column(head, (view, 1), self._unplaced_bar, foot, spacing=0))
         self._add = button(tr("Add a board"), self._add_board, icon="grid")
         sentence = (
             tr("With a board, Broquel works out reach, cover and areas as you move the tokens.")
@@ -92,7 +94,7 @@ class BoardPanel(QWidget):
     def show_fight(self, fight: Fight) -> None:
         self._pages.setCurrentIndex(fight.board is not None)
         self.view.show_fight(fight)
-        self._show_tray()
+        self._show_unplaced()
 
     def set_attack(
         self,
@@ -118,7 +120,7 @@ class BoardPanel(QWidget):
         if read_only != self.view.read_only:
             self.view.read_only = read_only
             self.view.set_tool("")
-        self._show_tray()
+        self._show_unplaced()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         # A focus proxy would do this too, but Tab would then pass over the tools.
@@ -136,15 +138,15 @@ class BoardPanel(QWidget):
             view.target = target
             view.refresh()
 
-    def _show_remark(self, text: str, tone: str) -> None:
-        styled(self.remark, role=tone or "muted").setText(text)
+    def _show_status(self, text: str, tone: str) -> None:
+        styled(self.status, role=tone or "muted").setText(text)
         self.view.setAccessibleDescription(text)
 
-    def _show_tray(self) -> None:
+    def _show_unplaced(self) -> None:
         waiting = [] if self.view.read_only else unplaced(self.view.fight)
-        self._tray.setVisible(bool(waiting))
+        self._unplaced_bar.setVisible(bool(waiting))
         names = ", ".join(fighter.name for fighter in waiting)
-        self._waiting.setText(tr("Not on the board: {names}", names=names) if names else "")
+        self._unplaced_names.setText(tr("Not on the board: {names}", names=names) if names else "")
 
     def _offer_placing(self) -> None:
         waiting = unplaced(self.view.fight)
@@ -161,7 +163,7 @@ class BoardPanel(QWidget):
         moves = deployment(self._game, fight, waiting)
         self.view.act(moves)
         if len(moves) < len(waiting):
-            self.view.tell(tr("There is no place on this board for some of them."))
+            self.view.show_notice(tr("There is no place on this board for some of them."))
 
     def _add_board(self) -> None:
         self.view.act([SetBoard(new_board(self._game))])

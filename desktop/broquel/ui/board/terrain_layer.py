@@ -14,9 +14,9 @@ from broquel.ui.kit.icons import paint_icon
 from broquel.ui.kit.painting import blank, faded, reduced
 from broquel.ui.kit.theme import font
 
-PATTERNED = 9
+MIN_PATTERNED_SIDE = 9
 """Pixels a side from which a cell has room for a pattern. Below it, darker is more cover."""
-_LABELLED = 20
+_MIN_LABELLED_SIDE = 20
 _WOODEN = ("door", "barricade", "high_barricade", "trunk")
 _GREEN = ("tree", "undergrowth")
 _INK_BY_DEGREE = (0.16, 0.42, 0.7, 1.0)
@@ -67,7 +67,7 @@ def _paint(
         lines = [QLineF(x * scale, shown.top(), x * scale, shown.bottom()) for x in columns]
         lines += [QLineF(shown.left(), y * scale, shown.right(), y * scale) for y in rows]
         painter.drawLines(lines)
-    if scale < PATTERNED:
+    if scale < MIN_PATTERNED_SIDE:
         painter.drawImage(board, _overview(grid, theme.dark))
     else:
         _paint_tiles(painter, grid, columns, rows, int(scale), ratio, under is not None)
@@ -117,7 +117,7 @@ def tile(cell: Cell, side: int, ratio: float, dark: bool, backed: bool = False) 
 
 def _paint_height(painter: QPainter, rect: QRectF, cell: Cell) -> None:
     painter.setPen(colours().surface if cell.blocks else colours().muted)
-    if rect.width() < _LABELLED:
+    if rect.width() < _MIN_LABELLED_SIDE:
         painter.drawLine(QLineF(2, 3, 5, 3))
         return
     painter.setFont(font(max(9, min(13, round(rect.width() / 4))), strong=True))

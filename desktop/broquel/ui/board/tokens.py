@@ -17,17 +17,18 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game, HealthGauge
 from broquel.core.messages import Words, msg, render
 from broquel.core.phrases import joined
+from broquel.ui.editors.pictures import kept_picture
 from broquel.ui.kit.charts import paint_health
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
 from broquel.ui.kit.painting import blank, reduced
 from broquel.ui.kit.theme import font
 
-DETAILED = 22
+MIN_DETAILED_SIDE = 22
 """Pixels a side from which a token has room for its name and its badges."""
 _SMALLEST = 8
 _OVERHANG = 8
-_MOST_KEPT = 600
+_MAX_CACHED = 600
 _NUMBERED = re.compile(r"(.+?)( [0-9]+)")
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -37,7 +38,7 @@ def team_colours(fight: Fight) -> dict[str, QColor]:
     return {team: colours().team(position) for position, team in enumerate(teams)}
 
 
-class _Look(Struct, frozen=True):
+class _TokenStyle(Struct, frozen=True):
     """All that a token's picture depends on."""
 
     side: int
@@ -55,20 +56,20 @@ class _Look(Struct, frozen=True):
 
 
 class Tokens:
-    """Each look is drawn once, since most tokens are the same from one step to the next."""
+    """Paints tokens. Pictures are cached, since most are the same from one step to the next."""
 
     def __init__(self, game: Game, workspace: Workspace, for_players: bool) -> None:
         self.game, self.workspace, self.for_players = game, workspace, for_players
         self.gauge: Callable[[Combatant], HealthGauge] = game.health.gauge
         self.picture = lru_cache(maxsize=64)(lambda id: _picture(workspace, id))
-        self._drawn: dict[_Look, QPixmap] = {}
+        self._drawn: dict[_TokenStyle, QPixmap] = {}
         self.colours: dict[str, QColor] = {}
         self._screen = (1.0, 1.0)
 
-    def dress(self, fight: Fight, ratio: float, scale: float) -> None:
-        """Get ready to paint this fight, at this zoom and this many pixels to a point."""
+    def prepare(self, fight: Fight, ratio: float, scale: float) -> None:
+        """Set the teams' colours, and drop cached pictures if the zoom or pixel ratio changed."""
         self.colours = team_colours(fight)
-        if (ratio, scale) != self._screen or len(self._drawn) > _MOST_KEPT:
+        if (ratio, scale) != self._screen or len(self._drawn) > _MAX_CACHED:
             self._screen, self._drawn = (ratio, scale), {}
 
     def describe(self, fighter: Combatant) -> str:
@@ -84,7 +85,7 @@ class Tokens:
 
     def paint(self, painter: QPainter, rect: QRectF, fighter: Combatant, on_grid: bool) -> None:
         gauge, side = self.gauge(fighter), max(_SMALLEST, round(rect.width()))
-        look = _Look(
+        look = _TokenStyle(
             side,
             fighter.name,
             on_grid,
@@ -107,15 +108,13 @@ class Tokens:
 def _picture(workspace: Workspace, id: str) -> QPixmap | None:
     if not id:
         return None
-    from broquel.ui.editors.pictures import kept_picture
-
     return kept_picture(workspace, id)
 
 
-def _drawn(look: _Look, portrait: QPixmap | None, ratio: float) -> QPixmap:
+def _drawn(look: _TokenStyle, portrait: QPixmap | None, ratio: float) -> QPixmap:
     pixmap = blank(look.side + 2 * _OVERHANG, look.side + 2 * _OVERHANG, ratio)
     cell = QRectF(_OVERHANG, _OVERHANG, look.side, look.side)
-    is_detailed = look.side >= DETAILED
+    is_detailed = look.side >= MIN_DETAILED_SIDE
     caption = min(15.0, max(11.0, look.side * 0.27)) if is_detailed and look.captioned else 0
     inset = look.side * (0.12 if look.facing else 0.07 if caption else 0.04)
     body = cell.marginsRemoved(QMarginsF(inset, inset, inset, inset))
@@ -133,7 +132,7 @@ def _drawn(look: _Look, portrait: QPixmap | None, ratio: float) -> QPixmap:
     return pixmap
 
 
-def _facing(painter: QPainter, cell: QRectF, look: _Look) -> None:
+def _facing(painter: QPainter, cell: QRectF, look: _TokenStyle) -> None:
     reach = look.side / 2
     arrow = [QPointF(0, -reach * 1.16), QPointF(reach * 0.5, -reach * 0.55)]
     painter.save()
@@ -146,7 +145,7 @@ def _facing(painter: QPainter, cell: QRectF, look: _Look) -> None:
 
 
 def _body(
-    painter: QPainter, body: QRectF, look: _Look, portrait: QPixmap | None, lift: float
+    painter: QPainter, body: QRectF, look: _TokenStyle, portrait: QPixmap | None, lift: float
 ) -> None:
     theme, outline = colours(), QPainterPath()
     colour = theme.disabled if look.out else QColor(look.colour)
@@ -180,7 +179,7 @@ def initials(name: str) -> str:
     return name[0] + numbered[2].strip()[-2:] if numbered else name[:2]
 
 
-def fitted(name: str, metrics: QFontMetricsF, width: float) -> str:
+def elided_name(name: str, metrics: QFontMetricsF, width: float) -> str:
     """The name cut to `width`. A copy keeps its number, which is what tells it from the others."""
     numbered = _NUMBERED.fullmatch(name)
     stem, tail = (numbered[1], numbered[2]) if numbered else (name, "")
@@ -188,12 +187,12 @@ def fitted(name: str, metrics: QFontMetricsF, width: float) -> str:
     return metrics.elidedText(stem, Qt.TextElideMode.ElideRight, room) + tail
 
 
-def _caption(painter: QPainter, cell: QRectF, look: _Look, height: float) -> None:
+def _caption(painter: QPainter, cell: QRectF, look: _TokenStyle, height: float) -> None:
     # It stops short of the edge that a token facing south points over.
     bottom = cell.bottom() - (3 if look.facing == "S" else 0)
     painter.setFont(font(round(height) - 2, strong=True))
     metrics = QFontMetricsF(painter.font())
-    name = fitted(look.name, metrics, cell.width() - 2)
+    name = elided_name(look.name, metrics, cell.width() - 2)
     width = max(cell.width() * 0.76, metrics.horizontalAdvance(name) + 4)
     plate = QRectF(cell.center().x() - width / 2, bottom - height - 3, width, height + 3)
     painter.setPen(QPen(colours().outline, 0.6))
@@ -204,7 +203,7 @@ def _caption(painter: QPainter, cell: QRectF, look: _Look, height: float) -> Non
     paint_health(painter, QRectF(plate.x(), plate.y(), width, 3), *look.health)
 
 
-def _badges(painter: QPainter, cell: QRectF, look: _Look) -> None:
+def _badges(painter: QPainter, cell: QRectF, look: _TokenStyle) -> None:
     theme, side = colours(), min(17.0, max(12.0, look.side * 0.32))
     inset = max(side * 0.2, look.side * 0.12 - 1)
     right = QPointF(cell.right() - inset, cell.top() + inset + 3)

@@ -39,14 +39,14 @@ class Tools(QWidget):
             choose = partial(self._choose, tool)
             self._buttons[tool] = icon_button(tool or "pointer", name, choose, checkable=True)
             self.line.addWidget(self._buttons[tool])
-        view.tool_changed.connect(self._follow)
-        self._follow()
+        view.tool_changed.connect(self._show_tool)
+        self._show_tool()
 
     def _choose(self, tool: str) -> None:
         self._view.set_tool(tool)
         self._view.setFocus()
 
-    def _follow(self) -> None:
+    def _show_tool(self) -> None:
         for tool, each in self._buttons.items():
             each.setChecked(tool == self._view.tool)
 
@@ -68,17 +68,17 @@ class GridTools(Tools):
         self.line.addLayout(extras, 1)
         if view.game.has_facing:
             self.line.addWidget(icon_button("turn", tr("Turn the token (R)"), view.turn))
-        self._terrain.chosen.connect(self._take_up)
-        self._difficult.toggled.connect(self._load)
-        self._height.changed.connect(self._load)
+        self._terrain.chosen.connect(self._pick_terrain)
+        self._difficult.toggled.connect(self._update_brush)
+        self._height.changed.connect(self._update_brush)
         self._draw_swatches()
-        self._load()
+        self._update_brush()
 
-    def _take_up(self) -> None:
-        self._load()
+    def _pick_terrain(self) -> None:
+        self._update_brush()
         self._view.set_tool(self._view.tool or BRUSH)
 
-    def _load(self) -> None:
+    def _update_brush(self) -> None:
         terrain = next((entry for entry in PALETTE if entry == self._terrain.key()), None)
         cell = terrain.cell if terrain else OPEN
         can_be_difficult = bool(cell.cover) and not cell.blocks and not cell.difficult

@@ -1,6 +1,4 @@
-"""Carrying a token between zones, arranging zones, and linking them."""
-
-from typing import TYPE_CHECKING
+"""Dragging a token between zones, arranging zones, and linking them."""
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,16 +9,14 @@ from broquel.core.fight.actions import Action, Move
 from broquel.core.fight.events import Amend, Update, applied
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.messages import Message, msg
-from broquel.ui.board.gestures import Gesture, Remark
+from broquel.ui.board.gestures import Gesture, Status
 from broquel.ui.board.overlays import paint_ring
 from broquel.ui.board.zone_map import PITCH, spot_at
+from broquel.ui.board.zone_surface import ZoneSurface
 from broquel.ui.kit.colours import colours
 
-if TYPE_CHECKING:
-    from broquel.ui.board.zones import ZonesView
-
 LINK = "link"
-_HELD = 30
+_DRAGGED_SIDE = 30
 
 
 def toggled(zones: Zones, a: str, b: str) -> Zones:
@@ -30,7 +26,7 @@ def toggled(zones: Zones, a: str, b: str) -> Zones:
 class _ZoneDrag(Gesture):
     """It ends on a zone, found on the map as it was before any preview rearranged it."""
 
-    def __init__(self, view: "ZonesView") -> None:
+    def __init__(self, view: ZoneSurface) -> None:
         self._view, self._map = view, view.map
         self.zone: str | None = None
         self._at: QPointF | None = None
@@ -47,7 +43,7 @@ class _ZoneDrag(Gesture):
 
 
 class DragToken(_ZoneDrag):
-    def __init__(self, view: "ZonesView", fighter: Combatant) -> None:
+    def __init__(self, view: ZoneSurface, fighter: Combatant) -> None:
         super().__init__(view)
         self._fighter = fighter
 
@@ -66,7 +62,7 @@ class DragToken(_ZoneDrag):
             return fight
         return applied(fight, Update(self._fighter.id, at=self.zone))
 
-    def remark(self) -> Remark:
+    def status(self) -> Status:
         who = self._fighter.who
         if objection := self._objection():
             return objection, "error"
@@ -77,7 +73,12 @@ class DragToken(_ZoneDrag):
     def draw(self, painter: QPainter) -> None:
         self._outline(painter, self._objection() is not None)
         if self._at is not None:
-            held = QRectF(self._at.x() - _HELD / 2, self._at.y() - _HELD / 2, _HELD, _HELD)
+            held = QRectF(
+                self._at.x() - _DRAGGED_SIDE / 2,
+                self._at.y() - _DRAGGED_SIDE / 2,
+                _DRAGGED_SIDE,
+                _DRAGGED_SIDE,
+            )
             self._view.tokens.paint(painter, held, self._fighter, on_grid=False)
 
     def actions(self) -> list[Action]:
@@ -85,11 +86,11 @@ class DragToken(_ZoneDrag):
 
 
 class Link(_ZoneDrag):
-    def __init__(self, view: "ZonesView", start: str) -> None:
+    def __init__(self, view: ZoneSurface, start: str) -> None:
         super().__init__(view)
         self._start = start
 
-    def remark(self) -> Remark:
+    def status(self) -> Status:
         a, b = self._start, self.zone
         if b is None or b == a:
             return msg("Choose the zone to link {zone} to. Esc cancels.", zone=a), ""
@@ -109,15 +110,15 @@ class Link(_ZoneDrag):
 
 
 class Arrange(Gesture):
-    def __init__(self, view: "ZonesView", zone: str, at: QPointF) -> None:
+    def __init__(self, view: ZoneSurface, zone: str, at: QPointF) -> None:
         self._view, self._zone = view, zone
         self._home = self._spot = view.map.spots[zone]
-        self._grip = view.to_drawing(at) - QPointF(
+        self._grab_offset = view.to_drawing(at) - QPointF(
             self._home[0] * PITCH[0], self._home[1] * PITCH[1]
         )
 
     def move(self, at: QPointF) -> None:
-        self._spot = spot_at(self._view.to_drawing(at) - self._grip)
+        self._spot = spot_at(self._view.to_drawing(at) - self._grab_offset)
 
     def _arranged(self, zones: Zones) -> Zones:
         return zones.arrange({self._zone: self._spot})

@@ -58,4 +58,4 @@ class SetupBoard(QWidget):
         try:
             self._edit(lambda prepared: prepared.act(actions))
         except BroquelError as error:
-            self.panel.view.tell(str(error))
+            self.panel.view.show_notice(str(error))
