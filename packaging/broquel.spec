@@ -10,12 +10,10 @@ icon = str(root / "build" / "broquel.png")
 analysis = Analysis(
     [str(root / "desktop" / "broquel" / "__main__.py")],
     pathex=[str(root / "desktop"), str(root / "resources")],
-    hiddenimports=[*collect_submodules("broquel"), "font_source_sans_pro", "font_source_serif_pro"],
+    hiddenimports=collect_submodules("broquel"),
     datas=[
         (str(root / "docs" / "guide"), "broquel_resources/guide"),
         *collect_data_files("broquel_resources", excludes=["**/*.po"]),
-        *collect_data_files("font_source_sans_pro", includes=["**/*.ttf"]),
-        *collect_data_files("font_source_serif_pro", includes=["**/*.ttf"]),
         *copy_metadata("broquel"),
     ],
     # What the development tools would otherwise drag in through optional imports.

@@ -1,8 +1,9 @@
-"""Sample campaigns, icons, translations and the guide."""
+"""Sample campaigns, icons, fonts, translations and the guide."""
 
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+FONTS = FOLDER / "fonts"
 
 
 def guide_folder() -> Path:

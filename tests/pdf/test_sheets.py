@@ -139,7 +139,7 @@ def test_the_longest_of_everything_stays_inside_the_margins(make):
 
 
 def test_a_letter_that_our_fonts_lack_comes_from_a_fallback():
-    if not fonts.font_for("火", "SourceSansPro-Regular"):
+    if not fonts.font_for("火", "SourceSans3-Regular"):
         pytest.skip("this system has no TrueType font with kanji")
     printed = everyone(campaign_of("d20", {"name": "A", "effects": [{"name": "Katon 火遁"}]}))
     assert "Katon 火遁" in Read(printed)

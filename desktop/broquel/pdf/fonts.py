@@ -5,7 +5,6 @@ import re
 import struct
 import unicodedata
 from functools import cache, lru_cache
-from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 
@@ -14,12 +13,12 @@ from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
 from broquel.pdf.marks import Style
 from broquel.pdf.styles import SANS
+from broquel_resources import FONTS
 
 STAND_IN = "?"
 """Printed for a letter that no font has."""
 
-_PACKAGES = {"SourceSansPro": "font_source_sans_pro", "SourceSerifPro": "font_source_serif_pro"}
-_FOLDERS = (
+_SYSTEM_FOLDERS = (
     "/usr/share/fonts",
     "/usr/local/share/fonts",
     "~/.local/share/fonts",
@@ -37,7 +36,7 @@ _FALLBACKS = (
     r"ipa.*|takao.*|vl-.*|wqy-.*|nanumgothic|notosans(jp|sc|tc|kr).*",
     r"noto(sans|emoji).*-regular|symbola.*|freesans|freeserif|unifont.*",
 )
-_UNSEEN = ("Cc", "Cf", "Cs")
+_INVISIBLE = ("Cc", "Cf", "Cs")
 _VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f]")
 
 
@@ -46,21 +45,20 @@ def printable(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     spaced = re.sub(r"[^\S\u00a0]", " ", _VARIATION_SELECTORS.sub("", text))
-    seen = (letter for letter in spaced if unicodedata.category(letter) not in _UNSEEN)
+    seen = (letter for letter in spaced if unicodedata.category(letter) not in _INVISIBLE)
     return unicodedata.normalize("NFC", "".join(seen))
 
 
 @cache
 def own_font(name: str) -> TTFont:
-    package = import_module(_PACKAGES[name.partition("-")[0]])
-    font = TTFont(name, str(Path(package.font_directory, f"{name}.ttf")))
+    font = TTFont(name, str(FONTS / f"{name}.ttf"))
     pdfmetrics.registerFont(font)
     return font
 
 
 @cache
 def _system_files() -> list[Path]:
-    folders = (Path(os.path.expandvars(folder)).expanduser() for folder in _FOLDERS)
+    folders = (Path(os.path.expandvars(folder)).expanduser() for folder in _SYSTEM_FOLDERS)
     files = sorted(p for f in folders if f.is_absolute() for p in f.rglob("*.[tT][tT][fFcC]"))
     return [p for names in _FALLBACKS for p in files if re.fullmatch(names, p.stem.lower())]
 

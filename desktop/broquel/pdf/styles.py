@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from broquel.pdf.marks import Pen, Style
 
-SANS, STRONG, ITALIC = "SourceSansPro-Regular", "SourceSansPro-Semibold", "SourceSansPro-It"
-SERIF, SERIF_STRONG = "SourceSerifPro-Regular", "SourceSerifPro-Semibold"
+SANS, STRONG, ITALIC = "SourceSans3-Regular", "SourceSans3-Semibold", "SourceSans3-It"
+SERIF, SERIF_STRONG = "SourceSerif4-Regular", "SourceSerif4-Semibold"
 
 BLACK = (0.1, 0.1, 0.1)
 GREY = (0.36, 0.36, 0.36)

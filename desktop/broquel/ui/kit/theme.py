@@ -1,8 +1,6 @@
 """Choosing the light or the dark look, and the font."""
 
 from enum import StrEnum
-from importlib.util import find_spec
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -12,11 +10,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 from broquel.ui.kit.colours import DARK, LIGHT, Colours
 from broquel.ui.kit.icons import application_icon
 from broquel.ui.kit.stylesheet import stylesheet
+from broquel_resources import FONTS
 
 W = TypeVar("W", bound=QWidget)
 
-_FAMILY = "Source Sans Pro"
+_FAMILY = "Source Sans 3"
 _TEXT_PIXELS = 14
+_HAVE_SYSTEM_FONTS = ("QAbstractItemView", "QMenu", "QTipLabel")
 
 
 class Theme(StrEnum):
@@ -30,9 +30,9 @@ def apply_theme(application: QApplication, theme: Theme = Theme.SYSTEM) -> None:
     if application.property("theme") is None:
         _install_font(application)
         application.setWindowIcon(application_icon())
-        application.styleHints().colorSchemeChanged.connect(lambda: _repaint(application))
+        application.styleHints().colorSchemeChanged.connect(lambda: _apply_colours(application))
     application.setProperty("theme", theme.value)
-    _repaint(application)
+    _apply_colours(application)
 
 
 def font(pixels: int = _TEXT_PIXELS, strong: bool = False) -> QFont:
@@ -55,19 +55,24 @@ def styled(widget: W, **properties: str | bool) -> W:
     return widget
 
 
+def set_stylesheet(application: QApplication, sheet: str) -> None:
+    """Qt then gives lists, menus and tooltips the system's fonts, so ours is set again."""
+    application.setStyleSheet(sheet)
+    ours = application.font()
+    # PySide6 takes the name of a class as text, though its stub asks for bytes.
+    if any(application.font(name) != ours for name in _HAVE_SYSTEM_FONTS):  # type: ignore[call-overload]
+        application.setFont(ours)
+
+
 def _install_font(application: QApplication) -> None:
-    # Found without importing the package, whose import lists every font that it has.
-    package = find_spec("font_source_sans_pro")
-    if package and package.origin:
-        for weight in ("Regular", "Semibold"):
-            file = Path(package.origin).parent / "files" / f"SourceSansPro-{weight}.ttf"
-            QFontDatabase.addApplicationFont(str(file))
+    for weight in ("Regular", "Semibold"):
+        QFontDatabase.addApplicationFont(str(FONTS / f"SourceSans3-{weight}.ttf"))
     text = QFont(_FAMILY)
     text.setPointSizeF(_TEXT_PIXELS * 72 / application.primaryScreen().logicalDotsPerInch())
     application.setFont(text)
 
 
-def _repaint(application: QApplication) -> None:
+def _apply_colours(application: QApplication) -> None:
     theme = application.property("theme")
     dark = theme == Theme.DARK
     if theme == Theme.SYSTEM:
@@ -76,7 +81,7 @@ def _repaint(application: QApplication) -> None:
         application.setProperty("dark", dark)
         colours = DARK if dark else LIGHT
         application.setPalette(_palette(colours))
-        application.setStyleSheet(stylesheet(colours))
+        set_stylesheet(application, stylesheet(colours))
 
 
 def _palette(colours: Colours) -> QPalette:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
 from PySide6.QtWidgets import QApplication
 
 from broquel.core.languages import ENGLISH, LANGUAGES, system_language, use_language
-from broquel.ui.kit.theme import Theme, apply_theme
+from broquel.ui.kit.theme import Theme, apply_theme, set_stylesheet
 
 _QT_CATALOGUES = {"pt": ("qtbase_pt_BR",), "gl": ("qtbase_gl", "qt_gl")}
 _TRANSLATOR = "Qt's own words"
@@ -32,7 +32,7 @@ def styled_afterwards() -> Iterator[None]:
     try:
         yield
     finally:
-        application.setStyleSheet(sheet)
+        set_stylesheet(application, sheet)
 
 
 def set_language(code: str) -> None:
