@@ -4,8 +4,10 @@ Each command's module has `add_commands`, and imports its heavy parts only when 
 command, none of them is imported, so the window starts sooner.
 """
 
+import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from broquel.core.errors import BroquelError
@@ -19,7 +21,7 @@ LIBRARY_SUFFIX = ".broquel"
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    with in_language(system_language()):
+    with in_language(system_language()), _writing_unicode(sys.stdout), _writing_unicode(sys.stderr):
         try:
             return _dispatch(arguments)
         except BroquelError as error:
@@ -30,6 +32,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except Exception as error:
             _report_fault(error)
             return BAD_INPUT
+
+
+@contextmanager
+def _writing_unicode(stream: object) -> Iterator[None]:
+    """UTF-8 to a file or a pipe. A terminal keeps its encoding, and escapes what it cannot show."""
+    if not isinstance(stream, io.TextIOWrapper):
+        yield
+        return
+    encoding, errors = stream.encoding, stream.errors
+    stream.reconfigure(encoding=encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        yield
+    finally:
+        with suppress(OSError, ValueError):  # It flushes first, and the pipe may be closed.
+            stream.reconfigure(encoding=encoding, errors=errors)
 
 
 def _report_fault(error: Exception) -> None:

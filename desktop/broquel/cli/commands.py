@@ -1,7 +1,6 @@
 """Parsing a command line, and running its command."""
 
 import argparse
-import io
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -37,11 +36,6 @@ _ARGPARSE_WORDS = {
 def run(arguments: list[str]) -> int:
     # argparse asks gettext's global catalogue for its own words, and has no other hook.
     vars(argparse)["_"] = lambda text: text and str(_ARGPARSE_WORDS.get(text, text))
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(
-            stream, io.TextIOWrapper
-        ):  # A name that the terminal cannot show is no error.
-            stream.reconfigure(errors="backslashreplace")
     parser = ArgumentParser(
         prog="broquel",
         usage="broquel [LIBRARY]\n       broquel COMMAND ...",

@@ -7,7 +7,7 @@ import ctypes
 import os
 import sys
 
-_QT = {
+_QT_LIBRARIES = {
     "libEGL.so.1": "libegl1",
     "libGL.so.1": "libgl1",
     "libdbus-1.so.3": "libdbus-1-3",
@@ -15,7 +15,7 @@ _QT = {
     "libglib-2.0.so.0": "libglib2.0-0",
     "libxkbcommon.so.0": "libxkbcommon0",
 }
-_X11 = {
+_X11_LIBRARIES = {
     "libX11-xcb.so.1": "libx11-xcb1",
     "libxcb-cursor.so.0": "libxcb-cursor0",
     "libxcb-icccm.so.4": "libxcb-icccm4",
@@ -47,7 +47,7 @@ def is_available() -> bool:
         return False
     xcb = _load("libxcb.so.1")
     if xcb is None:
-        return True  # `missing_packages` has more to say.
+        return True  # `missing_packages` will name it.
     xcb.xcb_connect.restype = ctypes.c_void_p
     # Left open: a bare X server resets when its last client goes, just as Qt would connect.
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
@@ -57,7 +57,7 @@ def is_available() -> bool:
 def missing_packages(with_x11: bool = False) -> list[str]:
     if not sys.platform.startswith("linux") or getattr(sys, "frozen", False):
         return []
-    needed = _QT | _X11 if with_x11 or _needs_x11() else _QT
+    needed = _QT_LIBRARIES | _X11_LIBRARIES if with_x11 or _needs_x11() else _QT_LIBRARIES
     return [package for library, package in needed.items() if _load(library) is None]
 
 

@@ -15,7 +15,7 @@ def print_json_rows(key: str, rows: Iterable[object]) -> None:
     """An object with one list, a row to a line, so that a long one is never held in memory."""
     print(f"{{{_json(key)}: [", end="")
     for position, row in enumerate(rows):
-        print("," * bool(position), _json(row), sep="\n ", end="")
+        print("," if position else "", _json(row), sep="\n ", end="")
     print("\n]}")
 
 
