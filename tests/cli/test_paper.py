@@ -8,7 +8,7 @@ import pytest
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
-from broquel.app.printing import local_paper
+from broquel.app.paper_size import local_paper
 from broquel.app.table.fights import begin_fight
 from broquel.cli import main
 from broquel.cli.paper import print_sample

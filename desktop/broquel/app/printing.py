@@ -4,13 +4,11 @@ Nothing here reads the library, so it can run on any thread. Each function impor
 so that a command pays only for the document that it makes.
 """
 
-import locale
-import os
-import re
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from broquel.app.paper_size import local_paper
 from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput, Refused
 from broquel.core.fields import Record
@@ -23,25 +21,13 @@ from broquel.pdf.pages import Pager
 from broquel.pdf.painting import Printed
 from broquel.systems import game_named
 
-_LETTER_LANDS = re.compile(
-    r"[_-](US|CA|MX|CL|CO|CR|GT|NI|PA|PH|PR|SV|VE|United States|Canada|Mexico)\b"
-)
 _SEED = 0
 """A pack's dice are fixed, so that the same encounter gives the same file."""
 
 
-def local_paper() -> str:
-    """Letter where the user's locale is of a country that uses it, and A4 elsewhere."""
-    names = [
-        *map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG")),
-        locale.setlocale(locale.LC_CTYPE),
-    ]
-    return "letter" if _LETTER_LANDS.search(next(filter(None, names), "")) else "a4"
-
-
 class PrintOptions(Struct, frozen=True):
     paper: str = ""
-    """`a4` or `letter`; by default, that of the locale."""
+    """`a4` or `letter`; by default, the user's usual one."""
     progress: Progress = no_progress
 
     def pager(self) -> Pager:

@@ -10,7 +10,8 @@ from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QDialog, QListWidget, QProgressBar, QVBoxLayout, QWidget
 
 from broquel.app.library.workspace import Workspace
-from broquel.app.printing import PrintOptions, local_paper
+from broquel.app.paper_size import local_paper
+from broquel.app.printing import PrintOptions
 from broquel.core.errors import BroquelError
 from broquel.core.file_writing import write_file
 from broquel.core.languages import LANGUAGES, current_language, in_language
