@@ -1,15 +1,17 @@
 """A library with something in it, and ways to make its disk fail."""
 
+import shutil
 import sqlite3
 from contextlib import closing, contextmanager
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.messages import msg
 from broquel.exchange.reading import read_file
 from broquel.storage import backups
-from broquel.storage.library import CHECKED_AT_ONCE
+from broquel.storage.library_file import CHECKED_AT_ONCE
 from tests.table import CASES
 
 EDIT = msg("Edit")
@@ -33,12 +35,60 @@ def character(store, name):
 
 @contextmanager
 def full_disk(workspace):
-    """SQLite's own “disk is full”, for any write that needs another page."""
-    connection = workspace.library._connection
-    connection.execute("PRAGMA max_page_count = 1")
+    """SQLite's own “disk is full”, for any write to the file that needs another page."""
+    library = workspace.library
+    library.file.database.connection.execute("PRAGMA max_page_count = 1")
     yield
-    if connection is workspace.library._connection:
-        connection.execute("PRAGMA max_page_count = 1000000")
+    if library is workspace.library:
+        library.file.database.connection.execute("PRAGMA max_page_count = 1000000")
+
+
+@contextmanager
+def failing_writes(workspace):
+    """Every write to the file fails, as on a disk that has turned read-only."""
+    connection = workspace.library.file.database.connection
+    connection.execute("PRAGMA query_only = ON")
+    yield
+    connection.execute("PRAGMA query_only = OFF")
+
+
+def on_disk(path, campaign=None):
+    """The campaign as the file has it, whatever a program that has it open thinks."""
+    with closing(Workspace(path, read_only=True)) as workspace:
+        return load_campaign(CampaignStore(workspace, campaign or workspace.campaigns()[0].id))
+
+
+def names_in(path):
+    return {character["name"] for character in on_disk(path).characters}
+
+
+def overwrite(path, content):
+    """In place, as a sync client does."""
+    with path.open("r+b") as file:
+        file.write(content)
+        file.truncate()
+
+
+def other_version(store, folder, name="Theirs"):
+    """The bytes of a copy of the library to which another computer has added a character."""
+    copy = folder / "theirs.broquel"
+    shutil.copy(store.workspace.library.path, copy)
+    with closing(Workspace(copy)) as theirs:
+        CampaignStore(theirs, store.id).put("characters", {"name": name}, EDIT)
+    content = copy.read_bytes()
+    copy.unlink()
+    return content
+
+
+def spoil_page(path, name):
+    """The first page of a table or an index."""
+    with closing(sqlite3.connect(path)) as db:
+        [page] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [name]).fetchone()
+        [size] = db.execute("PRAGMA page_size").fetchone()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    return path.read_bytes()
 
 
 def large_and_damaged(path, table):
@@ -46,10 +96,4 @@ def large_and_damaged(path, table):
     with closing(duel_store(path).workspace) as workspace:
         workspace.keep_picture(bytes(CHECKED_AT_ONCE))
     backups.back_up(path, "start")
-    with closing(sqlite3.connect(path)) as db:
-        [page] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table]).fetchone()
-        [size] = db.execute("PRAGMA page_size").fetchone()
-    with path.open("r+b") as file:
-        file.seek((page - 1) * size)
-        file.write(b"\xff" * size)
-    return path.read_bytes()
+    return spoil_page(path, table)

@@ -61,8 +61,7 @@ def fill(path, size):
             base = sample.characters[number % len(sample.characters)]
             name = f"{base['name']} {TERM.title() if number % 1000 == 500 else 'of'} {number}"
             copies.append({**base, "id": f"{number:012x}", "name": name})
-        with workspace.library.writing() as db:
-            records.put(db, store.id, "characters", copies)
+        workspace.gate.write(lambda db: records.put(db, store.id, "characters", copies))
         workspace.remember("campaign", store.id)
     workspace.close()
     return path

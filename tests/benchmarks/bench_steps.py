@@ -68,8 +68,7 @@ def _stored(store, record, count):
             action = Attack(fight.turn, fight.enemies(fight.actor)[0].id, "sword")
         history.push(engine.resolve(store.game, fight, [action], dice))
     saved = SavedFight(f"f{count}", tuple(history.steps), history.cursor)
-    with store.workspace.library.writing() as db:
-        fights.add(db, store.id, saved)
+    store.workspace.gate.write(lambda db: fights.add(db, store.id, saved))
     return saved.id
 
 

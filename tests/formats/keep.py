@@ -35,6 +35,7 @@ from broquel.storage.migrations import present_format
 from tests.random_actions import random_action
 
 FOLDER = Path(__file__).parent
+VERSIONS = sorted(int(kept.name) for kept in FOLDER.glob("[0-9]*"))
 LIBRARIES = ("library.broquel", "busy.broquel")
 
 

@@ -15,10 +15,10 @@ from broquel.core.fight.actions import Next
 from broquel.core.fight.narration import Narrator
 from broquel.core.rolling import RandomDice
 from broquel.exchange.reading import read_file
-from broquel.storage import migrations, tables
-from tests.formats.keep import FOLDER, facts
+from broquel.storage import tables
+from tests.formats.keep import FOLDER, VERSIONS, facts
 
-pytestmark = pytest.mark.parametrize("version", range(1, migrations.present_format() + 1))
+pytestmark = pytest.mark.parametrize("version", VERSIONS)
 
 
 def kept_facts(version):

@@ -22,10 +22,8 @@ from broquel.core.rolling import RandomDice
 from broquel.exchange.native import to_json
 from broquel.exchange.reading import read_file
 from broquel.storage import fights
-from broquel.storage.migrations import present_format
-from tests.formats.keep import FOLDER, LIBRARIES, logs
+from tests.formats.keep import FOLDER, LIBRARIES, VERSIONS, logs
 
-FORMATS = range(1, present_format() + 1)
 TABLES = {"campaigns", "records", "pictures", "settings", "fights", "steps", "edits"}
 
 
@@ -83,7 +81,7 @@ class Kept:
         return [json.loads(step["body"]) for step in sorted(own, key=lambda step: step["number"])]
 
 
-@pytest.fixture(params=FORMATS)
+@pytest.fixture(params=VERSIONS)
 def folder(request):
     return FOLDER / str(request.param)
 

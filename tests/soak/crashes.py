@@ -30,7 +30,6 @@ from broquel.core.names import new_id
 from broquel.core.rolling import RandomDice
 from broquel.exchange.native import read_campaign
 from broquel.storage import migrations
-from broquel.storage.errors import StorageError
 from tests.app.libraries import EDIT, character, duel_store
 
 ACTIVITIES = ("edits", "fights", "imports", "migrations")
@@ -86,13 +85,11 @@ class _Program:
         iria = character(self.store, "Iria")
         notes = "x" * self.random.randrange(9000)
         self.store.put("characters", {**iria, "hp": iria["hp"] + 1, "notes": notes}, EDIT)
-        self.store.workspace.gate.settle()
         return ["hp", iria["hp"] + 1]
 
     def fights(self):
         action = self.random.choice([Next(), Damage("c1", 1), Heal("c1", 2), Note("y " * 2000)])
         step = self.live.do([action], self.dice)
-        self.store.workspace.gate.settle()
         return ["step", self.live.history.cursor, _digest(step)]
 
     def imports(self):
@@ -118,7 +115,7 @@ class _Program:
     def work_until_it_fails(self, fault):
         """Then either the disk recovers and Retry works, or the program dies as it is."""
         self.open()
-        connection = self.store.workspace.library._connection
+        connection = self.store.workspace.library.file.database.connection
         size, unlimited = self.path.stat().st_size, resource.RLIM_INFINITY
         if fault == "full disk":
             connection.execute(f"PRAGMA max_page_count = {size // 4096 + self.random.randrange(8)}")
@@ -127,16 +124,19 @@ class _Program:
                 resource.RLIMIT_FSIZE, (self.random.randrange(size + 30_000), unlimited)
             )
         self.report(["ready"])
-        try:
-            while True:
-                self.report(self.random.choice([self.edits, self.fights, self.imports])())
-        except StorageError:
-            assert self.store.workspace.gate.trouble
+        gate, pending = self.store.workspace.gate, []
+        while len(pending) < 3:
+            pending.append(self.random.choice([self.edits, self.fights, self.imports])())
+            if not gate.trouble:
+                for fact in pending:
+                    self.report(fact)
+                pending.clear()
         if self.random.random() < 0.5:
             resource.setrlimit(resource.RLIMIT_FSIZE, (unlimited, unlimited))
-            connection.execute("PRAGMA max_page_count = 100000000")
+            gate.library.file.database.connection.execute("PRAGMA max_page_count = 100000000")
             assert self.store.workspace.gate.retry()
-            self.report(self.fights())
+            for fact in (*pending, self.fights()):
+                self.report(fact)
 
 
 def _run(path, campaign, what, chance):

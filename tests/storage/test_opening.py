@@ -106,3 +106,28 @@ def test_reading_an_older_library_leaves_it_as_it_is(stored, monkeypatch):
     monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, rebuild_fights))
     assert load_campaign(CampaignStore(Workspace(path, read_only=True), id)) == campaign
     assert path.read_bytes() == content
+
+
+def test_a_folder_that_is_only_marked_read_only_is_tried(stored):
+    """Windows marks Documents so. Elsewhere the mark stops everyone but an administrator."""
+    path = stored[0]
+    path.parent.chmod(0o555)
+    try:
+        try:
+            (path.parent / "probe").touch()
+        except PermissionError:
+            with pytest.raises(ReadOnly):
+                Workspace(path)
+        else:
+            with closing(Workspace(path)) as workspace:
+                workspace.remember("paper", "A4")
+                assert workspace.gate.trouble is None
+    finally:
+        path.parent.chmod(0o755)
+
+
+def test_a_name_may_hold_what_an_address_gives_a_meaning_to(tmp_path):
+    path = tmp_path / "100% #1 & más" / "a=b%20.broquel"
+    Workspace(path, create=True).close()
+    assert list(path.parent.iterdir()) == [path]
+    assert run(path, "PRAGMA user_version") == [(migrations.present_format(),)]

@@ -9,7 +9,7 @@ import pytest
 from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, default_library, load_preferences
 from broquel.storage import backups
-from tests.app.libraries import duel_store, large_and_damaged
+from tests.app.libraries import duel_store, large_and_damaged, names_in
 
 SCRIPT = """
 import sys
@@ -82,3 +82,13 @@ def test_a_default_library_that_is_gone_is_met_with_its_backup_and_not_made_anew
     assert start("", "Restore the backup", "Ctrl+Q").returncode == 0
     assert not default_library().exists()
     assert load_preferences().library.endswith("library (restored).broquel")
+
+
+def test_a_named_library_that_is_gone_is_met_with_its_backup_and_not_made_anew(tmp_path):
+    path = tmp_path / "table.broquel"
+    duel_store(path).workspace.close()
+    backups.back_up(path, "quit")
+    path.unlink()
+    result = start(path, "Restore the backup", "Ctrl+Q")
+    assert (result.returncode, str(path) in result.stderr, path.exists()) == (0, True, False)
+    assert "Iria" in names_in(tmp_path / "table (restored).broquel")

@@ -5,8 +5,17 @@ from pathlib import Path
 
 import msgspec
 
+from broquel.core.errors import BadInput
 from broquel.core.file_writing import write_file
 from broquel.core.user_folders import config_folder, data_folder
+
+
+class Rescue(msgspec.Struct, frozen=True):
+    """The work was put in a new file without asking, since its own could not be written."""
+
+    old: str
+    new: str
+    was_replaced: bool
 
 
 class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -17,6 +26,8 @@ class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
     """The one last chosen in the File menu. With none, the default."""
     geometry: tuple[int, int, int, int] | None = None
     maximised: bool = False
+    rescue: Rescue | None = None
+    """The last one, until the GM has seen it."""
 
 
 def default_library() -> Path:
@@ -49,3 +60,8 @@ def change_preferences(**changes: object) -> None:
 def prefer_library(path: Path) -> None:
     """Open this one at the next start."""
     change_preferences(library="" if path == default_library() else str(path.resolve()))
+
+
+def forget_rescue() -> None:
+    with suppress(BadInput):
+        change_preferences(rescue=None)

@@ -59,7 +59,7 @@ def _import(options: Namespace) -> None:
     library: Path = options.library
     # Bad input must leave no new library behind, so the files are read before one is made.
     planned = None if library.exists() else _plan(None, options)
-    with closing(Workspace(library, create=True, patience=_PATIENCE)) as workspace:
+    with closing(Workspace(library, create=True, wait=_PATIENCE, direct=True)) as workspace:
         # Another command may have made it meanwhile; then it is neither empty nor ours to remove.
         is_ours = workspace.library.is_new
         plan, readings = planned if planned and is_ours else _plan(workspace, options)

@@ -2,12 +2,16 @@
 
 import errno
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 from broquel.core.errors import BadInput
 from broquel.core.messages import Words, msg
 from broquel.core.names import new_id
+
+if sys.platform == "darwin":
+    import fcntl
 
 SQLITE_HEADER = b"SQLite format 3\0"
 _CAUSES = {
@@ -39,6 +43,24 @@ def is_database(path: Path) -> bool:
         return False
 
 
+def sync_file(descriptor: int) -> None:
+    """On macOS, `fsync` alone leaves the data in the drive's own cache."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        with suppress(OSError):  # Network disks refuse it.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename in it survive a power cut, on the systems that let a folder be opened."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            sync_file(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def write_file(path: Path, content: bytes) -> None:
     """Write beside `path`, then replace it. A library is never written over."""
     if is_database(path):
@@ -55,8 +77,9 @@ def write_file(path: Path, content: bytes) -> None:
         with draft.open("xb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            sync_file(file.fileno())
         draft.replace(target)
+        sync_folder(target.parent)
     except OSError as error:
         if draft:
             with suppress(OSError):

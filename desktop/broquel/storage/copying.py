@@ -5,76 +5,84 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
+from urllib.parse import quote
 
-from broquel.core.file_writing import cause_of
+from broquel.core.file_writing import sync_file, sync_folder
 from broquel.core.messages import msg
 from broquel.core.names import new_id
-from broquel.storage.errors import Damaged, StorageError, explained
+from broquel.storage.errors import Damaged, StorageError, explained, explaining
 
 DRAFT_SUFFIX = ".part"
+BUSY_SECONDS = 5
 _PAGES_A_STEP = 256
-"""A copy holds writers up for one step at most."""
-_PATIENCE = 5
+"""A copy blocks writers for one step at most."""
 
 
 def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
     """The driver's own transactions are off, so that ours also hold changes to tables."""
-    address = f"{path.resolve().as_uri()}?mode={mode}"
-    return sqlite3.connect(address, _PATIENCE, uri=True, isolation_level=None)
+    # Every separator is escaped, or SQLite would read a network path's server as the URI's host.
+    address = f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode={mode}"
+    return sqlite3.connect(address, BUSY_SECONDS, uri=True, isolation_level=None)
 
 
 def is_whole(connection: sqlite3.Connection) -> bool:
-    return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+    """`quick_check` would pass an index that disagrees with its table."""
+    try:
+        return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+    except sqlite3.Error as error:
+        if isinstance(explained(Path(), error), Damaged):
+            return False
+        raise
 
 
-def make(target: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
-    """Build a database beside `target`, and put it there only once it is all on the disk."""
+def make(target: Path, fill: Callable[[sqlite3.Connection], Path | None]) -> Path:
+    """Build a database beside `target`, and put it there only once it is all on the disk.
+
+    `fill` may return another name for it, in the same folder.
+    """
     draft = target.with_name(f".{new_id()}{DRAFT_SUFFIX}")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with closing(connect(draft, "rwc")) as connection:
-            connection.execute("PRAGMA journal_mode = MEMORY")
-            connection.execute("PRAGMA synchronous = OFF")
-            fill(connection)
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        # SQLite would play a journal left by an earlier file of this name into the new one.
-        target.with_name(f"{target.name}-journal").unlink(missing_ok=True)
-        draft.replace(target)
-    except OSError as error:
-        raise StorageError(target, cause_of(error)) from error
-    except sqlite3.Error as error:
-        raise explained(target, error) from error
+        with explaining(target):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with closing(connect(draft, "rwc")) as connection:
+                connection.execute("PRAGMA journal_mode = MEMORY")
+                connection.execute("PRAGMA synchronous = OFF")
+                target = fill(connection) or target
+            with draft.open("rb+") as file:
+                sync_file(file.fileno())
+            # SQLite would play a journal left by an earlier file of this name into the new one.
+            target.with_name(f"{target.name}-journal").unlink(missing_ok=True)
+            draft.replace(target)
+            sync_folder(target.parent)
+            return target
     finally:
         with suppress(OSError):
             draft.unlink()
 
 
-def copy(
+def fill_from(
     source: Path,
-    target: Path,
+    draft: sqlite3.Connection,
     connection: sqlite3.Connection | None = None,
     each_step: Callable[[], None] = lambda: None,
 ) -> None:
     """Copy `source`, through `connection` if one is open. `each_step` can raise to give up."""
-
-    def fill_from(original: sqlite3.Connection, draft: sqlite3.Connection) -> None:
-        original.backup(draft, pages=_PAGES_A_STEP, progress=lambda *_: each_step())
-        if not is_whole(draft):
-            raise Damaged(source)
-
-    def fill(draft: sqlite3.Connection) -> None:
-        try:
-            if connection:
-                fill_from(connection, draft)
-            else:
-                with closing(connect(source)) as original:
-                    fill_from(original, draft)
-        except sqlite3.Error as error:
-            if isinstance(problem := explained(source, error), Damaged):
-                raise problem from error
-            raise
-
     if not connection and not source.is_file():
         raise StorageError(source, msg("there is no such file or folder"))
-    make(target, fill)
+    original = connection or connect(source)
+    try:
+        original.backup(draft, pages=_PAGES_A_STEP, progress=lambda *_: each_step())
+    except sqlite3.Error as error:
+        if isinstance(problem := explained(source, error), Damaged):
+            raise problem from error
+        raise
+    finally:
+        if not connection:
+            original.close()
+    # An emptied file is a sound database to SQLite.
+    if not is_whole(draft) or not draft.execute("PRAGMA user_version").fetchone()[0]:
+        raise Damaged(source)
+
+
+def copy(source: Path, target: Path) -> None:
+    make(target, lambda draft: fill_from(source, draft))

@@ -1,9 +1,12 @@
 """What can be wrong with a library. Each error names the file."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from broquel.core.errors import BroquelError
+from broquel.core.file_writing import cause_of
 from broquel.core.messages import Words, msg
 
 
@@ -18,6 +21,18 @@ class Damaged(StorageError):
     def __init__(self, path: Path) -> None:
         why = msg("this library is damaged, and has been left as it is. Restore one of its backups")
         super().__init__(path, why)
+
+
+class Replaced(StorageError):
+    """The file of an open library no longer holds what we last wrote to it."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, msg("another program has put a different version in its place"))
+
+
+class Missing(StorageError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, msg("the file has been moved or removed"))
 
 
 class Foreign(StorageError):
@@ -58,7 +73,18 @@ def explained(path: Path, error: BaseException | None) -> StorageError:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return InUse(path)
         case _ if getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_DBMOVED":
-            return StorageError(path, msg("the file has been moved or removed"))
+            return Missing(path)
         case sqlite3.SQLITE_READONLY:
             return ReadOnly(path)
     return StorageError(path, msg("the disk cannot be used ({detail})", detail=str(error)))
+
+
+@contextmanager
+def explaining(path: Path) -> Iterator[None]:
+    """Turn the errors of SQLite and of the system into `StorageError`s."""
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(path, cause_of(error)) from error
+    except sqlite3.Error as error:
+        raise explained(path, error) from error

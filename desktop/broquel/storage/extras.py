@@ -14,6 +14,11 @@ def all_settings(db: Connection) -> dict[str, Any]:
     return {row.key: msgspec.json.decode(row.body) for row in db.execute(select(settings))}
 
 
+def get_setting(db: Connection, key: str) -> Any:
+    body = db.scalar(select(settings.c.body).filter_by(key=key))
+    return None if body is None else msgspec.json.decode(body)
+
+
 def put_setting(db: Connection, key: str, value: object) -> None:
     db.execute(insert(settings).prefix_with("OR REPLACE").values(key=key, body=encoded(value)))
 

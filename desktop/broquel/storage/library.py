@@ -1,180 +1,199 @@
-"""Opening a library, and its transactions."""
+"""An open library: its file, and the working copy that keeps the work if the file fails."""
 
-import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
-import msgspec
-from sqlalchemy import Connection, Engine, StaticPool, create_engine
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection
 
-from broquel.core.file_writing import SQLITE_HEADER, cause_of
-from broquel.core.messages import msg
-from broquel.storage import copying, migrations, tables
-from broquel.storage.errors import Damaged, Foreign, Newer, ReadOnly, StorageError, explained
-from broquel.storage.lock import Lock
+from broquel.storage import backups, copying, identity
+from broquel.storage.errors import Damaged, Missing, Replaced, StorageError, explaining
+from broquel.storage.library_file import LibraryFile
+from broquel.storage.salvage import salvage
+from broquel.storage.working_copy import WorkingCopy
 
-_APPLICATION_ID_AT = slice(68, 72)
-CHECKED_AT_ONCE = 4 * 2**20
-"""Up to this many bytes, a library is checked whole on opening; a larger one, by its backup."""
+T = TypeVar("T")
 
-
-def _engine(connection: sqlite3.Connection) -> Engine:
-    return create_engine("sqlite://", creator=lambda: connection, poolclass=StaticPool)
-
-
-def _lay_out(connection: sqlite3.Connection) -> None:
-    try:
-        with _engine(connection).begin() as db:
-            tables.metadata.create_all(db, checkfirst=False)
-            db.exec_driver_sql(f"PRAGMA application_id = {tables.APPLICATION_ID}")
-            migrations.stamp(db)
-    except DBAPIError as error:
-        raise error.orig or error from None
-
-
-def _check_header(path: Path) -> None:
-    """By its bytes, since SQLite may write to a database merely by opening it."""
-    if not path.is_file():
-        why = msg("it is a folder") if path.is_dir() else msg("there is no such file or folder")
-        raise StorageError(path, why)
-    with path.open("rb") as file:
-        header = file.read(100)
-    if not header.startswith(SQLITE_HEADER):
-        is_wrecked = not header.strip(b"\0") or SQLITE_HEADER.startswith(header)
-        raise Damaged(path) if is_wrecked else Foreign(path)
-    if len(header) < _APPLICATION_ID_AT.stop:
-        raise Damaged(path)
-    if int.from_bytes(header[_APPLICATION_ID_AT]) != tables.APPLICATION_ID:
-        raise Foreign(path)
-
-
-def _is_writable(path: Path) -> bool:
-    """The permission bits count even for an administrator: they are the GM's wish."""
-    return all(os.access(p, os.W_OK) and p.stat().st_mode & 0o222 for p in (path, path.parent))
+_WAIT_SECONDS = 2
 
 
 class Library:
-    """One connection, for one thread. The rollback journal keeps the file whole while idle.
+    """For one thread. `write` changes the working copy, and `save` brings the file up to it.
 
-    Unless `read_only`, it waits up to `patience` seconds to be the only writer.
+    A command opens it `direct`, with no working copy: `write` then changes the file, or raises.
     """
 
     def __init__(
-        self, path: Path, create: bool = False, read_only: bool = False, patience: float = 0
+        self,
+        path: Path,
+        create: bool = False,
+        read_only: bool = False,
+        wait: float = 0,
+        direct: bool = False,
     ) -> None:
         self.path = path
-        self.is_new = False
-        self._lock: Lock | None = None
-        self._engine: Engine | None = None
-        self._under_way: Connection | None = None
+        self.file = LibraryFile(path, create, read_only, wait)
+        self.repaired_from: backups.Backup | None = None
+        """The backup that the working copy was rebuilt on, if it was and there was one."""
+        self.was_repaired = False
+        """The working copy was rebuilt, and may lack some of what the file held."""
+        self._is_direct = direct or read_only
+        self._working: WorkingCopy | None = None
+        self._is_checked = False
         try:
-            self._open(create, read_only, patience)
-        except BaseException as error:
+            if self.file.is_small:
+                self.make_working_copy()
+        except BaseException:
             self.close()
-            if isinstance(error, OSError):
-                raise StorageError(path, cause_of(error)) from error
-            if isinstance(error, sqlite3.Error):
-                raise explained(path, error) from error
             raise
 
-    def _open(self, create: bool, read_only: bool, patience: float) -> None:
-        path = self.path
-        if create and not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-        else:
-            _check_header(path)
-            if not read_only and not _is_writable(path.resolve()):
-                raise ReadOnly(path)
-        if not read_only:
-            self._lock = Lock(path, patience)
-        if create and not path.exists():
-            copying.make(path.resolve(), _lay_out)
-            self.is_new = True
-        self._attach(copying.connect(path))
-        version = self._connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > migrations.present_format():
-            raise Newer(path, version)
-        if version < migrations.FIRST_FORMAT:
-            raise Damaged(path)
-        if path.stat().st_size <= CHECKED_AT_ONCE:
-            self.check_whole()
-        if version < migrations.present_format():
-            self._migrate(read_only)
-        self._connection.execute("PRAGMA foreign_keys = ON")
-        self._connection.execute(f"PRAGMA query_only = {read_only}")
+    @property
+    def is_new(self) -> bool:
+        return self.file.is_new
 
-    def _attach(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-        self._engine = _engine(connection)
+    @property
+    def has_unsaved(self) -> bool:
+        return bool(self._working and self._working.unsaved.size)
 
-    def _migrate(self, read_only: bool) -> None:
-        """All or nothing, after a backup. A reader migrates a copy in memory instead."""
-        if read_only:
-            with closing(self._connection) as stored:
-                self._attach(sqlite3.connect(":memory:", isolation_level=None))
-                stored.backup(self._connection)
-        else:
-            from broquel.storage.backups import back_up
+    @property
+    def in_transaction(self) -> bool:
+        return (self._working or self.file).database.in_transaction
 
-            back_up(self.path, "migration")
-        with self.writing() as db:
-            if not migrations.migrate(db):
-                raise Damaged(self.path)
+    def make_working_copy(self) -> None:
+        """That of a large library waits for this call or a write, to keep it out of start-up."""
+        if self._working or self._is_direct:
+            return
+        try:
+            self.file.verify()
+            self._working = self._copy_of(self.file.database.connection)
+        except Damaged:
+            self.file.is_suspect = True
+            self._repair()
+        except (Missing, Replaced) as error:
+            self._fall_back_on_backup(error)
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        """It joins a transaction that is under way, as when a window is painted during one."""
-        return nullcontext(self._under_way) if self._under_way else self._transaction("BEGIN")
+    def _fall_back_on_backup(self, error: StorageError) -> None:
+        """The file went before it was copied. A missing one may come back, newer than a backup."""
+        if not (backup := backups.newest_good(self.path, self.file.id)):
+            raise error
+        copy = self._copy_of_backup(backup.path)
+        if identity.revision_of(copy.database.connection) != self.file.revision:
+            if isinstance(error, Missing):
+                copy.close()
+                raise error
+            self.repaired_from, self.was_repaired = backup, True
+        self._working = copy
 
-    def writing(self) -> AbstractContextManager[Connection]:
-        return self._transaction("BEGIN IMMEDIATE")
+    def _copy_of(self, source: sqlite3.Connection) -> WorkingCopy:
+        copy = WorkingCopy(self.path)
+        copy.load(source)
+        return copy
+
+    def _copy_of_backup(self, backup: Path) -> WorkingCopy:
+        with closing(LibraryFile(backup, read_only=True)) as source:
+            source.check_whole()
+            return self._copy_of(source.database.connection)
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
-        if self._engine is None:
-            raise StorageError(self.path, msg("the library has been closed"))
+    def reading(self) -> Iterator[Connection]:
         try:
-            with self._engine.begin() as db:
-                db.exec_driver_sql(begin)
-                self._under_way = db
-                try:
-                    yield db
-                finally:
-                    self._under_way = None
-        except DBAPIError as error:
-            if self._connection.in_transaction:  # A commit that failed.
-                self._connection.rollback()
-            raise explained(self.path, error.orig) from error
-        except msgspec.DecodeError as error:
-            raise Damaged(self.path) from error
+            with (self._working or self.file).database.reading() as db:
+                yield db
+        except Damaged:
+            self.file.is_suspect = True
+            raise
+
+    def write(self, write: Callable[[Connection], T]) -> T:
+        """One transaction. `write` runs again if the working copy itself had to be mended."""
+        self.make_working_copy()
+        if self._working is None:
+            with self.file.writing() as db:
+                return write(db)
+        try:
+            with self._working.writing() as db:
+                return write(db)
+        except Damaged:
+            self.file.is_suspect = True
+            if not self._repair():
+                raise
+        except StorageError as error:
+            cause = getattr(error.__cause__, "orig", None)
+            if self._working.is_in_memory or not isinstance(cause, sqlite3.OperationalError):
+                raise
+            self._working.move_to_memory()
+        with self._working.writing() as db:
+            return write(db)
+
+    def save(self, wait: bool = True) -> None:
+        """Write what the file lacks, in one transaction. Raises unless it then has all the work.
+
+        With `wait`, it waits a little for a program that is reading the file.
+        """
+        if self._is_direct:
+            return
+        try:
+            if self._working and self.has_unsaved and not self.was_repaired:
+                with explaining(self.path), self.file.writing(_WAIT_SECONDS if wait else 0.05):
+                    self._working.unsaved.run_on(self.file.database.connection)
+                self._working.unsaved.cut_to(0)
+            else:
+                self.file.verify()
+        except Damaged:
+            self._repair()
+            raise
+        if self.was_repaired:  # The recorded statements are no longer the whole difference.
+            raise Damaged(self.path)
+
+    def _repair(self) -> bool:
+        """Whether the working copy was damaged too, and has been rebuilt on the newest backup."""
+        damaged = (self._working or self.file).database
+        with explaining(self.path):
+            if self._working and (self._is_checked or copying.is_whole(damaged.connection)):
+                self._is_checked = True
+                return False
+            if backup := backups.newest_good(self.path, self.file.id):
+                repaired = self._copy_of_backup(backup.path)
+            else:
+                repaired = WorkingCopy(self.path)
+                repaired.database.create_tables()
+            salvage(damaged.connection, repaired.database.connection)
+        if self._working:
+            self._working.close()
+        self._working, self.repaired_from = repaired, backup
+        self.was_repaired = self._is_checked = True
+        return True
 
     def check_whole(self) -> None:
-        """Whatever its size. Raises `Damaged`."""
+        self.file.check_whole()
+
+    def copy_into(self, draft: sqlite3.Connection) -> None:
+        """Fill an empty database with all the work, whether the file has it or not."""
+        self.make_working_copy()
+        source = (self._working or self.file).database.connection
         try:
-            if not copying.is_whole(self._connection):
-                raise Damaged(self.path)
-        except sqlite3.Error as error:
-            raise explained(self.path, error) from error
+            copying.fill_from(self.path, draft, source)
+        except Damaged:
+            self.file.is_suspect = True
+            if self._is_direct or not self._repair():
+                raise
+            self.copy_into(draft)
+        identity.new_revision(draft)
 
-    def copy_to(self, target: Path) -> None:
-        copying.copy(self.path, target, self._connection)
-
-    def replace_with(self, source: Path) -> None:
-        """Take on all that another library holds, in one transaction."""
-        with closing(Library(source, read_only=True)) as other:
-            other.check_whole()
-            try:
-                other._connection.backup(self._connection)
-            except sqlite3.Error as error:
-                raise explained(self.path, error) from error
+    def replace_with(self, backup: Path) -> None:
+        """Take on all that a backup holds, in one transaction."""
+        copy = self._copy_of_backup(backup)
+        try:
+            self.file.overwrite_with(copy.database.connection)
+        except BaseException:
+            copy.close()
+            raise
+        if self._working:
+            self._working.close()
+        self._working = copy
 
     def close(self) -> None:
-        if self._engine:
-            self._engine.dispose()
-            self._connection.close()
-            self._engine = None
-        if self._lock:
-            self._lock.release()
-            self._lock = None
+        if self._working:
+            self._working.close()
+        self.file.close()

@@ -9,14 +9,27 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
+from broquel.storage import identity
+
 if TYPE_CHECKING:
     from alembic.operations import Operations
 
 Migration = Callable[["Operations"], None]
 
 FIRST_FORMAT = 1
-MIGRATIONS: Sequence[Migration] = ()
+
+
+def _add_identity(operations: "Operations") -> None:
+    operations.execute(identity.CREATE)
+
+
+MIGRATIONS: Sequence[Migration] = (_add_identity,)
 """The first takes format 1 to format 2, and so on. The format is SQLite's `user_version`."""
+_ONLY_FOR_WRITERS = (_add_identity,)
+
+
+def is_readable_as_is(version: int) -> bool:
+    return all(step in _ONLY_FOR_WRITERS for step in MIGRATIONS[version - FIRST_FORMAT :])
 
 
 def present_format() -> int:

@@ -26,6 +26,7 @@ def run(library: Path | None = None) -> int:
         from broquel.ui.application import Application
         from broquel.ui.kit.faults import install_fault_hook
         from broquel.ui.main.window_commands import open_from_system
+        from broquel.ui.safety.shutdown import ShutdownWatch
 
         # Naming the style here spares PySide6 the building of QStyle's many enums.
         application = QApplication.instance() or Application(["broquel", "-style", "Fusion"])
@@ -39,7 +40,10 @@ def run(library: Path | None = None) -> int:
     if window is not None:
         if isinstance(application, Application):
             application.open_files_with(partial(open_from_system, window))
+        assert isinstance(application, QApplication)
+        shutdown = ShutdownWatch(application, window.save_unattended, window.quit_unattended)
         status = application.exec()
+        shutdown.close()
         window.workspace.close()
     remove_hook()
     return status
@@ -58,6 +62,7 @@ def _import_in_order() -> None:
 
 
 def first_window(library: Path | None) -> "MainWindow | None":
+    from broquel.app.library.recovery import is_lost
     from broquel.app.preferences import default_library, load_preferences
     from broquel.ui.main.appearance import set_language, set_theme
 
@@ -66,20 +71,11 @@ def first_window(library: Path | None) -> "MainWindow | None":
     set_theme(preferences.theme)
     path = library or Path(preferences.library or default_library())
     # One that was chosen earlier is not made anew: it may be on a stick that is not plugged in.
-    create = bool(library) or not (preferences.library or _is_lost(path))
+    create = (bool(library) or not preferences.library) and not is_lost(path)
     window = _opened(path, create, keep=not library)
     if window is not None:
         window.show()
     return window
-
-
-def _is_lost(library: Path) -> bool:
-    """Whether it is gone and has left a backup, which an empty library would in time push out."""
-    if library.exists():
-        return False
-    from broquel.storage.backups import newest_good
-
-    return newest_good(library) is not None
 
 
 def _opened(path: Path, create: bool, keep: bool) -> "MainWindow | None":

@@ -11,6 +11,7 @@ from broquel.core.fight.actions import Note
 from broquel.ui.board.panel import BoardPanel
 from broquel.ui.combat import command_table
 from broquel.ui.combat.panels.log import PAGE
+from tests.app.libraries import on_disk
 from tests.ui.board.tables import Pointer
 from tests.ui.combat.fights import (
     AIKO,
@@ -179,17 +180,15 @@ def test_changed_rulings_are_offered_and_not_imposed(gate):
     assert not gate.shows("rulings have changed")
 
 
-def test_a_step_that_cannot_be_written_waits_behind_a_warning(gate):
-    with gate.store.workspace.library.reading() as db:
-        db.exec_driver_sql("PRAGMA busy_timeout = 0")
+def test_the_fight_goes_on_behind_a_warning_while_another_program_holds_the_file(gate):
     other = sqlite3.connect(gate.path)
     other.execute("BEGIN IMMEDIATE")
-    press("n")
+    press("n", "n")
     assert gate.shows("not saved yet")
-    assert gate.turn == ("Aiko", 1)
+    assert gate.turn == ("Aiko", 2)
     other.close()
     click(gate.dialog, "Retry")
-    assert gate.turn == ("Sentinela", 1)
+    assert on_disk(gate.path).fights[0].cursor == 4
     assert not gate.shows("not saved yet")
 
 

@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QLineEdit, QTextEdit
 
 from broquel.core.messages import msg
 from broquel.exchange.reading import read_file
-from broquel.storage.errors import StorageError
 from broquel.ui.forecast.sheet_odds import SheetOdds
 from broquel.ui.kit.charts import HealthBar
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.kit.stat import StatButton
+from tests.app.libraries import failing_writes
 from tests.ui.driving import (
     click,
     fill,
@@ -147,16 +147,13 @@ def test_a_deleted_character_is_not_brought_back_by_its_editor(store):
     assert texts(editor) == []
     store.workspace.undo()
     assert computed(editor, "Defence") == "11"
+    editor.commit()
 
 
-def test_typing_is_kept_while_the_library_cannot_be_written(store, monkeypatch):
+def test_typing_is_kept_while_the_library_cannot_be_written(store):
     editor = opened(store, "Iria")
 
-    def full_disk():
-        raise StorageError(store.workspace.library.path, "the disk is full")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(store.workspace.library, "writing", full_disk)
+    with failing_writes(store.workspace):
         fill(editor, "AGI", 9)
         fill(editor, "FR", 12)
     assert store.workspace.gate.retry()
@@ -164,15 +161,11 @@ def test_typing_is_kept_while_the_library_cannot_be_written(store, monkeypatch):
     assert find(editor, "FR").text() == "12"
 
 
-def test_an_unwritten_change_outlives_a_look_at_another_sheet(store, monkeypatch):
+def test_an_unwritten_change_outlives_a_look_at_another_sheet(store):
     editor = opened(store, "Iria")
     other = next(c for c in store.everything("characters") if c["name"] != "Iria")
 
-    def full_disk():
-        raise StorageError(store.workspace.library.path, "the disk is full")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(store.workspace.library, "writing", full_disk)
+    with failing_writes(store.workspace):
         fill(editor, "AGI", 9)
         editor.show_record(other["id"])
         editor.show_record(named(store, "Iria")["id"])

@@ -170,20 +170,6 @@ def test_a_toast_never_undoes_a_later_edit(window):
     assert not find_all(window, "Deleted: Águia")
 
 
-def test_a_failed_write_stays_on_screen_and_holds_back_quitting(window):
-    with window.workspace.library.reading() as db:
-        db.exec_driver_sql("PRAGMA query_only = ON")
-    fill(hit_points(window), 20)
-    assert any("not saved yet" in text for text in texts(window))
-    press("Ctrl+Q")
-    click(None, "Keep working")
-    with window.workspace.library.reading() as db:
-        db.exec_driver_sql("PRAGMA query_only = OFF")
-    click(window, "Retry")
-    assert not any("not saved yet" in text for text in texts(window))
-    assert stored(window, "aguia")["hp"] == 20
-
-
 def test_another_library_is_made_opened_and_remembered(program, window, tmp_path):
     choose_menu(window, "File", "New library…")
     answer_file_dialog(tmp_path / "other.broquel")

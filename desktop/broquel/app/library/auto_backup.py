@@ -1,39 +1,37 @@
-"""When backups are made: at start, daily, during long work, and before anything drastic."""
+"""When backups are made: at start and quit, after a fight, daily, and before anything drastic."""
 
-import os
 import time
-from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
 
 from broquel.app.library.gate import Gate
 from broquel.app.library.workspace import Workspace
-from broquel.app.preferences import default_library
-from broquel.core.messages import tr
-from broquel.storage import backups, copying
+from broquel.storage import backups
 from broquel.storage.backups import Backup, Reason
 from broquel.storage.errors import Damaged, StorageError
+from broquel.storage.library import Library
 
 WRITES_A_BACKUP = 1_000
 _DAY = 24 * 60 * 60
 _AFTER_FAILURE = 10 * 60
+_WHILE_UNSAVED = 60
 
 
 class _Stopped(Exception):
     pass
 
 
-def back_up(gate: Gate, reason: Reason, stopping: Event | None = None) -> None:
-    """Safe on any thread: it reads the library through a connection of its own."""
-
-    def check() -> None:
-        if stopping and stopping.is_set():
-            raise _Stopped
-
-    written = gate.written
-    backup = backups.back_up(gate.library.path, reason, check)
-    if gate.written == written:
-        gate.backed_up(backup.path, written)
+def back_up(gate: Gate, reason: Reason) -> Backup:
+    """Now, of all the work: from the file if it has it all, and else from the working copy."""
+    library = gate.library
+    if gate.retry():
+        try:
+            return backups.back_up(library.path, reason)
+        except Damaged:
+            library.file.is_suspect = True
+            if gate.retry():  # A command has no working copy.
+                raise
+    return backups.make(library.path, reason, library.copy_into)
 
 
 def back_up_before_import(workspace: Workspace) -> StorageError | None:
@@ -57,75 +55,80 @@ class AutoBackup:
         self._stopping = Event()
         self._tried = 0.0
         self._path: Path | None = None
+        self._wanted: Reason | None = None
+        self._writes = 0
+        """How many of the gate's writes the last backup holds."""
         self.problem: StorageError | None = None
-        """Why the last backup failed, if it did."""
+        """Why the last backup failed, if it did. Damage is the gate's to report."""
 
     @property
     def is_busy(self) -> bool:
         return self._thread is not None and self._thread.is_alive()
 
+    def request(self, reason: Reason) -> None:
+        self._wanted = reason
+        self.poll()
+
     def poll(self) -> None:
-        if not self.is_busy and not self._stopping.is_set() and (reason := self._due()):
-            self._tried, self._path = time.time(), self._gate.library.path
-            self._thread = Thread(target=self._back_up, args=(reason,), name="backup")
+        if self.is_busy or not (reason := self._due()):
+            return
+        gate = self._gate
+        self._tried, self._path, self._wanted = time.time(), gate.library.path, None
+        if gate.retry():
+            work = gate.library, reason, gate.writes
+            self._thread = Thread(target=self._in_background, args=work, name="backup")
             self._thread.start()
+        else:
+            self._now(reason)
 
     def _due(self) -> Reason | None:
+        if self._wanted:
+            return self._wanted
         if self._path != self._gate.library.path:  # Also once the work is saved elsewhere.
             return "start"
-        waited = time.time() - self._tried
+        waited, new = abs(time.time() - self._tried), self._gate.writes - self._writes
         if self.problem:
             return "work" if waited >= _AFTER_FAILURE else None
+        if self._gate.trouble:
+            return "work" if new and waited >= _WHILE_UNSAVED else None
         if waited >= _DAY:
             return "daily"
-        return "work" if self._gate.is_backup_due(WRITES_A_BACKUP) else None
+        return "work" if new >= WRITES_A_BACKUP else None
 
-    def _back_up(self, reason: Reason) -> None:
+    def _in_background(self, library: Library, reason: Reason, writes: int) -> None:
+        def check() -> None:
+            if self._stopping.is_set():
+                raise _Stopped
+
         try:
-            back_up(self._gate, reason, self._stopping)
-            self.problem = None
+            backups.back_up(library.path, reason, check)
+            self.problem, self._writes = None, writes
+        except Damaged:
+            library.file.is_suspect = True
         except StorageError as problem:
             self.problem = problem
         except _Stopped:
             pass
 
-    def stop(self) -> None:
-        self._stopping.set()
+    def _now(self, reason: Reason) -> None:
+        try:
+            back_up(self._gate, reason)
+            self.problem, self._writes = None, self._gate.writes
+        except StorageError as problem:
+            self.problem = problem
+
+    def wait(self) -> None:
         if self._thread:
             self._thread.join()
 
+    def cancel(self) -> None:
+        """Give up the one that is under way."""
+        self._stopping.set()
+        self.wait()
+        self._stopping.clear()
 
-def restore(workspace: Workspace, backup: Backup) -> Path:
-    """Put a backup in place of an open library, which is backed up first, and give its path.
-
-    A library that cannot be backed up is left as it is, and the backup is restored beside it.
-    """
-    # Pending writes belong in that backup. A damaged library will never take them.
-    with suppress(Damaged):
-        workspace.gate.settle()
-    # Copied aside, since the new backup may rotate the chosen one away.
-    chosen = backup.path.with_name(f".chosen{copying.DRAFT_SUFFIX}")
-    copying.copy(backup.path, chosen)
-    try:
-        back_up(workspace.gate, "restore")
-    except StorageError:
-        return restore_beside(workspace.library.path, backup)
-    else:
-        workspace.restore(chosen)
-        return workspace.library.path
-    finally:
-        chosen.unlink()
-
-
-def restore_beside(library: Path, backup: Backup) -> Path:
-    """A new library from a backup: in the old one's folder, or where that is gone, the user's."""
-    folder = library.parent if os.access(library.parent, os.W_OK) else default_library().parent
-    restored = unused_name(library, tr("restored"), folder)
-    copying.copy(backup.path, restored)
-    return restored
-
-
-def unused_name(library: Path, note: str, folder: Path) -> Path:
-    """Such as `Campaigns (restored).broquel`, for a copy that overwrites nothing."""
-    names = (f"{library.stem} ({note}{f' {n}' if n > 1 else ''}).broquel" for n in range(1, 10_000))
-    return next(path for name in names if not (path := folder / name).exists())
+    def finish(self) -> None:
+        """Before the library is closed: back up whatever the last backup lacks."""
+        self.cancel()
+        if self._gate.writes != self._writes:
+            self._now("quit")

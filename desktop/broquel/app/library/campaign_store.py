@@ -30,7 +30,6 @@ def head_change(before: CampaignHead | None, after: CampaignHead | None) -> Chan
 def new_campaign(workspace: Workspace, name: str, game: Game) -> "CampaignStore":
     head = CampaignHead(new_id(), sheet.NAME.read(name), game.key, game.new_rulings)
     workspace.edit(msg("New campaign"), [head_change(None, head)])
-    workspace.gate.settle()
     return CampaignStore(workspace, head.id)
 
 

@@ -1,14 +1,13 @@
-"""The one gate for writes: commit first, and only then change what is on screen."""
+"""The one gate for writes. It saves each at once, or says why the file does not have it yet."""
 
-from collections import deque
 from collections.abc import Callable
 from pathlib import Path
-from threading import Lock
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
 from broquel.app.library.watchers import Watchers
+from broquel.app.preferences import Rescue
 from broquel.core.errors import BadInput
 from broquel.core.messages import msg
 from broquel.storage import copying
@@ -16,111 +15,64 @@ from broquel.storage.errors import StorageError
 from broquel.storage.library import Library
 
 T = TypeVar("T")
-Write = Callable[[Connection], Any]
-
-MOST_REPLAYED = 5_000
 
 
 class Gate:
-    """A write that fails stays pending, with those behind it, until it gets through.
+    """A write that the file will not take stays pending, in order, until it gets through.
 
-    It also keeps the writes made since the last backup, so that the work can be rebuilt elsewhere
-    when the library itself is gone, as on a stick that has been pulled out.
+    Reads see pending writes, so callers carry on in the same way whether the disk works or not.
     """
 
     def __init__(self, library: Library) -> None:
         self.library = library
         self.trouble: StorageError | None = None
+        """Why the file does not hold all the work."""
         self.watchers: Watchers[StorageError | None] = Watchers()
-        """Told when writing fails, and with None when it works again."""
-        self._pending: deque[tuple[Write, Callable[[Any], object]]] = deque()
-        self._committing = Lock()
-        self._written = 0
-        self._recent: deque[Write] = deque(maxlen=MOST_REPLAYED)
-        self._base: tuple[Path, int] | None = None
+        """Told when saving fails, and with None when it works again."""
+        self.moves: Watchers[Path] = Watchers()
+        """Told when the work goes on in another file."""
+        self.rescues: Watchers[Rescue | None] = Watchers()
+        """Told when that was done unasked, and with None once the GM has seen it."""
+        self.writes = 0
 
-    @property
-    def written(self) -> int:
-        """How many writes are committed. Any thread may ask."""
-        with self._committing:
-            return self._written
-
-    def backed_up(self, backup: Path, written: int) -> None:
-        """`backup` holds exactly the first `written` writes. Any thread may say so."""
-        with self._committing:
-            if self._base is None or written >= self._base[1]:
-                self._base = backup, written
-                while len(self._recent) > self._written - written:
-                    self._recent.popleft()
-
-    def is_backup_due(self, writes: int) -> bool:
-        """Whether so many writes have been made since the last backup, or there is none."""
-        return self._base is None or len(self._recent) >= writes
-
-    def submit(self, write: Callable[[Connection], T], then: Callable[[T], object]) -> bool:
-        """Whether it is committed. `then` gets the write's result once it is."""
-        self._pending.append((write, then))
-        return self.retry()
-
-    def retry(self) -> bool:
-        while self._pending:
-            write, then = self._pending.popleft()
-            try:
-                result = self._commit(write)
-            except StorageError as error:
-                self._pending.appendleft((write, then))
-                self._report(error)
-                return False
-            then(result)
-        self._report(None)
-        return True
-
-    def _commit(self, write: Write) -> Any:
-        with self._committing:
-            with self.library.writing() as db:
-                result = write(db)
-            self._written += 1
-            self._recent.append(write)
+    def write(self, write: Callable[[Connection], T]) -> T:
+        """One transaction. `write` may be run twice, so it must change nothing but the database."""
+        result = self.library.write(write)
+        self.writes += 1
+        self.retry()
         return result
 
-    def settle(self) -> None:
-        """Raise unless all is written: for work that builds on the last write."""
-        if not self.retry() and self.trouble:
-            raise self.trouble
+    def retry(self) -> bool:
+        """Whether the file is still ours, and holds all the work."""
+        if not self.library.in_transaction:
+            try:
+                self.library.save(wait=self.trouble is None)
+            except StorageError as error:
+                self._report(error)
+            else:
+                self._report(None)
+        return self.trouble is None
 
-    def save_elsewhere(self, path: Path) -> bool:
-        """Carry on in a new library at `path`, with all the work, pending writes included."""
+    def save_copy(self, path: Path) -> None:
+        """A new library at `path`, with all the work, pending writes included."""
         if path.exists():
             raise BadInput(msg("a file of that name is already there: choose another"), str(path))
-        try:
-            self.library.copy_to(path)
-            replayed: list[Write] = []
-        except StorageError:
-            if self._base is None or self._written - self._base[1] != len(self._recent):
-                raise
-            copying.copy(self._base[0], path)
-            replayed = list(self._recent)
-        library = Library(path)
-        try:
-            with library.writing() as db:
-                for write in replayed:
-                    write(db)
-        except StorageError:
-            library.close()
-            raise
-        self.library.close()
-        self.library = library
-        return self.retry()
+        copying.make(path, self.library.copy_into)
+
+    def save_elsewhere(self, path: Path) -> None:
+        """Carry on in such a copy. The old file is left as it is."""
+        self.save_copy(path)
+        old, self.library = self.library, Library(path)
+        old.close()
+        self._report(None)
+        self.moves.tell(path)
 
     def restore(self, backup: Path) -> None:
-        self.settle()
-        with self._committing:
-            self.library.replace_with(backup)
-            self._written += 1  # No earlier backup leads here by replaying.
-            self._base = None
-            self._recent.clear()
+        self.library.replace_with(backup)
+        self.writes += 1
 
     def _report(self, trouble: StorageError | None) -> None:
-        if trouble is not self.trouble:
-            self.trouble = trouble
+        is_news = str(trouble) != str(self.trouble)
+        self.trouble = trouble
+        if is_news:
             self.watchers.tell(trouble)

@@ -24,11 +24,18 @@ def picture_id(content: bytes) -> str:
 
 class Workspace:
     def __init__(
-        self, path: Path, create: bool = False, read_only: bool = False, patience: float = 0
+        self,
+        path: Path,
+        create: bool = False,
+        read_only: bool = False,
+        wait: float = 0,
+        direct: bool = False,
     ) -> None:
-        self.gate = Gate(Library(path, create, read_only, patience))
+        self.gate = Gate(Library(path, create, read_only, wait, direct))
         self.watchers: Watchers[Sequence[Change]] = Watchers()
         """Told what each edit, undo and redo changed, once it is committed."""
+        self.fight_endings: Watchers[str] = Watchers()
+        """Told the id of each fight that ends."""
         self.edit_progress = EditProgress()
         self._saving = partial(self.edit_progress.reach, SAVING)
         try:
@@ -63,7 +70,7 @@ class Workspace:
         """Keep a JSON value, such as where the GM was. It is no edit, and is not undone."""
         if self._settings.get(key) != value:
             self._settings[key] = value
-            self.gate.submit(lambda db: extras.put_setting(db, key, value), lambda _: None)
+            self.gate.write(lambda db: extras.put_setting(db, key, value))
 
     def picture(self, id: str) -> bytes | None:
         with self.library.reading() as db:
@@ -71,7 +78,7 @@ class Workspace:
 
     def keep_picture(self, content: bytes) -> str:
         id = picture_id(content)
-        self.gate.submit(lambda db: extras.put_picture(db, id, content), lambda _: None)
+        self.gate.write(lambda db: extras.put_picture(db, id, content))
         return id
 
     def edit(
@@ -80,20 +87,21 @@ class Workspace:
         changes: Sequence[Change],
         merge: str = "",
         besides: Callable[[Connection], None] | None = None,
-    ) -> bool:
-        """Make `changes` as one undoable edit, and say whether it is committed.
+    ) -> None:
+        """Make `changes` as one undoable edit.
 
         Edits in a row with the same `merge`, such as the letters of a name, undo as one. `besides`
         is a further write for the same transaction.
         """
 
-        def write(db: Connection) -> Sequence[Change]:
+        def write(db: Connection) -> None:
             journal.record(db, label, changes, merge, self._saving)
             if besides:
                 besides(db)
-            return changes
 
-        return not changes or self.gate.submit(write, self.watchers.tell)
+        if changes:
+            self.gate.write(write)
+            self.watchers.tell(changes)
 
     def undo_label(self) -> Message | None:
         with self.library.reading() as db:
@@ -110,5 +118,4 @@ class Workspace:
         self._step(undone=True)
 
     def _step(self, undone: bool) -> None:
-        self.gate.settle()
-        self.gate.submit(lambda db: journal.step(db, undone, self._saving), self.watchers.tell)
+        self.watchers.tell(self.gate.write(lambda db: journal.step(db, undone, self._saving)))

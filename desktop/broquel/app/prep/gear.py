@@ -79,7 +79,6 @@ def _mentioning(store: CampaignStore, id: str) -> list[Record]:
 
 def update_carriers(store: CampaignStore, entry: Record, ids: Iterable[str]) -> None:
     """Give these characters the entry as it now is, in one edit."""
-    store.workspace.gate.settle()
     characters = store.several("characters", ids).values()
     batch = [following_names(each, _with_updated(each, entry)) for each in characters]
     label = msg("Update the copies of {name}", name=sheet.NAME.of(entry))

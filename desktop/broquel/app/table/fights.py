@@ -1,15 +1,15 @@
 """Running a fight that is stored step by step."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.watchers import Watchers
+from broquel.app.table import carried_health
 from broquel.core import encounter, sheet
 from broquel.core.campaign import SavedFight
-from broquel.core.fields import Record, changed
+from broquel.core.fields import Record
 from broquel.core.fight import engine, summary
 from broquel.core.fight.actions import Action
 from broquel.core.fight.events import Step, after
@@ -18,7 +18,7 @@ from broquel.core.fight.state import Fight
 from broquel.core.messages import msg
 from broquel.core.names import new_id
 from broquel.core.rolling import RandomDice, Roller
-from broquel.storage import fights, records
+from broquel.storage import fights
 from broquel.storage.journal import Change
 from broquel.storage.rows import now
 
@@ -38,17 +38,12 @@ def set_up(store: CampaignStore, record: Record, roller: Roller | None = None) -
 
 def begin_fight(store: CampaignStore, record: Record, trial: bool = False) -> "LiveFight":
     saved = SavedFight(new_id(), (set_up(store, record),), 1, trial, now())
-    gate, news = store.workspace.gate, [Change(store.id, "fight", saved.id, None, {})]
-    gate.settle()
-    gate.submit(
-        lambda db: fights.add(db, store.id, saved), lambda _: store.workspace.watchers.tell(news)
-    )
-    gate.settle()
+    store.workspace.gate.write(lambda db: fights.add(db, store.id, saved))
+    store.workspace.watchers.tell([Change(store.id, "fight", saved.id, None, {})])
     return LiveFight(store, saved)
 
 
 def resume_fight(store: CampaignStore, id: str) -> "LiveFight":
-    store.workspace.gate.settle()
     with store.workspace.library.reading() as db:
         saved = fights.load(db, id)
     return LiveFight(store, saved)
@@ -74,6 +69,8 @@ class LiveFight:
         self.trial = saved.trial
         self.history = History(saved.steps, saved.cursor)
         self.watchers: Watchers[Fight] = Watchers()
+        self.health_offers: Watchers[list[carried_health.HealthOffer]] = Watchers()
+        """Told of the sheets that an end, or its undo, has left for the GM to decide on."""
 
     @property
     def fight(self) -> Fight:
@@ -81,61 +78,40 @@ class LiveFight:
 
     def do(self, actions: Sequence[Action], roller: Roller, force: bool = False) -> Step:
         """Resolve and store one step. Raises what `engine.resolve` does, with nothing changed."""
-        self.store.workspace.gate.settle()
         step = engine.resolve(self.game, self.fight, actions, roller, force)
         if step.events:
             self._go(self.history.cursor + 1, after(self.fight, step), step)
         return step
 
     def undo(self) -> None:
-        self.store.workspace.gate.settle()
         cursor = self.history.undone_cursor()
         self._go(cursor, self.history.state(cursor))
 
     def redo(self) -> None:
-        self.store.workspace.gate.settle()
         cursor = self.history.redone_cursor()
         self._go(cursor, self.history.state(cursor))
 
     def _go(self, cursor: int, fight: Fight, step: Step | None = None) -> None:
-        was_ended = self.fight.ended
+        is_end_changed = fight.ended != self.fight.ended
+        carries = is_end_changed and not self.trial
+        workspace = self.store.workspace
 
         def write(db: Connection) -> list[Change]:
             if step:
                 fights.put_step(db, self.id, cursor, step)
             fights.move_cursor(db, self.id, cursor, fight)
-            if fight.ended == was_ended:
-                return []
-            carried = [] if self.trial else self._carry(db, fight)
-            return [Change(self.store.id, "fight", self.id, {}, {}), *carried]
+            if carries:
+                return carried_health.carry(db, self.store, self.id, fight, step is not None)
+            return []
 
-        def then(changes: list[Change]) -> None:
-            if step:
-                self.history.push(step)
-            self.history.cursor = cursor
-            self.watchers.tell(fight)
-            if changes:
-                self.store.workspace.watchers.tell(changes)
-
-        self.store.workspace.gate.submit(write, then)
-
-    def _carry(self, db: Connection, fight: Fight) -> list[Change]:
-        """Write the party's wounds to its sheets; or, when the end is undone, take them back."""
-        party = [c for c in fight.combatants.values() if c.is_player or c.team == sheet.PLAYER]
-        copies = Counter(sheet.ID.of(c.sheet) for c in party)
-        stored = records.get(db, self.store.id, "characters", copies)
-        changes = []
-        for fighter in party:
-            id = sheet.ID.of(fighter.sheet)
-            if copies[id] == 1 and (before := stored.get(id)):
-                earlier = changed(
-                    before, (sheet.PRESENT.key,), fighter.sheet.get(sheet.PRESENT.key)
-                )
-                revised = (
-                    summary.with_carried_health(self.game, before, fighter)
-                    if fight.ended
-                    else earlier
-                )
-                records.put(db, self.store.id, "characters", [revised])
-                changes.append(Change(self.store.id, "characters", id, before, revised))
-        return changes
+        carried = workspace.gate.write(write)
+        if step:
+            self.history.push(step)
+        self.history.cursor = cursor
+        self.watchers.tell(fight)
+        if is_end_changed:
+            workspace.watchers.tell([Change(self.store.id, "fight", self.id, {}, {}), *carried])
+            if fight.ended:
+                workspace.fight_endings.tell(self.id)
+        if carries and (offers := carried_health.open_offers(self.store, fight)):
+            self.health_offers.tell(offers)

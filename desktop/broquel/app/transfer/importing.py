@@ -170,4 +170,3 @@ def carry_out(workspace: Workspace, plan: Plan) -> None:
             extras.put_picture(db, id, content)
 
     workspace.edit(msg("Import into {name}", name=plan.head.name), plan.changes, besides=besides)
-    workspace.gate.settle()

@@ -16,6 +16,7 @@ from broquel.ui.combat.commands import (
     condition_commands,
     gear_commands,
     health_commands,
+    note_commands,
     roster_commands,
     targeting_commands,
     tool_commands,
@@ -119,7 +120,7 @@ HEAL = Command(msg("Heal…"), ("H",), health_commands.heal, "heart", _chosen())
 CONDITION = Command(msg("Condition…"), ("C",), condition_commands.add_condition, "condition",
     _chosen())
 JOIN = Command(msg("Add…"), ("J",), roster_commands.join, "join", _open)
-NOTE = Command(msg("Add a note…"), ("Ctrl+N",), tool_commands.add_note, "note", _open)
+NOTE = Command(msg("Add a note…"), ("Ctrl+N",), note_commands.add_note, "note", _open)
 PRINT = Command(msg("Print the log…"), ("Ctrl+P",), tool_commands.print_log, "print",
     read_only=True)
 DICE = Command(msg("Dice box"), ("Ctrl+R",), lambda c: c.ask(tool_commands.DiceBox(c)), "dice")

@@ -13,7 +13,7 @@ from broquel.core.fight.turns import up_next
 from broquel.core.fight.view import FightView
 from broquel.core.messages import tr
 from broquel.ui.combat import command_table, key_sheet, menus, wording
-from broquel.ui.combat.commands import autoplay_commands, roster_commands
+from broquel.ui.combat.commands import autoplay_commands, note_commands, roster_commands
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.panels.banners import Banners
 from broquel.ui.combat.panels.centre_panel import CentrePanel
@@ -29,6 +29,7 @@ from broquel.ui.kit.buttons import check_box, popup_menu
 from broquel.ui.kit.geometry import place_on_screen
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, rule
 from broquel.ui.kit.text import ElidedLabel, badge, label
+from broquel.ui.kit.typing_timer import save_typing
 from broquel.ui.safety.write_errors import WriteErrorBanner
 
 if TYPE_CHECKING:
@@ -83,6 +84,7 @@ class CombatDialog(QDialog):
         place_on_screen(self, QRect(*combat.workspace.setting(_GEOMETRY, _FIRST_GEOMETRY)))
         combat.refresh()
         self._rest_focus()
+        note_commands.resume_note(combat)
 
     def _button(self, command: command_table.Command, role: str = "") -> QWidget:
         return menus.command_button(self.combat, command, role)
@@ -270,6 +272,7 @@ class CombatDialog(QDialog):
             self._refresh()
 
     def _let_go(self) -> None:
+        save_typing(self)
         self.combat.stop_watching()
         self._banners.stop_watching()
         if self._players:

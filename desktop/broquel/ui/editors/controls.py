@@ -15,6 +15,7 @@ from broquel.ui.kit.buttons import check_box
 from broquel.ui.kit.inputs import ComboBox, NumberBox, Segmented
 from broquel.ui.kit.layouts import STRETCH, row
 from broquel.ui.kit.theme import styled
+from broquel.ui.kit.unfinished_text import keep_unfinished
 
 F = TypeVar("F", bound=Field[Any])
 
@@ -163,6 +164,7 @@ class OpenChoiceControl(Control[Choice]):
         if line := self._box.lineEdit():
             line.setPlaceholderText(render(self.field.empty or ""))
             line.textEdited.connect(self._typed)
+            keep_unfinished(line)
             line.editingFinished.connect(self._finished)
         self.width = self.room_for("", *(option.label for option in self.field.options)) + 40
         self._box.chosen.connect(self.put)

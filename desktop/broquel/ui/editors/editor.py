@@ -74,8 +74,6 @@ class KindEditor(Editor):
         super().__init__(store)
         self.kind = kind
         self._id = ""
-        self._unwritten: dict[str, Record] = {}
-        """Records as their pending edits leave them. An edit to the stored one would undo those."""
         self.content = QWidget()
         row(self.content, on=self)
         self.content.hide()
@@ -96,13 +94,9 @@ class KindEditor(Editor):
     def save(self, before: Record, after: Record, label: Message, merge: str) -> None:
         # The journal writes only the keys that differ between the two, so the rest is left alone.
         change = Change(self.store.id, self.kind, self._id, before, after)
-        self._unwritten[self._id] = after
         self.store.workspace.edit(label, [change, *self.further_changes(before, after)], merge)
 
     def follow(self, changes: Sequence[Change]) -> None:
-        for change in changes:
-            if self._unwritten.get(change.id) is change.after:
-                self._unwritten.pop(change.id, None)
         mine = [c for c in changes if (c.subject, c.id) == (self.kind, self._id)]
         if any(change.after is not self.draft.record for change in mine):
             self._load()
@@ -113,8 +107,6 @@ class KindEditor(Editor):
             self.draft.close()
             self.content.hide()
         elif not self.draft.is_open or sheet.ID.of(self.draft.record) != self._id:
-            if self.store.workspace.gate.trouble:
-                record = self._unwritten.get(self._id, record)
             self.opening(record)
             self.draft.open(shape_of(self.store.game, self.kind, record), record)
             self.content.show()

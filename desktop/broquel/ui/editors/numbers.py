@@ -18,6 +18,7 @@ from broquel.ui.kit.colours import colours
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.kit.layouts import STRETCH, column, row
 from broquel.ui.kit.text import ElidedLabel, label, set_tip
+from broquel.ui.kit.unfinished_text import keep_unfinished
 
 _NAME_AND_NUMBER = re.compile(r"(.*?)(?:[\s:=]+|(?=[+−-]))([+−-]?[0-9]{1,9})")
 _BOX_WIDTH = 54
@@ -158,6 +159,7 @@ class NumbersControl(Control[Numbers]):
         self._adder.setFixedWidth(max(208, self.room_for(self._adder.placeholderText()) + 20))
         self._adder.picked.connect(lambda name: self._adder.setText(f"{name} "))
         self._adder.returnPressed.connect(lambda: self._add(go_to_it=True))
+        keep_unfinished(self._adder)
         self._adder.editingFinished.connect(self._add)
         return self._adder
 
@@ -216,6 +218,7 @@ class NumbersControl(Control[Numbers]):
     def _begin_renaming(self, box: QWidget) -> None:
         if box in self._boxes[len(self.field.options) :] and self._renaming is None:
             self._renaming = _NameEdit(self._board, box)
+            keep_unfinished(self._renaming)
             self._renaming.editingFinished.connect(self._rename)
 
     def _end_renaming(self) -> None:

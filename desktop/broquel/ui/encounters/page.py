@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from broquel.app.forecast.tactics import follow_rename
@@ -26,11 +26,10 @@ from broquel.ui.kit.layouts import STRETCH, Card, boxed, column, row, scrolling
 from broquel.ui.kit.notices import Banner, InlineError
 from broquel.ui.kit.text import literal
 from broquel.ui.kit.theme import styled
+from broquel.ui.kit.typing_timer import TypingTimer
 
 _BOARD, _ODDS, _NOTES = range(3)
 _SIDE_WIDTH = 336
-_TYPING_PAUSE = 400
-"""Milliseconds. A large board makes a record too slow to store at every letter."""
 
 
 def _is_of_texts(change: Change) -> bool:
@@ -47,9 +46,9 @@ class EncounterPage(Page):
         super().__init__()
         self._store, self._id = store, ""
         self._prepared: EncounterSetup | None = None
-        self._typing = QTimer(self, interval=_TYPING_PAUSE)
-        """It runs for as long as there is typing that has not been stored."""
-        self._typing.timeout.connect(self._store_texts)
+        # A large board makes a record too slow to store at every letter.
+        self._typing = TypingTimer(self, self._store_texts)
+        self._is_storing = False
         self._trouble = Banner()
         head = self._head()
         self._work = boxed(row(self._side(), (self._stage(), 1), spacing=8))
@@ -61,8 +60,8 @@ class EncounterPage(Page):
     def _head(self) -> QWidget:
         self._name = styled(line_edit(sheet.NAME.label), role="title")
         self._name_error = InlineError(self._name)
-        self._name.textEdited.connect(lambda: self._typing.start())
-        self._name.editingFinished.connect(self._store_texts)
+        self._name.textEdited.connect(self._typing.typed)
+        self._name.editingFinished.connect(self._typing.flush)
         trial = button(tr("Trial run"), lambda: self._begin(trial=True))
         start = button(tr("Start the fight"), self._begin, icon="play", role="primary")
         for starter, words, keys in (
@@ -89,7 +88,7 @@ class EncounterPage(Page):
         self._notes.setAccessibleName(render(sheet.NOTES.label))
         self._notes.setPlaceholderText(tr("What happens here, what the foes want, the loot…"))
         self._notes.setTabChangesFocus(True)
-        self._notes.textChanged.connect(self._typing.start)
+        self._notes.textChanged.connect(self._typing.typed)
         self._notes_error = InlineError()
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName(tr("Encounter"))
@@ -117,7 +116,7 @@ class EncounterPage(Page):
         self._name.selectAll()
 
     def commit(self) -> None:
-        self._store_texts()
+        self._typing.flush()
         self._roster.commit()
 
     def _follow(self, changes: Sequence[Change]) -> None:
@@ -165,7 +164,7 @@ class EncounterPage(Page):
 
     def _show_texts(self, record: Record) -> None:
         """An echo of what is being typed leaves the field, and its cursor, alone."""
-        if self._typing.isActive():
+        if self._typing.isActive() or self._is_storing:
             return
         if " ".join(self._name.text().split()) != sheet.NAME.of(record):
             self._name.setText(sheet.NAME.of(record))
@@ -176,9 +175,7 @@ class EncounterPage(Page):
             self._typing.stop()
 
     def _store_texts(self) -> None:
-        was_typing = self._typing.isActive()
-        self._typing.stop()
-        record = self._store.get("encounters", self._id) if was_typing else None
+        record = self._store.get("encounters", self._id)
         if record is None:
             return
         name = sheet.NAME.of(record)
@@ -193,11 +190,14 @@ class EncounterPage(Page):
             else:
                 error.set_error("")
         follow_rename(self._store, name, sheet.NAME.of(record))
-        self._store.put("encounters", record, msg("Edit the encounter"), f"texts {self._id}")
+        self._is_storing = True  # Or a name that is empty for a moment would be put back.
+        try:
+            self._store.put("encounters", record, msg("Edit the encounter"), f"texts {self._id}")
+        finally:
+            self._is_storing = False
 
     def _edit(self, change: Callable[[EncounterSetup], object]) -> None:
-        self._store_texts()
-        self._store.workspace.gate.settle()
+        self._typing.flush()
         if self._prepared:
             change(self._prepared)
 

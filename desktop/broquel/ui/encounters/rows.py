@@ -25,6 +25,7 @@ from broquel.ui.kit.layouts import boxed, column, row
 from broquel.ui.kit.notices import InlineError
 from broquel.ui.kit.prompts import ask_name
 from broquel.ui.kit.text import ElidedLabel, set_tip
+from broquel.ui.kit.unfinished_text import keep_unfinished
 
 K = TypeVar("K")
 W = TypeVar("W", bound=QWidget)
@@ -88,6 +89,7 @@ class CopyRow(_Row):
         self._name = line_edit("")
         self._error = InlineError(self._name)
         self._secret = icon_button("eye", "", self._toggle_secret, checkable=True)
+        keep_unfinished(self._name)
         self._name.editingFinished.connect(self.commit)
         line = row(30, (self._name, 1), self._secret, self._more, spacing=2)
         column(line, self._error, spacing=2, on=self)

@@ -10,11 +10,13 @@ from broquel.ui.kit.form_dialog import FormDialog
 from broquel.ui.kit.inputs import NumberBox, line_edit
 from broquel.ui.kit.layouts import labelled, row
 from broquel.ui.kit.text import heading, muted
+from broquel.ui.kit.unfinished_text import keep_unfinished
 
 
 def ask_name(parent: QWidget, title: Words, name: str, on_named: Callable[[str], object]) -> None:
     """`on_named` may raise `BadInput`."""
     field = line_edit(tr("Name"), name)
+    keep_unfinished(field)
     field.selectAll()
     _Question(parent, title, "", [field], lambda: on_named(field.text())).open()
 

@@ -20,6 +20,7 @@ from broquel.ui.kit.inputs import ComboBox, NumberBox, Segmented, line_edit
 from broquel.ui.kit.layouts import FlowLayout, boxed, clear, labelled, row, scrolling
 from broquel.ui.kit.notices import Toast
 from broquel.ui.kit.text import label, muted
+from broquel.ui.kit.unfinished_text import keep_unfinished
 from broquel.ui.main.undoing import announce_edit
 
 _TAGS_HEIGHT = 84
@@ -52,6 +53,7 @@ class TagDialog(_BulkDialog):
         super().__init__(parent, store, ids, tr("Tags"))
         self._kind = kind
         self._added = line_edit(tr("Add tags"), placeholder=tr("Separated by commas"))
+        keep_unfinished(self._added)
         self.body.addWidget(labelled(tr("Add tags"), self._added))
         held = {fold(t): t for r in store.several(kind, ids).values() for t in sheet.TAGS.of(r)}
         self._removed = {held[key]: check_box(held[key]) for key in sorted(held)}
@@ -125,7 +127,9 @@ def _input_for(field: fields.Field[object]) -> _Input:
         return NumberBox(name, None, -MAX_NUMBER, MAX_NUMBER, optional=True, placeholder=empty)
     if isinstance(field, fields.Whole | fields.Numbers):
         return NumberBox(name, 0, -MAX_NUMBER, MAX_NUMBER)
-    return line_edit(name)
+    line = line_edit(name)
+    keep_unfinished(line)
+    return line
 
 
 def _value_of(widget: _Input) -> object:

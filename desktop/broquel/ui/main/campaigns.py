@@ -18,6 +18,7 @@ from broquel.ui.kit.form_dialog import FormDialog
 from broquel.ui.kit.inputs import ComboBox, line_edit
 from broquel.ui.kit.layouts import labelled
 from broquel.ui.kit.text import muted
+from broquel.ui.kit.unfinished_text import keep_unfinished
 from broquel.ui.main import window_commands
 from broquel.ui.main.undoing import announce_edit
 
@@ -55,6 +56,7 @@ class _NameDialog(FormDialog):
         super().__init__(parent, title, verb)
         self._workspace, self._earlier = workspace, name
         self._name = line_edit(tr("Name"), name)
+        keep_unfinished(self._name)
         self._name.selectAll()
         self.body.addWidget(labelled(tr("Name"), self._name))
         self._name.setFocus()

@@ -31,7 +31,7 @@ def rest_and_tell(near: QWidget, store: CampaignStore) -> None:
         announce_edit(
             near, store.workspace, msg("The party has rested: wounds and pools are reset.")
         )
-    elif not store.workspace.gate.trouble:
+    else:
         Toast(near, tr("Nobody needs a rest."))
 
 

@@ -74,7 +74,6 @@ class GeneratorDialog(FormDialog):
             if box.problem:
                 raise BadInput(box.problem, box.accessibleName())
         add_generated(self._store, self._made)
-        self._store.workspace.gate.settle()
         self._on_added([sheet.ID.of(npc) for npc in self._made])
         news = counted("{n} character was added.", "{n} characters were added.", len(self._made))
         announce_edit(self._window, self._store.workspace, news)

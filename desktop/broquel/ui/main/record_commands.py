@@ -37,7 +37,6 @@ def _duplicate(on: "RecordPage") -> None:
     from broquel.app.prep.bulk import duplicate
 
     copies = duplicate(on.store, on.kind, on.ids)
-    on.store.workspace.gate.settle()
     on.reveal(copies)
 
 

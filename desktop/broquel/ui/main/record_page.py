@@ -167,7 +167,6 @@ class RecordPage(Page):
 
     def _add(self, record: Record) -> None:
         added = self.store.put(self.kind, record, WORDING[self.kind].new)
-        self.store.workspace.gate.settle()
         self.reveal([sheet.ID.of(added)])
         if self._editor:
             self._editor.focus_name()

@@ -60,7 +60,7 @@ def announce_edit(near: QWidget, workspace: Workspace, news: Words) -> None:
     from broquel.ui.main.window import MainWindow
 
     window = near.window()
-    if workspace.gate.trouble is None and isinstance(window, MainWindow):
+    if isinstance(window, MainWindow):
         toast = Toast(window, news, window.undo)
         stop = workspace.watchers.add(lambda _: toast.close())
         toast.destroyed.connect(lambda: stop())

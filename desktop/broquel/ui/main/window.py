@@ -15,22 +15,26 @@ from broquel.core.messages import msg
 from broquel.storage.journal import Change, Subject
 from broquel.ui.kit.layouts import boxed, column
 from broquel.ui.kit.notices import Toast
+from broquel.ui.kit.typing_timer import save_typing
+from broquel.ui.kit.unfinished_text import UnfinishedText
 from broquel.ui.main import place, undoing, window_commands
 from broquel.ui.main.menus import Menus
 from broquel.ui.main.open_fights import OpenFights
 from broquel.ui.main.page import Page
 from broquel.ui.main.sections import Sections
 from broquel.ui.main.top_bar import TopBar
-from broquel.ui.safety.write_errors import WriteErrorBanner, confirm_loss
+from broquel.ui.safety import quitting
+from broquel.ui.safety.library_watch import LibraryWatch
+from broquel.ui.safety.unfinished import UNFINISHED_SETTING, unfinished_banner
+from broquel.ui.safety.write_errors import WriteErrorBanner
 
 if TYPE_CHECKING:
     from broquel.app.table.fights import LiveFight
     from broquel.ui.combat.dialog import CombatDialog
     from broquel.ui.main.edit_progress_bar import EditProgressBar
-    from broquel.ui.safety.backups import BackupWatch
 
 _REMEMBER_AFTER_MILLISECONDS = 400
-_BACK_UP_AFTER_MILLISECONDS = 1500
+_WATCH_AFTER_MILLISECONDS = 700
 
 
 class MainWindow(QMainWindow):
@@ -40,9 +44,10 @@ class MainWindow(QMainWindow):
         # Running down a list with the arrows should not wait for a write at each row.
         self._remembering = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MILLISECONDS)
         self._remembering.timeout.connect(self._remember_place)
-        self._backups: BackupWatch | None = None
-        self._backing_up = QTimer(self, singleShot=True, interval=_BACK_UP_AFTER_MILLISECONDS)
-        self._backing_up.timeout.connect(self._start_backups)
+        self._watch_later = QTimer(self, singleShot=True, interval=_WATCH_AFTER_MILLISECONDS)
+        self._watch_later.timeout.connect(self._start_watch)
+        self._watch: LibraryWatch | None = None
+        UnfinishedText(self).changed.connect(self._keep_unfinished)
         self._may_lose_changes = False
         self._progress_bar: EditProgressBar | None = None
         undoing.UndoKeys(self)
@@ -53,7 +58,7 @@ class MainWindow(QMainWindow):
         except BaseException:
             self.deleteLater()  # Or its timers would go on, in a window that is half made.
             raise
-        self._backing_up.start()
+        self._watch_library()
         self.destroyed.connect(lambda: self._stop_watching())
 
     @property
@@ -99,25 +104,44 @@ class MainWindow(QMainWindow):
     def use_workspace(self, workspace: Workspace) -> None:
         """Close the library, and show another."""
         self._let_go()
-        self._stop_backups()
+        self._finish_watch()
         self.workspace.close()
         self._take(workspace)
-        self._backing_up.start()
+        self._watch_library()
 
     def rebuild(self) -> None:
         """Make everything afresh, in the present language."""
         self._let_go()
         self._take(self.workspace)
 
-    def closeEvent(self, event: QCloseEvent) -> None:
+    def save(self) -> None:
+        """Store all that is being typed, in this window and in those of its fights."""
         self.commit()
+        save_typing(self)
+        self._remember_place()
+
+    def save_unattended(self) -> None:
+        """The system may end the program now, and nobody is there to answer a question."""
+        if self._watch:
+            self.save()
+            if not self.workspace.gate.retry():
+                quitting.rescue_unattended(self.workspace)
+            self._watch.backups.finish()
+
+    def quit_unattended(self) -> None:
+        self.save_unattended()
+        self._quit_anyway()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._watch is None:
+            return
+        self.save()
         if not (self._may_lose_changes or self.workspace.gate.retry()):
             event.ignore()
-            confirm_loss(self, self.workspace, self._quit_anyway)
+            quitting.rescue_and_ask(self, self.workspace, self.close, self._quit_anyway)
             return
-        self._remember_place()
         self.fights.put_away()
-        self._stop_backups()
+        self._finish_watch()
         place.save_geometry(self)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -141,23 +165,29 @@ class MainWindow(QMainWindow):
         self._watching = (
             workspace.watchers.add(self._follow),
             workspace.edit_progress.add(self._show_progress),
+            workspace.gate.moves.add(lambda _: self._show_names()),
         )
         self.fights = OpenFights(self, workspace)
         self._menus = Menus(self)
         self.setMenuBar(self._menus)
         self._bar = TopBar(self._open_switcher, self._menus.most_used)
         self._bar.chosen.connect(self._tab_chosen)
-        banner = WriteErrorBanner(workspace, self)
-        banner.moved.connect(self._show_names)
+        banner = WriteErrorBanner(
+            workspace,
+            self,
+            lambda: window_commands.show_backups(self),
+            lambda path: window_commands.switch_library(self, path),
+        )
         self._layout = column(self._bar, banner, spacing=0)
+        if unfinished := unfinished_banner(workspace):
+            self._layout.addWidget(unfinished)
         self.setCentralWidget(boxed(self._layout))
         self._open_campaign(place.last_campaign(workspace))
         self._menus.show_history()
         QTimer.singleShot(0, self.fights, self.fights.reopen)
 
     def _let_go(self) -> None:
-        self.commit()
-        self._remember_place()
+        self.save()
         self.fights.put_away()
         self.fights.deleteLater()
         self._stop_watching()
@@ -255,16 +285,23 @@ class MainWindow(QMainWindow):
         if change.subject != "campaign" or is_ruling:
             self.show_record(change.subject, change.id)
 
-    def _start_backups(self) -> None:
-        from broquel.ui.safety.backups import BackupWatch
+    def _keep_unfinished(self, entries: list[list[str]]) -> None:
+        if self._watch:
+            self.workspace.remember(UNFINISHED_SETTING, entries or None)
 
-        self._backups = BackupWatch(self, self.workspace)
+    def _watch_library(self) -> None:
+        """Its first backup waits until the window has been painted."""
+        self._watch = LibraryWatch(self, self.workspace)
+        self._watch_later.start()
 
-    def _stop_backups(self) -> None:
-        self._backing_up.stop()
-        if self._backups:
-            self._backups.stop()
-            self._backups = None
+    def _start_watch(self) -> None:
+        if self._watch:
+            self._watch.start()
+
+    def _finish_watch(self) -> None:
+        watch, self._watch = self._watch, None
+        if watch:
+            watch.finish()
 
     def _quit_anyway(self) -> None:
         self._may_lose_changes = True

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from broquel.app.library import recovery
 from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, default_library, prefer_library
 from broquel.core.errors import BadInput
@@ -40,7 +41,7 @@ def new_library(window: "MainWindow") -> None:
             raise BadInput(
                 tr("it already exists, and a new library never replaces a file"), str(path)
             )
-        _switch(window, path, create=True)
+        switch_library(window, path, create=True)
 
     ask_to_save(window, tr("New library"), tr("Campaigns"), _libraries(), create)
 
@@ -48,27 +49,35 @@ def new_library(window: "MainWindow") -> None:
 def open_library(window: "MainWindow") -> None:
     from broquel.ui.kit.files import ask_to_open
 
-    ask_to_open(window, tr("Open a library"), _libraries(), lambda path: _switch(window, path))
+    ask_to_open(
+        window, tr("Open a library"), _libraries(), lambda path: switch_library(window, path)
+    )
 
 
 def open_default_library(window: "MainWindow") -> None:
-    _switch(window, default_library(), create=True)
+    switch_library(window, default_library(), create=not recovery.is_lost(default_library()))
 
 
 def _libraries() -> list[tuple[str, str]]:
     return [(tr("Broquel library"), "*.broquel")]
 
 
-def _switch(window: "MainWindow", path: Path, create: bool = False) -> None:
-    window.workspace.gate.settle()
+def switch_library(window: "MainWindow", path: Path, create: bool = False) -> None:
     if path.resolve() != window.workspace.library.path.resolve():
         try:
             workspace = _checked(path, create)
         except StorageError as error:
             from broquel.ui.safety.opening import offer_recovery
 
-            offer_recovery(window, error, lambda other: _switch(window, other, create=True))
+            offer_recovery(window, error, lambda other: switch_library(window, other, create=True))
             return
+        try:
+            window.save()
+            if not window.workspace.gate.retry():
+                recovery.rescue(window.workspace.gate)
+        except BaseException:
+            workspace.close()
+            raise
         window.use_workspace(workspace)
     prefer_library(path)
 
@@ -94,6 +103,7 @@ def show_backups(window: "MainWindow") -> None:
             window.use_workspace(Workspace(path))
             prefer_library(path)
 
+    window.save()
     backups.show_backups(window, window.workspace, restored)
 
 
@@ -118,7 +128,7 @@ def import_dropped(window: "MainWindow", paths: Sequence[Path], text: str) -> No
     from broquel.ui.transfer.commands import import_text
 
     if len(paths) == 1 and is_database(paths[0]):
-        _switch(window, paths[0])
+        switch_library(window, paths[0])
     elif paths:
         import_files(window, paths)
     elif text.strip():

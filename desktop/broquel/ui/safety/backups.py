@@ -1,64 +1,33 @@
-"""Making backups while the window is open, and restoring one."""
+"""Listing a library's backups, and restoring one."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library import auto_backup
+from broquel.app.library import recovery
 from broquel.app.library.workspace import Workspace
 from broquel.core.messages import Message, counted, msg, tr
 from broquel.storage import backups
 from broquel.storage.backups import Backup
-from broquel.storage.errors import Damaged
 from broquel.ui.kit.dates import local_time
 from broquel.ui.kit.dialogs import Dialog, show_message
-from broquel.ui.kit.notices import EmptyState
+from broquel.ui.kit.notices import EmptyState, Toast
 from broquel.ui.kit.text import muted
 from broquel.ui.kit.text_table import TextTable
+from broquel.ui.safety.write_errors import repair_text
 
-_POLL_MILLISECONDS = 5_000
 _REASONS = {
     "start": msg("At start"),
     "daily": msg("Daily"),
     "work": msg("During work"),
+    "fight": msg("After a fight"),
+    "quit": msg("At quit"),
     "import": msg("Before an import"),
     "migration": msg("Before an upgrade"),
     "restore": msg("Before a restore"),
 }
-
-
-class BackupWatch(QObject):
-    """Keeps backups coming, and says so once if they cannot be made."""
-
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
-        super().__init__(window)
-        self._window = window
-        self.auto_backup = auto_backup.AutoBackup(workspace.gate)
-        self._has_warned = False
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self.poll)
-        self._timer.start(_POLL_MILLISECONDS)
-        self.poll()
-
-    def poll(self) -> None:
-        problem = self.auto_backup.problem
-        if problem and not self._has_warned:
-            advice = (
-                tr("Choose Backups in the File menu to go back to a good one.")
-                if isinstance(problem, Damaged)
-                else tr("Your earlier backups are still there.")
-            )
-            title = tr("The library could not be backed up")
-            show_message(self._window, title, f"{problem}.\n\n{advice}", tone="warn")
-        self._has_warned = problem is not None
-        self.auto_backup.poll()
-
-    def stop(self) -> None:
-        self._timer.stop()
-        self.auto_backup.stop()
-        self.deleteLater()
 
 
 def described(backup: Backup) -> str:
@@ -84,7 +53,9 @@ def choose_backup(
     dialog, found = Dialog(parent, tr("Backups")), backups.backups_of(library)
     dialog.add_button(tr("Close"), dialog.reject)
     if not found:
-        sentence = tr("One is made at each start, daily, and before each import.")
+        sentence = tr(
+            "One is made at each start and quit, after each fight, and before each import."
+        )
         dialog.body.addWidget(EmptyState("folder", sentence, title=tr("No backups yet")))
     else:
         rows = [(local_time(b.made), _REASONS.get(b.reason, b.reason), described(b)) for b in found]
@@ -114,8 +85,22 @@ def show_backups(
     """`on_restored` gets the library to open afresh."""
 
     def restore(backup: Backup) -> None:
-        library = auto_backup.restore(workspace, backup)
-        QTimer.singleShot(0, lambda: on_restored(library))
+        restored = recovery.restore(workspace, backup)
+        repair = repair_text(workspace)
+        QTimer.singleShot(0, window, lambda: tell(restored, repair))
 
-    note = tr("Restoring backs up the library as it is now, so you can come back to it.")
+    def tell(restored: recovery.Restored, repair: str) -> None:
+        on_restored(restored.library)
+        if (newer := restored.newer_work) is None:
+            Toast(window, tr("Restored. The newer work is in the backup “Before a restore”."))
+            return
+        words = tr(
+            "The backup is open, as {restored}. Your newer work is set aside in {newer}.",
+            restored=str(restored.library),
+            newer=str(newer),
+        )
+        offer = tr("Open the newer work"), lambda: on_restored(newer)
+        show_message(window, tr("The backup is restored"), f"{words} {repair}".strip(), offer)
+
+    note = tr("Restoring first sets your work aside as it is now, so you can come back to it.")
     return choose_backup(window, workspace.library.path, note, restore)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from broquel.app.library import auto_backup
+from broquel.app.library import recovery
 from broquel.app.preferences import default_library
 from broquel.core.messages import tr
 from broquel.storage import backups, copying
@@ -34,12 +34,17 @@ def offer_recovery(
         ask_to_open(dialog, tr("Open a library"), [(tr("Broquel library"), "*.broquel")], go_on)
 
     def work_on_a_copy() -> None:
-        copy = auto_backup.unused_name(path, tr("copy"), default_library().parent)
+        copy = recovery.unused_name(path, tr("copy"), default_library().parent)
         copying.copy(path, copy)
         go_on(copy)
 
+    def start_anew() -> None:
+        """Where it was asked for, unless a file is there, or the place is on a missing disk."""
+        is_free = path.parent.is_dir() and not path.exists()
+        go_on(path if is_free else recovery.unused_name(path, tr("new"), default_library().parent))
+
     def restore(backup: backups.Backup) -> None:
-        go_on(auto_backup.restore_beside(path, backup))
+        go_on(recovery.restore_beside(path, backup.path))
 
     dialog.add_button(tr("Close"), dialog.reject)
     dialog.add_button(tr("Open another…"), open_another)
@@ -55,13 +60,18 @@ def offer_recovery(
             date=local_time(good.made),
             contents=described(good),
         )
-        note = tr("The backup opens as a new library, and the file is left as it is.")
+        note = (
+            tr("The backup opens as a new library, and the file is left as it is.")
+            if path.exists()
+            else tr("The file is gone. The backup opens as a new library.")
+        )
         dialog.body.addWidget(label(offer, wrap=True))
         dialog.body.addWidget(muted(note, wrap=True))
+        if not path.exists():
+            dialog.add_button(tr("Start a new library"), start_anew)
         dialog.add_button(tr("Other backups…"), lambda: choose_backup(dialog, path, note, restore))
         dialog.add_button(tr("Restore the backup"), lambda: restore(good), "primary")
     else:
-        new = auto_backup.unused_name(path, tr("new"), default_library().parent)
-        dialog.add_button(tr("Start a new library"), lambda: go_on(new))
+        dialog.add_button(tr("Start a new library"), start_anew)
     dialog.open()
     return dialog

@@ -26,6 +26,7 @@ from broquel.ui.kit.buttons import Callback, check_box
 from broquel.ui.kit.choices import Choice, Query, matching
 from broquel.ui.kit.inputs import ComboBox, NumberBox, line_edit
 from broquel.ui.kit.layouts import labelled
+from broquel.ui.kit.unfinished_text import keep_unfinished
 
 COPIES = Count(1, MAX_COMBATANTS)
 MOST_FOUND = 40
@@ -77,6 +78,7 @@ def join(combat: CombatController) -> None:
 def join_unprepared(combat: CombatController, name: str = "", count: int = 1) -> None:
     game = combat.game
     field = line_edit(tr("Name"), name)
+    keep_unfinished(field)
     health = NumberBox(tr("Hit points"), 10, 1, MAX_NUMBER)
     copies = NumberBox(tr("How many"), count, COPIES.lowest, COPIES.highest)
     team = ComboBox(tr("Team"), [(c.value, c.label) for c in _teams(combat.fight)], sheet.ENEMY)

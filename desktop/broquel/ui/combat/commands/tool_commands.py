@@ -15,10 +15,10 @@ from broquel.core.game import Stat
 from broquel.core.messages import Who, msg, msg_in, tr
 from broquel.core.rolling import PreparedRoll
 from broquel.ui.combat.controller import CombatController
-from broquel.ui.combat.prompts.forms import number_form, text_form
+from broquel.ui.combat.prompts.forms import number_form
 from broquel.ui.combat.prompts.picker import short_menu
 from broquel.ui.combat.prompts.prompt import ENTER, SIDE_WIDTH, Prompt, PromptField, pad, unfocused
-from broquel.ui.kit.buttons import Callback, button, check_box
+from broquel.ui.kit.buttons import Callback, button
 from broquel.ui.kit.choices import Choice
 from broquel.ui.kit.geometry import within
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
@@ -107,16 +107,6 @@ def override(combat: CombatController) -> None:
             rows.append(Choice(partial(combat.do, Override(fighter.id, stat.key, None)), words))
     title = tr("Override a number of {who}", who=fighter.who)
     combat.ask(short_menu(title, rows, lambda then: then()))
-
-
-def add_note(combat: CombatController) -> None:
-    public = check_box(tr("The players may read it"))
-
-    def read(text: str) -> Callback:
-        note = Note(text, public.isChecked())
-        return lambda: combat.do(note)
-
-    combat.ask(text_form(tr("Add a note to the log"), tr("Note"), "", read, public))
 
 
 def print_log(combat: CombatController) -> None:

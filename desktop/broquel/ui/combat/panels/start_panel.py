@@ -21,12 +21,14 @@ from broquel.ui.kit.layouts import STRETCH, boxed, clear, column, left_out, row,
 from broquel.ui.kit.notices import InlineError
 from broquel.ui.kit.text import ElidedLabel, heading, muted
 from broquel.ui.kit.theme import styled
+from broquel.ui.kit.unfinished_text import keep_unfinished
 
 
 class _Entry:
     def __init__(self, ask: RollRequest, field: QLineEdit, by_hand: bool) -> None:
         self.ask, self.field, self.by_hand = ask, field, by_hand
         self.error = InlineError(field)
+        keep_unfinished(field)
         field.textEdited.connect(lambda: self.error.set_error(""))
 
 

@@ -1,17 +1,21 @@
 """What the fight came to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
+from broquel.app.table.carried_health import HealthOffer, open_offers
 from broquel.core.fight.roster import team_label
 from broquel.core.fight.summary import Summary, summary
 from broquel.core.messages import counted, tr
+from broquel.storage.journal import Change
+from broquel.ui.combat.carried_health_dialog import CarriedHealthDialog
 from broquel.ui.combat.commands import tool_commands
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.panels.sheet_panel import Part
 from broquel.ui.kit.buttons import button
+from broquel.ui.kit.following import follow
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
 from broquel.ui.kit.text import ElidedLabel, label, muted
 from broquel.ui.kit.theme import styled
@@ -24,16 +28,16 @@ class SummaryPanel(QFrame):
         styled(self, role="card")
         self.setAccessibleName(tr("Summary"))
         self._part = Part()
-        carried = (
-            tr("This was a trial run: the party is unhurt.")
-            if combat.live.trial
-            else tr("The party's wounds carry to its next fight, until it rests.")
-        )
+        self._carried = muted("", wrap=True)
+        self._choose = button(tr("Carried health…"), self._choose_health, icon="heart")
+        follow(self, combat.live.health_offers, self._ask)
+        follow(self, combat.workspace.watchers, self._edited)
         paper = button(tr("Print the log…"), lambda: tool_commands.print_log(combat), icon="print")
         close = button(tr("Close"), combat.window.close, role="primary")
         column(
             (scrolling(boxed(column(self._part, STRETCH))), 1),
-            muted(carried, wrap=True),
+            self._carried,
+            self._choose,
             row(paper, STRETCH, close),
             spacing=8,
             margin=10,
@@ -44,6 +48,32 @@ class SummaryPanel(QFrame):
     def refresh(self) -> None:
         history = self._combat.live.history
         self._part.show_rows(history.fight, self._rows)
+        self._show_carried()
+
+    def _edited(self, changes: Sequence[Change]) -> None:
+        if self.isVisible() and any(change.subject == "characters" for change in changes):
+            self._show_carried()
+
+    def _offers(self) -> list[HealthOffer]:
+        live = self._combat.live
+        return [] if live.trial or not live.fight.ended else open_offers(live.store, live.fight)
+
+    def _show_carried(self) -> None:
+        offers = self._offers()
+        if self._combat.live.trial:
+            words = tr("This was a trial run: the party is unhurt.")
+        elif offers:
+            words = tr("Some sheets carry other health than this fight left.")
+        else:
+            words = tr("The party's wounds carry to its next fight, until it rests.")
+        self._carried.setText(words)
+        self._choose.setVisible(bool(offers))
+
+    def _choose_health(self) -> None:
+        self._ask(self._offers())
+
+    def _ask(self, offers: list[HealthOffer]) -> None:
+        CarriedHealthDialog(self, self._combat.live, offers).open()
 
     def _rows(self) -> Iterator[QWidget]:
         result = summary(self._combat.live.history)

@@ -12,6 +12,7 @@ from broquel.ui.kit.buttons import Callback, button
 from broquel.ui.kit.inputs import NumberBox, line_edit
 from broquel.ui.kit.layouts import STRETCH, row
 from broquel.ui.kit.notices import InlineError
+from broquel.ui.kit.unfinished_text import keep_unfinished
 
 
 class Form(Prompt):
@@ -53,6 +54,7 @@ def text_form(
     title: Words, name: Words, text: str, read: Callable[[str], Callback], *extras: QWidget
 ) -> Form:
     field = line_edit(name, text, name)
+    keep_unfinished(field)
     field.selectAll()
     return Form(title, tr("Apply"), lambda: read(field.text()), field, *extras)
 

@@ -1,23 +1,28 @@
 import shutil
 import subprocess
 import sys
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import pytest
 
-from broquel.app.library import auto_backup
 from broquel.app.library.bin import deleted_items, undelete
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.fights import begin_fight, fight_heads, rest_party, resume_fight
-from broquel.core.fight.actions import Damage, End, Next, Note, Start
+from broquel.core.fight.actions import Damage, End, Note, Start
 from broquel.core.rolling import RandomDice
-from broquel.storage import backups
-from broquel.storage.backups import Backup
-from broquel.storage.errors import Damaged, InUse, StorageError
-from tests.app.libraries import EDIT, character, duel_store, full_disk, reopened
+from broquel.storage import extras
+from broquel.storage.errors import InUse
+from tests.app.libraries import (
+    EDIT,
+    character,
+    duel_store,
+    failing_writes,
+    full_disk,
+    names_in,
+    on_disk,
+    reopened,
+)
 from tests.table import CASES
 
 LONG = "word " * 5000
@@ -37,7 +42,8 @@ def started(store, trial=False):
 KILLED = """
 import os, sys
 from pathlib import Path
-from tests.app.test_keeping_work import *
+from broquel.core.fight.actions import Next
+from tests.app.test_saving import *
 live = started(duel_store(Path(sys.argv[1])))
 for action in [Next()] * 7 + [Damage("c1", 6)]:
     live.do([action], RandomDice(1))
@@ -94,36 +100,60 @@ def test_undoing_the_end_takes_the_wounds_back_and_undoing_an_edit_does_not(stor
     assert "present" not in character(store, "Iria")
 
 
-def test_a_step_that_cannot_be_written_stays_pending_and_off_the_screen_until_retry(store):
+def test_a_fight_goes_on_while_the_disk_is_full_and_its_steps_land_in_order(store):
     live, gate = started(store), store.workspace.gate
     with full_disk(store.workspace):
         live.do([Note(LONG)], RandomDice())
-        assert ("the disk is full" in str(gate.trouble), live.history.cursor) == (True, 2)
-        with pytest.raises(StorageError):
-            live.do([Next()], RandomDice())
-    assert (gate.retry(), gate.trouble, live.history.cursor) == (True, None, 3)
+        live.do([Damage("c1", 6)], RandomDice())
+        assert ("the disk is full" in str(gate.trouble), live.history.cursor) == (True, 4)
+        assert on_disk(gate.library.path).fights[0].cursor == 2
+    assert (gate.retry(), gate.trouble) == (True, None)
+    assert on_disk(gate.library.path).fights[0].steps == tuple(live.history.steps)
+
+
+def test_a_ruling_and_a_rename_made_while_writes_fail_both_land(store):
+    with failing_writes(store.workspace):
+        store.set_rulings({"half_cover": 3})
+        store.rename("Ponte Nova")
+        assert store.workspace.gate.trouble
+    assert store.workspace.gate.retry()
+    stored = on_disk(store.workspace.library.path)
+    assert (stored.name, stored.rulings["half_cover"]) == ("Ponte Nova", 3)
+
+
+def test_an_edit_made_while_writes_fail_can_be_undone(store):
+    with failing_writes(store.workspace):
+        store.put("characters", {"name": "Kept"}, EDIT)
+        store.put("characters", {"name": "Undone"}, EDIT)
+        store.workspace.undo()
+    assert store.workspace.gate.retry()
+    assert names_in(store.workspace.library.path) & {"Kept", "Undone"} == {"Kept"}
+
+
+def test_a_write_that_raises_leaves_no_trace_in_the_file(store):
+    def half_done(db):
+        extras.put_setting(db, "half", 1)
+        raise KeyError
+
+    with pytest.raises(KeyError):
+        store.workspace.gate.write(half_done)
+    store.workspace.remember("whole", 1)
+    workspace = reopened(store).workspace
+    assert (workspace.setting("half"), workspace.setting("whole")) == (None, 1)
+
+
+def test_work_goes_on_in_memory_when_there_is_no_room_for_the_working_copy(store):
+    store.workspace.library._working.database.connection.execute("PRAGMA max_page_count = 1")
+    store.put("characters", {"name": "Newcomer", "notes": LONG}, EDIT)
+    assert "Newcomer" in names_in(store.workspace.library.path)
 
 
 def test_with_the_disk_full_the_work_is_saved_elsewhere(store, tmp_path):
     live = started(store)
     with full_disk(store.workspace):
         live.do([Note(LONG)], RandomDice())
-        assert store.workspace.gate.save_elsewhere(tmp_path / "safe.broquel")
+        store.workspace.gate.save_elsewhere(tmp_path / "safe.broquel")
     assert resume_fight(reopened(store), live.id).history.steps[-1].label == LONG.strip()
-
-
-def test_with_the_stick_pulled_the_work_is_rebuilt_from_the_backup(store, tmp_path):
-    gate = store.workspace.gate
-    auto_backup.back_up(gate, "start")
-    live = started(store)
-    live.do([Damage("c1", 6)], RandomDice())
-    with gate.library.path.open("r+b") as file:  # What is still open can no longer be read.
-        file.write(bytes(gate.library.path.stat().st_size))
-    shutil.rmtree(gate.library.path.parent)
-    live.do([Damage("c1", 1)], RandomDice())
-    assert gate.trouble
-    assert gate.save_elsewhere(tmp_path / "safe.broquel")
-    assert resume_fight(reopened(store), live.id).fight.combatants["c1"].health["hp"] == 13
 
 
 def test_a_deleted_character_comes_back_after_twenty_edits_and_a_restart(store):
@@ -174,83 +204,15 @@ def test_a_closed_library_leaves_only_itself(store):
     ]
 
 
-def test_the_keeper_backs_up_at_start_and_then_daily(store, monkeypatch):
-    backups_thread, path = (
-        auto_backup.AutoBackup(store.workspace.gate),
-        store.workspace.library.path,
-    )
-    now = auto_backup.time.time()
-    for hours in (0, 1, 25):
-        monkeypatch.setattr(auto_backup.time, "time", lambda hours=hours: now + hours * 3600)
-        backups_thread.poll()
-        backups_thread._thread.join()
-    assert [backup.reason for backup in backups.backups_of(path)] == ["daily", "start"]
-    assert backups.contents(backups.newest_good(path)) == [backups.Contents("Ponte Velha", 3, 1, 0)]
+def test_a_hard_link_admits_no_second_writer(store, tmp_path):
+    (tmp_path / "link.broquel").hardlink_to(store.workspace.library.path)
+    with pytest.raises(InUse, match="link"):
+        Workspace(tmp_path / "link.broquel")
 
 
-def test_rotation_keeps_the_latest_and_one_for_each_day():
-    noon = datetime(2030, 1, 31, 12, tzinfo=UTC)
-    times = [noon - timedelta(minutes=n) for n in range(20)] + [
-        noon - timedelta(days=n) for n in range(1, 30)
+def test_commits_survive_a_power_cut_by_sqlites_own_account(store):
+    connection = store.workspace.library.file.database.connection
+    settings = [
+        connection.execute(f"PRAGMA {p}").fetchone()[0] for p in ("synchronous", "fullfsync")
     ]
-    made = [Backup(Path(str(n)), time, "start") for n, time in enumerate(times)]
-    assert backups.kept(made) == {*made[:10], made[19], *made[20:33]}
-
-
-def test_a_damaged_library_never_pushes_out_a_good_backup(store):
-    path = store.workspace.library.path
-    good = backups.back_up(path, "start")
-    store.workspace.close()
-    content = path.read_bytes()
-    path.write_bytes(content[:8192] + b"\xff" * (len(content) - 8192))
-    for _ in range(backups.KEEP_LATEST + 1):
-        with pytest.raises(Damaged):
-            backups.back_up(path, "start")
-    assert backups.backups_of(path) == [good]
-
-
-def test_restoring_first_backs_up_what_it_replaces(store):
-    path = store.workspace.library.path
-    earlier = backups.back_up(path, "start")
-    store.put("characters", {"name": "Newcomer"}, EDIT)
-    auto_backup.restore(store.workspace, earlier)
-    assert character(store, "Newcomer") is None
-    auto_backup.restore(store.workspace, backups.backups_of(path)[0])
-    assert character(reopened(store), "Newcomer")
-
-
-def test_a_pending_write_is_in_the_backup_made_before_a_restore(store):
-    path = store.workspace.library.path
-    earlier = backups.back_up(path, "start")
-    with full_disk(store.workspace):
-        store.put("characters", {"name": "Newcomer", "notes": LONG}, EDIT)
-    auto_backup.restore(store.workspace, earlier)
-    auto_backup.restore(store.workspace, backups.backups_of(path)[0])
-    assert character(store, "Newcomer")
-
-
-def test_with_the_stick_pulled_a_restore_does_not_drop_what_can_be_saved_elsewhere(store):
-    path = store.workspace.library.path
-    earlier = backups.back_up(path, "start")
-    shutil.rmtree(path.parent)
-    store.put("characters", {"name": "Newcomer"}, EDIT)
-    with pytest.raises(StorageError):
-        auto_backup.restore(store.workspace, earlier)
-
-
-def test_a_restore_brings_back_the_settings_of_its_backup(store):
-    store.workspace.remember("paper", "A4")
-    earlier = backups.back_up(store.workspace.library.path, "start")
-    store.workspace.remember("paper", "Letter")
-    auto_backup.restore(store.workspace, earlier)
-    assert store.workspace.setting("paper") == "A4"
-
-
-def test_a_library_saved_elsewhere_gets_a_backup_of_its_own(store, tmp_path):
-    backups_thread, safe = auto_backup.AutoBackup(store.workspace.gate), tmp_path / "safe.broquel"
-    backups_thread.poll()
-    backups_thread._thread.join()
-    store.workspace.gate.save_elsewhere(safe)
-    backups_thread.poll()
-    backups_thread._thread.join()
-    assert [backup.reason for backup in backups.backups_of(safe)] == ["start"]
+    assert settings == [3, 1]  # EXTRA, and on.
