@@ -30,8 +30,8 @@ class GridSurface(BoardView):
         return floor(scale) if scale >= MIN_PATTERNED_SIDE else scale
 
     def cell_at(self, at: QPointF) -> Point:
-        hover = self.to_drawing(at)
-        return floor(hover.x()), floor(hover.y())
+        point = self.to_drawing(at)
+        return floor(point.x()), floor(point.y())
 
     def cells_rect(self, corner: Point, size: int = 1) -> QRectF:
         at, side = self.to_widget(*corner), size * self.scale

@@ -15,8 +15,8 @@ _WIDTH, HEADER, _ROW, _PADDING, _GAP = 148, 30, 38, 4, 24
 _SNAP = 10
 
 
-def spot_at(hover: QPointF) -> Spot:
-    return round(hover.x() / PITCH[0] * _SNAP) / _SNAP, round(hover.y() / PITCH[1] * _SNAP) / _SNAP
+def spot_at(point: QPointF) -> Spot:
+    return round(point.x() / PITCH[0] * _SNAP) / _SNAP, round(point.y() / PITCH[1] * _SNAP) / _SNAP
 
 
 class ZoneMap:
@@ -40,5 +40,5 @@ class ZoneMap:
                 self.rows[fighter.id] = QRectF(box.x() + _PADDING, top, _WIDTH - 2 * _PADDING, _ROW)
         self.extent = reduce(QRectF.united, self.boxes.values(), QRectF())
 
-    def zone_at(self, hover: QPointF) -> str | None:
-        return next((name for name, box in self.boxes.items() if box.contains(hover)), None)
+    def zone_at(self, point: QPointF) -> str | None:
+        return next((name for name, box in self.boxes.items() if box.contains(point)), None)
