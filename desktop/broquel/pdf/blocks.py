@@ -1,4 +1,4 @@
-"""Titles, sections, tables and boxes to mark: the pieces that all documents are set from."""
+"""Titles, sections, tables and boxes to mark: the building blocks of every document."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
@@ -21,16 +21,16 @@ from broquel.pdf.marks import (
     Path,
     Strip,
     Style,
-    across,
+    horizontal_line,
 )
-from broquel.pdf.typesetting import Align, Span, baseline_of, label, paragraph, placed, wrap
+from broquel.pdf.typesetting import Align, Span, baseline_of, label, paragraph, placed_line, wrap
 
 Cell = str | Sequence[Span] | Callable[[float], list[Line]]
 """Plain text, styled text, or a drawing that is given its width."""
 
 WRITING_LINE = 17
 """The room that handwriting needs."""
-MOST_BOXES = 150
+MAX_BOXES = 150
 """Past this, a box stands for ten points or more."""
 
 _CELL_GAP = 6
@@ -38,11 +38,11 @@ _UNBROKEN_LINES = 8
 _BOX, _BOX_STEP, _FIVE_GAP = 7.2, 8.8, 3.2
 
 
-def kept(flow: Iterable[Strip]) -> Flow:
+def kept_together(flow: Iterable[Strip]) -> Flow:
     return [replace(strip, keep=True) for strip in flow]
 
 
-def masthead(kicker: str, title: str, subtitle: str, width: float) -> Flow:
+def title_block(kicker: str, title: str, subtitle: str, width: float) -> Flow:
     """The top of a document, with its bookmark. With no title, it leaves room to write one."""
     natural = width_of(printable(title), styles.TITLE)
     style = styles.scaled(styles.TITLE, max(0.55, min(1, width / (natural + 1))))
@@ -51,19 +51,21 @@ def masthead(kicker: str, title: str, subtitle: str, width: float) -> Flow:
         *paragraph([(kicker.upper(), styles.KICKER)], width),
         *(paragraph([(title, style)], width) or [Strip(style.leading)]),
         *paragraph([(subtitle, styles.SUBTITLE)], width),
-        Strip(14, (across(0, 5, width, styles.HEAVY),)),
+        Strip(14, (horizontal_line(0, 5, width, styles.HEAVY),)),
     ]
 
 
 def _heading(title: str, aside: str, width: float) -> Flow:
     """`aside` stands at the right, or below where there is no room for it."""
     lines = paragraph([(title.upper(), styles.HEADING)], width)
-    rule: list[Mark] = [across(0, 0.5, width, styles.RULE)]
+    rule: list[Mark] = [horizontal_line(0, 0.5, width, styles.RULE)]
     room = width - width_of(printable(title.upper()), styles.HEADING) - _CELL_GAP
     if aside and width_of(printable(aside), styles.SMALL_ITALIC) <= room:
         rule.append(label(aside, styles.SMALL_ITALIC, width - room, -3.2, room, "right"))
         aside = ""
-    return kept([*lines, Strip(3, rule), *paragraph([(aside, styles.SMALL_ITALIC)], width)])
+    return kept_together(
+        [*lines, Strip(3, rule), *paragraph([(aside, styles.SMALL_ITALIC)], width)]
+    )
 
 
 def heading(title: str, width: float, aside: str = "", level: int = 1) -> Heading:
@@ -103,8 +105,8 @@ class Table:
         self._widths = [column.share * unit for column in columns]
         self._lefts = [0, *accumulate(w + _CELL_GAP for w in self._widths)]
         titles = self._lines([column.title for column in columns], styles.LABEL)
-        edge = [Strip(2, (across(0, 1.5, width, styles.HAIR),))] if titles else []
-        self._head = tuple(kept([*titles, *edge]))
+        edge = [Strip(2, (horizontal_line(0, 1.5, width, styles.HAIR),))] if titles else []
+        self._head = tuple(kept_together([*titles, *edge]))
         self._body: Flow = []
 
     def _lines(self, cells: Sequence[Cell], style: Style) -> Flow:
@@ -119,7 +121,11 @@ class Table:
         return [
             Strip(
                 style.leading,
-                [placed(ls[n], x, y, w, column.align) for ls, x, w, column in spots if n < len(ls)],
+                [
+                    placed_line(ls[n], x, y, w, column.align)
+                    for ls, x, w, column in spots
+                    if n < len(ls)
+                ],
             )
             for n in range(max(map(len, wrapped)))
         ]
@@ -128,7 +134,7 @@ class Table:
         """A row. `below` runs under its cells, across the whole table."""
         lines = [*self._lines(cells, self._style), *below]
         is_short = len(lines) <= _UNBROKEN_LINES
-        rule = across(0, self._padding, self._width, styles.HAIR)
+        rule = horizontal_line(0, self._padding, self._width, styles.HAIR)
         self._body += [
             Strip(self._padding, (), True, self._head),
             *(
@@ -138,11 +144,11 @@ class Table:
             Strip(self._padding, (rule,), False, self._head),
         ]
 
-    def leave(self, rows: int) -> None:
+    def add_blank_rows(self, rows: int) -> None:
         """Empty rows, to fill in by hand."""
         for _ in range(rows):
             pieces = zip(self._lefts, self._widths, strict=False)
-            rules = [across(x, WRITING_LINE, width, styles.HAIR) for x, width in pieces]
+            rules = [horizontal_line(x, WRITING_LINE, width, styles.HAIR) for x, width in pieces]
             self._body.append(Strip(WRITING_LINE, rules, repeat=self._head))
 
     @property
@@ -152,7 +158,7 @@ class Table:
 
 def writing_lines(height: float, width: float) -> Flow:
     """As many ruled lines as fit in `height`."""
-    line = Strip(WRITING_LINE, (across(0, WRITING_LINE, width, styles.HAIR),))
+    line = Strip(WRITING_LINE, (horizontal_line(0, WRITING_LINE, width, styles.HAIR),))
     return [line] * max(0, int(height // WRITING_LINE))
 
 
@@ -177,7 +183,7 @@ def _boxes(count: int, marked: int, width: float, worth: int = 1) -> list[Line]:
     return lines
 
 
-def tally(track: Track, most: int = MOST_BOXES) -> Callable[[float], list[Line]]:
+def track_boxes(track: Track, most: int = MAX_BOXES) -> Callable[[float], list[Line]]:
     """Boxes that add up to the track. A long one has tens or hundreds, and then the rest."""
 
     def draw(width: float) -> list[Line]:

@@ -17,7 +17,7 @@ from broquel.core.messages import render, tr
 from broquel.pdf import styles, wording
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, stacked
 from broquel.pdf.pictures import PictureCache
-from broquel.pdf.typesetting import label, paragraph, squeezed
+from broquel.pdf.typesetting import label, paragraph, shrunk_to_fit
 
 _LARGEST_CELL, _SMALLEST_LETTERED = 28, 9
 _AXIS = 13
@@ -39,7 +39,7 @@ def token(fighter: Combatant, count: int, size: float) -> list[Mark]:
     style = styles.scaled(styles.BOLD, min(size, 24) * 0.62 / styles.BOLD.size)
     style = replace(style, ink=styles.WHITE if is_dark else styles.BLACK)
     ring = Box(0, 0, size, size, pen, size / 2)
-    return [ring, squeezed(str(count), style, size / 2, size / 2, size * 0.75)]
+    return [ring, shrunk_to_fit(str(count), style, size / 2, size / 2, size * 0.75)]
 
 
 def _terrain(cell: Cell, side: float) -> Iterator[Mark]:
@@ -60,15 +60,17 @@ def _terrain(cell: Cell, side: float) -> Iterator[Mark]:
             yield Path([(px * side, py * side) for px, py in peak], Pen(styles.GREY, 0.5))
 
 
-def _lettering(cell: Cell, side: float) -> Iterator[Mark]:
+def _cell_label(cell: Cell, side: float) -> Iterator[Mark]:
     if side < _SMALLEST_LETTERED:
         return
     style = styles.scaled(styles.SMALL, side / 16)
     if cell.elevation:
         small = styles.scaled(style, 0.6)
-        yield squeezed(number(cell.elevation, True), small, side * 0.25, side * 0.16, side * 0.45)
+        yield shrunk_to_fit(
+            number(cell.elevation, True), small, side * 0.25, side * 0.16, side * 0.45
+        )
     if cell.degree.fraction:
-        yield squeezed(cell.degree.fraction, style, side / 2, side * 0.52, side)
+        yield shrunk_to_fit(cell.degree.fraction, style, side / 2, side * 0.52, side)
 
 
 def _lines(grid: Grid, side: float) -> Iterator[Mark]:
@@ -77,14 +79,14 @@ def _lines(grid: Grid, side: float) -> Iterator[Mark]:
     for x in range(grid.width):
         yield Path(((x * side, 0), (x * side, height)), styles.HAIR)
         if x % every == 0:
-            yield squeezed(str(x), styles.SMALL, (x + 0.5) * side, -6, _AXIS - 2)
+            yield shrunk_to_fit(str(x), styles.SMALL, (x + 0.5) * side, -6, _AXIS - 2)
     for y in range(grid.height):
         yield Path(((0, y * side), (width, y * side)), styles.HAIR)
         if y % every == 0:
-            yield squeezed(str(y), styles.SMALL, -_AXIS / 2 - 1, (y + 0.5) * side, _AXIS - 2)
+            yield shrunk_to_fit(str(y), styles.SMALL, -_AXIS / 2 - 1, (y + 0.5) * side, _AXIS - 2)
 
 
-def _figure(fighter: Combatant, count: int, side: float, has_facing: bool) -> Iterator[Mark]:
+def _token_marks(fighter: Combatant, count: int, side: float, has_facing: bool) -> Iterator[Mark]:
     if body := fighter.body:
         size = body.size * side
         inset, middle = side * (0.15 if has_facing else 0.08), size / 2
@@ -109,7 +111,7 @@ def _legend(grid: Grid, width: float) -> Flow:
         for n, (cell, names) in enumerate(entries[first : first + 3]):
             text = wording.pair(", ".join(names), render(cell.degree.label) if cell.degree else "")
             name = label(text, styles.SMALL, _SWATCH + 4, 9, width / 3 - _SWATCH - 8)
-            swatch = [*_terrain(cell, _SWATCH), *_lettering(cell, _SWATCH)]
+            swatch = [*_terrain(cell, _SWATCH), *_cell_label(cell, _SWATCH)]
             marks.append(Group(n * width / 3, 0, [*swatch, name]))
         flow.append(Strip(_SWATCH + 3, marks))
     if any(kind.elevation for kind in grid.kinds):
@@ -132,13 +134,13 @@ def grid_board(
     side = min(widest, max(_USUAL_HEIGHT / grid.height, 14), (tallest - _LEGEND_ROOM) / grid.height)
     size = (grid.width * side, grid.height * side)
     filled = {cell for fighter in fight.present if fighter.body for cell in fighter.body.cells}
-    marks = [*picture_cache.backdrop(grid.picture, *size), *_lines(grid, side)]
+    marks = [*picture_cache.board_background(grid.picture, *size), *_lines(grid, side)]
     for (x, y), cell in grid.features():
-        lettering = () if (x, y) in filled else _lettering(cell, side)
+        lettering = () if (x, y) in filled else _cell_label(cell, side)
         marks.append(Group(x * side, y * side, [*_terrain(cell, side), *lettering]))
     marks.append(Box(0, 0, *size, styles.OUTLINE))
     for count, fighter in enumerate(fight.present, 1):
-        marks += _figure(fighter, count, side, has_facing)
+        marks += _token_marks(fighter, count, side, has_facing)
     board = Group(max(_AXIS, (width - size[0]) / 2), _AXIS, marks)
     return [Strip(size[1] + _AXIS + 8, (board,), keep=True), *_legend(grid, width)]
 

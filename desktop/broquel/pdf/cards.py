@@ -14,7 +14,7 @@ from broquel.pdf import styles
 from broquel.pdf.blocks import writing_lines
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, height_of, stacked
 from broquel.pdf.pages import Filled, Pager, fill_columns
-from broquel.pdf.painting import Printed, printed
+from broquel.pdf.painting import Printed, render_pdf
 from broquel.pdf.sheet_text import SheetText
 from broquel.pdf.stat_blocks import stat_block
 
@@ -41,7 +41,7 @@ def cards(pager: Pager, game: Game, campaign: Campaign, characters: Sequence[Rec
         pager.progress(done, len(characters))
         sheet_text = SheetText(game, character, campaign.rulings)
         deck.add(stat_block(sheet_text, deck.width - 2 * _PADDING, is_card=True))
-    return printed(pager, title)
+    return render_pdf(pager, title)
 
 
 class _Deck:
@@ -75,7 +75,7 @@ class _Deck:
                 self._pager.pages[page].marks += self._drawn(card, column, row)
                 return
         if self._free:
-            self._pager.turn()
+            self._pager.new_page()
         else:
             self._pager.begin(self._foot)
         self._free.append(set(product(range(ACROSS), range(DOWN))))

@@ -18,7 +18,7 @@ from broquel.core.progress import Progress
 _WITHHELD = "–"
 
 
-class Listing(Struct, frozen=True):
+class TableText(Struct, frozen=True):
     title: str
     heads: tuple[str, ...]
     rows: list[tuple[str, ...]]
@@ -66,7 +66,7 @@ class LogText:
             else _WITHHELD
         )
 
-    def cast(self) -> Listing:
+    def combatants(self) -> TableText:
         entered: dict[str, Combatant] = {}
         for steps in range(1, self._history.cursor + 1):
             if len(combatants := self._history.state(steps).combatants) > len(entered):
@@ -81,13 +81,13 @@ class LogText:
             for c in (tally.combatant for tally in self._tallies)
         ]
         heads = (tr("Name"), tr("Team"), tr("Played by"), tr("Health on entering"))
-        return Listing(tr("Who fought"), heads, rows)
+        return TableText(tr("Who fought"), heads, rows)
 
     def rounds(self, progress: Progress) -> list[Round]:
         rounds = [Round(tr("Before the first round"), [])]
         for done, step in enumerate(steps := self._history.done):
             progress(done, len(steps))
-            # The first step only says that each has joined, which the cast has told already.
+            # The first step only says that each has joined, as the table of combatants does.
             for line in self._view.lines(step):
                 if line.kind == "round":
                     rounds.append(Round(line.text, []))
@@ -97,7 +97,7 @@ class LogText:
                     )
         return rounds
 
-    def courses(self) -> list[HealthByRound]:
+    def health_by_round(self) -> list[HealthByRound]:
         ends = round_ends(self._history)
         if len(ends) == 1:
             return []
@@ -111,7 +111,7 @@ class LogText:
             for c in shown
         ]
 
-    def verdict(self) -> str:
+    def result_line(self) -> str:
         rounds, standing = self._summary.rounds, self._view.fight.teams_standing
         if not rounds:
             return tr("The fight has not started.")
@@ -127,12 +127,12 @@ class LogText:
             )
         return render(counted("No winner after {n} round.", "No winner after {n} rounds.", rounds))
 
-    def outcome(self) -> Listing:
+    def outcome(self) -> TableText:
         counts_wounds = bool(self._game.health.wounds)
         dealt = tr("Wounds dealt") if counts_wounds else tr("Damage dealt")
         taken = tr("Wounds taken") if counts_wounds else tr("Damage taken")
         heads = (tr("Name"), *self._for_gm(dealt), taken, tr("Health at the end"), tr("Fate"))
-        return Listing(tr("Summary"), heads, [self._row(tally) for tally in self._tallies])
+        return TableText(tr("Summary"), heads, [self._row(tally) for tally in self._tallies])
 
     def _for_gm(self, dealt: str) -> list[str]:
         """What the party dealt would give away a fallen NPC's hit points."""
@@ -141,10 +141,10 @@ class LogText:
     def _row(self, tally: Tally) -> tuple[str, ...]:
         fighter, dealt = tally.combatant, self._for_gm(str(tally.dealt))
         taken = str(tally.taken) if self._view.shows_numbers(fighter) else _WITHHELD
-        return fighter.name, *dealt, taken, self._health(fighter), _fate(tally)
+        return fighter.name, *dealt, taken, self._health(fighter), _fate_text(tally)
 
 
-def _fate(tally: Tally) -> str:
+def _fate_text(tally: Tally) -> str:
     fighter = tally.combatant
     if fighter.out:
         return tr("fell in round {n}", n=tally.fell_in) if tally.fell_in else tr("out")

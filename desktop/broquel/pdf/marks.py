@@ -91,7 +91,7 @@ Flow = list[Strip]
 class Heading(Struct, frozen=True):
     first: Flow
     again: Flow
-    """Its form over each further column or page."""
+    """The heading as repeated on later columns and pages."""
 
 
 def height_of(flow: Sequence[Strip]) -> float:
@@ -107,5 +107,5 @@ def stacked(flow: Sequence[Strip]) -> list[Mark]:
     return marks
 
 
-def across(x: float, y: float, width: float, pen: Pen) -> Path:
+def horizontal_line(x: float, y: float, width: float, pen: Pen) -> Path:
     return Path(((x, y), (x + width, y)), pen)

@@ -21,18 +21,18 @@ from broquel.forecast import wording as forecast_wording
 from broquel.forecast.matchups import Cell, Matchups
 from broquel.forecast.report import Forecast
 from broquel.pdf import boards, styles
-from broquel.pdf.blocks import Column, Table, heading, kept, masthead, section
+from broquel.pdf.blocks import Column, Table, heading, kept_together, section, title_block
 from broquel.pdf.marks import Box, Flow, Group, Line, Mark, Pen, Strip, height_of
 from broquel.pdf.pages import Pager, column_width
-from broquel.pdf.painting import Printed, printed
+from broquel.pdf.painting import Printed, render_pdf
 from broquel.pdf.pictures import PictureCache
 from broquel.pdf.sheet_text import SheetText, health_tracks
-from broquel.pdf.stat_blocks import in_a_line, stat_block
+from broquel.pdf.stat_blocks import inline_tracks, stat_block
 from broquel.pdf.typesetting import Span, label, paragraph, prose
 
-_TARGETS_A_TABLE = 6
+_TARGETS_PER_TABLE = 6
 _SPARE_ROWS = 2
-_MOST_BOXES = 60
+_MAX_BOXES = 60
 
 
 class PackContents(Struct, frozen=True):
@@ -41,7 +41,7 @@ class PackContents(Struct, frozen=True):
     record: Record
     fight: Fight
     forecast: Forecast | Words
-    """Or why there is none."""
+    """The forecast, or the reason that there is none."""
 
 
 def pack(pager: Pager, game: Game, campaign: Campaign, prepared: PackContents) -> Printed:
@@ -49,7 +49,7 @@ def pack(pager: Pager, game: Game, campaign: Campaign, prepared: PackContents) -
     title, half = joined(fight.name, tr("Encounter pack")), column_width(width, 2)
     pager.begin(title)
     kicker = joined(campaign.name, render(game.title))
-    pager.add(masthead(kicker, fight.name, tr("Encounter pack"), width))
+    pager.add(title_block(kicker, fight.name, tr("Encounter pack"), width))
     board: Flow = []
     if fight.grid:
         board = boards.grid_board(
@@ -62,10 +62,10 @@ def pack(pager: Pager, game: Game, campaign: Campaign, prepared: PackContents) -
     notes = partial(prose, sheet.NOTES.of(prepared.record), styles.PROSE)
     pager.text(notes, heading(tr("GM's notes"), width))
     npcs = list(_npcs(pager, game, campaign, fight, half))
-    pager.snake(npcs, 2, heading(tr("NPCs"), width))
+    pager.add_in_columns(npcs, 2, heading(tr("NPCs"), width))
     pager.add(section(tr("Odds"), _odds(pager, game, Matchups(game, fight)), width))
     pager.add(section(tr("Forecast"), _forecast(prepared.forecast, width), width))
-    return printed(pager, title, picture_cache.warnings)
+    return render_pdf(pager, title, picture_cache.warnings)
 
 
 def _tracker(game: Game, fight: Fight, width: float) -> Flow:
@@ -101,16 +101,16 @@ def _tracker(game: Game, fight: Fight, width: float) -> Flow:
             partial(_health, game, fighter),
             "",
         )
-    table.leave(_SPARE_ROWS)
+    table.add_blank_rows(_SPARE_ROWS)
     return table.flow
 
 
 def _health(game: Game, fighter: Combatant, room: float) -> list[Line]:
     tracks = health_tracks(game, fighter)
     if game.health.wounds:
-        return in_a_line(tracks, room)
+        return inline_tracks(tracks, room)
     now = label(render(game.health.gauge(fighter).label), styles.DENSE, 0, 0, 38)
-    boxes = in_a_line(tracks, room - 40, _MOST_BOXES) or [Line((), 0)]
+    boxes = inline_tracks(tracks, room - 40, _MAX_BOXES) or [Line((), 0)]
     return [Line([*([] if n else [now]), Group(40, 0, b.marks)], room) for n, b in enumerate(boxes)]
 
 
@@ -123,7 +123,7 @@ def _npcs(
         pager.progress(done, len(counts))
         block = stat_block(SheetText(game, characters[id], campaign.rulings), width, count)
         is_short = height_of(block) < pager.height / 3
-        yield from (Strip(12), *(kept(block[:-1]) + block[-1:] if is_short else block))
+        yield from (Strip(12), *(kept_together(block[:-1]) + block[-1:] if is_short else block))
 
 
 def _cell(cell: Cell) -> list[Span]:
@@ -138,10 +138,10 @@ def _odds(pager: Pager, game: Game, odds: Matchups) -> Flow:
     for team in dict.fromkeys(row.attacker.fighter.team for row in odds.rows):
         rows = [row for row in odds.rows if row.attacker.fighter.team == team]
         enemies = [target for target in odds.targets if target.fighter.team != team]
-        for first in range(0, len(enemies), _TARGETS_A_TABLE):
-            targets = enemies[first : first + _TARGETS_A_TABLE]
+        for first in range(0, len(enemies), _TARGETS_PER_TABLE):
+            targets = enemies[first : first + _TARGETS_PER_TABLE]
             columns = [Column(render(target.label), 1, "centre") for target in targets]
-            spare = [Column("", _TARGETS_A_TABLE - len(targets) + 0.01)]
+            spare = [Column("", _TARGETS_PER_TABLE - len(targets) + 0.01)]
             table = Table(
                 [Column(render(team_label(team)), 2.9), *columns, *spare], pager.width, padding=1.5
             )
@@ -162,7 +162,7 @@ def _odds(pager: Pager, game: Game, odds: Matchups) -> Flow:
     )
     dash = tr("A dash is a forbidden attack.")
     keys = paragraph([(f"{key} {dash}", styles.DENSE_QUIET)], pager.width)
-    return [*kept([*keys, Strip(3)]), *flow[:-1]]
+    return [*kept_together([*keys, Strip(3)]), *flow[:-1]]
 
 
 def _forecast(forecast: Forecast | Words, width: float) -> Flow:
@@ -197,7 +197,7 @@ def _forecast(forecast: Forecast | Words, width: float) -> Flow:
         Strip(4),
     ]
     return [
-        *kept(opening),
+        *kept_together(opening),
         *table.flow,
         Strip(3),
         *paragraph([(caveats, styles.DENSE_QUIET)], width),

@@ -11,11 +11,11 @@ from broquel.pdf.marks import Flow, Group, Heading, Mark, Strip, height_of, stac
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 MARGIN = 40
 FOOT = 19
-"""Kept clear above the bottom margin, for the running foot."""
+"""The height of the footer, above the bottom margin."""
 
 
 _BALANCING_STEP = 6
-_LEAST_UNDER_A_HEADING = 48
+_MIN_UNDER_HEADING = 48
 
 
 class Page(Struct):
@@ -33,7 +33,7 @@ class Filled(Struct, frozen=True):
 
 
 def fill(flow: Flow, start: int, room: float, is_whole: bool = True) -> Filled:
-    """What fits of `flow` from `start`. A whole column takes something, however it must break."""
+    """What fits of `flow` from `start`. An empty column always takes at least one strip."""
     is_continued = start > 0
     while start < len(flow) and not flow[start].marks:
         start += 1
@@ -96,38 +96,40 @@ class Pager:
         self.pages.append(Page([], foot, 1))
         self._y = 0
 
-    def turn(self) -> None:
+    def new_page(self) -> None:
         last = self.pages[-1]
         self.pages.append(Page([], last.foot, last.number + 1))
         self._y = 0
 
     def add(self, flow: Flow) -> None:
-        self.snake(flow, 1)
+        self.add_in_columns(flow, 1)
 
-    def snake(self, flow: Flow, count: int, head: Heading | None = None) -> None:
+    def add_in_columns(self, flow: Flow, count: int, head: Heading | None = None) -> None:
         """Down each of `count` equal columns in turn, under a heading that spans them all."""
         step = column_width(self.width, count) + styles.GUTTER
-        if flow and head and self.room < height_of(head.first) + _LEAST_UNDER_A_HEADING:
-            self.turn()
+        if flow and head and self.room < height_of(head.first) + _MIN_UNDER_HEADING:
+            self.new_page()
         start = 0
         while start < len(flow):
             if head:
-                self._put([(0, Filled([*(head.again if start else head.first), Strip(2)], 0))])
+                self._add_columns(
+                    [(0, Filled([*(head.again if start else head.first), Strip(2)], 0))]
+                )
             columns = fill_columns(flow, start, self.room, count, bool(head) or not self._y)
-            self._put([(n * step, column) for n, column in enumerate(columns)])
+            self._add_columns([(n * step, column) for n, column in enumerate(columns)])
             start = columns[-1].end
             if start < len(flow):
-                self.turn()
+                self.new_page()
         if flow and head:
             self._y += styles.SECTION_GAP
 
-    def text(self, set_at: Callable[[float], Flow], head: Heading) -> None:
-        """Running text, set by `set_at` for a width: in two columns, unless it is very short."""
-        flow = set_at(column_width(self.width, 2))
-        if height_of(flow) < _LEAST_UNDER_A_HEADING:
-            self.snake(set_at(self.width), 1, head)
+    def text(self, typeset: Callable[[float], Flow], head: Heading) -> None:
+        """Running text, set by `typeset` for a width: in two columns, unless it is very short."""
+        flow = typeset(column_width(self.width, 2))
+        if height_of(flow) < _MIN_UNDER_HEADING:
+            self.add_in_columns(typeset(self.width), 1, head)
         else:
-            self.snake(flow, 2, head)
+            self.add_in_columns(flow, 2, head)
 
     def beside(self, *columns: tuple[float, Flow]) -> None:
         """Flows side by side, each at its own x, and each running on to further pages."""
@@ -137,12 +139,12 @@ class Pager:
                 (x, fill(flow, start, self.room, not self._y))
                 for (x, flow), start in zip(columns, starts, strict=True)
             ]
-            self._put(filled)
+            self._add_columns(filled)
             starts = [column.end for _, column in filled]
             if starts == [len(flow) for _, flow in columns]:
                 return
-            self.turn()
+            self.new_page()
 
-    def _put(self, columns: Sequence[tuple[float, Filled]]) -> None:
+    def _add_columns(self, columns: Sequence[tuple[float, Filled]]) -> None:
         self.pages[-1].marks += [Group(x, self._y, stacked(c.strips)) for x, c in columns]
         self._y += max(height_of(column.strips) for _, column in columns)

@@ -18,7 +18,7 @@ from broquel.pdf.pages import FOOT, MARGIN, Page, Pager
 from broquel.pdf.typesetting import label
 
 _LANGUAGE_TAGS = {"en": "en-GB", "pt": "pt-BR"}
-_MOST_LETTERS_NAMED = 40
+_MAX_LETTERS_NAMED = 40
 # reportlab's fonts are shared by all documents, and keep a read position while they are embedded.
 _EMBEDDING = Lock()
 
@@ -64,7 +64,7 @@ class _Painter:
             else:
                 self._bookmark(mark, y)
 
-    def _take(self, pen: Pen) -> tuple[int, int]:
+    def _use_pen(self, pen: Pen) -> tuple[int, int]:
         """Whether to stroke, and whether to fill."""
         if pen != self._pen:
             self._pen = pen
@@ -77,7 +77,7 @@ class _Painter:
         return int(pen.stroke is not None), int(pen.fill is not None)
 
     def _box(self, box: Box, x: float, y: float) -> None:
-        stroke, fill = self._take(box.pen)
+        stroke, fill = self._use_pen(box.pen)
         if box.radius:
             self._canvas.roundRect(x, y, box.width, box.height, box.radius, stroke, fill)
         else:
@@ -89,7 +89,7 @@ class _Painter:
             (path.lineTo if position else path.moveTo)(x + dx, y - dy)
         if mark.closed:
             path.close()
-        self._canvas.drawPath(path, *self._take(mark.pen))
+        self._canvas.drawPath(path, *self._use_pen(mark.pen))
 
     def _bookmark(self, mark: Bookmark, y: float) -> None:
         self._bookmarks += 1
@@ -129,13 +129,13 @@ class _Painter:
         found = []
         if self.missing:
             named = [f"{letter} (U+{ord(letter):04X})" for letter in self.missing]
-            more = ["…"] if len(named) > _MOST_LETTERS_NAMED else []
+            more = ["…"] if len(named) > _MAX_LETTERS_NAMED else []
             found.append(
                 msg(
                     "No TrueType font that Broquel can use on this computer has these letters, "
                     "so each prints as “{mark}”: {letters}",
                     mark=fonts.STAND_IN,
-                    letters=", ".join(named[:_MOST_LETTERS_NAMED] + more),
+                    letters=", ".join(named[:_MAX_LETTERS_NAMED] + more),
                 )
             )
         if self.has_right_to_left:
@@ -152,7 +152,7 @@ def _foot(pager: Pager, page: Page, last: int) -> list[Mark]:
     ]
 
 
-def _last_numbers(pages: Sequence[Page]) -> list[int]:
+def _page_counts(pages: Sequence[Page]) -> list[int]:
     """For each page, how many pages its part has."""
     lasts: list[int] = []
     for page, following in zip(pages, [*pages[1:], None], strict=True):
@@ -161,7 +161,7 @@ def _last_numbers(pages: Sequence[Page]) -> list[int]:
     return lasts
 
 
-def printed(pager: Pager, title: str, warnings: Sequence[Message] = ()) -> Printed:
+def render_pdf(pager: Pager, title: str, warnings: Sequence[Message] = ()) -> Printed:
     """The same pages always give the same bytes: the file holds no date and no random id."""
     language = current_language()
     canvas = Canvas(
@@ -179,7 +179,7 @@ def printed(pager: Pager, title: str, warnings: Sequence[Message] = ()) -> Print
     canvas.setSubject("")
     canvas.setViewerPreference("DisplayDocTitle", "true")
     painter, pages = _Painter(canvas, pager.size[1]), pager.pages
-    for done, (page, last) in enumerate(zip(pages, _last_numbers(pages), strict=True)):
+    for done, (page, last) in enumerate(zip(pages, _page_counts(pages), strict=True)):
         pager.progress(done, len(pages))
         painter.page([*page.marks, *_foot(pager, page, last)])
     with _EMBEDDING:

@@ -9,13 +9,13 @@ from broquel.core.messages import Words, render, tr
 from broquel.core.paper import Facts, Figures, Layers, Panel, Part, States, Track
 from broquel.core.phrases import capital, joined
 from broquel.pdf import styles, wording
-from broquel.pdf.blocks import Column, Table, section, tally
+from broquel.pdf.blocks import Column, Table, section, track_boxes
 from broquel.pdf.marks import Flow, Strip
 from broquel.pdf.sheet_text import SheetText, Use, health_tracks
 from broquel.pdf.typesetting import Span, paragraph, prose
 
 _SHORT_VALUE = 9
-"""Letters in a value that still fits beside its name."""
+"""The most characters in a value that is printed beside its name."""
 _BLANK_POINTS = 70
 _BLANK_ROWS = {Part.ATTACKS: 5, Part.EFFECTS: 2, Part.POOLS: 2, Part.GEAR: 3}
 _BLANK_POOL = 20
@@ -26,7 +26,7 @@ def _name(use: Use) -> list[Span]:
 
 
 class Panels:
-    """Sets panels in a column. On a blank sheet it leaves out the values, and leaves room."""
+    """Lays out panels in a column. A blank sheet has space to write in place of values."""
 
     def __init__(self, sheet_text: SheetText, width: float, is_blank: bool) -> None:
         self._sheet_text, self._width, self._is_blank = sheet_text, width, is_blank
@@ -91,7 +91,7 @@ class Panels:
         for name, values in layers.items():
             cells = ([(number(value) if value else "–", styles.QUIET)] for value in values)
             table.add([(capital(name), styles.QUIET)], *cells)
-        table.leave(3 if self._is_blank else 0)
+        table.add_blank_rows(3 if self._is_blank else 0)
         table.add([(tr("Total"), styles.BOLD)], *(self._value(number(t.value)) for t in terms))
         return self._section(title, table.flow, "" if self._is_blank else wording.sources(*terms))
 
@@ -113,7 +113,7 @@ class Panels:
             elif value:
                 table.add(named, [(value, styles.BOLD)])
         is_open = any(isinstance(f, fields.Numbers) and f.open for f in panel.fields)
-        table.leave(4 if is_blank and is_open else 0)
+        table.add_blank_rows(4 if is_blank and is_open else 0)
         aside = render(panel.fields[0].hint or "") if panel.of_rulings else ""
         return self._section(panel.title, table.flow, aside)
 
@@ -122,7 +122,7 @@ class Panels:
         for track in tracks:
             count = f" ({track.boxes})" if has_count and not self._is_blank else ""
             name = capital(track.label)
-            table.add([(name, styles.BODY), (count, styles.QUIET)], tally(track, 60))
+            table.add([(name, styles.BODY), (count, styles.QUIET)], track_boxes(track, 60))
         return table.flow
 
     def _health(self) -> Flow:
@@ -132,7 +132,7 @@ class Panels:
             tracks += more(sheet_text.fighter, sheet_text.rulings)
         points = Table([Column()], self._width, padding=3.5)
         for track in (track for track in tracks if not track.label):
-            points.add(tally(Track("", _BLANK_POINTS) if self._is_blank else track))
+            points.add(track_boxes(Track("", _BLANK_POINTS) if self._is_blank else track))
         body = points.flow + self._tracks([track for track in tracks if track.label])
         now = (
             "" if self._is_blank else render(sheet_text.game.health.gauge(sheet_text.fighter).label)
@@ -172,14 +172,14 @@ class Panels:
         for use in self._sheet_text.multiattacks():
             table.add(_name(use), "", use.does, below=self._notes(use))
         spare = int(self._sheet_text.fighter.is_player)
-        table.leave(_BLANK_ROWS[Part.ATTACKS] if self._is_blank else spare)
+        table.add_blank_rows(_BLANK_ROWS[Part.ATTACKS] if self._is_blank else spare)
         return self._section(tr("Attacks"), table.flow, common)
 
     def _listed(self, title: Words, part: Part, *kinds: str) -> Flow:
         table = Table([Column(share=3.6), Column(share=5.55)], self._width)
         for use in [] if self._is_blank else self._sheet_text.uses(*kinds):
             table.add(_name(use), use.does, below=self._notes(use))
-        table.leave(_BLANK_ROWS[part] if self._is_blank else 0)
+        table.add_blank_rows(_BLANK_ROWS[part] if self._is_blank else 0)
         return self._section(title, table.flow)
 
     def _effects(self) -> Flow:

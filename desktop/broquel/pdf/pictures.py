@@ -10,7 +10,7 @@ from broquel.core.pictures import PICTURE_FORMATS
 from broquel.pdf import styles
 from broquel.pdf.marks import Box, Mark, Picture
 
-_PIXELS_A_POINT = 3
+_PIXELS_PER_POINT = 3
 _FADE = 0.55
 
 
@@ -33,7 +33,7 @@ class PictureCache:
             )
         return [frame]
 
-    def backdrop(self, id: str, width: float, height: float) -> list[Mark]:
+    def board_background(self, id: str, width: float, height: float) -> list[Mark]:
         """A board's picture, faded to spare ink and to leave the marks on it clear."""
         if image := self._open(id):
             stretched = image.resize(_pixels(width, height))
@@ -59,7 +59,7 @@ class PictureCache:
 
 
 def _pixels(width: float, height: float) -> tuple[int, int]:
-    return max(1, round(width * _PIXELS_A_POINT)), max(1, round(height * _PIXELS_A_POINT))
+    return max(1, round(width * _PIXELS_PER_POINT)), max(1, round(height * _PIXELS_PER_POINT))
 
 
 def _placed(image: Image.Image, width: float, height: float) -> Picture:

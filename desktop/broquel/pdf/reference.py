@@ -14,10 +14,10 @@ from broquel.core.names import fold
 from broquel.core.paper import Chapter, Rule
 from broquel.core.phrases import capital, joined
 from broquel.pdf import styles, wording
-from broquel.pdf.blocks import kept, masthead, section
+from broquel.pdf.blocks import kept_together, section, title_block
 from broquel.pdf.marks import Flow, Strip
 from broquel.pdf.pages import Pager, column_width, fill_columns
-from broquel.pdf.painting import Printed, printed
+from broquel.pdf.painting import Printed, render_pdf
 from broquel.pdf.sheet_text import changes
 from broquel.pdf.typesetting import paragraph
 
@@ -31,7 +31,9 @@ def reference(pager: Pager, game: Game, campaign: Campaign) -> Printed:
     pager.begin(title)
     key = tr("A rule's source is the one beside its heading, unless the rule ends with another.")
     pager.add(
-        masthead(joined(campaign.name, tr("GM's reference")), render(game.title), key, pager.width)
+        title_block(
+            joined(campaign.name, tr("GM's reference")), render(game.title), key, pager.width
+        )
     )
     rules = game.paper().rules
     chapters = [
@@ -47,8 +49,8 @@ def reference(pager: Pager, game: Game, campaign: Campaign) -> Printed:
             break
     else:
         flow = [strip for chapter in chapters for strip in _set(chapter, width, 1, False)]
-    pager.snake(flow, 2)
-    return printed(pager, title)
+    pager.add_in_columns(flow, 2)
+    return render_pdf(pager, title)
 
 
 def _set(chapter: Chapter, width: float, scale: float, is_unbroken: bool) -> Flow:
@@ -69,17 +71,17 @@ def _set(chapter: Chapter, width: float, scale: float, is_unbroken: bool) -> Flo
         lines = paragraph(spans, width)
         body += [
             Strip(2.5 * scale),
-            *(kept(lines[:-1]) + lines[-1:] if len(lines) <= _UNBROKEN_LINES else lines),
+            *(kept_together(lines[:-1]) + lines[-1:] if len(lines) <= _UNBROKEN_LINES else lines),
         ]
-    body = [*kept(body[1:-1]), body[-1]] if is_unbroken else body[1:]
+    body = [*kept_together(body[1:-1]), body[-1]] if is_unbroken else body[1:]
     return section(render(chapter.title), body, width, render(usual.label))
 
 
 def _rulings(game: Game, campaign: Campaign) -> Iterator[Rule]:
     for field in game.schema.rulings.fields:
         value, usual = (
-            wording.shown(field, campaign.rulings),
-            wording.shown(field, game.new_rulings),
+            wording.field_text(field, campaign.rulings),
+            wording.field_text(field, game.new_rulings),
         )
         if value == usual:
             yield Rule(field.label, value, Source.RULING)
@@ -98,5 +100,5 @@ def _conditions(game: Game, campaign: Campaign) -> Iterator[Rule]:
     told = (sheet.ID, sheet.NAME, sheet.NOTES)
     plain = [f for f in shape.fields if f not in told and not isinstance(f, Records)]
     for record in campaign.conditions:
-        does = joined(*changes(game, record), *wording.mentions(plain, record))
+        does = joined(*changes(game, record), *wording.non_default_fields(plain, record))
         yield Rule(sheet.NAME.of(record), joined(sheet.NOTES.of(record), does), Source.GM)

@@ -19,7 +19,7 @@ from broquel.core.paper import Facts, Figures, Layers, Panel, Part, States, Trac
 from broquel.core.phrases import joined
 from broquel.pdf import wording
 
-_SELDOM = (sheet.IGNORES_COVER, sheet.SPREADS, sheet.TURNS, sheet.LASTS)
+_EXTRA_FIELDS = (sheet.IGNORES_COVER, sheet.SPREADS, sheet.TURNS, sheet.LASTS)
 """Shared fields that `Game.describe` leaves out."""
 
 
@@ -42,7 +42,7 @@ class Use(Struct, frozen=True):
     """Such as melee, with any tags."""
     bonus: Term | None = None
     riders: "tuple[Use, ...]" = ()
-    """What follows from a hit. One that has no name of its own has none here."""
+    """Its on-hit effects. One that only repeats the weapon's name is left unnamed."""
 
 
 class SheetText:
@@ -116,7 +116,7 @@ class SheetText:
             elif panel.signed and isinstance(field, fields.Whole):
                 yield field, render(field.label), number(field.of(record), True)
             else:
-                yield field, render(field.label), wording.shown(field, record)
+                yield field, render(field.label), wording.field_text(field, record)
 
     def pools(self) -> list[Track]:
         return [
@@ -146,15 +146,17 @@ class SheetText:
         is_weapon, is_held = profile.kind == sheet.WEAPONS, fighter.holds(profile.item)
         does = [
             "" if profile.kind == sheet.TRAITS else render(self.game.describe(fighter, profile)),
-            *wording.mentions((*_SELDOM, *(self.paper.weapon_fields if is_weapon else ())), values),
+            *wording.non_default_fields(
+                (*_EXTRA_FIELDS, *(self.paper.weapon_fields if is_weapon else ())), values
+            ),
             *changes(self.game, values),
             "" if is_held or profile.kind == sheet.ON_HIT else tr("not equipped"),
         ]
-        kind = [wording.shown(sheet.KIND, values).lower()] if is_weapon else []
+        kind = [wording.field_text(sheet.KIND, values).lower()] if is_weapon else []
         ids = [sheet.ID.of(rider) for rider in values.get(sheet.ON_HIT, ())]
         return Use(
             sheet.NAME.of(values) if profile.kind == sheet.ON_HIT else profile.name,
-            wording.bound(joined(*does)),
+            wording.with_no_break_spaces(joined(*does)),
             sheet.NOTES.of(values),
             ", ".join([*kind, *sheet.TAGS.of(values)]),
             self.game.attack_bonus(fighter, profile) if is_weapon and is_held else None,

@@ -14,10 +14,10 @@ from broquel.core.game import Game, Stat
 from broquel.core.messages import render, tr
 from broquel.core.phrases import joined
 from broquel.pdf import styles, tiles, wording
-from broquel.pdf.blocks import WRITING_LINE, heading, masthead, section, writing_lines
+from broquel.pdf.blocks import WRITING_LINE, heading, section, title_block, writing_lines
 from broquel.pdf.marks import Flow, Heading, Strip, height_of
 from broquel.pdf.pages import Pager
-from broquel.pdf.painting import Printed, printed
+from broquel.pdf.painting import Printed, render_pdf
 from broquel.pdf.panels import Panels
 from broquel.pdf.pictures import PictureCache
 from broquel.pdf.sheet_text import SheetText, Use
@@ -35,15 +35,15 @@ def sheets(pager: Pager, game: Game, campaign: Campaign, characters: Sequence[Re
             campaign.name, picture_cache
         )
     subject = sheet.NAME.of(characters[0]) if len(characters) == 1 else tr("Character sheets")
-    return printed(pager, joined(subject, campaign.name), picture_cache.warnings)
+    return render_pdf(pager, joined(subject, campaign.name), picture_cache.warnings)
 
 
 def blank_sheet(pager: Pager, game: Game, campaign: Campaign) -> Printed:
-    specimen = {**game.schema.character.read({"name": "-", **game.paper().specimen}), "name": ""}
-    _Sheet(pager, SheetText(game, specimen, campaign.rulings), True).set(
+    example = {**game.schema.character.read({"name": "-", **game.paper().specimen}), "name": ""}
+    _Sheet(pager, SheetText(game, example, campaign.rulings), True).set(
         campaign.name, PictureCache({})
     )
-    return printed(pager, joined(tr("Blank sheet"), campaign.name))
+    return render_pdf(pager, joined(tr("Blank sheet"), campaign.name))
 
 
 class _Sheet:
@@ -69,7 +69,7 @@ class _Sheet:
         has_bonus = any(score.bonus for score in scores)
         if self._is_blank:
             scores = [replace(score, value="", bonus="", working="") for score in scores]
-        top = masthead(
+        top = title_block(
             joined(campaign, render(sheet_text.game.title)), sheet_text.name, subtitle, width
         )
         top += tiles.scores(scores, width, has_bonus)
@@ -83,7 +83,7 @@ class _Sheet:
             formula = render(self._sheet_text.paper.formulas.get(stat.key, ""))
             return tiles.Tile(name, "", [formula])
         term = stat.term
-        told = [wording.bound(working(term)) if term.parts else "", *remarks(term)]
+        told = [wording.with_no_break_spaces(working(term)) if term.parts else "", *remarks(term)]
         return tiles.Tile(name, number(term.value, stat.signed), told, wording.sources(term))
 
     def _body(self) -> None:

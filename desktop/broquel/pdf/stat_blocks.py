@@ -14,15 +14,24 @@ from broquel.core.messages import render, tr
 from broquel.core.paper import Facts, Figures, Layers, Panel, States, Track
 from broquel.core.phrases import joined
 from broquel.pdf import styles
-from broquel.pdf.blocks import kept, tally
+from broquel.pdf.blocks import kept_together, track_boxes
 from broquel.pdf.fonts import width_of
-from broquel.pdf.marks import Bookmark, Flow, Group, Line, Strip, across, height_of, stacked
+from broquel.pdf.marks import (
+    Bookmark,
+    Flow,
+    Group,
+    Line,
+    Strip,
+    height_of,
+    horizontal_line,
+    stacked,
+)
 from broquel.pdf.sheet_text import SheetText, Use, health_tracks
 from broquel.pdf.typesetting import Span, paragraph, prose, wrap
-from broquel.pdf.wording import bound
+from broquel.pdf.wording import with_no_break_spaces
 
-_SCORES_A_ROW = 6
-_MOST_BOXES = 60
+_SCORES_PER_ROW = 6
+_MAX_BOXES = 60
 _SHORT_VALUE = 12
 _VALUE = styles.scaled(styles.BOLD, 1.15)
 _PROSE = styles.scaled(styles.PROSE, 0.87)
@@ -30,7 +39,7 @@ _PROSE = styles.scaled(styles.PROSE, 0.87)
 
 def stat_block(sheet_text: SheetText, width: float, count: int = 1, is_card: bool = False) -> Flow:
     """`count` is how many of it there are. Only a card has health to mark: a pack has a tracker."""
-    rule = Strip(4.5, (across(0, 2.2, width, styles.HAIR),), keep=True)
+    rule = Strip(4.5, (horizontal_line(0, 2.2, width, styles.HAIR),), keep=True)
     kind = joined(sheet_text.kind, ", ".join(sheet.TAGS.of(sheet_text.character)))
     title = [
         (f"{sheet_text.name}\u00a0 ", styles.NAME),
@@ -40,7 +49,7 @@ def stat_block(sheet_text: SheetText, width: float, count: int = 1, is_card: boo
     head = [
         Strip(0, (Bookmark(sheet_text.name, 0 if is_card else 2),)),
         *paragraph(title, width),
-        Strip(4, (across(0, 1.5, width, styles.RULE),)),
+        Strip(4, (horizontal_line(0, 1.5, width, styles.RULE),)),
         *paragraph(list(_headline(sheet_text)), width),
     ]
     body: Flow = []
@@ -54,7 +63,7 @@ def stat_block(sheet_text: SheetText, width: float, count: int = 1, is_card: boo
         body += [rule, *part] if part else []
     continued = [(tr("{title} (continued)", title=sheet_text.name), styles.DENSE_QUIET)]
     again = tuple(paragraph(continued, width))
-    return [*kept(head), *(replace(strip, repeat=again) for strip in body)]
+    return [*kept_together(head), *(replace(strip, repeat=again) for strip in body)]
 
 
 def _headline(sheet_text: SheetText) -> Iterator[Span]:
@@ -71,7 +80,7 @@ def _by_score(sheet_text: SheetText, panel: Panel) -> list[Stat]:
         return []
     stats = sheet_text.prefixed(panel.prefix)
     keys = [panel.prefix + score.key for score in sheet_text.scores()]
-    return stats if keys == [stat.key for stat in stats] and len(keys) <= _SCORES_A_ROW else []
+    return stats if keys == [stat.key for stat in stats] and len(keys) <= _SCORES_PER_ROW else []
 
 
 def _scores(sheet_text: SheetText, width: float) -> Flow:
@@ -82,7 +91,7 @@ def _scores(sheet_text: SheetText, width: float) -> Flow:
         if isinstance(panel, Figures) and (stats := _by_score(sheet_text, panel))
     ]
     left = max((width_of(title, styles.DENSE_BOLD) for title, _ in under), default=0)
-    each = (width - left) / min(len(scores) or 1, _SCORES_A_ROW)
+    each = (width - left) / min(len(scores) or 1, _SCORES_PER_ROW)
 
     def line(cells: Iterable[list[Span]], title: str = "") -> Strip:
         flows = [paragraph(cell, each - 1, "centre") for cell in cells]
@@ -91,8 +100,8 @@ def _scores(sheet_text: SheetText, width: float) -> Flow:
         return Strip(max(map(height_of, flows)), [*named, *marks], keep=True)
 
     flow: Flow = []
-    for first in range(0, len(scores), _SCORES_A_ROW):
-        row = scores[first : first + _SCORES_A_ROW]
+    for first in range(0, len(scores), _SCORES_PER_ROW):
+        row = scores[first : first + _SCORES_PER_ROW]
         flow.append(line([(score.name, styles.LABEL)] for score in row))
         flow.append(
             line(
@@ -120,7 +129,7 @@ def _details(sheet_text: SheetText) -> list[Span]:
                 spans += [
                     (gap, styles.DENSE),
                     (name + tie, styles.DENSE_BOLD),
-                    (bound(value), styles.DENSE),
+                    (with_no_break_spaces(value), styles.DENSE),
                 ]
     return spans
 
@@ -142,32 +151,35 @@ def _detail(sheet_text: SheetText, panel: Panel) -> list[tuple[str, str]]:
     return []
 
 
-def in_a_line(tracks: Sequence[Track], width: float, most: int = _MOST_BOXES) -> list[Line]:
+def inline_tracks(tracks: Sequence[Track], width: float, most: int = _MAX_BOXES) -> list[Line]:
     """Each track's name and boxes, running on like words."""
     pieces: list[Line] = []
     for track in tracks:
-        name, boxes = wrap([(render(track.label), styles.SMALL)], width), tally(track, most)(width)
+        name, boxes = (
+            wrap([(render(track.label), styles.SMALL)], width),
+            track_boxes(track, most)(width),
+        )
         if len(name) == len(boxes) == 1 and name[0].width + 3 + boxes[0].width <= width:
-            pieces.append(_followed(name[0], boxes[0], 3))
+            pieces.append(_appended(name[0], boxes[0], 3))
         else:
             pieces += [*name, *boxes]
     lines: list[Line] = []
     for piece in pieces:
         if lines and lines[-1].width + 6 + piece.width <= width:
-            lines[-1] = _followed(lines[-1], piece, 6)
+            lines[-1] = _appended(lines[-1], piece, 6)
         else:
             lines.append(piece)
     return lines
 
 
-def _followed(first: Line, second: Line, gap: float) -> Line:
+def _appended(first: Line, second: Line, gap: float) -> Line:
     x = first.width + gap
     return Line([*first.marks, Group(x, 0, second.marks)], x + second.width)
 
 
 def _tracks(sheet_text: SheetText, width: float, has_health: bool) -> Flow:
     health = health_tracks(sheet_text.game, sheet_text.fighter) if has_health else ()
-    lines = [*in_a_line(health, width), *in_a_line(sheet_text.pools(), width)]
+    lines = [*inline_tracks(health, width), *inline_tracks(sheet_text.pools(), width)]
     return [Strip(10, (Group(0, 7.8, line.marks),)) for line in lines]
 
 

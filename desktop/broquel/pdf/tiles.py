@@ -10,13 +10,13 @@ from broquel.pdf import styles
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, height_of, stacked
 from broquel.pdf.pages import column_width
 from broquel.pdf.sheet_text import Score
-from broquel.pdf.typesetting import paragraph, squeezed
+from broquel.pdf.typesetting import paragraph, shrunk_to_fit
 
 _GAP = 7
-_MOST_SCORES_A_ROW = 8
-_TILES_A_ROW = 3
+_MAX_SCORES_PER_ROW = 8
+_TILES_PER_ROW = 3
 _EMBLEM = 44
-_MOST_WORKING_LINES = 7
+_MAX_WORKING_LINES = 7
 _NAME = styles.scaled(styles.BOLD, 1.15)
 _FRAME = Pen(styles.BLACK, 0.7)
 
@@ -33,7 +33,7 @@ def scores(all_scores: Sequence[Score], width: float, has_bonus: bool) -> Flow:
     """Rows of framed attributes. The working of any that is modified follows them."""
     if not all_scores:
         return []
-    in_row = math.ceil(len(all_scores) / math.ceil(len(all_scores) / _MOST_SCORES_A_ROW))
+    in_row = math.ceil(len(all_scores) / math.ceil(len(all_scores) / _MAX_SCORES_PER_ROW))
     each = column_width(width, in_row, _GAP)
     flow: Flow = []
     for first in range(0, len(all_scores), in_row):
@@ -61,12 +61,12 @@ def _score(score: Score, head: Flow, top: float, width: float, has_bonus: bool) 
     marks: list[Mark] = [
         Box(0.4, 0, width - 0.8, bottom, _FRAME, 4),
         Group(3, 4, stacked(head)),
-        squeezed(score.value, styles.NUMBER, middle, top + 13, width - 8),
+        shrunk_to_fit(score.value, styles.NUMBER, middle, top + 13, width - 8),
     ]
     if has_bonus:
         marks += [
             Box(middle - 15, bottom - 7, 30, 14, Pen(styles.BLACK, 0.7, styles.WHITE), 7),
-            squeezed(score.bonus, styles.BOLD, middle, bottom, 26),
+            shrunk_to_fit(score.bonus, styles.BOLD, middle, bottom, 26),
         ]
     return marks
 
@@ -82,7 +82,7 @@ def _shield() -> list[Mark]:
     return [Path(outline(0), Pen(styles.ACCENT, 1.3), True), Path(outline(2.6), styles.HAIR, True)]
 
 
-def _roundel() -> list[Mark]:
+def _round_emblem() -> list[Mark]:
     return [
         Box(inset, inset, _EMBLEM - 2 * inset, _EMBLEM - 2 * inset, pen, _EMBLEM / 2 - inset)
         for inset, pen in ((0.7, Pen(styles.ACCENT, 1.3)), (3.3, styles.HAIR))
@@ -91,7 +91,7 @@ def _roundel() -> list[Mark]:
 
 def headline(tiles: Sequence[Tile], width: float) -> Flow:
     """Each number on an emblem, beside its name and working. The first emblem is a shield."""
-    in_row = 2 if len(tiles) == _TILES_A_ROW + 1 else _TILES_A_ROW
+    in_row = 2 if len(tiles) == _TILES_PER_ROW + 1 else _TILES_PER_ROW
     each = column_width(width, in_row, 12)
     room = each - _EMBLEM - _GAP
     flow: Flow = []
@@ -101,7 +101,7 @@ def headline(tiles: Sequence[Tile], width: float) -> Flow:
         tallest = float(_EMBLEM)
         for n, tile in enumerate(tiles[first : first + in_row]):
             working = [s for text in tile.working for s in paragraph([(text, styles.SMALL)], room)]
-            if len(working) > _MOST_WORKING_LINES:
+            if len(working) > _MAX_WORKING_LINES:
                 whole = joined(*tile.working)
                 overlong += paragraph(
                     [(f"{tile.name} ", styles.LABEL), (whole, styles.SMALL)], width
@@ -115,8 +115,10 @@ def headline(tiles: Sequence[Tile], width: float) -> Flow:
             )
             tallest = max(tallest, height_of(words))
             drawn = [
-                *(_roundel() if first + n else _shield()),
-                squeezed(tile.value, styles.NUMBER, _EMBLEM / 2, _EMBLEM / 2 - 0.5, _EMBLEM - 12),
+                *(_round_emblem() if first + n else _shield()),
+                shrunk_to_fit(
+                    tile.value, styles.NUMBER, _EMBLEM / 2, _EMBLEM / 2 - 0.5, _EMBLEM - 12
+                ),
                 Group(_EMBLEM + _GAP, max(0, (_EMBLEM - height_of(words)) / 2), stacked(words)),
             ]
             marks.append(Group(n * (each + 12), 0, drawn))

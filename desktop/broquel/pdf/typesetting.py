@@ -74,7 +74,9 @@ def wrap(spans: Sequence[Span], width: float) -> list[Line]:
     return lines.done
 
 
-def placed(line: Line, x: float, baseline: float, width: float = 0, align: Align = "left") -> Mark:
+def placed_line(
+    line: Line, x: float, baseline: float, width: float = 0, align: Align = "left"
+) -> Mark:
     return Group(x + (width - line.width) * _SHARES[align], baseline, line.marks)
 
 
@@ -83,7 +85,7 @@ def baseline_of(style: Style) -> float:
     return style.leading / 2 + style.size * 0.32
 
 
-def together(flow: Flow) -> Flow:
+def without_widows(flow: Flow) -> Flow:
     """The same strips, with no break after the first or before the last."""
     for position in (0, len(flow) - 2) if len(flow) > 1 else ():
         flow[position] = replace(flow[position], keep=True)
@@ -98,9 +100,9 @@ def paragraph(
         return []
     style = spans[0][1]
     baseline, room = baseline_of(style), width - indent
-    return together(
+    return without_widows(
         [
-            Strip(style.leading, (placed(line, indent, baseline, room, align),))
+            Strip(style.leading, (placed_line(line, indent, baseline, room, align),))
             for line in wrap(spans, room)
         ]
     )
@@ -138,7 +140,7 @@ def label(
     return Text(x + (width - width_of(text, style)) * _SHARES[align], baseline, text, style)
 
 
-def squeezed(text: str, style: Style, middle: float, centre: float, width: float) -> Text:
+def shrunk_to_fit(text: str, style: Style, middle: float, centre: float, width: float) -> Text:
     """One line around a point, in smaller type if it must be."""
     text = printable(text)
     natural = width_of(text, style)

@@ -1,4 +1,4 @@
-"""Fields and explained numbers as the words that paper gives them."""
+"""Fields and explained numbers as text for printing."""
 
 import re
 from collections.abc import Iterable
@@ -11,14 +11,14 @@ from broquel.core.fields import Field, Record
 from broquel.core.messages import render, tr
 from broquel.core.phrases import joined
 
-_LOOSE = re.compile(r"(?<=[^\W\d]|:) (?=[−+]?\d)| (?=·)")
+_BREAKABLE_SPACE = re.compile(r"(?<=[^\W\d]|:) (?=[−+]?\d)| (?=·)")
 
 
 def pair(name: str, value: str) -> str:
     return tr("{name}: {value}", name=name, value=value) if value else name
 
 
-def shown(field: Field[Any], record: Record) -> str:
+def field_text(field: Field[Any], record: Record) -> str:
     """A field's value in one line; nothing, if it has none."""
     value = field.of(record)
     if value is None:
@@ -53,23 +53,27 @@ def _entries(shape: fields.Shape, entries: Iterable[Record]) -> str:
     alike: dict[str, list[str]] = {}
     for entry in entries:
         first, *others = (field for field in shape.fields if shape.shows(field, entry))
-        rest = ", ".join(mention[:1].lower() + mention[1:] for mention in mentions(others, entry))
-        alike.setdefault(f" ({rest})" if rest else "", []).append(shown(first, entry))
+        rest = ", ".join(
+            mention[:1].lower() + mention[1:] for mention in non_default_fields(others, entry)
+        )
+        alike.setdefault(f" ({rest})" if rest else "", []).append(field_text(first, entry))
     return "; ".join(", ".join(names) + rest for rest, names in alike.items())
 
 
-def bound(text: str) -> str:
+def with_no_break_spaces(text: str) -> str:
     """With no line break between a short name and its number, or before a dot in a list."""
-    return _LOOSE.sub("\u00a0", text)
+    return _BREAKABLE_SPACE.sub("\u00a0", text)
 
 
-def mentions(among: Iterable[Field[Any]], record: Record) -> list[str]:
+def non_default_fields(among: Iterable[Field[Any]], record: Record) -> list[str]:
     """The fields that are not at their defaults, each with its name."""
     found = []
     for field in among:
         if field.of(record) not in (field.default, [], {}):
             value = (
-                "" if isinstance(field, fields.Flag) and field.of(record) else shown(field, record)
+                ""
+                if isinstance(field, fields.Flag) and field.of(record)
+                else field_text(field, record)
             )
             found.append(pair(render(field.label), value))
     return found
@@ -77,11 +81,11 @@ def mentions(among: Iterable[Field[Any]], record: Record) -> list[str]:
 
 def explanation(term: Term) -> str:
     """The arithmetic, then what did not count."""
-    return bound(joined(working(term), *remarks(term))) if term.parts else ""
+    return with_no_break_spaces(joined(working(term), *remarks(term))) if term.parts else ""
 
 
 def sources(*terms: Term) -> str:
-    """Who says so, for all that counts in these numbers."""
+    """The sources of the terms that count in these numbers."""
     found = {row.source for term in terms for row in rows(term) if row.counts}
     return ", ".join(source_name(source) for source in Source if source in found)
 
