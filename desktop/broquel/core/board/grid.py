@@ -113,7 +113,7 @@ class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True):
         }
         table = str.maketrans(own)
         by_mark = {own[mark]: cell for mark, cell in cells.items()}
-        return grid._holding([row.translate(table) for row in rows], by_mark)
+        return grid._with_rows([row.translate(table) for row in rows], by_mark)
 
     def contains(self, point: Point) -> bool:
         return 0 <= point[0] < self.width and 0 <= point[1] < self.height
@@ -134,7 +134,7 @@ class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True):
 
     def obstacles(self, spans: Iterable[tuple[int, int, int]]) -> Iterator[tuple[int, int, Cell]]:
         """The cells that give cover, as (x, y, cell), in spans given as (y, first x, last x)."""
-        rows, covering = self.rows, self._covering
+        rows, covering = self.rows, self._cover_marks
         for y, first, last in spans:
             if 0 <= y < len(rows) and last >= 0:
                 x = first if first > 0 else 0
@@ -148,7 +148,7 @@ class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True):
         return body.elevation + max(self.cell(point).elevation for point in body.cells)
 
     def painted(self, changes: Iterable[tuple[Point, Cell]]) -> "Grid":
-        """With each cell replaced. Points off the board are passed over, as a brush would."""
+        """With each cell replaced. Points off the board are ignored."""
         marks = {cell: mark for mark, cell in self._by_mark.items()}
         rows = [*self.rows, *[""] * (self.height - len(self.rows))]
         touched: dict[int, list[str]] = {}
@@ -162,15 +162,15 @@ class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True):
                 touched[y][x] = mark
         for y, row in touched.items():
             rows[y] = "".join(row)
-        return self._holding(rows, {mark: cell for cell, mark in marks.items()})
+        return self._with_rows(rows, {mark: cell for cell, mark in marks.items()})
 
     def resized(self, width: int, height: int) -> "Grid":
         """Cut or widened at the right and at the bottom."""
         check_size(width, height)
         rows = [row[:width] for row in self.rows[:height]]
-        return Grid(width, height, self.picture)._holding(rows, self._by_mark)
+        return Grid(width, height, self.picture)._with_rows(rows, self._by_mark)
 
-    def _holding(self, rows: list[str], by_mark: dict[str, Cell]) -> "Grid":
+    def _with_rows(self, rows: list[str], by_mark: dict[str, Cell]) -> "Grid":
         used = sorted(set("".join(rows)) - {_OPEN_MARK}, key=lambda mark: astuple(by_mark[mark]))
         renumbered = {ord(mark): number for number, mark in enumerate(used, _FIRST_MARK)}
         rows = [row.rstrip(_OPEN_MARK).translate(renumbered) for row in rows]
@@ -183,7 +183,7 @@ class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True):
         return {chr(n): cell for n, cell in enumerate((OPEN, *self.kinds), ord(_OPEN_MARK))}
 
     @cached_property
-    def _covering(self) -> dict[str, Cell]:
+    def _cover_marks(self) -> dict[str, Cell]:
         return {mark: cell for mark, cell in self._by_mark.items() if cell.degree}
 
 

@@ -11,8 +11,8 @@ from broquel.core.board.grid import Body, Grid, Point, cell_name, square
 from broquel.core.messages import Message, msg
 
 _STEPS = SIDES + DIAGONALS
-_DETOUR = 200
-"""Places that a search may try before it suspects that the destination is shut in."""
+_MAX_BEFORE_REVERSE_SEARCH = 200
+"""After this many places, a second search starts from the destination."""
 
 
 class Route(Struct, frozen=True):
@@ -39,13 +39,13 @@ def obstruction(grid: Grid, body: Body, others: Iterable[Body]) -> Message | Non
 
 def route(grid: Grid, body: Body, to: Point, others: Iterable[Body]) -> Route | None:
     """The cheapest legal way to `to`, or None where there is none."""
-    ground = _Ground(grid, body, others)
+    ground = _Walkable(grid, body, others)
     if not ground.holds(to):
         return None
     onward, back = _Search(ground, body.at, to), _Search(ground, to, body.at)
     # A destination in a shut room would send the search over the whole board. Searching back from
     # it, once the way proves long, ends as soon as the smaller side is exhausted.
-    backward = chain(repeat(None, _DETOUR), back.places())
+    backward = chain(repeat(None, _MAX_BEFORE_REVERSE_SEARCH), back.places())
     for place in onward.places():
         if place == to:
             return onward.route_to(to)
@@ -62,7 +62,7 @@ def route_to_any(
     most: int | None = None,
 ) -> Route | None:
     """The cheapest way, costing no more than `most`, to a place for which `arrived` is true."""
-    search = _Search(_Ground(grid, body, others), body.at)
+    search = _Search(_Walkable(grid, body, others), body.at)
     for place in search.places():
         if most is not None and search.costs[place] > most:
             break
@@ -95,8 +95,8 @@ def _taken(others: Iterable[Body], but: str | None) -> set[Point]:
     return {point for other in others if other.id != but for point in other.cells}
 
 
-class _Ground:
-    """The board as one walker finds it, looked at only where the walker goes."""
+class _Walkable:
+    """Where one body can stand and step. Cells are examined only when asked about."""
 
     def __init__(self, grid: Grid, body: Body, others: Iterable[Body]) -> None:
         self._grid = grid
@@ -135,7 +135,7 @@ class _Ground:
 class _Search:
     """A* towards a goal; with none, Dijkstra's search."""
 
-    def __init__(self, ground: _Ground, start: Point, goal: Point | None = None) -> None:
+    def __init__(self, ground: _Walkable, start: Point, goal: Point | None = None) -> None:
         self._ground = ground
         self._start = start
         self._goal = goal
@@ -159,7 +159,7 @@ class _Search:
                 step = self._ground.cost(place, end)
                 if step is not None and (known is None or cost + step < known):
                     self.costs[end], self._before[end] = cost + step, place
-                    least, straightest = self._left(end)
+                    least, straightest = self._estimate(end)
                     heappush(
                         queue, (cost + step + least, straightest, next(order), cost + step, end)
                     )
@@ -170,7 +170,7 @@ class _Search:
             cells.append(self._before[cells[-1]])
         return Route(self.costs[end], tuple(reversed(cells)))
 
-    def _left(self, place: Point) -> tuple[int, int]:
+    def _estimate(self, place: Point) -> tuple[int, int]:
         """The least that the rest can cost, and a tie-break that keeps a path from zigzagging."""
         if self._goal is None:
             return 0, 0

@@ -12,11 +12,11 @@ from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body, Grid, Point
 
 _UNIT = 1024
-"""The width of a cell. Positions in these units are `_Fine`."""
+"""The width of a cell. Positions in these units are `_FinePoint`."""
 _MIDDLE = _UNIT // 2
 _NONE, _HALF, _THREE_QUARTERS, _TOTAL = map(int, Cover)
 
-_Fine = tuple[int, int]
+_FinePoint = tuple[int, int]
 
 
 class Line(Struct, frozen=True):
@@ -32,12 +32,12 @@ def cover_between(grid: Grid, attacker: Body, target: Body, others: Iterable[Bod
 
     `others` may give cover; the attacker and the target are skipped if they are among them.
     """
-    view = _View(grid, attacker, target, others, is_creature=True)
+    view = _SightLines(grid, attacker, target, others, is_creature=True)
     if not view.obstacles:
         return Cover.NONE
     best = _TOTAL
     for origin in _corners(attacker):
-        best = min(best, view.verdict(origin, best))
+        best = min(best, view.cover_from(origin, best))
         if best == _NONE:
             break
     return Cover(best)
@@ -45,24 +45,26 @@ def cover_between(grid: Grid, attacker: Body, target: Body, others: Iterable[Bod
 
 def cover_from_point(grid: Grid, origin: Point, target: Body, others: Iterable[Body]) -> Cover:
     """The target's cover from an area's origin cell, which is as high as the ground there."""
-    view = _View(grid, Body("", origin), target, others, is_creature=False)
-    return Cover(view.verdict((origin[0] * _UNIT + _MIDDLE, origin[1] * _UNIT + _MIDDLE), _TOTAL))
+    view = _SightLines(grid, Body("", origin), target, others, is_creature=False)
+    return Cover(
+        view.cover_from((origin[0] * _UNIT + _MIDDLE, origin[1] * _UNIT + _MIDDLE), _TOTAL)
+    )
 
 
 def deciding_lines(
     grid: Grid, attacker: Body, target: Body, others: Iterable[Body]
 ) -> tuple[Line, ...]:
     """The lines from the attacker's best origin: among equals, the one with the clearest lines."""
-    view = _View(grid, attacker, target, others, is_creature=True)
+    view = _SightLines(grid, attacker, target, others, is_creature=True)
     degrees = {origin: list(view.degrees(origin)) for origin in _corners(attacker)}
-    x, y = min(degrees, key=lambda origin: (view.verdict(origin, _TOTAL), sum(degrees[origin])))
+    x, y = min(degrees, key=lambda origin: (view.cover_from(origin, _TOTAL), sum(degrees[origin])))
     return tuple(
         Line((x / _UNIT, y / _UNIT), (end_x / _UNIT, end_y / _UNIT), Cover(degree))
         for (end_x, end_y), degree in zip(view.ends, degrees[x, y], strict=True)
     )
 
 
-class _View:
+class _SightLines:
     """What lies between a source and a target, less all that the rules ignore."""
 
     def __init__(
@@ -84,7 +86,7 @@ class _View:
             for down in (1, _UNIT - 1)
         ]
 
-    def verdict(self, origin: _Fine, ceiling: int) -> int:
+    def cover_from(self, origin: _FinePoint, ceiling: int) -> int:
         """The cover from one origin, or `ceiling` as soon as it is known to be no less."""
         count = len(self.ends)
         # The lines that it takes, of each degree or more, for the target to have that degree.
@@ -97,7 +99,7 @@ class _View:
                 return ceiling
         return _THREE_QUARTERS if missing[2] <= 0 else _HALF if missing[1] <= 0 else _NONE
 
-    def degrees(self, origin: _Fine) -> Iterator[int]:
+    def degrees(self, origin: _FinePoint) -> Iterator[int]:
         """The degree of the line to each of the target's points."""
         start_x, start_y = origin
         for end_x, end_y in self.ends:
@@ -118,10 +120,12 @@ class _View:
                     found = degree
                     break
             if found < _TOTAL and len(self.terrain) > 1:
-                found = max(found, self._squeeze(origin, across, down, wide == tall))
+                found = max(found, self._cover_at_corners(origin, across, down, wide == tall))
             yield found
 
-    def _squeeze(self, origin: _Fine, across: int, down: int, is_diagonal: bool) -> int:
+    def _cover_at_corners(
+        self, origin: _FinePoint, across: int, down: int, is_diagonal: bool
+    ) -> int:
         """The highest degree that a line meets between two cells that touch by a corner."""
         ahead_x, ahead_y = across > 0, down > 0
         step_x, step_y = (1 if ahead_x else -1), (1 if ahead_y else -1)
@@ -144,7 +148,7 @@ class _View:
         return found
 
 
-def _corners(body: Body) -> Sequence[_Fine]:
+def _corners(body: Body) -> Sequence[_FinePoint]:
     (x, y), edges = body.at, range(body.size + 1)
     return [((x + across) * _UNIT, (y + down) * _UNIT) for across in edges for down in edges]
 
