@@ -9,7 +9,7 @@ from broquel.core.game import Game
 from broquel.core.paper import Track
 from broquel.exchange.reading import read_file
 from broquel.pdf import fonts
-from broquel.pdf.blocks import tally
+from broquel.pdf.blocks import track_boxes
 from broquel.pdf.marks import Box, Group, Path
 from broquel.systems import GAMES, game_named
 from tests.pdf.making import AWKWARD, campaign_of, case, png, sample
@@ -184,11 +184,11 @@ def drawn(marks, kind):
     ("points", "boxes"), [(0, 0), (20, 20), (150, 150), (546, 53 + 16), (12_345, 122 + 13 + 15)]
 )
 def test_the_boxes_add_up_to_the_hit_points(points, boxes):
-    assert sum(drawn(line.marks, Box) for line in tally(Track("", points))(300)) == boxes
+    assert sum(drawn(line.marks, Box) for line in track_boxes(Track("", points))(300)) == boxes
 
 
 def test_harm_carried_from_the_last_fight_is_already_marked():
-    assert sum(drawn(line.marks, Path) for line in tally(Track("", 20, 7))(300)) == 7
+    assert sum(drawn(line.marks, Path) for line in track_boxes(Track("", 20, 7))(300)) == 7
     hurt = {"name": "A", "hp": 20, "present": {"health": {"hp": 13, "max": 20}}}
     assert "13/20" in Read(everyone(campaign_of("2d6", hurt)))
 

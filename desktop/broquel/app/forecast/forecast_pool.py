@@ -1,4 +1,4 @@
-"""Sharing a long rehearsal among processes."""
+"""Sharing a long simulation among processes."""
 
 import os
 import pickle
@@ -19,7 +19,7 @@ from broquel.forecast.tally import Tally
 from broquel.systems import game_named
 
 MAX_PROCESSES = 8
-_ALONE_SECONDS = 1.5
+_SINGLE_PROCESS_SECONDS = 1.5
 """Starting processes takes a good part of this, so shorter work is not shared."""
 _SHARES = 200
 
@@ -27,8 +27,8 @@ _SHARES = 200
 def simulate_in_processes(
     job: ForecastJob, fights: int, processes: int, progress: Progress = no_progress
 ) -> Iterator[Tally]:
-    """`progress` hears every step played in this process, since one large fight can take long."""
-    until, done = time.monotonic() + _ALONE_SECONDS, 0
+    """`progress` is called at every step played here, since one large fight can take long."""
+    until, done = time.monotonic() + _SINGLE_PROCESS_SECONDS, 0
     while done < fights and (processes == 1 or done * 2 > fights or time.monotonic() < until):
         yield job.simulator.play(
             range(done, min(fights, done + BATCH)), partial(progress, done, fights)
@@ -36,7 +36,7 @@ def simulate_in_processes(
         done += BATCH
     batches = in_batches(range(done, fights), max(BATCH, fights // _SHARES))
     finished = 0
-    # Where processes cannot be had, the work is only slower.
+    # Where processes cannot be started, this one does all the work.
     with suppress(BrokenExecutor, OSError, NotImplementedError):
         for tally in _in_processes(job.question, batches, processes) if batches else ():
             finished += 1
@@ -45,16 +45,18 @@ def simulate_in_processes(
 
 
 def _in_processes(
-    question: ForecastRequest, batches: list[range], processes: int
+    request: ForecastRequest, batches: list[range], processes: int
 ) -> Iterator[Tally]:
-    pool = ProcessPoolExecutor(min(processes, MAX_PROCESSES), get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(
+        min(processes, MAX_PROCESSES), get_context("spawn"), _exit_with_parent
+    )
     try:
-        yield from pool.map(partial(_play, pickle.dumps(question)), batches)
+        yield from pool.map(partial(_play, pickle.dumps(request)), batches)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
+def _exit_with_parent() -> None:
     def watch() -> None:
         if parent := parent_process():
             parent.join()
@@ -64,12 +66,12 @@ def _follow_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def _play(question: bytes, numbers: range) -> Tally:
-    return _simulator(question).play(numbers)
+def _play(request: bytes, numbers: range) -> Tally:
+    return _simulator(request).play(numbers)
 
 
 @lru_cache(maxsize=1)
 def _simulator(pickled: bytes) -> Simulator:
     """One for all of a process's batches, since it remembers the odds that it has worked out."""
-    question: ForecastRequest = pickle.loads(pickled)
-    return ForecastJob(game_named(question.fight.system), question).simulator
+    request: ForecastRequest = pickle.loads(pickled)
+    return ForecastJob(game_named(request.fight.system), request).simulator

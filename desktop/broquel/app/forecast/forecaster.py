@@ -21,7 +21,7 @@ from broquel.forecast.report import Forecast
 from broquel.systems import game_named
 
 Task = ForecastRequest | BalanceRequest
-_Order = tuple[int, Task | None]
+_Request = tuple[int, Task | None]
 """A task, or None to stop the last, under a serial number."""
 
 
@@ -32,7 +32,7 @@ class Answer(Struct, frozen=True):
     is_last: bool = True
     reason: Words = ""
     fault: str = ""
-    """The traceback of an error of ours."""
+    """The traceback of a bug."""
 
 
 class Forecaster:
@@ -51,12 +51,12 @@ class Forecaster:
             self.close()
             self._line = _Worker()
         self._serial += 1
-        self._line.orders.put((self._serial, task))
+        self._line.requests.put((self._serial, task))
 
     def cancel(self) -> None:
         self._serial += 1
         if self._line:
-            self._line.orders.put((self._serial, None))
+            self._line.requests.put((self._serial, None))
 
     def answers(self) -> list[Answer]:
         """Those that have come for the present task since the last call."""
@@ -70,7 +70,7 @@ class Forecaster:
 
     def close(self) -> None:
         if self._line:
-            self._line.orders.put(None)
+            self._line.requests.put(None)
             self._line = None
 
 
@@ -78,7 +78,7 @@ class _Worker:
     """The process, and the threads that talk to it so that its owner never has to wait."""
 
     def __init__(self) -> None:
-        self.orders: SimpleQueue[_Order | None] = SimpleQueue()
+        self.requests: SimpleQueue[_Request | None] = SimpleQueue()
         self.answers: SimpleQueue[tuple[int | None, Answer]] = SimpleQueue()
         self.is_dead = False
         Thread(target=self._send, daemon=True).start()
@@ -87,47 +87,47 @@ class _Worker:
         # A fork of a process that has threads and a window is not safe.
         context = get_context("spawn")
         try:
-            their_orders, orders = context.Pipe(duplex=False)
+            their_requests, requests = context.Pipe(duplex=False)
             answers, their_answers = context.Pipe(duplex=False)
-            with their_orders, their_answers:
-                ends = (their_orders, their_answers)
+            with their_requests, their_answers:
+                ends = (their_requests, their_answers)
                 process = context.Process(target=_serve, args=ends, daemon=True)
                 process.start()
         except OSError:
-            self._die()
+            self._mark_dead()
             return
         Thread(target=self._receive, args=(answers,), daemon=True).start()
-        with suppress(OSError), orders:
-            while order := self.orders.get():
-                orders.send(order)
+        with suppress(OSError), requests:
+            while order := self.requests.get():
+                requests.send(order)
         process.join()
 
     def _receive(self, answers: Connection) -> None:
         with suppress(EOFError, OSError), answers:
             while True:
                 self.answers.put(answers.recv())
-        self._die()
+        self._mark_dead()
 
-    def _die(self) -> None:
+    def _mark_dead(self) -> None:
         self.is_dead = True
         reason = msg("The forecast stopped unexpectedly. It starts again with the next change.")
         self.answers.put((None, Answer(reason=reason)))
 
 
 class _Superseded(BaseException):
-    """A newer order has come."""
+    """A newer request has come."""
 
 
-def _serve(orders: Connection, answers: Connection) -> None:
+def _serve(requests: Connection, answers: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The kernel does no linear algebra, and the library would start a thread for every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(os, "nice"):
         os.nice(5)
-    waiting: SimpleQueue[_Order] = SimpleQueue()
-    Thread(target=_listen, args=(orders, waiting), daemon=True).start()
+    waiting: SimpleQueue[_Request] = SimpleQueue()
+    Thread(target=_listen, args=(requests, waiting), daemon=True).start()
 
-    def heed() -> None:
+    def check_cancelled() -> None:
         if not waiting.empty():
             raise _Superseded
 
@@ -135,27 +135,29 @@ def _serve(orders: Connection, answers: Connection) -> None:
         while True:
             serial, task = waiting.get()
             with suppress(_Superseded):
-                heed()
-                for answer in _work(task, heed) if task else ():
+                check_cancelled()
+                for answer in _work(task, check_cancelled) if task else ():
                     answers.send((serial, answer))
 
 
-def _listen(orders: Connection, waiting: SimpleQueue[_Order]) -> None:
+def _listen(requests: Connection, waiting: SimpleQueue[_Request]) -> None:
     try:
         while True:
-            waiting.put(orders.recv())
+            waiting.put(requests.recv())
     finally:
         os._exit(0)
 
 
-def _work(task: Task, heed: Callable[[], None]) -> Iterator[Answer]:
+def _work(task: Task, check_cancelled: Callable[[], None]) -> Iterator[Answer]:
     try:
         if isinstance(task, BalanceRequest):
-            for proposal in proposals(game_named(task.question.fight.system), task, heed):
+            for proposal in proposals(
+                game_named(task.question.fight.system), task, check_cancelled
+            ):
                 yield Answer(proposal, proposal.is_last)
         else:
             for forecast, is_last in ForecastJob(game_named(task.fight.system), task).refinements(
-                heed
+                check_cancelled
             ):
                 yield Answer(forecast, is_last)
     except BroquelError as error:

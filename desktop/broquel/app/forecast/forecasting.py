@@ -22,14 +22,14 @@ def forecast_encounter(
     quick: bool = False,
     processes: int = 1,
 ) -> Forecast:
-    """The rules' true figure. Raises `Refused`, with the reason, where there is none.
+    """The forecast by the full rules. Raises `Refused`, with the reason, where there is none.
 
-    With `quick`, the engine plays fewer fights, for a caller that has to wait. A long rehearsal
+    With `quick`, the engine plays fewer fights, for a caller that has to wait. A long simulation
     is shared among `processes`, which does not change its result.
     """
     characters = campaign.characters_by_id
-    question = about_encounter(game, encounter, characters, campaign.rulings, campaign.conditions)
-    job = ForecastJob(game, replace(question, seed=seed))
+    request = about_encounter(game, encounter, characters, campaign.rulings, campaign.conditions)
+    job = ForecastJob(game, replace(request, seed=seed))
     if tables := job.exact_tables:
         return job.by_tables(tables, TABLE_FIGHTS if fights is None else fights, progress)
     if fights is None:

@@ -93,7 +93,7 @@ class BulkField(Struct, frozen=True):
         return field.get(record, self.entry) if isinstance(field, Numbers) else field.of(record)
 
 
-def _slots(shape: Shape) -> Iterator[BulkField]:
+def _bulk_fields(shape: Shape) -> Iterator[BulkField]:
     for field in shape.fields:
         if isinstance(field, Numbers) and not field.hidden:
             yield from (BulkField(field, option.key) for option in field.options)
@@ -105,7 +105,7 @@ def shared_fields(store: CampaignStore, kind: Kind, ids: Sequence[str]) -> list[
     """Those that every one of the records has."""
     looked_at = ids if kind == "gear" else ids[:1]
     sorts = {r.get(CATEGORY): r for r in store.several(kind, looked_at).values()}
-    first, *others = (list(_slots(shape_of(store.game, kind, r))) for r in sorts.values())
+    first, *others = (list(_bulk_fields(shape_of(store.game, kind, r))) for r in sorts.values())
     return [slot for slot in first if all(slot in slots for slots in others)]
 
 

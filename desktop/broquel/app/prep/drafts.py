@@ -61,7 +61,7 @@ class Draft:
     def end_typing(self) -> None:
         """What is typed next undoes apart from what was typed before."""
         self._typing_at: Path | None = None
-        self._untyped = self.record
+        self._before_typing = self.record
         self._merge = ""
 
     def change(self, path: Path, value: object, label: Message, typed: bool = False) -> None:
@@ -74,13 +74,13 @@ class Draft:
             if typed:
                 self._typing_at, self._merge = path, new_id()
         try:
-            record = self.shape.read(changed(self._untyped, path, value))
+            record = self.shape.read(changed(self._before_typing, path, value))
         except BadInput:
-            self._take(self._untyped, label)
+            self._accept(self._before_typing, label)
             raise
-        self._take(self._amend(self._untyped, record), label)
+        self._accept(self._amend(self._before_typing, record), label)
 
-    def _take(self, record: Record, label: Message) -> None:
+    def _accept(self, record: Record, label: Message) -> None:
         before, self.record = self.record, record
         if record != before:
             self._save(before, record, label, self._merge)

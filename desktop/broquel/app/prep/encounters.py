@@ -27,11 +27,11 @@ from broquel.core.rolling import RandomDice
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.storage.journal import Change
 
-_STANCE: tuple[Field[Any], ...] = (e.AT, e.FACING, e.ELEVATION, e.SECRET)
+_PLACEMENT_FIELDS: tuple[Field[Any], ...] = (e.AT, e.FACING, e.ELEVATION, e.SECRET)
 
 
 class Member(Struct, frozen=True):
-    """An entry of `combatants`, and the combatant that it comes to."""
+    """An entry of `combatants`, and the combatant that it becomes."""
 
     entry: Record
     fighter: Combatant
@@ -59,7 +59,7 @@ class EncounterSetup:
     def __init__(
         self, store: CampaignStore, record: Record, earlier: "EncounterSetup | None" = None
     ) -> None:
-        """A large board is slow to read, so that of `earlier` serves if it is the same."""
+        """A large board is slow to read, so `earlier`'s is reused if it is the same."""
         self._store = store
         if earlier and e.BOARD.of(earlier.record) == e.BOARD.of(record):
             board = earlier.fight.board
@@ -101,7 +101,7 @@ class EncounterSetup:
         """More of a character: like its last copy, where it has one."""
         copies = [m.entry for m in self.members if e.CHARACTER.of(m.entry) == character]
         model = copies[-1] if copies else {e.CHARACTER.key: character}
-        self._store_entries(_grown(self._entries, model, count), msg("Add to the encounter"))
+        self._store_entries(_with_copies(self._entries, model, count), msg("Add to the encounter"))
 
     def add_party(self) -> None:
         """Add those of the party who are missing."""
@@ -113,8 +113,8 @@ class EncounterSetup:
         self._store_entries([*self._entries, *new], msg("Add the party"))
 
     def set_count(self, ids: Sequence[str], count: int) -> None:
-        """Make a band so many strong, adding or taking away at its end."""
-        self._store_entries(_counted(self._entries, ids, count), msg("Change a count"))
+        """Set how many copies a band has, adding or removing at its end."""
+        self._store_entries(_with_count(self._entries, ids, count), msg("Change a count"))
 
     def balance(self, counts: Mapping[str, int]) -> None:
         """Set how many there are of each of these characters among the party's enemies."""
@@ -122,11 +122,11 @@ class EncounterSetup:
         entries = self._entries
         for character, count in counts.items():
             foes = [m.id for m in self.members if m.band[0] == character and m.band[1] != party]
-            entries = _counted(entries, foes, count)
+            entries = _with_count(entries, foes, count)
         self._store_entries(entries, msg("Balance the encounter"))
 
     def remove(self, ids: Sequence[str]) -> None:
-        self._store_entries(_counted(self._entries, ids, 0), msg("Remove from the encounter"))
+        self._store_entries(_with_count(self._entries, ids, 0), msg("Remove from the encounter"))
 
     def set_field(self, ids: Sequence[str], field: Field[Any], value: object) -> None:
         checked = None if value is None else field.read(value)
@@ -166,7 +166,7 @@ class EncounterSetup:
         if fight.board != self.fight.board:
             record = _with(record, e.BOARD, write_board(fight.board) if fight.board else None)
         label = msg("Change the board") if record is not self.record else msg("Move a token")
-        self._save(_standing(record, fight), label)
+        self._save(_with_placements(record, fight), label)
 
     @property
     def _entries(self) -> list[Record]:
@@ -182,7 +182,7 @@ class EncounterSetup:
         revised = EncounterSetup(self._store, _with(self.record, e.COMBATANTS, entries), self)
         old = {member.id for member in self.members}
         new = [member.fighter for member in revised.members if member.id not in old]
-        self._save(_standing(revised.record, self._deployed(revised.fight, new)), label)
+        self._save(_with_placements(revised.record, self._deployed(revised.fight, new)), label)
 
     def _save(self, record: Record, label: Message) -> None:
         store, id = self._store, sheet.ID.of(record)
@@ -198,19 +198,19 @@ def _with(record: Record, field: Field[Any], value: object) -> Record:
     return changed(record, (field.key,), None if is_default else value)
 
 
-def _standing(record: Record, fight: Fight) -> Record:
+def _with_placements(record: Record, fight: Fight) -> Record:
     """The record with everyone as they stand in a fight that was opened from it."""
     entries = []
     for entry, fighter in zip(e.COMBATANTS.of(record), fight.combatants.values(), strict=True):
         place = list(fighter.at) if isinstance(fighter.at, tuple) else fighter.at
         values = (place, fighter.facing, fighter.elevation, fighter.secret)
-        for field, value in zip(_STANCE, values, strict=True):
+        for field, value in zip(_PLACEMENT_FIELDS, values, strict=True):
             entry = entry if field.of(entry) == value else _with(entry, field, value)
         entries.append(entry)
     return _with(record, e.COMBATANTS, entries)
 
 
-def _grown(entries: list[Record], model: Record, count: int) -> list[Record]:
+def _with_copies(entries: list[Record], model: Record, count: int) -> list[Record]:
     """With copies of `model` after it, or at the end. They share neither its name nor its place."""
     check_room(Fight(), len(entries) + count)
     like = _with(_with(model, e.ALIAS, None), e.AT, None)
@@ -219,9 +219,9 @@ def _grown(entries: list[Record], model: Record, count: int) -> list[Record]:
     return [*entries[:position], *copies, *entries[position:]]
 
 
-def _counted(entries: list[Record], ids: Iterable[str], count: int) -> list[Record]:
+def _with_count(entries: list[Record], ids: Iterable[str], count: int) -> list[Record]:
     wanted = set(ids)
     band = [entry for entry in entries if sheet.ID.of(entry) in wanted]
     if band and count > len(band):
-        return _grown(entries, band[-1], count - len(band))
+        return _with_copies(entries, band[-1], count - len(band))
     return [entry for entry in entries if entry not in band[count:]]

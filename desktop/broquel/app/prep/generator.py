@@ -72,7 +72,7 @@ def _model(base: Record, template: Record | None) -> Record:
 
 
 def _names(stock: NpcDefaults, base: str, random: Random) -> Iterator[str]:
-    """No given name comes twice until all have come once. Past the last pair, numbers."""
+    """No given name repeats until all are used. When the pairs run out, names are numbered."""
     given, family = stock.given_names.split(), stock.family_names.split()
     random.shuffle(given)
     random.shuffle(family)
@@ -91,14 +91,14 @@ def _then_numbered(names: Iterator[str], base: str) -> Iterator[str]:
 def _varied(npc: Record, spread: Spread, random: Random) -> Record:
     field = spread.field
 
-    def strayed(value: int) -> int:
+    def varied_value(value: int) -> int:
         reach = spread.by + round(abs(value) * spread.share)
-        # Nothing that the base has is varied away, and nobody is born with no hit points.
+        # Nothing that the base has is varied away, and hit points stay above 0.
         return max(min(value, 1), min(field.highest, value + random.randint(-reach, reach)))
 
     if not isinstance(field, Numbers):
-        return changed(npc, (field.key,), strayed(field.of(npc)))
+        return changed(npc, (field.key,), varied_value(field.of(npc)))
     keys = spread.entries or sorted({*(option.key for option in field.options), *field.of(npc)})
     for key in keys:
-        npc = changed(npc, (field.key, key), strayed(field.get(npc, key)))
+        npc = changed(npc, (field.key, key), varied_value(field.get(npc, key)))
     return npc

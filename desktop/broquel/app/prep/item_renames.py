@@ -10,7 +10,7 @@ from broquel.core.names import fold
 from broquel.core.schema import Schema
 
 
-def following_renames(schema: Schema, before: Record, after: Record) -> Record:
+def with_renames_followed(schema: Schema, before: Record, after: Record) -> Record:
     """`after`, with the new name wherever it named a skill or pool that has just been renamed."""
     for field in schema.character.fields:
         if isinstance(field, Numbers) or field == sheet.POOLS:

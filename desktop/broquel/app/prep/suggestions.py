@@ -11,8 +11,8 @@ from broquel.core.fight.state import alone
 from broquel.core.messages import msg
 from broquel.core.names import fold
 
-MAX_CONSULTED = 100
-"""How many of the campaign's characters lend their names of skills and pools."""
+MAX_CHARACTERS_READ = 100
+"""How many of the campaign's characters are read for names of skills and pools."""
 
 
 def names_something(field: Field[Any]) -> bool:
@@ -22,9 +22,9 @@ def names_something(field: Field[Any]) -> bool:
 def suggestions(store: CampaignStore, character: Record | None, field: Field[Any]) -> list[Option]:
     """`character` is the sheet that the field is on. Off a sheet, the campaign's names serve."""
     if isinstance(field, Choice):
-        return _narrowed(store, character, field)
+        return _per_skill_options(store, character, field)
     if isinstance(field, Numbers):
-        return _lacking(store, character or {}, field)
+        return _missing_names(store, character or {}, field)
     if field.key == sheet.CONDITION.key:
         known = catalogue(store.game, tuple(store.everything("conditions")))
         return [Option(condition.name, condition.label) for condition in known]
@@ -49,7 +49,7 @@ def _options(names: Iterable[str]) -> list[Option]:
 def _names(store: CampaignStore, character: Record | None, key: str) -> list[str]:
     """The names in one field of a character, or of the campaign's characters."""
     if character is None:
-        listed = store.find("characters", limit=MAX_CONSULTED)
+        listed = store.find("characters", limit=MAX_CHARACTERS_READ)
         sheets = list(store.several("characters", (each.id for each in listed)).values())
     else:
         sheets = [character]
@@ -58,7 +58,7 @@ def _names(store: CampaignStore, character: Record | None, key: str) -> list[str
     return list(map(sheet.NAME.of, entries)) if isinstance(field, Records) else entries
 
 
-def _lacking(store: CampaignStore, character: Record, field: Numbers) -> list[Option]:
+def _missing_names(store: CampaignStore, character: Record, field: Numbers) -> list[Option]:
     """Names that the rules read, that its gear asks for, or that others have."""
     if field.key not in store.game.schema.character.by_key:
         return []
@@ -72,7 +72,9 @@ def _lacking(store: CampaignStore, character: Record, field: Numbers) -> list[Op
     return _options(name for name in names if fold(name) not in taken)
 
 
-def _narrowed(store: CampaignStore, character: Record | None, field: Choice) -> list[Option]:
+def _per_skill_options(
+    store: CampaignStore, character: Record | None, field: Choice
+) -> list[Option]:
     """For a modifier: each skill by itself, beside "every skill"."""
     schema = store.game.schema
     return [

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPaintEvent
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.drafts import DraftField
 from broquel.app.prep.gear import following_names
-from broquel.app.prep.item_renames import following_renames
+from broquel.app.prep.item_renames import with_renames_followed
 from broquel.app.prep.suggestions import suggestions
 from broquel.core import sheet
 from broquel.core.fields import Field, Option, Record, Records
@@ -111,7 +111,7 @@ class CharacterEditor(KindEditor):
         return suggestions(self.store, self.draft.record, field)
 
     def amend(self, before: Record, after: Record) -> Record:
-        return following_renames(self.store.game.schema, before, following_names(before, after))
+        return with_renames_followed(self.store.game.schema, before, following_names(before, after))
 
     def opening(self, record: Record) -> None:
         self._outfit.made.clear()

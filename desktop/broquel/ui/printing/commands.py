@@ -37,7 +37,7 @@ def _characters(store: CampaignStore, ids: Sequence[str]) -> list[Record]:
     return [found[id] for id in dict.fromkeys(ids) if id in found]
 
 
-def _of_characters(
+def _character_documents(
     campaign: Campaign, subject: str, on_cards: Sequence[Record]
 ) -> list[DocumentChoice]:
     everyone = campaign.characters
@@ -50,7 +50,7 @@ def _of_characters(
     ]
 
 
-def _of_game(campaign: Campaign) -> list[DocumentChoice]:
+def _game_documents(campaign: Campaign) -> list[DocumentChoice]:
     return [
         DocumentChoice(tr("Blank sheet"), campaign.name, partial(printing.blank_sheet, campaign)),
         DocumentChoice(tr("GM's reference"), campaign.name, partial(printing.reference, campaign)),
@@ -61,8 +61,8 @@ def print_characters(parent: QWidget, store: CampaignStore, ids: Sequence[str]) 
     characters = _characters(store, ids)
     campaign = _campaign(store, characters)
     subject = sheet.NAME.of(characters[0]) if len(characters) == 1 else campaign.name
-    offers = _of_characters(campaign, subject, characters) + _of_game(campaign)
-    return PrintDialog(parent, store.workspace, offers)
+    choices = _character_documents(campaign, subject, characters) + _game_documents(campaign)
+    return PrintDialog(parent, store.workspace, choices)
 
 
 def print_encounter(parent: QWidget, store: CampaignStore, id: str) -> PrintDialog:
@@ -79,13 +79,13 @@ def print_encounter(parent: QWidget, store: CampaignStore, id: str) -> PrintDial
     campaign = _campaign(store, characters, board.get("picture", ""))
     npcs = [character for character in characters if sheet.SIDE.of(character) != sheet.PLAYER]
     pack = DocumentChoice(tr("Encounter pack"), name, partial(printing.pack, campaign, record))
-    offers = [pack, *_of_characters(campaign, name, npcs), *_of_game(campaign)[1:]]
-    return PrintDialog(parent, store.workspace, offers)
+    choices = [pack, *_character_documents(campaign, name, npcs), *_game_documents(campaign)[1:]]
+    return PrintDialog(parent, store.workspace, choices)
 
 
 def print_log(parent: QWidget, live: LiveFight) -> PrintDialog:
     told = (live.game, History(live.history.done), live.store.head.name)
-    offers = [
+    choices = [
         DocumentChoice(
             title,
             live.fight.name,
@@ -94,8 +94,8 @@ def print_log(parent: QWidget, live: LiveFight) -> PrintDialog:
         )
         for title, for_players in ((tr("GM's log"), False), (tr("Players' log"), True))
     ]
-    return PrintDialog(parent, live.store.workspace, offers)
+    return PrintDialog(parent, live.store.workspace, choices)
 
 
 def print_reference(parent: QWidget, store: CampaignStore) -> PrintDialog:
-    return PrintDialog(parent, store.workspace, _of_game(_campaign(store))[::-1])
+    return PrintDialog(parent, store.workspace, _game_documents(_campaign(store))[::-1])

@@ -33,7 +33,7 @@ from broquel.ui.printing.preview import Preview, new_printer, send
 _PAPER_SETTING = "paper"
 _SIZE = (980, 640)
 _SIDE_WIDTH = 230
-_MOST_WARNINGS = 4
+_MAX_WARNINGS = 4
 
 
 class DocumentChoice(Struct, frozen=True):
@@ -47,20 +47,20 @@ class DocumentChoice(Struct, frozen=True):
 
 
 class PrintDialog(Dialog):
-    """Opens at once on the first offer. Enter exports it."""
+    """Opens with the first document chosen. Enter exports it."""
 
     def __init__(
-        self, parent: QWidget, workspace: Workspace, offers: Sequence[DocumentChoice]
+        self, parent: QWidget, workspace: Workspace, choices: Sequence[DocumentChoice]
     ) -> None:
         super().__init__(parent, tr("Print or export"))
-        self._workspace, self._offers = workspace, offers
+        self._workspace, self._document_choices = workspace, choices
         self._printed: Printed | None = None
         self._waiting: Callable[[Printed], object] | None = None
         """What the GM has asked for, while the document is still being made."""
-        self._making = DocumentJob(self)
-        self._making.advanced.connect(self._advance)
-        self._making.made.connect(self._show)
-        self._making.failed.connect(self._fail)
+        self._job = DocumentJob(self)
+        self._job.advanced.connect(self._advance)
+        self._job.made.connect(self._show)
+        self._job.failed.connect(self._fail)
         self._preview, self._banner = Preview(), Banner()
         self._bar, self._status = QProgressBar(), muted()
         self._bar.setAccessibleName(tr("Making the document"))
@@ -71,19 +71,21 @@ class PrintDialog(Dialog):
         self._buttons()
         screen = self.screen().availableSize()
         self.resize(min(_SIZE[0], screen.width() - 40), min(_SIZE[1], screen.height() - 60))
-        self._remake()
+        self._make_document()
         self.open()
         self._documents.setFocus()
 
     def _choices(self) -> QVBoxLayout:
         self._documents = QListWidget()
         self._documents.setAccessibleName(tr("Document"))
-        self._documents.addItems([offer.title for offer in self._offers])
+        self._documents.addItems(
+            [document_choice.title for document_choice in self._document_choices]
+        )
         self._documents.setCurrentRow(0)
         self._documents.setFixedHeight(
-            self._documents.fontMetrics().height() * len(self._offers) * 3 // 2 + 16
+            self._documents.fontMetrics().height() * len(self._document_choices) * 3 // 2 + 16
         )
-        self._documents.currentRowChanged.connect(self._remake)
+        self._documents.currentRowChanged.connect(self._make_document)
         paper = self._workspace.setting(_PAPER_SETTING) or local_paper()
         self._paper = Segmented(
             tr("Paper"), [("a4", "A4"), ("letter", msg_in("paper size", "Letter"))], paper
@@ -91,7 +93,7 @@ class PrintDialog(Dialog):
         self._paper.chosen.connect(partial(self._workspace.remember, _PAPER_SETTING))
         self._language = ComboBox(tr("Language"), list(LANGUAGES.items()), current_language())
         for choice in (self._paper, self._language):
-            choice.chosen.connect(self._remake)
+            choice.chosen.connect(self._make_document)
         whole = check_box(tr("Show whole pages"))
         whole.toggled.connect(self._preview.show_whole_page)
         return column(
@@ -107,7 +109,7 @@ class PrintDialog(Dialog):
         self.footer.insertWidget(0, self._status)
         self.footer.insertWidget(1, self._bar)
         self.add_button(tr("Cancel"), self.reject)
-        if self._offers[0].markdown:
+        if self._document_choices[0].markdown:
             self.add_button(tr("Export Markdown…"), self._export_markdown)
         self._outputs = [
             self.add_button(tr("Print…"), lambda: self._when_made(self._ask_for_printer)),
@@ -119,19 +121,23 @@ class PrintDialog(Dialog):
             output.setEnabled(is_allowed)
 
     @property
-    def _offer(self) -> DocumentChoice:
-        return self._offers[self._documents.currentRow()]
+    def _choice(self) -> DocumentChoice:
+        return self._document_choices[self._documents.currentRow()]
 
     @property
     def _file_name(self) -> str:
-        return " - ".join(filter(None, (self._offer.subject, self._offer.title)))
+        return " - ".join(filter(None, (self._choice.subject, self._choice.title)))
 
-    def _remake(self) -> None:
-        offer, paper, language = self._offer, str(self._paper.key()), str(self._language.key())
+    def _make_document(self) -> None:
+        document_choice, paper, language = (
+            self._choice,
+            str(self._paper.key()),
+            str(self._language.key()),
+        )
 
         def job(progress: Progress) -> Printed:
             with in_language(language):
-                return offer.pdf(PrintOptions(paper, progress))
+                return document_choice.pdf(PrintOptions(paper, progress))
 
         self._printed = self._waiting = None
         self._allow_output(True)
@@ -139,7 +145,7 @@ class PrintDialog(Dialog):
         self._status.setText(tr("Making the document…"))
         self._bar.setRange(0, 0)
         self._bar.show()
-        self._making.start(job)
+        self._job.start(job)
 
     def _advance(self, done: int, total: int) -> None:
         self._bar.setRange(0, total)
@@ -151,7 +157,7 @@ class PrintDialog(Dialog):
         self._status.setText(render(counted("{n} page", "{n} pages", printed.pages)))
         self._preview.show_pdf(printed.content)
         if printed.warnings:
-            self._banner.announce("\n".join(map(render, printed.warnings[:_MOST_WARNINGS])))
+            self._banner.announce("\n".join(map(render, printed.warnings[:_MAX_WARNINGS])))
         waiting, self._waiting = self._waiting, None
         if waiting:
             waiting(printed)
@@ -170,7 +176,7 @@ class PrintDialog(Dialog):
     def _when_made(self, then: Callable[[Printed], object]) -> None:
         if self._printed:
             then(self._printed)
-        elif self._making.is_busy:
+        elif self._job.is_busy:
             self._waiting = then
             self._status.setText(tr("Waiting for the document to be made…"))
 
@@ -186,9 +192,9 @@ class PrintDialog(Dialog):
 
     def _export_markdown(self) -> None:
         def chosen(path: Path) -> None:
-            assert self._offer.markdown
+            assert self._choice.markdown
             with in_language(str(self._language.key())):
-                text = self._offer.markdown()
+                text = self._choice.markdown()
             self._save(path, text.encode(), has_warnings=False)
 
         ask_to_save(self, tr("Export Markdown"), self._file_name, [("Markdown", "*.md")], chosen)
@@ -216,8 +222,8 @@ class PrintDialog(Dialog):
             lambda: JobDialog(self, tr("Printing"), job, lambda _: self.accept())
         )
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        QDialog.open(dialog)  # Its own `open` wants a receiver.
+        QDialog.open(dialog)  # QPrintDialog.open needs a slot.
 
     def done(self, result: int) -> None:
-        self._making.stop()
+        self._job.stop()
         super().done(result)

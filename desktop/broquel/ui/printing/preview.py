@@ -12,7 +12,7 @@ from broquel.core.progress import Progress
 from broquel.ui.kit.colours import colours
 
 _PRINT_DPI = 300
-_POINTS_AN_INCH = 72
+_POINTS_PER_INCH = 72
 
 
 def document_of(content: bytes, owner: QObject) -> QPdfDocument:
@@ -87,7 +87,7 @@ def send(content: bytes, printer: QPrinter, progress: Progress) -> None:
             if done:
                 printer.newPage()
             size = document.pagePointSize(page)
-            image = document.render(page, (size * _PRINT_DPI / _POINTS_AN_INCH).toSize())
+            image = document.render(page, (size * _PRINT_DPI / _POINTS_PER_INCH).toSize())
             paper = printer.paperRect(QPrinter.Unit.DevicePixel).size()
             fitted = size.scaled(paper, Qt.AspectRatioMode.KeepAspectRatio)
             painter.drawImage(QRectF(0, 0, fitted.width(), fitted.height()), image)
