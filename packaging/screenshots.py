@@ -10,8 +10,6 @@ from pathlib import Path
 from random import Random
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QApplication, QWidget
 
 from broquel.app import printing
@@ -27,6 +25,7 @@ from broquel.forecast.tactics import NEAREST, turn_actions
 from broquel.ui.combat.dialog import CombatDialog
 from broquel.ui.kit.theme import Theme, apply_theme
 from broquel.ui.main.window import MainWindow
+from broquel.ui.printing.pdf_pages import PdfPages
 
 PICTURES = Path(__file__).resolve().parents[1] / "docs" / "guide" / "pictures"
 SCREEN = QSize(1366, 768)
@@ -67,18 +66,10 @@ def fight(store: CampaignStore, name: str, turns: int) -> None:
     dialog.close()
 
 
-def sheet(store: CampaignStore, folder: Path) -> None:
-    campaign, path = load_campaign(store), folder / "sheet.pdf"
-    path.write_bytes(
-        printing.sheets(campaign, campaign.characters[:1], printing.PrintOptions("a4")).content
-    )
-    document = QPdfDocument()
-    document.load(str(path))
-    page = QImage(QSize(794, 1123), QImage.Format.Format_RGB32)
-    page.fill("white")
-    with QPainter(page) as painter:
-        painter.drawImage(0, 0, document.render(0, page.size()))
-    page.save(str(PICTURES / "sheet.png"))
+def sheet(store: CampaignStore) -> None:
+    campaign = load_campaign(store)
+    printed = printing.sheets(campaign, campaign.characters[:1], printing.PrintOptions("a4"))
+    PdfPages(printed.content).image(0, 96 / 72).save(str(PICTURES / "sheet.png"))
 
 
 def main(folder: Path) -> None:
@@ -95,7 +86,7 @@ def main(folder: Path) -> None:
     fight(two_d6, "fight", 7)
     apply_theme(application, Theme.DARK)
     fight(eido, "zones", 0)
-    sheet(two_d6, folder)
+    sheet(two_d6)
     workspace.close()
 
 

@@ -1,8 +1,10 @@
 import errno
 import os
 import threading
+from io import BytesIO
 
 import pytest
+from pypdf import PdfReader
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
@@ -19,7 +21,8 @@ from broquel.core.rolling import RandomDice
 from broquel.ui.kit.theme import Theme, apply_theme
 from broquel.ui.printing import commands
 from broquel.ui.printing.dialog import DocumentChoice, PrintDialog
-from broquel.ui.printing.preview import Preview, new_printer, send
+from broquel.ui.printing.preview import Preview
+from broquel.ui.printing.printer import new_printer, send
 from tests.pdf.making import AWKWARD, case, png
 from tests.pdf.reading import Read
 from tests.ui import driving as gm
@@ -54,8 +57,9 @@ def iria(store):
 
 def previewed(dialog):
     gm.wait_until(lambda: not gm.find_all(dialog, "Making the document", QProgressBar))
-    document = dialog.findChild(Preview).document()
-    return " ".join(document.getAllText(page).text() for page in range(document.pageCount()))
+    shown = dialog.findChild(Preview).pages
+    pages = PdfReader(BytesIO(shown.content)).pages if shown else []
+    return " ".join(page.extract_text() for page in pages)
 
 
 def exported(path):

@@ -28,7 +28,8 @@ from broquel.ui.kit.layouts import STRETCH, boxed, column, labelled, row
 from broquel.ui.kit.notices import Banner, Toast
 from broquel.ui.kit.text import muted
 from broquel.ui.printing.document_job import DocumentJob
-from broquel.ui.printing.preview import Preview, new_printer, send
+from broquel.ui.printing.preview import Preview
+from broquel.ui.printing.printer import new_printer, send
 
 _PAPER_SETTING = "paper"
 _SIZE = (980, 640)

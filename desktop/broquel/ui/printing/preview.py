@@ -1,98 +1,79 @@
-"""Showing a PDF on screen, and sending it to a printer."""
+"""A PDF on screen, page under page. Only the pages in view are drawn and kept."""
 
-from PySide6.QtCore import QBuffer, QByteArray, QMargins, QObject, QRectF, Qt
-from PySide6.QtGui import QPageSize, QPainter, QPalette
-from PySide6.QtPdf import QPdfDocument
-from PySide6.QtPdfWidgets import QPdfView
-from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea
 
-from broquel.core.errors import BroquelError
-from broquel.core.messages import msg, tr
-from broquel.core.progress import Progress
+from broquel.core.messages import tr
 from broquel.ui.kit.colours import colours
+from broquel.ui.printing.pdf_pages import PdfPages
 
-_PRINT_DPI = 300
-_POINTS_PER_INCH = 72
-
-
-def document_of(content: bytes, owner: QObject) -> QPdfDocument:
-    document = QPdfDocument(owner)
-    buffer = QBuffer(document)
-    buffer.setData(QByteArray(content))
-    buffer.open(QBuffer.OpenModeFlag.ReadOnly)
-    document.load(buffer)
-    return document
+_MARGIN = 12
+_SCROLL_STEP = 20
 
 
-class Preview(QPdfView):
+class Preview(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
+        self.pages: PdfPages | None = None
+        self._shows_whole_pages = False
+        self._scale = 1.0
+        self._places: list[QRect] = []
+        self._images: dict[int, QImage] = {}
         self.setAccessibleName(tr("Preview"))
-        self.setPageMode(QPdfView.PageMode.MultiPage)
-        self.setZoomMode(QPdfView.ZoomMode.FitToWidth)
-        self.setDocumentMargins(QMargins(12, 12, 12, 12))
-        self.setPageSpacing(10)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        palette = self.palette()
-        palette.setColor(QPalette.ColorRole.Dark, colours().border)
-        self.setPalette(palette)
+        self.verticalScrollBar().setSingleStep(_SCROLL_STEP)
 
     def show_pdf(self, content: bytes) -> None:
-        self._replace(document_of(content, self))
+        self.pages = PdfPages(content)
+        self._lay_out()
+        self.verticalScrollBar().setValue(0)
 
     def clear(self) -> None:
-        self._replace(QPdfDocument(self))
-
-    def _replace(self, document: QPdfDocument) -> None:
-        earlier = self.document()
-        self.setDocument(document)
-        self.verticalScrollBar().setValue(0)
-        if earlier:
-            earlier.deleteLater()
+        self.pages = None
+        self._lay_out()
 
     def show_whole_page(self, is_whole: bool) -> None:
-        self.setZoomMode(QPdfView.ZoomMode.FitInView if is_whole else QPdfView.ZoomMode.FitToWidth)
+        self._shows_whole_pages = is_whole
+        self._lay_out()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
 
-def new_printer(title: str, paper: str) -> QPrinter:
-    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    size = QPageSize.PageSizeId.Letter if paper == "letter" else QPageSize.PageSizeId.A4
-    printer.setDocName(title)
-    printer.setPageSize(QPageSize(size))
-    # The document has margins of its own, and cards must keep their size.
-    printer.setFullPage(True)
-    return printer
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view, top = self.viewport().rect(), self.verticalScrollBar().value()
+        in_view = view.translated(0, top)
+        shown = [page for page, place in enumerate(self._places) if place.intersects(in_view)]
+        self._images = {page: self._image(page) for page in shown}
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(view, colours().border)
+            for page, image in self._images.items():
+                painter.drawImage(self._places[page].translated(0, -top).topLeft(), image)
 
+    def _image(self, page: int) -> QImage:
+        assert self.pages
+        image, ratio = self._images.get(page), self.devicePixelRatioF()
+        if image is None or image.devicePixelRatio() != ratio:
+            image = self.pages.image(page, self._scale * ratio)
+            image.setDevicePixelRatio(ratio)
+        return image
 
-def _chosen_pages(printer: QPrinter, count: int) -> list[int]:
-    ranges = printer.pageRanges()
-    pages = [page for page in range(count) if ranges.isEmpty() or ranges.contains(page + 1)]
-    if printer.pageOrder() == QPrinter.PageOrder.LastPageFirst:
-        pages.reverse()
-    return pages if printer.supportsMultipleCopies() else pages * printer.copyCount()
-
-
-def send(content: bytes, printer: QPrinter, progress: Progress) -> None:
-    """Print the pages that `printer` asks for. It touches no widget, so it can run as a job."""
-    owner, painter = QObject(), QPainter()
-    document = document_of(content, owner)
-    pages = _chosen_pages(printer, document.pageCount())
-    if not pages:
-        raise BroquelError(msg("The document has none of those pages."))
-    if not painter.begin(printer):
-        raise BroquelError(msg("The printer did not take the job. Check that it is switched on."))
-    try:
-        for done, page in enumerate(pages):
-            progress(done, len(pages))
-            if done:
-                printer.newPage()
-            size = document.pagePointSize(page)
-            image = document.render(page, (size * _PRINT_DPI / _POINTS_PER_INCH).toSize())
-            paper = printer.paperRect(QPrinter.Unit.DevicePixel).size()
-            fitted = size.scaled(paper, Qt.AspectRatioMode.KeepAspectRatio)
-            painter.drawImage(QRectF(0, 0, fitted.width(), fitted.height()), image)
-    except BaseException:
-        printer.abort()
-        raise
-    finally:
-        painter.end()
+    def _lay_out(self) -> None:
+        """Fit the pages to the view, and keep the same part of the document at its top."""
+        sizes = self.pages.sizes if self.pages else []
+        view, bar = self.viewport(), self.verticalScrollBar()
+        reached = bar.value() / self._places[-1].bottom() if self._places else 0
+        room = (view.size() - QSize(_MARGIN, _MARGIN) * 2).expandedTo(QSize(_MARGIN, _MARGIN))
+        fits = [room.width() / size.width() for size in sizes]
+        if self._shows_whole_pages:
+            fits += [room.height() / size.height() for size in sizes]
+        self._scale, self._places, self._images = min(fits, default=1), [], {}
+        top = _MARGIN
+        for size in sizes:
+            width, height = round(size.width() * self._scale), round(size.height() * self._scale)
+            self._places.append(QRect((view.width() - width) // 2, top, width, height))
+            top += height + _MARGIN
+        bar.setRange(0, max(0, top - view.height()))
+        bar.setPageStep(view.height() - _MARGIN)
+        bar.setValue(round(reached * (top - _MARGIN)))
+        view.update()
