@@ -7,8 +7,8 @@ from broquel_resources import guide_folder
 LIMITS = """
 exchange.reading:MAX_BYTES exchange.native:MAX_RECORDS exchange.native:MAX_ITEMS
 exchange.strict_json:MAX_VALUES exchange.strict_json:MAX_DEPTH exchange.strict_json:MAX_DIGITS
-exchange.saved_fights:MAX_FIGHTS exchange.native:MAX_COMBATANTS_IN_ALL
-core.encounter:MAX_SCRIPT exchange.pictures:MAX_MEGAPIXELS_IN_ALL
+exchange.json_stream:MAX_ENTRY
+core.encounter:MAX_SCRIPT exchange.pictures:MAX_MEGAPIXELS_CHECKED
 exchange.reading:MAX_PLAIN_TEXT
 exchange.dnd5e.formats:MAX_BLOCK_TEXT exchange.dnd5e.formats:MAX_LINES
 exchange.spreadsheets.archives:MAX_UNPACKED exchange.spreadsheets.archives:MAX_PARTS

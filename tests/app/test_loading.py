@@ -1,10 +1,11 @@
+import json
 from contextlib import closing
 
 from broquel.app.library.campaign_store import new_campaign
 from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.core.messages import msg
-from broquel.exchange.native import read_campaign, write_campaign
+from broquel.exchange.native import read_campaign, to_json
 from broquel.systems import game_named
 
 
@@ -17,5 +18,5 @@ def test_a_campaign_can_be_read_back_after_a_character_has_outgrown_its_place(tm
         board = {"rows": [".#..", "...."]}
         store.put("encounters", {"name": "Cell", "board": board, "combatants": placed}, edit)
         store.put("characters", {**ogre, "size": 2}, edit)
-        (encounter,) = read_campaign(write_campaign(load_campaign(store)), "Test").encounters
+        (encounter,) = read_campaign(json.loads(to_json(load_campaign(store))), "Test").encounters
     assert [entry.get("at") for entry in encounter["combatants"]] == [None, [3, 1]]

@@ -17,6 +17,7 @@ from broquel.exchange.spreadsheets import archives, reader, table
 from tests.exchange.files import ods, png, saved, xls, xlsx
 
 HEADERS = ["Name", "AC", "HP"]
+MONSTER = {"index": "orc", "name": "Orc", "hit_points": 15, "armor_class": 13}
 
 
 def exchange(**parts):
@@ -30,8 +31,8 @@ def encounter(**parts):
 PAST = {
     "nested more than 150 deep": lambda: "[" * (strict_json.MAX_DEPTH + 1),
     "more than 4000000 values": lambda: "[[" + "1," * strict_json.MAX_VALUES + "1]]",
-    "more than 50000 entries": lambda: exchange(gear=[{}] * (native.MAX_RECORDS + 1)),
-    "more than 500000 entries": lambda: exchange(gear=[{"tags": [0] * 500}] * 1001),
+    "more than 50000 entries": lambda: json.dumps([MONSTER] * (native.MAX_RECORDS + 1)),
+    "more than 500000 entries": lambda: json.dumps([{**MONSTER, "actions": [0] * 500}] * 1001),
     "more than 50000 rows": lambda: ods([HEADERS], repeated=10**9),
     "more than 2000 columns": lambda: "Name,AC,HP" + "," * table.MAX_COLUMNS,
     "more than 10000000 cells": lambda: "Name,AC,HP\n" + "," * table.MAX_CELLS,
@@ -40,9 +41,6 @@ PAST = {
     "longer than 50000000 characters": lambda: ods([["x" * 2000]], repeated=table.MAX_ROWS),
     "more than 300000 lines": lambda: "a\n" * (formats.MAX_LINES + 1),
     "line 2: it is longer": lambda: "Orc\n" + "a" * (fields.MAX_TEXT + 1),
-    "combatants: it has more than 50000": lambda: exchange(
-        encounters=[{"name": "Ford", "combatants": [{"character": "Orc"}] * 500}] * 101
-    ),
     "200 dice": lambda: f"Name,AC,Damage\nOrc,1,{dice.MAX_DICE + 1}d2",
     "longer than 200 characters": lambda: exchange(
         characters=[{"name": "x" * (fields.MAX_NAME + 1)}]
@@ -98,9 +96,10 @@ def test_a_sheet_of_bad_cells_is_given_up_and_the_first_is_named(tmp_path, monke
         reading.read_file(saved(tmp_path, "Name,AC,HP\n" + "Orc,1x,1x\n" * 2), "d20", lenient=True)
 
 
-def test_the_pictures_of_a_file_share_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(pictures, "MAX_MEGAPIXELS_IN_ALL", 20e-6)
-    one = base64.b64encode(png()).decode()  # 16 pixels
-    assert reading.read_file(saved(tmp_path, exchange(pictures={"a": one}))).campaign.pictures
-    with pytest.raises(BadInput, match="million pixels"):
-        reading.read_file(saved(tmp_path, exchange(pictures={"a": one, "b": one})))
+def test_past_a_budget_pictures_are_checked_by_their_headers_alone(tmp_path, monkeypatch):
+    whole, cut = (base64.b64encode(content).decode() for content in (png(), png()[:45]))
+    path = saved(tmp_path, exchange(pictures={"a": whole, "b": cut}))
+    with pytest.raises(BadInput, match="pictures, b: it is damaged"):
+        reading.read_file(path)
+    monkeypatch.setattr(pictures, "MAX_MEGAPIXELS_CHECKED", 10e-6)  # The first has 16 pixels.
+    assert list(reading.read_file(path).campaign.pictures) == ["a", "b"]

@@ -12,6 +12,7 @@ A seed repeats a walk but for what depends on the clock, such as when a forecast
 import ctypes
 import faulthandler
 import gc
+import json
 import resource
 import sqlite3
 import sys
@@ -31,7 +32,7 @@ from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import fight_heads, resume_fight
-from broquel.exchange.native import read_campaign, write_campaign
+from broquel.exchange.native import read_campaign, to_json
 from broquel.ui.combat.dialog import CombatDialog
 from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.launch import first_window
@@ -82,7 +83,7 @@ def read_whole(path):
     with closing(Workspace(path, read_only=True)) as workspace:
         for head in workspace.campaigns():
             store = CampaignStore(workspace, head.id)
-            read_campaign(write_campaign(load_campaign(store)), head.name)
+            read_campaign(json.loads(to_json(load_campaign(store))), head.name)
             for fight in fight_heads(store):
                 assert resume_fight(store, fight.id).fight
 

@@ -118,16 +118,15 @@ def _reference(options: Namespace) -> None:
 def _fought(source: Source, options: Namespace) -> History:
     """The latest fight that the file keeps (of `--encounter`, if given), or else the script's."""
     for saved in () if options.auto else reversed(source.campaign.fights):
-        history = History(saved.steps, saved.cursor)
-        if not source.chosen or fold(history.fight.name) == fold(sheet.NAME.of(source.chosen)):
-            return history
+        if not source.chosen or fold(saved.name) == fold(sheet.NAME.of(source.chosen)):
+            return History(saved.steps, saved.cursor)
     return played(source, options.seed, options.auto)[0]
 
 
 def _log(options: Namespace) -> None:
     from broquel.app import printing
 
-    source = _open(options)
+    source = open_source(options, options.output, "none" if options.auto else "latest")
     told = (source.game, _fought(source, options), source.campaign.name, options.players)
     if options.output.suffix.lower() == ".md":
         write_file(options.output, printing.log_markdown(*told).encode())

@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -27,6 +28,8 @@ else:
     Commands = _SubParsersAction
 
 T = TypeVar("T")
+Fights = Literal["none", "latest", "all"]
+"""Those that a command needs. `latest` is of `--encounter`, if that is given."""
 
 
 def add_command(
@@ -69,6 +72,8 @@ class Source(Struct, frozen=True):
     game: Game
     chosen: Record | None
     """The encounter that `--encounter` names."""
+    unloaded_fights: int = 0
+    """How many more fights the library has than `campaign` was loaded with."""
 
     @property
     def encounter(self) -> Record:
@@ -83,10 +88,14 @@ class Source(Struct, frozen=True):
             return self.campaign.fight(self.game, self.encounter, roller)
 
 
-def open_source(options: Namespace, output: Path | None = None) -> Source:
+def open_source(options: Namespace, output: Path | None = None, fights: Fights = "none") -> Source:
     """`output` is the file that the command will write, which must be another."""
     path: Path = options.file
-    campaign = read_campaign(path, options.system, options.campaign)
+    if is_database(path):
+        with at(str(path)):
+            campaign, unloaded = _from_library(path, options, fights)
+    else:
+        campaign, unloaded = _from_file(path, options.system, fights), 0
     if output and output.exists() and output.samefile(path):
         raise BadInput(msg("it is the file being read: give another name"), str(output))
     chosen = None
@@ -94,28 +103,25 @@ def open_source(options: Namespace, output: Path | None = None) -> Source:
         with at(str(path)):
             unknown = msg("there is no encounter called “{name}”", name=name)
             chosen = pick(campaign.encounters, sheet.NAME.of, name, unknown)
-    return Source(path, campaign, game_named(campaign.system), chosen)
+    return Source(path, campaign, game_named(campaign.system), chosen, unloaded)
 
 
-def read_campaign(path: Path, system: str | None, name: str | None) -> Campaign:
-    if is_database(path):
-        with at(str(path)):
-            return _from_library(path, system, name)
+def _from_file(path: Path, system: str | None, fights: Fights) -> Campaign:
     from broquel.exchange.reading import read_file
 
-    reading = read_file(path, system)
+    reading = read_file(path, system, needs_fights=fights != "none")
     for notice in reading.notices:
         warn(str(notice))
     return reading.campaign
 
 
-def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
-    from contextlib import closing
-
+def _from_library(path: Path, options: Namespace, fights: Fights) -> tuple[Campaign, int]:
+    """The campaign, and the number of its fights that were not loaded."""
     from broquel.app.library.campaign_store import CampaignStore
-    from broquel.app.library.loading import load_campaign
+    from broquel.app.library.loading import count_fights, latest_fight, load_campaign
     from broquel.app.library.workspace import Workspace
 
+    system, name = options.system, options.campaign
     with closing(Workspace(path, read_only=True)) as workspace:
         heads = [head for head in workspace.campaigns() if system in (None, head.system)]
         if name:
@@ -126,4 +132,8 @@ def _from_library(path: Path, system: str | None, name: str | None) -> Campaign:
         if len(heads) > 1:
             names = ", ".join(f"“{head.name}”" for head in heads)
             raise BadInput(msg("choose one of its campaigns with --campaign: {names}", names=names))
-        return load_campaign(CampaignStore(workspace, heads[0].id))
+        store = CampaignStore(workspace, heads[0].id)
+        if fights == "all":
+            return load_campaign(store), 0
+        ids = latest_fight(store, options.encounter or "") if fights == "latest" else []
+        return load_campaign(store, ids), count_fights(store) - len(ids)

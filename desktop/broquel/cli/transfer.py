@@ -11,9 +11,8 @@ from broquel.cli.source import Commands, Source, add_command, open_source, pick
 from broquel.core import sheet
 from broquel.core.campaign import Campaign
 from broquel.core.errors import at
-from broquel.core.file_writing import write_file
-from broquel.core.messages import msg, tr
-from broquel.core.names import fold
+from broquel.core.file_writing import is_database, write_file
+from broquel.core.messages import counted, msg, tr
 
 if TYPE_CHECKING:
     from broquel.app.library.workspace import Workspace
@@ -36,6 +35,12 @@ def add_commands(commands: Commands) -> None:
         help=tr(
             "what to do with a record that is already there: update (default), skip, keep both"
         ),
+    )
+    add(
+        "--health",
+        choices=("take", "keep"),
+        default="take",
+        help=tr("where carried health differs: take the file's (default), or keep the library's"),
     )
     add("--lenient", action="store_true", help=tr("keep a bad cell as text, and import the rest"))
     add("--report", action="store_true", help=tr("list every part that did not become a rule"))
@@ -74,6 +79,7 @@ def _import(options: Namespace) -> None:
             raise
     for path, reading in readings:
         _tell(path, reading, options.report)
+    _tell_differences(plan)
     names = ", ".join(dict.fromkeys(f"“{head.name}”" for head in plan.heads))
     print(printable(tr("Imported into {names}. {summary}", names=names, summary=plan.summary)))
 
@@ -85,15 +91,13 @@ def _plan(
     from broquel.app.transfer.sources import CHOICES, read_source
     from broquel.exchange.import_options import ImportOptions
 
-    planner, readings = Planner(workspace, options.existing), []
+    planner, readings = Planner(workspace, options.existing, options.health), []
     choices = workspace.setting(CHOICES, {}) if workspace else {}
     for path in options.files:
         target = campaign_named(planner.campaigns, options.campaign or path.stem)
         system = options.system or (target.system if target else None)
-        found = read_source(path, ImportOptions(system, choices=choices), options.lenient)
-        # Of a library's campaigns, the one that is named is meant.
-        named = [r for r in found if fold(r.campaign.name) == fold(options.campaign or "")]
-        for reading in named or found:
+        settled = ImportOptions(system, choices=choices)
+        for reading in read_source(path, settled, options.lenient, options.campaign or ""):
             with at(str(path)):
                 planner.add(reading, options.campaign)
             readings.append((path, reading))
@@ -112,22 +116,41 @@ def _tell(path: Path, reading: "Reading", in_full: bool) -> None:
         print_table((tr("Name"), tr("Part"), tr("What became of it")), rows)
 
 
+def _tell_differences(plan: "Plan") -> None:
+    from broquel.app.transfer.fight_merging import EXPLANATIONS
+
+    for fight in plan.fights:
+        if fight.is_notable:
+            print(
+                printable(
+                    tr("Fight “{name}”: {news}", name=fight.name, news=EXPLANATIONS[fight.fate])
+                )
+            )
+    if same := sum(fight.fate == "same" for fight in plan.fights):
+        print(counted("{n} fight was already there.", "{n} fights were already there.", same))
+    for health in plan.health:
+        print(
+            printable(
+                tr("Carried health of {name}: {news}", name=health.name, news=health.explanation)
+            )
+        )
+
+
 def _export(options: Namespace) -> None:
-    from broquel.exchange.writing import format_named, left_out, written
+    from broquel.exchange.writing import file_chunks, format_named, left_out
 
     output: Path = options.output
     format = format_named(output.suffix)
     if format is None:
         options.parser.error(tr("the output's name must end in .json, .csv or .xlsx"))
         return
-    source = open_source(options, output)
-    campaign = source.campaign
-    if source.chosen or options.character:
-        campaign = _selected(source, options.character)
-    with at(str(output)):
-        content = written(campaign, format)
-    write_file(output, content)
-    if missing := left_out(campaign, format):
+    is_part = bool(options.encounter or options.character)
+    # A file's fights can only be counted by reading them, and a spreadsheet says what it lacks.
+    needs_fights = not is_part and (format == "json" or not is_database(options.file))
+    source = open_source(options, output, "all" if needs_fights else "none")
+    campaign = _selected(source, options.character) if is_part else source.campaign
+    write_file(output, b"".join(file_chunks(campaign, format)))
+    if missing := left_out(campaign, format, 0 if is_part else source.unloaded_fights):
         warn(missing)
 
 

@@ -1,18 +1,22 @@
 """A whole campaign as one value: what an exchange file holds, and what a library stores."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from broquel.core import sheet
 from broquel.core.encounter import ENCOUNTER, opening
 from broquel.core.fields import Record, Shape
-from broquel.core.fight.events import Step
+from broquel.core.fight.events import Step, after
 from broquel.core.fight.history import History
+from broquel.core.fight.state import Fight
 from broquel.core.game import Game
 from broquel.core.rolling import Roller
 from broquel.core.schema import CATEGORY
+from broquel.core.spool import SpooledDict, SpooledList
 
 Kind = Literal["characters", "gear", "encounters", "conditions", "templates"]
 KINDS: tuple[Kind, ...] = ("gear", "conditions", "templates", "characters", "encounters")
@@ -44,6 +48,23 @@ class SavedFight(Struct, frozen=True):
     started: str = ""
     """When, in ISO 8601."""
 
+    @property
+    def name(self) -> str:
+        """That of the encounter that it began as."""
+        return after(Fight(), self.steps[0]).name
+
+    def state(self) -> Fight:
+        """The fight as it stands at the cursor."""
+        return reduce(after, self.steps[: self.cursor], Fight())
+
+
+def spooled_fights() -> SpooledList[SavedFight]:
+    return SpooledList(msgspec.json.encode, msgspec.json.Decoder(SavedFight).decode)
+
+
+def spooled_pictures() -> SpooledDict[bytes]:
+    return SpooledDict(bytes, bytes)
+
 
 class Campaign(Struct, frozen=True):
     name: str
@@ -54,7 +75,8 @@ class Campaign(Struct, frozen=True):
     templates: tuple[Record, ...] = ()
     characters: tuple[Record, ...] = ()
     encounters: tuple[Record, ...] = ()
-    fights: tuple[SavedFight, ...] = ()
+    fights: Sequence[SavedFight] = ()
+    """The oldest first. There may be more than memory holds, so take them one at a time."""
     pictures: Mapping[str, bytes] = {}
     """Portraits and boards' pictures, by id."""
 

@@ -1,17 +1,20 @@
 """The exchange file: a campaign as readable JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
 from broquel.core import encounter, sheet
-from broquel.core.campaign import KINDS, Campaign, Kind, read_record, shape_of
+from broquel.core.campaign import KINDS, Campaign, Kind, SavedFight, read_record, shape_of
 from broquel.core.errors import BadInput, at
-from broquel.core.fields import Checked, Record, Shape, Text, Whole, entries, place_of
+from broquel.core.fields import Checked, Record, Shape, Text, Whole, expected, place_of
 from broquel.core.game import Game
 from broquel.core.messages import msg
 from broquel.core.names import fold, suggesting
+from broquel.core.progress import Progress, no_progress
 from broquel.core.rolling import RandomDice
+from broquel.core.spool import SpooledList
+from broquel.exchange.json_stream import check_entry
 from broquel.exchange.pictures import read_pictures
 from broquel.exchange.saved_fights import read_fights
 from broquel.exchange.script_names import with_joiners
@@ -20,22 +23,27 @@ from broquel.systems import game_named
 FORMAT = 1
 MAX_RECORDS = 50_000
 MAX_ITEMS = 500_000
-MAX_COMBATANTS_IN_ALL = 50_000
-"""Each encounter is set up once, to check it."""
+"""Both are for other programs' files. An exchange file holds as much as a library does."""
 
 _VERSION = Whole("broquel", msg("Format"), FORMAT, lowest=1)
 _SYSTEM = Text("system", msg("Game"))
 _NAME = Text("name", msg("Name"))
 _PARTS = ("$schema", "rulings", *KINDS, "fights", "pictures")
 _FILE = Shape(_VERSION, _SYSTEM, _NAME, *(Checked(key, msg("Contents")) for key in _PARTS))
+KEYS = frozenset(_FILE.by_key)
 
 
 def is_exchange_file(data: Mapping[str, object]) -> bool:
-    has_lists = any(isinstance(data.get(kind), list) for kind in KINDS)
+    has_lists = any(isinstance(data.get(kind), list | SpooledList) for kind in KINDS)
     return _VERSION.key in data or isinstance(data.get(_SYSTEM.key), str) or has_lists
 
 
-def read_campaign(data: Mapping[str, object], name: str, system: str | None = None) -> Campaign:
+def read_campaign(
+    data: Mapping[str, object],
+    name: str,
+    system: str | None = None,
+    progress: Progress = no_progress,
+) -> Campaign:
     """The campaign in a parsed file. `name` and `system` settle what the file leaves open."""
     version = data.get(_VERSION.key)
     if isinstance(version, int) and version > FORMAT:
@@ -52,13 +60,10 @@ def read_campaign(data: Mapping[str, object], name: str, system: str | None = No
         game = game_named(key)
     with at("rulings"):
         rulings = game.schema.rulings.read(file.get("rulings", {}))
-    listed = (file[kind] for kind in KINDS if isinstance(file.get(kind), list))
-    check_items(sum(items_in(record) for records in listed for record in records))
     lists = {kind: _read_list(game, kind, file.get(kind, [])) for kind in KINDS}
-    if sum(len(encounter.COMBATANTS.of(e)) for e in lists["encounters"]) > MAX_COMBATANTS_IN_ALL:
-        too_many = msg("it has more than {n} entries", n=MAX_COMBATANTS_IN_ALL)
-        raise BadInput(too_many, "encounters", encounter.COMBATANTS.key)
     index = CharacterIndex(lists["characters"])
+    with at("fights"):
+        fights = read_fights(game, _entries(file.get("fights", [])), progress)
     campaign = Campaign(
         _NAME.of(file) or name,
         game.key,
@@ -70,7 +75,7 @@ def read_campaign(data: Mapping[str, object], name: str, system: str | None = No
         tuple(
             _linked(record, position, index) for position, record in enumerate(lists["encounters"])
         ),
-        read_fights(game, file.get("fights", [])),
+        fights,
         read_pictures(file.get("pictures", {})),
     )
     for position, record in enumerate(campaign.encounters):
@@ -90,10 +95,16 @@ def check_items(count: int) -> None:
         raise BadInput(msg("it has more than {n} entries", n=MAX_ITEMS))
 
 
+def _entries(value: object) -> Sequence[object]:
+    if not isinstance(value, list | tuple | SpooledList):
+        raise expected(msg("a list"), value)
+    return value
+
+
 def _read_list(game: Game, kind: Kind, value: object) -> tuple[Record, ...]:
     records: dict[str, Record] = {}
     with at(kind):
-        for position, entry in enumerate(entries(value, MAX_RECORDS)):
+        for position, entry in enumerate(_entries(value)):
             with at(place_of(entry, position)):
                 record = read_record(game, kind, entry)
                 if records.setdefault(sheet.ID.of(record), record) is not record:
@@ -139,25 +150,55 @@ def _linked(record: Record, position: int, index: CharacterIndex) -> Record:
     return {**record, encounter.COMBATANTS.key: linked}
 
 
-def write_campaign(campaign: Campaign) -> dict[str, object]:
+def to_json(campaign: Campaign) -> bytes:
+    return b"".join(json_chunks(campaign))
+
+
+def json_chunks(campaign: Campaign, progress: Progress = no_progress) -> Iterator[bytes]:
+    """The file, with no more than one record, fight or picture in a chunk."""
     game, index = game_named(campaign.system), CharacterIndex(campaign.characters)
-    data: dict[str, object] = {
+    head = {
         _VERSION.key: FORMAT,
         _SYSTEM.key: campaign.system,
         _NAME.key: campaign.name,
         "rulings": game.schema.rulings.write(campaign.rulings),
     }
+    yield _indented(head, 0).removesuffix(b"\n}")
     for kind in KINDS:
         records = campaign.records(kind)
         if kind == "encounters":
             records = tuple(_unlinked(record, index) for record in records)
         if records or kind in ("gear", "characters", "encounters"):
-            data[kind] = [shape_of(game, kind, record).write(record) for record in records]
+            entries = (_indented(shape_of(game, kind, r).write(r), 2) for r in records)
+            yield from _member(kind, b"[]", entries)
     if campaign.fights:
-        data["fights"] = msgspec.to_builtins(campaign.fights)
+        yield from _member("fights", b"[]", _fight_entries(campaign.fights, progress))
     if campaign.pictures:
-        data["pictures"] = msgspec.to_builtins(dict(campaign.pictures))
-    return data
+        encode, pictures = msgspec.json.encode, campaign.pictures.items()
+        yield from _member("pictures", b"{}", (encode(i) + b": " + encode(p) for i, p in pictures))
+    yield b"\n}\n"
+
+
+def _fight_entries(fights: Sequence[SavedFight], progress: Progress) -> Iterator[bytes]:
+    for done, fight in enumerate(fights):
+        progress(done, len(fights))
+        yield _indented(fight, 2)
+
+
+def _indented(value: object, depth: int) -> bytes:
+    text = msgspec.json.format(msgspec.json.encode(value), indent=1)
+    return text.replace(b"\n", b"\n" + b" " * depth)
+
+
+def _member(key: str, brackets: bytes, entries: Iterable[bytes]) -> Iterator[bytes]:
+    """One list or object of the file. An entry that could not be read back is refused."""
+    yield b',\n "%b": %b' % (key.encode(), brackets[:1])
+    count = 0
+    for count, entry in enumerate(entries, 1):
+        with at(key, msg("no. {n}", n=count)):
+            check_entry(entry)
+        yield (b",\n  " if count > 1 else b"\n  ") + entry
+    yield (b"\n " if count else b"") + brackets[1:]
 
 
 def _unlinked(record: Record, index: CharacterIndex) -> Record:
@@ -167,7 +208,3 @@ def _unlinked(record: Record, index: CharacterIndex) -> Record:
         {**record, encounter.COMBATANTS.key: listed},
         lambda id: index.reference(id) if id in index.by_id else id,
     )
-
-
-def to_json(campaign: Campaign) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(write_campaign(campaign)), indent=1) + b"\n"

@@ -3,30 +3,28 @@
 import base64
 import io
 import warnings
+from collections.abc import Mapping
 
+from broquel.core.campaign import spooled_pictures
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import ID, expected
 from broquel.core.messages import msg
 from broquel.core.pictures import MAX_MEGAPIXELS, PICTURE_FORMATS
 
-MAX_MEGAPIXELS_IN_ALL = 2_000
-"""A small file can hold many vast pictures, and each is decoded to check it."""
+MAX_MEGAPIXELS_CHECKED = 2_000
+"""A small file can hold many vast pictures. Past this, only their headers are checked."""
 
 
-def read_pictures(value: object) -> dict[str, bytes]:
+def read_pictures(value: object) -> Mapping[str, bytes]:
     with at("pictures"):
-        if not isinstance(value, dict):
+        if not isinstance(value, Mapping):
             raise expected(msg("an object"), value)
-        pictures, pixels = {}, 0
+        pictures, pixels = spooled_pictures(), 0
         for id, text in value.items():
             with at(id[:40]):
-                content = pictures[ID.read(id)] = _content(text)
-                pixels += _pixels(content, decoded=False)
-        if pixels > MAX_MEGAPIXELS_IN_ALL * 1_000_000:
-            raise BadInput(msg("it has more than {n} million pixels", n=MAX_MEGAPIXELS_IN_ALL))
-        for id, content in pictures.items():
-            with at(id[:40]):
-                _pixels(content, decoded=True)
+                content = _content(text)
+                pixels += _pixels(content, decoded=pixels < MAX_MEGAPIXELS_CHECKED * 1_000_000)
+                pictures[ID.read(id)] = content
         return pictures
 
 

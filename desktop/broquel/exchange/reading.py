@@ -13,11 +13,14 @@ from broquel.core.messages import counted, msg, tr
 from broquel.exchange import native
 from broquel.exchange.decoding import decode, tidy
 from broquel.exchange.import_options import ImportOptions
+from broquel.exchange.json_stream import NotUnicode, read_object
 from broquel.exchange.report import Finding, Reading
 from broquel.exchange.strict_json import looks_like_json, parse_json
 
 MAX_BYTES = 100_000_000
-"""An exchange file holds its pictures, so it may be large."""
+"""Of any file but an exchange file."""
+STREAMED_FROM = 4_000_000
+"""An exchange file of this many bytes is read an entry at a time."""
 MAX_PLAIN_TEXT = 50_000_000
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -28,15 +31,26 @@ _PLAIN = ImportOptions()
 
 
 def read_file(
-    path: Path, system: str | None = None, *, options: ImportOptions = _PLAIN, lenient: bool = False
+    path: Path,
+    system: str | None = None,
+    *,
+    options: ImportOptions = _PLAIN,
+    lenient: bool = False,
+    needs_fights: bool = True,
 ) -> Reading:
     """Raises `BadInput`, whose place starts with the file.
 
-    With `lenient`, a bad cell or part is only reported, and the rest is read.
+    With `lenient`, a bad cell or part is only reported, and the rest is read. Without
+    `needs_fights`, those of a large exchange file are neither checked nor given.
     """
     with at(str(path)):
-        options = replace(options, system=system or options.system)
-        reading = _read_bytes(_content(path), _campaign_name(path), options)
+        options, name = replace(options, system=system or options.system), _campaign_name(path)
+        try:
+            data = _large_exchange_file(path, options, needs_fights)
+            content = b"" if data else _content(path)
+        except OSError as error:
+            raise BadInput(msg("it cannot be read: {why}", why=cause_of(error))) from None
+        reading = _read_json(data, name, options) if data else _read_bytes(content, name, options)
         return reading if lenient else _without_faults(reading)
 
 
@@ -45,14 +59,29 @@ def read_text(text: str, name: str, options: ImportOptions = _PLAIN) -> Reading:
     return _read_text(tidy(text.encode(errors="replace").decode()), name, options)
 
 
+def _large_exchange_file(
+    path: Path, options: ImportOptions, needs_fights: bool
+) -> dict[str, object] | None:
+    """Its content, spooled; None if it is small, or some other kind of file."""
+    if (size := path.stat().st_size) < STREAMED_FROM:
+        return None
+    skip = () if needs_fights else ("fights",)
+    with path.open("rb") as file:
+        try:
+            data = read_object(file, size, native.KEYS, options.progress, skip)
+        except NotUnicode:
+            file.seek(0)
+            if size > MAX_BYTES and looks_like_json(file.read(100).decode("utf-8-sig", "replace")):
+                raise
+            return None  # Read whole, its encoding can be guessed.
+    return data if data and native.is_exchange_file(data) else None
+
+
 def _content(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise BadInput(_TOO_LARGE)
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)  # A pipe has no size to go by.
-    except OSError as error:
-        raise BadInput(msg("it cannot be read: {why}", why=cause_of(error))) from None
+    if path.stat().st_size > MAX_BYTES:
+        raise BadInput(_TOO_LARGE)
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)  # A pipe has no size to go by.
     if len(content) > MAX_BYTES:
         raise BadInput(_TOO_LARGE)
     return content
@@ -118,7 +147,8 @@ def _read_text(text: str, name: str, options: ImportOptions) -> Reading:
 
 def _read_json(data: object, name: str, options: ImportOptions) -> Reading:
     if isinstance(data, dict) and native.is_exchange_file(data):
-        campaign = native.read_campaign(data, name, options.system or options.likely)
+        system = options.system or options.likely
+        campaign = native.read_campaign(data, name, system, options.progress)
         return Reading(campaign, (), msg("Exchange file"), (), "system" not in data, is_whole=True)
     from broquel.exchange.dnd5e import formats
 

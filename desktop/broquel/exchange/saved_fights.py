@@ -1,6 +1,6 @@
 """The fights in an exchange file. Replaying a log asks no rules, so all of it is checked here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from string import Formatter
 
@@ -11,28 +11,30 @@ from msgspec.structs import astuple
 from broquel.core import sheet
 from broquel.core.board.files import Board, read_board, write_board
 from broquel.core.board.grid import Grid, check_size
-from broquel.core.campaign import SavedFight
+from broquel.core.campaign import SavedFight, spooled_fights
 from broquel.core.errors import BadInput, at
 from broquel.core.explained import Term
-from broquel.core.fields import Record, Shape, entries, place_of
+from broquel.core.fields import Record, Shape, place_of
 from broquel.core.fight.events import Amend, Enter, Event, Painted, Update, applied
 from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight, Place, alone
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg
+from broquel.core.progress import Progress
 
-MAX_FIGHTS = 10_000
 _LARGEST = 10**9
 
 
-def read_fights(game: Game, value: object) -> tuple[SavedFight, ...]:
-    fights: dict[str, SavedFight] = {}
-    with at("fights"):
-        for position, entry in enumerate(entries(value, MAX_FIGHTS)):
-            with at(place_of(entry, position)):
-                fight = _read_fight(game, entry)
-                if fights.setdefault(fight.id, fight) is not fight:
-                    raise BadInput(msg("its id “{id}” is used twice", id=fight.id))
-    return tuple(fights.values())
+def read_fights(game: Game, values: Sequence[object], progress: Progress) -> Sequence[SavedFight]:
+    fights, ids = spooled_fights(), set()
+    for position, entry in enumerate(values):
+        progress(position, len(values))
+        with at(place_of(entry, position)):
+            fight = _read_fight(game, entry)
+            if fight.id in ids:
+                raise BadInput(msg("its id “{id}” is used twice", id=fight.id))
+        ids.add(fight.id)
+        fights.append(fight)
+    return fights
 
 
 def _damaged(detail: object) -> BadInput:

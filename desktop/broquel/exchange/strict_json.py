@@ -13,10 +13,13 @@ MAX_DEPTH = 150
 MAX_DIGITS = 18
 MAX_VALUES = 4_000_000
 
+CUT_SHORT = msg("the JSON ends too soon: the file may have been cut short")
+
 _START = re.compile(r'\s*(?:\{(?!\{)|\[\s*[\[\]{"]|//|/\*)')
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 _STRINGS = re.compile(_STRING, re.DOTALL)
 _BRACKET = re.compile(r"[\[\]{}]")
+_DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 _TOKEN = re.compile(rf"({_STRING})(\s*:)?|[\[\]{{}}]|NaN|-?Infinity|-?[0-9][0-9.eE+-]*", re.DOTALL)
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -30,35 +33,37 @@ def looks_like_json(text: str) -> bool:
     return bool(_START.match(text))
 
 
-def parse_json(text: str) -> object:
-    brackets = _brackets(text)
+def parse_json(text: str, start: tuple[int, int] = (1, 1), depth: int = 0) -> object:
+    """For a part of a file, `start` is its line and column, and `depth` the brackets around it."""
+    brackets = _BRACKET.findall(check_values(text))
+    max_depth = MAX_DEPTH - depth
     try:
-        if any(depth > MAX_DEPTH for depth in accumulate(1 if b in "[{" else -1 for b in brackets)):
-            _doubt()
+        if max(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)), default=0) > max_depth:
+            _reject()
         data = json.loads(
             text,
             object_pairs_hook=_object,
-            parse_constant=_doubt,
-            parse_int=lambda digits: _doubt() if _is_huge(digits) else int(digits),
-            parse_float=lambda digits: _doubt() if _is_huge(digits) else float(digits),
+            parse_constant=_reject,
+            parse_int=lambda digits: _reject() if _is_huge(digits) else int(digits),
+            parse_float=lambda digits: _reject() if _is_huge(digits) else float(digits),
         )
         if _ESCAPED_SURROGATE.search(text) and _has_surrogate(data):
-            _doubt()
+            _reject()
     except json.JSONDecodeError as error:
-        raise _located(text, error.pos, _cause(error)) from None
+        raise _located(text, start, error.pos, _cause(error)) from None
     except _AmbiguousJson:
-        position, cause = next(_faults(text), (0, msg("it is not valid JSON")))
-        raise _located(text, position, cause) from None
+        position, cause = next(_faults(text, max_depth), (0, msg("it is not valid JSON")))
+        raise _located(text, start, position, cause) from None
     return data
 
 
-def _brackets(text: str) -> list[str]:
-    """Those outside strings. Values are counted here, since each costs memory once parsed."""
+def check_values(text: str) -> str:
+    """Count its values, since each costs memory once parsed. Returns it without its strings."""
     bare, strings = _STRINGS.subn("", text, count=2 * MAX_VALUES + 1)
     values = sum(map(bare.count, ",[{"))
     if strings > 2 * MAX_VALUES or max(values, sum(map(bare.count, "]}"))) > MAX_VALUES:
         raise BadInput(msg("it has more than {n} values", n=MAX_VALUES))
-    return _BRACKET.findall(bare)
+    return bare
 
 
 def _has_surrogate(value: object) -> bool:
@@ -69,13 +74,13 @@ def _has_surrogate(value: object) -> bool:
     return isinstance(value, list) and any(map(_has_surrogate, value))
 
 
-def _doubt(*_: object) -> NoReturn:
+def _reject(*_: object) -> NoReturn:
     raise _AmbiguousJson
 
 
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found = dict(pairs)
-    return found if len(found) == len(pairs) else _doubt()
+    return found if len(found) == len(pairs) else _reject()
 
 
 def _is_huge(digits: str) -> bool:
@@ -85,13 +90,13 @@ def _is_huge(digits: str) -> bool:
         return False
 
 
-def _faults(text: str) -> Iterator[tuple[int, Message]]:
+def _faults(text: str, max_depth: int) -> Iterator[tuple[int, Message]]:
     keys: list[set[str]] = [set()]
     for token in _TOKEN.finditer(text):
         word, start = token[0], token.start()
         if word in ("[", "{"):
             keys.append(set())
-            if len(keys) > MAX_DEPTH + 1:
+            if len(keys) > max_depth + 1:
                 yield start, msg("it is nested more than {n} deep", n=MAX_DEPTH)
         elif word in ("]", "}"):
             keys = keys[:-1] or keys
@@ -119,7 +124,7 @@ def _unquoted(string: str) -> str:
 def _cause(error: json.JSONDecodeError) -> Message:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip()
     if not rest or error.msg.startswith("Unterminated"):
-        return msg("the JSON ends too soon: the file may have been cut short")
+        return CUT_SHORT
     if rest.startswith(("//", "/*", "#")):
         return msg("JSON cannot have comments")
     if (before.endswith(",") and rest[0] in "]}") or "trailing comma" in error.msg:
@@ -135,6 +140,7 @@ def _cause(error: json.JSONDecodeError) -> Message:
     return msg("“{rest}” is out of place", rest=rest[:20].partition("\n")[0])
 
 
-def _located(text: str, position: int, cause: Message) -> BadInput:
-    line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
-    return BadInput(cause, msg("line {n}", n=line), msg("column {n}", n=column))
+def _located(text: str, start: tuple[int, int], position: int, cause: Message) -> BadInput:
+    lines = text.count("\n", 0, position)
+    column = position - text.rfind("\n", 0, position) if lines else start[1] + position
+    return BadInput(cause, msg("line {n}", n=start[0] + lines), msg("column {n}", n=column))

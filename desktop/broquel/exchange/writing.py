@@ -1,10 +1,12 @@
 """Writing a campaign in the format that a file's name asks for."""
 
+from collections.abc import Iterator
 from typing import Literal, get_args
 
 from broquel.core.campaign import Campaign
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg
+from broquel.core.progress import Progress, no_progress
 from broquel.exchange import native
 from broquel.exchange.contents import counts
 from broquel.systems import game_named
@@ -17,13 +19,22 @@ def format_named(suffix: str) -> Format | None:
     return next((name for name in FORMATS if suffix.lower() == f".{name}"), None)
 
 
-def written(campaign: Campaign, format: Format) -> bytes:
+def file_chunks(
+    campaign: Campaign, format: Format, progress: Progress = no_progress
+) -> Iterator[bytes]:
+    """The file, made as it is asked for. Raises `BadInput` if the format cannot hold it."""
     if format == "json":
-        return native.to_json(campaign)
+        yield from native.json_chunks(campaign, progress)
+        return
     from broquel.exchange.spreadsheets import files, layout
+    from broquel.exchange.spreadsheets.table import SizeBudget
 
     layouts = layout.layouts_of(game_named(campaign.system), campaign)
-    return files.to_csv(layouts[0]) if format == "csv" else files.to_xlsx(layouts)
+    budget = SizeBudget()  # The reader's, so that no sheet is written that it would refuse.
+    for sheet in layouts[:1] if format == "csv" else layouts:
+        for row in (sheet.headers, *sheet.rows):
+            budget.add_row(list(map(str, row)))
+    yield files.to_csv(layouts[0]) if format == "csv" else files.to_xlsx(layouts)
 
 
 def empty_sheet(game: Game, format: Format) -> bytes:
@@ -33,10 +44,12 @@ def empty_sheet(game: Game, format: Format) -> bytes:
     return files.to_csv(layouts[0]) if format == "csv" else files.to_xlsx(layouts)
 
 
-def left_out(campaign: Campaign, format: Format) -> Message | None:
+def left_out(campaign: Campaign, format: Format, unloaded_fights: int = 0) -> Message | None:
     """What the format has no place for, if anything."""
     held = ("characters", *(() if format == "csv" and campaign.characters else ("gear",)))
-    missing = [str(count) for key, count in counts(campaign).items() if key not in held]
+    missing = [
+        str(count) for key, count in counts(campaign, unloaded_fights).items() if key not in held
+    ]
     if format == "json" or not missing:
         return None
     return msg("This format has no place for these: {list}.", list=", ".join(missing))

@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, literal, select, union_all
 
+from broquel.core.campaign import Kind
 from broquel.core.fields import Record
 from broquel.storage.journal import Subject
 from broquel.storage.tables import campaigns, fights, records
@@ -35,6 +36,12 @@ def deleted_items(db: Connection) -> list[DeletedItem]:
     return sorted(
         (DeletedItem(*row) for row in db.execute(query)), key=lambda b: b.deleted, reverse=True
     )
+
+
+def deleted_names(db: Connection, campaign: str, kind: Kind) -> dict[str, str]:
+    """By id."""
+    query = select(records.c.id, records.c.name).filter_by(campaign=campaign, kind=kind)
+    return {row.id: row.name for row in db.execute(query.where(records.c.deleted.is_not(None)))}
 
 
 def value_of(db: Connection, item: DeletedItem) -> Record:

@@ -2,11 +2,10 @@
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, case, delete, func, insert, select, update
 
 from broquel.core.campaign import SavedFight
-from broquel.core.fight.events import Step
-from broquel.core.fight.history import History
+from broquel.core.fight.events import Step, after
 from broquel.core.fight.state import Fight
 from broquel.storage.rows import encoded, now
 from broquel.storage.tables import fights, steps
@@ -29,8 +28,21 @@ def heads(db: Connection, campaign: str) -> list[FightHead]:
     return [FightHead(*row) for row in db.execute(query)]
 
 
-def exists(db: Connection, id: str) -> bool:
-    return db.scalar(select(fights.c.id).filter_by(id=id)) is not None
+def count(db: Connection, campaign: str) -> int:
+    query = select(func.count()).where(fights.c.campaign == campaign, fights.c.deleted.is_(None))
+    return db.execute(query).scalar_one()
+
+
+def logged_name(db: Connection, id: str) -> str:
+    """The name that its first step gives it."""
+    body = db.execute(select(steps.c.body).filter_by(fight=id, number=1)).scalar_one()
+    return after(Fight(), msgspec.json.decode(body, type=Step)).name
+
+
+def all_ids(db: Connection) -> list[tuple[str, str, bool]]:
+    """Every fight's id, its campaign's, and whether it is in the bin. The oldest first."""
+    rows = db.execute(select(fights.c.id, fights.c.campaign, fights.c.deleted).order_by("serial"))
+    return [(id, campaign, deleted is not None) for id, campaign, deleted in rows]
 
 
 def load(db: Connection, id: str) -> SavedFight:
@@ -40,13 +52,14 @@ def load(db: Connection, id: str) -> SavedFight:
     return SavedFight(id, tuple(map(decoder.decode, bodies)), head.cursor, head.trial, head.started)
 
 
-def add(db: Connection, campaign: str, saved: SavedFight) -> None:
-    fight = History(saved.steps, saved.cursor).fight
+def add(db: Connection, campaign: str, saved: SavedFight, name: str = "") -> None:
+    """It is listed under `name`, or else under its own."""
+    fight = saved.state()
     db.execute(
         insert(fights).values(
             id=saved.id,
             campaign=campaign,
-            name=fight.name,
+            name=name or fight.name,
             started=saved.started or now(),
             trial=saved.trial,
             cursor=saved.cursor,
@@ -74,3 +87,20 @@ def move_cursor(db: Connection, id: str, cursor: int, fight: Fight) -> None:
 
 def set_deleted(db: Connection, id: str, deleted: bool) -> None:
     db.execute(update(fights).filter_by(id=id).values(deleted=now() if deleted else None))
+
+
+def swap_logs(db: Connection, one: str, other: str) -> None:
+    """Give each of two fights the other's steps and cursor. Nothing happens unless both exist."""
+    c = fights.c
+    query = select(c.id, c.cursor, c.round, c.ended).where(c.id.in_((one, other)))
+    rows = db.execute(query).all()
+    if len(rows) < 2:
+        return
+    for row, twin in zip(rows, rows[::-1], strict=True):
+        values = {"cursor": twin.cursor, "round": twin.round, "ended": twin.ended}
+        db.execute(update(fights).filter_by(id=row.id).values(values))
+    # The numbers are negative in between, so that no two rows ever have the same key.
+    theirs = update(steps).where(steps.c.fight.in_((one, other)))
+    db.execute(theirs.values(number=-steps.c.number))
+    swapped = case((steps.c.fight == one, other), else_=one)
+    db.execute(theirs.values(fight=swapped, number=-steps.c.number))

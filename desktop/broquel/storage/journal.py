@@ -8,8 +8,9 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
+from broquel.core import sheet
 from broquel.core.campaign import Kind
-from broquel.core.fields import Record
+from broquel.core.fields import Record, changed
 from broquel.core.messages import Message
 from broquel.core.progress import Progress
 from broquel.storage import fights, records
@@ -17,6 +18,7 @@ from broquel.storage.rows import encoded, in_batches
 from broquel.storage.tables import edits
 
 MAX_EDITS = 500
+_WITH = "swapped with"
 
 Subject = Kind | Literal["campaign", "fight"]
 
@@ -24,8 +26,8 @@ Subject = Kind | Literal["campaign", "fight"]
 class Change(Struct, frozen=True):
     """One thing before and after an edit; None where it does not exist.
 
-    A campaign's value is its `CampaignHead` as a record. A fight is only ever deleted or brought
-    back, so its value is an empty record.
+    A campaign's value is its `CampaignHead` as a record. A fight's steps are not journalled, so
+    its value is an empty record; but see `log_swap`.
     """
 
     campaign: str
@@ -33,6 +35,18 @@ class Change(Struct, frozen=True):
     id: str
     before: Record | None
     after: Record | None
+
+
+def log_swap(campaign: str, fight: str, other: str) -> Change:
+    """Two fights swap their logs. Undo swaps them back, and so keeps any steps made since.
+
+    The edit that adds `other` must make the first swap itself.
+    """
+    return Change(campaign, "fight", fight, {_WITH: other}, {_WITH: other})
+
+
+def swaps_log(change: Change) -> bool:
+    return change.subject == "fight" and _WITH in (change.after or {})
 
 
 def record(
@@ -103,7 +117,10 @@ def _apply(db: Connection, changes: Sequence[Change]) -> None:
                     records.put_head(db, records.CampaignHead(**change.after))
         elif subject == "fight":
             for change in batch:
-                fights.set_deleted(db, change.id, change.after is None)
+                if change.after and swaps_log(change):
+                    fights.swap_logs(db, change.id, change.after[_WITH])
+                else:
+                    fights.set_deleted(db, change.id, change.after is None)
         else:
             stored = records.get(
                 db, campaign, subject, (c.id for c in batch if c.before and c.after)
@@ -117,5 +134,8 @@ def _patched(stored: Record | None, before: Record | None, after: Record) -> Rec
     """Only the keys that the edit changed, so that it leaves alone what has been written since."""
     if stored is None or before is None:
         return after
+    if sheet.PRESENT.of(stored) != sheet.PRESENT.of(before):
+        # A fight has changed the carried health since. Undoing an older edit must not undo that.
+        before, after = (changed(r, (sheet.PRESENT.key,), None) for r in (before, after))
     kept = {key: value for key, value in stored.items() if key in after or key not in before}
     return kept | {key: value for key, value in after.items() if before.get(key) != value}

@@ -14,6 +14,7 @@ from broquel.core.fields import Record
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg
 from broquel.core.names import new_id
+from broquel.exchange.script_names import with_aliases_tied
 from broquel.storage import records, search
 from broquel.storage.journal import Change
 from broquel.storage.records import CampaignHead
@@ -106,4 +107,8 @@ class CampaignStore:
 def _without(record: Record, characters: set[str]) -> Record:
     listed = encounter.COMBATANTS.of(record)
     kept = [entry for entry in listed if encounter.CHARACTER.of(entry) not in characters]
-    return record if len(kept) == len(listed) else {**record, encounter.COMBATANTS.key: kept}
+    if len(kept) == len(listed):
+        return record
+    # Their own names go with their entries, so the script must know them by id.
+    record = with_aliases_tied(record, (entry for entry in listed if entry not in kept))
+    return {**record, encounter.COMBATANTS.key: kept}

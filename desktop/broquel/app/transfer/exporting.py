@@ -31,7 +31,9 @@ def selection(campaign: Campaign, kind: Kind, ids: Iterable[str]) -> Campaign:
     wanted["conditions"] |= _named(campaign.conditions, given)
     part = replace(campaign, fights=(), **{str(each): chosen(each) for each in KINDS})
     shown = picture_ids(part)
-    return replace(part, pictures={id: c for id, c in campaign.pictures.items() if id in shown})
+    return replace(
+        part, pictures={id: campaign.pictures[id] for id in campaign.pictures if id in shown}
+    )
 
 
 def _named(records: Iterable[Record], references: set[str]) -> set[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from broquel.app.library.workspace import Workspace
 from broquel.app.transfer import importing
 from broquel.app.transfer.importing import Plan, Planner, campaign_named
-from broquel.app.transfer.merging import Clash
+from broquel.app.transfer.merging import Clash, Health
 from broquel.app.transfer.sources import CHOICES, read_source
 from broquel.core.messages import Words, msg, tr
 from broquel.core.names import fold, new_id, numbered
@@ -33,6 +33,7 @@ class Draft:
         self.choices: dict[str, str] = dict(workspace.setting(CHOICES, {}))
         self.system: str | None = None
         self.clash: Clash = "update"
+        self.health: Health = "take"
         self.target = ""
         self.files: Read = []
 
@@ -91,7 +92,8 @@ class Draft:
 
     def plan(self) -> Plan:
         """Raises `BadInput` if the readings cannot go where they are sent."""
-        planner, first = Planner(self.workspace, self.clash), self.readings[0].campaign
+        planner = Planner(self.workspace, self.clash, self.health)
+        first = self.readings[0].campaign
         into = next((head for head in planner.campaigns if head.id == self.target), None)
         if self.target == NEW:
             into = CampaignHead(new_id(), self._new_name(), first.system, first.rulings)

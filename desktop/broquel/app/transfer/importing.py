@@ -2,22 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from hashlib import sha256
 
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from broquel.app.library.campaign_store import CampaignStore, head_change
+from broquel.app.library.edit_progress import SAVING
 from broquel.app.library.workspace import Workspace
-from broquel.app.transfer.merging import Clash, MergedRecords, Merger, Outcome
+from broquel.app.transfer.fight_merging import FightMerger, FightOutcome, NewLog
+from broquel.app.transfer.merging import (
+    Clash,
+    Health,
+    HealthDifference,
+    MergedRecords,
+    Merger,
+    Outcome,
+)
 from broquel.core import sheet
-from broquel.core.campaign import Campaign, SavedFight
+from broquel.core.campaign import Campaign
 from broquel.core.errors import BadInput
 from broquel.core.messages import Message, msg
 from broquel.core.names import fold, new_id
 from broquel.exchange.report import Reading
-from broquel.storage import extras, fights
+from broquel.storage import extras
 from broquel.storage.journal import Change
 from broquel.storage.records import CampaignHead
 
@@ -29,9 +37,11 @@ class Plan(Struct, frozen=True):
     """The campaign that each reading goes into."""
     changes: tuple[Change, ...]
     outcomes: tuple[Outcome, ...]
-    fights: tuple[tuple[str, SavedFight], ...]
-    """Each with its campaign's id."""
-    pictures: Mapping[str, bytes]
+    fights: tuple[FightOutcome, ...]
+    health: tuple[HealthDifference, ...]
+    logs: tuple[NewLog, ...]
+    pictures: tuple[Mapping[str, bytes], ...]
+    """Those of each reading."""
 
     @property
     def head(self) -> CampaignHead:
@@ -39,16 +49,21 @@ class Plan(Struct, frozen=True):
 
     @property
     def clashes(self) -> int:
-        return sum(outcome.fate != "new" for outcome in self.outcomes)
+        outcomes: tuple[Outcome | FightOutcome, ...] = (*self.outcomes, *self.fights)
+        return sum(outcome.fate != "new" for outcome in outcomes)
 
     @property
     def summary(self) -> Message:
         fates = Counter(outcome.fate for outcome in self.outcomes)
+        fights = Counter(fight.fate for fight in self.fights)
+        added = fates["new"] + fates["keep"]
+        added += fights["new"] + fights["second"] + fights["diverged"] + fights["restored"]
+        updated = fates["update"] + fights["longer"]
         return msg(
             "New: {added}. Updated: {updated}. Left alone: {left}.",
-            added=fates["new"] + fates["keep"] + len(self.fights),
-            updated=fates["update"],
-            left=fates["skip"] + fates["same"],
+            added=added,
+            updated=updated,
+            left=fates.total() + fights.total() - added - updated,
         )
 
 
@@ -63,15 +78,19 @@ class Planner:
     With no workspace, it plans for a library that is yet to be made.
     """
 
-    def __init__(self, workspace: Workspace | None, clash: Clash = "update") -> None:
-        self._workspace, self._clash = workspace, clash
+    def __init__(
+        self, workspace: Workspace | None, clash: Clash = "update", health: Health = "take"
+    ) -> None:
+        self._workspace, self._clash, self._health = workspace, clash, health
         self._stored = {head.id: head for head in workspace.campaigns()} if workspace else {}
         self._heads = dict(self._stored)
-        self._shelves: dict[str, MergedRecords] = {}
+        self._merged: dict[str, MergedRecords] = {}
         self._targets: list[str] = []
         self._outcomes: list[Outcome] = []
-        self._fights: dict[str, tuple[str, SavedFight]] = {}
-        self._pictures: dict[str, bytes] = {}
+        self._fight_merger = FightMerger(workspace, clash)
+        self._fights: list[FightOutcome] = []
+        self._health_differences: list[HealthDifference] = []
+        self._pictures: list[Mapping[str, bytes]] = []
 
     @property
     def campaigns(self) -> list[CampaignHead]:
@@ -86,22 +105,26 @@ class Planner:
         if reading.is_whole and self._clash == "update" and fold(head.name) == fold(campaign.name):
             head = replace(head, rulings={**head.rulings, **campaign.rulings})
         self._heads[head.id] = head
-        if head.id not in self._shelves:
+        if head.id not in self._merged:
             is_stored = self._workspace and head.id in self._stored
             store = (
                 CampaignStore(self._workspace, head.id) if self._workspace and is_stored else None
             )
-            self._shelves[head.id] = MergedRecords(head.id, store)
-        merger = Merger(self._shelves[head.id], reading, self._clash)
+            self._merged[head.id] = MergedRecords(head.id, store)
+        merger = Merger(self._merged[head.id], reading, self._clash, self._health)
         self._outcomes += merger.merge()
-        for fight in campaign.fights:
-            if id := self._free_id(head.id, fight.id):
-                self._fights[id] = head.id, replace(merger.relinked(fight), id=id)
-        for id, content in campaign.pictures.items():
-            stored = self._workspace.picture(id) if self._workspace else None
-            if self._pictures.setdefault(id, stored or content) != content:
-                raise BadInput(msg("the library has another picture with this id"), "pictures", id)
+        self._health_differences += merger.health_differences
+        self._fights += self._fight_merger.merge(head.id, campaign.fights, merger.character_ids)
+        self._add_pictures(campaign.pictures)
         self._targets.append(head.id)
+
+    def _add_pictures(self, pictures: Mapping[str, bytes]) -> None:
+        for id in pictures:
+            known = self._workspace.picture(id) if self._workspace else None
+            known = known or next((each[id] for each in self._pictures if id in each), None)
+            if known and known != pictures[id]:
+                raise BadInput(msg("the library has another picture with this id"), "pictures", id)
+        self._pictures.append(pictures)
 
     def _target(self, campaign: Campaign, into: str | CampaignHead | None) -> CampaignHead:
         if isinstance(into, CampaignHead):
@@ -121,38 +144,23 @@ class Planner:
             )
         return head
 
-    def _free_id(self, campaign: str, id: str) -> str:
-        """The id for a fight, or "" if the campaign has it: a log is never overwritten.
-
-        Ids are the library's, so a fight that is in another campaign gets one that follows from its
-        own, and is known again the next time.
-        """
-        while True:
-            owner = self._fights[id][0] if id in self._fights else self._owner(campaign, id)
-            if owner is None or owner == campaign:
-                return "" if owner else id
-            id = sha256(f"{campaign} {id}".encode()).hexdigest()[:12]
-
-    def _owner(self, campaign: str, fight: str) -> str | None:
-        """`campaign` if it has the fight; "" if another has, or the bin; or else None."""
-        if self._workspace is None:
-            return None
-        with self._workspace.library.reading() as db:
-            if not fights.exists(db, fight):
-                return None
-            return campaign if any(h.id == fight for h in fights.heads(db, campaign)) else ""
-
     def plan(self) -> Plan:
         changes = [
             head_change(self._stored.get(id), head)
             for id, head in self._heads.items()
             if head != self._stored.get(id)
         ]
-        changes += (change for merged in self._shelves.values() for change in merged.changes())
-        changes += (Change(id, "fight", fight.id, None, {}) for id, fight in self._fights.values())
-        heads = tuple(self._heads[id] for id in self._targets)
-        new_fights = tuple(self._fights.values())
-        return Plan(heads, tuple(changes), tuple(self._outcomes), new_fights, self._pictures)
+        changes += (change for merged in self._merged.values() for change in merged.changes())
+        logs, fight_changes = self._fight_merger.planned()
+        return Plan(
+            heads=tuple(self._heads[id] for id in self._targets),
+            changes=(*changes, *fight_changes),
+            outcomes=tuple(self._outcomes),
+            fights=tuple(self._fights),
+            health=tuple(self._health_differences),
+            logs=tuple(logs),
+            pictures=tuple(self._pictures),
+        )
 
 
 def plan_import(workspace: Workspace, campaign: Campaign, clash: Clash = "update") -> Plan:
@@ -164,9 +172,10 @@ def plan_import(workspace: Workspace, campaign: Campaign, clash: Clash = "update
 
 def carry_out(workspace: Workspace, plan: Plan) -> None:
     def besides(db: Connection) -> None:
-        for campaign, fight in plan.fights:
-            fights.add(db, campaign, fight)
-        for id, content in plan.pictures.items():
-            extras.put_picture(db, id, content)
+        for log in workspace.edit_progress.through(SAVING, plan.logs):
+            log.write(db)
+        for pictures in plan.pictures:
+            for id, content in pictures.items():
+                extras.put_picture(db, id, content)
 
     workspace.edit(msg("Import into {name}", name=plan.head.name), plan.changes, besides=besides)

@@ -1,7 +1,7 @@
 """Settling a file's records against those that a campaign has."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Literal
 
@@ -10,10 +10,13 @@ from msgspec.structs import replace
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import encounter, sheet
-from broquel.core.campaign import KINDS, Kind, SavedFight, read_record
+from broquel.core.campaign import KINDS, Kind, read_record
 from broquel.core.errors import at
-from broquel.core.fields import MAX_NAME, Record
-from broquel.core.fight.events import Enter, Event, Step, Update
+from broquel.core.fields import MAX_NAME, Record, changed
+from broquel.core.fight.pools import pools
+from broquel.core.fight.state import alone
+from broquel.core.game import Game
+from broquel.core.messages import Message, Words, msg, render
 from broquel.core.names import fold, new_id
 from broquel.core.schema import CATEGORY
 from broquel.exchange.item_ids import with_ids_of
@@ -25,6 +28,9 @@ from broquel.systems import game_named
 
 Clash = Literal["update", "skip", "keep"]
 """What to do with a record that the campaign already has: `keep` keeps both."""
+
+Health = Literal["take", "keep"]
+"""Whether an update takes the file's carried health, or keeps the library's."""
 
 _THE_GMS_OWN = (sheet.PORTRAIT.key, sheet.PRESENT.key, sheet.TAGS.key, sheet.SIDE.key)
 """What an update from a stat block keeps, where the block does not give it."""
@@ -39,6 +45,29 @@ class Outcome(Struct, frozen=True, gc=False):
     """As the file has it."""
     record: Record
     fate: Clash | Literal["new", "same"]
+
+
+class HealthDifference(Struct, frozen=True, gc=False):
+    """A character who carries other wounds or spent pools in the file than in the library."""
+
+    name: str
+    ours: Words
+    theirs: Words
+    is_taken: bool
+
+    @property
+    def explanation(self) -> Message:
+        if self.is_taken:
+            return msg("From {old} to {new}", old=self.ours, new=self.theirs)
+        return msg("It stays {ours}; the file has {theirs}", ours=self.ours, theirs=self.theirs)
+
+
+def _carried(game: Game, character: Record) -> Words:
+    fighter = alone(character)
+    spent = dict(sheet.SPENT.of(sheet.PRESENT.of(character)))
+    fighter = replace(fighter, health=game.health.entering(fighter), spent=spent)
+    used = (f"{p.name} {p.left}/{p.full}" for p in pools(fighter) if p.left < p.full)
+    return ", ".join((render(game.health.gauge(fighter).label), *used))
 
 
 class MergedRecords:
@@ -71,40 +100,62 @@ def _identity(record: Record) -> tuple[str, str]:
 class Merger:
     """A record is one that the campaign has if it has the same id, or else the same name."""
 
-    def __init__(self, merged: MergedRecords, reading: Reading, clash: Clash) -> None:
+    def __init__(
+        self, merged: MergedRecords, reading: Reading, clash: Clash, health: Health
+    ) -> None:
         self._merged, self._reading, self._clash = merged, reading, clash
         self._game = game_named(reading.campaign.system)
         self._filled = filled(reading.tables)
         self._characters = reading.campaign.characters_by_id
         self._ids: dict[Kind, dict[str, str]] = {kind: {} for kind in KINDS}
         """The id that each of the file's records has in the library."""
+        self._health = health
+        self.health_differences: list[HealthDifference] = []
+
+    @property
+    def character_ids(self) -> Mapping[str, str]:
+        return self._ids["characters"]
 
     def merge(self) -> list[Outcome]:
         return [outcome for kind in KINDS for outcome in self._merge(kind)]
 
     def _merge(self, kind: Kind) -> Iterator[Outcome]:
         incoming = self._reading.campaign.records(kind)
-        shelved = self._merged.records(kind) if incoming else {}
+        existing = self._merged.records(kind) if incoming else {}
         arriving = set(map(sheet.ID.of, incoming))
         by_name: dict[tuple[str, str], deque[Record]] = {}
-        for id, record in shelved.items():
+        for id, record in existing.items():
             if id not in arriving:
                 by_name.setdefault(_identity(record), deque()).append(record)
-        names = _Names([*shelved.values(), *incoming] if self._clash == "keep" else [])
+        names = _Names([*existing.values(), *incoming] if self._clash == "keep" else [])
         for record in incoming:
             id, name = sheet.ID.of(record), sheet.NAME.of(record)
             alike = by_name.get(_identity(record))
-            twin = shelved.get(id) or (alike.popleft() if alike else None)
+            twin = existing.get(id) or (alike.popleft() if alike else None)
             settled = self._linked(kind, record)
             if twin and self._clash == "keep":
                 settled = {**settled, sheet.ID.key: new_id(), sheet.NAME.key: names.another(name)}
+            elif twin and self._clash == "skip":
+                settled = twin
             elif twin:
-                settled = twin if self._clash == "skip" else self._updated(kind, twin, settled)
+                settled = self._with_chosen_health(twin, self._updated(kind, twin, settled))
             self._ids[kind][id] = sheet.ID.of(settled)
-            shelved[sheet.ID.of(settled)] = settled
+            existing[sheet.ID.of(settled)] = settled
             is_same = self._clash == "update" and settled == twin
             fate = self._clash if twin else "new"
             yield Outcome(self._game.key, kind, name, settled, "same" if is_same else fate)
+
+    def _with_chosen_health(self, twin: Record, record: Record) -> Record:
+        if sheet.PRESENT.of(twin) == sheet.PRESENT.of(record):
+            return record
+        ours, theirs = _carried(self._game, twin), _carried(self._game, record)
+        is_taken = self._health == "take"
+        self.health_differences.append(
+            HealthDifference(sheet.NAME.of(twin), ours, theirs, is_taken)
+        )
+        if is_taken:
+            return record
+        return changed(record, (sheet.PRESENT.key,), twin.get(sheet.PRESENT.key))
 
     def _updated(self, kind: Kind, twin: Record, record: Record) -> Record:
         if sheet.ID.of(twin) != sheet.ID.of(record):
@@ -137,24 +188,6 @@ class Merger:
             listed = [{**entry, key: ids[entry[key]]} for entry in encounter.COMBATANTS.of(record)]
             return {**tied(record, self._characters, ids), encounter.COMBATANTS.key: listed}
         return record
-
-    def relinked(self, fight: SavedFight) -> SavedFight:
-        """So that the wounds it ends with are carried to the right sheets."""
-        steps = (Step(tuple(map(self._relinked, step.events))) for step in fight.steps)
-        return replace(fight, steps=tuple(steps))
-
-    def _relinked(self, event: Event) -> Event:
-        change = event.change
-        if isinstance(change, Enter):
-            fighter = replace(change.combatant, sheet=self._sheet(change.combatant.sheet))
-            return replace(event, change=Enter(fighter))
-        if isinstance(change, Update) and isinstance(change.sheet, dict):
-            return replace(event, change=replace(change, sheet=self._sheet(change.sheet)))
-        return event
-
-    def _sheet(self, copy: Record) -> Record:
-        id = self._ids["characters"].get(sheet.ID.of(copy))
-        return {**copy, sheet.ID.key: id} if id else copy
 
 
 class _Names:

@@ -9,6 +9,7 @@ from broquel.app.library.workspace import Workspace
 from broquel.core.errors import BadInput
 from broquel.core.file_writing import is_database
 from broquel.core.messages import msg
+from broquel.core.names import fold
 from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.reading import read_file
 from broquel.exchange.report import Reading
@@ -17,12 +18,17 @@ CHOICES = "import choices"
 """The library's setting that remembers how the GM has had columns read."""
 
 
-def read_source(path: Path, options: ImportOptions, lenient: bool) -> list[Reading]:
-    """One reading for a file, and one for each campaign of a library."""
+def read_source(
+    path: Path, options: ImportOptions, lenient: bool, wanted: str = ""
+) -> list[Reading]:
+    """One reading for a file. A library gives its campaign called `wanted`, or else all."""
     if not is_database(path):
         return [read_file(path, options=options, lenient=lenient)]
     with closing(Workspace(path, read_only=True)) as other:
-        campaigns = [load_campaign(CampaignStore(other, head.id)) for head in other.campaigns()]
+        heads = other.campaigns()
+        named = [head for head in heads if fold(head.name) == fold(wanted)]
+        other.edit_progress.add(lambda update: options.progress(*update[1:]))
+        campaigns = [load_campaign(CampaignStore(other, head.id)) for head in named or heads]
     if not campaigns:
         raise BadInput(msg("the library has no campaigns"), str(path))
     return [Reading(campaign, format=msg("Library"), is_whole=True) for campaign in campaigns]

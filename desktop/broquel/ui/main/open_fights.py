@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.workspace import Workspace
-from broquel.storage.journal import Change
+from broquel.storage.journal import Change, swaps_log
 
 if TYPE_CHECKING:
     from broquel.app.table.fights import LiveFight
@@ -67,9 +67,13 @@ class OpenFights(QObject):
 
     def follow(self, changes: Sequence[Change]) -> None:
         gone = {c.id for c in changes if c.after is None and c.subject in ("fight", "campaign")}
+        swapped = {change.id for change in changes if swaps_log(change)}
         for live, dialog in list(self._open.values()):
             if gone & {live.id, live.store.id}:
                 dialog.close()
+            elif live.id in swapped:  # Its next step would be written over the other log.
+                dialog.close()
+                self.open(self.live(live.store, live.id))
 
     def _closed(self, id: str) -> None:
         if self._open.pop(id, None):

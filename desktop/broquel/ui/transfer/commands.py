@@ -13,9 +13,9 @@ from broquel.app.transfer.import_draft import Draft, Read
 from broquel.core import sheet
 from broquel.core.campaign import Kind
 from broquel.core.messages import tr
-from broquel.exchange.writing import empty_sheet
+from broquel.exchange.writing import Format, empty_sheet
 from broquel.ui.kit.jobs import JobDialog
-from broquel.ui.transfer.export import ExportDialog, save_as
+from broquel.ui.transfer.export import Content, ExportDialog, save_as
 from broquel.ui.transfer.preview import PreviewDialog
 from broquel.ui.transfer.start import ImportPage
 
@@ -66,18 +66,20 @@ def _preview(
 
 
 def export_records(parent: QWidget, store: CampaignStore, kind: Kind, ids: Sequence[str]) -> None:
-    part = selection(load_campaign(store), kind, ids)
+    part = selection(load_campaign(store, fight_ids=()), kind, ids)
     chosen = part.records(kind)
     ExportDialog(parent, part, sheet.NAME.of(chosen[0]) if len(chosen) == 1 else part.name).open()
 
 
 def export_campaign(parent: QWidget, store: CampaignStore) -> None:
-    campaign = load_campaign(store)
-    ExportDialog(parent, campaign, campaign.name).open()
+    campaign = load_campaign(store, fight_ids=())
+    ExportDialog(parent, campaign, campaign.name, store).open()
 
 
 def save_empty_sheet(parent: QWidget, store: CampaignStore) -> None:
     game, name = store.game, store.head.name
-    save_as(
-        parent, tr("Save an empty sheet"), name, ("xlsx", "csv"), lambda f: empty_sheet(game, f)
-    )
+
+    def prepare(format: Format) -> Content:
+        return lambda progress: [empty_sheet(game, format)]
+
+    save_as(parent, tr("Save an empty sheet"), name, ("xlsx", "csv"), prepare)

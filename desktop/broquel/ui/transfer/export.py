@@ -1,23 +1,28 @@
 """Choosing a format, and writing the file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
+from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.library.loading import count_fights, load_campaign
 from broquel.core.campaign import Campaign
-from broquel.core.errors import at
 from broquel.core.file_writing import write_file
 from broquel.core.messages import Words, msg, tr
 from broquel.core.progress import Progress
 from broquel.exchange.contents import counts
-from broquel.exchange.writing import FORMATS, Format, format_named, left_out, written
+from broquel.exchange.writing import FORMATS, Format, file_chunks, format_named, left_out
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.files import ask_to_save
 from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.kit.layouts import row
 from broquel.ui.kit.notices import Banner, Toast
 from broquel.ui.kit.text import ElidedLabel, literal, muted
+
+Content = Callable[[Progress], Iterable[bytes]]
+"""Makes a file's bytes, on another thread."""
 
 _NAMES = {
     "json": msg("Exchange file"),
@@ -32,11 +37,16 @@ _USES = {
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, campaign: Campaign, name: str) -> None:
+    def __init__(
+        self, parent: QWidget, campaign: Campaign, name: str, store: CampaignStore | None = None
+    ) -> None:
+        """With `store`, the fights are to be exported too. Only an exchange file loads them."""
         super().__init__(parent, tr("Export"))
         self._parent, self._campaign, self._name = parent, campaign, name
+        self._store, self._fights = store, count_fights(store) if store else 0
         self.body.addWidget(ElidedLabel(tr("Export “{name}”", name=name), "heading"))
-        self.body.addWidget(muted(" · ".join(map(str, counts(campaign).values())), wrap=True))
+        contents = counts(campaign, self._fights).values()
+        self.body.addWidget(muted(" · ".join(map(str, contents)), wrap=True))
         self._formats = QButtonGroup(self)
         for position, format in enumerate(FORMATS):
             choice = QRadioButton(literal(_NAMES[format]))
@@ -55,15 +65,20 @@ class ExportDialog(Dialog):
         self.setMinimumSize(540, 350)
 
     def _warn(self) -> None:
-        if missing := left_out(self._campaign, FORMATS[self._formats.checkedId()]):
+        if missing := left_out(self._campaign, FORMATS[self._formats.checkedId()], self._fights):
             self._missing.announce(missing)
         else:
             self._missing.hide()
 
     def _choose_file(self) -> None:
-        campaign, format = self._campaign, FORMATS[self._formats.checkedId()]
+        campaign, store, format = self._campaign, self._store, FORMATS[self._formats.checkedId()]
+
+        def prepare(chosen: Format) -> Content:
+            whole = load_campaign(store) if store and chosen == "json" else campaign
+            return partial(file_chunks, whole, chosen)
+
         self.accept()
-        save_as(self._parent, tr("Export"), self._name, [format], lambda f: written(campaign, f))
+        save_as(self._parent, tr("Export"), self._name, [format], prepare)
 
 
 def save_as(
@@ -71,21 +86,23 @@ def save_as(
     title: Words,
     name: str,
     formats: Sequence[Format],
-    content: Callable[[Format], bytes],
+    prepare: Callable[[Format], Content],
 ) -> None:
-    """A name that ends as another format's does is never given this format's content."""
+    """`prepare` runs on the window's thread, with the format that the chosen name ends in."""
 
-    def write(path: Path, progress: Progress) -> Path:
-        with at(str(path)):
-            made = content(format_named(path.suffix) or formats[0])
-        progress(0, 0)  # The last moment at which Cancel leaves the disk alone.
-        write_file(path, made)
+    def write(path: Path, content: Content, progress: Progress) -> Path:
+        def chunks() -> Iterator[bytes]:
+            yield from content(progress)
+            progress(0, 0)  # The last moment at which Cancel leaves the earlier file in place.
+
+        write_file(path, b"".join(chunks()))
         return path
 
     def tell(path: Path) -> None:
         Toast(parent, tr("Saved {file}", file=path.name))
 
     def start(path: Path) -> None:
-        JobDialog(parent, tr("Writing…"), lambda progress: write(path, progress), tell)
+        content = prepare(format_named(path.suffix) or formats[0])
+        JobDialog(parent, tr("Writing…"), partial(write, path, content), tell)
 
     ask_to_save(parent, title, name, [(_NAMES[f], f"*.{f}") for f in formats], start)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from broquel.app.library.auto_backup import back_up_before_import
 from broquel.app.transfer.import_draft import Draft, Read
 from broquel.app.transfer.importing import Plan
-from broquel.app.transfer.merging import Clash
+from broquel.app.transfer.merging import Clash, Health
 from broquel.core.errors import BroquelError
 from broquel.core.messages import counted, render, tr
 from broquel.exchange.report import summary
@@ -35,6 +35,7 @@ class PreviewDialog(Dialog):
         super().__init__(parent, tr("Import"))
         self._parent, self._draft, self._on_done = parent, draft, on_done
         self._read_with = draft.system, dict(draft.choices)
+        self._shown: Plan | None = None
         self._title, self._about = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self._banner, self._outcome = Banner(), ElidedLabel(role="muted")
         self.body.addLayout(column(self._title, self._about, spacing=2))
@@ -58,10 +59,15 @@ class PreviewDialog(Dialog):
         ways = ("update", tr("Update")), ("skip", tr("Skip")), ("keep", tr("Keep both"))
         clash = Segmented(tr("Those already there"), ways)
         clash.chosen.connect(self._set_clash)
+        sides = ("take", tr("The file's")), ("keep", tr("This library's"))
+        health = Segmented(tr("Carried health"), sides)
+        health.chosen.connect(self._set_health)
+        self._healths = labelled(tr("Carried health"), health)
         self._games = labelled(tr("Game"), self._game)
         self._clashes = labelled(tr("Those already there"), clash)
         target = labelled(tr("Into the campaign"), self._target)
-        self.body.addLayout(row(target, self._games, self._clashes, STRETCH, spacing=16))
+        settings = target, self._games, self._clashes, self._healths
+        self.body.addLayout(row(*settings, STRETCH, spacing=16))
 
     def _add_tabs(self) -> None:
         self._records, self._columns, self._findings = RecordList(), ColumnList(), FindingList()
@@ -101,6 +107,8 @@ class PreviewDialog(Dialog):
             self._warn()
         self._records.show_plan(plan, self._draft.readings)
         self._clashes.setVisible(bool(plan and plan.clashes))
+        self._healths.setVisible(bool(plan and plan.health))
+        self._shown = plan
         self._outcome.setText(render(plan.summary) if plan else "")
         is_whole = any(reading.is_whole for reading in self._draft.readings)
         self._import.setEnabled(bool(plan and (plan.outcomes or is_whole)))
@@ -136,6 +144,10 @@ class PreviewDialog(Dialog):
         self._draft.clash = cast(Clash, key)
         self._show_plan()
 
+    def _set_health(self, key: object) -> None:
+        self._draft.health = cast(Health, key)
+        self._show_plan()
+
     def _set_game(self, key: object) -> None:
         self._draft.system = str(key)
         self._read_again()
@@ -167,12 +179,17 @@ class PreviewDialog(Dialog):
         self._show_files()
 
     def _carry_out(self) -> None:
+        # Planned afresh, since a fight in another window may have gone on meanwhile.
+        plan, shown = self._draft.plan(), self._shown
+        if shown is None or (plan.health, plan.fights) != (shown.health, shown.fights):
+            self._show_plan()
+            self._banner.announce(tr("A fight has gone on meanwhile. Look over the list again."))
+            return
         self.accept()
-        # Planned afresh, since a fight in another window may have changed a sheet meanwhile.
         QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
             problem = back_up_before_import(self._draft.workspace)
-            self._draft.carry_out(plan := self._draft.plan())
+            self._draft.carry_out(plan)
         finally:
             QGuiApplication.restoreOverrideCursor()
         self._on_done(plan.head.id)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from broquel.app.transfer.fight_merging import EXPLANATIONS, FightFate, FightOutcome
 from broquel.app.transfer.importing import Plan
-from broquel.app.transfer.merging import Outcome
+from broquel.app.transfer.merging import HealthDifference, Outcome
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.encounter import COMBATANTS
@@ -29,17 +30,43 @@ _FATES = {
     "skip": msg_in("import", "Skipped"),
     "keep": msg_in("import", "Second copy"),
 }
+_FIGHT_FATES: dict[FightFate, Words] = {
+    "new": _FATES["new"],
+    "same": _FATES["same"],
+    "longer": _FATES["update"],
+    "skipped": _FATES["skip"],
+    "shorter": _FATES["skip"],
+    "undone": _FATES["skip"],
+    "second": _FATES["keep"],
+    "diverged": _FATES["keep"],
+    "restored": msg_in("import", "Brought back"),
+}
 
 
 class RecordList(TextTable):
     def __init__(self) -> None:
-        columns = (tr("Name"), 230), (tr("Kind"), 110), (tr("Result"), 110), (tr("Numbers"), 200)
+        columns = (tr("Name"), 210), (tr("Kind"), 130), (tr("Result"), 110), (tr("Details"), 200)
         super().__init__(tr("Records"), columns)
 
     def show_plan(self, plan: Plan | None, readings: Sequence[Reading]) -> None:
-        outcomes = plan.outcomes if plan else ()
+        """First come the health and the fights that the GM should look at."""
+        lines: list[Outcome | FightOutcome | HealthDifference] = []
+        if plan:
+            lines += (*plan.health, *(fight for fight in plan.fights if fight.is_notable))
+            lines += (*plan.outcomes, *(fight for fight in plan.fights if not fight.is_notable))
         faulty = {finding.record for reading in readings for finding in reading.unread}
-        self.show_rows(len(outcomes), lambda row: _line(outcomes[row], faulty))
+
+        def row_at(position: int) -> Row:
+            line = lines[position]
+            if isinstance(line, HealthDifference):
+                fate = _FATES["update" if line.is_taken else "skip"]
+                return (line.name, tr("Carried health"), fate, line.explanation), line.is_taken
+            if isinstance(line, FightOutcome):
+                cells = line.name, tr("Fight"), _FIGHT_FATES[line.fate], EXPLANATIONS[line.fate]
+                return cells, False
+            return _line(line, faulty)
+
+        self.show_rows(len(lines), row_at)
 
 
 def _line(outcome: Outcome, faulty: set[str]) -> Row:
