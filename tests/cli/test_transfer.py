@@ -5,8 +5,10 @@ import os
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from unittest.mock import Mock
 
 import pytest
+from msgspec.structs import replace
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.loading import load_campaign
@@ -15,6 +17,7 @@ from broquel.cli import main
 from broquel.core.messages import msg
 from broquel.exchange.native import to_json
 from broquel.exchange.reading import read_file
+from broquel.storage import fights
 from tests.exchange.files import CASE_FILES, saved, with_fight
 from tests.table import CASES
 
@@ -179,3 +182,42 @@ def test_no_command_writes_over_the_file_that_it_reads(command, tmp_path):
     source = saved(tmp_path, DUEL.read_bytes(), "mine.json")
     assert run(*command, source, source) == 1
     assert source.read_bytes() == DUEL.read_bytes()
+
+
+def test_an_export_that_fails_half_way_leaves_the_earlier_file(tmp_path, monkeypatch, capsys):
+    source = saved(tmp_path, to_json(with_fight(DUEL)), "in.json")
+    output = saved(tmp_path, "earlier", "out.json")
+    monkeypatch.setattr("broquel.exchange.json_stream.MAX_ENTRY", 20_000)
+    assert run("export", source, "-o", output) == 1
+    assert "out.json, fights, no. 1: it is longer" in capsys.readouterr().err
+    assert (output.read_bytes(), len(list(tmp_path.iterdir()))) == (b"earlier", 2)
+
+
+@pytest.mark.parametrize(
+    ("command", "loads"),
+    [
+        ("stats", 0),
+        ("odds", 0),
+        ("play", 0),
+        ("sheet -o a.pdf", 0),
+        ("reference -o a.pdf", 0),
+        ("export -o a.csv", 0),
+        ("export -o a.json --character Iria", 0),
+        ("log -o a.md --auto", 0),
+        ("log -o a.md", 1),
+        ("export -o a.json", 3),
+    ],
+)
+def test_a_command_loads_only_the_fights_that_it_needs(
+    command, loads, library, monkeypatch, capsys
+):
+    campaign = with_fight(DUEL)
+    three = [replace(campaign.fights[0], id=id) for id in "abc"]
+    library.parent.mkdir()
+    monkeypatch.chdir(library.parent)
+    source = saved(library.parent, to_json(replace(campaign, fights=three)))
+    monkeypatch.setattr(fights, "load", load := Mock(wraps=fights.load))
+    assert run("import", source, "--library", library) == 0
+    assert run(*command.split(), "--", library) == 0
+    assert [call.args[1] for call in load.call_args_list] == ["a", "b", "c"][3 - loads :]
+    assert ("3 fights" in capsys.readouterr().err) == command.endswith(".csv")

@@ -1,7 +1,7 @@
 """`import` and `export`."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from broquel.cli.source import Commands, Source, add_command, open_source, pick
 from broquel.core import sheet
 from broquel.core.campaign import Campaign
 from broquel.core.errors import at
-from broquel.core.file_writing import is_database, write_file
+from broquel.core.file_writing import is_database, write_chunks
 from broquel.core.messages import counted, msg, tr
 
 if TYPE_CHECKING:
@@ -149,7 +149,12 @@ def _export(options: Namespace) -> None:
     needs_fights = not is_part and (format == "json" or not is_database(options.file))
     source = open_source(options, output, "all" if needs_fights else "none")
     campaign = _selected(source, options.character) if is_part else source.campaign
-    write_file(output, b"".join(file_chunks(campaign, format)))
+
+    def chunks() -> Iterator[bytes]:
+        with at(str(output)):
+            yield from file_chunks(campaign, format)
+
+    write_chunks(output, chunks())
     if missing := left_out(campaign, format, 0 if is_part else source.unloaded_fights):
         warn(missing)
 

@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -62,27 +63,36 @@ def sync_folder(folder: Path) -> None:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """Write beside `path`, then replace it. A library is never written over."""
+    write_chunks(path, [content])
+
+
+def write_chunks(path: Path, chunks: Iterable[bytes]) -> None:
+    """Write beside `path`, then replace it. A library is never written over.
+
+    If making the chunks fails or is cancelled, nothing is left behind.
+    """
     if is_database(path):
         raise BadInput(msg("it is a library, which is never written over"), str(path))
     draft = None
     try:
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            path.write_bytes(content)
+            with path.open("wb") as device:
+                device.writelines(chunks)
             return
         target = path.resolve()
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "")
         draft = target.with_name(f".{new_id()}.part")
         with draft.open("xb") as file:
-            file.write(content)
+            file.writelines(chunks)
             file.flush()
             sync_file(file.fileno())
         draft.replace(target)
         sync_folder(target.parent)
     except OSError as error:
+        problem = msg("it cannot be written: {why}", why=cause_of(error))
+        raise BadInput(problem, str(path)) from error
+    finally:
         if draft:
             with suppress(OSError):
                 draft.unlink()
-        problem = msg("it cannot be written: {why}", why=cause_of(error))
-        raise BadInput(problem, str(path)) from error

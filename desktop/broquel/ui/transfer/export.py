@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.loading import count_fights, load_campaign
 from broquel.core.campaign import Campaign
-from broquel.core.file_writing import write_file
+from broquel.core.errors import at
+from broquel.core.file_writing import write_chunks
 from broquel.core.messages import Words, msg, tr
 from broquel.core.progress import Progress
 from broquel.exchange.contents import counts
@@ -92,10 +93,11 @@ def save_as(
 
     def write(path: Path, content: Content, progress: Progress) -> Path:
         def chunks() -> Iterator[bytes]:
-            yield from content(progress)
+            with at(str(path)):
+                yield from content(progress)
             progress(0, 0)  # The last moment at which Cancel leaves the earlier file in place.
 
-        write_file(path, b"".join(chunks()))
+        write_chunks(path, chunks())
         return path
 
     def tell(path: Path) -> None:
