@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from broquel.app.prep.drafts import DraftField
 from broquel.core import fields as f
@@ -17,7 +17,7 @@ from broquel.ui.editors.cells import COLUMNS, GAP, Cell, in_lines
 from broquel.ui.editors.chips import ChipsControl, chosen_by
 from broquel.ui.editors.controls import Control
 from broquel.ui.editors.focus import select
-from broquel.ui.editors.lists import ListControl
+from broquel.ui.editors.lists import EntryForm, ListControl
 from broquel.ui.editors.numbers import NumbersControl
 from broquel.ui.editors.rows import set_shown
 from broquel.ui.editors.texts import text_control
@@ -46,7 +46,7 @@ def control_for(spot: DraftField, field: Field[Any]) -> Control[Any]:
     return text_control(field)(spot, field)
 
 
-class Form(QWidget):
+class Form(EntryForm):
     """Some fields of the record at `spot`. A control is built when it is first to be seen."""
 
     def __init__(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -19,10 +19,21 @@ from broquel.ui.kit.buttons import button
 from broquel.ui.kit.layouts import column, row, rule
 from broquel.ui.kit.text import label, set_tip
 
-if TYPE_CHECKING:
-    from broquel.ui.editors.form import Form
 
-FormMaker = Callable[[DraftField, Shape], "Form"]
+class EntryForm(QWidget):
+    """What a list asks of an entry's form. `Form` implements it, and itself holds lists."""
+
+    def make_compact(self) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def focus_on(self, position: int) -> None:
+        raise NotImplementedError
+
+
+FormMaker = Callable[[DraftField, Shape], EntryForm]
 
 
 class ListControl(Control[Records]):
