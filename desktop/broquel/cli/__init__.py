@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from broquel.cli.status import BAD_INPUT, INTERRUPTED
 from broquel.core.errors import BroquelError
 from broquel.core.languages import in_language, system_language
 from broquel.core.messages import tr
 
-DONE, BAD_INPUT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 LIBRARY_SUFFIX = ".broquel"
 
 

@@ -6,8 +6,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from broquel.cli import BAD_INPUT, DONE, WRONG_CALL, forecast, numbers, paper, play, transfer
+from broquel.cli import forecast, numbers, paper, play, transfer
 from broquel.cli.output import printable, warn
+from broquel.cli.status import BAD_INPUT, DONE, WRONG_CALL
 from broquel.cli.window import open_window
 from broquel.core.errors import BroquelError
 from broquel.core.file_writing import cause_of
@@ -50,7 +51,7 @@ def run(arguments: list[str]) -> int:
         return open_window(Path(first))
     try:
         options = parser.parse_args(arguments)
-        return _carry_out(options) if "run" in options else _show_version()
+        return _run_command(options) if "run" in options else _show_version()
     except SystemExit as stop:
         return WRONG_CALL if stop.code else DONE
 
@@ -62,7 +63,7 @@ def _show_version() -> int:
     return DONE
 
 
-def _carry_out(options: Namespace) -> int:
+def _run_command(options: Namespace) -> int:
     try:
         with in_language(getattr(options, "lang", None) or current_language()):
             try:

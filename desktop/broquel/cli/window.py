@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from broquel.cli import DONE, display
+from broquel.cli import display
+from broquel.cli.status import DONE
 from broquel.core.errors import BroquelError
 from broquel.core.messages import msg, tr
 
