@@ -12,7 +12,7 @@ from broquel.core.messages import Message
 from broquel.ui.kit.buttons import Callback, action
 from broquel.ui.kit.text import literal
 
-T = TypeVar("T")
+T = TypeVar("T", contravariant=True)
 
 IS_MAC = sys.platform == "darwin"
 DELETE_KEY, FULL_SCREEN_KEY = "Del", "F11"

@@ -1,8 +1,6 @@
-"""Switching, adding, renaming and deleting campaigns."""
+"""The dialogs that name a new campaign, and rename one."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -13,40 +11,11 @@ from broquel.core.errors import BadInput, at
 from broquel.core.messages import Words, tr
 from broquel.core.names import fold
 from broquel.systems import GAMES, game_named
-from broquel.ui.kit.buttons import action, popup_menu
 from broquel.ui.kit.form_dialog import FormDialog
 from broquel.ui.kit.inputs import ComboBox, line_edit
 from broquel.ui.kit.layouts import labelled
 from broquel.ui.kit.text import muted
 from broquel.ui.kit.unfinished_text import keep_unfinished
-from broquel.ui.main import window_commands
-from broquel.ui.main.undoing import announce_edit
-
-if TYPE_CHECKING:
-    from broquel.ui.main.window import MainWindow
-
-
-def open_switcher(window: "MainWindow", anchor: QWidget) -> None:
-    menu, store = popup_menu(anchor), window.store
-    menu.setMinimumWidth(anchor.width())
-    for head in window.workspace.campaigns():
-        is_shown = store is not None and store.id == head.id
-        entry = action(menu, head.name, partial(window.show_campaign, head.id), checked=is_shown)
-        # After a tab, a menu shows text in its column of shortcuts.
-        entry.setText(f"{entry.text()}\t{head.system}")
-    menu.addSeparator()
-    action(menu, tr("New campaign…"), partial(window_commands.add_campaign, window), icon="add")
-    action(menu, tr("Add the samples"), partial(window_commands.add_samples, window), icon="book")
-    if store:
-        menu.addSeparator()
-        action(menu, tr("Rename…"), lambda: RenameDialog(window, store).open(), icon="edit")
-        action(menu, tr("Delete the campaign"), partial(_delete, window, store), icon="delete")
-
-
-def _delete(window: "MainWindow", store: CampaignStore) -> None:
-    name = store.head.name
-    store.discard()
-    announce_edit(window, store.workspace, tr("Deleted: {name}", name=name))
 
 
 class _NameDialog(FormDialog):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar
@@ -18,12 +17,9 @@ from broquel.ui.kit.theme import Theme
 from broquel.ui.kit.window_menu import QUIT
 from broquel.ui.main import page
 from broquel.ui.main import window_commands as commands
-from broquel.ui.main.page import MainCommand
+from broquel.ui.main.base_window import BaseWindow, MainCommand
 from broquel.ui.main.sections import SECTIONS, TITLES
 from broquel.ui.main.undoing import REDO_KEYS, UNDO_KEYS
-
-if TYPE_CHECKING:
-    from broquel.ui.main.window import MainWindow
 
 Groups = Sequence[Sequence[MainCommand]]
 """A menu's commands, with a line between one group and the next."""
@@ -36,7 +32,7 @@ _THEMES = {
 }
 
 
-def _has_campaign(window: "MainWindow") -> bool:
+def _has_campaign(window: BaseWindow) -> bool:
     return window.page is not None
 
 
@@ -91,7 +87,7 @@ _HELP: Sequence[MainCommand] = (
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: BaseWindow) -> None:
         super().__init__()
         self._window = window
         self._entries: dict[MainCommand, QAction] = {}
@@ -145,7 +141,7 @@ class Menus(QMenuBar):
         title: Words,
         options: Mapping[str, Words],
         chosen: str,
-        choose: Callable[["MainWindow", str], object],
+        choose: Callable[[BaseWindow, str], object],
     ) -> None:
         inner = menu.addMenu(literal(title))
         group = QActionGroup(inner)

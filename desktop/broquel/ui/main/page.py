@@ -1,7 +1,7 @@
 """What the window asks of the page of each section, and the commands that a page can offer."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
@@ -13,24 +13,26 @@ from broquel.ui.kit.buttons import Callback, popup_menu
 from broquel.ui.kit.commands import DELETE_KEY, Command, add_entry, add_shortcuts
 from broquel.ui.kit.following import follow
 
-if TYPE_CHECKING:
-    from broquel.ui.main.window import MainWindow
-
 LIST_WIDTH = 290
 _NARROWEST_LIST = 220
 
 
-MainCommand = Command["MainWindow"]
+class PageHolder(Protocol):
+    @property
+    def page(self) -> "Page | None": ...
 
 
-def _page_command(label: Message, icon: str, *keys: str) -> MainCommand:
+PageCommand = Command[PageHolder]
+
+
+def _page_command(label: Message, icon: str, *keys: str) -> PageCommand:
     """A command that the page in view carries out, if it offers it."""
 
-    def run(window: "MainWindow") -> None:
+    def run(window: PageHolder) -> None:
         if window.page:
             window.page.run(command)
 
-    def is_offered(window: "MainWindow") -> bool:
+    def is_offered(window: PageHolder) -> bool:
         return window.page is not None and command in dict(window.page.offers())
 
     command = Command(label, keys, run, icon, is_offered)
@@ -53,7 +55,7 @@ DELETE = _page_command(msg("Delete"), "delete", DELETE_KEY)
 EDITS = (DUPLICATE, TAG, CHANGE, TEMPLATE, GENERATE, JOIN_PARTY, LEAVE_PARTY)
 ON_SELECTION = (*EDITS, PRINT, EXPORT, DELETE)
 
-Offers = Sequence[tuple[MainCommand, Callback]]
+Offers = Sequence[tuple[PageCommand, Callback]]
 
 
 class Page(QWidget):
@@ -83,7 +85,7 @@ class Page(QWidget):
     def follow(self, changes: Sequence[Change]) -> None:
         """Catch up with edits to its campaign."""
 
-    def run(self, command: MainCommand) -> None:
+    def run(self, command: PageCommand) -> None:
         self.commit()
         for offered, callback in self.offers():
             if offered == command:
@@ -99,7 +101,7 @@ class Page(QWidget):
                     menu.addSeparator()
                 add_entry(menu, command, self.runner(command))
 
-    def runner(self, command: MainCommand) -> Callback:
+    def runner(self, command: PageCommand) -> Callback:
         return lambda: self.run(command)
 
     def delete_with_key(self, listing: QWidget) -> None:

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from broquel.core import sheet
 from broquel.core.messages import Message, counted, msg
 from broquel.ui.kit.buttons import Callback
 from broquel.ui.main import page
+from broquel.ui.main.selection_page import SelectionPage
 from broquel.ui.main.undoing import announce_edit
 
-if TYPE_CHECKING:
-    from broquel.ui.main.record_page import RecordPage
 
-
-def offers(on: "RecordPage") -> Iterator[tuple[page.MainCommand, Callback]]:
+def offers(on: SelectionPage) -> Iterator[tuple[page.PageCommand, Callback]]:
     is_any, is_one = bool(on.ids), len(on.ids) == 1
     are_characters = is_any and on.kind == "characters"
     for command, applies, run in (
@@ -33,14 +30,14 @@ def offers(on: "RecordPage") -> Iterator[tuple[page.MainCommand, Callback]]:
             yield command, partial(run, on)
 
 
-def _duplicate(on: "RecordPage") -> None:
+def _duplicate(on: SelectionPage) -> None:
     from broquel.app.prep.bulk import duplicate
 
     copies = duplicate(on.store, on.kind, on.ids)
     on.reveal(copies)
 
 
-def _delete(on: "RecordPage") -> None:
+def _delete(on: SelectionPage) -> None:
     count = len(on.ids)
     label = counted("Delete {n} entry", "Delete {n} entries", count)
     news: Message = counted("{n} entry was deleted.", "{n} entries were deleted.", count)
@@ -51,15 +48,15 @@ def _delete(on: "RecordPage") -> None:
     announce_edit(on, on.store.workspace, news)
 
 
-def _join_party(on: "RecordPage") -> None:
+def _join_party(on: SelectionPage) -> None:
     _set_membership(on, True)
 
 
-def _leave_party(on: "RecordPage") -> None:
+def _leave_party(on: SelectionPage) -> None:
     _set_membership(on, False)
 
 
-def _set_membership(on: "RecordPage", belongs: bool) -> None:
+def _set_membership(on: SelectionPage, belongs: bool) -> None:
     from broquel.app.prep.party import set_membership, standing_party
     from broquel.ui.kit.notices import Toast
 
@@ -68,32 +65,32 @@ def _set_membership(on: "RecordPage", belongs: bool) -> None:
     Toast(on, counted("The party has {n} member.", "The party has {n} members.", size))
 
 
-def _tag(on: "RecordPage") -> None:
+def _tag(on: SelectionPage) -> None:
     from broquel.ui.main.bulk_dialogs import TagDialog
 
     TagDialog(on, on.store, on.kind, on.ids).open()
 
 
-def _change(on: "RecordPage") -> None:
+def _change(on: SelectionPage) -> None:
     from broquel.ui.main.bulk_dialogs import FieldDialog
 
     FieldDialog(on, on.store, on.kind, on.ids).open()
 
 
-def _apply_template(on: "RecordPage") -> None:
+def _apply_template(on: SelectionPage) -> None:
     from broquel.ui.main.bulk_dialogs import TemplateDialog
 
     TemplateDialog(on, on.store, on.ids).open()
 
 
-def _generate(on: "RecordPage") -> None:
+def _generate(on: SelectionPage) -> None:
     from broquel.ui.main.generator import GeneratorDialog
 
     if base := on.store.get("characters", on.ids[0]):
         GeneratorDialog(on, on.store, base, on.reveal).open()
 
 
-def _print(on: "RecordPage") -> None:
+def _print(on: SelectionPage) -> None:
     from broquel.ui.printing.commands import print_characters, print_encounter
 
     if on.kind == "encounters":
@@ -102,7 +99,7 @@ def _print(on: "RecordPage") -> None:
         print_characters(on, on.store, on.ids)
 
 
-def _export(on: "RecordPage") -> None:
+def _export(on: SelectionPage) -> None:
     from broquel.ui.transfer.commands import export_records
 
     export_records(on, on.store, on.kind, on.ids)

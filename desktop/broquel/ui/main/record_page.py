@@ -17,8 +17,9 @@ from broquel.ui.kit.buttons import action, button, icon_button, popup_menu
 from broquel.ui.kit.layouts import column
 from broquel.ui.main import page, record_commands
 from broquel.ui.main.kinds import WORDING, new_record_defaults
-from broquel.ui.main.page import Offers, Page, SideBySide
+from broquel.ui.main.page import Offers, SideBySide
 from broquel.ui.main.record_list import RecordList
+from broquel.ui.main.selection_page import SelectionPage
 
 if TYPE_CHECKING:
     from broquel.ui.editors.character import CharacterEditor
@@ -35,15 +36,12 @@ def _shows_in_list(change: Change) -> bool:
     return not before or not after or any(before.get(k) != after.get(k) for k in _LISTED_KEYS)
 
 
-class RecordPage(Page):
+class RecordPage(SelectionPage):
     fight_begun = Signal(object)
     import_wanted = Signal()
 
     def __init__(self, store: CampaignStore, kind: Kind) -> None:
-        super().__init__(store)
-        self.kind = kind
-        self.ids: list[str] = []
-        """What the commands act on. A search can hide the one that the editor shows."""
+        super().__init__(store, kind)
         self._row = 0
         self._editor: Editor | None = None
         self._notice: QWidget | None = None
@@ -82,7 +80,6 @@ class RecordPage(Page):
             self._choose(self.ids or self._nearest())
 
     def reveal(self, ids: Sequence[str]) -> None:
-        """Select them, putting away a search or a filter that would hide the first."""
         if self.list.is_narrowed and self.list.table.listing.row_of(ids[0]) is None:
             self.list.show_all()
         self._choose(ids)
@@ -125,9 +122,10 @@ class RecordPage(Page):
         if len(ids) == 1:
             self._edit(ids[0])
         else:
-            from broquel.ui.main.selection import notice_for
+            from broquel.ui.main.selection_notice import notice_for
 
-            self._notice = notice_for(self)
+            has_records = bool(self.list.table.listing.count) or self.list.is_narrowed
+            self._notice = notice_for(self, has_records, self.import_wanted.emit)
             self._detail.setCurrentIndex(self._detail.addWidget(self._notice))
         self._more.setEnabled(bool(ids))
         if self._generate:

@@ -10,6 +10,7 @@ from broquel.app.library.workspace import Workspace
 from broquel.core.messages import Words
 from broquel.storage.journal import Change
 from broquel.ui.kit.notices import Toast
+from broquel.ui.main.base_window import BaseWindow
 
 UNDO_KEYS = ("Ctrl+Z",)
 REDO_KEYS = ("Ctrl+Shift+Z", "Ctrl+Y")
@@ -57,10 +58,8 @@ def worth_showing(changes: Sequence[Change], shown: str) -> Change | None:
 
 def announce_edit(near: QWidget, workspace: Workspace, news: Words) -> None:
     """A toast that offers to undo the edit just made, until another edit comes after it."""
-    from broquel.ui.main.window import MainWindow
-
     window = near.window()
-    if isinstance(window, MainWindow):
+    if isinstance(window, BaseWindow):
         toast = Toast(window, news, window.undo)
         stop = workspace.watchers.add(lambda _: toast.close())
         toast.destroyed.connect(lambda: stop())

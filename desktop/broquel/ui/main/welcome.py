@@ -1,7 +1,5 @@
 """What a library with no campaign shows: three ways to begin."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
@@ -11,16 +9,14 @@ from broquel.ui.kit.icons import IconLabel, application_icon
 from broquel.ui.kit.layouts import STRETCH, Card, column, row
 from broquel.ui.kit.text import heading, label, muted
 from broquel.ui.main import window_commands
-
-if TYPE_CHECKING:
-    from broquel.ui.main.window import MainWindow
+from broquel.ui.main.base_window import BaseWindow
 
 _EMBLEM = 72
 _CARD_WIDTH = 270
 
 
 class Welcome(QWidget):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: BaseWindow) -> None:
         super().__init__()
         samples = button(
             tr("Open the samples"), lambda: window_commands.add_samples(window), role="primary"

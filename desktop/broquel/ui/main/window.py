@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import shiboken6
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.library.edit_progress import ProgressUpdate
@@ -18,6 +18,7 @@ from broquel.ui.kit.notices import Toast
 from broquel.ui.kit.typing_timer import save_typing
 from broquel.ui.kit.unfinished_text import UnfinishedText
 from broquel.ui.main import place, undoing, window_commands
+from broquel.ui.main.base_window import BaseWindow
 from broquel.ui.main.menus import Menus
 from broquel.ui.main.open_fights import OpenFights
 from broquel.ui.main.page import Page
@@ -37,7 +38,7 @@ _REMEMBER_AFTER_MILLISECONDS = 400
 _WATCH_AFTER_MILLISECONDS = 700
 
 
-class MainWindow(QMainWindow):
+class MainWindow(BaseWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._body: QWidget | None = None
@@ -63,20 +64,13 @@ class MainWindow(QMainWindow):
 
     @property
     def store(self) -> CampaignStore | None:
-        """None while the library has no campaign."""
         return self._body.store if isinstance(self._body, Sections) else None
 
     @property
     def page(self) -> Page | None:
         return self._body.page if isinstance(self._body, Sections) else None
 
-    def commit(self) -> None:
-        """Store the field that is being typed."""
-        if self.page:
-            self.page.commit()
-
     def show_campaign(self, id: str = "") -> None:
-        """That one, or else the first, where the GM last was in it."""
         if self.store and self.store.id == id:
             return
         self.commit()
@@ -102,7 +96,6 @@ class MainWindow(QMainWindow):
         self._step(redo=True)
 
     def use_workspace(self, workspace: Workspace) -> None:
-        """Close the library, and show another."""
         self._let_go()
         self._finish_watch()
         self.workspace.close()
@@ -110,12 +103,10 @@ class MainWindow(QMainWindow):
         self._watch_library()
 
     def rebuild(self) -> None:
-        """Make everything afresh, in the present language."""
         self._let_go()
         self._take(self.workspace)
 
     def save(self) -> None:
-        """Store all that is being typed, in this window and in those of its fights."""
         self.commit()
         save_typing(self)
         self._remember_place()
@@ -308,7 +299,7 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _open_switcher(self) -> None:
-        from broquel.ui.main.campaigns import open_switcher
+        from broquel.ui.main.campaign_switcher import open_switcher
 
         self.commit()
         open_switcher(self, self._bar.switcher)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication
@@ -16,24 +15,22 @@ from broquel.core.messages import tr
 from broquel.storage.errors import StorageError
 from broquel.ui.kit.notices import Toast
 from broquel.ui.main.appearance import set_language, set_theme
-
-if TYPE_CHECKING:
-    from broquel.ui.main.window import MainWindow
+from broquel.ui.main.base_window import BaseWindow
 
 
-def add_campaign(window: "MainWindow") -> None:
-    from broquel.ui.main.campaigns import NewCampaignDialog
+def add_campaign(window: BaseWindow) -> None:
+    from broquel.ui.main.campaign_dialogs import NewCampaignDialog
 
     NewCampaignDialog(window, window.workspace, window.show_campaign).open()
 
 
-def add_samples(window: "MainWindow") -> None:
+def add_samples(window: BaseWindow) -> None:
     from broquel.app.samples import install_samples
 
     window.show_campaign(install_samples(window.workspace)[0])
 
 
-def new_library(window: "MainWindow") -> None:
+def new_library(window: BaseWindow) -> None:
     from broquel.ui.kit.files import ask_to_save
 
     def create(path: Path) -> None:
@@ -46,7 +43,7 @@ def new_library(window: "MainWindow") -> None:
     ask_to_save(window, tr("New library"), tr("Campaigns"), _libraries(), create)
 
 
-def open_library(window: "MainWindow") -> None:
+def open_library(window: BaseWindow) -> None:
     from broquel.ui.kit.files import ask_to_open
 
     ask_to_open(
@@ -54,7 +51,7 @@ def open_library(window: "MainWindow") -> None:
     )
 
 
-def open_default_library(window: "MainWindow") -> None:
+def open_default_library(window: BaseWindow) -> None:
     switch_library(window, default_library(), create=not recovery.is_lost(default_library()))
 
 
@@ -62,7 +59,7 @@ def _libraries() -> list[tuple[str, str]]:
     return [(tr("Broquel library"), "*.broquel")]
 
 
-def switch_library(window: "MainWindow", path: Path, create: bool = False) -> None:
+def switch_library(window: BaseWindow, path: Path, create: bool = False) -> None:
     if path.resolve() != window.workspace.library.path.resolve():
         try:
             workspace = _checked(path, create)
@@ -93,7 +90,7 @@ def _checked(path: Path, create: bool) -> Workspace:
     return workspace
 
 
-def show_backups(window: "MainWindow") -> None:
+def show_backups(window: BaseWindow) -> None:
     from broquel.ui.safety import backups
 
     def restored(path: Path) -> None:
@@ -107,13 +104,13 @@ def show_backups(window: "MainWindow") -> None:
     backups.show_backups(window, window.workspace, restored)
 
 
-def show_bin(window: "MainWindow") -> None:
+def show_bin(window: BaseWindow) -> None:
     from broquel.ui.safety import bin
 
     bin.show_bin(window, window.workspace)
 
 
-def import_files(window: "MainWindow", paths: Sequence[Path] = ()) -> None:
+def import_files(window: BaseWindow, paths: Sequence[Path] = ()) -> None:
     from broquel.ui.transfer import commands
 
     commands.import_files(window, window.workspace, window.store, paths, window.show_campaign)
@@ -123,7 +120,7 @@ def files_in(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
-def import_dropped(window: "MainWindow", paths: Sequence[Path], text: str) -> None:
+def import_dropped(window: BaseWindow, paths: Sequence[Path], text: str) -> None:
     """What was dropped or pasted: a library is opened, and anything else is imported."""
     from broquel.ui.transfer.commands import import_text
 
@@ -137,58 +134,58 @@ def import_dropped(window: "MainWindow", paths: Sequence[Path], text: str) -> No
         Toast(window, tr("Copy some stat blocks or spreadsheet rows first."))
 
 
-def open_from_system(window: "MainWindow", paths: Sequence[Path]) -> None:
+def open_from_system(window: BaseWindow, paths: Sequence[Path]) -> None:
     """Files opened from the Finder or dropped on the Dock, as if dropped on the window."""
     window.commit()
     import_dropped(window, paths, "")
 
 
-def paste(window: "MainWindow") -> None:
+def paste(window: BaseWindow) -> None:
     data = QGuiApplication.clipboard().mimeData() or QMimeData()
     import_dropped(window, files_in(data), data.text())
 
 
-def export_campaign(window: "MainWindow") -> None:
+def export_campaign(window: BaseWindow) -> None:
     from broquel.ui.transfer import commands
 
     if window.store:
         commands.export_campaign(window, window.store)
 
 
-def save_empty_sheet(window: "MainWindow") -> None:
+def save_empty_sheet(window: BaseWindow) -> None:
     from broquel.ui.transfer import commands
 
     if window.store:
         commands.save_empty_sheet(window, window.store)
 
 
-def print_blank_sheet(window: "MainWindow") -> None:
+def print_blank_sheet(window: BaseWindow) -> None:
     from broquel.ui.printing import commands
 
     if window.store:
         commands.print_characters(window, window.store, [])
 
 
-def print_reference(window: "MainWindow") -> None:
+def print_reference(window: BaseWindow) -> None:
     from broquel.ui.printing import commands
 
     if window.store:
         commands.print_reference(window, window.store)
 
 
-def rest(window: "MainWindow") -> None:
+def rest(window: BaseWindow) -> None:
     from broquel.ui.main.fights_page import rest_and_tell
 
     if window.store:
         rest_and_tell(window, window.store)
 
 
-def choose_theme(window: "MainWindow", theme: str) -> None:
+def choose_theme(window: BaseWindow, theme: str) -> None:
     set_theme(theme)
     change_preferences(theme=theme)
 
 
-def choose_language(window: "MainWindow", code: str) -> None:
+def choose_language(window: BaseWindow, code: str) -> None:
     window.commit()
     set_language(code)
     # Later, since the menu that is running this is among what is replaced.
@@ -196,13 +193,13 @@ def choose_language(window: "MainWindow", code: str) -> None:
     change_preferences(language=code)
 
 
-def show_guide(window: "MainWindow") -> None:
+def show_guide(window: BaseWindow) -> None:
     from broquel.ui.main.help import open_guide
 
     open_guide(window)
 
 
-def show_about(window: "MainWindow") -> None:
+def show_about(window: BaseWindow) -> None:
     from broquel.ui.main.help import open_about
 
     open_about(window)
