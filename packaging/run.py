@@ -7,7 +7,10 @@ python3 packaging/run.py benchmarks      the benchmarks
 python3 packaging/run.py soak            the long tests of keeping work
 python3 packaging/run.py bundle          a desktop bundle, in dist/
 python3 packaging/run.py check WHAT      the main job from the installed `wheel` or `bundle`
+python3 packaging/run.py lock            bring requirements.lock up to date
 python3 packaging/run.py python ...      the environment's own Python, in the checkout
+
+On Windows, write `py` for `python3`.
 """
 
 import hashlib
@@ -18,6 +21,8 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+
+from installing import LOCK, InstallError, install
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
@@ -38,6 +43,7 @@ TASKS = {
     "soak": [[PYTHON, "-m", "tests.soak"]],
     "bundle": [[PYTHON, "packaging/bundle.py"]],
     "check": [[PYTHON, "packaging/check_installed.py"]],
+    "lock": [[PYTHON, "packaging/lock.py"]],
     "python": [[PYTHON]],
 }
 PROGRAMS = {"bundle": {"objdump": "binutils"}, "check": {"Xvfb": "xvfb", "xdotool": "xdotool"}}
@@ -50,7 +56,7 @@ def say(text: str) -> None:
 
 def install_system(packages: list[str]) -> bool:
     """Install Debian packages where we have the right to, or else print the command that does."""
-    install = ["apt-get", "install", "-y", "--no-install-recommends", *packages]
+    command = ["apt-get", "install", "-y", "--no-install-recommends", *packages]
     if not shutil.which("apt-get"):
         say(f"Install your system's versions of these Debian packages: {' '.join(packages)}")
         return False
@@ -58,10 +64,10 @@ def install_system(packages: list[str]) -> bool:
     if not prefix or (shutil.which("sudo") and _succeeds([*prefix, "true"])):
         say(f"Installing system packages: {' '.join(packages)}")
         _succeeds([*prefix, "apt-get", "update"])
-        if _succeeds([*prefix, "env", "DEBIAN_FRONTEND=noninteractive", *install]):
+        if _succeeds([*prefix, "env", "DEBIAN_FRONTEND=noninteractive", *command]):
             return True
     say("Some system packages are missing. Install them with this command, then try again:")
-    say(f"  sudo apt-get update && sudo {' '.join(install)}")
+    say(f"  sudo apt-get update && sudo {' '.join(command)}")
     return False
 
 
@@ -70,7 +76,8 @@ def _succeeds(command: list[str]) -> bool:
 
 
 def prepare_environment(with_tools: bool) -> None:
-    project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    inputs = (ROOT / "pyproject.toml").read_bytes() + LOCK.read_bytes() + bytes(ROOT)
+    project = hashlib.sha256(inputs).hexdigest()
     wanted = f"{project} tools" if with_tools else project
     if STAMP.exists() and STAMP.read_text().startswith(wanted):
         return
@@ -83,9 +90,10 @@ def prepare_environment(with_tools: bool) -> None:
         venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
     say("Installing Broquel's libraries into .venv. This takes a minute or two, once.")
     target = f"{ROOT}[dev]" if with_tools else str(ROOT)
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", target], stdout=sys.stderr):
-        sys.exit("The libraries could not be installed. The first start needs a network.")
+    try:
+        install(PYTHON, ["--editable", target], say)
+    except InstallError as error:
+        sys.exit(str(error))
     STAMP.write_text(wanted)
 
 
@@ -96,9 +104,8 @@ def prepare_system(task: str) -> None:
         missing += [
             package for name, package in PROGRAMS.get(task, {}).items() if not shutil.which(name)
         ]
-        if (
-            task == "bundle" and sys.base_prefix == "/usr"
-        ):  # Debian's Python keeps its library apart.
+        # Debian ships its Python's shared library, which PyInstaller needs, apart.
+        if task == "bundle" and sys.base_prefix == "/usr":
             missing.append(f"lib{_VERSIONED}")
     if missing:
         install_system(missing)
