@@ -1,4 +1,4 @@
-# PyInstaller's recipe. packaging/bundle.py draws the icon first, and adds the licences afterwards.
+# PyInstaller's recipe. packaging/bundle.py draws the icon and gathers the licences first.
 import sys
 from pathlib import Path
 
@@ -6,6 +6,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 root = Path(SPECPATH).parent
 icon = str(root / "build" / "broquel.png")
+# An app is signed as it is built, so nothing can be added to it afterwards.
+licences = [(str(root / "build" / "licences"), "licences"), (str(root / "LICENSE"), ".")]
 
 analysis = Analysis(
     [str(root / "desktop" / "broquel" / "__main__.py")],
@@ -15,6 +17,7 @@ analysis = Analysis(
         (str(root / "docs" / "guide"), "broquel_resources/guide"),
         *collect_data_files("broquel_resources", excludes=["**/*.po"]),
         *copy_metadata("broquel"),
+        *(licences if sys.platform == "darwin" else []),
     ],
     # What the development tools would otherwise drag in through optional imports.
     excludes=["babel", "hypothesis", "mypy", "pygments", "pytest", "readline", "setuptools", "tkinter"],
@@ -32,5 +35,10 @@ program = EXE(
 )
 folder = COLLECT(program, analysis.binaries, analysis.datas, name="broquel")
 if sys.platform == "darwin":
-    library = {"CFBundleTypeName": "Broquel library", "CFBundleTypeExtensions": ["broquel"]}
+    library = {
+        "CFBundleTypeName": "Broquel library",
+        "CFBundleTypeExtensions": ["broquel"],
+        "CFBundleTypeRole": "Editor",
+        "LSHandlerRank": "Owner",
+    }
     BUNDLE(folder, name="Broquel.app", icon=icon, info_plist={"CFBundleDocumentTypes": [library]})

@@ -11,9 +11,12 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+import lock
+from broquel_resources import FONTS
+
 ROOT = Path(__file__).resolve().parents[1]
 BUILD, BUNDLE = ROOT / "build", ROOT / "dist" / "broquel"
-_LICENCE = re.compile(r"licen[cs]e|copying|notice|\bofl\b", re.IGNORECASE)
+_LICENCE = re.compile(r"licen[cs]e|copying|notice|\.spdx$", re.IGNORECASE)
 _COMMON_LICENCES = Path("/usr/share/common-licenses")
 
 
@@ -29,7 +32,7 @@ def draw_icon(path: Path) -> None:
     application.shutdown()
 
 
-def dependencies(name: str, found: dict[str, metadata.Distribution]) -> None:
+def add_dependencies(name: str, found: dict[str, metadata.Distribution]) -> None:
     """What `name` needs to run, and so on down. What is not installed is for another system."""
     for requirement in metadata.requires(name) or ():
         needed = re.split(r"[^\w.-]", requirement)[0]
@@ -40,14 +43,14 @@ def dependencies(name: str, found: dict[str, metadata.Distribution]) -> None:
         except metadata.PackageNotFoundError:
             continue
         if found.setdefault(distribution.name, distribution) is distribution:
-            dependencies(needed, found)
+            add_dependencies(needed, found)
 
 
 def copy_licences(folder: Path) -> None:
-    found = {
-        "pyinstaller": metadata.distribution("pyinstaller")
-    }  # Its bootloader is in the bundle.
-    dependencies("broquel", found)
+    shutil.rmtree(folder, ignore_errors=True)
+    # PyInstaller's bootloader is in the bundle.
+    found = {"pyinstaller": metadata.distribution("pyinstaller")}
+    add_dependencies("broquel", found)
     index = ["Broquel's own licence is in LICENSE. It is bundled with:", ""]
     for name, distribution in sorted(found.items(), key=lambda entry: entry[0].lower()):
         (folder / name).mkdir(parents=True)
@@ -64,14 +67,22 @@ def copy_licences(folder: Path) -> None:
     for place in (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)):
         if (place / "LICENSE.txt").exists():
             shutil.copy(place / "LICENSE.txt", folder / "python")
+    # Qt's wheels carry no licence text. The LGPL adds to the GPL, and asks for a copy of both.
+    shutil.copytree(ROOT / "packaging" / "licences", folder / "Qt")
+    shutil.copytree(FONTS, folder / "fonts", ignore=shutil.ignore_patterns("*.ttf"))
     index += [
         "Python: PSF-2.0",
+        "Source Sans 3 and Source Serif 4, by Adobe: OFL-1.1, in fonts/",
         "",
-        "Qt and PySide6 are used under the LGPL, version 3. They are separate files in _internal,",
-        "and can be replaced. Their source is at https://download.qt.io/official_releases/.",
-        "The licences of the system libraries, and the texts of the GNU licences, are in system/.",
+        "Qt and PySide6 are used under the LGPL, version 3, whose text is in Qt/. They are",
+        "separate files in the bundle, and can be replaced. Their source is at",
+        "https://download.qt.io/official_releases/.",
+        "On Linux, the licences of the system's libraries are in system/.",
     ]
     (folder / "README.txt").write_text("\n".join(index) + "\n", "utf-8")
+
+
+def copy_system_licences(folder: Path) -> None:
     if shutil.which("dpkg"):
         shutil.copytree(_COMMON_LICENCES, folder / "system")
         for package in set(_system_packages()):
@@ -93,13 +104,17 @@ def _system_packages() -> Iterator[str]:
 
 
 def main() -> None:
+    if unlocked := lock.differences():
+        print(f"Warning: these are not the locked versions: {', '.join(unlocked)}", file=sys.stderr)
     draw_icon(BUILD / "broquel.png")
+    copy_licences(BUILD / "licences")
     places = ["--workpath", str(BUILD), "--distpath", str(BUNDLE.parent)]
     recipe = str(ROOT / "packaging" / "broquel.spec")
     subprocess.run(
         [sys.executable, "-m", "PyInstaller", "-y", "--log-level=WARN", *places, recipe], check=True
     )
-    copy_licences(BUNDLE / "licences")
+    shutil.copytree(BUILD / "licences", BUNDLE / "licences")
+    copy_system_licences(BUNDLE / "licences")
     shutil.copy(ROOT / "LICENSE", BUNDLE)
     if sys.platform == "linux":
         shutil.copytree(ROOT / "packaging" / "linux", BUNDLE, dirs_exist_ok=True)
