@@ -118,10 +118,11 @@ def keep_busy_library(folder):
     for id in install_samples(workspace):
         store, dice, chance = CampaignStore(workspace, id), RandomDice(2), Random(2)
         with_board, without = store.everything("encounters")
-        keep_tactics(store, with_board["name"], Tactics({"enemy": WEAKEST}, {}))
         for encounter in (with_board, without):
             live = begin_fight(store, encounter, trial=encounter is without)
             live.do([do.Start(grouped=True)], dice)
+            if encounter is with_board:
+                keep_tactics(store, live.fight, Tactics({"enemy": WEAKEST}, {}))
             for _ in range(80):
                 with suppress(BroquelError):
                     live.do([random_action(live.game, live.fight, chance)], dice, force=True)

@@ -19,13 +19,20 @@ Migration = Callable[["Operations"], None]
 FIRST_FORMAT = 1
 
 
-def _add_identity(operations: "Operations") -> None:
+def _to_format_2(operations: "Operations") -> None:
+    """Give the library an id, and key each encounter's tactics by its id."""
     operations.execute(identity.CREATE)
+    operations.execute("""
+        INSERT OR IGNORE INTO settings (key, body)
+        SELECT 'encounter tactics.' || r.campaign || '.' || r.id, s.body
+        FROM records r JOIN settings s ON s.key = 'tactics.' || r.campaign || '.' || r.name
+        WHERE r.kind = 'encounters'
+    """)
 
 
-MIGRATIONS: Sequence[Migration] = (_add_identity,)
+MIGRATIONS: Sequence[Migration] = (_to_format_2,)
 """The first takes format 1 to format 2, and so on. The format is SQLite's `user_version`."""
-_ONLY_FOR_WRITERS = (_add_identity,)
+_ONLY_FOR_WRITERS = (_to_format_2,)
 
 
 def is_readable_as_is(version: int) -> bool:

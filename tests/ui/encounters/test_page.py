@@ -267,7 +267,7 @@ def test_tactics_chosen_before_and_after_a_rename_reach_the_fight(staged):
     fill(staged.page, "Name", "Na ponte")
     set_tactic("Party", "Random target")
     staged.start()
-    tactics = tactics_of(staged.store, staged.begun[-1].fight.name)
+    tactics = tactics_of(staged.store, staged.begun[-1].fight)
     assert tactics.teams == {"enemy": "weakest", "player": "random"}
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
-from broquel.app.forecast.tactics import follow_rename
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.encounters import EncounterSetup
 from broquel.app.table.fights import begin_fight
@@ -132,7 +131,7 @@ class EncounterPage(Page):
             self._load(only_texts=all(map(_is_of_texts, felt)))
 
     def _load(self, only_texts: bool = False) -> None:
-        """A change to a name or to notes leaves a drag alone, and one to notes a forecast too."""
+        """A change to a name or to notes interrupts neither a drag nor a forecast."""
         record = self._store.get("encounters", self._id)
         earlier, self._prepared = self._prepared, None
         self._content.setVisible(record is not None)
@@ -145,8 +144,8 @@ class EncounterPage(Page):
             self._trouble.announce(tr("This encounter cannot be opened: {why}", why=str(error)))
         else:
             if only_texts:
-                if not earlier or earlier.fight.name != prepared.fight.name:
-                    self.forecast.show_encounter(prepared.record)  # Tactics are kept by name.
+                if not earlier:
+                    self.forecast.show_encounter(prepared.record)
                 return
             self._trouble.hide()
             self._roster.show_encounter(prepared)
@@ -178,7 +177,6 @@ class EncounterPage(Page):
         record = self._store.get("encounters", self._id)
         if record is None:
             return
-        name = sheet.NAME.of(record)
         for field, text, error in (
             (sheet.NAME, self._name.text(), self._name_error),
             (sheet.NOTES, self._notes.toPlainText(), self._notes_error),
@@ -189,7 +187,6 @@ class EncounterPage(Page):
                 error.set_error(problem)
             else:
                 error.set_error("")
-        follow_rename(self._store, name, sheet.NAME.of(record))
         self._is_storing = True  # Or a name that is empty for a moment would be put back.
         try:
             self._store.put("encounters", record, msg("Edit the encounter"), f"texts {self._id}")

@@ -37,7 +37,7 @@ class TacticsChooser(QPushButton):
 
     @property
     def tactics(self) -> Tactics:
-        return tactics_of(self._store, self._fight().name)
+        return tactics_of(self._store, self._fight())
 
     def tactic_for(self, fighter: Combatant) -> str:
         return self.tactics.of(fighter)
@@ -58,7 +58,7 @@ class TacticsChooser(QPushButton):
         tactics = self.tactics
         before: Mapping[str, str] = getattr(tactics, field)
         chosen = {who: tactic for who, tactic in {**before, name: key}.items() if tactic}
-        keep_tactics(self._store, self._fight().name, replace(tactics, **{field: chosen}))
+        keep_tactics(self._store, self._fight(), replace(tactics, **{field: chosen}))
         for chooser in {self, *self.window().findChildren(TacticsChooser)}:
             chooser.changed.emit()
 
