@@ -1,4 +1,4 @@
-"""The long tests of keeping work: `python -m tests.soak [crashes] [walk]`. Needs Linux or macOS."""
+"""The long tests of keeping work: `python -m tests.soak [crashes] [files] [walk]`. POSIX only."""
 
 import argparse
 import os
@@ -8,9 +8,10 @@ from pathlib import Path
 from tests import private_home
 
 parser = argparse.ArgumentParser(prog="soak")
-parser.add_argument("parts", nargs="*", default=["crashes", "walk"])
+parser.add_argument("parts", nargs="*", default=["crashes", "files", "walk"])
 parser.add_argument("--kills", type=int, default=500)
 parser.add_argument("--faults", type=int, default=100)
+parser.add_argument("--file-faults", type=int, default=200)
 parser.add_argument("--actions", type=int, default=10_000)
 parser.add_argument("--seed", type=int, default=1)
 
@@ -22,6 +23,10 @@ def main(options, folder):
         from tests.soak import crashes
 
         counts |= crashes.soak(folder, options.kills, options.faults, options.seed)
+    if "files" in options.parts:
+        from tests.soak import file_faults
+
+        counts |= file_faults.soak(folder, options.file_faults, options.seed)
     if "walk" in options.parts:
         from tests.soak import walk
 

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 from PySide6.QtWidgets import QTableView
 
@@ -86,3 +89,15 @@ def test_a_finished_fight_shows_its_log_and_its_wounds_last_until_the_rest(windo
     assert "present" not in stored(window, "iria")
     click(window, "Rest the party")
     assert "Nobody needs a rest." in texts(window)
+
+
+def test_a_closed_fight_is_let_go(window):
+    live = begin_fight(window.store, window.store.get("encounters", "marsh"))
+    dialog = window.open_fight(live)
+    live.do([Start()], RandomDice(1))
+    dialog.close()
+    kept = weakref.ref(live)
+    del live, dialog
+    settle()
+    gc.collect()
+    assert kept() is None
