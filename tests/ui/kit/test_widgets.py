@@ -21,7 +21,7 @@ from broquel.ui.kit.inputs import ComboBox, NumberBox, Segmented, line_edit
 from broquel.ui.kit.layouts import FlowLayout, Section, boxed, clear, column
 from broquel.ui.kit.notices import Toast
 from broquel.ui.kit.stat import StatButton
-from broquel.ui.kit.text import literal, tooltip
+from broquel.ui.kit.text import escape_mnemonics, tooltip
 from broquel.ui.kit.theme import Theme, apply_theme
 from broquel.ui.kit.working import WorkingPopup
 from tests.ui import driving as gm
@@ -142,7 +142,7 @@ def test_a_folded_section_opens_to_rows_and_tabs():
     names, tabs = QListWidget(), QTabBar()
     names.addItems(["A", "B"])
     tabs.addTab("First")
-    tabs.addTab(literal(NAME))
+    tabs.addTab(escape_mnemonics(NAME))
     window = page(Section("More", names, tabs, expanded=False))
     assert not names.isVisible()
     gm.click(window, "More")

@@ -16,7 +16,7 @@ from broquel.core.phrases import joined
 from broquel.ui.board.canvas import Canvas
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
-from broquel.ui.kit.painting import blank, faded
+from broquel.ui.kit.painting import blank_pixmap, faded
 from broquel.ui.kit.theme import font
 
 _LINE_LOOKS = {
@@ -102,7 +102,7 @@ def _pill(text: str, tone: str, icon: str, ratio: float, dark: bool) -> QPixmap:
     letters, theme = font(11, strong=True), colours()
     indent = _PILL_ICON + bool(text) if icon else 0
     width = QFontMetricsF(letters).horizontalAdvance(text) + indent + 8
-    pixmap = blank(width, _PILL_HEIGHT, ratio)
+    pixmap = blank_pixmap(width, _PILL_HEIGHT, ratio)
     rect = QRectF(0.5, 0.5, width - 1, _PILL_HEIGHT - 1)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

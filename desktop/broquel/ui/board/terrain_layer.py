@@ -11,7 +11,7 @@ from broquel.core.board.grid import OPEN, Cell, Grid
 from broquel.core.board.palette import terrain_of
 from broquel.ui.kit.colours import colours, mixed
 from broquel.ui.kit.icons import paint_icon
-from broquel.ui.kit.painting import blank, faded, reduced
+from broquel.ui.kit.painting import blank_pixmap, downscaled, faded
 from broquel.ui.kit.theme import font
 
 MIN_PATTERNED_SIDE = 9
@@ -40,7 +40,7 @@ class TerrainLayer:
     ) -> QPixmap:
         key = (grid, size.toTuple(), ratio, origin.toTuple(), scale, colours().dark)
         if key != self._key:
-            self._key, self._picture = key, blank(size.width(), size.height(), ratio)
+            self._key, self._picture = key, blank_pixmap(size.width(), size.height(), ratio)
             with QPainter(self._picture) as painter:
                 painter.translate(origin)
                 view = QRectF(-origin, size.toSizeF())
@@ -55,7 +55,7 @@ def _paint(
     board = QRectF(0, 0, grid.width * scale, grid.height * scale)
     painter.fillRect(board, theme.surface)
     if under:
-        under = reduced(under, board.width() * ratio)
+        under = downscaled(under, board.width() * ratio)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawPixmap(board, under, QRectF(under.rect()))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
@@ -94,7 +94,7 @@ def _paint_tiles(
 @lru_cache(maxsize=256)
 def tile(cell: Cell, side: int, ratio: float, dark: bool, backed: bool = False) -> QPixmap:
     """A cell's pattern in the present theme. `backed` keeps it legible over a picture."""
-    pixmap = blank(side, side, ratio)
+    pixmap = blank_pixmap(side, side, ratio)
     # At a scale such as 125% it fills its last part of a pixel too, or walls would show seams.
     rect = QRectF(QPointF(), pixmap.deviceIndependentSize())
     key = terrain_of(cell).key

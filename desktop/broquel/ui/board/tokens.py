@@ -21,7 +21,7 @@ from broquel.ui.editors.pictures import kept_picture
 from broquel.ui.kit.charts import paint_health
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
-from broquel.ui.kit.painting import blank, reduced
+from broquel.ui.kit.painting import blank_pixmap, downscaled
 from broquel.ui.kit.theme import font
 
 MIN_DETAILED_SIDE = 22
@@ -112,7 +112,7 @@ def _picture(workspace: Workspace, id: str) -> QPixmap | None:
 
 
 def _drawn(look: _TokenStyle, portrait: QPixmap | None, ratio: float) -> QPixmap:
-    pixmap = blank(look.side + 2 * _OVERHANG, look.side + 2 * _OVERHANG, ratio)
+    pixmap = blank_pixmap(look.side + 2 * _OVERHANG, look.side + 2 * _OVERHANG, ratio)
     cell = QRectF(_OVERHANG, _OVERHANG, look.side, look.side)
     is_detailed = look.side >= MIN_DETAILED_SIDE
     caption = min(15.0, max(11.0, look.side * 0.27)) if is_detailed and look.captioned else 0
@@ -160,7 +160,7 @@ def _body(
     elif portrait:
         painter.save()
         painter.setClipPath(outline)
-        portrait = reduced(portrait, body.width() * painter.device().devicePixelRatioF())
+        portrait = downscaled(portrait, body.width() * painter.device().devicePixelRatioF())
         side = min(portrait.width(), portrait.height())
         painter.drawPixmap(body, portrait, QRectF((portrait.width() - side) / 2, 0, side, side))
         painter.restore()

@@ -16,7 +16,7 @@ from broquel.core.game import Game
 from broquel.core.messages import render, tr
 from broquel.ui.kit.dialogs import Dialog
 from broquel.ui.kit.layouts import STRETCH, boxed, column, scrolling
-from broquel.ui.kit.text import ElidedLabel, label, literal
+from broquel.ui.kit.text import ElidedLabel, escape_mnemonics, label
 
 _ROW_HEIGHT = 44
 _MOST_ROWS = 7
@@ -69,9 +69,11 @@ class CarriedHealthDialog(Dialog):
     def _add_row(self, grid: QGridLayout, line: int, offer: HealthOffer) -> None:
         name, game, group = sheet.NAME.of(offer.stored), self._live.game, QButtonGroup(self)
         grid.addWidget(ElidedLabel(name, "strong"), line, 0)
-        keep = QRadioButton(literal(health_text(game, offer.stored)))
+        keep = QRadioButton(escape_mnemonics(health_text(game, offer.stored)))
         keep.setAccessibleName(tr("Keep the sheet's health for {name}", name=name))
-        take = self._taken[offer.id] = QRadioButton(literal(health_text(game, offer.offered)))
+        take = self._taken[offer.id] = QRadioButton(
+            escape_mnemonics(health_text(game, offer.offered))
+        )
         take.setAccessibleName(tr("Take this fight's health for {name}", name=name))
         for position, choice in enumerate((keep, take), 1):
             choice.setAccessibleDescription(choice.text())

@@ -16,7 +16,7 @@ from broquel.ui.combat.prompts.picker import Picker
 from broquel.ui.kit.buttons import Callback, button, icon_button
 from broquel.ui.kit.choices import Choice, Query, matching
 from broquel.ui.kit.commands import add_entry, add_shortcuts, update_entry
-from broquel.ui.kit.text import literal, set_tip
+from broquel.ui.kit.text import escape_mnemonics, set_tip
 
 _TYPES_NOTHING = re.compile(r"Ctrl\+|Alt\+|F[0-9]")
 
@@ -57,7 +57,7 @@ def menu_bar(combat: CombatController) -> QMenuBar:
     """
     bar = QMenuBar(combat.window)
     for title, listed in command_table.MENUS:
-        menu = bar.addMenu(literal(title))
+        menu = bar.addMenu(escape_mnemonics(title))
         fill = partial(fill_menu, menu, combat, listed)
         menu.aboutToShow.connect(fill)
         if bar.isNativeMenuBar():  # macOS hides a menu that is empty, so it could never open.

@@ -15,8 +15,8 @@ from broquel.core.fields import Field, Option, Record
 from broquel.core.messages import Message
 from broquel.storage.journal import Change
 from broquel.ui.editors.focus import Page
-from broquel.ui.kit.following import follow
 from broquel.ui.kit.layouts import boxed, column, row, scrolling
+from broquel.ui.kit.watching import watch_while_alive
 
 SIDE_WIDTH = 280
 _PAGE_WIDTH = 780
@@ -29,7 +29,7 @@ class Editor(Page):
         self.store = store
         self.draft = Draft(self.save, self._show, self.suggest, self.amend)
         self.root = DraftField(self.draft)
-        follow(self, store.workspace.watchers, self._told)
+        watch_while_alive(self, store.workspace.watchers, self._told)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._focus_moved)

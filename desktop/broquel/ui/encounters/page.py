@@ -19,19 +19,19 @@ from broquel.ui.encounters.setup_board import SetupBoard
 from broquel.ui.forecast.odds_table import OddsTable
 from broquel.ui.forecast.panel import ForecastPanel
 from broquel.ui.kit.buttons import action, button, icon_button
-from broquel.ui.kit.following import follow
 from broquel.ui.kit.inputs import line_edit
 from broquel.ui.kit.layouts import STRETCH, Card, boxed, column, row, scrolling
 from broquel.ui.kit.notices import Banner, InlineError
-from broquel.ui.kit.text import literal
+from broquel.ui.kit.text import escape_mnemonics
 from broquel.ui.kit.theme import styled
 from broquel.ui.kit.typing_timer import TypingTimer
+from broquel.ui.kit.watching import watch_while_alive
 
 _BOARD, _ODDS, _NOTES = range(3)
 _SIDE_WIDTH = 336
 
 
-def _is_of_texts(change: Change) -> bool:
+def _changes_only_texts(change: Change) -> bool:
     before, after = change.before, change.after
     if change.subject != "encounters" or before is None or after is None:
         return False
@@ -48,28 +48,34 @@ class EncounterPage(Page):
         # A large board makes a record too slow to store at every letter.
         self._typing = TypingTimer(self, self._store_texts)
         self._is_storing = False
-        self._trouble = Banner()
+        self._error_banner = Banner()
         head = self._head()
-        self._work = boxed(row(self._side(), (self._stage(), 1), spacing=8))
-        self._content = boxed(column(head, self._trouble, (self._work, 1), spacing=8))
+        self._work = boxed(row(self._side(), (self._build_tabs(), 1), spacing=8))
+        self._content = boxed(column(head, self._error_banner, (self._work, 1), spacing=8))
         self._content.hide()
         column(self._content, margin=12, on=self)
-        follow(self, store.workspace.watchers, self._follow)
+        watch_while_alive(self, store.workspace.watchers, self._follow)
 
     def _head(self) -> QWidget:
         self._name = styled(line_edit(sheet.NAME.label), role="title")
         self._name_error = InlineError(self._name)
         self._name.textEdited.connect(self._typing.typed)
         self._name.editingFinished.connect(self._typing.flush)
-        trial = button(tr("Trial run"), lambda: self._begin(trial=True))
-        start = button(tr("Start the fight"), self._begin, icon="play", role="primary")
+        trial = button(tr("Trial run"), lambda: self._start_fight(trial=True))
+        start = button(tr("Start the fight"), self._start_fight, icon="play", role="primary")
         for starter, words, keys in (
             (trial, tr("A fight that leaves the party unhurt"), "Ctrl+Shift+Return"),
             (start, tr("Start the fight"), "Ctrl+Return"),
         ):
             starter.setToolTip(action(starter, words, starter.click, shortcut=keys).toolTip())
-        self._starters = (icon_button("print", tr("Print the pack"), self._print), trial, start)
-        return boxed(column(row((self._name, 1), *self._starters), self._name_error, spacing=2))
+        self._start_buttons = (
+            icon_button("print", tr("Print the pack"), self._print),
+            trial,
+            start,
+        )
+        return boxed(
+            column(row((self._name, 1), *self._start_buttons), self._name_error, spacing=2)
+        )
 
     def _side(self) -> QWidget:
         self._roster = Roster(self._store, self._edit)
@@ -80,8 +86,8 @@ class EncounterPage(Page):
         side.setFixedWidth(_SIDE_WIDTH)
         return side
 
-    def _stage(self) -> QWidget:
-        self._staging = SetupBoard(self._store, self._edit)
+    def _build_tabs(self) -> QWidget:
+        self._setup_board = SetupBoard(self._store, self._edit)
         self._odds = OddsTable(self._store.game)
         self._notes = styled(QPlainTextEdit(), role="flat")
         self._notes.setAccessibleName(render(sheet.NOTES.label))
@@ -91,11 +97,11 @@ class EncounterPage(Page):
         self._notes_error = InlineError()
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName(tr("Encounter"))
-        self._tabs.addTab(self._staging, literal(encounter.BOARD.label))
-        self._tabs.addTab(boxed(column(self._odds, margin=8)), literal(tr("Odds")))
+        self._tabs.addTab(self._setup_board, escape_mnemonics(encounter.BOARD.label))
+        self._tabs.addTab(boxed(column(self._odds, margin=8)), escape_mnemonics(tr("Odds")))
         notes = boxed(column(self._notes, self._notes_error, margin=8))
-        self._tabs.addTab(notes, literal(sheet.NOTES.label))
-        self._tabs.setCornerWidget(self._staging.chooser)
+        self._tabs.addTab(notes, escape_mnemonics(sheet.NOTES.label))
+        self._tabs.setCornerWidget(self._setup_board.chooser)
         self._tabs.currentChanged.connect(self._show_chooser)
         return boxed(column(self._tabs, margin=1), "card")
 
@@ -104,8 +110,8 @@ class EncounterPage(Page):
             self.commit()
             self._id = id
             self._load()
-            self._staging.panel.view.set_tool("")
-            self._staging.panel.view.fit()
+            self._setup_board.panel.view.set_tool("")
+            self._setup_board.panel.view.fit()
             if self._prepared and self._tabs.currentIndex() != _NOTES:
                 has_only_odds = self._prepared.members and self._prepared.fight.board is None
                 self._tabs.setCurrentIndex(_ODDS if has_only_odds else _BOARD)
@@ -126,9 +132,9 @@ class EncounterPage(Page):
             self._roster.search.refill()
         cast = {member.band[0] for member in self._prepared.members} if self._prepared else set()
         watched = {self._id, *cast}
-        felt = [c for c in ours if c.id in watched or c.subject in ("campaign", "conditions")]
-        if felt:
-            self._load(only_texts=all(map(_is_of_texts, felt)))
+        relevant = [c for c in ours if c.id in watched or c.subject in ("campaign", "conditions")]
+        if relevant:
+            self._load(only_texts=all(map(_changes_only_texts, relevant)))
 
     def _load(self, only_texts: bool = False) -> None:
         """A change to a name or to notes interrupts neither a drag nor a forecast."""
@@ -141,25 +147,27 @@ class EncounterPage(Page):
         try:
             self._prepared = prepared = EncounterSetup(self._store, record, earlier)
         except BadInput as error:
-            self._trouble.announce(tr("This encounter cannot be opened: {why}", why=str(error)))
+            self._error_banner.announce(
+                tr("This encounter cannot be opened: {why}", why=str(error))
+            )
         else:
             if only_texts:
                 if not earlier:
                     self.forecast.show_encounter(prepared.record)
                 return
-            self._trouble.hide()
+            self._error_banner.hide()
             self._roster.show_encounter(prepared)
-            self._staging.show_fight(prepared.fight)
+            self._setup_board.show_fight(prepared.fight)
             self._odds.show_fight(prepared.fight)
             self.forecast.show_encounter(prepared.record)
         self._work.setEnabled(self._prepared is not None)
-        for starter in self._starters:
+        for starter in self._start_buttons:
             starter.setEnabled(bool(self._prepared and self._prepared.members))
         self._show_chooser()
 
     def _show_chooser(self) -> None:
         has_tokens = bool(self._prepared and self._prepared.fight.board and self._prepared.members)
-        self._staging.chooser.setVisible(has_tokens and self._tabs.currentIndex() == _BOARD)
+        self._setup_board.chooser.setVisible(has_tokens and self._tabs.currentIndex() == _BOARD)
 
     def _show_texts(self, record: Record) -> None:
         """An echo of what is being typed leaves the field, and its cursor, alone."""
@@ -198,7 +206,7 @@ class EncounterPage(Page):
         if self._prepared:
             change(self._prepared)
 
-    def _begin(self, trial: bool = False) -> None:
+    def _start_fight(self, trial: bool = False) -> None:
         self.commit()
         if self._prepared:
             self.fight_begun.emit(begin_fight(self._store, self._prepared.record, trial))

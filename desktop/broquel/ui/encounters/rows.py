@@ -147,17 +147,17 @@ class BandRow(_Row):
         self._is_first = self._is_last = False
         self._fold = icon_button("chevron-right", "", self._toggle)
         self._swatch, self._name = _Swatch(), ElidedLabel(role="strong")
-        self._about = ElidedLabel(role="caption")
+        self._summary_text = ElidedLabel(role="caption")
         self._count = NumberBox("", 1, 0, MAX_COMBATANTS)
         self._count.setFixedWidth(56)
         self._error = InlineError()
-        self._count.committed.connect(self._recount)
+        self._count.committed.connect(self._set_count)
         self._count.refused.connect(self._error.set_error)
         self._copies: dict[str, CopyRow] = {}
         self._copy_rows = column(spacing=2)
         self._unfolded = boxed(self._copy_rows)
         self._unfolded.hide()
-        names = (self._swatch, 3, self._name, 4, (self._about, 1))
+        names = (self._swatch, 3, self._name, 4, (self._summary_text, 1))
         line = row(self._fold, *names, self._count, self._more, spacing=2)
         column(line, self._error, self._unfolded, spacing=2, on=self)
 
@@ -171,7 +171,7 @@ class BandRow(_Row):
         self._swatch.shown = prepared.fight, band[0]
         self._swatch.update()
         self._name.setText(name)
-        self._about.setText(_about(band))
+        self._summary_text.setText(_summary_text(band))
         self._count.setAccessibleName(tr("How many of {name}", name=name))
         self._count.set_value(len(band))
         self._fold.setAccessibleName(tr("Name the copies of {name}", name=name))
@@ -183,7 +183,7 @@ class BandRow(_Row):
         for copy in list(self._copies.values()):
             copy.commit()
 
-    def _recount(self, count: int) -> None:
+    def _set_count(self, count: int) -> None:
         try:
             self._edit(lambda prepared: prepared.set_count(self.ids, count))
         except BadInput as error:
@@ -214,7 +214,7 @@ class BandRow(_Row):
             action(menu, words, partial(self._edit, shift), icon=name).setEnabled(not is_stuck)
 
 
-def _about(band: Sequence[Member]) -> str:
+def _summary_text(band: Sequence[Member]) -> str:
     return joined(
         team_label(band[0].fighter.team),
         tr("secret") if any(member.fighter.secret for member in band) else None,

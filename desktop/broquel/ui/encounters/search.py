@@ -37,8 +37,8 @@ class CharacterSearch(QWidget):
         self._look = ChoiceDelegate(self)
         self._look.choices = []
         self._list.setItemDelegate(self._look)
-        self._nothing = muted(tr("No character of this campaign matches."), wrap=True)
-        column(row((self._field, 1), self._browse, spacing=2), self._list, self._nothing, on=self)
+        self._no_match = muted(tr("No character of this campaign matches."), wrap=True)
+        column(row((self._field, 1), self._browse, spacing=2), self._list, self._no_match, on=self)
         self._field.installEventFilter(self)
         self._field.textChanged.connect(self.refill)
         self._field.returnPressed.connect(self._choose)
@@ -56,14 +56,16 @@ class CharacterSearch(QWidget):
         self._list.setCurrentRow(0)
         self._list.setFixedHeight(min(len(choices), _ROWS) * _ROW_HEIGHT + 4)
         self._list.setVisible(bool(choices))
-        self._nothing.setVisible(is_open and not choices)
+        self._no_match.setVisible(is_open and not choices)
 
     def _found(self, text: str) -> list[Choice]:
         """A leading number is a count, unless it only finds anyone as part of a name."""
         for query in (Query.read(text, numbered=True), Query.read(text, numbered=False)):
             self._count = query.number or 1
             if found := self._store.find("characters", query.name, MAX_FOUND):
-                return matching((Choice(f.id, f.name, aside=_aside(f)) for f in found), query.name)
+                return matching(
+                    (Choice(f.id, f.name, aside=_detail_text(f)) for f in found), query.name
+                )
         return []
 
     def _choose(self) -> None:
@@ -90,7 +92,7 @@ class CharacterSearch(QWidget):
         return True
 
 
-def _aside(listed: Listed) -> Words:
+def _detail_text(listed: Listed) -> Words:
     if listed.category == sheet.PLAYER:
         return team_label(sheet.PLAYER)
     return "" if listed.rating is None else tr("CR {n}", n=Rating.show(listed.rating))

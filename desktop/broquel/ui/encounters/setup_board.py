@@ -23,13 +23,13 @@ class SetupBoard(QWidget):
         self._who = ComboBox(tr("Whose odds"))
         self._using = ComboBox(tr("Weapon or spell"))
         self.chooser = boxed(row(muted(tr("Odds for")), self._who, self._using, 4, margin=2))
-        """Its owner finds it a place."""
+        """Its owner puts its widgets in a layout."""
         for box in (self._who, self._using):
             box.setFixedWidth(136)
         column(self.panel, on=self)
         self.panel.acted.connect(self._act)
         self.panel.picked.connect(self._pick)
-        self._who.chosen.connect(self._offer_weapons)
+        self._who.chosen.connect(self._list_weapons)
         self._using.chosen.connect(self._plan)
 
     def show_fight(self, fight: Fight) -> None:
@@ -38,13 +38,13 @@ class SetupBoard(QWidget):
         kept = next((c.id for c in fight.present if c.name == chosen), None)
         self._who.set_options([(c.id, c.name) for c in fight.present], kept)
         self.panel.show_fight(fight)
-        self._offer_weapons()
+        self._list_weapons()
 
     def _pick(self, id: str) -> None:
         self._who.set_key(id)
-        self._offer_weapons()
+        self._list_weapons()
 
-    def _offer_weapons(self) -> None:
+    def _list_weapons(self) -> None:
         fighter = self._fight.combatants.get(str(self._who.key()))
         held = [*fighter.held(sheet.WEAPONS), *fighter.held(sheet.EFFECTS)] if fighter else []
         options = [(profile.id, profile.name) for profile in held] or [("", tr("No weapon"))]

@@ -19,7 +19,7 @@ from broquel.ui.kit.inputs import Segmented
 from broquel.ui.kit.layouts import STRETCH, boxed, column, rule, scrolling
 from broquel.ui.kit.text import label, muted
 
-_ROW_HEIGHT, _MOST_ROWS = 28, 8
+_ROW_HEIGHT, _MAX_ROWS = 28, 8
 
 
 class BalanceDialog(Dialog):
@@ -27,7 +27,7 @@ class BalanceDialog(Dialog):
         self, parent: QWidget, question: ForecastRequest, on_use: Callable[[dict[str, int]], object]
     ) -> None:
         super().__init__(parent, tr("Balance the encounter"))
-        self._question, self._on_use = question, on_use
+        self._request, self._on_use = question, on_use
         self._counts: dict[str, int] = {}
         self._runner = Runner(self)
         self._runner.answered.connect(self._show_answer)
@@ -67,7 +67,7 @@ class BalanceDialog(Dialog):
             grid.addWidget(muted(str(len(self._kinds[id]))), line, 1, right)
             grid.addWidget(self._proposed[id], line, 2, right)
         area = scrolling(boxed(column(grid, STRETCH)))
-        area.setFixedHeight(_ROW_HEIGHT * (1 + min(_MOST_ROWS, len(self._boxes))))
+        area.setFixedHeight(_ROW_HEIGHT * (1 + min(_MAX_ROWS, len(self._boxes))))
         return area
 
     def _ask(self) -> None:
@@ -76,7 +76,7 @@ class BalanceDialog(Dialog):
         self._meaning.setText(render(wording.thresholds()[position]))
         if chosen:
             self._show(tr("Working…"))
-            self._runner.ask(BalanceRequest(self._question, chosen, DIFFICULTIES[position].key))
+            self._runner.ask(BalanceRequest(self._request, chosen, DIFFICULTIES[position].key))
         else:
             self._runner.cancel()
             self._show(tr("Choose at least one enemy to adjust."))
@@ -92,7 +92,7 @@ class BalanceDialog(Dialog):
         remarks.append(render(wording.method(proposal.forecast)))
         if not answer.is_last:
             remarks.append(tr("Refining…"))
-        elif self._question.fight.grid:
+        elif self._request.fight.grid:
             remarks.append(tr("The board is left out until the newcomers have their places."))
         self._show(render(wording.headline(proposal.forecast)), remarks, proposal.counts)
 

@@ -22,7 +22,7 @@ from broquel.ui.kit.text import ElidedLabel, badge, label, muted, set_tip
 from broquel.ui.kit.theme import styled
 
 _TONES = {report.EASY.key: "good", report.MEDIUM.key: "accent", report.HARD.key: "warn"}
-_MOST_BARS = 16
+_MAX_BARS = 16
 _CHART_HEIGHT = 52
 
 
@@ -76,7 +76,7 @@ def _round_bars(spread: dict[int, float]) -> dict[str, float]:
     ended = {rounds: share for rounds, share in spread.items() if rounds < MAX_ROUNDS}
     likely = [rounds for rounds, share in ended.items() if share >= 0.002] or list(spread)
     first, last = min(likely), max(likely)
-    step = (last - first) // _MOST_BARS + 1
+    step = (last - first) // _MAX_BARS + 1
     return {
         str(start) if step == 1 else f"{start}–{start + step - 1}": sum(
             spread.get(rounds, 0) for rounds in range(start, start + step)
@@ -133,7 +133,7 @@ class Figures(QWidget):
     def show_forecast(self, forecast: Forecast) -> None:
         self._subject.setText(render(wording.subject(forecast)))
         self._chance.setText(percent(forecast.players_win))
-        # The margin is that of the dice alone, and would vouch for a figure that may be far off.
+        # The margin covers only the dice, so it would mislead beside a rough figure.
         is_rough = bool(forecast.gaps)
         self._margin.setText("" if is_rough else render(wording.margin(forecast)))
         self._verdict.setText(
@@ -165,7 +165,7 @@ class Figures(QWidget):
         ours = [f for f in forecast.fates if f.is_player or f.team == forecast.party]
         others = [f for f in forecast.fates if f not in ours]
         self._lists.addWidget(label(tr("Chance to fall"), "caption"))
-        falls = list(self._falls(ours))
+        falls = list(self._fall_rows(ours))
         if sum(fate.team == forecast.party for fate in ours) > 1:
             falls.append((tr("At least one"), forecast.someone_falls, ""))
         self._lists.addLayout(_chances(falls, is_danger=True))
@@ -174,7 +174,9 @@ class Figures(QWidget):
         for line in wording.left_out(forecast):
             self._left_out.body.addWidget(label(line, "caption", wrap=True))
 
-    def _falls(self, fates: Sequence[CombatantForecast]) -> Iterator[tuple[Words, float, Words]]:
+    def _fall_rows(
+        self, fates: Sequence[CombatantForecast]
+    ) -> Iterator[tuple[Words, float, Words]]:
         for fate in fates:
             wounds = [
                 tr("{wound} {chance}", wound=w.label, chance=percent(fate.wounds[w.key]))

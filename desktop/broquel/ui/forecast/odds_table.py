@@ -57,7 +57,7 @@ class _Model(QAbstractTableModel):
 
     def set_shade(self, figure: int) -> None:
         self._shade = figure
-        self._announce()
+        self._emit_changed()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._matchups.rows)
@@ -101,7 +101,7 @@ class _Model(QAbstractTableModel):
         return None
 
     def _is_shaded(self, place: tuple[int, int]) -> bool:
-        """Allies keep their figures, and stay out of the heat."""
+        """Allies have figures, but no shading."""
         attacker, target = self._matchups.rows[place[0]].attacker, self._matchups.targets[place[1]]
         return not self._cells[place].refusal and attacker.fighter.team != target.fighter.team
 
@@ -116,9 +116,9 @@ class _Model(QAbstractTableModel):
             self._cells[place] = matchups.cell(matchups.rows[row], matchups.targets[target])
         if self._wanted:
             self._timer.start()
-        self._announce()
+        self._emit_changed()
 
-    def _announce(self) -> None:
+    def _emit_changed(self) -> None:
         values = [self._value(c) for place, c in self._cells.items() if self._is_shaded(place)]
         self._scale = min(values, default=0), max(values, default=0)
         if self.rowCount():
@@ -172,12 +172,12 @@ class OddsTable(QWidget):
     def show_fight(self, fight: Fight) -> None:
         self._due = fight
         if self.isVisible():
-            QTimer.singleShot(0, self, self._catch_up)
+            QTimer.singleShot(0, self, self._update_if_stale)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
+        self._update_if_stale()
 
-    def _catch_up(self) -> None:
+    def _update_if_stale(self) -> None:
         if self._due is not None:
             self._model.set_fight(self._due)
             self._due = None

@@ -22,11 +22,11 @@ from broquel.ui.forecast.figures import Figures
 from broquel.ui.forecast.runner import Runner
 from broquel.ui.forecast.tactics import TacticsChooser
 from broquel.ui.kit.buttons import button
-from broquel.ui.kit.following import follow
 from broquel.ui.kit.layouts import STRETCH, column, row
 from broquel.ui.kit.text import ElidedLabel, muted
+from broquel.ui.kit.watching import watch_while_alive
 
-_PAUSE_MILLISECONDS = 150
+_DELAY_MILLISECONDS = 150
 
 
 class ForecastPanel(QWidget):
@@ -43,18 +43,18 @@ class ForecastPanel(QWidget):
         self._store = store
         self._subject: Callable[[], ForecastRequest] | None = None
         self._is_encounter = False
-        self._question = ForecastRequest(Fight())
+        self._request = ForecastRequest(Fight())
         self._is_answered = False
         self._runner = Runner(self)
         self._runner.answered.connect(self._show_answer)
-        self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
-        self._pause.timeout.connect(self._ask)
+        self._delay_timer = QTimer(self, interval=_DELAY_MILLISECONDS, singleShot=True)
+        self._delay_timer.timeout.connect(self._ask)
         self._reason = muted(wrap=True)
         self._figures = Figures(store.game)
-        self._tactics = TacticsChooser(store, lambda: self._question.fight)
-        self._tactics.changed.connect(self._renew)
+        self._tactics = TacticsChooser(store, lambda: self._request.fight)
+        self._tactics.changed.connect(self._schedule_update)
         tip = tr("Find how many enemies make a fight of the difficulty that you want")
-        self._balance = button(tr("Balance…"), self._offer_balance, tip=tip)
+        self._balance = button(tr("Balance…"), self._open_balance, tip=tip)
         column(
             row(
                 (ElidedLabel(tr("Forecast"), "heading"), 1), self._tactics, self._balance, spacing=4
@@ -67,40 +67,40 @@ class ForecastPanel(QWidget):
         )
         for widget in (self._reason, self._figures, self._tactics, self._balance):
             widget.hide()
-        follow(self, store.workspace.watchers, self._library_changed)
+        watch_while_alive(self, store.workspace.watchers, self._library_changed)
 
     @property
     def is_settled(self) -> bool:
-        """What it shows is the last word on what it was last given."""
-        return self._is_answered and not self._pause.isActive()
+        """Whether it shows the final answer to the latest request."""
+        return self._is_answered and not self._delay_timer.isActive()
 
     def show_encounter(self, record: Record) -> None:
-        self._subject, self._is_encounter = lambda: self._about(record), True
-        self._renew()
+        self._subject, self._is_encounter = lambda: self._request_for(record), True
+        self._schedule_update()
 
     def show_fight(self, fight: Fight) -> None:
         self._subject, self._is_encounter = lambda: ForecastRequest(fight), False
-        self._renew()
+        self._schedule_update()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._renew()
+        self._schedule_update()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._pause.stop()
+        self._delay_timer.stop()
         self._runner.close()
 
     def _library_changed(self, changes: Sequence[Change]) -> None:
         """A change to the encounter itself comes through `show_encounter`."""
         ours = (change for change in changes if change.campaign == self._store.id)
         if self._is_encounter and any(change.subject != "encounters" for change in ours):
-            self._renew()
+            self._schedule_update()
 
-    def _renew(self) -> None:
+    def _schedule_update(self) -> None:
         self._runner.cancel()
         if self.isVisible():
-            self._pause.start()
+            self._delay_timer.start()
 
-    def _about(self, record: Record) -> ForecastRequest:
+    def _request_for(self, record: Record) -> ForecastRequest:
         store = self._store
         ids = map(encounter.CHARACTER.of, encounter.COMBATANTS.of(record))
         characters, conditions = store.several("characters", ids), store.everything("conditions")
@@ -109,20 +109,20 @@ class ForecastPanel(QWidget):
     def _ask(self) -> None:
         if self._subject is None:
             return
-        before, self._question = self._question, ForecastRequest(Fight())
+        before, self._request = self._request, ForecastRequest(Fight())
         try:
-            self._question = self._subject()
-            self._question = replace(self._question, tactics=self._tactics.tactics)
-            check_sides(self._question)
+            self._request = self._subject()
+            self._request = replace(self._request, tactics=self._tactics.tactics)
+            check_sides(self._request)
         except BroquelError as error:
             self._show_answer(Answer(reason=str(error)))
             return
-        if self._question != before or not self._is_answered:
+        if self._request != before or not self._is_answered:
             self._is_answered = False
             self._figures.status.setText(tr("Working…"))
             self._reason.setText(tr("Working…"))
             self._reason.setVisible(self.forecast is None)
-            self._runner.ask(self._question)
+            self._runner.ask(self._request)
         self._show_tools(has_sides=True)
 
     def _show_answer(self, answer: Answer) -> None:
@@ -141,13 +141,13 @@ class ForecastPanel(QWidget):
         self._tactics.setVisible(self._is_encounter)
         self._tactics.setEnabled(has_sides)
         self._balance.setVisible(self._is_encounter)
-        self._balance.setEnabled(has_sides and bool(enemy_kinds(self._question)))
+        self._balance.setEnabled(has_sides and bool(enemy_kinds(self._request)))
 
-    def _offer_balance(self) -> None:
+    def _open_balance(self) -> None:
         from broquel.ui.forecast.balance import BalanceDialog
 
-        if self._pause.isActive():
-            self._pause.stop()
+        if self._delay_timer.isActive():
+            self._delay_timer.stop()
             self._ask()
         if self._balance.isEnabled():
-            BalanceDialog(self, self._question, self.balanced.emit).open()
+            BalanceDialog(self, self._request, self.balanced.emit).open()

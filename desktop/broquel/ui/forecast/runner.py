@@ -1,4 +1,4 @@
-"""The forecasting process, as a widget hears it."""
+"""Polls the forecasting process, and gives its answers as a Qt signal."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget

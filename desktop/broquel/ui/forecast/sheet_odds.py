@@ -14,12 +14,12 @@ from broquel.core.messages import Words, msg, tr
 from broquel.forecast.matchups import Cell, Group, Matchups, duel
 from broquel.storage.journal import Change
 from broquel.ui.forecast.odds_table import figure_names, figures
-from broquel.ui.kit.following import follow
 from broquel.ui.kit.inputs import ComboBox
 from broquel.ui.kit.layouts import clear, column
 from broquel.ui.kit.text import ElidedLabel, label
+from broquel.ui.kit.watching import watch_while_alive
 
-_PAUSE_MILLISECONDS = 200
+_DELAY_MILLISECONDS = 200
 _WIDEST = 440
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -43,28 +43,28 @@ class SheetOdds(QWidget):
         self._grid.setColumnStretch(0, 1)
         column(self._opponent, self._grid, on=self)
         self.setMaximumWidth(_WIDEST)
-        self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
-        self._pause.timeout.connect(self._begin)
+        self._delay_timer = QTimer(self, interval=_DELAY_MILLISECONDS, singleShot=True)
+        self._delay_timer.timeout.connect(self._begin)
         # A line at a time, so that a sheet of many weapons never holds up typing.
         self._stepper = QTimer(self, interval=0)
         self._stepper.timeout.connect(self._step)
-        follow(self, store.workspace.watchers, self._library_changed)
+        watch_while_alive(self, store.workspace.watchers, self._library_changed)
 
     def show_character(self, record: Record) -> None:
         self._record = record
-        self._renew()
+        self._schedule_update()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._renew()
+        self._schedule_update()
 
     def _library_changed(self, changes: Sequence[Change]) -> None:
         if any(change.campaign == self._store.id for change in changes):
-            self._renew()
+            self._schedule_update()
 
-    def _renew(self) -> None:
+    def _schedule_update(self) -> None:
         self._stepper.stop()
         if self.isVisible():
-            self._pause.start()
+            self._delay_timer.start()
 
     def _choose(self, id: str) -> None:
         """The last two are kept, so that the opponent's own sheet has an opponent too."""

@@ -33,7 +33,7 @@ class TacticsChooser(QPushButton):
         set_text(self, tr("Tactics"))
         set_tip(self, tr("Whom each team goes for, in automatic turns and in the forecast"))
         self.setAutoDefault(False)
-        self.clicked.connect(self._offer)
+        self.clicked.connect(self._open_menu)
 
     @property
     def tactics(self) -> Tactics:
@@ -42,7 +42,7 @@ class TacticsChooser(QPushButton):
     def tactic_for(self, fighter: Combatant) -> str:
         return self.tactics.of(fighter)
 
-    def _offer(self) -> None:
+    def _open_menu(self) -> None:
         menu, tactics, fighters = popup_menu(self), self.tactics, self._fight().present
         for team in dict.fromkeys(fighter.team for fighter in fighters):
             choose = partial(self._choose, "teams", team)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QPushButton, QT
 
 from broquel.core.messages import Words, render
 from broquel.ui.kit import icons
-from broquel.ui.kit.text import literal, set_tip
+from broquel.ui.kit.text import escape_mnemonics, set_tip
 from broquel.ui.kit.theme import styled
 
 Callback = Callable[[], object]
@@ -17,7 +17,7 @@ _ICON_TONES = {"primary": "on_accent", "danger": "bad"}
 
 
 def set_text(target: QAbstractButton, words: Words) -> None:
-    target.setText(literal(words))
+    target.setText(escape_mnemonics(words))
     target.setAccessibleName(render(words))
 
 
@@ -72,11 +72,11 @@ def action(
     checked: bool | None = None,
 ) -> QAction:
     """An action added to `owner`: an entry of a menu or toolbar, or a shortcut of a window."""
-    result = QAction(literal(words), owner)
+    result = QAction(escape_mnemonics(words), owner)
     result.setShortcut(QKeySequence(shortcut))
     keys = result.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     set_tip(result, f"{render(words)} ({keys})" if keys else words)
-    result.setIconText(literal(words))
+    result.setIconText(escape_mnemonics(words))
     if icon:
         result.setIcon(icons.icon(icon))
     if checked is not None:
@@ -98,7 +98,7 @@ def popup_menu(anchor: QWidget, at: QPoint | None = None) -> QMenu:
 
 
 def submenu(menu: QMenu, title: Words) -> QMenu:
-    inner = QMenu(literal(title), menu)
+    inner = QMenu(escape_mnemonics(title), menu)
     menu.addMenu(inner)
     return inner
 

@@ -14,7 +14,7 @@ from broquel.ui.kit.colours import colours
 from broquel.ui.kit.text import set_tip
 from broquel.ui.kit.theme import font
 
-_LEAST_HEIGHT_FOR_TEXT = 12
+_MIN_HEIGHT_FOR_TEXT = 12
 _AXIS_HEIGHT = 15
 
 
@@ -29,7 +29,7 @@ def paint_health(
     """A bar with `text`, by default `left / full`. One too thin for text is drawn solid."""
     theme, bar = colours(), QRectF(rect)
     colour = health_colour(left, full)
-    worded = bar.height() >= _LEAST_HEIGHT_FOR_TEXT
+    has_text = bar.height() >= _MIN_HEIGHT_FOR_TEXT
     radius = min(4.0, bar.height() / 2)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -38,9 +38,9 @@ def paint_health(
     painter.drawRoundedRect(bar, radius, radius)
     if left > 0 and full > 0:
         width = max(radius, bar.width() * min(1, left / full))
-        painter.setBrush(theme.soft(colour, 0.45) if worded else colour)
+        painter.setBrush(theme.soft(colour, 0.45) if has_text else colour)
         painter.drawRoundedRect(QRectF(bar.x(), bar.y(), width, bar.height()), radius, radius)
-    if worded:
+    if has_text:
         painter.setPen(theme.text)
         painter.setFont(font(min(12, int(bar.height()) - 2), strong=True))
         painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, _health_text(left, full, text))

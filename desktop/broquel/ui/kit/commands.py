@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from broquel.core.messages import Message
 from broquel.ui.kit.buttons import Callback, action
-from broquel.ui.kit.text import literal
+from broquel.ui.kit.text import escape_mnemonics
 
 T = TypeVar("T", contravariant=True)
 
@@ -91,7 +91,7 @@ def add_entry(menu: QMenu, command: Command[T], run: Callback, binds_keys: bool 
     if bound:
         entry.setShortcuts(command.sequences)
     elif command.keys:
-        entry.setText(f"{literal(command.label)}\t{command.key_text}")
+        entry.setText(f"{escape_mnemonics(command.label)}\t{command.key_text}")
     entry.setCheckable(command.checked is not None)
     entry.setMenuRole(command.role)
     return entry

@@ -49,7 +49,7 @@ class NumberBox(QAbstractSpinBox):
     committed = Signal(object)
     """The GM finished a change: Enter, leaving the field, or a step."""
     refused = Signal(str)
-    """Why the text is no good, or "" once it is good again."""
+    """Why the text is invalid, or "" once it is valid again."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ class NumberBox(QAbstractSpinBox):
     ) -> None:
         super().__init__()
         self._optional, self._signed = optional, signed
-        self._value = self._settled = value
+        self._value = self._committed = value
         self.problem = ""
         self.setAccessibleName(render(name))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -82,7 +82,7 @@ class NumberBox(QAbstractSpinBox):
         echo = self.hasFocus() and value == self._value
         self._value = value
         if not echo:
-            self._settled = value
+            self._committed = value
             self._show()
 
     def set_range(self, lowest: int, highest: int) -> None:
@@ -93,15 +93,15 @@ class NumberBox(QAbstractSpinBox):
         try:
             self._read(self.text())
         except BadInput as error:
-            self._complain(str(error))
+            self._show_problem(str(error))
             return
         self._show()
-        if self._value != self._settled:
-            self._settled = self._value
+        if self._value != self._committed:
+            self._committed = self._value
             self.committed.emit(self._value)
 
     def stepBy(self, steps: int) -> None:
-        self._take(max(self._lowest, min(self._highest, (self._value or 0) + steps)))
+        self._accept_value(max(self._lowest, min(self._highest, (self._value or 0) + steps)))
         self._show()
         self.selectAll()
         self.commit()
@@ -135,11 +135,11 @@ class NumberBox(QAbstractSpinBox):
             value, problem = self._read(text), ""
         except BadInput as error:
             unfinished = text.strip() in ("", "+", "-", "−", "–")
-            value, problem = self._settled, "" if unfinished else str(error)
-        self._complain(problem)
-        self._take(value)
+            value, problem = self._committed, "" if unfinished else str(error)
+        self._show_problem(problem)
+        self._accept_value(value)
 
-    def _take(self, value: int | None) -> None:
+    def _accept_value(self, value: int | None) -> None:
         if value != self._value:
             self._value = value
             self.changed.emit(value)
@@ -148,9 +148,9 @@ class NumberBox(QAbstractSpinBox):
         text = "" if self._value is None else number(self._value, self._signed)
         if text != self.text():
             self.lineEdit().setText(text)
-        self._complain("")
+        self._show_problem("")
 
-    def _complain(self, problem: str) -> None:
+    def _show_problem(self, problem: str) -> None:
         if problem != self.problem:
             self.problem = problem
             styled(self, invalid=bool(problem))
@@ -169,7 +169,7 @@ class ComboBox(QComboBox):
         # The default delegate ignores the stylesheet.
         self.setItemDelegate(QStyledItemDelegate(self))
         self.set_options(options, key)
-        self.activated.connect(self._announce)
+        self.activated.connect(self._emit_chosen)
 
     def set_options(self, options: Options, key: object = None) -> None:
         # Keys stay on the Python side, since Qt would turn a tuple into a list.
@@ -198,7 +198,7 @@ class ComboBox(QComboBox):
         else:
             event.ignore()
 
-    def _announce(self) -> None:
+    def _emit_chosen(self) -> None:
         self.chosen.emit(self.key())
 
 
@@ -224,7 +224,7 @@ class Segmented(QFrame):
             self._group.addButton(segment, position)
             layout.addWidget(segment)
         self.set_key(key)
-        self._group.idToggled.connect(self._announce)
+        self._group.idToggled.connect(self._emit_chosen)
 
     def key(self) -> object:
         return self._keys[self._group.checkedId()]
@@ -234,6 +234,6 @@ class Segmented(QFrame):
             with QSignalBlocker(self):
                 self._group.button(self._keys.index(key)).setChecked(True)
 
-    def _announce(self, position: int, on: bool) -> None:
+    def _emit_chosen(self, position: int, on: bool) -> None:
         if on:
             self.chosen.emit(self._keys[position])

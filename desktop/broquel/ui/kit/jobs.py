@@ -80,7 +80,7 @@ class JobDialog(Dialog, Generic[T]):
         self.open()
 
     def reject(self) -> None:
-        """The dialog stays until the job has stopped, so nothing changes behind the GM's back."""
+        """The dialog stays until the job has stopped, so that it changes nothing unseen."""
         self._run.cancel.set()
         self._cancel.setEnabled(False)
         self._count.setText(tr("Stopping…"))

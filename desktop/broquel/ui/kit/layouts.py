@@ -81,7 +81,7 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def left_out(owner: QWidget, *widgets: QWidget) -> None:
+def hidden_holder(owner: QWidget, *widgets: QWidget) -> None:
     """For widgets that go in no layout. With no parent, their slots would keep `owner` for ever."""
     for widget in widgets:
         widget.setParent(owner)

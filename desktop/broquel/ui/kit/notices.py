@@ -63,7 +63,7 @@ class Banner(QFrame):
         self.hide()
 
     def announce(self, words: Words, *offers: tuple[Words, Callback], tone: str = "warn") -> None:
-        """Tones: warn, bad, and accent for plain news."""
+        """Tones: warn, bad, and accent for information."""
         self._icon.set_icon("info" if tone == "accent" else "warning", tone)
         self._text.setText(render(words))
         self.setAccessibleName(render(words))
@@ -74,7 +74,7 @@ class Banner(QFrame):
 
 
 class Toast(QFrame):
-    """Passing news at the foot of a window. It replaces the last one, and never takes the focus."""
+    """A brief message at the window's bottom. It replaces the last, and never takes the focus."""
 
     def __init__(self, near: QWidget, words: Words, undo: Callback | None = None) -> None:
         window = near.window()
@@ -87,7 +87,7 @@ class Toast(QFrame):
         self.setAccessibleName(render(words))
         buttons: list[QWidget] = [icon_button("close", tr("Dismiss"), self.close)]
         if undo:
-            buttons.insert(0, button(tr("Undo"), self._take_back, icon="undo", role="quiet"))
+            buttons.insert(0, button(tr("Undo"), self._run_undo, icon="undo", role="quiet"))
         for each in buttons:
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         row(8, ElidedLabel(words), 6, *buttons, spacing=2, margin=4, on=self)
@@ -113,7 +113,7 @@ class Toast(QFrame):
         if not self.underMouse():
             self.close()
 
-    def _take_back(self) -> None:
+    def _run_undo(self) -> None:
         self.close()
         if self._undo:
             self._undo()

@@ -40,14 +40,14 @@ def faded(colour: QColor, opacity: float) -> QColor:
     return result
 
 
-def blank(width: float, height: float, ratio: float) -> QPixmap:
+def blank_pixmap(width: float, height: float, ratio: float) -> QPixmap:
     pixmap = QPixmap(max(1, ceil(width * ratio)), max(1, ceil(height * ratio)))
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     return pixmap
 
 
-def reduced(picture: QPixmap, width: float) -> QPixmap:
+def downscaled(picture: QPixmap, width: float) -> QPixmap:
     """A painter that shrinks a picture by more than half leaves it jagged; this does not."""
     halvings = int(log2(max(1, picture.width() / max(1, width))))
     if not halvings:

@@ -18,7 +18,7 @@ def ask_name(parent: QWidget, title: Words, name: str, on_named: Callable[[str],
     field = line_edit(tr("Name"), name)
     keep_unfinished(field)
     field.selectAll()
-    _Question(parent, title, "", [field], lambda: on_named(field.text())).open()
+    _PromptDialog(parent, title, "", [field], lambda: on_named(field.text())).open()
 
 
 def ask_numbers(
@@ -38,10 +38,10 @@ def ask_numbers(
         on_given(*(box.value() for box in boxes))
 
     boxes[0].selectAll()
-    _Question(parent, title, hint, boxes, give).open()
+    _PromptDialog(parent, title, hint, boxes, give).open()
 
 
-class _Question(FormDialog):
+class _PromptDialog(FormDialog):
     def __init__(
         self,
         parent: QWidget,
@@ -51,7 +51,7 @@ class _Question(FormDialog):
         give: Callable[[], object],
     ) -> None:
         super().__init__(parent, title, tr("OK"))
-        self._give = give
+        self._on_confirm = give
         self.setMinimumWidth(340)
         self.body.addWidget(heading(title))
         if hint:
@@ -60,4 +60,4 @@ class _Question(FormDialog):
         fields[0].setFocus()
 
     def carry_out(self) -> None:
-        self._give()
+        self._on_confirm()

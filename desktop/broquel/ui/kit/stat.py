@@ -37,8 +37,8 @@ class StatButton(QPushButton):
         self.term, self._overridden = term, overridden
         self.shown = number(term.value, self._signed)
         self.setAccessibleName(render(self._name or term.label))
-        said = tr("{value}, overridden", value=self.shown) if overridden else self.shown
-        self.setAccessibleDescription(said)
+        description = tr("{value}, overridden", value=self.shown) if overridden else self.shown
+        self.setAccessibleDescription(description)
         set_tip(self, equation(term))
         styled(self, overridden=overridden)
         self.updateGeometry()

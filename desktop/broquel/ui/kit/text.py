@@ -9,7 +9,7 @@ from broquel.core.messages import Words, render
 from broquel.ui.kit.theme import styled
 
 
-def literal(words: Words) -> str:
+def escape_mnemonics(words: Words) -> str:
     """For buttons, menus and tabs, where Qt takes `&` to mark a shortcut and a tab to start one."""
     return render(words).replace("&", "&&").replace("\t", " ")
 
@@ -59,23 +59,23 @@ class ElidedLabel(QLabel):
 
     def setText(self, text: str) -> None:
         super().setText(text)
-        self._offer_the_rest()
+        self._update_tooltip()
 
     def minimumSizeHint(self) -> QSize:
         hint = super().minimumSizeHint()
         return QSize(min(hint.width(), 30), hint.height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._offer_the_rest()
+        self._update_tooltip()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawText(self.contentsRect(), self.alignment(), self._fitted())
+            painter.drawText(self.contentsRect(), self.alignment(), self._elided())
 
-    def _fitted(self) -> str:
+    def _elided(self) -> str:
         # The hint is in whole pixels, so text that was given its hint may need a fraction more.
         room = self.contentsRect().width() + 1
         return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
 
-    def _offer_the_rest(self) -> None:
-        set_tip(self, self.text() if self.parent() and self._fitted() != self.text() else "")
+    def _update_tooltip(self) -> None:
+        set_tip(self, self.text() if self.parent() and self._elided() != self.text() else "")

@@ -1,4 +1,4 @@
-"""Why a number is what it is."""
+"""The breakdown of a number into its terms."""
 
 from collections.abc import Callable
 

@@ -93,12 +93,12 @@ class FieldDialog(_BulkDialog):
         self._offer()
 
     @property
-    def _slot(self) -> bulk.BulkField:
+    def _chosen_field(self) -> bulk.BulkField:
         return self._slots[self._field.currentIndex()]
 
     def _offer(self) -> None:
         clear(self._holder)
-        self._value = _input_for(self._slot.field)
+        self._value = _input_for(self._chosen_field.field)
         self._holder.addWidget(self._value)
         self._how.setVisible(isinstance(self._value, NumberBox))
         self._how.set_key(False)
@@ -106,10 +106,10 @@ class FieldDialog(_BulkDialog):
         self.error.set_error("")
 
     def revise(self) -> int:
-        with at(self._slot.label):
+        with at(self._chosen_field.label):
             value = _value_of(self._value)
         adding = bool(self._how.key()) and value is not None
-        return bulk.set_field(self._store, self._kind, self._ids, self._slot, value, adding)
+        return bulk.set_field(self._store, self._kind, self._ids, self._chosen_field, value, adding)
 
 
 _Input = ComboBox | QCheckBox | NumberBox | QLineEdit

@@ -8,7 +8,7 @@ from broquel.core.messages import tr
 from broquel.storage.journal import Subject
 from broquel.ui.editors.rulings import RulingsEditor
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, rule
-from broquel.ui.kit.text import literal
+from broquel.ui.kit.text import escape_mnemonics
 from broquel.ui.main.kinds import WORDING
 from broquel.ui.main.page import Offers, Page
 from broquel.ui.main.record_page import RecordPage
@@ -23,10 +23,10 @@ class CampaignPage(Page):
         self._lists = RecordPage(store, "conditions"), RecordPage(store, "templates")
         self._tabs, self._stack = QTabBar(), QStackedWidget()
         self._tabs.setAccessibleName(tr("Parts of the campaign"))
-        self._tabs.addTab(literal(tr("Rulings")))
+        self._tabs.addTab(escape_mnemonics(tr("Rulings")))
         self._stack.addWidget(self._rulings)
         for records in self._lists:
-            self._tabs.addTab(literal(WORDING[records.kind].title))
+            self._tabs.addTab(escape_mnemonics(WORDING[records.kind].title))
             self._stack.addWidget(records)
             records.moved.connect(self.moved)
         self._tabs.currentChanged.connect(lambda number: self._show(_TABS[number], ""))

@@ -22,7 +22,7 @@ from broquel.ui.main.page import Offers, Page, SideBySide
 from broquel.ui.main.undoing import announce_edit
 
 
-def rest_and_tell(near: QWidget, store: CampaignStore) -> None:
+def rest_party_with_notice(near: QWidget, store: CampaignStore) -> None:
     changed: list[Change] = []
     stop = store.workspace.watchers.add(changed.extend)
     rest_party(store)
@@ -52,7 +52,7 @@ class FightsPage(Page):
         self.delete_with_key(self._table)
         tip = tr("Wounds and spent pools carry from fight to fight until the party rests.")
         rest = button(
-            tr("Rest the party"), lambda: rest_and_tell(self, store), icon="moon", tip=tip
+            tr("Rest the party"), lambda: rest_party_with_notice(self, store), icon="moon", tip=tip
         )
         head = column(rest)
         head.setContentsMargins(8, 10, 8, 4)

@@ -56,7 +56,7 @@ class Filters(QWidget):
         for box in (self._category, self._tag, self._lowest, self._highest):
             box.set_key(None)
 
-    def narrowed(self, query: Query) -> Query:
+    def filtered(self, query: Query) -> Query:
         category, tags = self._category.key() or "", [self._tag.key()]
         if category == _PARTY:
             party = party_query(self._store)

@@ -107,7 +107,7 @@ class Guide(Dialog):
 
 
 def _typeset(document: QTextDocument) -> None:
-    """Qt sets Markdown with no air: give headings, paragraphs and tables some."""
+    """Add the spacing around headings, paragraphs and tables that Qt's Markdown lacks."""
     document.setDocumentMargin(16)
     block = document.begin().next()
     while block.isValid():

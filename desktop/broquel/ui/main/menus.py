@@ -1,4 +1,4 @@
-"""The main window's menu bar, and keeping its entries true to what is selected."""
+"""The main window's menu bar, and enabling its entries by what is selected."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -12,7 +12,7 @@ from broquel.core.messages import Message, Words, msg, msg_in, tr
 from broquel.storage.journal import Subject
 from broquel.ui.kit.buttons import action
 from broquel.ui.kit.commands import Command, add_entry, update_entry
-from broquel.ui.kit.text import literal, set_tip
+from broquel.ui.kit.text import escape_mnemonics, set_tip
 from broquel.ui.kit.theme import Theme
 from broquel.ui.kit.window_menu import QUIT
 from broquel.ui.main import page
@@ -143,7 +143,7 @@ class Menus(QMenuBar):
         chosen: str,
         choose: Callable[[BaseWindow, str], object],
     ) -> None:
-        inner = menu.addMenu(literal(title))
+        inner = menu.addMenu(escape_mnemonics(title))
         group = QActionGroup(inner)
         for key, words in options.items():
             run = partial(choose, self._window, key)
@@ -152,6 +152,6 @@ class Menus(QMenuBar):
     def _rename(self, command: MainCommand, words: Message | None) -> None:
         entry, text = self._entries[command], str(words or command.label)
         short = text if len(text) <= _LONGEST_LABEL else f"{text[:_LONGEST_LABEL]}…"
-        entry.setText(literal(short))
+        entry.setText(escape_mnemonics(short))
         entry.setEnabled(words is not None)
         set_tip(entry, text)

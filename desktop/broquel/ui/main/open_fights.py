@@ -58,7 +58,7 @@ class OpenFights(QObject):
                 if fight.id in listed:
                     self.open(self.live(store, fight.id))
 
-    def put_away(self) -> None:
+    def close_all(self) -> None:
         """Close their windows, and leave them remembered as open."""
         dialogs = [dialog for _, dialog in self._open.values()]
         self._open.clear()

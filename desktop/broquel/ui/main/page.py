@@ -11,7 +11,7 @@ from broquel.core.messages import Message, msg, msg_in
 from broquel.storage.journal import Change, Subject
 from broquel.ui.kit.buttons import Callback, popup_menu
 from broquel.ui.kit.commands import DELETE_KEY, Command, add_entry, add_shortcuts
-from broquel.ui.kit.following import follow
+from broquel.ui.kit.watching import watch_while_alive
 
 LIST_WIDTH = 290
 _NARROWEST_LIST = 220
@@ -65,7 +65,7 @@ class Page(QWidget):
     def __init__(self, store: CampaignStore) -> None:
         super().__init__()
         self.store = store
-        follow(self, store.workspace.watchers, self._library_changed)
+        watch_while_alive(self, store.workspace.watchers, self._library_changed)
 
     def commit(self) -> None:
         """Store what is being typed."""

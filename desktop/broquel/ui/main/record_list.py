@@ -34,13 +34,17 @@ class RecordList(QFrame):
         self._store, self._kind = store, kind
         self._filters: Filters | None = None
         self.search = line_edit(FIND.label, placeholder=tr("Search by name"), icon="search")
-        self._funnel = icon_button("filter", tr("Filters"), self._toggle_filters, checkable=True)
+        self._filter_button = icon_button(
+            "filter", tr("Filters"), self._toggle_filters, checkable=True
+        )
         listing = Listing(store.workspace, Query(store.id, kind))
         self.table = RecordTable(WORDING[kind].title, columns(store.game, kind), listing)
         self._count = ElidedLabel(role="caption")
         first, *others = tools
         self._head = column(
-            row((first, 1), *others, spacing=4), row(self.search, self._funnel, spacing=4), margin=8
+            row((first, 1), *others, spacing=4),
+            row(self.search, self._filter_button, spacing=4),
+            margin=8,
         )
         self._head.setContentsMargins(8, 10, 8, 2)
         column(self._head, (self.table, 1), row(self._count, margin=7), spacing=0, on=self)
@@ -53,8 +57,8 @@ class RecordList(QFrame):
             shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
 
     @property
-    def is_narrowed(self) -> bool:
-        return bool(self.search.text()) or self._funnel.isChecked()
+    def is_filtered(self) -> bool:
+        return bool(self.search.text()) or self._filter_button.isChecked()
 
     def focus_search(self) -> None:
         self.search.setFocus()
@@ -62,14 +66,14 @@ class RecordList(QFrame):
 
     def reload(self) -> None:
         """After an edit, which may have brought new tags too."""
-        if self._filters and self._funnel.isChecked():
+        if self._filters and self._filter_button.isChecked():
             self._filters.offer(self.table.listing)
         self._read()
 
     def show_all(self) -> None:
         with QSignalBlocker(self.search):
             self.search.clear()
-        self._funnel.setChecked(False)
+        self._filter_button.setChecked(False)
         self._toggle_filters()
 
     def _read(self) -> None:
@@ -77,7 +81,7 @@ class RecordList(QFrame):
         text = self.search.text()
         query = Query(self._store.id, self._kind, text, order=order, descending=descending)
         if self._filters:
-            query = self._filters.narrowed(query)
+            query = self._filters.filtered(query)
         self.table.show_listing(Listing(self._store.workspace, query))
         self._show_count()
 
@@ -88,7 +92,7 @@ class RecordList(QFrame):
 
     def _show_count(self) -> None:
         count = self.table.listing.count
-        if not self.is_narrowed:
+        if not self.is_filtered:
             words = counted("{n} in all", "{n} in all", count)
             self._count.setText(render(words) if count else "")
         elif count:
@@ -98,17 +102,17 @@ class RecordList(QFrame):
 
     def _toggle_filters(self) -> None:
         """Filters that are put away are cleared, so that none narrows the list unseen."""
-        if self._funnel.isChecked() and not self._filters:
+        if self._filter_button.isChecked() and not self._filters:
             from broquel.ui.main.filters import Filters
 
             self._filters = Filters(self._store, self._kind)
             self._filters.changed.connect(self._requery)
             self._head.addWidget(self._filters)
-            self._filters.follow_in_tab_order(self._funnel)
+            self._filters.follow_in_tab_order(self._filter_button)
         if self._filters:
             self._filters.clear()
-            self._filters.setVisible(self._funnel.isChecked())
-            if self._funnel.isChecked():
+            self._filters.setVisible(self._filter_button.isChecked())
+            if self._filter_button.isChecked():
                 self._filters.offer(self.table.listing)
         self._requery()
 

@@ -80,7 +80,7 @@ class RecordPage(SelectionPage):
             self._choose(self.ids or self._nearest())
 
     def reveal(self, ids: Sequence[str]) -> None:
-        if self.list.is_narrowed and self.list.table.listing.row_of(ids[0]) is None:
+        if self.list.is_filtered and self.list.table.listing.row_of(ids[0]) is None:
             self.list.show_all()
         self._choose(ids)
 
@@ -124,7 +124,7 @@ class RecordPage(SelectionPage):
         else:
             from broquel.ui.main.selection_notice import notice_for
 
-            has_records = bool(self.list.table.listing.count) or self.list.is_narrowed
+            has_records = bool(self.list.table.listing.count) or self.list.is_filtered
             self._notice = notice_for(self, has_records, self.import_wanted.emit)
             self._detail.setCurrentIndex(self._detail.addWidget(self._notice))
         self._more.setEnabled(bool(ids))

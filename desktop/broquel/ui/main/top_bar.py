@@ -11,7 +11,7 @@ from broquel.storage.journal import Subject
 from broquel.ui.kit.buttons import Callback, button, icon_button
 from broquel.ui.kit.icons import icon
 from broquel.ui.kit.layouts import STRETCH, column, row, rule
-from broquel.ui.kit.text import ElidedLabel, literal, set_tip
+from broquel.ui.kit.text import ElidedLabel, escape_mnemonics, set_tip
 from broquel.ui.kit.theme import styled
 from broquel.ui.main.page import LIST_WIDTH
 from broquel.ui.main.sections import SECTIONS, TITLES, section_of
@@ -35,7 +35,7 @@ class TopBar(QFrame):
         self._tabs.setAccessibleName(tr("Sections"))
         self._tabs.setUsesScrollButtons(False)
         for title, picture in TITLES:
-            self._tabs.addTab(icon(picture, "muted"), literal(title))
+            self._tabs.addTab(icon(picture, "muted"), escape_mnemonics(title))
         self._tabs.currentChanged.connect(lambda number: self.chosen.emit(SECTIONS[number]))
         tools = []
         for each in actions:
@@ -51,7 +51,7 @@ class TopBar(QFrame):
     def show_campaign(self, name: str, game: Words) -> None:
         room = self.switcher.width() - _AROUND_NAME
         fitted = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
-        self.switcher.setText(literal(fitted))
+        self.switcher.setText(escape_mnemonics(fitted))
         set_tip(self.switcher, tr("{name}: switch, add, rename or delete a campaign", name=name))
         self._game.setText(render(game))
 

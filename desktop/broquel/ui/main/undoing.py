@@ -50,7 +50,7 @@ def step(workspace: Workspace, redo: bool) -> list[Change]:
     return changed
 
 
-def worth_showing(changes: Sequence[Change], shown: str) -> Change | None:
+def change_to_show(changes: Sequence[Change], shown: str) -> Change | None:
     """What to bring into view: the record in view if it changed, else one that came back."""
     kept = [change for change in changes if change.after is not None]
     return min(kept, key=lambda c: (c.id != shown, c.before is not None), default=None)

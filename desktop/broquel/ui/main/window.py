@@ -55,7 +55,7 @@ class MainWindow(BaseWindow):
         self.setAcceptDrops(True)
         place.restore_geometry(self)
         try:
-            self._take(workspace)
+            self._show_workspace(workspace)
         except BaseException:
             self.deleteLater()  # Or its timers would go on, in a window that is half made.
             raise
@@ -96,15 +96,15 @@ class MainWindow(BaseWindow):
         self._step(redo=True)
 
     def use_workspace(self, workspace: Workspace) -> None:
-        self._let_go()
+        self._close_views()
         self._finish_watch()
         self.workspace.close()
-        self._take(workspace)
+        self._show_workspace(workspace)
         self._watch_library()
 
     def rebuild(self) -> None:
-        self._let_go()
-        self._take(self.workspace)
+        self._close_views()
+        self._show_workspace(self.workspace)
 
     def save(self) -> None:
         self.commit()
@@ -131,7 +131,7 @@ class MainWindow(BaseWindow):
             event.ignore()
             quitting.rescue_and_ask(self, self.workspace, self.close, self._quit_anyway)
             return
-        self.fights.put_away()
+        self.fights.close_all()
         self._finish_watch()
         place.save_geometry(self)
 
@@ -150,7 +150,7 @@ class MainWindow(BaseWindow):
         self.commit()
         QTimer.singleShot(0, self, lambda: window_commands.import_dropped(self, paths, text))
 
-    def _take(self, workspace: Workspace) -> None:
+    def _show_workspace(self, workspace: Workspace) -> None:
         self.workspace = workspace
         # Added before any page's watcher, so that no page outlives its campaign.
         self._watching = (
@@ -177,12 +177,12 @@ class MainWindow(BaseWindow):
         self._menus.show_history()
         QTimer.singleShot(0, self.fights, self.fights.reopen)
 
-    def _let_go(self) -> None:
+    def _close_views(self) -> None:
         self.save()
-        self.fights.put_away()
+        self.fights.close_all()
         self.fights.deleteLater()
         self._stop_watching()
-        self._drop_body()
+        self._remove_body()
         for toast in self.findChildren(Toast):
             toast.close()
 
@@ -197,7 +197,7 @@ class MainWindow(BaseWindow):
         self._progress_bar.reach(*reached)
 
     def _open_campaign(self, id: str) -> None:
-        self._drop_body()
+        self._remove_body()
         ids = [head.id for head in self.workspace.campaigns()]
         self._bar.setVisible(bool(ids))
         if ids:
@@ -217,7 +217,7 @@ class MainWindow(BaseWindow):
         (self.page or self._body).setFocus()
         self._show_names()
 
-    def _drop_body(self) -> None:
+    def _remove_body(self) -> None:
         body, self._body = self._body, None
         if body is not None:
             body.hide()
@@ -263,7 +263,7 @@ class MainWindow(BaseWindow):
         if label is None or not (changes := undoing.step(self.workspace, redo)):
             return
         shown = self.page.place()[1] if self.page else ""
-        if (change := undoing.worth_showing(changes, shown)) and change.id != shown:
+        if (change := undoing.change_to_show(changes, shown)) and change.id != shown:
             self._reveal(change)
         Toast(
             self, msg("Redone: {edit}", edit=label) if redo else msg("Undone: {edit}", edit=label)

@@ -174,10 +174,10 @@ def print_reference(window: BaseWindow) -> None:
 
 
 def rest(window: BaseWindow) -> None:
-    from broquel.ui.main.fights_page import rest_and_tell
+    from broquel.ui.main.fights_page import rest_party_with_notice
 
     if window.store:
-        rest_and_tell(window, window.store)
+        rest_party_with_notice(window, window.store)
 
 
 def choose_theme(window: BaseWindow, theme: str) -> None:

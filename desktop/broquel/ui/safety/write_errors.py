@@ -11,9 +11,9 @@ from broquel.core.errors import BroquelError
 from broquel.core.messages import tr
 from broquel.storage.errors import Damaged, StorageError
 from broquel.ui.kit.buttons import Callback
-from broquel.ui.kit.following import follow
 from broquel.ui.kit.layouts import column
 from broquel.ui.kit.notices import Banner, Toast
+from broquel.ui.kit.watching import watch_while_alive
 
 
 def rescue_text(rescue: Rescue) -> str:
@@ -54,8 +54,8 @@ class WriteErrorBanner(QWidget):
         self._on_backups, self._on_open = on_backups, on_open
         self._banner: Banner | None = None
         self._rescue = load_preferences().rescue if on_open else None
-        follow(self, self._gate.watchers, lambda _: self._show())
-        follow(self, self._gate.rescues, self._rescued)
+        watch_while_alive(self, self._gate.watchers, lambda _: self._show())
+        watch_while_alive(self, self._gate.rescues, self._rescued)
         self._show()
 
     def _rescued(self, rescue: Rescue | None) -> None:

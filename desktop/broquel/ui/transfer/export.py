@@ -20,7 +20,7 @@ from broquel.ui.kit.files import ask_to_save
 from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.kit.layouts import row
 from broquel.ui.kit.notices import Banner, Toast
-from broquel.ui.kit.text import ElidedLabel, literal, muted
+from broquel.ui.kit.text import ElidedLabel, escape_mnemonics, muted
 
 Content = Callable[[Progress], Iterable[bytes]]
 """Makes a file's bytes, on another thread."""
@@ -50,7 +50,7 @@ class ExportDialog(Dialog):
         self.body.addWidget(muted(" · ".join(map(str, contents)), wrap=True))
         self._formats = QButtonGroup(self)
         for position, format in enumerate(FORMATS):
-            choice = QRadioButton(literal(_NAMES[format]))
+            choice = QRadioButton(escape_mnemonics(_NAMES[format]))
             choice.setChecked(position == 0)
             self._formats.addButton(choice, position)
             self.body.addSpacing(4)

@@ -20,7 +20,7 @@ from broquel.ui.kit.inputs import ComboBox, Segmented
 from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.kit.layouts import STRETCH, column, labelled, row
 from broquel.ui.kit.notices import Banner, Toast
-from broquel.ui.kit.text import ElidedLabel, literal
+from broquel.ui.kit.text import ElidedLabel, escape_mnemonics
 from broquel.ui.transfer.columns import ColumnList
 from broquel.ui.transfer.findings import FindingList
 from broquel.ui.transfer.records import RecordList
@@ -76,9 +76,9 @@ class PreviewDialog(Dialog):
         self._tabs.setAccessibleName(tr("Preview"))
         listed = QWidget()
         column(8, self._records, spacing=0, on=listed)
-        self._tabs.addTab(listed, literal(tr("Records")))
-        self._tabs.addTab(self._columns, literal(tr("Columns")))
-        self._tabs.addTab(self._findings, literal(tr("Report")))
+        self._tabs.addTab(listed, escape_mnemonics(tr("Records")))
+        self._tabs.addTab(self._columns, escape_mnemonics(tr("Columns")))
+        self._tabs.addTab(self._findings, escape_mnemonics(tr("Report")))
         self.body.addWidget(self._tabs, 1)
 
     def _show_files(self) -> None:

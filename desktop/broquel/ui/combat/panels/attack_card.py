@@ -22,7 +22,7 @@ from broquel.ui.combat.controller import CombatController
 from broquel.ui.kit.buttons import button, icon_button, set_text
 from broquel.ui.kit.charts import BarChart
 from broquel.ui.kit.inputs import ComboBox
-from broquel.ui.kit.layouts import column, left_out, row
+from broquel.ui.kit.layouts import column, hidden_holder, row
 from broquel.ui.kit.text import ElidedLabel, label, set_tip
 from broquel.ui.kit.theme import styled
 
@@ -75,7 +75,7 @@ class AttackCard(QFrame):
         has_cover = combat.game.space == "grid"
         on_grid, in_zones = (self._cover, self._advantage), (self._distance, self._answer)
         self._placed = on_grid if has_cover else in_zones
-        left_out(self, *(in_zones if has_cover else on_grid))
+        hidden_holder(self, *(in_zones if has_cover else on_grid))
         self._details = QWidget()
         column(
             row((self._weapon, 1), (self._target, 1)),

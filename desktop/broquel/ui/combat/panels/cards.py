@@ -82,7 +82,7 @@ class _CardDelegate(QStyledItemDelegate):
         taken = paint_marks(painter, line, entry.faces)
         if face.has_turn:
             paint_icon(painter, QRect(line.x() - 2, line.y() + 2, 16, 16), "play", theme.accent)
-        title = line.adjusted(17 * face.has_turn, 0, -taken, 0)
+        title = line.adjusted(17 if face.has_turn else 0, 0, -taken, 0)
         write(painter, title, face.name, theme.muted if face.out else theme.text, 15, strong=True)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(face.colour)

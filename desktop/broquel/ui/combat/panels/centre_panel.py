@@ -13,8 +13,8 @@ from broquel.core.messages import msg, tr
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.panels.cards import Cards
 from broquel.ui.combat.panels.combatant_list import CombatantView
-from broquel.ui.kit.layouts import boxed, column, left_out, row, scrolling
-from broquel.ui.kit.text import literal
+from broquel.ui.kit.layouts import boxed, column, hidden_holder, row, scrolling
+from broquel.ui.kit.text import escape_mnemonics
 
 if TYPE_CHECKING:
     from broquel.ui.board.panel import BoardPanel
@@ -36,7 +36,7 @@ class CentrePanel(QWidget):
         self._faces: list[CombatantView] = []
         self._had_board: bool | None = None
         self.cards = Cards(combat.game)
-        left_out(self, self.cards)  # Until its page is first in view.
+        hidden_holder(self, self.cards)  # Until its page is first in view.
         self.board: BoardPanel | None = None
         self._pages: dict[str, tuple[QWidget, Callable[[Fight], object]]] = {}
         self._shown: dict[str, Fight] = {}
@@ -44,7 +44,7 @@ class CentrePanel(QWidget):
         self._tabs.setAccessibleName(tr("Views"))
         self._tabs.setExpanding(False)
         for title in _TABS.values():
-            self._tabs.addTab(literal(title))
+            self._tabs.addTab(escape_mnemonics(title))
         self._tabs.currentChanged.connect(self._show_page)
         column(row((self._tabs, 1), *tools, spacing=2), (self._stack, 1), spacing=2, on=self)
 

@@ -54,7 +54,7 @@ class LogView(QPlainTextEdit):
         self._first = 0
         self._shown: list[tuple[Step, int]] = []
         """The steps from `_first` on, each with the length of its text."""
-        self._cast: object = None
+        self._names: object = None
         self._viewing: int | None = None
         self._is_writing = False
         self._looks = _formats(size)
@@ -68,13 +68,13 @@ class LogView(QPlainTextEdit):
     def follow(self, view: FightView, viewing: int | None = None) -> None:
         """Catch up with the history as `view` tells it, and mark the step numbered `viewing`."""
         history, self._view, self._is_writing = self._history, view, True
-        cast = type(view), [(c.id, c.name) for c in view.fight.combatants.values()]
+        names = type(view), [(c.id, c.name) for c in view.fight.combatants.values()]
         kept = len(self._shown)
         while kept and not self._still_holds(kept - 1):
             kept -= 1
         is_current = kept == len(self._shown) == history.cursor - self._first
-        if cast != self._cast or not kept or history.cursor - self._first - kept > PAGE:
-            self._cast, self._first, kept = cast, max(0, history.cursor - PAGE), 0
+        if names != self._names or not kept or history.cursor - self._first - kept > PAGE:
+            self._names, self._first, kept = names, max(0, history.cursor - PAGE), 0
             is_current = False
         if not is_current:
             self._rewrite_from(kept)
@@ -183,8 +183,8 @@ class LogView(QPlainTextEdit):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and self._cast is not None:
+        if event.type() == QEvent.Type.PaletteChange and self._names is not None:
             looks = _formats(self._size)
             if looks != self._looks:
-                self._looks, self._cast = looks, None
+                self._looks, self._names = looks, None
                 self.follow(self._view, self._viewing)

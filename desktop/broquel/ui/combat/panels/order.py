@@ -136,7 +136,7 @@ class _RowDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, theme = self._view.entries[index.row()], colours()
-        rect = option.rect.adjusted(_INDENT * entry.is_member, 1, -1, -1)
+        rect = option.rect.adjusted(_INDENT if entry.is_member else 0, 1, -1, -1)
         marked = () if entry.is_open else entry.faces
         has_turn = any(face.has_turn for face in marked)
         painter.save()

@@ -17,7 +17,7 @@ from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.prompts.prompt import ENTER, PromptField, digit_pad
 from broquel.ui.combat.prompts.roll_prompt import dice_or_total, read_roll, wanted
 from broquel.ui.kit.buttons import button, check_box
-from broquel.ui.kit.layouts import STRETCH, boxed, clear, column, left_out, row, scrolling
+from broquel.ui.kit.layouts import STRETCH, boxed, clear, column, hidden_holder, row, scrolling
 from broquel.ui.kit.notices import InlineError
 from broquel.ui.kit.text import ElidedLabel, heading, muted
 from broquel.ui.kit.theme import styled
@@ -61,7 +61,7 @@ class StartPanel(QFrame):
             layout.addWidget(heading(tr("Before the fight")))
             layout.addWidget(muted(advice, wrap=True))
             layout.addStretch(1)
-            left_out(self, self._mode, self._area, self._grouped, self._pad)
+            hidden_holder(self, self._mode, self._area, self._grouped, self._pad)
         layout.addWidget(self._go)
 
     def refresh(self) -> None:

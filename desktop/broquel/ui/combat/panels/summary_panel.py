@@ -15,10 +15,10 @@ from broquel.ui.combat.commands import tool_commands
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.panels.sheet_panel import Part
 from broquel.ui.kit.buttons import button
-from broquel.ui.kit.following import follow
 from broquel.ui.kit.layouts import STRETCH, boxed, column, row, scrolling
 from broquel.ui.kit.text import ElidedLabel, label, muted
 from broquel.ui.kit.theme import styled
+from broquel.ui.kit.watching import watch_while_alive
 
 
 class SummaryPanel(QFrame):
@@ -30,8 +30,8 @@ class SummaryPanel(QFrame):
         self._part = Part()
         self._carried = muted("", wrap=True)
         self._choose = button(tr("Carried health…"), self._choose_health, icon="heart")
-        follow(self, combat.live.health_offers, self._ask)
-        follow(self, combat.workspace.watchers, self._edited)
+        watch_while_alive(self, combat.live.health_offers, self._ask)
+        watch_while_alive(self, combat.workspace.watchers, self._edited)
         paper = button(tr("Print the log…"), lambda: tool_commands.print_log(combat), icon="print")
         close = button(tr("Close"), combat.window.close, role="primary")
         column(

@@ -1,4 +1,4 @@
-"""Keeping a widget told for as long as it lives."""
+"""Subscribing a widget to changes until it is destroyed."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -10,6 +10,8 @@ from broquel.app.library.watchers import Watchers
 T = TypeVar("T")
 
 
-def follow(owner: QObject, watchers: Watchers[T], on_news: Callable[[T], object]) -> None:
-    stop = watchers.add(on_news)
+def watch_while_alive(
+    owner: QObject, watchers: Watchers[T], callback: Callable[[T], object]
+) -> None:
+    stop = watchers.add(callback)
     owner.destroyed.connect(lambda: stop())
