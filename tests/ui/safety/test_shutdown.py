@@ -108,10 +108,11 @@ def test_a_half_typed_fight_note_is_back_in_its_field(path, ending):
     text = gm.find(gm.top_dialog(), "Note", QLineEdit).text()
     assert text.startswith(safe) if ending == "kill" else text == TEXT
     assert text
+    gm.type_text("!")
     gm.click(gm.top_dialog(), "Apply")
     window.rebuild()
     assert not gm.find_all(gm.top_dialog(), "Note", QLineEdit)
-    assert on_disk(path).fights[0].steps[-1].label == text.strip()
+    assert on_disk(path).fights[0].steps[-1].label == f"{text}!"
 
 
 def test_text_that_is_not_yet_a_value_is_handed_back_after_a_kill(path):

@@ -45,7 +45,7 @@ class CarriedHealthDialog(Dialog):
         self._taken: dict[str, QRadioButton] = {}
         self.setMinimumWidth(520)
         explanation = tr(
-            "These sheets have changed outside this fight, as by another fight or a rest."
+            "These sheets may have changed outside this fight, as by another fight or a rest."
             " Choose the health that each hero carries on."
         )
         theirs = tr("After this fight") if live.fight.ended else tr("Before this fight")

@@ -1,5 +1,7 @@
 """Adding a note to the log. One that is half typed is kept until it is added or abandoned."""
 
+from PySide6.QtCore import QTimer
+
 from broquel.core.fight.actions import Note
 from broquel.core.messages import tr
 from broquel.ui.combat.controller import CombatController
@@ -16,10 +18,8 @@ def _setting(combat: CombatController) -> str:
 def add_note(combat: CombatController) -> None:
     combat.ask(None)
     text, is_public = combat.workspace.setting(_setting(combat)) or ("", False)
-    field, public = (
-        line_edit(tr("Note"), text, tr("Note")),
-        check_box(tr("The players may read it")),
-    )
+    field = line_edit(tr("Note"), text, tr("Note"))
+    public = check_box(tr("The players may read it"))
     public.setChecked(is_public)
 
     def read() -> Callback:
@@ -42,6 +42,8 @@ def add_note(combat: CombatController) -> None:
     public.toggled.connect(timer.typed)
     combat.ask(form)
     combat.prompted.connect(forget)
+    # The focus selects the whole of a kept note, which the next key would then erase.
+    QTimer.singleShot(0, field, field.deselect)
 
 
 def resume_note(combat: CombatController) -> None:
