@@ -1,5 +1,7 @@
 """Where the details of our own faults go, so that no traceback reaches a GM."""
 
+import logging
+from contextlib import closing
 from pathlib import Path
 
 from broquel.core.user_folders import log_folder
@@ -13,8 +15,6 @@ def log_file() -> Path:
 
 def log_fault(error: BaseException) -> bool:
     """Whether it could be written."""
-    import logging
-    from contextlib import closing
     from logging.handlers import RotatingFileHandler
 
     details = (type(error), error, error.__traceback__)

@@ -1,7 +1,7 @@
 """Every document, from values to the bytes of a PDF, in the present language.
 
-Nothing here reads the library, so it can run on any thread. Each function imports its own layout,
-so that a command pays only for the document that it makes.
+Nothing here reads the library, so it can run on any thread. Only a pack needs the forecast,
+which is slow to import.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,12 @@ from broquel.core.game import Game
 from broquel.core.messages import Words, msg
 from broquel.core.progress import Progress, no_progress
 from broquel.core.rolling import RandomDice
+from broquel.pdf import cards as pdf_cards
+from broquel.pdf import logs
+from broquel.pdf import reference as pdf_reference
+from broquel.pdf import sheets as pdf_sheets
+from broquel.pdf.log_text import LogText
+from broquel.pdf.markdown import markdown
 from broquel.pdf.pages import Pager
 from broquel.pdf.painting import Printed
 from broquel.systems import game_named
@@ -46,29 +52,25 @@ def _some(characters: Sequence[Record]) -> Sequence[Record]:
 def sheets(
     campaign: Campaign, characters: Sequence[Record], options: PrintOptions = _USUAL
 ) -> Printed:
-    from broquel.pdf.sheets import sheets
-
-    return sheets(options.pager(), game_named(campaign.system), campaign, _some(characters))
+    return pdf_sheets.sheets(
+        options.pager(), game_named(campaign.system), campaign, _some(characters)
+    )
 
 
 def blank_sheet(campaign: Campaign, options: PrintOptions = _USUAL) -> Printed:
-    from broquel.pdf.sheets import blank_sheet
-
-    return blank_sheet(options.pager(), game_named(campaign.system), campaign)
+    return pdf_sheets.blank_sheet(options.pager(), game_named(campaign.system), campaign)
 
 
 def cards(
     campaign: Campaign, characters: Sequence[Record], options: PrintOptions = _USUAL
 ) -> Printed:
-    from broquel.pdf.cards import cards
-
-    return cards(options.pager(), game_named(campaign.system), campaign, _some(characters))
+    return pdf_cards.cards(
+        options.pager(), game_named(campaign.system), campaign, _some(characters)
+    )
 
 
 def reference(campaign: Campaign, options: PrintOptions = _USUAL) -> Printed:
-    from broquel.pdf.reference import reference
-
-    return reference(options.pager(), game_named(campaign.system), campaign)
+    return pdf_reference.reference(options.pager(), game_named(campaign.system), campaign)
 
 
 def pack(campaign: Campaign, encounter: Record, options: PrintOptions = _USUAL) -> Printed:
@@ -96,14 +98,8 @@ def log(
     for_players: bool = False,
     options: PrintOptions = _USUAL,
 ) -> Printed:
-    from broquel.pdf.log_text import LogText
-    from broquel.pdf.logs import log
-
-    return log(options.pager(), game, LogText(game, history, for_players), campaign)
+    return logs.log(options.pager(), game, LogText(game, history, for_players), campaign)
 
 
 def log_markdown(game: Game, history: History, campaign: str, for_players: bool = False) -> str:
-    from broquel.pdf.log_text import LogText
-    from broquel.pdf.markdown import markdown
-
     return markdown(LogText(game, history, for_players), campaign)

@@ -5,10 +5,11 @@ import locale
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from io import BytesIO
+from pathlib import Path
 
 from broquel.core.messages import CATALOGUE
 from broquel_resources import FOLDER
@@ -29,8 +30,6 @@ def _preferences() -> Iterator[str]:
         yield locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
     elif sys.platform == "darwin":
         import plistlib
-        from contextlib import suppress
-        from pathlib import Path
 
         # A program started from the Finder has no locale in its environment.
         settings = Path.home() / "Library/Preferences/.GlobalPreferences.plist"

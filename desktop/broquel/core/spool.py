@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from tempfile import SpooledTemporaryFile
 from threading import Lock
 from typing import IO, TypeVar, overload
 
@@ -40,8 +41,6 @@ class SpooledList(Sequence[T]):
 
     def _opened(self) -> IO[bytes]:
         if self._file is None:
-            from tempfile import SpooledTemporaryFile  # Start-up has no use for it.
-
             self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
             weakref.finalize(self, _discard, self._file)
         return self._file

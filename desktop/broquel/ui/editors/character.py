@@ -16,6 +16,7 @@ from broquel.core.fields import Field, Option, Record, Records
 from broquel.core.game import Stat
 from broquel.core.messages import msg, tr
 from broquel.storage.journal import Change
+from broquel.ui.editors import on_demand
 from broquel.ui.editors.computed import ComputedPanel
 from broquel.ui.editors.controls import Control
 from broquel.ui.editors.editor import SIDE_WIDTH, KindEditor
@@ -145,9 +146,7 @@ class CharacterEditor(KindEditor):
 
     def _show_present(self, is_carried: bool) -> None:
         if is_carried and self._present is None:
-            from broquel.ui.editors.carried_health import CarriedHealthPanel
-
-            self._present = CarriedHealthPanel(self.store.game, self._rest)
+            self._present = on_demand.carried_health.CarriedHealthPanel(self.store.game, self._rest)
             self._beside.insertWidget(0, self._present)
         if self._present:
             self._present.setVisible(is_carried)
@@ -155,9 +154,7 @@ class CharacterEditor(KindEditor):
 
     def _show_odds(self) -> None:
         if self._odds_section and self._odds is None:
-            from broquel.ui.forecast.sheet_odds import SheetOdds
-
-            self._odds = SheetOdds(self.store)
+            self._odds = on_demand.sheet_odds.SheetOdds(self.store)
             self._odds_section.body.addWidget(self._odds)
             self._odds.show_character(self.draft.record)
 

@@ -18,6 +18,7 @@ from broquel.ui.kit.layouts import clear, column
 from broquel.ui.kit.stat import StatButton
 from broquel.ui.kit.text import label, set_tip
 from broquel.ui.kit.theme import font
+from broquel.ui.kit.working import WorkingPopup
 
 _ACROSS = 3
 _LONG_CAPTION = 12
@@ -141,7 +142,5 @@ class _State(QAbstractButton):
             painter.drawText(room, at, self.accessibleDescription())
 
     def _explain(self) -> None:
-        from broquel.ui.kit.working import WorkingPopup  # The first paint does not need it.
-
         if self._term:
             WorkingPopup(self, self._term, signed=self._signed)

@@ -12,6 +12,8 @@ from broquel.core.errors import BadInput, at
 from broquel.core.file_writing import cause_of
 from broquel.core.messages import Words, msg, tr
 from broquel.core.pictures import MAX_MEGAPIXELS, PICTURE_FORMATS
+from broquel.ui import heavy
+from broquel.ui.kit.dialogs import show_message
 
 MAX_PICTURE_MEGABYTES = 40
 PORTRAIT_SIDE = 512
@@ -49,8 +51,6 @@ def choose_picture(
     on_kept: Callable[[str], object],
 ) -> None:
     """Ask for a file, and give `on_kept` the picture's id. A bad file gets a message instead."""
-    from broquel.ui.kit.dialogs import show_message
-    from broquel.ui.kit.files import ask_to_open
 
     def keep(path: Path) -> None:
         try:
@@ -60,7 +60,7 @@ def choose_picture(
         else:
             on_kept(workspace.keep_picture(content))
 
-    ask_to_open(parent, title, [(tr("Pictures"), _PATTERNS)], keep)
+    heavy.files.ask_to_open(parent, title, [(tr("Pictures"), _PATTERNS)], keep)
 
 
 def kept_picture(workspace: Workspace, id: str) -> QPixmap | None:

@@ -8,6 +8,7 @@ from broquel.app.library.workspace import Workspace
 from broquel.app.prep.drafts import DraftField
 from broquel.core import sheet
 from broquel.core.messages import msg, render, tr
+from broquel.ui.editors import on_demand
 from broquel.ui.kit.buttons import action, popup_menu
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
@@ -35,9 +36,7 @@ class Portrait(QAbstractButton):
         if id != self._id:
             self._id, self.picture = id, None
             if id:
-                from broquel.ui.editors.pictures import kept_picture
-
-                self.picture = kept_picture(self._workspace, id)
+                self.picture = on_demand.pictures.kept_picture(self._workspace, id)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -76,9 +75,13 @@ class Portrait(QAbstractButton):
         action(menu, tr("Remove the portrait"), self._remove, icon="delete")
 
     def _choose(self) -> None:
-        from broquel.ui.editors.pictures import PORTRAIT_SIDE, choose_picture
-
-        choose_picture(self, self._workspace, tr("Choose a portrait"), PORTRAIT_SIDE, self._take)
+        on_demand.pictures.choose_picture(
+            self,
+            self._workspace,
+            tr("Choose a portrait"),
+            on_demand.pictures.PORTRAIT_SIDE,
+            self._take,
+        )
 
     def _take(self, id: str) -> None:
         self._spot.put(id, msg("Choose a portrait"))

@@ -9,6 +9,7 @@ from broquel.app.prep.suggestions import names_something
 from broquel.core.fields import MAX_TEXT, Choices, DiceText, Field, Option, Rating, Text
 from broquel.core.formulas.formula import FormulaText
 from broquel.core.messages import render, tr
+from broquel.ui.editors import on_demand
 from broquel.ui.editors.completing import CompletingEdit
 from broquel.ui.editors.controls import Control, key_typed
 from broquel.ui.kit.inputs import line_edit
@@ -133,7 +134,5 @@ def text_control(field: Field[Any]) -> type[Control[Any]]:
     if isinstance(field, FormulaText):
         return FormulaControl
     if isinstance(field, Text) and field.multiline:
-        from broquel.ui.editors.notes import NotesControl  # The first paint does not need it.
-
-        return NotesControl
+        return on_demand.notes.NotesControl
     return NamingControl if names_something(field) else LineControl

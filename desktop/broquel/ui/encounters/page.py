@@ -13,6 +13,7 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import Record, changed
 from broquel.core.messages import msg, render, tr
 from broquel.storage.journal import Change
+from broquel.ui import heavy
 from broquel.ui.editors.focus import Page
 from broquel.ui.encounters.roster import Roster
 from broquel.ui.encounters.setup_board import SetupBoard
@@ -212,7 +213,5 @@ class EncounterPage(Page):
             self.fight_begun.emit(begin_fight(self._store, self._prepared.record, trial))
 
     def _print(self) -> None:
-        from broquel.ui.printing.commands import print_encounter
-
         self.commit()
-        print_encounter(self, self._store, self._id)
+        heavy.printing.print_encounter(self, self._store, self._id)

@@ -18,6 +18,7 @@ from broquel.forecast.balance import enemy_kinds
 from broquel.forecast.forecast_request import ForecastRequest, about_encounter, check_sides
 from broquel.forecast.report import Forecast
 from broquel.storage.journal import Change
+from broquel.ui.forecast.balance import BalanceDialog
 from broquel.ui.forecast.figures import Figures
 from broquel.ui.forecast.runner import Runner
 from broquel.ui.forecast.tactics import TacticsChooser
@@ -144,8 +145,6 @@ class ForecastPanel(QWidget):
         self._balance.setEnabled(has_sides and bool(enemy_kinds(self._request)))
 
     def _open_balance(self) -> None:
-        from broquel.ui.forecast.balance import BalanceDialog
-
         if self._delay_timer.isActive():
             self._delay_timer.stop()
             self._ask()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from broquel.app.fault_log import log_fault, log_file
 from broquel.core.errors import BroquelError
 from broquel.core.messages import tr
+from broquel.ui.kit.dialogs import show_message
 
 _NOTICE = "fault notice"
 
@@ -33,8 +34,6 @@ def install_fault_hook() -> Callable[[], None]:
 
 def report(error: BaseException, parent: QWidget | None = None) -> None:
     """Show a `BroquelError` as its message. Log anything else, and say so."""
-    from broquel.ui.kit.dialogs import show_message
-
     parent = parent or QApplication.activeModalWidget() or QApplication.activeWindow()
     if isinstance(error, BroquelError):
         show_message(parent, tr("That could not be done"), str(error), tone="warn")

@@ -13,6 +13,7 @@ from broquel.ui.kit.colours import colours
 from broquel.ui.kit.icons import paint_icon
 from broquel.ui.kit.text import set_tip
 from broquel.ui.kit.theme import font, styled
+from broquel.ui.kit.working import WorkingPopup
 
 
 class StatButton(QPushButton):
@@ -45,8 +46,6 @@ class StatButton(QPushButton):
         self.update()
 
     def explain(self) -> None:
-        from broquel.ui.kit.working import WorkingPopup  # The first paint does not need it.
-
         WorkingPopup(
             self, self.term, self._on_override, overridden=self._overridden, signed=self._signed
         )

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QWidget
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.core.messages import tr
 from broquel.ui.kit.buttons import action, popup_menu
-from broquel.ui.main import window_commands
+from broquel.ui.main import on_demand, window_commands
 from broquel.ui.main.base_window import BaseWindow
-from broquel.ui.main.campaign_dialogs import RenameDialog
 from broquel.ui.main.undoing import announce_edit
 
 
@@ -26,7 +25,12 @@ def open_switcher(window: BaseWindow, anchor: QWidget) -> None:
     action(menu, tr("Add the samples"), partial(window_commands.add_samples, window), icon="book")
     if store:
         menu.addSeparator()
-        action(menu, tr("Rename…"), lambda: RenameDialog(window, store).open(), icon="edit")
+        action(
+            menu,
+            tr("Rename…"),
+            lambda: on_demand.campaign_dialogs.RenameDialog(window, store).open(),
+            icon="edit",
+        )
         action(menu, tr("Delete the campaign"), partial(_delete, window, store), icon="delete")
 
 

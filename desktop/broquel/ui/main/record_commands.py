@@ -1,12 +1,14 @@
-"""What can be done to the records that are selected. Each dialog is imported when it is opened."""
+"""What can be done to the records that are selected."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from broquel.core import sheet
 from broquel.core.messages import Message, counted, msg
+from broquel.ui import heavy
 from broquel.ui.kit.buttons import Callback
-from broquel.ui.main import page
+from broquel.ui.kit.notices import Toast
+from broquel.ui.main import on_demand, page
 from broquel.ui.main.selection_page import SelectionPage
 from broquel.ui.main.undoing import announce_edit
 
@@ -31,9 +33,7 @@ def offers(on: SelectionPage) -> Iterator[tuple[page.PageCommand, Callback]]:
 
 
 def _duplicate(on: SelectionPage) -> None:
-    from broquel.app.prep.bulk import duplicate
-
-    copies = duplicate(on.store, on.kind, on.ids)
+    copies = on_demand.bulk.duplicate(on.store, on.kind, on.ids)
     on.reveal(copies)
 
 
@@ -57,49 +57,34 @@ def _leave_party(on: SelectionPage) -> None:
 
 
 def _set_membership(on: SelectionPage, belongs: bool) -> None:
-    from broquel.app.prep.party import set_membership, standing_party
-    from broquel.ui.kit.notices import Toast
-
-    set_membership(on.store, on.ids, belongs)
-    size = len(standing_party(on.store))
+    on_demand.party.set_membership(on.store, on.ids, belongs)
+    size = len(on_demand.party.standing_party(on.store))
     Toast(on, counted("The party has {n} member.", "The party has {n} members.", size))
 
 
 def _tag(on: SelectionPage) -> None:
-    from broquel.ui.main.bulk_dialogs import TagDialog
-
-    TagDialog(on, on.store, on.kind, on.ids).open()
+    on_demand.bulk_dialogs.TagDialog(on, on.store, on.kind, on.ids).open()
 
 
 def _change(on: SelectionPage) -> None:
-    from broquel.ui.main.bulk_dialogs import FieldDialog
-
-    FieldDialog(on, on.store, on.kind, on.ids).open()
+    on_demand.bulk_dialogs.FieldDialog(on, on.store, on.kind, on.ids).open()
 
 
 def _apply_template(on: SelectionPage) -> None:
-    from broquel.ui.main.bulk_dialogs import TemplateDialog
-
-    TemplateDialog(on, on.store, on.ids).open()
+    on_demand.bulk_dialogs.TemplateDialog(on, on.store, on.ids).open()
 
 
 def _generate(on: SelectionPage) -> None:
-    from broquel.ui.main.generator import GeneratorDialog
-
     if base := on.store.get("characters", on.ids[0]):
-        GeneratorDialog(on, on.store, base, on.reveal).open()
+        on_demand.generator.GeneratorDialog(on, on.store, base, on.reveal).open()
 
 
 def _print(on: SelectionPage) -> None:
-    from broquel.ui.printing.commands import print_characters, print_encounter
-
     if on.kind == "encounters":
-        print_encounter(on, on.store, on.ids[0])
+        heavy.printing.print_encounter(on, on.store, on.ids[0])
     else:
-        print_characters(on, on.store, on.ids)
+        heavy.printing.print_characters(on, on.store, on.ids)
 
 
 def _export(on: SelectionPage) -> None:
-    from broquel.ui.transfer.commands import export_records
-
-    export_records(on, on.store, on.kind, on.ids)
+    heavy.transfer.export_records(on, on.store, on.kind, on.ids)

@@ -16,6 +16,7 @@ from broquel.ui.kit.inputs import line_edit
 from broquel.ui.kit.layouts import column, row
 from broquel.ui.kit.text import ElidedLabel
 from broquel.ui.kit.theme import styled
+from broquel.ui.main import on_demand
 from broquel.ui.main.kinds import WORDING, columns
 from broquel.ui.main.page import FIND
 from broquel.ui.main.record_table import RecordTable
@@ -103,9 +104,7 @@ class RecordList(QFrame):
     def _toggle_filters(self) -> None:
         """Filters that are put away are cleared, so that none narrows the list unseen."""
         if self._filter_button.isChecked() and not self._filters:
-            from broquel.ui.main.filters import Filters
-
-            self._filters = Filters(self._store, self._kind)
+            self._filters = on_demand.filters.Filters(self._store, self._kind)
             self._filters.changed.connect(self._requery)
             self._head.addWidget(self._filters)
             self._filters.follow_in_tab_order(self._filter_button)

@@ -15,7 +15,7 @@ from broquel.storage.journal import Change, Subject
 from broquel.storage.records import RATING
 from broquel.ui.kit.buttons import action, button, icon_button, popup_menu
 from broquel.ui.kit.layouts import column
-from broquel.ui.main import page, record_commands
+from broquel.ui.main import on_demand, page, record_commands
 from broquel.ui.main.kinds import WORDING, new_record_defaults
 from broquel.ui.main.page import Offers, SideBySide
 from broquel.ui.main.record_list import RecordList
@@ -122,10 +122,10 @@ class RecordPage(SelectionPage):
         if len(ids) == 1:
             self._edit(ids[0])
         else:
-            from broquel.ui.main.selection_notice import notice_for
-
             has_records = bool(self.list.table.listing.count) or self.list.is_filtered
-            self._notice = notice_for(self, has_records, self.import_wanted.emit)
+            self._notice = on_demand.selection_notice.notice_for(
+                self, has_records, self.import_wanted.emit
+            )
             self._detail.setCurrentIndex(self._detail.addWidget(self._notice))
         self._more.setEnabled(bool(ids))
         if self._generate:
@@ -141,18 +141,12 @@ class RecordPage(SelectionPage):
 
     def _make_editor(self) -> "Editor":
         if self.kind == "characters":
-            from broquel.ui.editors.character import CharacterEditor
-
-            return CharacterEditor(self.store)
+            return on_demand.character_editor.CharacterEditor(self.store)
         if self.kind == "encounters":
-            from broquel.ui.encounters.page import EncounterPage
-
-            editor = EncounterPage(self.store)
+            editor = on_demand.encounter_page.EncounterPage(self.store)
             editor.fight_begun.connect(self.fight_begun)
             return editor
-        from broquel.ui.editors.record import RecordEditor
-
-        return RecordEditor(self.store, self.kind)
+        return on_demand.record_editor.RecordEditor(self.store, self.kind)
 
     def _begin(self) -> None:
         choices = new_record_defaults(self.store.game, self.kind)

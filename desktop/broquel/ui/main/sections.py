@@ -9,6 +9,8 @@ from broquel.app.library.campaign_store import CampaignStore
 from broquel.core.campaign import Kind
 from broquel.core.messages import msg
 from broquel.storage.journal import Subject
+from broquel.ui.main import on_demand
+from broquel.ui.main.campaign_page import CampaignPage
 from broquel.ui.main.kinds import WORDING
 from broquel.ui.main.open_fights import OpenFights
 from broquel.ui.main.page import Page
@@ -58,13 +60,11 @@ class Sections(QStackedWidget):
 
     def _make(self, section: Subject) -> Page:
         if section == "campaign":
-            from broquel.ui.main.campaign_page import CampaignPage
-
             return CampaignPage(self.store)
         if section == "fight":
-            from broquel.ui.main.fights_page import FightsPage
-
-            return FightsPage(self.store, self._fights, lambda: self.go_to("encounters"))
+            return on_demand.fights_page.FightsPage(
+                self.store, self._fights, lambda: self.go_to("encounters")
+            )
         records = RecordPage(self.store, section)
         records.fight_begun.connect(self._fights.open)
         records.import_wanted.connect(self._on_import)

@@ -17,13 +17,15 @@ from broquel.ui.kit.layouts import boxed, column
 from broquel.ui.kit.notices import Toast
 from broquel.ui.kit.typing_timer import save_typing
 from broquel.ui.kit.unfinished_text import UnfinishedText
-from broquel.ui.main import place, undoing, window_commands
+from broquel.ui.main import on_demand, place, undoing, window_commands
 from broquel.ui.main.base_window import BaseWindow
+from broquel.ui.main.campaign_switcher import open_switcher
 from broquel.ui.main.menus import Menus
 from broquel.ui.main.open_fights import OpenFights
 from broquel.ui.main.page import Page
 from broquel.ui.main.sections import Sections
 from broquel.ui.main.top_bar import TopBar
+from broquel.ui.main.welcome import Welcome
 from broquel.ui.safety import quitting
 from broquel.ui.safety.library_watch import LibraryWatch
 from broquel.ui.safety.unfinished import UNFINISHED_SETTING, unfinished_banner
@@ -191,9 +193,7 @@ class MainWindow(BaseWindow):
             stop()
 
     def _show_progress(self, reached: ProgressUpdate) -> None:
-        from broquel.ui.main.edit_progress_bar import EditProgressBar
-
-        self._progress_bar = self._progress_bar or EditProgressBar(self)
+        self._progress_bar = self._progress_bar or on_demand.edit_progress_bar.EditProgressBar(self)
         self._progress_bar.reach(*reached)
 
     def _open_campaign(self, id: str) -> None:
@@ -207,8 +207,6 @@ class MainWindow(BaseWindow):
             self._layout.addWidget(sections, 1)
             sections.go_to(*place.last_place(store))
         else:
-            from broquel.ui.main.welcome import Welcome
-
             self._body = Welcome(self)
             self._layout.addWidget(self._body, 1)
             self._menus.show_offers()
@@ -299,8 +297,6 @@ class MainWindow(BaseWindow):
         self.close()
 
     def _open_switcher(self) -> None:
-        from broquel.ui.main.campaign_switcher import open_switcher
-
         self.commit()
         open_switcher(self, self._bar.switcher)
 

@@ -1,4 +1,4 @@
-"""The menus' commands that need no selection. Each imports its dialog when it is used."""
+"""The menus' commands that need no selection."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,26 +13,24 @@ from broquel.core.errors import BadInput
 from broquel.core.file_writing import is_database
 from broquel.core.messages import tr
 from broquel.storage.errors import StorageError
+from broquel.ui import heavy
 from broquel.ui.kit.notices import Toast
+from broquel.ui.main import on_demand
 from broquel.ui.main.appearance import set_language, set_theme
 from broquel.ui.main.base_window import BaseWindow
 
 
 def add_campaign(window: BaseWindow) -> None:
-    from broquel.ui.main.campaign_dialogs import NewCampaignDialog
-
-    NewCampaignDialog(window, window.workspace, window.show_campaign).open()
+    on_demand.campaign_dialogs.NewCampaignDialog(
+        window, window.workspace, window.show_campaign
+    ).open()
 
 
 def add_samples(window: BaseWindow) -> None:
-    from broquel.app.samples import install_samples
-
-    window.show_campaign(install_samples(window.workspace)[0])
+    window.show_campaign(on_demand.samples.install_samples(window.workspace)[0])
 
 
 def new_library(window: BaseWindow) -> None:
-    from broquel.ui.kit.files import ask_to_save
-
     def create(path: Path) -> None:
         if path.exists():
             raise BadInput(
@@ -40,13 +38,11 @@ def new_library(window: BaseWindow) -> None:
             )
         switch_library(window, path, create=True)
 
-    ask_to_save(window, tr("New library"), tr("Campaigns"), _libraries(), create)
+    heavy.files.ask_to_save(window, tr("New library"), tr("Campaigns"), _libraries(), create)
 
 
 def open_library(window: BaseWindow) -> None:
-    from broquel.ui.kit.files import ask_to_open
-
-    ask_to_open(
+    heavy.files.ask_to_open(
         window, tr("Open a library"), _libraries(), lambda path: switch_library(window, path)
     )
 
@@ -64,9 +60,9 @@ def switch_library(window: BaseWindow, path: Path, create: bool = False) -> None
         try:
             workspace = _checked(path, create)
         except StorageError as error:
-            from broquel.ui.safety.opening import offer_recovery
-
-            offer_recovery(window, error, lambda other: switch_library(window, other, create=True))
+            on_demand.opening.offer_recovery(
+                window, error, lambda other: switch_library(window, other, create=True)
+            )
             return
         try:
             window.save()
@@ -91,8 +87,6 @@ def _checked(path: Path, create: bool) -> Workspace:
 
 
 def show_backups(window: BaseWindow) -> None:
-    from broquel.ui.safety import backups
-
     def restored(path: Path) -> None:
         if path == window.workspace.library.path:
             window.rebuild()
@@ -101,19 +95,15 @@ def show_backups(window: BaseWindow) -> None:
             prefer_library(path)
 
     window.save()
-    backups.show_backups(window, window.workspace, restored)
+    on_demand.backups.show_backups(window, window.workspace, restored)
 
 
 def show_bin(window: BaseWindow) -> None:
-    from broquel.ui.safety import bin
-
-    bin.show_bin(window, window.workspace)
+    on_demand.bin.show_bin(window, window.workspace)
 
 
 def import_files(window: BaseWindow, paths: Sequence[Path] = ()) -> None:
-    from broquel.ui.transfer import commands
-
-    commands.import_files(window, window.workspace, window.store, paths, window.show_campaign)
+    heavy.transfer.import_files(window, window.workspace, window.store, paths, window.show_campaign)
 
 
 def files_in(data: QMimeData) -> list[Path]:
@@ -122,14 +112,14 @@ def files_in(data: QMimeData) -> list[Path]:
 
 def import_dropped(window: BaseWindow, paths: Sequence[Path], text: str) -> None:
     """What was dropped or pasted: a library is opened, and anything else is imported."""
-    from broquel.ui.transfer.commands import import_text
-
     if len(paths) == 1 and is_database(paths[0]):
         switch_library(window, paths[0])
     elif paths:
         import_files(window, paths)
     elif text.strip():
-        import_text(window, window.workspace, window.store, text, window.show_campaign)
+        heavy.transfer.import_text(
+            window, window.workspace, window.store, text, window.show_campaign
+        )
     else:
         Toast(window, tr("Copy some stat blocks or spreadsheet rows first."))
 
@@ -146,38 +136,28 @@ def paste(window: BaseWindow) -> None:
 
 
 def export_campaign(window: BaseWindow) -> None:
-    from broquel.ui.transfer import commands
-
     if window.store:
-        commands.export_campaign(window, window.store)
+        heavy.transfer.export_campaign(window, window.store)
 
 
 def save_empty_sheet(window: BaseWindow) -> None:
-    from broquel.ui.transfer import commands
-
     if window.store:
-        commands.save_empty_sheet(window, window.store)
+        heavy.transfer.save_empty_sheet(window, window.store)
 
 
 def print_blank_sheet(window: BaseWindow) -> None:
-    from broquel.ui.printing import commands
-
     if window.store:
-        commands.print_characters(window, window.store, [])
+        heavy.printing.print_characters(window, window.store, [])
 
 
 def print_reference(window: BaseWindow) -> None:
-    from broquel.ui.printing import commands
-
     if window.store:
-        commands.print_reference(window, window.store)
+        heavy.printing.print_reference(window, window.store)
 
 
 def rest(window: BaseWindow) -> None:
-    from broquel.ui.main.fights_page import rest_party_with_notice
-
     if window.store:
-        rest_party_with_notice(window, window.store)
+        on_demand.fights_page.rest_party_with_notice(window, window.store)
 
 
 def choose_theme(window: BaseWindow, theme: str) -> None:
@@ -194,12 +174,8 @@ def choose_language(window: BaseWindow, code: str) -> None:
 
 
 def show_guide(window: BaseWindow) -> None:
-    from broquel.ui.main.help import open_guide
-
-    open_guide(window)
+    on_demand.help.open_guide(window)
 
 
 def show_about(window: BaseWindow) -> None:
-    from broquel.ui.main.help import open_about
-
-    open_about(window)
+    on_demand.help.open_about(window)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from broquel.app import printing
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.prep.encounters import openable
 from broquel.app.table.fights import LiveFight
 from broquel.core import encounter, sheet
 from broquel.core.campaign import Campaign
@@ -66,8 +67,6 @@ def print_characters(parent: QWidget, store: CampaignStore, ids: Sequence[str]) 
 
 
 def print_encounter(parent: QWidget, store: CampaignStore, id: str) -> PrintDialog:
-    from broquel.app.prep.encounters import openable
-
     stored = store.get("encounters", id)
     if stored is None:
         raise BadInput(msg("the encounter is no longer in the campaign"))

@@ -10,7 +10,10 @@ from broquel.app.preferences import Rescue, forget_rescue, load_preferences, pre
 from broquel.core.errors import BroquelError
 from broquel.core.messages import tr
 from broquel.storage.errors import Damaged, StorageError
+from broquel.ui import heavy
 from broquel.ui.kit.buttons import Callback
+from broquel.ui.kit.dates import local_time
+from broquel.ui.kit.faults import report
 from broquel.ui.kit.layouts import column
 from broquel.ui.kit.notices import Banner, Toast
 from broquel.ui.kit.watching import watch_while_alive
@@ -29,8 +32,6 @@ def rescue_text(rescue: Rescue) -> str:
 
 def repair_text(workspace: Workspace) -> str:
     """What the work may lack, where it had to be read from a damaged file."""
-    from broquel.ui.kit.dates import local_time
-
     if not workspace.library.was_repaired:
         return ""
     if backup := workspace.library.repaired_from:
@@ -101,10 +102,8 @@ class WriteErrorBanner(QWidget):
         self._gate.rescues.tell(None)
 
     def _ask_where(self) -> None:
-        from broquel.ui.kit.files import ask_to_save
-
         kinds = [(tr("Broquel library"), "*.broquel")]
-        ask_to_save(
+        heavy.files.ask_to_save(
             self, tr("Save the library elsewhere"), self._gate.library.path.stem, kinds, self._move
         )
 
@@ -113,8 +112,6 @@ class WriteErrorBanner(QWidget):
             self._gate.save_elsewhere(path)
             prefer_library(path)
         except BroquelError as error:
-            from broquel.ui.kit.faults import report
-
             report(error, self.window())
         if self._gate.library.path == path:
             Toast(self.window(), tr("Your work now goes to {file}.", file=str(path)))

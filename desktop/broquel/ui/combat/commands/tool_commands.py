@@ -14,6 +14,7 @@ from broquel.core.fight.actions import Note, Override
 from broquel.core.game import Stat
 from broquel.core.messages import Who, msg, msg_in, tr
 from broquel.core.rolling import PreparedRoll
+from broquel.ui import heavy
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.prompts.forms import number_form
 from broquel.ui.combat.prompts.picker import short_menu
@@ -110,9 +111,7 @@ def override(combat: CombatController) -> None:
 
 
 def print_log(combat: CombatController) -> None:
-    from broquel.ui.printing import commands
-
-    commands.print_log(combat.window, combat.live)
+    heavy.printing.print_log(combat.window, combat.live)
 
 
 class DiceBox(Prompt):

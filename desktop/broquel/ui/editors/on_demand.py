@@ -1,0 +1,22 @@
+"""The parts of an editor that its first paint does not need.
+
+Import this module itself, and use its attributes: importing one of them by name would load it.
+"""
+
+from typing import TYPE_CHECKING
+
+from broquel.ui.kit.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from broquel.ui.editors import carried_health, notes, picker, pictures
+    from broquel.ui.forecast import sheet_odds
+
+    __all__ = ["carried_health", "notes", "picker", "pictures", "sheet_odds"]
+else:
+    __getattr__ = lazy_modules(
+        carried_health="broquel.ui.editors.carried_health",
+        notes="broquel.ui.editors.notes",
+        picker="broquel.ui.editors.picker",
+        pictures="broquel.ui.editors.pictures",
+        sheet_odds="broquel.ui.forecast.sheet_odds",
+    )

@@ -1,0 +1,66 @@
+"""The main window's editors and dialogs, each imported when it is first opened.
+
+Import this module itself, and use its attributes: importing one of them by name would load it.
+"""
+
+from typing import TYPE_CHECKING
+
+from broquel.ui.kit.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from broquel.app import samples
+    from broquel.app.prep import bulk, party
+    from broquel.ui.editors import character as character_editor
+    from broquel.ui.editors import record as record_editor
+    from broquel.ui.encounters import page as encounter_page
+    from broquel.ui.main import (
+        bulk_dialogs,
+        campaign_dialogs,
+        edit_progress_bar,
+        fights_page,
+        filters,
+        generator,
+        help,
+        selection_notice,
+    )
+    from broquel.ui.safety import backups, bin, opening
+
+    __all__ = [
+        "backups",
+        "bin",
+        "bulk",
+        "bulk_dialogs",
+        "campaign_dialogs",
+        "character_editor",
+        "edit_progress_bar",
+        "encounter_page",
+        "fights_page",
+        "filters",
+        "generator",
+        "help",
+        "opening",
+        "party",
+        "record_editor",
+        "samples",
+        "selection_notice",
+    ]
+else:
+    __getattr__ = lazy_modules(
+        backups="broquel.ui.safety.backups",
+        bin="broquel.ui.safety.bin",
+        bulk="broquel.app.prep.bulk",
+        bulk_dialogs="broquel.ui.main.bulk_dialogs",
+        campaign_dialogs="broquel.ui.main.campaign_dialogs",
+        character_editor="broquel.ui.editors.character",
+        edit_progress_bar="broquel.ui.main.edit_progress_bar",
+        encounter_page="broquel.ui.encounters.page",
+        fights_page="broquel.ui.main.fights_page",
+        filters="broquel.ui.main.filters",
+        generator="broquel.ui.main.generator",
+        help="broquel.ui.main.help",
+        opening="broquel.ui.safety.opening",
+        party="broquel.app.prep.party",
+        record_editor="broquel.ui.editors.record",
+        samples="broquel.app.samples",
+        selection_notice="broquel.ui.main.selection_notice",
+    )
