@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from broquel.app import printing
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import begin_fight
 from broquel.core.campaign import Kind

@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.messages import msg
 from broquel.exchange.reading import read_file

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from broquel.app.library.bin import deleted_items, undelete
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.prep import bulk
 from broquel.app.prep.encounters import EncounterSetup, openable
 from broquel.app.table.fights import begin_fight, delete_fight, fight_heads

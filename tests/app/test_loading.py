@@ -2,8 +2,8 @@ import json
 from contextlib import closing
 
 from broquel.app.library.campaign_store import new_campaign
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.core.messages import msg
 from broquel.exchange.native import read_campaign, to_json
 from broquel.systems import game_named

@@ -11,8 +11,8 @@ import pytest
 from msgspec.structs import replace
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.cli import main
 from broquel.core.messages import msg
 from broquel.exchange.native import to_json

@@ -17,8 +17,8 @@ from PIL import Image
 
 from broquel.app.forecast.tactics import keep_tactics
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import begin_fight, delete_fight
 from broquel.core.errors import BroquelError

@@ -28,8 +28,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import fight_heads, resume_fight
 from broquel.exchange.native import read_campaign, to_json

@@ -5,8 +5,8 @@ import pytest
 import sqlalchemy as sa
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.table.fights import begin_fight
 from broquel.storage import backups, migrations
 from broquel.storage.errors import Damaged, Foreign, Newer, ReadOnly, StorageError

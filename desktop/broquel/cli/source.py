@@ -118,8 +118,8 @@ def _from_file(path: Path, system: str | None, fights: Fights) -> Campaign:
 def _from_library(path: Path, options: Namespace, fights: Fights) -> tuple[Campaign, int]:
     """The campaign, and the number of its fights that were not loaded."""
     from broquel.app.library.campaign_store import CampaignStore
-    from broquel.app.library.loading import count_fights, latest_fight, load_campaign
     from broquel.app.library.workspace import Workspace
+    from broquel.app.loading import count_fights, latest_fight, load_campaign
 
     system, name = options.system, options.campaign
     with closing(Workspace(path, read_only=True)) as workspace:

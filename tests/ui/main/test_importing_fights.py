@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtWidgets import QTableView
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.table.fights import begin_fight, fight_heads, resume_fight
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.fight.actions import Damage, End, Start

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from broquel.app import printing
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.table.fights import begin_fight
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.errors import BadInput, BroquelError

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtWidgets import QTableView
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.storage import backups
 from broquel.storage.errors import StorageError
 from broquel.ui.main.window import MainWindow

@@ -6,8 +6,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QPushButton, QTableView, QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.exchange.reading import read_file
 from broquel.storage import backups

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from broquel.app.library.loading import picture_ids
+from broquel.app.loading import picture_ids
 from broquel.core import encounter, sheet
 from broquel.core.campaign import KINDS, Campaign, Kind
 from broquel.core.fields import Record

@@ -4,8 +4,8 @@ from contextlib import closing
 from pathlib import Path
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.core.errors import BadInput
 from broquel.core.file_writing import is_database
 from broquel.core.messages import msg

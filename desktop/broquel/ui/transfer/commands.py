@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import load_campaign
 from broquel.app.library.workspace import Workspace
+from broquel.app.loading import load_campaign
 from broquel.app.transfer.exporting import selection
 from broquel.app.transfer.import_draft import Draft, Read
 from broquel.core import sheet

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
-from broquel.app.library.loading import count_fights, load_campaign
+from broquel.app.loading import count_fights, load_campaign
 from broquel.core.campaign import Campaign
 from broquel.core.errors import at
 from broquel.core.file_writing import write_chunks
