@@ -8,7 +8,7 @@ from broquel.app.samples import sample_campaigns
 from broquel.core.fight.actions import Attack, Cast, Move, Special
 from broquel.core.rolling import RandomDice
 from broquel.forecast.autoplay import play_out
-from broquel.forecast.tactics import follow_ups, turn_actions
+from broquel.forecast.tactics import turn_actions
 from broquel.systems import game_named
 from tests.forecast.people import brawler, copies, hero, placed, px, wolf
 from tests.table import Table, case_character
@@ -148,9 +148,10 @@ def test_a_hit_is_followed_by_its_effect():
     sting = {"name": "Sting", "to_hit": 9, "damage": "1", "on_hit": [{"condition": "Poisoned"}]}
     table = Table("d20", hero(), brawler("Wasp", weapons=[sting])).do("start")
     table.attack("Wasp", "Hero", "Sting", attack=1)
-    assert follow_ups(table.fight, table.history.done[-1]) == []
-    table.attack("Wasp", "Hero", "Sting", attack=15)
-    table.act(*follow_ups(table.fight, table.history.done[-1]))
+    assert table.conditions("Hero") == []
+    table.act(
+        *turn_actions(table.game, table.fight, table["Wasp"].id, "nearest", Random(1)), attack=15
+    )
     assert table.conditions("Hero") == ["Poisoned"]
 
 

@@ -11,7 +11,7 @@ from broquel.core.dice import plain
 from broquel.core.explained import Source, Term, total
 from broquel.core.fields import Numbers, Option, Shape
 from broquel.core.formulas.vocabulary import Reads
-from broquel.core.game import AttackRule, Game, HitResult, Stat
+from broquel.core.game import AttackRule, Game, Outcome, Stat
 from broquel.core.messages import msg
 from broquel.core.modifiers import Target
 from broquel.core.rolling import PreparedRoll, RollRequest, rolled
@@ -40,12 +40,12 @@ class Lunge(AttackRule):
     def objections(self):
         return ()
 
-    def land(self, roller):
+    def test(self, roller):
         target = self.context.target
         ask = RollRequest("defence", target.who, PARRY.label, plain(1, 8), self.defence.value)
         parry = total(PARRY.label, rolled(roller, ask), self.defence)
         hits = parry.value < self.bonus.value
-        return HitResult(int(hits), shared.verdict(hits, target), (self.bonus, parry))
+        return Outcome(int(hits), shared.verdict(hits, target), (self.bonus, parry))
 
     def harms(self, degree):
         e = self.context

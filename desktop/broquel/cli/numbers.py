@@ -79,6 +79,8 @@ def _odds_json(game: Game, attack_odds: AttackOdds) -> dict[str, object]:
     outcomes = {
         game.health.outcome(o).key: str(chance) for o, chance in attack_odds.outcomes.items()
     }
+    if attack_odds.hit_despite_reactions != attack_odds.hit:
+        row["hit_if_it_reacts"] = str(attack_odds.hit_despite_reactions)
     return {
         **row,
         **({"answer": e.action.answer} if e.action.answer else {}),

@@ -17,6 +17,7 @@ from broquel.core.fight.state import Combatant, Fight, Health
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words
+from broquel.core.moments import Moment
 from broquel.core.npc_defaults import NpcDefaults
 from broquel.core.rolling import Roller
 from broquel.core.schema import Schema
@@ -48,6 +49,8 @@ class StandardCondition(Struct, frozen=True):
     modifiers: tuple[Record, ...] = ()
     source: Source = Source.GAME
     aliases: tuple[str, ...] = ()
+    ends_on: tuple[Moment, ...] = ()
+    """The moments that end any condition of this name."""
 
 
 class HealthGauge(Struct, frozen=True):
@@ -133,38 +136,85 @@ class HealthRules(ABC):
         """Bring its health into line after a change to its modifiers."""
 
 
-class AttackContext(Struct, frozen=True):
-    """An attack, with all that the core has worked out about it."""
+class AbilityContext(Struct, frozen=True, kw_only=True):
+    """One use of an ability on one target, with all that the core has worked out about it.
+
+    In `attacker` and `target`, the modifiers whose "when" holds already count.
+    """
 
     fight: Fight
     attacker: Combatant
     target: Combatant
-    weapon: Profile
-    action: Attack
+    ability: Profile
     cover_result: CoverResult
     distance: int | None
     """In cells or zones. None where neither a board nor the GM gives one."""
+    plus: tuple[Term, ...] = ()
+    """What the ability's formula adds to its damage or healing."""
+
+
+class AttackContext(AbilityContext, frozen=True, kw_only=True):
+    action: Attack
     cut_off: bool = False
     """No path joins their zones."""
 
+    @property
+    def weapon(self) -> Profile:
+        return self.ability
 
-class HitResult(Struct, frozen=True):
+
+class Outcome(Struct, frozen=True):
+    """What a test came to."""
+
     degree: int
-    """0 is a miss and 1 a hit; a game may have more, such as a critical."""
-    text: Message
-    working: tuple[Term, ...]
+    """0 is a miss or a save, and 1 a hit or a failed save. More is a critical."""
+    text: Message | None = None
+    """None where there was no test."""
+    working: tuple[Term, ...] = ()
+    margin: int = 0
+    """An attack's total, less the defence."""
 
 
 DamageStage = Callable[[Roller], Term]
 
 
-class AttackRule(ABC):
-    """An attack in stages, so that the odds can branch within each one and combine them."""
+class AbilityRule(ABC):
+    """A game's arithmetic for an ability, in stages, so that the odds can branch within each."""
 
-    bonus: Term
-    defence: Term
+    context: AbilityContext
+    harms_anyway = False
+    """It does harm even at degree 0, as a spell that a save only halves."""
     adds_dice = False
     """Modifiers add dice to its test, so no single roll is the one that it needs."""
+
+    @abstractmethod
+    def test(self, roller: Roller) -> Outcome: ...
+
+    @abstractmethod
+    def harms(self, degree: int) -> Sequence[DamageStage]:
+        """The independent parts of its harm, which add up."""
+
+    @abstractmethod
+    def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
+        """Make the events that follow from the outcome."""
+
+    def stages(self, degree: int) -> Sequence[DamageStage]:
+        return self.harms(degree) if degree or self.harms_anyway else ()
+
+    def types(self, harms: Sequence[Term]) -> tuple[str, ...]:
+        """The types of damage that did any, given the result of each stage."""
+        type = self.context.ability.values.get("type")
+        return (type,) if type and any(harm.value > 0 for harm in harms) else ()
+
+    def outcome(self, harm: int) -> int:
+        """What the summed harm comes to; 0 is no harm, and higher is worse."""
+        return harm
+
+
+class AttackRule(AbilityRule):
+    context: AttackContext
+    bonus: Term
+    defence: Term
     only_harms = False
     """Hit or miss, it changes nothing but the target's health. The fast forecast needs this."""
 
@@ -175,54 +225,21 @@ class AttackRule(ABC):
     def objections(self) -> Iterable[Message]:
         """What the game forbids about it, beyond what the core does for every game."""
 
-    @abstractmethod
-    def land(self, roller: Roller) -> HitResult: ...
 
-    @abstractmethod
+class EffectRule(AbilityRule):
+    """An effect with no test and no damage, which simply takes hold. A game adds those."""
+
+    def __init__(self, context: AbilityContext) -> None:
+        self.context = context
+
+    def test(self, roller: Roller) -> Outcome:
+        return Outcome(1)
+
     def harms(self, degree: int) -> Sequence[DamageStage]:
-        """The independent parts of a hit's harm, which add up."""
-
-    @abstractmethod
-    def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        """Make the events that follow from a hit or a miss."""
-
-    def outcome(self, harm: int) -> int:
-        """What the summed harm comes to; 0 is no harm, and higher is worse."""
-        return harm
-
-
-class SaveResult(Struct, frozen=True):
-    """How one target met an effect."""
-
-    affected: bool = True
-    """It failed its save, or had none."""
-    text: Message | None = None
-    working: tuple[Term, ...] = ()
-
-
-class EffectRule:
-    """An effect being used. This one simply takes hold; a game adds saves and damage."""
-
-    def __init__(self, fight: Fight, caster: Combatant, effect: Profile) -> None:
-        self.fight = fight
-        self.caster = caster
-        self.effect = effect
-
-    def roll_harm(self, roller: Roller) -> Sequence[Term]:
-        """The rolls that serve all its targets."""
         return ()
 
-    def meet(self, roller: Roller, target: Combatant, cover_result: CoverResult) -> SaveResult:
-        return SaveResult()
-
-    def harm(
-        self, target: Combatant, save_result: SaveResult, rolled: Sequence[Term]
-    ) -> Term | None:
-        """What it does to one target, with protection taken off."""
-        return None
-
-    def settle(self, resolution: Resolution, target: Combatant, harm: Term) -> None:
-        resolution.game.health.suffer(resolution, target, Harm(harm, by=self.caster.id))
+    def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
+        pass
 
 
 class Game(ABC):
@@ -278,8 +295,8 @@ class Game(ABC):
 
         return Paper()
 
-    def effect_rule(self, fight: Fight, caster: Combatant, effect: Profile) -> EffectRule:
-        return EffectRule(fight, caster, effect)
+    def effect_rule(self, context: AbilityContext) -> EffectRule:
+        return EffectRule(context)
 
     def initiative(self, fighter: Combatant) -> Term:
         """What is added to `initiative_dice`."""

@@ -16,7 +16,7 @@ class Profile(Struct, frozen=True):
     id: str
     name: str
     kind: str
-    """The list that it counts as, or `sheet.ON_HIT`."""
+    """The list that it counts as, or `sheet.ON_HIT` or `sheet.TRIGGERS`."""
     values: Record
     item: Record
 
@@ -31,15 +31,19 @@ def items(character: Record) -> Iterator[tuple[str, Record]]:
 def profiles(key: str, item: Record) -> Iterator[Profile]:
     """The uses of an item from the list `key`: its own, then those that it has besides."""
     name = sheet.NAME.of(item)
-    yield from _with_riders(Profile(sheet.ID.of(item), name, key, item, item))
+    yield from _with_on_hit(Profile(sheet.ID.of(item), name, key, item, item))
+    for values in item.get(sheet.TRIGGERS, ()):
+        yield Profile(
+            sheet.ID.of(values), sheet.NAME.of(values) or name, sheet.TRIGGERS, values, item
+        )
     for kind, profile_key in sheet.PROFILE_KEYS.items():
         for number, values in enumerate(item.get(profile_key, ()), 2 if kind == key else 1):
             use = sheet.NAME.of(values) or (str(number) if number > 1 else "")
             full = f"{name} ({use})" if use else name
-            yield from _with_riders(Profile(sheet.ID.of(values), full, kind, values, item))
+            yield from _with_on_hit(Profile(sheet.ID.of(values), full, kind, values, item))
 
 
-def _with_riders(profile: Profile) -> Iterator[Profile]:
+def _with_on_hit(profile: Profile) -> Iterator[Profile]:
     yield profile
     for values in profile.values.get(sheet.ON_HIT, ()):
         name = sheet.NAME.of(values) or profile.name
@@ -53,6 +57,5 @@ def carried(entry: Record) -> Record:
 
 
 def with_new_ids(item: Record) -> Record:
-    nested = (*sheet.PROFILE_KEYS.values(), sheet.ON_HIT)
-    uses = {key: [with_new_ids(use) for use in item[key]] for key in nested if key in item}
+    uses = {key: [with_new_ids(use) for use in item[key]] for key in sheet.NESTED if key in item}
     return {**item, **uses, sheet.ID.key: new_id()}

@@ -25,6 +25,10 @@ class RollRequest(Struct, frozen=True):
     """What is added to the dice, so that a player may give the total instead."""
     advantage: int = 0
     """1 rolls twice and keeps the higher; −1 the lower. What it shows is the roll that is kept."""
+    within: str = ""
+    """The name of the trigger or the effect on a hit that asks for it, if one does."""
+    reason: Words = ""
+    """What that one does."""
 
     @property
     def name(self) -> Words:
@@ -122,6 +126,19 @@ class RandomDice:
         ]
         listed = "+".join(map(str, faces)).replace("+-", "−")
         return RollResult(sum(faces), listed if len(faces) <= _MOST_FACES_SHOWN else "")
+
+
+class RememberedDice:
+    """Dice that show the same whenever one roll is asked for again."""
+
+    def __init__(self, roller: Roller) -> None:
+        self._roller = roller
+        self._known: dict[str, RollResult] = {}
+
+    def roll(self, ask: RollRequest) -> RollResult:
+        if ask.key not in self._known:
+            self._known[ask.key] = self._roller.roll(ask)
+        return self._known[ask.key]
 
 
 class NeedRoll(Exception):

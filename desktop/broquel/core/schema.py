@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import sheet
+from broquel.core.ability_fields import ACTION, ENDS_ON, REACTION, AbilityFields, BudgetPart
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import Choice, Field, Option, Record, Records, Shape, Text, expected
 from broquel.core.formulas.vocabulary import Vocabulary
@@ -53,14 +54,20 @@ class Schema:
         targets: Sequence[Target],
         rulings: Shape,
         condition_fields: Fields = (),
+        trigger_fields: Fields = (),
+        budget: Sequence[BudgetPart] = (ACTION, REACTION),
     ) -> None:
+        """`trigger_fields` are the game's fields for a trigger's save, damage and healing."""
+        self.budget = tuple(budget)
         self.groups = tuple(groups)
-        self.targets = (*targets, CANNOT_ACT)
+        self.targets = (*targets, CANNOT_ACT, *(part.target for part in budget))
         self.rulings = rulings
         self._kinds = {kind.key: kind for kind in kinds}
         grouped = [field for group in groups for field in group.fields]
         self.vocabulary = Vocabulary(grouped)
-        self._modifiers = modifiers_field(self.targets, self.vocabulary)
+        self.modifiers = modifiers_field(self.targets, self.vocabulary)
+        self._ability = AbilityFields(budget, self.vocabulary, self.modifiers)
+        self._triggers = self._ability.triggers(trigger_fields)
         self.lists = {kind.key: self._list(kind) for kind in kinds}
         unused = [field for field in (sheet.SIZE, sheet.SPEED) if field not in grouped]
         self.character = Shape(
@@ -84,7 +91,9 @@ class Schema:
             sheet.NAME,
             sheet.NOTES,
             *condition_fields,
-            replace(self._modifiers, advanced=False),
+            replace(self.modifiers, advanced=False),
+            replace(self._triggers, advanced=False),
+            ENDS_ON,
             *self._profiles(sheet.EFFECTS),
         )
         options = tuple(Option(kind.key, kind.one) for kind in kinds)
@@ -130,7 +139,8 @@ class Schema:
             *self._use(kind),
             *((sheet.PINNED,) if is_trait else ()),
             sheet.NOTES,
-            replace(self._modifiers, advanced=not is_trait),
+            replace(self.modifiers, advanced=not is_trait),
+            replace(self._triggers, advanced=not is_trait),
             *self._profiles(*sheet.PROFILE_KEYS),
             sheet.TAGS,
             sheet.ORIGIN,
@@ -139,16 +149,17 @@ class Schema:
         shorthand = sheet.NAME.key if is_trait else ""
         return Records(kind.key, kind.label, shape=shape, one=kind.one, shorthand=shorthand)
 
-    def _use(self, kind: ItemKind) -> Fields:
+    def _use(self, kind: ItemKind, is_on_hit: bool = False) -> Fields:
         """The fields of one use of an item."""
-        if kind.key == sheet.WEAPONS and sheet.EFFECTS in self._kinds:
-            on_hit = self._profile(sheet.ON_HIT, msg("On a hit"), self._kinds[sheet.EFFECTS])
-            return (*kind.fields, *sheet.COSTS, on_hit)
-        return (
-            (*kind.fields, *sheet.COSTS)
-            if kind.key in (sheet.WEAPONS, sheet.EFFECTS)
-            else kind.fields
-        )
+        costs = sheet.COSTS if is_on_hit else (self._ability.takes, *sheet.COSTS)
+        if kind.key == sheet.EFFECTS:
+            return (*kind.fields, *self._ability.effects(kind.fields), *costs)
+        if kind.key != sheet.WEAPONS:
+            return kind.fields
+        if sheet.EFFECTS not in self._kinds:
+            return (*kind.fields, *costs)
+        on_hit = self._profile(sheet.ON_HIT, msg("On a hit"), self._kinds[sheet.EFFECTS])
+        return (*kind.fields, *costs, on_hit)
 
     def _profiles(self, *keys: str) -> Fields:
         return tuple(
@@ -158,5 +169,6 @@ class Schema:
         )
 
     def _profile(self, key: str, label: Message, kind: ItemKind) -> Records:
-        shape = Shape(sheet.ID, _PROFILE_NAME, *self._use(kind), sheet.NOTES, check=kind.check)
+        use = self._use(kind, key == sheet.ON_HIT)
+        shape = Shape(sheet.ID, _PROFILE_NAME, *use, sheet.NOTES, check=kind.check)
         return Records(key, label, shape=shape, one=kind.one, most=10, advanced=True)

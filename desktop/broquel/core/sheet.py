@@ -51,6 +51,11 @@ LISTS = (WEAPONS, SHIELDS, ARMOUR, EFFECTS, TRAITS)
 PROFILE_KEYS = {WEAPONS: "as_weapon", SHIELDS: "as_shield", EFFECTS: "as_effect"}
 ON_HIT = "on_hit"
 """A weapon's effects on whoever it hits, such as a save against poison."""
+TRIGGERS = "triggers"
+"""Effects that wait for a moment of the fight. Any item or condition can have them."""
+NESTED = (*PROFILE_KEYS.values(), ON_HIT, TRIGGERS)
+"""The lists inside an item whose entries have ids of their own."""
+AUTOMATIC_ON_HIT = Flag("automatic_on_hit", msg("In a script, what a hit brings follows by itself"))
 
 EQUIPPED = Flag("equipped", msg("Equipped"), True)
 ORIGIN = Text("origin", msg("From the gear list"), hidden=True)

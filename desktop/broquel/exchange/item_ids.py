@@ -9,7 +9,7 @@ from broquel.core.fields import Record
 from broquel.core.names import fold
 
 _AFTER_A_DOT = re.compile(r'\.([^".]+)"')
-_NESTED = (*sheet.LISTS, *sheet.PROFILE_KEYS.values(), sheet.ON_HIT)
+_NESTED = (*sheet.LISTS, *sheet.NESTED)
 
 
 def mentioned_ids(record: Record) -> set[str]:

@@ -45,11 +45,21 @@ def _number(key: str, lowest: int = -MAX_NUMBER, required: bool = False) -> Whol
 
 _WHO, _TARGET, _ITEM = _name("who"), _name("target"), _name("item")
 _COVER = Choice("cover", _UNSEEN, "none", options=COVER_OPTIONS)
+
+
+def _reactions(value: object) -> dict[str, str]:
+    """The trigger that each combatant uses, by their names."""
+    if not isinstance(value, Mapping):
+        raise expected(msg("an object"), value)
+    return {_WHO.read(who): _WHO.read(name) for who, name in entries(list(value.items()))}
+
+
 _COMMON = (
     _name("do"),
     Text("note", _UNSEEN, multiline=True),
     Flag("force", _UNSEEN),
     Checked("dice", _UNSEEN),
+    Checked("react", _UNSEEN, reader=_reactions),
 )
 
 

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from random import Random
 
-from broquel.core import sheet
+from broquel.core import moments, sheet
 from broquel.core.errors import Refused
-from broquel.core.fight import engine
+from broquel.core.fight import engine, triggers
 from broquel.core.fight.actions import Action, Next, Start
-from broquel.core.fight.events import Step, after
+from broquel.core.fight.choices import accept
+from broquel.core.fight.events import Step
 from broquel.core.fight.history import History
 from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Fight
 from broquel.core.game import Game
 from broquel.core.rolling import Roller
 from broquel.forecast.scoring import OptionScorer
-from broquel.forecast.tactics import Tactician, Tactics, follow_ups
+from broquel.forecast.tactics import Tactician, Tactics
 
 MAX_ROUNDS = 200
 """A fight that is undecided after this many is a stalemate."""
@@ -68,16 +69,20 @@ class SimulatedFight:
             if fighter.standing
             for condition in fighter.conditions
         )
-        return not (self._in_earnest or any(recharging) or any(lasting))
+        triggered = (
+            triggers.waiting_for(fighter, moment)
+            for fighter in self.fight.present
+            if fighter.standing
+            for moment in (moments.TURN_START, moments.TURN_END)
+        )
+        return not (self._in_earnest or any(recharging) or any(lasting) or any(triggered))
 
     def _turn(self) -> Iterator[Step]:
         if actor := self.fight.actor:
             tactic = self._tactics.of(actor)
             plan = self._tactician.plan(self.fight, actor.id, tactic, self._random)
             self._in_earnest |= plan.worth > 0
-            for step in self._attempt(plan.actions):
-                yield step
-                yield from self._attempt(follow_ups(self.fight, step))
+            yield from self._attempt(plan.actions)
             if self.fight.decided or self.fight.combatants[actor.id].gone:
                 return
         yield from self._do([Next()])
@@ -92,8 +97,9 @@ class SimulatedFight:
                 return
 
     def _do(self, actions: Sequence[Action]) -> Iterator[Step]:
-        step = engine.resolve(self._tactician.game, self.fight, actions, self._roller)
-        self.fight = after(self.fight, step)
+        """Every choice is taken: a trigger's "when" says where it is worth it."""
+        game = self._tactician.game
+        step, self.fight = engine.advance(game, self.fight, actions, self._roller, choose=accept)
         yield step
 
 

@@ -92,6 +92,8 @@ def check_harm(scorer: OptionScorer, fight: Fight) -> None:
     standing = [fighter for fighter in fight.present if fighter.standing]
     if any(sheet.DAMAGE.of(c.rules) for fighter in standing for c in fighter.conditions):
         return
+    if any(sheet.DAMAGE.of(t.values) for fighter in standing for t in fighter.triggers):
+        return
     healed = {f.team for f in standing for p in f.held(sheet.EFFECTS) if sheet.HEAL.of(p.values)}
     for fighter in (f for f in fight.present if f.standing or f.team in healed):
         # Shock wears off and a breath comes back, so neither counts against it.

@@ -42,7 +42,7 @@ def _unplayed(fighter: Combatant) -> Iterator[Profile]:
         if not fighter.holds(profile.item):
             continue
         if profile.kind == sheet.TRAITS:
-            has_rules = any(values.get(key) for key in ("modifiers", *sheet.PROFILE_KEYS.values()))
+            has_rules = any(values.get(key) for key in ("modifiers", *sheet.NESTED))
             if not has_rules or _is_decisive(profile):
                 yield profile
         elif profile.kind == sheet.EFFECTS:

@@ -15,16 +15,15 @@ from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Grid
 from broquel.core.fight import attacks, effects, multiattack, pools
 from broquel.core.fight.actions import Attack
-from broquel.core.fight.attack_odds import AttackOdds
+from broquel.core.fight.attack_odds import AttackOdds, SaveOdds
 from broquel.core.fight.pair_cover import CoverResult, cover_result
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight, Place
 from broquel.core.formulas.formula import compiled
 from broquel.core.formulas.syntax import Name
 from broquel.core.formulas.vocabulary import Reads
-from broquel.core.game import Game, SaveResult
+from broquel.core.game import Game
 from broquel.core.items import Profile
-from broquel.core.odds import distribution
 from broquel.core.rolling import RollRequest, RollResult
 
 _MOST_SIGHTS = 50_000
@@ -50,12 +49,6 @@ def crowd(effect: Profile) -> int:
     """How many enemies an area is taken to catch, where no grid can say."""
     burst, cone, line = (f.of(effect.values) or 0 for f in (sheet.BURST, sheet.CONE, sheet.LINE))
     return max(1, burst, -(-cone // 2), -(-line // 6))
-
-
-def on_hit_effects(fighter: Combatant, weapon: Profile) -> list[Profile]:
-    """The effects that follow a hit with `weapon`."""
-    ids = [sheet.ID.of(values) for values in weapon.values.get(sheet.ON_HIT, ())]
-    return [profile for profile in fighter.profiles if profile.id in ids] if ids else []
 
 
 def usable_profiles(fighter: Combatant) -> list[Uses]:
@@ -102,15 +95,15 @@ class OptionScorer:
         return scorer
 
     def _names_read(self, fighter: Combatant) -> dict[Name, Reads]:
-        """The names in its modifiers' formulas that read more than sheets and conditions."""
-        if fighter.whens not in self._names:
-            formulas = (compiled(when, self.game.schema.vocabulary) for when in fighter.whens)
+        """The names in its formulas that read more than sheets and conditions."""
+        if fighter.formulas not in self._names:
+            formulas = (compiled(when, self.game.schema.vocabulary) for when in fighter.formulas)
             names = {name: reads for f in formulas for name, reads in f.names.items() if reads}
-            self._names[fighter.whens] = names
-        return self._names[fighter.whens]
+            self._names[fighter.formulas] = names
+        return self._names[fighter.formulas]
 
     def reads(self, fighter: Combatant) -> Reads:
-        """What its modifiers' formulas read."""
+        """What its formulas read."""
         return reduce(or_, self._names_read(fighter).values(), Reads.NOTHING)
 
     def circumstances(self, attacker: Combatant, target: Combatant) -> Hashable:
@@ -119,14 +112,14 @@ class OptionScorer:
         if self._game_reads_health:
             values += [*attacker.health.items(), *target.health.items()]
         for holder in (attacker, target):
-            if holder.whens:
+            if holder.formulas:
                 situation = Situation(self.game, self._now, holder, attacker, target)
                 values += [situation.look_up(name).value for name in self._names_read(holder)]
         return tuple(values)
 
     def varies(self, fighter: Combatant) -> bool:
         """Whether `circumstances` can hold anything because of it."""
-        return self._game_reads_health or bool(fighter.whens)
+        return self._game_reads_health or bool(fighter.formulas)
 
     def look(self, fighter: Combatant) -> Hashable:
         """Equal for combatants whose odds are the same, given and taken."""
@@ -141,7 +134,7 @@ class OptionScorer:
     def pair(self, attacker: Combatant, target: Combatant) -> Hashable:
         # Cover by hand can name one attacker among several of a kind.
         key = self.look(attacker), self.look(target), target.cover.get(attacker.id)
-        if self._game_reads_health or attacker.whens or target.whens:
+        if self._game_reads_health or attacker.formulas or target.formulas:
             return key, self.circumstances(attacker, target)
         return key
 
@@ -186,20 +179,12 @@ class OptionScorer:
         near = self.attack_odds(attacker, weapon, target)
         if distance is not None and near.hit and not is_read:
             return self.worth(attacker, weapon, target) * float(attack_odds.hit / near.hit)
-        after = sum(
-            self.worth(attacker, rider, target) for rider in on_hit_effects(attacker, weapon)
-        )
+        after = sum(self.worth(attacker, effect, target) for effect in attacker.on_hit(weapon))
         return float(attack_odds.mean) + float(attack_odds.hit) * after
 
     def _effect_worth(self, caster: Combatant, effect: Profile, target: Combatant) -> float:
-        effect_rule = self.game.effect_rule(self._open, caster, effect)
-        rolled = effect_rule.roll_harm(MedianDice())
-        target = effects.as_target(self.game, self._now, caster, effect, target)
-        ways = distribution(lambda roller: effect_rule.meet(roller, target, CoverResult()).affected)
-        harms = (
-            (effect_rule.harm(target, SaveResult(bool(hit)), rolled), n) for hit, n in ways.items()
-        )
-        return sum(max(0, harm.value) * n for harm, n in harms if harm) / sum(ways.values())
+        aim = effects.Aim(caster, effect, frozenset(), (), ())
+        return float(SaveOdds(self.game, self._now, aim, target, CoverResult()).mean)
 
     def in_sight(
         self,

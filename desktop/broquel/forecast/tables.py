@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from broquel.core import dice, sheet
 from broquel.core.fight import pools
 from broquel.core.fight.attack_odds import AttackOdds
+from broquel.core.fight.conditions import endings
 from broquel.core.fight.state import Combatant
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.planning import lingers
-from broquel.forecast.scoring import OptionScorer, Uses, on_hit_effects
+from broquel.forecast.scoring import OptionScorer, Uses
 from broquel.forecast.tactics import target_priority
 
 MAX_STATES = 100_000
@@ -29,6 +30,7 @@ _CONDITIONS = msg("conditions")
 _SPELLS = msg("spells and areas")
 _POOLS = msg("limited uses")
 _CHANGING = msg("rules that depend on how the fight stands")
+_TRIGGERS = msg("triggers")
 _AFTER_HIT = msg("what follows a hit")
 
 
@@ -102,7 +104,13 @@ class _Builder:
             yield _CHANGING
         if self._question.rolled:
             yield ROLLED_HEALTH
-        if any(c.timer or sheet.DAMAGE.of(c.rules) for f in fighters for c in f.conditions):
+        if any(fighter.triggers for fighter in fighters):
+            yield _TRIGGERS
+        if any(
+            c.timer or sheet.DAMAGE.of(c.rules) or endings(self._game, c)
+            for f in fighters
+            for c in f.conditions
+        ):
             yield _CONDITIONS
         if any(sheet.HEAL.of(p.values) for f in fighters for p in f.held(sheet.EFFECTS)):
             yield _SPELLS
@@ -179,7 +187,7 @@ class _Builder:
             if use.kind != sheet.WEAPONS:
                 yield _SPELLS
             elif (
-                on_hit_effects(attacker, use)
+                attacker.on_hit(use)
                 or not self._scorer.attack_odds(attacker, use, target).attack_rule.only_harms
             ):
                 yield _AFTER_HIT

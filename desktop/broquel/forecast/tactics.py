@@ -6,15 +6,14 @@ from random import Random
 from msgspec import Struct
 
 from broquel.core.fields import Option
-from broquel.core.fight import conditions, pools
-from broquel.core.fight.actions import Action, Cast, Special
-from broquel.core.fight.events import Step
+from broquel.core.fight import conditions
+from broquel.core.fight.actions import Action, Special
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.messages import msg
 from broquel.forecast.planning import Plan, Turn
 from broquel.forecast.reach import reachability
-from broquel.forecast.scoring import OptionScorer, on_hit_effects
+from broquel.forecast.scoring import OptionScorer
 
 _MOST_PLANS = 10_000
 
@@ -96,20 +95,3 @@ class Tactician:
 def turn_actions(game: Game, fight: Fight, who: str, tactic: str, random: Random) -> list[Action]:
     """What `who` does with its turn, as one step. Passing the turn on is left to the caller."""
     return list(Tactician(OptionScorer(game, fight)).plan(fight, who, tactic, random).actions)
-
-
-def follow_ups(fight: Fight, step: Step) -> list[Action]:
-    """The effects that the hits of `step` bring, in the fight as it stands after it."""
-    casts: list[Action] = []
-    paid = set()
-    for hit in (event.follow_up for event in step.events if event.follow_up):
-        attacker, target = fight.combatants[hit.who], fight.combatants[hit.target]
-        weapon = attacker.profile(hit.weapon)
-        for rider in on_hit_effects(attacker, weapon) if weapon else ():
-            if attacker.gone or not target.standing or rider.id in paid:
-                continue
-            if not any(pools.shortfalls(attacker, rider)):
-                casts.append(Cast(hit.who, rider.id, (hit.target,)))
-            if pools.costs(attacker, rider):
-                paid.add(rider.id)
-    return casts

@@ -10,10 +10,11 @@ from broquel.core import fields, modifiers, sheet
 from broquel.core.arithmetic import number
 from broquel.core.explained import Term
 from broquel.core.fields import Field, Record
+from broquel.core.fight import triggers
 from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Combatant, alone
 from broquel.core.game import Game, Stat
-from broquel.core.items import Profile
+from broquel.core.items import Profile, profiles
 from broquel.core.messages import render, tr
 from broquel.core.paper import Facts, Figures, Layers, Panel, Part, States, Track
 from broquel.core.phrases import joined
@@ -172,7 +173,9 @@ def health_tracks(game: Game, fighter: Combatant) -> Sequence[Track]:
 
 
 def changes(game: Game, record: Record) -> Iterator[str]:
-    """What the modifiers of an item, a trait or a condition do."""
-    listed = game.schema.condition.by_key["modifiers"]
-    assert isinstance(listed, fields.Records)
-    return (modifiers.described(listed.shape, entry) for entry in listed.of(record))
+    """What the modifiers and triggers of an item, a trait or a condition do."""
+    listed = game.schema.modifiers
+    yield from (modifiers.described(listed.shape, entry) for entry in listed.of(record))
+    for profile in profiles(sheet.TRAITS, record):
+        if profile.kind == sheet.TRIGGERS:
+            yield render(triggers.described(game, alone({}), profile))

@@ -14,7 +14,7 @@ from broquel.core.game import Harm, HealthGauge, HealthRules
 from broquel.core.messages import Message, counted, msg
 from broquel.core.modifiers import Target
 from broquel.core.rolling import PreparedRoll
-from broquel.systems.shared import change_health
+from broquel.systems.shared import change_health, report_harm
 
 HP = Whole("hp", msg("Hit points"), lowest=0, highest=MAX_NUMBER)
 HP_DICE = DiceText("hp_dice", msg("Hit dice"), hint=msg("Lets each copy roll its own hit points"))
@@ -83,12 +83,8 @@ class HitPoints(HealthRules):
 
     def suffer(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
         _no_wound(harm)
-        self.take(
-            resolution,
-            target,
-            self.protected(target, harm) if harm.type or harm.from_hit else harm.amount,
-            harm.by,
-        )
+        damage = self.protected(target, harm) if harm.type or harm.from_hit else harm.amount
+        self.take(resolution, target, damage, harm.by, (harm.type,))
 
     def take(
         self,
@@ -96,9 +92,10 @@ class HitPoints(HealthRules):
         target: Combatant,
         damage: Term,
         by: str,
-        grievous: bool = False,
+        types: tuple[str, ...] = (),
+        critical: bool = False,
     ) -> None:
-        """Lose hit points, temporary ones first. `grievous` is a game's critical hit."""
+        """Lose hit points, temporary ones first."""
         amount, health = max(0, damage.value), dict(target.health)
         absorbed = min(amount, health.get(TEMPORARY, 0))
         lost = min(amount - absorbed, health[LEFT])
@@ -110,10 +107,12 @@ class HitPoints(HealthRules):
         event = Event("damage", text, working=working, harm=lost + absorbed, by=by)
         self._set(resolution, target, health, event)
         if excess := amount - absorbed - lost:
-            self.past_zero(resolution, target, excess, grievous)
+            self.past_zero(resolution, target, excess, critical)
+        if amount:
+            report_harm(resolution, target, by, amount, types, critical)
 
     def past_zero(
-        self, resolution: Resolution, before: Combatant, excess: int, grievous: bool
+        self, resolution: Resolution, before: Combatant, excess: int, critical: bool
     ) -> None:
         """What damage does beyond the last hit point."""
 

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from broquel.core import sheet
+from broquel.core import moments, sheet
+from broquel.core.ability_fields import ENDS, GIVES, PLUS
 from broquel.core.dice import Dice
 from broquel.core.explained import Source, Term, briefly, minus, total
 from broquel.core.fields import Numbers
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.resolution import Resolution
+from broquel.core.fight.resolution import Occasion, Resolution
 from broquel.core.fight.state import Combatant, Health
 from broquel.core.game import Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, counted, msg, msg_in
-from broquel.core.modifiers import Modifier, Target, with_added_dice
+from broquel.core.modifiers import Modifier, Target, described, with_added_dice
 from broquel.core.phrases import listed
 from broquel.core.rolling import PreparedRoll, Roller
 from broquel.core.schema import ItemKind
@@ -137,14 +138,36 @@ def change_health(
         resolution.emit(Event("heal", text, Update(target.id, out=False)))
 
 
-def effect_parts(effect: Profile) -> list[Words | None]:
+def report_harm(
+    resolution: Resolution,
+    before: Combatant,
+    by: str,
+    amount: int,
+    types: tuple[str, ...] = (),
+    critical: bool = False,
+) -> None:
+    """Tell triggers that a combatant, given as it was before, has been harmed and may be out."""
+    if not (before.triggers or before.conditions):
+        return
+    occasion = Occasion(
+        moments.DAMAGED, before.id, by, before.id, critical=critical, damage=amount, types=types
+    )
+    resolution.reported.append(occasion)
+    if resolution[before.id].out and not before.out:
+        resolution.reported.append(replace(occasion, moment=moments.FALLS))
+
+
+def effect_parts(game: Game, effect: Profile) -> list[Words | None]:
     """What the fields that all effects share have to say."""
     values = effect.values
     burst, cone, line = (field.of(values) for field in (sheet.BURST, sheet.CONE, sheet.LINE))
     creates = sheet.CREATES.of(values)
     return [
         msg("heals {dice}", dice=str(sheet.HEAL.dice(values))) if sheet.HEAL.of(values) else None,
+        msg("plus {formula}", formula=formula) if (formula := PLUS.of(values)) else None,
         msg("gives {name}", name=name) if (name := sheet.CONDITION.of(values)) else None,
+        *(described(game.schema.modifiers.shape, entry) for entry in values.get(GIVES, ())),
+        msg("ends {name}", name=ended) if (ended := ENDS.of(values)) else None,
         msg("burst {n}", n=burst) if burst is not None else None,
         msg("cone {n}", n=cone) if cone else None,
         msg("line {n}", n=line) if line else None,

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
+from broquel.core.fight.actions import Attack
 from broquel.core.fight.state import EVERYONE
 from tests.ui.combat.fights import (
     AIKO,
@@ -199,11 +200,24 @@ def test_a_whole_group_attacks_in_one_step_and_passes_in_another(tmp_path):
     assert (table.turn, table.steps) == (("Aiko", 1), 4)
 
 
-def test_a_hit_shows_the_rest_of_its_text_and_one_input_applies_it(tmp_path):
+def test_a_hit_shows_the_rest_of_its_text_and_leads_on_to_its_save(tmp_path):
+    table = Evening(tmp_path, "d20", SPIDER, AIKO, by_hand=True)
+    table.rolls(15, 3)
+    press("a", "Return")
+    assert table.shows("Bite · CON save DC 11, gives Poisoned")
+    press("9", "Return")
+    assert table.shows("The venom <b>burns</b>.")
+    press("x")
+    assert [condition.name for condition in table["Aiko"].conditions] == ["Poisoned"]
+    press("Ctrl+Z")
+    assert (table["Aiko"].conditions, table.steps) == ((), 2)
+
+
+def test_one_input_applies_what_an_older_fights_hit_left_waiting(tmp_path):
     table = Evening(tmp_path, "d20", SPIDER, AIKO)
     table.rolls(15, 3, 9)
-    press("a", "Return")
-    assert table.shows("The venom <b>burns</b>.")
+    bite = table["Spider"].held("weapons")[0]
+    table.live.do([Attack("c1", "c2", bite.id, on_hit_waits=True)], table.dice)
     press("x")
     assert table["Aiko"].has_condition("Poisoned")
     assert not table.shows("The venom")

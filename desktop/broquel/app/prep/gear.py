@@ -16,7 +16,6 @@ from broquel.storage.mentions import mentioning
 
 _OWN = (sheet.ID.key, sheet.EQUIPPED.key, sheet.ORIGIN.key, CATEGORY)
 """What belongs to one copy, and so is neither compared nor updated."""
-_USES = (*sheet.PROFILE_KEYS.values(), sheet.ON_HIT)
 
 
 class Carrier(Struct, frozen=True):
@@ -56,7 +55,7 @@ def as_entry(key: str, copy: Record, entry: Record | None = None) -> Record:
 
 def _with_ids_of(old: Record, new: Record) -> Record:
     result = {**new, sheet.ID.key: sheet.ID.of(old) or sheet.ID.of(new)}
-    for key in set(_USES).intersection(new):
+    for key in set(sheet.NESTED).intersection(new):
         olds = iter(old.get(key, ()))
         result[key] = [_with_ids_of(next(olds, {}), use) for use in new[key]]
     return result

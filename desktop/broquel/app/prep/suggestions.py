@@ -5,6 +5,7 @@ from typing import Any
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import sheet
+from broquel.core.ability_fields import ENDS
 from broquel.core.fields import Choice, Field, Numbers, Option, Record, Records, Text
 from broquel.core.fight.conditions import catalogue
 from broquel.core.fight.state import alone
@@ -16,7 +17,7 @@ MAX_CHARACTERS_READ = 100
 
 
 def names_something(field: Field[Any]) -> bool:
-    return bool(referred(field)) or field.key in (sheet.WITH.key, sheet.CONDITION.key)
+    return bool(referred(field)) or field.key in (sheet.WITH.key, sheet.CONDITION.key, ENDS.key)
 
 
 def suggestions(store: CampaignStore, character: Record | None, field: Field[Any]) -> list[Option]:
@@ -25,7 +26,7 @@ def suggestions(store: CampaignStore, character: Record | None, field: Field[Any
         return _per_skill_options(store, character, field)
     if isinstance(field, Numbers):
         return _missing_names(store, character or {}, field)
-    if field.key == sheet.CONDITION.key:
+    if field.key in (sheet.CONDITION.key, ENDS.key):
         known = catalogue(store.game, tuple(store.everything("conditions")))
         return [Option(condition.name, condition.label) for condition in known]
     if field.key == sheet.WITH.key:

@@ -12,6 +12,7 @@ from broquel.core.campaign import SavedFight
 from broquel.core.fields import Record
 from broquel.core.fight import engine, summary
 from broquel.core.fight.actions import Action
+from broquel.core.fight.choices import Chooser, decline
 from broquel.core.fight.events import Step, after
 from broquel.core.fight.history import History
 from broquel.core.fight.state import Fight
@@ -76,9 +77,15 @@ class LiveFight:
     def fight(self) -> Fight:
         return self.history.fight
 
-    def do(self, actions: Sequence[Action], roller: Roller, force: bool = False) -> Step:
+    def do(
+        self,
+        actions: Sequence[Action],
+        roller: Roller,
+        force: bool = False,
+        choose: Chooser = decline,
+    ) -> Step:
         """Resolve and store one step. Raises what `engine.resolve` does, with nothing changed."""
-        step = engine.resolve(self.game, self.fight, actions, roller, force)
+        step = engine.resolve(self.game, self.fight, actions, roller, force, choose)
         if step.events:
             self._go(self.history.cursor + 1, after(self.fight, step), step)
         return step

@@ -60,6 +60,8 @@ class Attack(Action, frozen=True):
     """The defender's, in a game that gives it a choice."""
     advantage: Literal[-1, 0, 1] = 0
     """Disadvantage or advantage, by the GM's word."""
+    on_hit_waits: bool = False
+    """What a hit brings is left for a later `Cast`."""
 
 
 class Cast(Action, frozen=True):
@@ -146,6 +148,14 @@ class Spend(Action, frozen=True):
     who: str
     pool: str
     amount: int
+
+
+class SetUsed(Action, frozen=True):
+    """Say by hand how much of one part of its budget it has spent."""
+
+    who: str
+    part: str
+    used: int
 
 
 class Join(Action, frozen=True):

@@ -4,32 +4,83 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
-from msgspec import Struct
-
 from broquel.core import sheet
 from broquel.core.board.cover import Cover
 from broquel.core.board.reach import facing_towards
 from broquel.core.dice import Weights, convolve
-from broquel.core.fight import attacks, effects
+from broquel.core.errors import Refused
+from broquel.core.fight import abilities, attacks, effects
 from broquel.core.fight.actions import Attack, Cast, Move
+from broquel.core.fight.choices import accept
 from broquel.core.fight.events import Update, applied
 from broquel.core.fight.pair_cover import CoverResult
+from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import DamageStage, Game
+from broquel.core.game import AbilityRule, DamageStage, Game
 from broquel.core.messages import Message, msg
 from broquel.core.odds import Branch, branches, chances, distribution, merged
+from broquel.core.rolling import RememberedDice, Roller
 
 
-class AttackOdds:
-    """One attack's odds. Each figure is worked out when it is first asked for."""
+class AbilityOdds:
+    """An ability's odds on one target, if nobody reacts. Each is worked out on demand."""
 
+    def __init__(self, game: Game, rule: AbilityRule) -> None:
+        self._game, self._rule = game, rule
+
+    @cached_property
+    def _tests(self) -> list[Branch[int]]:
+        return list(branches(lambda roller: self._rule.test(roller).degree))
+
+    @cached_property
+    def _degrees(self) -> Weights:
+        return merged([(b.result, b.ways, b.out_of) for b in self._tests])
+
+    @cached_property
+    def hit(self) -> Fraction:
+        """The chance that it hits, or that its target fails to save."""
+        return 1 - Fraction(self._degrees.get(0, 0), sum(self._degrees.values()))
+
+    @cached_property
+    def outcomes(self) -> dict[int, Fraction]:
+        """The chance of each outcome, misses included: see `HealthRules.outcome`."""
+        whole = sum(self._degrees.values())
+        shares = []
+        for degree, ways in self._degrees.items():
+            harm: Weights = {0: 1}
+            stages = self._rule.stages(degree)
+            for stage in stages:
+                harm = convolve(harm, _values(stage))
+            out_of = whole * sum(harm.values())
+            for amount, weight in harm.items():
+                shares.append((self._rule.outcome(amount) if stages else 0, ways * weight, out_of))
+        return chances(merged(shares))
+
+    @property
+    def mean(self) -> Fraction:
+        return sum((outcome * chance for outcome, chance in self.outcomes.items()), Fraction())
+
+    @property
+    def drop(self) -> Fraction:
+        """The chance that it puts the target out."""
+        return self.drop_of(self._rule.context.target)
+
+    def drop_of(self, target: Combatant) -> Fraction:
+        """The same for a target that differs only in health."""
+        drops = self._game.health.drops
+        return sum(
+            (c for outcome, c in self.outcomes.items() if drops(target, outcome)), Fraction()
+        )
+
+
+class AttackOdds(AbilityOdds):
     def __init__(
         self, game: Game, fight: Fight, action: Attack, surroundings: Fight | None = None
     ) -> None:
-        self._game = game
         self.action = action
         self.attack_rule = attacks.rule_for(game, fight, action, surroundings)
         self.context = self.attack_rule.context
+        super().__init__(game, self.attack_rule)
 
     @cached_property
     def objections(self) -> tuple[Message, ...]:
@@ -45,28 +96,32 @@ class AttackOdds:
         return self.allowed or self.turn_first is not None
 
     @cached_property
-    def _hit_results(self) -> list[Branch[int]]:
-        return list(branches(lambda roller: self.attack_rule.land(roller).degree))
+    def hit_despite_reactions(self) -> Fraction:
+        """The chance to hit a target that takes every choice that the attack gives it."""
+        if not self.context.target.triggers:
+            return self.hit
 
-    @cached_property
-    def _degrees(self) -> Weights:
-        return merged([(b.result, b.ways, b.out_of) for b in self._hit_results])
+        def hits(roller: Roller) -> int:
+            resolution = Resolution(self._game, self.context.fight, roller, choose=accept)
+            dice = RememberedDice(resolution)
+            return min(1, abilities.test_attack(resolution, self.attack_rule, dice)[1].degree)
 
-    @cached_property
-    def hit(self) -> Fraction:
-        return 1 - Fraction(self._degrees.get(0, 0), sum(self._degrees.values()))
+        try:
+            return chances(distribution(hits)).get(1, Fraction())
+        except Refused:  # Such as a reaction by one who has no room for another condition.
+            return self.hit
 
     @property
     def needs(self) -> Message:
         """What the dice must show."""
-        hits = [branch.shown for branch in self._hit_results if branch.result]
-        if len(hits) in (0, len(self._hit_results)):
+        hits = [branch.shown for branch in self._tests if branch.result]
+        if len(hits) in (0, len(self._tests)):
             return msg("cannot miss") if hits else msg("cannot hit")
         if self.attack_rule.adds_dice:
             return msg("depends on the added dice")
         if len(hits[0]) == 1:
             lowest, highest = min(hits)[0], max(hits)[0]
-            if highest < max(branch.shown for branch in self._hit_results)[0]:
+            if highest < max(branch.shown for branch in self._tests)[0]:
                 return msg("hits on {n} or less", n=highest)
             return msg("needs {n}+", n=lowest)
         margin = min(shown[0] - shown[1] for shown in hits)
@@ -75,38 +130,6 @@ class AttackOdds:
         if margin == 0:
             return msg("must roll as high as the defender")
         return msg("may roll up to {n} below the defender", n=-margin)
-
-    @cached_property
-    def outcomes(self) -> dict[int, Fraction]:
-        """The chance of each outcome, misses included: see `HealthRules.outcome`."""
-        whole = sum(self._degrees.values())
-        shares = []
-        for degree, ways in self._degrees.items():
-            harm: Weights = {0: 1}
-            for stage in self.attack_rule.harms(degree) if degree else ():
-                harm = convolve(harm, _values(stage))
-            out_of = whole * sum(harm.values())
-            for amount, weight in harm.items():
-                shares.append(
-                    (self.attack_rule.outcome(amount) if degree else 0, ways * weight, out_of)
-                )
-        return chances(merged(shares))
-
-    @property
-    def mean(self) -> Fraction:
-        return sum((outcome * chance for outcome, chance in self.outcomes.items()), Fraction())
-
-    @property
-    def drop(self) -> Fraction:
-        """The chance that it puts the target out."""
-        return self.drop_of(self.context.target)
-
-    def drop_of(self, target: Combatant) -> Fraction:
-        """The same for a target that differs only in health."""
-        drops = self._game.health.drops
-        return sum(
-            (c for outcome, c in self.outcomes.items() if drops(target, outcome)), Fraction()
-        )
 
     @cached_property
     def turn_first(self) -> Move | None:
@@ -139,28 +162,42 @@ def all_attack_odds(game: Game, fight: Fight) -> Iterator[AttackOdds]:
                         break
 
 
-class SaveOdds(Struct, frozen=True):
+class SaveOdds(AbilityOdds):
     """One target's odds against an effect."""
 
-    target: Combatant
-    cover_result: CoverResult
-    escapes: Fraction
-    """The chance that it saves; 1 in total cover, and 0 where there is no save."""
-    needs: int | None
-    """The lowest roll that saves."""
+    def __init__(
+        self, game: Game, fight: Fight, aim: effects.Aim, target: Combatant, cover: CoverResult
+    ) -> None:
+        super().__init__(game, effects.rule_for(game, fight, aim, target, cover))
+        self.target, self.cover_result = target, cover
+
+    @cached_property
+    def _tests(self) -> list[Branch[int]]:
+        return [] if self._is_safe else super()._tests
+
+    @cached_property
+    def outcomes(self) -> dict[int, Fraction]:
+        return {0: Fraction(1)} if self._is_safe else super().outcomes
+
+    @property
+    def _is_safe(self) -> bool:
+        return self.cover_result.degree == Cover.TOTAL
+
+    @property
+    def escapes(self) -> Fraction:
+        """The chance that it saves; 1 in total cover, and 0 where there is no save."""
+        return Fraction(1) if self._is_safe else 1 - self.hit
+
+    @property
+    def needs(self) -> int | None:
+        """The lowest roll that can save."""
+        return min((branch.shown[0] for branch in self._tests if not branch.result), default=None)
+
+    @property
+    def adds_dice(self) -> bool:
+        return self._rule.adds_dice
 
 
 def save_odds(game: Game, fight: Fight, action: Cast) -> tuple[effects.Aim, list[SaveOdds]]:
     aim = effects.aim(fight, action)
-    effect_rule = game.effect_rule(fight, aim.caster, aim.effect)
-
-    def target_odds(target: Combatant, cover: CoverResult) -> SaveOdds:
-        if cover.degree == Cover.TOTAL:
-            return SaveOdds(target, cover, Fraction(1), None)
-        met = effects.as_target(game, fight, aim.caster, aim.effect, target)
-        ways = branches(lambda roller: effect_rule.meet(roller, met, cover).affected)
-        saves = [branch for branch in ways if not branch.result]
-        chance = sum((Fraction(branch.ways, branch.out_of) for branch in saves), Fraction())
-        return SaveOdds(target, cover, chance, min((b.shown[0] for b in saves), default=None))
-
-    return aim, [target_odds(target, cover) for target, cover in aim.caught]
+    return aim, [SaveOdds(game, fight, aim, target, cover) for target, cover in aim.caught]

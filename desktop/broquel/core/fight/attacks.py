@@ -1,4 +1,4 @@
-"""An attack: what every game forbids, and the order of its stages."""
+"""An attack's target, and what every game forbids about it."""
 
 from collections.abc import Iterator
 
@@ -9,9 +9,8 @@ from broquel.core.board.cover import Cover
 from broquel.core.errors import Refused
 from broquel.core.fight import conditions, gear, pools
 from broquel.core.fight.actions import Attack
-from broquel.core.fight.events import Event, FollowUp
 from broquel.core.fight.pair_cover import CoverResult, cover_result
-from broquel.core.fight.resolution import Resolution, present
+from broquel.core.fight.resolution import present
 from broquel.core.fight.situation import Situation, situated
 from broquel.core.fight.state import Combatant, Fight, separation
 from broquel.core.game import AttackContext, AttackRule, Game
@@ -43,7 +42,16 @@ def rule_for(
         seen = Situation(game, surroundings or fight, attacker, attacker, target, weapon, distance)
         attacker, target = situated(seen), situated(replace(seen, holder=target))
     return game.attack_rule(
-        AttackContext(fight, attacker, target, weapon, action, cover, distance, cut_off)
+        AttackContext(
+            fight=fight,
+            attacker=attacker,
+            target=target,
+            ability=weapon,
+            cover_result=cover,
+            distance=distance,
+            action=action,
+            cut_off=cut_off,
+        )
     )
 
 
@@ -79,52 +87,3 @@ def objections(game: Game, attack_rule: AttackRule) -> Iterator[Message]:
     chosen = next((a for a in game.all_answers[1:] if a.key == e.action.answer), None)
     if chosen and chosen not in game.answers(e.target, e.weapon):
         yield msg("“{answer}” is not open to {target}.", answer=chosen.label, target=e.target.who)
-
-
-def attack(resolution: Resolution, action: Attack) -> None:
-    if _cut_short(resolution, action):
-        return
-    attack_rule = rule_for(resolution.game, resolution.fight, action)
-    e = attack_rule.context
-    resolution.forbid(*objections(resolution.game, attack_rule))
-    resolution.note_turn(e.attacker)
-    text = msg(
-        "{who} attacks {target} with {weapon}.",
-        who=e.attacker.who,
-        target=e.target.who,
-        weapon=e.weapon.name,
-    )
-    resolution.emit(Event("attack", text))
-    pools.pay(resolution, action.who, e.weapon)
-    hit_result = attack_rule.land(resolution)
-    has_more = sheet.NOTES.of(e.weapon.values) or e.weapon.values.get(sheet.ON_HIT)
-    resolution.emit(
-        Event(
-            "hit" if hit_result.degree else "miss",
-            hit_result.text,
-            working=hit_result.working,
-            follow_up=FollowUp(action.who, action.target, action.using)
-            if hit_result.degree and has_more
-            else None,
-        )
-    )
-    harms = (
-        [stage(resolution) for stage in attack_rule.harms(hit_result.degree)]
-        if hit_result.degree
-        else []
-    )
-    attack_rule.settle(resolution, hit_result.degree, harms)
-
-
-def _cut_short(resolution: Resolution, action: Attack) -> bool:
-    """In a step of several attacks, none is wasted on or by someone whom it has already downed."""
-    for id in (action.who, action.target):
-        before, now = resolution.before.combatants.get(id), resolution.fight.combatants[id]
-        if before and before.standing and not now.standing:
-            resolution.emit(
-                Event(
-                    "no_effect", msg("An attack is not made: {who} is down or gone.", who=now.who)
-                )
-            )
-            return True
-    return False

@@ -6,7 +6,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.core import modifiers, sheet
+from broquel.core import ability_fields, modifiers, moments, sheet
+from broquel.core.ability_fields import ENDS_ON
 from broquel.core.errors import Refused
 from broquel.core.explained import Source, total
 from broquel.core.fields import Record
@@ -15,11 +16,13 @@ from broquel.core.fight.events import Event, Update
 from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import MAX_CONDITIONS, Combatant, Condition, Fight, Timer
 from broquel.core.game import Game, Harm
+from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, counted, msg
 from broquel.core.names import fold
+from broquel.core.phrases import listed
 from broquel.core.rolling import PreparedRoll
 
-Moment = Literal["start", "end"]
+TurnEdge = Literal["start", "end"]
 
 
 class KnownCondition(Struct, frozen=True):
@@ -50,12 +53,16 @@ def _own(record: Record) -> KnownCondition:
 
 def look_up(game: Game, fight: Fight, name: str) -> KnownCondition:
     """By its name in files or on screen. An unknown name is a condition with no rules."""
-    listed = catalogue(game, fight.conditions)
+    everything = catalogue(game, fight.conditions)
     standard = (c.name for c in game.conditions if fold(name) in map(fold, c.aliases))
     for spelling in map(fold, (name, *standard)):
-        for known in listed:
+        for known in everything:
             if spelling in (fold(known.name), fold(str(known.label))):
                 return known
+    return _label(name)
+
+
+def _label(name: str) -> KnownCondition:
     return KnownCondition(name, name, "", {}, Source.GM)
 
 
@@ -70,6 +77,28 @@ def add(resolution: Resolution, action: AddCondition) -> None:
     give(resolution, action.target, condition)
 
 
+def give_from(resolution: Resolution, ability: Profile, owner: str, target: str) -> None:
+    """Start what an ability leaves on its target: a condition, modifiers, or both as one."""
+    values = ability.values
+    name, given = sheet.CONDITION.of(values), values.get(ability_fields.GIVES, ())
+    if not (name or given):
+        return
+    known = look_up(resolution.game, resolution.fight, name) if name else _label(ability.name)
+    rules = dict(known.rules)
+    for key, more in (("modifiers", given), (ENDS_ON.key, ENDS_ON.of(values))):
+        if added := [each for each in more if each not in rules.get(key, ())]:
+            rules[key] = [*rules.get(key, ()), *added]
+    turns = sheet.TURNS.of(values)
+    until: TurnEdge = "start" if ability_fields.UNTIL.of(values) == "start" else "end"
+    timer = Timer(until, target, turns) if turns else None
+    given_as = name if name != known.name else ""
+    condition = Condition("", known.name, known.label, rules, known.source, timer, owner)
+    condition = replace(condition, given_as=given_as)
+    held = (replace(c, id="") for c in resolution[target].conditions)
+    if ability.kind != sheet.TRIGGERS or condition not in held:  # A trigger's would pile up.
+        give(resolution, target, condition)
+
+
 def give(resolution: Resolution, id: str, condition: Condition) -> None:
     """Each one given keeps its own timer, and the modifiers of a name count once."""
     target = resolution[id]
@@ -81,7 +110,7 @@ def give(resolution: Resolution, id: str, condition: Condition) -> None:
         "{who} has {condition}, {duration}.",
         who=target.who,
         condition=condition.label,
-        duration=duration(resolution.fight, condition.timer),
+        duration=lasts(resolution.fight, condition),
     )
     conditions = (*target.conditions, replace(condition, id=str(serial)))
     resolution.emit(Event("condition", text, Update(id, conditions=conditions)))
@@ -96,6 +125,30 @@ def end(resolution: Resolution, id: str, ending: Callable[[Condition], bool]) ->
         left = tuple(c for c in resolution[id].conditions if c.id != condition.id)
         text = msg("{condition} ends for {who}.", condition=condition.label, who=resolution[id].who)
         resolution.emit(Event("condition", text, Update(id, conditions=left)))
+
+
+def end_named(resolution: Resolution, id: str, name: str) -> None:
+    names = fold(name), fold(look_up(resolution.game, resolution.fight, name).name)
+    end(resolution, id, lambda condition: fold(condition.name) in names)
+
+
+def endings(game: Game, condition: Condition) -> list[str]:
+    """The keys of the moments that end it."""
+    standard = (m.key for c in game.conditions if c.name == condition.name for m in c.ends_on)
+    return [*ENDS_ON.of(condition.rules), *standard]
+
+
+def end_at(resolution: Resolution, id: str, moment: moments.Moment) -> None:
+    end(resolution, id, lambda condition: moment.key in endings(resolution.game, condition))
+
+
+def lasts(fight: Fight, condition: Condition) -> Words:
+    """Its timer, and the moments at which its own rules end it."""
+    labels = [ENDS_ON.label_of(key) for key in ENDS_ON.of(condition.rules)]
+    ending = msg("until: {moments}", moments=listed(labels)) if labels else None
+    if ending and not condition.timer:
+        return ending
+    return listed([duration(fight, condition.timer), ending])
 
 
 def duration(fight: Fight, timer: Timer | None) -> Message:
@@ -142,7 +195,7 @@ def harm_each_turn(resolution: Resolution, id: str) -> None:
             resolution.game.health.suffer(resolution, target, harm)
 
 
-def ticked(timer: Timer, place: str, moment: Moment) -> Timer | None:
+def ticked(timer: Timer, place: str, moment: TurnEdge) -> Timer | None:
     """The timer once the turn of `place` starts or ends, or None if that runs it out."""
     if timer.of != place:
         return timer
@@ -151,7 +204,7 @@ def ticked(timer: Timer, place: str, moment: Moment) -> Timer | None:
     return None if timer.until == moment and timer.turns <= 0 else timer
 
 
-def tick(resolution: Resolution, place: str, moment: Moment) -> None:
+def tick(resolution: Resolution, place: str, moment: TurnEdge) -> None:
     def runs_out(condition: Condition) -> bool:
         return condition.timer is not None and ticked(condition.timer, place, moment) is None
 

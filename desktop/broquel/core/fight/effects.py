@@ -1,30 +1,29 @@
-"""Effects: spells, Jutsu and breaths that need no attack roll, on targets or over an area."""
+"""The targets of an effect, such as a spell or a breath: named ones, or all in an area."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.core import sheet
+from broquel.core.ability_fields import PLUS
 from broquel.core.board import areas, reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body, Grid, Point
 from broquel.core.board.sight import cover_between, cover_from_point
 from broquel.core.errors import BadInput, Refused
-from broquel.core.explained import Source, total
-from broquel.core.fight import attacks, conditions, pools, terrain
-from broquel.core.fight.actions import AddCondition, Cast
-from broquel.core.fight.event_kinds import Kind
-from broquel.core.fight.events import Event
+from broquel.core.explained import Term
+from broquel.core.fight import attacks
+from broquel.core.fight.actions import Cast
 from broquel.core.fight.pair_cover import CoverResult, blockers, cover_result
-from broquel.core.fight.resolution import Resolution, present
+from broquel.core.fight.resolution import Occasion, present
 from broquel.core.fight.situation import Situation, situated
-from broquel.core.fight.state import Combatant, Fight, Timer, separation
-from broquel.core.game import EffectRule, Game, Harm
+from broquel.core.fight.state import Combatant, Fight, separation
+from broquel.core.game import AbilityContext, EffectRule, Game
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
-from broquel.core.rolling import PreparedRoll
 
 
 class Aim(Struct, frozen=True):
-    """Where an effect falls, and on whom."""
+    """Where an ability falls, and on whom."""
 
     caster: Combatant
     effect: Profile
@@ -40,7 +39,7 @@ def has_area(effect: Profile) -> bool:
 
 def aim(fight: Fight, action: Cast) -> Aim:
     caster = present(fight, action.who)
-    effect = attacks.profile_of(caster, action.using, sheet.EFFECTS, sheet.ON_HIT)
+    effect = attacks.profile_of(caster, action.using, sheet.EFFECTS, sheet.ON_HIT, sheet.TRIGGERS)
     if action.origin is None:
         return _aim_at_targets(fight, caster, effect, action)
     if not (fight.grid and caster.body):
@@ -56,7 +55,7 @@ def _aim_at_targets(fight: Fight, caster: Combatant, effect: Profile, action: Ca
     if not action.targets:
         raise Refused(msg("{spell} has no target.", spell=effect.name), forceable=False)
     targets = [present(fight, id) for id in dict.fromkeys(action.targets)]
-    if effect.kind == sheet.ON_HIT:  # The hit has already got past range and cover.
+    if effect.kind != sheet.EFFECTS:  # What set it off has already got past range and cover.
         return Aim(caster, effect, frozenset(), tuple((t, CoverResult()) for t in targets), ())
     objections = list(attacks.why_cannot_act(caster, effect))
     limit = furthest(effect)
@@ -164,63 +163,33 @@ class _Area:
         return found
 
 
-def as_target(
-    game: Game, fight: Fight, caster: Combatant, effect: Profile, target: Combatant
-) -> Combatant:
-    """The target, with the modifiers that count against this effect."""
-    if not target.whens:
-        return target
-    distance, _ = separation(fight, caster, target)
-    return situated(Situation(game, fight, target, caster, target, effect, distance))
-
-
-def cast(resolution: Resolution, action: Cast) -> None:
-    aimed = aim(resolution.fight, action)
+def rule_for(
+    game: Game,
+    fight: Fight,
+    aimed: Aim,
+    target: Combatant,
+    cover: CoverResult,
+    occasion: Occasion | None = None,
+) -> EffectRule:
+    """The effect on one target. `occasion` is the moment that it answers, if it is a trigger."""
     caster, effect = aimed.caster, aimed.effect
-    resolution.forbid(*aimed.objections)
-    resolution.note_turn(caster)
-    resolution.emit(Event("cast", msg("{who} uses {spell}.", who=caster.who, spell=effect.name)))
-    pools.pay(resolution, caster.id, effect)
-    reached = []
-    for target, cover in aimed.caught:
-        if cover.degree == Cover.TOTAL:
-            resolution.emit(
-                Event("protected", msg("{who} is safe in total cover.", who=target.who))
-            )
-        else:
-            reached.append((target.id, cover))
-    if reached:
-        _strike(resolution, resolution.game.effect_rule(resolution.fight, caster, effect), reached)
-    if creates := sheet.CREATES.of(effect.values):
-        rounds = sheet.LASTS.of(effect.values)
-        timer = Timer("start", caster.id, rounds) if rounds else None
-        terrain.reshape(resolution, effect.name, aimed.cells, Cover.named(creates), timer)
-
-
-def _strike(
-    resolution: Resolution, effect_rule: EffectRule, reached: list[tuple[str, CoverResult]]
-) -> None:
-    values, caster = effect_rule.effect.values, effect_rule.caster
-    rolled = effect_rule.roll_harm(resolution)
-    healing = None
-    if sheet.HEAL.of(values):
-        label = msg("Healing")
-        terms = PreparedRoll("heal", caster.who, label, sheet.HEAL.dice(values)).terms(resolution)
-        healing = total(label, *terms, source=Source.GM, owner=caster.id)
-    for id, cover in reached:
-        target = as_target(
-            resolution.game, resolution.fight, caster, effect_rule.effect, resolution[id]
+    distance, _ = separation(fight, caster, target)
+    situation = Situation(game, fight, caster, caster, target, effect, distance)
+    plus: tuple[Term, ...] = ()
+    if formula := PLUS.of(effect.values):
+        is_trigger = effect.kind == sheet.TRIGGERS
+        seen = Situation.at(game, fight, occasion) if occasion and is_trigger else situation
+        plus = (seen.term(formula),)
+    if target.whens:
+        target = situated(replace(situation, holder=target))
+    return game.effect_rule(
+        AbilityContext(
+            fight=fight,
+            attacker=caster,
+            target=target,
+            ability=effect,
+            cover_result=cover,
+            distance=distance,
+            plus=plus,
         )
-        save_result = effect_rule.meet(resolution, target, cover)
-        if save_result.text:
-            kind: Kind = "save_failed" if save_result.affected else "save_passed"
-            resolution.emit(Event(kind, save_result.text, working=save_result.working))
-        if harm := effect_rule.harm(resolution[id], save_result, rolled):
-            effect_rule.settle(resolution, resolution[id], harm)
-        if healing:
-            resolution.game.health.heal(resolution, resolution[id], Harm(healing, by=caster.id))
-        if save_result.affected and (name := sheet.CONDITION.of(values)):
-            turns = sheet.TURNS.of(values)
-            conditions.add(
-                resolution, AddCondition(id, name, Timer("end", id, turns) if turns else None)
-            )
+    )

@@ -6,11 +6,10 @@ from typing import Any
 from broquel.core import sheet
 from broquel.core.errors import BadInput, Refused
 from broquel.core.fields import MAX_NUMBER, whole
-from broquel.core.fight import actions as do
 from broquel.core.fight import (
-    attacks,
+    abilities,
+    budget,
     conditions,
-    effects,
     gear,
     movement,
     pools,
@@ -18,6 +17,8 @@ from broquel.core.fight import (
     terrain,
     turns,
 )
+from broquel.core.fight import actions as do
+from broquel.core.fight.choices import Chooser, decline
 from broquel.core.fight.events import Amend, Event, Step
 from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Fight
@@ -27,23 +28,41 @@ from broquel.core.rolling import Roller, typed_amount
 
 
 def resolve(
-    game: Game, fight: Fight, actions: Sequence[do.Action], roller: Roller, force: bool = False
+    game: Game,
+    fight: Fight,
+    actions: Sequence[do.Action],
+    roller: Roller,
+    force: bool = False,
+    choose: Chooser = decline,
 ) -> Step:
     """What the actions come to, as one step; it has no events if they change nothing.
 
     Raises `Refused` where the rules forbid one and it is not forced, `BadInput` for an impossible
-    roll or value, and whatever `roller` raises to ask for a roll.
+    roll or value, and whatever `roller` and `choose` raise to ask for a roll or a choice.
     """
+    return advance(game, fight, actions, roller, force, choose)[0]
+
+
+def advance(
+    game: Game,
+    fight: Fight,
+    actions: Sequence[do.Action],
+    roller: Roller,
+    force: bool = False,
+    choose: Chooser = decline,
+) -> tuple[Step, Fight]:
+    """As `resolve`, with the fight after the step, which saves replaying it."""
     if fight.ended:
         raise Refused(msg("The fight has ended. Undo its end to play on."), forceable=False)
-    resolution = Resolution(game, fight, roller, force)
+    resolution = Resolution(game, fight, roller, force, choose)
     for resolution.action, action in enumerate(actions):
         _RULES[type(action)](resolution, action)
+        abilities.respond_to_harm(resolution)
     for id, fighter in resolution.fight.combatants.items():
         if not fighter.gone and fighter is not fight.combatants.get(id):
             game.health.refit(resolution, fighter)
     game.aftermath(resolution)
-    return Step(tuple(resolution.events))
+    return Step(tuple(resolution.events)), resolution.fight
 
 
 def _damage(resolution: Resolution, action: do.Damage) -> None:
@@ -82,8 +101,8 @@ _RULES: Mapping[type[do.Action], Callable[[Resolution, Any], None]] = {
     do.Reorder: turns.reorder,
     do.SetInitiative: turns.set_initiative,
     do.End: turns.end,
-    do.Attack: attacks.attack,
-    do.Cast: effects.cast,
+    do.Attack: abilities.use,
+    do.Cast: abilities.use,
     do.Special: _special,
     do.Move: movement.move,
     do.Lose: gear.lose,
@@ -95,6 +114,7 @@ _RULES: Mapping[type[do.Action], Callable[[Resolution, Any], None]] = {
     do.AddCondition: conditions.add,
     do.RemoveCondition: conditions.remove,
     do.Spend: pools.spend,
+    do.SetUsed: budget.set_used,
     do.Join: roster.join,
     do.Leave: roster.leave,
     do.Adjust: roster.adjust,

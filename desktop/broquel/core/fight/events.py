@@ -57,6 +57,7 @@ class Update(Struct, frozen=True, tag="update"):
     gives_cover: bool | UnsetType = UNSET
     secret: bool | UnsetType = UNSET
     delayed: bool | UnsetType = UNSET
+    used: dict[str, int] | UnsetType = UNSET
 
 
 class Amend(Struct, frozen=True, tag="amend"):
@@ -83,12 +84,14 @@ class Painted(Struct, frozen=True, tag="painted"):
 Change = Enter | Update | Amend | Painted
 
 
-class FollowUp(Struct, frozen=True):
-    """A hit by a weapon that has more to it: its text, and any effects that can be cast next."""
+class FollowUp(Struct, frozen=True, omit_defaults=True):
+    """A hit by a weapon that has more to it: its text, or effects on whoever it hits."""
 
     who: str
     target: str
     weapon: str
+    followed: bool = False
+    """Its effects came in the same step."""
 
 
 class Event(Struct, frozen=True, omit_defaults=True):

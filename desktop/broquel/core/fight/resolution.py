@@ -1,13 +1,20 @@
 """The step being resolved: the fight so far, the dice, and the events that rules have made."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core.errors import Refused
+from broquel.core.explained import Term
+from broquel.core.fight.choices import ChoiceRequest, Chooser, decline
 from broquel.core.fight.events import Event, applied
 from broquel.core.fight.state import Combatant, Fight
+from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
+from broquel.core.moments import Moment
 from broquel.core.rolling import Roller, RollRequest, RollResult
 
 if TYPE_CHECKING:
@@ -21,15 +28,54 @@ def present(fight: Fight, id: str) -> Combatant:
     return combatant
 
 
+class Occasion(Struct, frozen=True):
+    """A moment as it comes to one combatant, with what a formula can ask about it."""
+
+    moment: Moment
+    holder: str
+    attacker: str = ""
+    target: str = ""
+    ability: Profile | None = None
+    distance: int | None = None
+    margin: int = 0
+    critical: bool = False
+    damage: int = 0
+    types: tuple[str, ...] = ()
+    """The types of damage that did any."""
+    working: tuple[Term, ...] = ()
+
+    @property
+    def other(self) -> str:
+        """The id of the other one who takes part, if there is one."""
+        return self.target if self.holder == self.attacker else self.attacker
+
+
 class Resolution:
     """Nothing outside it changes, so a step that is refused or needs a roll leaves no trace."""
 
-    def __init__(self, game: "Game", fight: Fight, roller: Roller, force: bool = False) -> None:
+    def __init__(
+        self,
+        game: "Game",
+        fight: Fight,
+        roller: Roller,
+        force: bool = False,
+        choose: Chooser = decline,
+    ) -> None:
         self.game = game
         self.before = self.fight = fight
         self.events: list[Event] = []
         self.action = 0
         """Which of the step's actions is being resolved."""
+        self.reported: list[Occasion] = []
+        """Moments that the health rules have brought about, and nobody has answered yet."""
+        self.running: list[tuple[str, str]] = []
+        """The triggers and effects on a hit being played, as ids of holder and ability."""
+        self.nested = 0
+        """How many of those the step has had."""
+        self.budget_spent: set[tuple[str, str]] = set()
+        self._within: tuple[int, Combatant, Profile] | None = None
+        self._choices = 0
+        self._choose = choose
         self._roller = roller
         self._force = force
 
@@ -45,7 +91,28 @@ class Resolution:
         """The rolls of a step's later actions have keys such as `1/attack`."""
         if self.action:
             ask = replace(ask, key=f"{self.action}/{ask.key}")
+        if self._within:
+            number, holder, ability = self._within
+            reason = self.game.describe(holder, ability)
+            ask = replace(ask, key=f"{ask.key}#{number}", within=ability.name, reason=reason)
         return self._roller.roll(ask)
+
+    @contextmanager
+    def within(self, holder: Combatant, ability: Profile) -> Iterator[None]:
+        """Play a trigger or an effect on a hit. Its rolls have keys such as `damage#1`."""
+        self.nested += 1
+        outer, self._within = self._within, (self.nested, holder, ability)
+        self.running.append((holder.id, ability.id))
+        yield
+        self.running.pop()
+        self._within = outer
+
+    def chooses(self, occasion: Occasion, trigger: Profile) -> bool:
+        self._choices += 1
+        who, label = self[occasion.holder].who, occasion.moment.label
+        if other := self.fight.combatants.get(occasion.other):
+            label = msg("{moment} ({who})", moment=label, who=other.who)
+        return self._choose(ChoiceRequest(self._choices, who, trigger, label, occasion.working))
 
     def forbid(self, *reasons: Words) -> None:
         """Stop the step, unless the GM forces it; then the log says what was overruled."""

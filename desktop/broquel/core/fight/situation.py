@@ -7,6 +7,7 @@ from msgspec import Struct
 from broquel.core import modifiers, sheet
 from broquel.core.board.zones import Zones
 from broquel.core.explained import Term, briefly
+from broquel.core.fight.resolution import Occasion
 from broquel.core.fight.state import Combatant, Fight, separation
 from broquel.core.formulas.formula import compiled
 from broquel.core.formulas.syntax import Name
@@ -27,6 +28,15 @@ class Situation(Struct, frozen=True):
     target: Combatant | None = None
     ability: Profile | None = None
     distance: int | None = None
+    occasion: Occasion | None = None
+
+    @staticmethod
+    def at(game: Game, fight: Fight, occasion: Occasion) -> "Situation":
+        everyone, o = fight.combatants, occasion
+        attacker, target = everyone.get(o.attacker), everyone.get(o.target)
+        return Situation(
+            game, fight, everyone[o.holder], attacker, target, o.ability, o.distance, o
+        )
 
     def term(self, formula: str) -> Term:
         return compiled(formula, self.game.schema.vocabulary).term(self.look_up)
@@ -94,6 +104,14 @@ def _has(situation: Situation, subject: Combatant, name: str) -> bool:
     return any(fold(c.name) in spellings for c in subject.conditions if not c.lasting)
 
 
+def _damage_type(situation: Situation, _: Combatant, name: str) -> bool:
+    types = situation.game.health.types
+    options = types.options if types else ()
+    spellings = {name, *(fold(o.key) for o in options if name in map(fold, o.aliases))}
+    dealt = situation.occasion.types if situation.occasion else ()
+    return not spellings.isdisjoint(map(fold, dealt))
+
+
 def _kind(situation: Situation) -> str:
     """An effect is neither melee nor ranged."""
     ability = situation.ability
@@ -122,5 +140,9 @@ _FACTS: Mapping[str, Callable[[Situation, Combatant, str], int]] = {
     "melee": lambda s, *_: _kind(s) == sheet.MELEE,
     "ranged": lambda s, *_: _kind(s) == sheet.RANGED,
     "magic": lambda s, *_: _kind(s) == sheet.MAGIC,
+    "margin": lambda s, *_: s.occasion.margin if s.occasion else 0,
+    "critical": lambda s, *_: s.occasion is not None and s.occasion.critical,
+    "damage": lambda s, *_: s.occasion.damage if s.occasion else 0,
+    "damage_type": _damage_type,
     "using": lambda s, _, name: s.ability is not None and fold(s.ability.name) == name,
 }

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import sheet
+from broquel.core.ability_fields import PLUS
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import Board
@@ -53,6 +54,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     source: Source = Source.GM
     timer: Timer | None = None
     by: str = ""
+    """Its owner: the combatant who gave it, if one did."""
     lasting: bool = False
     """A hit whose damage lands again each turn, rather than a state."""
     given_as: str = ""
@@ -89,6 +91,8 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
     gives_cover: bool = True
     secret: bool = False
     delayed: bool = False
+    used: dict[str, int] = {}
+    """How much of each part of its budget it has spent since its turn began."""
 
     @property
     def who(self) -> Who:
@@ -132,6 +136,16 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
     def profile(self, id: str) -> Profile | None:
         return next((profile for profile in self.profiles if profile.id == id), None)
 
+    def on_hit(self, weapon: Profile) -> list[Profile]:
+        """The effects that follow a hit with `weapon`."""
+        ids = [sheet.ID.of(values) for values in weapon.values.get(sheet.ON_HIT, ())]
+        return [profile for profile in self.profiles if profile.id in ids] if ids else []
+
+    @cached_property
+    def triggers(self) -> tuple[Profile, ...]:
+        """Those of all that it holds. A condition that it has twice triggers once."""
+        return tuple({profile.id: profile for profile in self.held(sheet.TRIGGERS)}.values())
+
     @cached_property
     def modifiers(self) -> tuple[Modifier, ...]:
         """In the order in which they apply, so a fight's override has the last word."""
@@ -169,6 +183,12 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
     def whens(self) -> tuple[str, ...]:
         """The formulas on which its modifiers depend."""
         return tuple(dict.fromkeys(m.when for m in self.modifiers if m.when))
+
+    @cached_property
+    def formulas(self) -> tuple[str, ...]:
+        """All on which the odds of its attacks and effects, and of those on it, depend."""
+        added = (PLUS.of(p.values) for p in self.profiles if p.kind != sheet.TRIGGERS)
+        return (*self.whens, *filter(None, added))
 
     def with_whens_met(self, holds: Callable[[str], bool]) -> "Combatant":
         """A copy for one roll, in which the modifiers whose "when" holds count."""

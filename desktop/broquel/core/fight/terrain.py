@@ -117,7 +117,7 @@ def _reshaped(cell: Cell, cover: Cover) -> Cell:
     return replace(cell, cover=cover, low=cover == Cover.HALF, door="", look="")
 
 
-def tick(resolution: Resolution, place: str, moment: conditions.Moment) -> None:
+def tick(resolution: Resolution, place: str, moment: conditions.TurnEdge) -> None:
     left: list[Obstacle] = []
     obstacles = list(resolution.fight.obstacles)
     while obstacles:

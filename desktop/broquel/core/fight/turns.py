@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from broquel.core import sheet
+from broquel.core import moments, sheet
 from broquel.core.errors import Refused
 from broquel.core.explained import total
-from broquel.core.fight import conditions, pools, terrain
+from broquel.core.fight import abilities, conditions, pools, terrain
 from broquel.core.fight.actions import Delay, End, Next, Reorder, SetInitiative, Start
 from broquel.core.fight.events import Amend, Event, Update
-from broquel.core.fight.resolution import Resolution
+from broquel.core.fight.resolution import Occasion, Resolution
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.messages import msg
@@ -90,8 +90,9 @@ def next_turn(resolution: Resolution, action: Next) -> None:
 
 
 def pass_turn(resolution: Resolution) -> None:
-    if resolution.fight.turn:
-        _mark(resolution, resolution.fight.turn, "end")
+    if turn := resolution.fight.turn:
+        _respond(resolution, moments.TURN_END, turn)
+        _mark(resolution, turn, "end")
     _hand_on(resolution)
 
 
@@ -138,16 +139,23 @@ def _begin(resolution: Resolution, fighter: Combatant) -> None:
     if fighter.delayed:  # Its turn began before the delay, and must not count twice.
         resolution.emit(Event("order", change=Update(fighter.id, delayed=False)))
         return
-    if fighter.moved:
-        resolution.emit(Event("move", change=Update(fighter.id, moved=0)))
+    if fighter.moved or fighter.used:
+        resolution.emit(Event("resource", change=Update(fighter.id, moved=0, used={})))
     if not fighter.gone:
         conditions.harm_each_turn(resolution, fighter.id)
+        abilities.respond_to_harm(resolution)
+        _respond(resolution, moments.TURN_START, fighter.id)
     _mark(resolution, fighter.id, "start")
     if resolution.fight.combatants[fighter.id].standing:
         pools.recharge(resolution, fighter.id)
 
 
-def _mark(resolution: Resolution, place: str, moment: conditions.Moment) -> None:
+def _respond(resolution: Resolution, moment: moments.Moment, id: str) -> None:
+    if resolution.fight.combatants[id].triggers:
+        abilities.respond(resolution, Occasion(moment, id))
+
+
+def _mark(resolution: Resolution, place: str, moment: conditions.TurnEdge) -> None:
     conditions.tick(resolution, place, moment)
     terrain.tick(resolution, place, moment)
 

@@ -38,6 +38,9 @@ class Needs(Flag):
     """There is an attacker and a target."""
     ABILITY = auto()
     """A weapon or an effect is being used."""
+    MARGIN = auto()
+    CRITICAL = auto()
+    DAMAGE = auto()
 
 
 class Fact(Struct, frozen=True):
@@ -67,6 +70,10 @@ FACTS = {
         Fact("melee", needs=Needs.ABILITY),
         Fact("ranged", needs=Needs.ABILITY),
         Fact("magic", needs=Needs.ABILITY),
+        Fact("margin", needs=Needs.MARGIN),
+        Fact("critical", needs=Needs.CRITICAL),
+        Fact("damage", needs=Needs.DAMAGE),
+        Fact("damage_type", needs=Needs.DAMAGE, takes_text=True),
         Fact("using", needs=Needs.ABILITY, takes_text=True),
     )
 }

@@ -10,9 +10,9 @@ from broquel.core.fight import engine
 from broquel.core.fight.history import History
 from broquel.core.game import Game
 from broquel.core.messages import Words, msg
-from broquel.core.rolling import Roller, TypedDice
+from broquel.core.rolling import Roller
 from broquel.exchange.native import CharacterIndex
-from broquel.exchange.script.rolls import Rolls
+from broquel.exchange.script.rolls import Rolls, StepDice
 from broquel.exchange.script.verbs import Verbs
 from broquel.exchange.steps import read_step
 
@@ -28,16 +28,17 @@ def play(
     """Play each step. One that the rules forbid changes nothing; bad input stops the script."""
     rolls = Rolls()
 
-    def take(step: Record) -> None:
+    def take(step: Record, following: object) -> None:
         if step["do"] in ("undo", "redo"):
             (history.undo if step["do"] == "undo" else history.redo)()
             return
         fight = history.fight
-        actions = Verbs(game, fight, index, step).actions()
+        verbs = Verbs(game, fight, index, step, following)
+        actions, choose = verbs.actions(), verbs.chooser()
         with at("dice"):
-            dice = TypedDice(rolls.typed(fight, step), roller)
+            dice = StepDice(rolls.typed(fight, step), roller)
         # Even one that changes nothing is kept, so that `undo` never takes back an earlier one.
-        history.push(engine.resolve(game, fight, actions, dice, step.get("force", False)))
+        history.push(engine.resolve(game, fight, actions, dice, step.get("force", False), choose))
         rolls.remember(fight, step)
 
     outcomes = []
@@ -45,7 +46,7 @@ def play(
         with at("script", msg("step {n}", n=number)):
             step = read_step(game, value)
             try:
-                take(step)
+                take(step, script[number] if number < len(script) else None)
             except Refused as refusal:
                 outcomes.append(Outcome(step["do"], refusal.cause))
             else:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
+from broquel.core import sheet
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import MAX_NAME, Record, entries, expected, whole
 from broquel.core.fight import roster, turns
 from broquel.core.fight.state import Fight
 from broquel.core.messages import msg
-from broquel.core.names import suggesting
+from broquel.core.names import fold, suggesting
+from broquel.core.rolling import Roller, RollRequest, RollResult
 from broquel.exchange.script import naming
 
 _ROLLS = ("attack", "added", "defence", "damage", "heal", "stealth", "death_save")
@@ -30,6 +32,32 @@ class Rolls:
             self._early.update(_given(fight, step))
 
 
+class StepDice:
+    """The dice that a step gives, and the rest rolled.
+
+    A trigger or an effect on a hit takes those under its name in `for`, and the step's `saves`.
+    """
+
+    def __init__(self, given: Mapping[str, int], rest: Roller) -> None:
+        self._given, self._rest = given, rest
+
+    def roll(self, ask: RollRequest) -> RollResult:
+        keys = [ask.key]
+        if ask.within:
+            key = ask.key.rpartition("#")[0].rpartition("/")[2]
+            keys = [_key_for(ask.within, key)]
+            if key.partition(".")[0] in _BY_COMBATANT.values() and "." in key:
+                keys.append(key)
+        for key in keys:
+            if key in self._given:
+                return RollResult(ask.check(self._given[key]))
+        return self._rest.roll(ask)
+
+
+def _key_for(name: str, key: str) -> str:
+    return f"{key}#{fold(name)}"
+
+
 def _newcomer_key(fight: Fight) -> str:
     return turns.initiative_key(roster.next_id(fight))
 
@@ -47,8 +75,22 @@ def _given(fight: Fight, step: Record) -> Iterator[tuple[str, int]]:
                 yield _newcomer_key(fight), whole(shown)
             elif verb == "start":
                 yield turns.initiative_key(naming.combatant(fight, name).id), whole(shown)
+            elif name == "for":
+                yield from _nested_rolls(fight, shown)
             else:
                 yield from _rolls(fight, name, shown)
+
+
+def _nested_rolls(fight: Fight, given: object) -> Iterator[tuple[str, int]]:
+    kinds = (sheet.TRIGGERS, sheet.ON_HIT)
+    known = {p.name for c in fight.combatants.values() for p in c.profiles if p.kind in kinds}
+    for name, rolls in _by_name(given):
+        if fold(name) not in map(fold, known):
+            unknown = msg("“{name}” is not a known name", name=name[:MAX_NAME])
+            raise BadInput(suggesting(unknown, name[:MAX_NAME], known))
+        with at(name):
+            for roll, shown in _by_name(rolls):
+                yield from ((_key_for(name, key), n) for key, n in _rolls(fight, roll, shown))
 
 
 def _rolls(fight: Fight, key: str, shown: object) -> Iterator[tuple[str, int]]:

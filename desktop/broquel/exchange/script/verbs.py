@@ -1,7 +1,9 @@
 """A script's step as the engine's actions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
+
+from msgspec.structs import replace
 
 from broquel.core import encounter, sheet
 from broquel.core.board.cover import Cover
@@ -11,6 +13,7 @@ from broquel.core.fields import Record
 from broquel.core.fight import actions as do
 from broquel.core.fight import conditions, multiattack, pools
 from broquel.core.fight.attack_odds import AttackOdds
+from broquel.core.fight.choices import Chooser
 from broquel.core.fight.state import EVERYONE, Combatant, Fight, Timer
 from broquel.core.game import Game
 from broquel.core.items import Profile
@@ -25,13 +28,53 @@ _ADVANTAGES = {"advantage": 1, "disadvantage": -1}
 class Verbs:
     """Each `do` has a method `_do_…`, but for the game's own actions."""
 
-    def __init__(self, game: Game, fight: Fight, index: CharacterIndex, step: Record) -> None:
+    def __init__(
+        self,
+        game: Game,
+        fight: Fight,
+        index: CharacterIndex,
+        step: Record,
+        following: object = None,
+    ) -> None:
+        """`following` is the next step, as the file has it."""
+        self.following = following
         self.game, self.fight, self.index, self.step = game, fight, index, step
 
     def actions(self) -> list[do.Action]:
         build: Callable[[], list[do.Action]]
         build = getattr(self, f"_do_{self.step['do']}", self._special)
-        return build()
+        return [
+            replace(action, on_hit_waits=True)
+            if isinstance(action, do.Attack) and self._on_hit_waits(action)
+            else action
+            for action in build()
+        ]
+
+    def _on_hit_waits(self, attack: do.Attack) -> bool:
+        """With the ruling off, or where the next step plays it, so that it lands only once."""
+        if not sheet.AUTOMATIC_ON_HIT.of(self.fight.rulings):
+            return True
+        step = self.following
+        if not isinstance(step, Mapping) or step.get("do") != "effect":
+            return False
+        attacker = self.fight.combatants[attack.who]
+        weapon = attacker.profile(attack.using)
+        if weapon is None or fold(str(step.get("who"))) != fold(attacker.name):
+            return False
+        named = multiattack.named(attacker, str(step.get("with")), sheet.EFFECTS, sheet.ON_HIT)
+        return any(effect in named for effect in attacker.on_hit(weapon))
+
+    def chooser(self) -> Chooser:
+        """It takes the choices that the step's `react` names, and no others."""
+        wanted: set[tuple[str, str]] = set()
+        with at("react"):
+            for who, name in self.step.get("react", {}).items():
+                fighter = naming.combatant(self.fight, who)
+                named = multiattack.named(fighter, name, sheet.TRIGGERS)
+                if not named:
+                    raise naming.lacks(fighter, name, (t.name for t in fighter.triggers), who)
+                wanted.update((fighter.id, trigger.id) for trigger in named)
+        return lambda request: (request.who.id, request.trigger.id) in wanted
 
     def _fighter(self, key: str) -> Combatant:
         with at(key):

@@ -7,11 +7,11 @@ from broquel.core.dice import Dice
 from broquel.core.explained import Source, Term, plus, total
 from broquel.core.fight import attacks
 from broquel.core.fight.resolution import Resolution
-from broquel.core.game import AttackContext, AttackRule, DamageStage, HitResult
+from broquel.core.game import AttackContext, AttackRule, DamageStage, Outcome
 from broquel.core.messages import Message, Words, msg
 from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
 from broquel.systems import shared
-from broquel.systems.d20 import damage, hiding, numbers
+from broquel.systems.d20 import damage, numbers
 from broquel.systems.d20 import sheet as s
 from broquel.systems.d20.health import HEALTH
 
@@ -19,6 +19,8 @@ MISS, HIT, CRITICAL = 0, 1, 2
 
 
 class D20Attack(AttackRule):
+    only_harms = True
+
     def __init__(self, context: AttackContext) -> None:
         super().__init__(context)
         e = context
@@ -33,7 +35,6 @@ class D20Attack(AttackRule):
         )
         self._added = shared.attack_dice(e.attacker, e.weapon)
         self.adds_dice = bool(self._added)
-        self.only_harms = not e.attacker.has_condition(hiding.HIDDEN)
         self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
 
     def _advantages(self) -> tuple[list[Words], list[Words]]:
@@ -45,7 +46,8 @@ class D20Attack(AttackRule):
         def givers(own: str, targets: str, by_gm: int) -> list[Words]:
             found = e.attacker.modifying(own, using=e.weapon)
             found += e.target.modifying(targets, f"{targets}.{span}")
-            return [m.label for m in found] + [msg("the GM")] * (e.action.advantage == by_gm)
+            labels = [m.label for m in found]
+            return [*labels, msg("the GM")] if e.action.advantage == by_gm else labels
 
         return givers(s.ADVANTAGE.key, s.EXPOSED.key, 1), givers(
             s.DISADVANTAGE.key, s.ELUSIVE.key, -1
@@ -57,20 +59,21 @@ class D20Attack(AttackRule):
         if e.distance is not None and limit is not None and e.distance > limit:
             yield attacks.out_of_range(e.weapon, e.target, e.distance, limit)
 
-    def land(self, roller: Roller) -> HitResult:
+    def test(self, roller: Roller) -> Outcome:
         die = rolled(roller, self._ask)
         roll = total(
             shared.ATTACK_ROLL, die, self.bonus, *self._added.terms(roller), source=Source.GAME
         )
         working, target = (roll, self.defence), self.context.target.who
+        margin = roll.value - self.defence.value
         if die.value == 20:
-            return HitResult(
-                CRITICAL, msg("A natural 20: a critical hit on {who}.", who=target), working
+            return Outcome(
+                CRITICAL, msg("A natural 20: a critical hit on {who}.", who=target), working, margin
             )
         if die.value == 1:
-            return HitResult(MISS, msg("A natural 1: it misses {who}.", who=target), working)
-        hits = roll.value >= self.defence.value
-        return HitResult(HIT if hits else MISS, self._verdicts[hits], working)
+            return Outcome(MISS, msg("A natural 1: it misses {who}.", who=target), working, margin)
+        hits = margin >= 0
+        return Outcome(HIT if hits else MISS, self._verdicts[hits], working, margin)
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
         values = self.context.weapon.values
@@ -87,17 +90,20 @@ class D20Attack(AttackRule):
             dice += Dice(dice.groups)
         label, added = damage.label(type), sum(bonus.value for bonus in bonuses)
         throw = PreparedRoll(damage.roll_key(position), e.attacker.who, label, dice, added)
-        properties = {*s.PROPERTIES.of(e.weapon.values), *[s.MAGICAL] * (self._kind == sheet.MAGIC)}
+        properties = set(s.PROPERTIES.of(e.weapon.values))
+        if self._kind == sheet.MAGIC:
+            properties.add(s.MAGICAL)
         resisted = damage.resisting(e.target, type, properties)
         return lambda roller: resisted(
             total(label, *throw.terms(roller), *bonuses, source=Source.GAME, owner=e.attacker.id)
         )
 
+    def types(self, harms: Sequence[Term]) -> tuple[str, ...]:
+        return damage.types_dealt(self.context.weapon.values, harms)
+
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
         e = self.context
         if degree:
-            harm = damage.summed(list(harms))
-            HEALTH.take(
-                resolution, resolution[e.target.id], harm, e.attacker.id, degree == CRITICAL
-            )
-        hiding.reveal(resolution, e.attacker.id)
+            harm, target = damage.summed(list(harms)), resolution[e.target.id]
+            types = self.types(harms)
+            HEALTH.take(resolution, target, harm, e.attacker.id, types, degree == CRITICAL)

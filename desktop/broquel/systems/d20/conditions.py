@@ -1,5 +1,6 @@
 """The usual d20 conditions. What no modifier can express is in the description, for the GM."""
 
+from broquel.core import moments
 from broquel.core.game import StandardCondition
 from broquel.core.messages import msg
 from broquel.systems.d20.hiding import HIDDEN
@@ -46,6 +47,7 @@ CONDITIONS = (
             "loses its cover."
         ),
         (_ADVANTAGE, _ELUSIVE),
+        ends_on=(moments.ATTACKS,),
     ),
     StandardCondition(
         "Incapacitated", msg("Incapacitated"), msg("Does nothing at all."), (_INERT,)

@@ -1,6 +1,6 @@
 """Damage by type, and what resistance does to it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 
 from broquel.core import sheet
 from broquel.core.dice import Dice
@@ -64,3 +64,9 @@ def resisting(target: Combatant, type: str, properties: Collection[str]) -> Call
 
 def summed(parts: list[Term]) -> Term:
     return parts[0] if len(parts) == 1 else total(sheet.DAMAGE.label, *parts, source=Source.GAME)
+
+
+def types_dealt(use: Record, harms: Sequence[Term]) -> tuple[str, ...]:
+    """The types that did any damage, given each one's in the order of `by_type`."""
+    types = by_type(use) if len(harms) > 1 or s.EXTRA.of(use) else [s.TYPE.of(use)]
+    return tuple(type for type, harm in zip(types, harms, strict=False) if harm.value > 0)

@@ -1,73 +1,85 @@
-"""A d20 effect: one damage roll for all, and a save for each."""
+"""A d20 effect on one target: its save, and the damage that the save leaves."""
 
 from collections.abc import Sequence
 
+from broquel.core.dice import Dice
 from broquel.core.explained import Source, Term, half, plus, total
-from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.resolution import Resolution
-from broquel.core.fight.state import Combatant
-from broquel.core.game import EffectRule, SaveResult
+from broquel.core.game import AbilityContext, DamageStage, EffectRule, Outcome
 from broquel.core.messages import msg
 from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
 from broquel.systems import shared
-from broquel.systems.d20 import damage, hiding, numbers
+from broquel.systems.d20 import damage, numbers
 from broquel.systems.d20 import sheet as s
+from broquel.systems.d20.health import HEALTH
 
 
 class D20Effect(EffectRule):
-    def roll_harm(self, roller: Roller) -> Sequence[Term]:
-        rolls = []
-        for position, (type, dice) in enumerate(damage.by_type(self.effect.values).items()):
-            label = damage.label(type)
-            throw = PreparedRoll(damage.roll_key(position), self.caster.who, label, dice)
-            rolls.append(
-                total(label, *throw.terms(roller), source=Source.GAME, owner=self.caster.id)
-            )
-        return rolls
+    def __init__(self, context: AbilityContext) -> None:
+        super().__init__(context)
+        self.harms_anyway = s.HALF.of(context.ability.values)
+        self._ability = s.SAVE.of(context.ability.values)
+        if self._ability:
+            self._prepare_save()
 
-    def meet(self, roller: Roller, target: Combatant, cover_result: CoverResult) -> SaveResult:
-        ability = s.SAVE.of(self.effect.values)
-        if not ability:
-            return SaveResult()
+    def _prepare_save(self) -> None:
+        c, ability = self.context, self._ability
+        target = c.target
         bonus = numbers.save(target, ability)
         if ability == s.DEX:
-            bonus = plus(
-                bonus, *cover_result.terms(lambda c: numbers.cover_bonus(self.fight.rulings, c))
-            )
-        ups, downs = (
-            [modifier.label for modifier in target.modifying(key, f"{key}.{ability}")]
-            for key in (s.SAVE_ADVANTAGE.key, s.SAVE_DISADVANTAGE.key)
+            cover = c.cover_result.terms(lambda d: numbers.cover_bonus(c.fight.rulings, d))
+            bonus = plus(bonus, *cover)
+        ups, downs, givers = (
+            target.modifying(key, f"{key}.{ability}")
+            for key in (s.SAVE_ADVANTAGE.key, s.SAVE_DISADVANTAGE.key, s.ALL_SAVES.key)
         )
-        advantage, reasons = numbers.advantage(ups, downs)
-        ask = RollRequest(
+        advantage, self._reasons = numbers.advantage(
+            [m.label for m in ups], [m.label for m in downs]
+        )
+        self._bonus = bonus
+        self._ask = RollRequest(
             f"save.{target.id}", target.who, bonus.label, numbers.D20, bonus.value, advantage
         )
-        givers = target.modifying(s.ALL_SAVES.key, f"{s.ALL_SAVES.key}.{ability}")
-        added = shared.AddedDice(f"added.{target.id}", target, givers)
-        parts = rolled(roller, ask), bonus, *added.terms(roller), *reasons
-        roll = total(bonus.label, *parts, source=Source.GAME)
-        dc = Term(s.DC.label, s.DC.of(self.effect.values), Source.GAME, self.caster.id)
+        self._added = shared.AddedDice(f"added.{target.id}", target, givers)
+        self.adds_dice = bool(self._added)
+
+    def test(self, roller: Roller) -> Outcome:
+        if not self._ability:
+            return Outcome(1)
+        c = self.context
+        parts = rolled(roller, self._ask), self._bonus, *self._added.terms(roller), *self._reasons
+        roll = total(self._bonus.label, *parts, source=Source.GAME)
+        dc = Term(s.DC.label, s.DC.of(c.ability.values), Source.GAME, c.attacker.id)
         if roll.value >= dc.value:
-            return SaveResult(False, msg("{who} saves.", who=target.who), (roll, dc))
-        return SaveResult(True, msg("{who} fails to save.", who=target.who), (roll, dc))
+            return Outcome(0, msg("{who} saves.", who=c.target.who), (roll, dc))
+        return Outcome(1, msg("{who} fails to save.", who=c.target.who), (roll, dc))
 
-    def harm(
-        self, target: Combatant, save_result: SaveResult, rolled: Sequence[Term]
-    ) -> Term | None:
-        values = self.effect.values
-        if not rolled or not (save_result.affected or s.HALF.of(values)):
-            return None
-        properties = [s.MAGICAL] * s.IS_MAGICAL.of(values)
-        parts = []
-        for type, roll in zip(damage.by_type(values), rolled, strict=True):
-            dealt = (
-                roll
-                if save_result.affected
-                else total(roll.label, half(msg("saved"), roll), source=Source.GAME)
-            )
-            parts.append(damage.resisting(target, type, properties)(dealt))
-        return damage.summed(parts)
+    def harms(self, degree: int) -> Sequence[DamageStage]:
+        parts = damage.by_type(self.context.ability.values).items()
+        return [self._stage(i, *part, has_saved=not degree) for i, part in enumerate(parts)]
 
-    def settle(self, resolution: Resolution, target: Combatant, harm: Term) -> None:
-        super().settle(resolution, target, harm)
-        hiding.reveal(resolution, self.caster.id)
+    def _stage(self, position: int, type: str, dice: Dice, has_saved: bool) -> DamageStage:
+        c, label = self.context, damage.label(type)
+        added = () if position else c.plus
+        bonus = sum(term.value for term in added)
+        throw = PreparedRoll(damage.roll_key(position), c.attacker.who, label, dice, bonus)
+        properties = [s.MAGICAL] if s.IS_MAGICAL.of(c.ability.values) else []
+        resisted = damage.resisting(c.target, type, properties)
+
+        def stage(roller: Roller) -> Term:
+            terms = throw.terms(roller)
+            roll = total(label, *terms, *added, source=Source.GAME, owner=c.attacker.id)
+            if has_saved:
+                roll = total(label, half(msg("saved"), roll), source=Source.GAME)
+            return resisted(roll)
+
+        return stage
+
+    def types(self, harms: Sequence[Term]) -> tuple[str, ...]:
+        return damage.types_dealt(self.context.ability.values, harms)
+
+    def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
+        c = self.context
+        if harms:
+            harm = damage.summed(list(harms))
+            HEALTH.take(resolution, resolution[c.target.id], harm, c.attacker.id, self.types(harms))

@@ -15,7 +15,7 @@ from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.formulas.vocabulary import Reads
-from broquel.core.game import AttackContext, AttackRule, EffectRule, Game, Stat
+from broquel.core.game import AbilityContext, AttackContext, AttackRule, EffectRule, Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
 from broquel.core.phrases import listed
@@ -43,7 +43,7 @@ class D20(Game):
     space = "grid"
     reads = Reads.DISTANCE
     conditions = CONDITIONS
-    new_rulings: Record = {s.DEATH_SAVES.key: True}  # noqa: RUF012
+    new_rulings: Record = {s.DEATH_SAVES.key: True, sheet.AUTOMATIC_ON_HIT.key: True}  # noqa: RUF012
     initiative_dice = numbers.D20
     has_advantage = True
     all_specials = (_HIDE, _DEATH_SAVE)
@@ -103,7 +103,7 @@ class D20(Game):
         ability = s.SAVE.label_of(s.SAVE.of(values))
         save = msg("{ability} save DC {n}", ability=ability, n=s.DC.of(values)) if ability else None
         halves = msg("half on a save") if save and s.HALF.of(values) else None
-        return listed([save, *_damage(values, 0), halves, *shared.effect_parts(profile)])
+        return listed([save, *_damage(values, 0), halves, *shared.effect_parts(self, profile)])
 
     def paper(self) -> "Paper":
         from broquel.systems.d20.paper import PAPER
@@ -116,8 +116,8 @@ class D20(Game):
     def attack_rule(self, context: AttackContext) -> AttackRule:
         return D20Attack(context)
 
-    def effect_rule(self, fight: Fight, caster: Combatant, effect: Profile) -> EffectRule:
-        return D20Effect(fight, caster, effect)
+    def effect_rule(self, context: AbilityContext) -> EffectRule:
+        return D20Effect(context)
 
     def specials(self, fight: Fight, fighter: Combatant) -> tuple[Option, ...]:
         return (_DEATH_SAVE if health.is_dying(fighter, fight.rulings) else _HIDE,)

@@ -59,7 +59,7 @@ class D20Health(HitPoints):
         return fighter.standing or is_dying(fighter, rulings)
 
     def past_zero(
-        self, resolution: Resolution, before: Combatant, excess: int, grievous: bool
+        self, resolution: Resolution, before: Combatant, excess: int, critical: bool
     ) -> None:
         """A maximum's worth past 0 kills. Less, to one already down, is a failed save or two."""
         fighter = resolution[before.id]
@@ -70,7 +70,7 @@ class D20Health(HitPoints):
         if excess >= fighter.health[FULL]:
             self._count(resolution, fighter, successes, ENOUGH)
         elif before.out:
-            self._count(resolution, fighter, successes, failures + 1 + grievous)
+            self._count(resolution, fighter, successes, failures + (2 if critical else 1))
 
     def death_save(self, resolution: Resolution, fighter: Combatant) -> None:
         if not fighter.out:

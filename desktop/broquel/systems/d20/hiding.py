@@ -1,7 +1,8 @@
 """The Hide action: it needs cover and a test, and ends on attacking or losing the cover."""
 
+from broquel.core.ability_fields import ACTION
 from broquel.core.explained import Source, Term, total
-from broquel.core.fight import conditions
+from broquel.core.fight import budget, conditions
 from broquel.core.fight.actions import AddCondition
 from broquel.core.fight.events import Event
 from broquel.core.fight.pair_cover import cover_result
@@ -31,6 +32,7 @@ def hide(resolution: Resolution, fighter: Combatant) -> None:
     if not watchers:
         resolution.forbid(msg("{who} has no cover from any enemy to hide behind.", who=fighter.who))
     resolution.note_turn(fighter)
+    budget.spend_once(resolution, fighter.id, ACTION.key)
     resolution.emit(Event("action", msg("{who} tries to hide.", who=fighter.who)))
     label, bonus = msg("Stealth"), numbers.skill(fighter, s.STEALTH, s.DEX)
     die = rolled(resolution, RollRequest("stealth", fighter.who, label, numbers.D20, bonus.value))
@@ -50,14 +52,10 @@ def hide(resolution: Resolution, fighter: Combatant) -> None:
         conditions.add(resolution, AddCondition(fighter.id, HIDDEN))
 
 
-def reveal(resolution: Resolution, id: str) -> None:
-    conditions.end(resolution, id, lambda condition: condition.name == HIDDEN)
-
-
 def reveal_uncovered(resolution: Resolution) -> None:
     for fighter in resolution.fight.present:
         before = resolution.before.combatants.get(fighter.id)
         if before and fighter.has_condition(HIDDEN) and _covered_from(resolution.before, before):
             is_watched = bool(resolution.fight.enemies(fighter))
             if is_watched and not _covered_from(resolution.fight, fighter):
-                reveal(resolution, fighter.id)
+                conditions.end_named(resolution, fighter.id, HIDDEN)

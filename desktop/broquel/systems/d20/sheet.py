@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from broquel.core import dice, sheet
+from broquel.core.ability_fields import ACTION, REACTION, BudgetPart
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import (
     Choice,
@@ -221,6 +222,13 @@ SCHEMA = Schema(
         SAVE_DISADVANTAGE,
         *GRID_TARGETS,
     ),
-    rulings=Shape(THREE_QUARTERS_COVER, DEATH_SAVES),
+    rulings=Shape(THREE_QUARTERS_COVER, DEATH_SAVES, sheet.AUTOMATIC_ON_HIT),
+    trigger_fields=(SAVE, DC, sheet.DAMAGE, TYPE, HALF, sheet.HEAL),
+    budget=(
+        ACTION,
+        BudgetPart("bonus_action", msg("Bonus action")),
+        REACTION,
+        BudgetPart("legendary_action", msg("Legendary action"), 0),
+    ),
     condition_fields=(replace(sheet.DAMAGE, label=msg("Damage each turn")), TYPE),
 )

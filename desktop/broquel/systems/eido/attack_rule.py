@@ -6,7 +6,7 @@ from broquel.core.explained import Source, Term, minus, plus, total
 from broquel.core.fields import Option
 from broquel.core.fight import attacks, roster
 from broquel.core.fight.resolution import Resolution
-from broquel.core.game import AttackContext, AttackRule, DamageStage, HitResult
+from broquel.core.game import AttackContext, AttackRule, DamageStage, Outcome
 from broquel.core.messages import Message, msg
 from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
 from broquel.systems import shared
@@ -56,18 +56,19 @@ class EidoAttack(AttackRule):
         elif e.distance and e.distance > limit:
             yield attacks.out_of_range(e.weapon, e.target, e.distance, limit)
 
-    def land(self, roller: Roller) -> HitResult:
+    def test(self, roller: Roller) -> Outcome:
         target = self.context.target
         if target.has_condition(s.SHOCK):
-            return HitResult(
+            return Outcome(
                 1, msg("{who} is in shock: straight to the damage roll.", who=target.who), ()
             )
         parts = rolled(roller, self._attack), self.bonus, *self._added.terms(roller)
         attack = total(shared.ATTACK_ROLL, *parts, source=Source.TEXT)
         die = rolled(roller, self._defence)
         defence = total(self.defence.label, die, self.defence, source=self.defence.source)
-        hits = attack.value > defence.value
-        return HitResult(int(hits), self._verdicts[hits], (attack, defence))
+        margin = attack.value - defence.value
+        hits = margin > 0
+        return Outcome(int(hits), self._verdicts[hits], (attack, defence), margin)
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
         e, label = self.context, msg("Damage roll")

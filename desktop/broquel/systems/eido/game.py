@@ -87,7 +87,7 @@ class Eido(Game):
             )
             return listed([damage, *shared.use_parts(profile)])
         gear = [f"{f.key} {f.of(values)}" for f in (s.BLD, s.BLO, s.ARMOUR_NR) if f.of(values)]
-        return listed([*gear, *shared.effect_parts(profile)])
+        return listed([*gear, *shared.effect_parts(self, profile)])
 
     def paper(self) -> "Paper":
         from broquel.systems.eido.paper import PAPER

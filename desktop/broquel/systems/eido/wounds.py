@@ -106,6 +106,7 @@ class Wounds(HealthRules):
             text = msg("{who} takes a {wound}.", who=who, wound=wound.label)
             event = Event("damage", text, working=working, harm=1, by=by)
             self._set(resolution, target, _wounded(target.health, wound.key), event)
+            shared.report_harm(resolution, target, by, 1)
 
     def heal(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
         wound, who = _named(harm), target.who

@@ -9,7 +9,7 @@ from broquel.core.explained import Source, Term, at_least, minus, plus, total
 from broquel.core.fight import attacks, conditions
 from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Condition, Timer
-from broquel.core.game import AttackContext, AttackRule, DamageStage, Harm, HitResult
+from broquel.core.game import AttackContext, AttackRule, DamageStage, EffectRule, Harm, Outcome
 from broquel.core.messages import Message, msg
 from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
 from broquel.systems import shared
@@ -72,11 +72,12 @@ class TwoD6Attack(AttackRule):
             return True
         return faces(e.attacker.body, e.attacker.facing, e.target.body)
 
-    def land(self, roller: Roller) -> HitResult:
+    def test(self, roller: Roller) -> Outcome:
         parts = rolled(roller, self._ask), self.bonus, *self._added.terms(roller)
         roll = total(shared.ATTACK_ROLL, *parts, source=Source.TEXT)
-        hits = roll.value >= self.defence.value
-        return HitResult(int(hits), self._verdicts[hits], (roll, self.defence))
+        margin = roll.value - self.defence.value
+        hits = margin >= 0
+        return Outcome(int(hits), self._verdicts[hits], (roll, self.defence), margin)
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
         e = self.context
@@ -99,7 +100,7 @@ class TwoD6Attack(AttackRule):
         if not degree:
             return
         e, (damage,) = self.context, harms
-        HEALTH.take(resolution, resolution[e.target.id], damage, e.attacker.id)
+        HEALTH.take(resolution, resolution[e.target.id], damage, e.attacker.id, self.types(harms))
         repeats = s.DURATION.of(e.weapon.values) - 1
         if self._kind == sheet.MAGIC and repeats:
             # Stored as a dice expression, which must stay one that can be read back.
@@ -109,3 +110,27 @@ class TwoD6Attack(AttackRule):
             name = e.weapon.name
             lasting = Condition("", name, name, rules, Source.RULING, timer, e.attacker.id, True)
             conditions.give(resolution, e.target.id, lasting)
+
+
+class TwoD6Effect(EffectRule):
+    """Its damage, which only a trigger has, is harm with no attack: it meets IP, and can be 0."""
+
+    def harms(self, degree: int) -> Sequence[DamageStage]:
+        c, values = self.context, self.context.ability.values
+        if not sheet.DAMAGE.of(values):
+            return ()
+        dice, added = sheet.DAMAGE.dice(values), sum(term.value for term in c.plus)
+        throw = PreparedRoll("damage", c.attacker.who, sheet.DAMAGE.label, dice, added)
+        ip = _ip_against(c.target, s.TYPE.of(values))
+
+        def damage(roller: Roller) -> Term:
+            terms = *throw.terms(roller), *c.plus
+            amount = total(c.ability.name, *terms, source=Source.GM, owner=c.attacker.id)
+            return _less_protection(amount, ip, is_hit=False)
+
+        return (damage,)
+
+    def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
+        c = self.context
+        for harm in harms:
+            HEALTH.take(resolution, resolution[c.target.id], harm, c.attacker.id, self.types(harms))

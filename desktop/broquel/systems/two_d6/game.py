@@ -13,7 +13,7 @@ from broquel.core.fight.events import Event, Update
 from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.formulas.vocabulary import Reads
-from broquel.core.game import AttackContext, AttackRule, Game, Stat
+from broquel.core.game import AbilityContext, AttackContext, AttackRule, EffectRule, Game, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Words, counted, msg
 from broquel.core.phrases import listed
@@ -74,7 +74,8 @@ class TwoD6(Game):
         if profile.kind in (sheet.SHIELDS, sheet.ARMOUR):
             return ", ".join(f"IP-{type} {n}" for type, n in s.IP.of(values).items() if n)
         if profile.kind != sheet.WEAPONS:
-            return listed(shared.effect_parts(profile))
+            harm = f"{sheet.DAMAGE.of(values)} {s.TYPE.of(values)}".strip()
+            return listed([harm, *shared.effect_parts(self, profile)])
         added = sum(bonus.value for bonus in numbers.damage_bonuses(fighter, profile))
         damage = f"{numbers.damage_dice(profile) + Dice(constant=added)} {s.TYPE.of(values)}"
         turns = s.DURATION.of(values) if sheet.KIND.of(values) == sheet.MAGIC else 1
@@ -92,6 +93,9 @@ class TwoD6(Game):
 
     def attack_rule(self, context: AttackContext) -> AttackRule:
         return attack_rule.TwoD6Attack(context)
+
+    def effect_rule(self, context: AbilityContext) -> EffectRule:
+        return attack_rule.TwoD6Effect(context)
 
     def specials(self, fight: Fight, fighter: Combatant) -> tuple[Option, ...]:
         return (_GUARD if numbers.DECLINED in fighter.stances else _DECLINE,)

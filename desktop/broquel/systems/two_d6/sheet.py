@@ -102,5 +102,6 @@ SCHEMA = Schema(
         *GRID_TARGETS,
     ),
     rulings=Shape(HALF_COVER, THREE_QUARTERS_COVER),
+    trigger_fields=(sheet.DAMAGE, TYPE, sheet.HEAL),
     condition_fields=(replace(sheet.DAMAGE, label=msg("Damage each turn")), TYPE),
 )

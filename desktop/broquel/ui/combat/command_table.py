@@ -7,10 +7,10 @@ from broquel.app.table.attack_selection import identical_allies
 from broquel.core import sheet
 from broquel.core.board.zones import Zones
 from broquel.core.fight import actions as do
+from broquel.core.fight.abilities import waiting_on_hit
 from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import Message, msg
-from broquel.forecast.tactics import follow_ups
 from broquel.ui.combat.commands import (
     attack_commands,
     condition_commands,
@@ -168,7 +168,7 @@ _ATTACK = (
     Command(msg("Use a spell or effect…"), ("S",), attack_commands.attack_with("effect"), "spell",
         lambda c: _acting(c) and attack_commands.has("effect")(c)),
     Command(msg("Apply what the hit brings"), ("X",), attack_commands.follow_up, "dice",
-        lambda c: _open(c) and follow_ups(c.fight, c.step)),
+        lambda c: _open(c) and waiting_on_hit(c.fight, c.step)),
     Command(msg("Change weapon…"), ("W",), targeting_commands.change_weapon, "bow",
         lambda c: _acting(c) and c.use),
     Command(msg("Change target…"), ("T",), targeting_commands.change_target, "target", _aiming),

@@ -9,12 +9,15 @@ from broquel.app.table.attack_selection import AttackOption, AttackSelection
 from broquel.app.table.fights import LiveFight
 from broquel.app.table.table_settings import hand_rolls
 from broquel.core.errors import BroquelError, Refused
+from broquel.core.fight import triggers
 from broquel.core.fight.actions import Action, Attack, Cast
+from broquel.core.fight.choices import AskedChoices, NeedChoice
 from broquel.core.fight.events import Step
-from broquel.core.fight.state import Combatant, Fight
+from broquel.core.fight.state import Combatant, Fight, alone
 from broquel.core.messages import Words, tr
 from broquel.core.rolling import NeedRoll, RandomDice, Roller, RollResult, TypedDice
 from broquel.ui.combat import wording
+from broquel.ui.combat.prompts.choice_prompt import ChoicePrompt
 from broquel.ui.combat.prompts.prompt import Prompt, Refusal
 from broquel.ui.combat.prompts.roll_prompt import RollPrompt
 from broquel.ui.kit.buttons import Callback
@@ -141,27 +144,42 @@ class CombatController(QObject):
         self.ask(None)
         by_hand = hand_rolls(self.workspace, self.fight, actions, swapped != self.swapped)
         dice = TypedDice(typed, self.dice, by_hand if typed is None else lambda ask: False)
-        self._resolve(actions, dice, then, force=False)
+        self._resolve(actions, dice, AskedChoices(), then, force=False)
 
     def _resolve(
-        self, actions: Sequence[Action], dice: TypedDice, then: Callback | None, force: bool
+        self,
+        actions: Sequence[Action],
+        dice: TypedDice,
+        choices: AskedChoices,
+        then: Callback | None,
+        force: bool,
     ) -> None:
+        def again(force: bool = force) -> None:
+            self._resolve(actions, dice, choices, then, force)
+
         try:
-            self.live.do(actions, dice, force)
+            self.live.do(actions, dice, force, choices)
         except NeedRoll as need:
             ask = need.ask
 
             def go_on(thrown: RollResult) -> None:
                 dice.give(ask, thrown)
-                self._resolve(actions, dice, then, force)
+                again()
 
             context = wording.roll_context(self.game, self.fight, actions, ask)
             self.ask(RollPrompt(self.workspace, ask, context, self.dice, go_on))
+        except NeedChoice as need:
+            request = need.request
+
+            def decide(answer: bool) -> None:
+                choices.give(request, answer)
+                again()
+
+            holder = self.fight.combatants.get(request.who.id) or alone({})
+            does = triggers.effects_of(self.game, holder, request.trigger)
+            self.ask(ChoicePrompt(request, does, decide))
         except Refused as refusal:
-            again = (
-                (lambda: self._resolve(actions, dice, then, True)) if refusal.forceable else None
-            )
-            self.ask(Refusal(str(refusal), again))
+            self.ask(Refusal(str(refusal), (lambda: again(True)) if refusal.forceable else None))
         except BroquelError as error:
             self.refuse(error)
         else:

@@ -36,6 +36,8 @@ def save_of(target_odds: SaveOdds) -> str:
     if target_odds.needs is None:
         return joined(tr("unaffected") if target_odds.escapes else tr("cannot avoid it"), cover)
     chance = percent(target_odds.escapes)
+    if target_odds.adds_dice:
+        return joined(tr("depends on the added dice"), chance, cover)
     return joined(tr("saves on {n}+", n=target_odds.needs), chance, cover)
 
 
@@ -43,6 +45,8 @@ def roll_context(
     game: Game, fight: Fight, actions: Sequence[Action], ask: RollRequest
 ) -> list[Words]:
     """What a typed roll is for, and what it needs."""
+    if ask.within:
+        return [joined(ask.within, ask.reason)]
     position, _, key = ask.key.rpartition("/")
     action = actions[int(position)] if position.isdigit() else actions[0]
     try:

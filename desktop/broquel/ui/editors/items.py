@@ -9,6 +9,7 @@ from broquel.app.prep import gear
 from broquel.app.prep.drafts import DraftField
 from broquel.core import sheet
 from broquel.core.fields import Record, Records, Shape
+from broquel.core.fight import triggers
 from broquel.core.fight.state import Combatant, alone
 from broquel.core.game import Game
 from broquel.core.items import carried, items, profiles
@@ -28,9 +29,13 @@ from broquel.ui.kit.text import label, set_tip
 def item_summary(game: Game, fighter: Combatant, key: str, item: Record) -> str:
     """What an item from the list `key` does for `fighter`, or else its notes."""
     uses = (use for use in profiles(key, item) if use.kind != sheet.TRAITS)
-    parts = [render(game.describe(fighter, use)) for use in uses]
-    modifiers = game.schema.lists[key].shape.by_key["modifiers"]
-    assert isinstance(modifiers, Records)
+    parts = [
+        triggers.described(game, fighter, use)
+        if use.kind == sheet.TRIGGERS
+        else game.describe(fighter, use)
+        for use in uses
+    ]
+    modifiers = game.schema.modifiers
     parts.append(", ".join(entry_summary(modifiers, each) for each in modifiers.of(item)))
     return joined(*parts) or sheet.NOTES.of(item)
 

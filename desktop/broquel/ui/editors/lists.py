@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from broquel.app.prep.drafts import DraftField
 from broquel.core import sheet
+from broquel.core.ability_fields import ON
 from broquel.core.errors import BadInput
 from broquel.core.fields import Choice, Field, Record, Records, Shape
 from broquel.core.messages import Words, msg, render, tr
@@ -111,7 +112,8 @@ class ListControl(Control[Records]):
         self.spot.put(entries or None, msg("Remove {name}", name=self.name_of(gone)))
 
     def name_of(self, entry: Record) -> Words:
-        return sheet.NAME.of(entry) or self.one
+        is_trigger = self.field.key == sheet.TRIGGERS
+        return sheet.NAME.of(entry) or (ON.label_of(ON.of(entry)) if is_trigger else self.one)
 
 
 class Entry(QWidget):
@@ -177,7 +179,7 @@ class FoldingEntry(Entry):
             self.form.refresh()
 
     def describe(self, entry: Record) -> None:
-        said = summary(self.owner.field.shape, entry) or sheet.NOTES.of(entry)
+        said = summary(self.owner.field.shape, entry, ON.key) or sheet.NOTES.of(entry)
         self.button.describe(render(self.owner.name_of(entry)), said)
 
     def begin_editing(self) -> None:

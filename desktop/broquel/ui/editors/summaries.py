@@ -3,6 +3,7 @@
 from typing import Any
 
 from broquel.core import modifiers, sheet
+from broquel.core.ability_fields import GIVES
 from broquel.core.arithmetic import number
 from broquel.core.fields import Choice, Choices, Field, Flag, Numbers, Record, Records, Shape
 from broquel.core.messages import render, tr
@@ -42,6 +43,6 @@ def entry_summary(field: Records, entry: Record) -> str:
     """An entry of a list, such as `Defence +1` or `2 × Claw`."""
     if field.key == sheet.ROUTINE.key:
         return f"{sheet.COUNT.of(entry)} × {sheet.WITH.of(entry)}"
-    if field.key == "modifiers":
+    if field.key in ("modifiers", GIVES):
         return modifiers.described(field.shape, entry)
     return summary(field.shape, entry)

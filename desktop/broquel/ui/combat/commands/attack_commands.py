@@ -7,13 +7,13 @@ from broquel.core import sheet
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Point
 from broquel.core.fight import effects
+from broquel.core.fight.abilities import waiting_on_hit
 from broquel.core.fight.actions import Cast
 from broquel.core.fight.attack_odds import AttackOdds, save_odds
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import counted, msg, msg_in, tr
 from broquel.core.odds import percent
 from broquel.core.phrases import joined
-from broquel.forecast.tactics import follow_ups
 from broquel.ui.combat import wording
 from broquel.ui.combat.commands.targeting_commands import use_rows
 from broquel.ui.combat.controller import CombatController
@@ -209,4 +209,4 @@ class _AreaPicker(Picker):
 
 
 def follow_up(combat: CombatController) -> None:
-    combat.perform(follow_ups(combat.fight, combat.step))
+    combat.perform(waiting_on_hit(combat.fight, combat.step))

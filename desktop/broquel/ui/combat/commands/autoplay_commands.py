@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 
 from broquel.core.fight.actions import Next
 from broquel.core.fight.state import Combatant, Fight
-from broquel.forecast.tactics import follow_ups, turn_actions
+from broquel.forecast.tactics import turn_actions
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.kit.buttons import Callback
 
@@ -15,13 +15,10 @@ from broquel.ui.kit.buttons import Callback
 def play_turn(
     combat: CombatController, tactic_for: Callable[[Combatant], str], then: Callback | None = None
 ) -> None:
-    """The actor's step, then what its hits bring, and then the turn passes."""
+    """The actor's step, and then the turn passes."""
     fight, actor = combat.fight, combat.fight.actor
     if actor is None:
         return
-
-    def follow() -> None:
-        combat.perform(follow_ups(combat.fight, combat.step) if actions else [], then=move_on)
 
     def move_on() -> None:
         now = combat.fight
@@ -30,7 +27,7 @@ def play_turn(
         combat.perform([Next()] if is_due and not has_decided else [], then=then)
 
     actions = turn_actions(combat.game, fight, actor.id, tactic_for(actor), Random())
-    combat.perform(actions, then=follow)
+    combat.perform(actions, then=move_on)
 
 
 def play_enemies(combat: CombatController, tactic_for: Callable[[Combatant], str]) -> None:

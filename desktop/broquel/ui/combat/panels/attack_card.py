@@ -9,8 +9,9 @@ from broquel.app.table.table_settings import rolls_by_hand
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.board.cover import Cover
+from broquel.core.fight import budget
 from broquel.core.fight.actions import Cast, SetCover
-from broquel.core.fight.attack_odds import AttackOdds, save_odds
+from broquel.core.fight.attack_odds import AbilityOdds, AttackOdds, save_odds
 from broquel.core.fight.state import Combatant
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg_in, render, tr
@@ -175,7 +176,7 @@ class AttackCard(QFrame):
         count = len(use.profiles)
         several = tr("the first of {n} attacks", n=count) if count > 1 else use.detail
         self._sums.setText(joined(against, wording.cover_of(attack_odds), several))
-        self._object(None if is_open else attack_odds.objections[0])
+        self._object(self._overspent(use.profiles[0]) if is_open else attack_odds.objections[0])
         self._chart.setVisible(is_open and not has_wounds)
         self._board_odds.setVisible(is_open)
         _relabel(
@@ -183,9 +184,15 @@ class AttackCard(QFrame):
             tr("Turn and attack") if attack_odds.turn_first else str(msg_in("verb", "Attack")),
         )
         if is_open:
-            self._show_harm(attack_odds)
+            despite = attack_odds.hit_despite_reactions
+            reacting = tr("{chance} to hit if it reacts", chance=percent(despite))
+            self._show_harm(attack_odds, reacting if despite != attack_odds.hit else None)
 
-    def _show_harm(self, attack_odds: AttackOdds) -> None:
+    def _overspent(self, ability: Profile) -> Words | None:
+        actor = self._combat.actor
+        return budget.warning(self._combat.game, actor, ability) if actor else None
+
+    def _show_harm(self, attack_odds: AbilityOdds, more: Words | None = None) -> None:
         health = self._combat.game.health
         harms = {str(health.outcome(n).label): p for n, p in attack_odds.outcomes.items() if n}
         self._chart.set_chances(harms)
@@ -196,15 +203,18 @@ class AttackCard(QFrame):
             if attack_odds.drop
             else None
         )
-        self._board_odds.setText(capital(joined(*likely, drop)))
+        self._board_odds.setText(capital(joined(*likely, drop, more)))
 
     def _show_effect(self, action: Cast, detail: Words) -> None:
         aim, (target_odds,) = save_odds(self._combat.game, self._combat.fight, action)
         self._odds.setText(capital(wording.save_of(target_odds)))
         self._sums.setText(render(detail))
-        self._object(aim.objections[0] if aim.objections else None)
-        self._chart.hide()
-        self._board_odds.hide()
+        self._object(aim.objections[0] if aim.objections else self._overspent(aim.effect))
+        does_harm = any(target_odds.outcomes)
+        self._chart.setVisible(does_harm)
+        self._board_odds.setVisible(does_harm)
+        if does_harm:
+            self._show_harm(target_odds)
         _relabel(self._strike, tr("Aim it…"))
 
     def _object(self, objection: Words | None) -> None:

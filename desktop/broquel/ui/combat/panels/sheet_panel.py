@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QFrame, QWidget
 from broquel.core import sheet
 from broquel.core.fields import Option
 from broquel.core.fight import actions as do
-from broquel.core.fight import conditions
+from broquel.core.fight import conditions, triggers
 from broquel.core.fight.pools import Pool, pools
 from broquel.core.fight.state import Combatant, Condition
 from broquel.core.game import Stat
 from broquel.core.items import Profile, items
 from broquel.core.messages import Words, render, tr
 from broquel.ui.combat.controller import CombatController
+from broquel.ui.combat.panels.budget_row import BudgetRow
 from broquel.ui.kit.buttons import Callback, button, icon_button
 from broquel.ui.kit.charts import HealthBar
 from broquel.ui.kit.layouts import STRETCH, FlowLayout, boxed, clear, column, row, scrolling
@@ -76,7 +77,8 @@ class SheetPanel(QFrame):
         )
         self._flow = FlowLayout(spacing=4)
         self._conditions, self._pools, self._offers, self._texts = (Part() for _ in range(4))
-        parts = (self._conditions, self._flow, self._pools, self._texts)
+        self._budget = BudgetRow(combat)
+        parts = (self._budget, self._conditions, self._flow, self._pools, self._texts)
         head = row((self._name, 1), self._health, more)
         column(
             head, (scrolling(boxed(column(*parts, STRETCH))), 1), self._offers, margin=10, on=self
@@ -92,7 +94,8 @@ class SheetPanel(QFrame):
         self._name.setText(fighter.name)
         self._health.set_health(gauge.left, gauge.full, render(gauge.label))
         self._show_stats(fighter, stats)
-        lasting = [(c, conditions.duration(combat.fight, c.timer)) for c in fighter.conditions]
+        self._budget.show_for(fighter)
+        lasting = [(c, conditions.lasts(combat.fight, c)) for c in fighter.conditions]
         self._conditions.show_rows(lasting, lambda: (self._condition(*each) for each in lasting))
         spendable = pools(fighter)
         self._pools.show_rows(spendable, lambda: map(self._pool, spendable))
@@ -162,7 +165,9 @@ class SheetPanel(QFrame):
             pin = [self._pin(profile)] if is_trait else []
             yield boxed(row((ElidedLabel(profile.name, "strong"), 1), *pin))
             does = "" if is_trait else self._combat.game.describe(fighter, profile)
-            for text in filter(None, (does, shortened(sheet.NOTES.of(profile.values)))):
+            own = (t for t in fighter.triggers if t.item is profile.values)
+            rules = [triggers.described(self._combat.game, fighter, t) for t in own]
+            for text in filter(None, (does, *rules, shortened(sheet.NOTES.of(profile.values)))):
                 yield label(text, "caption", wrap=True)
         if notes:
             yield label(sheet.NOTES.label, "strong")

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 from broquel.app.table.attack_selection import hits_with_more
 from broquel.core import sheet
 from broquel.core.fields import Record
+from broquel.core.fight.abilities import waiting_on_hit
 from broquel.core.fight.gear import reminders
 from broquel.core.messages import Words, tr
-from broquel.forecast.tactics import follow_ups
 from broquel.ui.combat.commands import attack_commands
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.panels.attack_card import AttackCard
@@ -46,7 +46,7 @@ class Notices(QWidget):
             (weapon.name, sheet.NOTES.of(weapon.values)): None
             for _, weapon in hits_with_more(fight, step)
         }
-        has_effects = bool(hits and follow_ups(fight, step))
+        has_effects = bool(hits and waiting_on_hit(fight, step))
         pinned = reminders(fight.actor) if fight.actor and not fight.ended else []
         key = hits, has_effects, pinned
         self._part.show_rows(key, lambda: self._rows_for(list(hits), has_effects, pinned))

@@ -1,0 +1,57 @@
+"""The moments of a fight that a trigger or the end of a condition can wait for.
+
+Their keys are stored in sheets: add, and never rename.
+"""
+
+from msgspec import Struct
+
+from broquel.core.fields import Option
+from broquel.core.formulas.vocabulary import Needs
+from broquel.core.messages import Message, msg
+
+
+class Moment(Struct, frozen=True, eq=False):
+    key: str
+    label: Message
+    offers: Needs = Needs.NOTHING
+    """The names that a formula can use at it."""
+    interrupts: bool = False
+    """An attack waits for it. Its triggers are always choices and roll no dice, so that the
+    attack's odds stay exact both with them and without."""
+
+    @property
+    def option(self) -> Option:
+        return Option(self.key, self.label)
+
+
+_ATTACK = Needs.PAIR | Needs.ABILITY
+_ROLLED = _ATTACK | Needs.MARGIN | Needs.CRITICAL
+_HARMED = Needs.PAIR | Needs.DAMAGE | Needs.CRITICAL
+
+TURN_START = Moment("turn_start", msg("Its turn starts"))
+TURN_END = Moment("turn_end", msg("Its turn ends"))
+TARGETED = Moment("targeted", msg("It is about to be attacked"), _ATTACK, interrupts=True)
+WOULD_BE_HIT = Moment("would_be_hit", msg("An attack would hit it"), _ROLLED, interrupts=True)
+WAS_ATTACKED = Moment("was_attacked", msg("It has been attacked"), _ROLLED)
+HITS = Moment("hits", msg("It hits"), _ROLLED | Needs.DAMAGE)
+ATTACKS = Moment("attacks", msg("It attacks, or harms with an effect"), _ATTACK)
+DAMAGED = Moment("damaged", msg("It takes damage"), _HARMED)
+FALLS = Moment("falls", msg("It falls"), _HARMED)
+LEAVES_REACH = Moment("enemy_leaves_reach", msg("An enemy leaves its reach"), Needs.PAIR)
+
+MOMENTS = {
+    moment.key: moment
+    for moment in (
+        TURN_START,
+        TURN_END,
+        TARGETED,
+        WOULD_BE_HIT,
+        WAS_ATTACKED,
+        HITS,
+        ATTACKS,
+        DAMAGED,
+        FALLS,
+        LEAVES_REACH,
+    )
+}
+OPTIONS = tuple(moment.option for moment in MOMENTS.values())
