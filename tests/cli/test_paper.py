@@ -17,7 +17,7 @@ from broquel.core.languages import LANGUAGES, in_language
 from broquel.core.messages import tr
 from broquel.core.rolling import RandomDice
 from tests.pdf.making import CASES
-from tests.pdf.reading import Read
+from tests.pdf.reading import ParsedPdf
 
 DUEL = CASES / "2d6-duel.json"
 DOCUMENTS = [
@@ -60,7 +60,7 @@ def test_the_same_input_gives_the_same_bytes_in_another_process(out):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_language_and_the_paper_are_honoured(out, language):
     assert run("sheet", DUEL, "-o", out, "--lang", language, "--paper", "letter") == 0
-    document = Read(out.read_bytes())
+    document = ParsedPdf(out.read_bytes())
     assert document.size == (612, 792)
     assert document.structure.root_object["/Lang"].startswith(language)
     with in_language(language):
@@ -84,7 +84,7 @@ def test_the_paper_follows_the_locale(monkeypatch, name, paper):
 
 def test_characters_can_be_named(out, capsys):
     assert run("sheet", DUEL, "-o", out, "--character", "iria") == 0
-    assert len(Read(out.read_bytes()).pages) == 1
+    assert len(ParsedPdf(out.read_bytes()).pages) == 1
     assert run("sheet", DUEL, "-o", out, "--character", "Irya") == 1
     assert "did you mean “Iria”" in capsys.readouterr().err
 
@@ -93,7 +93,7 @@ def test_a_library_prints_as_its_exchange_file_does(out):
     library, other = out.with_name("l.broquel"), out.with_name("other.pdf")
     assert run("import", DUEL, "--library", library) == 0
     assert run("sheet", library, "-o", out) == run("sheet", DUEL, "-o", other) == 0
-    assert sorted(Read(out.read_bytes()).pages) == sorted(Read(other.read_bytes()).pages)
+    assert sorted(ParsedPdf(out.read_bytes()).pages) == sorted(ParsedPdf(other.read_bytes()).pages)
 
 
 def test_a_librarys_log_is_its_latest_fight(out):
@@ -104,12 +104,14 @@ def test_a_librarys_log_is_its_latest_fight(out):
         for note in ("The first night", "The second night"):
             begin_fight(store, store.everything("encounters")[0]).do([Note(note)], RandomDice())
     assert run("log", library, "-o", out) == 0
-    assert Read(out.read_bytes()).lacks(["second night", "first night"]) == ["first night"]
+    assert ParsedPdf(out.read_bytes()).missing_texts(["second night", "first night"]) == [
+        "first night"
+    ]
 
 
 def test_play_writes_the_log(out):
     assert run("play", DUEL, "--pdf", out) == 0
-    assert "Iria loses Broquel." in Read(out.read_bytes())
+    assert "Iria loses Broquel." in ParsedPdf(out.read_bytes())
 
 
 def test_a_log_named_md_is_markdown(out):
@@ -150,6 +152,6 @@ def test_the_file_being_read_is_never_written_over(out):
 
 def test_with_no_display_the_sample_fight_is_printed(tmp_path, capsys):
     print_sample(tmp_path)
-    assert "Left standing after" in Read((tmp_path / "broquel-sample-log.pdf").read_bytes())
-    assert "Iria" in Read((tmp_path / "broquel-sample-sheets.pdf").read_bytes())
+    assert "Left standing after" in ParsedPdf((tmp_path / "broquel-sample-log.pdf").read_bytes())
+    assert "Iria" in ParsedPdf((tmp_path / "broquel-sample-sheets.pdf").read_bytes())
     assert capsys.readouterr().out.count(str(tmp_path)) == 2

@@ -8,7 +8,7 @@ from broquel.cli import main
 from broquel.systems import GAMES
 from broquel.ui.kit.theme import Theme, apply_theme
 from tests.fourth_game.game import Fencing
-from tests.pdf.reading import Read
+from tests.pdf.reading import ParsedPdf
 from tests.ui import driving as gm
 from tests.ui.editors.sheets import computed
 from tests.ui.test_from_sheet_to_paper import Evening
@@ -80,7 +80,7 @@ def test_it_has_spreadsheets(salle, tmp_path, capsys, suffix):
 )
 def test_it_has_documents(salle, tmp_path, call, expected):
     assert main([*call, salle, "-o", str(tmp_path / "out.pdf")]) == 0
-    assert expected in Read((tmp_path / "out.pdf").read_bytes()).text
+    assert expected in ParsedPdf((tmp_path / "out.pdf").read_bytes()).text
 
 
 def test_it_has_editors_and_combat(qapp, qtbot, tmp_path):

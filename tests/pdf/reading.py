@@ -15,30 +15,30 @@ _SLACK = 2
 """A J or an italic letter leans a little out of its line."""
 
 
-def squashed(words):
+def normalised(words):
     """Without case or spaces, so that a text is found wherever its lines were broken."""
     return "".join(render(words).casefold().split())
 
 
-class Read:
+class ParsedPdf:
     def __init__(self, content):
         self.content = getattr(content, "content", content)
         self._pdf = pypdfium2.PdfDocument(self.content)
         self.pages = [page.get_textpage().get_text_range() for page in self._pdf]
         self.text = " ".join(" ".join(self.pages).split())
-        self._squashed = squashed(self.text)
+        self._normalised = normalised(self.text)
         self.size = tuple(map(round, self._pdf[0].get_size()))
 
     def __contains__(self, words):
-        return squashed(words) in self._squashed
+        return normalised(words) in self._normalised
 
     def __repr__(self):
         return self.text[:3000]
 
     def count(self, words):
-        return self._squashed.count(squashed(words))
+        return self._normalised.count(normalised(words))
 
-    def lacks(self, wanted):
+    def missing_texts(self, wanted):
         return [render(words) for words in wanted if words not in self]
 
     @property

@@ -17,7 +17,7 @@ from broquel.forecast.matchups import Matchups
 from broquel.forecast.wording import headline
 from broquel.systems import GAMES, game_named
 from tests.pdf.making import sample, sample_fight
-from tests.pdf.reading import Read
+from tests.pdf.reading import ParsedPdf
 
 SIZES = {"a4": (595, 842), "letter": (612, 792)}
 
@@ -48,7 +48,7 @@ def read(language, options):
     """Reads a document back, and checks what is true of them all."""
 
     def check(printed):
-        document = Read(printed)
+        document = ParsedPdf(printed)
         assert printed.warnings == ()
         assert document.size == SIZES[options.paper]
         assert document.faults() == []
@@ -77,7 +77,7 @@ def test_a_sheet_has_the_screens_numbers_with_their_working(game, campaign, opti
     document = read(printing.sheets(campaign, campaign.characters, options))
     assert len(document.pages) == len(campaign.characters)
     for character, page in zip(campaign.characters, document.pages, strict=True):
-        assert document.lacks(belongings(game, character)) == []
+        assert document.missing_texts(belongings(game, character)) == []
         assert tr("Page {n} of {total}", n=1, total=1) in page
         for stat in game.stats(alone(character), campaign.rulings):
             assert number(stat.term.value, stat.signed) in page.split()
@@ -91,16 +91,16 @@ def test_a_sheet_has_the_screens_numbers_with_their_working(game, campaign, opti
 def test_a_blank_sheet_is_one_page_of_names_without_values(game, campaign, options, read):
     document = read(printing.blank_sheet(campaign, options))
     assert len(document.pages) == 1
-    assert document.lacks(game.paper().formulas.values()) == []
+    assert document.missing_texts(game.paper().formulas.values()) == []
     stats = game.stats(alone({"name": ""}), campaign.rulings)
-    assert document.lacks(stat.term.label for stat in stats) == []
+    assert document.missing_texts(stat.term.label for stat in stats) == []
     assert not {"0", "+0"} & set(document.text.split())
 
 
 def test_cards_lose_nothing(game, campaign, options, read):
     document = read(printing.cards(campaign, campaign.characters, options))
     for character in campaign.characters:
-        assert document.lacks(belongings(game, character)) == []
+        assert document.missing_texts(belongings(game, character)) == []
         for stat in game.stats(alone(character), campaign.rulings):
             if not stat.key.startswith("save."):  # Saves stand under their abilities.
                 assert (
@@ -120,14 +120,14 @@ def test_a_pack_has_all_that_runs_the_fight(game, campaign, options, read, forec
     record = campaign.encounters[0]
     document = read(printing.pack(campaign, record, options))
     fight = campaign.fight(game, record, RandomDice(0)).fight
-    assert document.lacks([*sheet.NOTES.of(record).split(), headline(forecast)]) == []
-    assert document.lacks(getattr(fight.board, "names", ())) == []
+    assert document.missing_texts([*sheet.NOTES.of(record).split(), headline(forecast)]) == []
+    assert document.missing_texts(getattr(fight.board, "names", ())) == []
     for title in (tr("Board"), tr("Tracker"), tr("Odds"), tr("Forecast")):
         assert title in document.bookmarks
     for position, fighter in enumerate(fight.present, 1):
         assert f"{position} {fighter.name}" in document
         if not fighter.is_player:
-            assert document.lacks(belongings(game, fighter.sheet)) == []
+            assert document.missing_texts(belongings(game, fighter.sheet)) == []
             assert document.bookmarks.count(sheet.NAME.of(fighter.sheet)) == 1
     odds = Matchups(game, fight)
     for row in odds.rows:
@@ -147,10 +147,12 @@ def test_a_log_has_every_line_and_roll(campaign, language, options, read, for_pl
     assert sums
     # Where a line wraps, its arithmetic is read between its halves.
     assert (
-        document.lacks(w for text in (*sums, *(line.text for line in lines)) for w in text.split())
+        document.missing_texts(
+            w for text in (*sums, *(line.text for line in lines)) for w in text.split()
+        )
         == []
     )
-    assert document.lacks(sum[:40] for sum in sums) == []
+    assert document.missing_texts(sum[:40] for sum in sums) == []
     for title in (
         tr("Who fought"),
         tr("Round {n}", n=1),
@@ -166,7 +168,10 @@ def test_the_reference_is_one_page(game, campaign, options, read):
     assert len(document.pages) == 1
     rules = [rule for chapter in game.paper().rules(campaign.rulings) for rule in chapter.rules]
     assert (
-        document.lacks(w for rule in rules for w in (rule.name, rule.text, rule.source.label)) == []
+        document.missing_texts(
+            w for rule in rules for w in (rule.name, rule.text, rule.source.label)
+        )
+        == []
     )
-    assert document.lacks(field.label for field in game.schema.rulings.fields) == []
-    assert document.lacks(condition.description for condition in game.conditions) == []
+    assert document.missing_texts(field.label for field in game.schema.rulings.fields) == []
+    assert document.missing_texts(condition.description for condition in game.conditions) == []

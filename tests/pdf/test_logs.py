@@ -4,13 +4,13 @@ from markdown_it import MarkdownIt
 from broquel.app import printing
 from broquel.core.fight.history import History
 from tests.pdf.making import AWKWARD, campaign_of, case, fought
-from tests.pdf.reading import Read
+from tests.pdf.reading import ParsedPdf
 
 A4 = printing.PrintOptions("a4")
 
 
 def as_pdf(game, history, for_players=False):
-    document = Read(printing.log(game, history, "", for_players, A4))
+    document = ParsedPdf(printing.log(game, history, "", for_players, A4))
     assert document.faults() == []
     return " ".join([document.text, *document.bookmarks])
 

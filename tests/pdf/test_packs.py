@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from broquel.app import printing
 from tests.pdf.making import campaign_of, png
-from tests.pdf.reading import Read
+from tests.pdf.reading import ParsedPdf
 
 LETTER = printing.PrintOptions("letter")
 HERO = {"name": "Aiko", "side": "player", "hp": 9, "weapons": [{"name": "Kunai", "damage": "4"}]}
@@ -14,7 +14,7 @@ GOBLIN = {"name": "Goblin", "hp": 7, "ac": 15, "weapons": [{"name": "Pao", "dama
 
 def packed(campaign):
     printed = printing.pack(campaign, campaign.encounters[0], LETTER)
-    document = Read(printed)
+    document = ParsedPdf(printed)
     assert document.faults() == []
     return document, [str(warning) for warning in printed.warnings]
 
@@ -26,7 +26,7 @@ def meeting(*listed, system="d20", characters=(HERO, GOBLIN), **more):
 
 def test_copies_each_have_a_row_and_share_one_stat_block():
     document, _ = packed(meeting({"character": "Aiko"}, *[{"character": "Goblin"}] * 3))
-    assert document.lacks(["2 Goblin 1", "3 Goblin 2", "4 Goblin 3"]) == []
+    assert document.missing_texts(["2 Goblin 1", "3 Goblin 2", "4 Goblin 3"]) == []
     assert document.count("AC 15") == 1
     # +0 against AC 15 hits on 6 faces in 20, for a flat 4.
     assert "Aiko Kunai 30% · 1.2" in document
@@ -57,7 +57,7 @@ def test_many_zones_with_long_names_are_all_drawn():
     campaign = meeting(
         *listed, system="eido", characters=[{"name": "A", "side": "player"}], board={"links": links}
     )
-    assert packed(campaign)[0].lacks(names) == []
+    assert packed(campaign)[0].missing_texts(names) == []
 
 
 def test_many_different_enemies_are_cut_into_tables():

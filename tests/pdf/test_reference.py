@@ -2,11 +2,11 @@ import pytest
 
 from broquel.app import printing
 from tests.pdf.making import campaign_of
-from tests.pdf.reading import Read
+from tests.pdf.reading import ParsedPdf
 
 
 def reference(system, **more):
-    return Read(printing.reference(campaign_of(system, **more), printing.PrintOptions("a4")))
+    return ParsedPdf(printing.reference(campaign_of(system, **more), printing.PrintOptions("a4")))
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_the_rules_are_told_as_this_campaign_plays_them(system, rulings, wanted)
 def test_a_campaigns_own_condition_replaces_the_games():
     held = {"name": "held", "notes": "In a net.", "modifiers": [{"to": "defence", "add": -5}]}
     document = reference("2d6", conditions=[held])
-    assert document.lacks(["In a net.", "Defence −5"]) == []
+    assert document.missing_texts(["In a net.", "Defence −5"]) == []
     assert "Gripped or tangled" not in document
 
 
@@ -39,5 +39,5 @@ def test_many_conditions_run_on_to_a_second_page():
         {"name": f"Mal {n:03}", "notes": "It itches a great deal. " * 3} for n in range(60)
     ]
     document = reference("d20", conditions=conditions)
-    assert document.lacks(condition["name"] for condition in conditions) == []
+    assert document.missing_texts(condition["name"] for condition in conditions) == []
     assert document.faults() == []

@@ -13,7 +13,7 @@ from broquel.pdf.blocks import track_boxes
 from broquel.pdf.marks import Box, Group, Path
 from broquel.systems import GAMES, game_named
 from tests.pdf.making import AWKWARD, campaign_of, case, png, sample
-from tests.pdf.reading import Read
+from tests.pdf.reading import ParsedPdf
 
 A4, LETTER = printing.PrintOptions("a4"), printing.PrintOptions("letter")
 BOTH = pytest.mark.parametrize("make", [printing.sheets, printing.cards])
@@ -34,23 +34,23 @@ def test_irias_sheet_has_the_numbers_worked_in_the_rules():
         "Shield lost 9",
         "Espada curta melee +4 1d6 + 3 C half(DES 5 + Espada 4)",
     ]
-    assert Read(printing.sheets(campaign, [iria], A4)).lacks(wanted) == []
+    assert ParsedPdf(printing.sheets(campaign, [iria], A4)).missing_texts(wanted) == []
 
 
 def test_the_ip_table_adds_its_layers_by_type():
     worn = {"armour": [{"name": "Malla", "ip": {"P": 2, "C": 3}}], "skin": {"C": 1, "M": 4}}
-    document = Read(everyone(campaign_of("2d6", {"name": "A", **worn})))
-    assert document.lacks(["Skin – 1 – 4 –", "Malla 2 3 – – –", "Total 2 4 0 4 0"]) == []
+    document = ParsedPdf(everyone(campaign_of("2d6", {"name": "A", **worn})))
+    assert document.missing_texts(["Skin – 1 – 4 –", "Malla 2 3 – – –", "Total 2 4 0 4 0"]) == []
 
 
 def test_an_override_is_shown_as_the_gms():
-    document = Read(everyone(campaign_of("d20", {"name": "A", "overrides": {"defence": 23}})))
+    document = ParsedPdf(everyone(campaign_of("d20", {"name": "A", "overrides": {"defence": 23}})))
     assert "23 AC GM override 23" in document
 
 
 def test_a_card_puts_each_save_under_its_ability():
     knight = {"name": "A", "attributes": {"STR": 16, "CON": 14}, "saves": ["CON"], "proficiency": 2}
-    document = Read(everyone(campaign_of("d20", knight), printing.cards))
+    document = ParsedPdf(everyone(campaign_of("d20", knight), printing.cards))
     assert "Saves +3 +0 +4 +0 +0 +0" in document
 
 
@@ -73,7 +73,7 @@ def test_what_the_one_line_description_leaves_out_is_printed(make):
         "Speed +2",
         "piercing, slashing (except from weapons that are: magical)",
     ]
-    assert Read(everyone(campaign_of("d20", spider), make)).lacks(wanted) == []
+    assert ParsedPdf(everyone(campaign_of("d20", spider), make)).missing_texts(wanted) == []
 
 
 @BOTH
@@ -81,7 +81,7 @@ def test_what_the_one_line_description_leaves_out_is_printed(make):
 def test_a_gms_text_is_never_markup(make, text):
     character = {"name": text, "notes": text, "weapons": [{"name": text}]}
     printed = everyone(campaign_of("2d6", character), make)
-    document = Read(printed)
+    document = ParsedPdf(printed)
     assert document.count(text) >= 3
     assert text in document.bookmarks
     assert (printed.warnings, document.pictures()) == ((), [])
@@ -91,7 +91,7 @@ def test_a_decomposed_letter_prints_composed_and_controls_vanish():
     campaign = campaign_of("2d6", {"name": "A"})
     character = {**campaign.characters[0], "notes": "Lanc\u0327a\x00\u200b\tlonga\r\nfin"}
     printed = printing.sheets(campaign, [character], A4)
-    assert "Lança longa fin" in Read(printed).text
+    assert "Lança longa fin" in ParsedPdf(printed).text
     assert printed.warnings == ()
 
 
@@ -101,16 +101,16 @@ def test_forty_weapons_a_long_name_and_a_long_note_are_all_printed(make, system)
     name, words = "Wmanuelo" * 10, [f"w{n:04}" for n in range(3000)]
     weapons = [{"name": f"Arma{n:02}", "notes": "Old and notched. " * 3} for n in range(40)]
     character = {"name": name, "weapons": weapons, "notes": " ".join(words)}
-    document = Read(everyone(campaign_of(system, character), make, LETTER))
+    document = ParsedPdf(everyone(campaign_of(system, character), make, LETTER))
     assert document.faults() == []
-    assert document.lacks([name, *(weapon["name"] for weapon in weapons)]) == []
+    assert document.missing_texts([name, *(weapon["name"] for weapon in weapons)]) == []
     assert re.findall(r"w\d{4}", document.text) == words
     assert all("(continued)" in page.lower() for page in document.pages[1:])
 
 
 def test_a_table_that_runs_over_repeats_its_column_heads():
     weapons = [{"name": f"Arma{n:02}"} for n in range(40)]
-    pages = Read(everyone(campaign_of("2d6", {"name": "A", "weapons": weapons}))).pages
+    pages = ParsedPdf(everyone(campaign_of("2d6", {"name": "A", "weapons": weapons}))).pages
     assert len(pages) == 2
     assert all("What it does" in page for page in pages)
 
@@ -132,7 +132,7 @@ def test_the_longest_of_everything_stays_inside_the_margins(make):
         "pools": [{"name": long(2), "max": 999_999}],
         "weapons": [{"name": long(3), "notes": "A cell taller than a page. " * 400}],
     }
-    document = Read(everyone(campaign_of("2d6", character, name=long(4)), make, LETTER))
+    document = ParsedPdf(everyone(campaign_of("2d6", character, name=long(4)), make, LETTER))
     assert document.faults() == []
     assert document.text.count("taller") == 400
     assert sum(map(len, re.findall("x{3,}", document.text))) >= 8998
@@ -142,13 +142,13 @@ def test_a_letter_that_our_fonts_lack_comes_from_a_fallback():
     if not fonts.font_for("火", "SourceSans3-Regular"):
         pytest.skip("this system has no TrueType font with kanji")
     printed = everyone(campaign_of("d20", {"name": "A", "effects": [{"name": "Katon 火遁"}]}))
-    assert "Katon 火遁" in Read(printed)
+    assert "Katon 火遁" in ParsedPdf(printed)
     assert printed.warnings == ()
 
 
 def test_a_letter_that_no_font_has_is_named():
     printed = everyone(campaign_of("d20", {"name": "Katon \U0010fff0"}))
-    assert "Katon ?" in Read(printed)
+    assert "Katon ?" in ParsedPdf(printed)
     assert ["U+10FFF0" in str(warning) for warning in printed.warnings] == [True]
 
 
@@ -166,13 +166,13 @@ def with_portrait(pictures):
 
 def test_a_portrait_is_printed():
     printed = everyone(with_portrait({"p": png()}))
-    assert (len(Read(printed).pictures()), printed.warnings) == (1, ())
+    assert (len(ParsedPdf(printed).pictures()), printed.warnings) == (1, ())
 
 
 @pytest.mark.parametrize("pictures", [{"p": b"no picture"}, {"p": png()[:200]}, {}])
 def test_a_broken_portrait_is_a_blank_frame_with_a_warning(pictures):
     printed = everyone(with_portrait(pictures))
-    assert Read(printed).pictures() == []
+    assert ParsedPdf(printed).pictures() == []
     assert ["Antía" in str(warning) for warning in printed.warnings] == [True]
 
 
@@ -190,13 +190,13 @@ def test_the_boxes_add_up_to_the_hit_points(points, boxes):
 def test_harm_carried_from_the_last_fight_is_already_marked():
     assert sum(drawn(line.marks, Path) for line in track_boxes(Track("", 20, 7))(300)) == 7
     hurt = {"name": "A", "hp": 20, "present": {"health": {"hp": 13, "max": 20}}}
-    assert "13/20" in Read(everyone(campaign_of("2d6", hurt)))
+    assert "13/20" in ParsedPdf(everyone(campaign_of("2d6", hurt)))
 
 
 @pytest.mark.parametrize("options", [A4, LETTER])
 def test_six_small_cards_share_a_page(options):
     campaign = campaign_of("d20", *({"name": f"Rato {n}", "hp": 7} for n in range(13)))
-    pages = Read(everyone(campaign, printing.cards, options)).pages
+    pages = ParsedPdf(everyone(campaign, printing.cards, options)).pages
     assert [page.count("Rato") for page in pages] == [6, 6, 1]
 
 
@@ -206,17 +206,19 @@ def test_a_game_with_no_layout_prints_from_its_schema(monkeypatch, system):
     monkeypatch.setattr(type(game), "paper", Game.paper)
     first = campaign.characters[0]
     for make in (printing.sheets, printing.cards):
-        document = Read(make(campaign, [first], A4))
+        document = ParsedPdf(make(campaign, [first], A4))
         assert document.faults() == []
-        assert document.lacks(f"{name} {n}" for name, n in first["attributes"].items()) == []
-        assert document.lacks(weapon["name"] for weapon in first["weapons"]) == []
-    assert Read(printing.blank_sheet(campaign, A4)).faults() == []
-    assert game.schema.rulings.fields[0].label in Read(printing.reference(campaign, A4))
+        assert (
+            document.missing_texts(f"{name} {n}" for name, n in first["attributes"].items()) == []
+        )
+        assert document.missing_texts(weapon["name"] for weapon in first["weapons"]) == []
+    assert ParsedPdf(printing.blank_sheet(campaign, A4)).faults() == []
+    assert game.schema.rulings.fields[0].label in ParsedPdf(printing.reference(campaign, A4))
 
 
 @SYSTEMS
 def test_a_sheet_is_sparing_with_ink(system):
-    assert Read(everyone(sample(system))).darkness() < 0.05
+    assert ParsedPdf(everyone(sample(system))).darkness() < 0.05
 
 
 @BOTH
@@ -233,7 +235,7 @@ def srd(shared_data):
 @BOTH
 def test_every_srd_monster_prints(srd, make):
     printed = everyone(srd, make, LETTER)
-    document = Read(printed)
+    document = ParsedPdf(printed)
     assert len(srd.characters) == 334
     assert printed.warnings == ()
     assert {monster["name"] for monster in srd.characters} <= set(document.bookmarks)
@@ -244,5 +246,5 @@ def test_a_goblin_takes_one_card_and_a_lich_a_larger_one_with_all_its_text(srd):
     goblin, lich = (next(c for c in srd.characters if c["name"] == n) for n in ("Goblin", "Lich"))
     assert printing.cards(srd, [goblin] * 6, LETTER).pages == 1
     assert printing.sheets(srd, [goblin], LETTER).pages == 1
-    document = Read(printing.cards(srd, [lich], LETTER))
-    assert document.lacks(trait["notes"] for trait in lich["traits"]) == []
+    document = ParsedPdf(printing.cards(srd, [lich], LETTER))
+    assert document.missing_texts(trait["notes"] for trait in lich["traits"]) == []

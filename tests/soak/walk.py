@@ -38,8 +38,8 @@ from broquel.ui.kit.jobs import JobDialog
 from broquel.ui.launch import first_window
 from broquel.ui.main.sections import SECTIONS
 from broquel.ui.printing.document_job import DocumentJob
-from tests.soak import walk_fences as fences
-from tests.soak import walk_hands as hands
+from tests.soak import walk_input as inputs
+from tests.soak import walk_sandbox as sandbox
 from tests.soak import walk_texts as texts
 from tests.soak.walk_moves import Moves
 from tests.ui.driving import settle, wait_until
@@ -100,28 +100,28 @@ class Walk:
         (files := folder / "Sessão 1").mkdir()
         texts.lay_out_files(files)
         self.moves = Moves(self.chance, files, self.note)
-        self.window = self.front = first_window(self.library)
+        self.window = self.front_window = first_window(self.library)
 
     def note(self, kind, *details, board=False):
-        front, store = self.front, self.window.store
-        place = type(front).__name__
-        if isinstance(front, CombatDialog):
-            store = front.live.store
-        elif front is self.window and self.window.page:
+        front_window, store = self.front_window, self.window.store
+        place = type(front_window).__name__
+        if isinstance(front_window, CombatDialog):
+            store = front_window.live.store
+        elif front_window is self.window and self.window.page:
             place = f"MainWindow, {self.window.page.place()[0]}"
         self.done += 1
         self.counts.update(
             [f"by {kind}", f"in {place}", f"game {store.game.key if store else '-'}"]
         )
         if board:
-            self.counts[f"on a board in {type(front).__name__}"] += 1
+            self.counts[f"on a board in {type(front_window).__name__}"] += 1
         self.trail.append(f"{self.done} {place}: {kind} {details}")
         if sys.flags.dev_mode:  # A crash leaves no time to tell the trail.
             print(self.trail[-1], file=sys.stderr)
 
     def act(self, work, *details):
-        fences.as_the_event_loop_would(work, *details)
-        fences.as_the_event_loop_would(self._catch_up)
+        sandbox.as_the_event_loop_would(work, *details)
+        sandbox.as_the_event_loop_would(self._catch_up)
         self._tell_faults()
 
     def _tell_faults(self):
@@ -163,8 +163,8 @@ class Walk:
             wait_until(lambda: not self._is_busy(), _HUNG_SECONDS)
             if not (others := self._others()):
                 return
-            front = hands.front()
-            (others[0] if front is self.window else front).close()
+            front_window = inputs.front_window()
+            (others[0] if front_window is self.window else front_window).close()
             settle()
         raise AssertionError(f"these will not close: {self._others()}")
 
@@ -206,35 +206,41 @@ class Walk:
         faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
         self.act(self.go_home)
         self.act(self._show, game)
-        self.front = hands.front()
+        self.front_window = inputs.front_window()
         self.act(self.moves.press, *self._opening_keys(errand))
         while self.done < until:
-            front = self.front = hands.front()
-            is_home = front is self.window
+            front_window = self.front_window = inputs.front_window()
+            is_home = front_window is self.window
             if is_home and errand in ("fight", "importing", "printing") and not self._others():
                 break
-            if self._wants_another_window(front):
-                self.act(self._switch_window, front)
+            if self._wants_another_window(front_window):
+                self.act(self._switch_window, front_window)
                 continue
-            if isinstance(front, CombatDialog) and self._is_time_to_end(front, until):
+            if isinstance(front_window, CombatDialog) and self._is_time_to_end(front_window, until):
                 self.act(self.moves.press, "Esc", "Ctrl+E")
                 continue
             is_for_menus = is_home and errand == "menus"
-            self.act(self.moves.open_menu if is_for_menus else self.moves.any, front)
+            self.act(self.moves.open_menu if is_for_menus else self.moves.any, front_window)
 
     def _is_time_to_end(self, dialog, until):
         is_late = until - self.done < _LAST_OF_A_FIGHT
         return is_late and not dialog.live.fight.ended and self.chance.random() < 0.1
 
-    def _wants_another_window(self, front):
+    def _wants_another_window(self, front_window):
         if QApplication.activeModalWidget() or QApplication.activePopupWidget():
             return False
-        odds = 0.01 if isinstance(front, CombatDialog) else 0.2 if front is self.window else 0.5
+        odds = (
+            0.01
+            if isinstance(front_window, CombatDialog)
+            else 0.2
+            if front_window is self.window
+            else 0.5
+        )
         return self._others() and self.chance.random() < odds
 
-    def _switch_window(self, front):
+    def _switch_window(self, front_window):
         self.note("changes of window")
-        behind = [w for w in (self.window, *self._others()) if w is not front]
+        behind = [w for w in (self.window, *self._others()) if w is not front_window]
         behind.sort(key=lambda window: (type(window).__name__, window.windowTitle()))
         fights = [window for window in behind if isinstance(window, CombatDialog)]
         self.chance.choice(fights or behind).activateWindow()
@@ -287,10 +293,10 @@ def check_level(laps):
 def soak(folder, actions, seed=1):
     """Counts of what was done. Raises if there was a fault, or if memory grew."""
     faulthandler.enable()
-    fences.fence(folder)
-    fences.load_the_dice(seed)
-    fences.start_qt(1366, 768)
-    with fences.listen_for_faults() as faults:
+    sandbox.confine_to(folder)
+    sandbox.seed_randomness(seed)
+    sandbox.start_qt(1366, 768)
+    with sandbox.listen_for_faults() as faults:
         walk = Walk(folder, seed, faults)
         walk.run(actions)
         walk.window.close()

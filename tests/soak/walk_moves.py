@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from broquel.ui.board.view import BoardView
 from broquel.ui.combat.command_table import EVERY
 from broquel.ui.combat.dialog import CombatDialog
-from tests.soak import walk_hands as hands
+from tests.soak import walk_input as inputs
 from tests.soak import walk_texts as texts
 from tests.ui.driving import LEFT, PLAIN, answer_file_dialog, settle
 
@@ -71,7 +71,13 @@ class Moves:
             return self.answer_picker(window)
         if isinstance(window, QMenu):
             return self.choose_entry(window)
-        odds = {self.use_control: 55, self.key: 14, self.write: 8, self.stray: 6, self.pause: 0.5}
+        odds = {
+            self.use_control: 55,
+            self.key: 14,
+            self.write: 8,
+            self.random_click: 6,
+            self.pause: 0.5,
+        }
         if window.findChild(QMenuBar):
             odds[self.open_menu] = 4
         if _usable(window, BoardView):
@@ -92,7 +98,7 @@ class Moves:
 
     def press(self, *chords):
         self.note("keys", chords)
-        hands.press(*chords)
+        inputs.press(*chords)
 
     def key(self, window):
         self.press(self.chance.choice(_KEYS))
@@ -115,9 +121,9 @@ class Moves:
     def write(self, window):
         text, then = texts.typed(self.chance), self.chance.choice(("Return", "Return", "Tab", ""))
         self.note("text", text[:40], then)
-        hands.write(text)
+        inputs.write(text)
         if then:
-            hands.press(then)
+            inputs.press(then)
 
     def answer_prompt(self, window):
         if self.chance.random() < 0.4:
@@ -132,7 +138,7 @@ class Moves:
             time.sleep(0.05)
             settle()
 
-    def stray(self, window):
+    def random_click(self, window):
         self._point_at(window, self._point(window.rect()))
 
     def _point_at(self, widget, at, name=""):
@@ -142,12 +148,12 @@ class Moves:
         )[0]
         self.note(kind, name, at.toTuple(), modifiers.name)
         if kind == "drags":
-            hands.drag(widget, [at, *(self._point(widget.rect()) for _ in range(2))], modifiers)
+            inputs.drag(widget, [at, *(self._point(widget.rect()) for _ in range(2))], modifiers)
         elif kind == "wheel turns":
-            hands.wheel(widget, at, self.chance.choice((-3, -1, 1, 3)), modifiers)
+            inputs.wheel(widget, at, self.chance.choice((-3, -1, 1, 3)), modifiers)
         else:
-            button = hands.RIGHT if kind == "right clicks" else LEFT
-            hands.click(widget, at, button, modifiers, double=kind == "double clicks")
+            button = inputs.RIGHT if kind == "right clicks" else LEFT
+            inputs.click(widget, at, button, modifiers, double=kind == "double clicks")
 
     def use_control(self, window):
         controls = _usable(window, _CONTROLS)
@@ -157,7 +163,7 @@ class Moves:
             kind = self.chance.choice(list(dict.fromkeys(map(type, controls))))
             controls = [control for control in controls if type(control) is kind]
         control = self.chance.choice(controls)
-        hands.scroll_to(control)
+        inputs.scroll_to(control)
         if isinstance(control, QAbstractItemView):
             return self._point_at(control.viewport(), self._row(control), _name(control))
         if isinstance(control, QTabBar | QSplitterHandle):
@@ -168,10 +174,10 @@ class Moves:
         if isinstance(control, QAbstractButton):
             at = QPoint(min(10, control.width() // 2), control.height() // 2)
         self.note("clicks", _name(control))
-        hands.click(inner, at)
+        inputs.click(inner, at)
         if is_field:
             if self.chance.random() < 0.8:
-                hands.press("Ctrl+A")
+                inputs.press("Ctrl+A")
             self.write(window)
         return None
 
@@ -191,16 +197,16 @@ class Moves:
             near = at + QPoint(self.chance.randint(-120, 120), self.chance.randint(-120, 120))
             key = self.chance.choice((None,) * 8 + ("Esc", "Ctrl+Z", "R", "N"))
             self.note("drags", _name(board), at.toTuple(), near.toTuple(), key, board=True)
-            hands.drag(board, [at, (at + near) / 2, near], self.chance.choice(_MODIFIERS), key)
+            inputs.drag(board, [at, (at + near) / 2, near], self.chance.choice(_MODIFIERS), key)
         elif roll < 0.6:
             key = self.chance.choice(_BOARD_KEYS)
             self.note("keys", _name(board), at.toTuple(), key, board=True)
-            hands.click(board, at)
-            hands.press(key)
+            inputs.click(board, at)
+            inputs.press(key)
         else:
-            button = self.chance.choice((LEFT, hands.RIGHT))
+            button = self.chance.choice((LEFT, inputs.RIGHT))
             self.note("clicks", _name(board), at.toTuple(), button.name, board=True)
-            hands.click(board, at, button)
+            inputs.click(board, at, button)
 
     def open_menu(self, window):
         self.choose_entry(self.chance.choice(_usable(window, QMenuBar) or [window]))
@@ -212,7 +218,7 @@ class Moves:
             return self.press("Esc")
         entry = self.chance.choice(entries)
         self.note("menu entries", entry.text()[:40])
-        return hands.click(menu, menu.actionGeometry(entry).center())
+        return inputs.click(menu, menu.actionGeometry(entry).center())
 
     def answer_picker(self, picker):
         """Only ever with a file in the walk's own folder."""

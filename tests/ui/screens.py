@@ -29,11 +29,11 @@ from broquel.ui.main import page, window_commands
 from broquel.ui.printing.document_job import DocumentJob
 from broquel.ui.safety.opening import offer_recovery
 from tests import private_home
-from tests.soak import walk_fences as fences
-from tests.soak import walk_hands as hands
+from tests.soak import walk_input as inputs
+from tests.soak import walk_sandbox as sandbox
 from tests.soak.walk_texts import IMPORTS
 from tests.ui import driving as gm
-from tests.ui.fitting import misfits
+from tests.ui.layout_checks import layout_problems
 
 WIDTH, HEIGHT = 1280, 680
 _OF_THE_STAGE = (
@@ -85,11 +85,11 @@ class Tour:
         self.window = first_window(folder / "tour.broquel")
         self.window.setGeometry(QRect(0, 0, WIDTH, HEIGHT))
 
-    def look(self, name, window=None):
+    def check_window(self, name, window=None):
         gm.settle()
         window = window or self.window
         self.stops.append(stop := f"{self.game} {name} {type(window).__name__}")
-        for problem in misfits(window):
+        for problem in layout_problems(window):
             self.problems.setdefault(problem, stop)
         if self.pictures:
             window.grab().save(str(self.pictures / f"{len(self.stops):03} {stop}.png"))
@@ -102,7 +102,7 @@ class Tour:
         gm.wait_until(lambda: not _is_busy(), 120)
         for window in _open_windows() - before:
             if not isinstance(window, QFileDialog):
-                self.look(name, window)
+                self.check_window(name, window)
             window.close()
         gm.settle()
 
@@ -124,7 +124,7 @@ class Tour:
 
     def sheet(self, name):
         """With one item of each list unfolded, down to its last option."""
-        self.look(name)
+        self.check_window(name)
         rows = {row.parent().owner: row for row in reversed(_shown(self.window, RowButton))}
         for row in rows.values():
             row.setChecked(True)
@@ -134,7 +134,7 @@ class Tour:
         for area in _shown(self.window, QScrollArea):
             bar = area.verticalScrollBar()
             bar.setValue(bar.maximum() // 2)
-        self.look(f"{name} unfolded")
+        self.check_window(f"{name} unfolded")
 
     def sections(self):
         window, store = self.window, self.window.store
@@ -144,17 +144,17 @@ class Tour:
         self.visit("working", _shown(window, StatButton)[0].explain)
         for kind in ("gear", "conditions", "templates"):
             window.show_section(kind)
-            self.look(kind)
+            self.check_window(kind)
             window.page.run(page.NEW)
             if isinstance(menu := gm.top(), QMenu):
                 menu.actions()[0].trigger()
                 menu.close()
             self.sheet(f"new {kind}")
         window.show_record("campaign", store.id)
-        self.look("rulings")
+        self.check_window("rulings")
         for record in sorted(store.everything("encounters"), key=lambda each: "board" in each):
             window.show_record("encounters", record["id"])
-            self.look("encounter")
+            self.check_window("encounter")
         _await_a_forecast(window)
         self.tabs("encounter", window.page)
 
@@ -162,15 +162,15 @@ class Tour:
         for bar in _shown(root, gm.QTabBar):
             for number in (*range(1, bar.count()), 0):
                 bar.setCurrentIndex(number)
-                self.look(f"{name} tab {number}", root.window())
+                self.check_window(f"{name} tab {number}", root.window())
 
     def fight(self):
         gm.click(self.window, tr("Start the fight"))
-        dialog = hands.front()
+        dialog = inputs.front_window()
         combat = dialog.combat
-        self.look("start", dialog)
+        self.check_window("start", dialog)
         command_table.run(combat, command_table.NEXT)
-        self.look("turn", dialog)
+        self.check_window("turn", dialog)
         for command in command_table.EVERY:
             name, cursor = command.label.key, dialog.live.history.cursor
             if command.keys[:1] in (("Ctrl+W",), ("Ctrl+Q",), ("Ctrl+Z",)) or not command.can_run(
@@ -180,19 +180,19 @@ class Tour:
             self.visit(name, command_table.run, combat, command)
             if combat.prompt or command.label.key in _OF_THE_STAGE:
                 _await_a_forecast(dialog)
-                self.look(name, dialog)
+                self.check_window(name, dialog)
             if command is command_table.ATTACK:
-                hands.press("Shift+Return")
-                self.look("roll", dialog)
+                inputs.press("Shift+Return")
+                self.check_window("roll", dialog)
             combat.view(None)
             while dialog.live.history.cursor > cursor:
                 dialog.live.undo()
         dialog.close()
         self.window.show_section("fight")
-        self.look("fights")
+        self.check_window("fights")
 
     def run(self, only):
-        self.look("welcome")
+        self.check_window("welcome")
         for id in install_samples(self.window.workspace):
             self.window.show_campaign(id)
             self.game = self.window.store.game.key
@@ -211,11 +211,11 @@ def main(language, scale, game, pictures):
         folder = Path(name)
         os.environ.update(private_home.variables(folder), HOME=name)
         os.environ["QT_SCALE_FACTOR"] = scale
-        fences.fence(folder)
-        fences.load_the_dice(1)
-        application = fences.start_qt(round(WIDTH * float(scale)), round(HEIGHT * float(scale)))
+        sandbox.confine_to(folder)
+        sandbox.seed_randomness(1)
+        application = sandbox.start_qt(round(WIDTH * float(scale)), round(HEIGHT * float(scale)))
         change_preferences(language=language)
-        with fences.listen_for_faults() as faults:
+        with sandbox.listen_for_faults() as faults:
             tour = Tour(folder, pictures)
             with closing(tour.window.workspace):
                 tour.run(game)

@@ -8,7 +8,7 @@ from broquel.core.rolling import RandomDice
 from broquel.ui.combat.dialog import CombatDialog
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.main.window import MainWindow
-from tests.pdf.reading import Read
+from tests.pdf.reading import ParsedPdf
 from tests.ui import driving as gm
 from tests.ui.editors.sheets import add_item, computed, unfolded
 
@@ -48,7 +48,7 @@ class Evening:
         gm.answer_file_dialog(path)
         gm.wait_until(path.exists)
         gm.wait_for_jobs()
-        return Read(path.read_bytes()).text
+        return ParsedPdf(path.read_bytes()).text
 
     def encounter(self, *names):
         gm.click_tab(self.window, "Encounters")

@@ -9,7 +9,7 @@ from broquel.ui.kit.buttons import button
 from broquel.ui.kit.text import label
 from tests.table import CASES
 from tests.ui.driving import show
-from tests.ui.fitting import misfits
+from tests.ui.layout_checks import layout_problems
 
 
 @pytest.mark.parametrize("tour", ["pt 1", "gl 1", "pt 1.5 --game 2d6", "pt 2 --game d20"])
@@ -33,7 +33,7 @@ def test_the_checks_see_a_cut_label_a_lost_button_and_a_nameless_field():
     ):
         part.setParent(window)
         part.setGeometry(*place)
-    cut, lost, nameless = misfits(show(window))
+    cut, lost, nameless = layout_problems(show(window))
     assert "“Longer than its room” is cut" in cut
     assert "“Lost” reaches outside" in lost
     assert "has no accessible name" in nameless

@@ -101,7 +101,7 @@ class Pointer:
         QApplication.sendEvent(self.view, move)
         settle()
 
-    def let_go(self, place):
+    def release(self, place):
         QTest.mouseRelease(self.view, LEFT, PLAIN, self.at(place))
         settle()
 
@@ -149,7 +149,7 @@ class Table(Pointer):
         except BroquelError as error:
             self.refusals.append(str(error))
 
-    def arm(self, who, using, target=None):
+    def choose_weapon(self, who, using, target=None):
         self.panel.set_attack(self.who(who).id, using, target and self.who(target).id)
 
     @property

@@ -41,7 +41,7 @@ def test_painted_cover_takes_a_dragged_targets_ac_from_15_to_17_to_19_to_untarge
         table.drag((x, 0), (x, 4))
     assert rows(table) == ["...h..q..#.."] * 5
     click(table.panel, "Move tokens")
-    table.arm("Aiko", "bow", "Guard")
+    table.choose_weapon("Aiko", "bow", "Guard")
     seen = [label(table, "Guard")]
     table.hold("Guard")
     for cell in ((4, 2), (7, 2), (10, 2)):
@@ -58,7 +58,7 @@ def test_a_dragged_token_shows_the_cost_of_its_path_and_lands_as_one_step(tmp_pa
     table.hold("Aiko")
     table.point((4, 0))
     assert table.status == "The path costs 6 cells, and Aiko has 6 left to move."
-    table.let_go((4, 0))
+    table.release((4, 0))
     assert (table.who("Aiko").at, table.who("Aiko").moved) == ((4, 0), 6)
     table.live.undo()
     assert table.who("Aiko").at == (0, 0)
@@ -77,7 +77,7 @@ def test_a_token_is_refused_a_wall_another_token_and_the_edge(tmp_path, cell, wh
     table.hold("Aiko")
     table.point(cell)
     assert table.status == f"Aiko cannot stand there: {why}"
-    table.let_go(cell)
+    table.release(cell)
     assert table.refusals == [f"Aiko cannot stand there: {why}"]
     assert table.who("Aiko").at == (0, 0)
 
@@ -86,7 +86,7 @@ def test_escape_abandons_a_drag(yard):
     yard.hold("Aiko")
     yard.point((3, 3))
     press("Escape")
-    yard.let_go((3, 3))
+    yard.release((3, 3))
     assert yard.who("Aiko").at == (0, 3)
 
 
@@ -113,7 +113,7 @@ def test_arrows_move_the_chosen_token_and_one_key_turns_it(duel):
 
 
 def test_front_cells_follow_the_facing_and_a_target_behind_is_marked_for_a_turn(duel):
-    duel.arm("Iria", "sword", "Thug")
+    duel.choose_weapon("Iria", "sword", "Thug")
     assert duel.view.board_odds.front == {(5, 2), (5, 3), (5, 4)}
     duel.click("Iria")
     press("Shift+Left")
@@ -125,7 +125,7 @@ def test_front_cells_follow_the_facing_and_a_target_behind_is_marked_for_a_turn(
 
 def test_pointing_at_a_target_draws_the_lines_that_decided_its_cover(tmp_path):
     table = Table(tmp_path, "d20", {"rows": ["...h."] * 3}, (ARCHER, [0, 1]), (GUARD, [4, 1]))
-    table.arm("Aiko", "bow")
+    table.choose_weapon("Aiko", "bow")
     table.point((1, 0))
     assert table.view.sight_lines() == ()
     table.point("Guard")
@@ -158,7 +158,7 @@ def test_an_area_is_aimed_by_keyboard(yard):
 
 
 def test_a_tokens_menu_sets_cover_elevation_and_giving_no_cover(yard):
-    yard.arm("Aiko", "bow", "Guard")
+    yard.choose_weapon("Aiko", "bow", "Guard")
     choose_menu(yard.menu("Guard"), "Cover against Aiko", "Three-quarters cover")
     assert label(yard, "Guard") == "¾ · AC 19 · 35%"
     choose_menu(yard.menu("Guard"), "Cover against Aiko", "As the board says")
@@ -189,7 +189,7 @@ def test_the_players_board_shows_no_secret_and_no_exact_health_and_takes_no_orde
         cast = ((ARCHER, [0, 3]), (GUARD, [8, 3]), *others)
         table = Table(folder, "d20", OPEN, *cast, for_players=True)
         table.live.do([Damage(table.who("Guard").id, harm)], RandomDice())
-        table.arm("Aiko", "bow", "Guard")
+        table.choose_weapon("Aiko", "bow", "Guard")
         table.panel.show_fight(replace(table.view.fight, turn=None))
         return table, table.panel.grab().toImage()
 

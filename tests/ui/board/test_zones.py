@@ -33,7 +33,7 @@ def test_dragging_a_px_shows_which_weapons_come_into_range(coast):
     assert reaching() == [("Bow", Fraction(6, 36))]
     coast.point("Cape")
     assert [name for name, _ in reaching()] == ["Bow", "Knife"]
-    coast.let_go("Cape")
+    coast.release("Cape")
     assert coast.who("Antía").at == "Cape"
 
 
@@ -46,7 +46,7 @@ def test_a_dx_creature_refuses_to_move(coast):
     coast.hold("Wolf")
     coast.point("Cape")
     assert coast.status == "Wolf is a DX creature, and never moves."
-    coast.let_go("Cape")
+    coast.release("Cape")
     assert (coast.who("Wolf").at, len(coast.refusals)) == ("Beach", 1)
 
 

@@ -18,7 +18,7 @@ from tests.ui.driving import (
     texts,
     type_text,
 )
-from tests.ui.main.looking import listed, stored, table
+from tests.ui.main.reading import listed, stored, table
 
 
 def dialogs(window):

@@ -18,7 +18,7 @@ from broquel.ui.kit.notices import Toast
 from broquel.ui.transfer.commands import import_files
 from broquel.ui.transfer.preview import PreviewDialog
 from tests.ui import driving as ui
-from tests.ui.main.looking import stored
+from tests.ui.main.reading import stored
 
 
 @pytest.fixture

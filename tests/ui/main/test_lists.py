@@ -20,7 +20,7 @@ from tests.ui.driving import (
     top,
     type_text,
 )
-from tests.ui.main.looking import hit_points, listed, select, selected, shown_name, stored, table
+from tests.ui.main.reading import hit_points, listed, select, selected, shown_name, stored, table
 
 
 def sort_by(view, column):

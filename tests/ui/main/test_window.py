@@ -32,7 +32,7 @@ from tests.ui.driving import (
     type_text,
     wait_until,
 )
-from tests.ui.main.looking import (
+from tests.ui.main.reading import (
     hit_points,
     listed,
     menu_entries,

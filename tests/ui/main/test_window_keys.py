@@ -14,7 +14,7 @@ from broquel.ui.kit import commands
 from broquel.ui.main.help import Guide
 from tests.ui import driving
 from tests.ui.driving import choose_menu, click_row, press, settle, show
-from tests.ui.main.looking import listed, stored, table
+from tests.ui.main.reading import listed, stored, table
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ from broquel.ui.printing.dialog import DocumentChoice, PrintDialog
 from broquel.ui.printing.preview import Preview
 from broquel.ui.printing.printer import new_printer, send
 from tests.pdf.making import AWKWARD, case, png
-from tests.pdf.reading import Read
+from tests.pdf.reading import ParsedPdf
 from tests.ui import driving as gm
 
 
@@ -67,7 +67,7 @@ def exported(path):
     gm.press("Return")
     suggested = gm.answer_file_dialog(path)
     gm.wait_until(path.exists)
-    return Read(path.read_bytes()), suggested
+    return ParsedPdf(path.read_bytes()), suggested
 
 
 def test_one_character_is_exported_with_enter_and_a_name(window, store, out):
@@ -91,7 +91,7 @@ def test_the_preview_follows_the_choices_and_the_paper_is_remembered(window, sto
     gm.click(dialog, "Export PDF…")
     gm.answer_file_dialog(out)
     gm.wait_until(out.exists)
-    assert Read(out.read_bytes()).structure.root_object["/Lang"] == "gl"
+    assert ParsedPdf(out.read_bytes()).structure.root_object["/Lang"] == "gl"
     commands.print_reference(window, store)
     document, _ = exported(out.with_name("reference.pdf"))
     assert (document.size, "Order of play" in document) == ((612, 792), True)
@@ -201,7 +201,7 @@ def test_print_sends_every_page_to_the_printer(window, store, out):
     gm.fill(target, str(out))
     gm.click(asking, "Print")
     gm.wait_for_jobs()
-    document = Read(out.read_bytes())
+    document = ParsedPdf(out.read_bytes())
     assert (len(document.pages), document.size) == (len(ids), (595, 842))
     assert 0.005 < document.darkness() < 0.1
 
@@ -214,7 +214,7 @@ def test_a_range_of_pages_prints_only_those(store, out):
     printer.setOutputFileName(str(out))
     printer.setFromTo(2, 2)
     send(content, printer, lambda done, total: None)
-    assert len(Read(out.read_bytes()).pages) == 1
+    assert len(ParsedPdf(out.read_bytes()).pages) == 1
     printer.setFromTo(90, 99)
     with pytest.raises(BroquelError, match="none of those pages"):
         send(content, printer, lambda done, total: None)

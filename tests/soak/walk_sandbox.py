@@ -19,7 +19,7 @@ _WRITING = os.O_WRONLY | os.O_RDWR
 _OF_THE_PLATFORM = ("This plugin does not support", "outside target window", "OpenType support")
 
 
-def fence(folder):
+def confine_to(folder):
     """For the rest of the process: no printer, no browser, no network, no writing elsewhere."""
     os.chdir(folder)
     sys.dont_write_bytecode = True
@@ -45,7 +45,7 @@ def start_qt(width, height):
     return application
 
 
-def load_the_dice(seed):
+def seed_randomness(seed):
     """The program's own dice and ids follow the seed too."""
     source, plain = random.Random(f"dice {seed}"), random.Random.seed
 
@@ -61,17 +61,17 @@ def listen_for_faults():
     """The list that all of them go to: those logged, those on threads, and Qt's warnings."""
     heard = []
 
-    def hear(error):
+    def record_error(error):
         heard.append("".join(traceback.format_exception(error)))
         return True
 
-    def hear_qt(kind, context, text):
+    def record_qt_message(kind, context, text):
         if kind != QtMsgType.QtDebugMsg and not any(part in text for part in _OF_THE_PLATFORM):
             heard.append(f"{''.join(traceback.format_stack(limit=6)[:-1])}Qt: {text}")
 
-    patch.object(faults, "log_fault", hear).start()
-    threading.excepthook = sys.unraisablehook = lambda failure: hear(failure.exc_value)
-    qInstallMessageHandler(hear_qt)
+    patch.object(faults, "log_fault", record_error).start()
+    threading.excepthook = sys.unraisablehook = lambda failure: record_error(failure.exc_value)
+    qInstallMessageHandler(record_qt_message)
     remove_hook = faults.install_fault_hook()
     try:
         yield heard

@@ -11,7 +11,7 @@ from tests.ui.driving import LEFT, PLAIN, settle, top
 RIGHT = Qt.MouseButton.RightButton
 
 
-def is_fenced():
+def is_file_picker_open():
     """A random key or click in a file picker could reach any file on this computer."""
     return any(
         isinstance(window, QFileDialog) and window.isVisible()
@@ -19,7 +19,7 @@ def is_fenced():
     )
 
 
-def front():
+def front_window():
     """The window that takes the keys. With no window manager, it has to be given the focus."""
     window = top()
     if window.windowType() != Qt.WindowType.Popup and not window.isActiveWindow():
@@ -33,8 +33,10 @@ def _is_anything_open():
 
 
 def _key(key, modifiers, text):
-    if not is_fenced() and _is_anything_open():
-        window = front()  # Kept, since PySide disowns the handle when its widget's wrapper goes.
+    if not is_file_picker_open() and _is_anything_open():
+        window = (
+            front_window()
+        )  # Kept, since PySide disowns the handle when its widget's wrapper goes.
         QTest.sendKeyEvent(QTest.KeyAction.Click, window.windowHandle(), key, text, modifiers)
         settle()
 
@@ -66,31 +68,31 @@ def scroll_to(widget):
             holder.ensureWidgetVisible(widget)
 
 
-def _aim(widget, *points):
+def _target_point(widget, *points):
     window = widget.window()
     return window, [widget.mapTo(window, point) for point in points]
 
 
 def _send(event, window, *details):
-    if isValid(window) and window.isVisible() and not is_fenced():
+    if isValid(window) and window.isVisible() and not is_file_picker_open():
         event(window.windowHandle(), *details)
         settle()
 
 
 def click(widget, at, button=LEFT, modifiers=PLAIN, double=False):
-    window, (at,) = _aim(widget, at)
+    window, (at,) = _target_point(widget, at)
     _send(QTest.mouseMove, window, at)
     _send(QTest.mouseDClick if double else QTest.mouseClick, window, button, modifiers, at)
 
 
 def hover(widget, at):
-    window, (at,) = _aim(widget, at)
+    window, (at,) = _target_point(widget, at)
     _send(QTest.mouseMove, window, at)
 
 
 def drag(widget, path, modifiers=PLAIN, meanwhile=None):
     """`meanwhile` is a key that is pressed before the button is let go."""
-    window, path = _aim(widget, *path)
+    window, path = _target_point(widget, *path)
     _send(QTest.mouseMove, window, path[0])
     _send(QTest.mousePress, window, LEFT, modifiers, path[0])
     for point in path[1:]:
@@ -104,5 +106,5 @@ def drag(widget, path, modifiers=PLAIN, meanwhile=None):
 
 
 def wheel(widget, at, notches, modifiers=PLAIN):
-    window, (at,) = _aim(widget, at)
+    window, (at,) = _target_point(widget, at)
     _send(QTest.wheelEvent, window, QPointF(at), QPoint(0, 120 * notches), QPoint(), modifiers)

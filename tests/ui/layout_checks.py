@@ -34,25 +34,25 @@ _PARTS_OF = (QComboBox, QAbstractSpinBox, QLineEdit, QTabBar, QMenuBar, QAbstrac
 _SOLID = (QAbstractButton, QLineEdit, QComboBox, QTabBar)
 
 
-def misfits(window):
+def layout_problems(window):
     room = window.screen().availableSize()
     if room.expandedTo(window.size()) != room:
         yield f"the window needs {window.size().toTuple()}"
     widgets = [w for w in window.findChildren(QWidget) if w.isVisible() and w.window() is window]
     widgets = [w for w in widgets if not isinstance(w.parentWidget(), _PARTS_OF)]
     for widget in widgets:
-        for check in (_nameless, _outside, _cut):
+        for check in (_missing_name, _outside, _clipped_text):
             if problem := check(widget):
-                yield f"{_called(widget)} {problem}"
+                yield f"{_description(widget)} {problem}"
     yield from _overlaps([widget for widget in widgets if isinstance(widget, _SOLID)])
 
 
-def _called(widget):
+def _description(widget):
     text = widget.text() if isinstance(widget, QLabel | QAbstractButton) else ""
     return f"{type(widget).__name__} “{(text or widget.accessibleName())[:60]}”"
 
 
-def _nameless(widget):
+def _missing_name(widget):
     takes_keys = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
     is_control = takes_keys or isinstance(widget, (*_SOLID, QAbstractItemView))
     text = widget.text() if isinstance(widget, QAbstractButton | QLabel) else ""
@@ -80,7 +80,7 @@ def _outside(widget):
     return None
 
 
-def _cut(widget):
+def _clipped_text(widget):
     """An `ElidedLabel` is for a GM's own text, of any length, and has the whole in its tooltip."""
     lacks = 0
     if isinstance(widget, QLabel) and widget.text() and not isinstance(widget, ElidedLabel):
@@ -104,11 +104,11 @@ def _cut(widget):
     elif isinstance(widget, QComboBox) and not widget.isEditable():
         lacks = widget.fontMetrics().horizontalAdvance(widget.currentText()) + 28 - widget.width()
     elif isinstance(widget, QAbstractItemView):
-        lacks = max(map(_heading_lacks, widget.findChildren(QHeaderView)), default=0)
+        lacks = max(map(_missing_header_width, widget.findChildren(QHeaderView)), default=0)
     return f"is cut by {lacks} px" if lacks > _SLACK else None
 
 
-def _heading_lacks(header):
+def _missing_header_width(header):
     if not header.isVisible() or header.orientation() != Qt.Orientation.Horizontal:
         return 0
     if header.textElideMode() != Qt.TextElideMode.ElideNone:  # It is made for a GM's own names.
@@ -127,4 +127,4 @@ def _overlaps(controls):
         for first, second in combinations(family, 2):
             shared = first.geometry() & second.geometry()
             if min(shared.width(), shared.height()) > _SLACK:
-                yield f"{_called(first)} overlaps {_called(second)}"
+                yield f"{_description(first)} overlaps {_description(second)}"
