@@ -27,7 +27,7 @@ class CarriersPanel(QWidget):
         self._carriers: list[gear.Carrier] = []
         self._chosen: set[str] = set()
         self._differing: set[str] = set()
-        self._news = muted(wrap=True)
+        self._summary = muted(wrap=True)
         self._list = styled(QListWidget(), role="flat")
         self._list.setAccessibleName(tr("Carried by"))
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -36,7 +36,7 @@ class CarriersPanel(QWidget):
         self._all = button(tr("Tick all"), self._tick_all, role="quiet")
         title = label(tr("Carried by"), "strong")
         actions = row(self._update, None, self._all)
-        column(title, self._news, actions, (self._list, 1), spacing=8, margin=12, on=self)
+        column(title, self._summary, actions, (self._list, 1), spacing=8, margin=12, on=self)
 
     def open(self, entry: Record) -> None:
         self._entry = entry
@@ -61,7 +61,7 @@ class CarriersPanel(QWidget):
                 fields = ", ".join(dict.fromkeys(map(render, labels)))
                 (self._differing if fields else self._chosen).add(carrier.id)
                 self._describe(self._list.item(position), carrier, fields)
-        self._sum_up()
+        self._show_summary()
 
     def _describe(self, item: QListWidgetItem, carrier: gear.Carrier, fields: str) -> None:
         state = tr("Differs in: {fields}", fields=fields) if fields else tr("Up to date")
@@ -71,7 +71,7 @@ class CarriersPanel(QWidget):
         tick = _TICKED if carrier.id in self._chosen else _UNTICKED
         item.setData(Qt.ItemDataRole.CheckStateRole, tick if fields else None)
 
-    def _sum_up(self) -> None:
+    def _show_summary(self) -> None:
         differing, chosen = len(self._differing), len(self._chosen & self._differing)
         if differing:
             news = counted(
@@ -79,11 +79,11 @@ class CarriersPanel(QWidget):
                 "{n} characters have a different copy. Tick whom to update.",
                 differing,
             )
-            self._news.setText(render(news))
+            self._summary.setText(render(news))
         elif self._carriers:
-            self._news.setText(tr("Each has a copy. After a change, you choose whom to update."))
+            self._summary.setText(tr("Each has a copy. After a change, you choose whom to update."))
         else:
-            self._news.setText(tr("Nobody carries this yet. Add it from a character's sheet."))
+            self._summary.setText(tr("Nobody carries this yet. Add it from a character's sheet."))
         set_text(self._update, counted("Update {n} character", "Update {n} characters", chosen))
         self._update.setEnabled(bool(chosen))
         self._update.setVisible(bool(differing))
@@ -92,7 +92,7 @@ class CarriersPanel(QWidget):
     def _ticked(self, item: QListWidgetItem) -> None:
         id = self._carriers[self._list.row(item)].id
         (self._chosen.add if item.checkState() == _TICKED else self._chosen.discard)(id)
-        self._sum_up()
+        self._show_summary()
 
     def _tick_all(self) -> None:
         self._chosen |= self._differing

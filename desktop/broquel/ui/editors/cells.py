@@ -36,14 +36,14 @@ class Cell:
         width = control.width
         if control.has_caption:
             words = f"{field.label} · {hint}" if hint and is_short else render(field.label)
-            self.caption = _loose(label(words, "caption"))
+            self.caption = _wrapping(label(words, "caption"))
             self.caption.setContentsMargins(0, 4, 0, 0)
             width = max(width, _small_width(words))
         self.span = COLUMNS if is_block else _span(width)
         if hint and not is_block:
             set_tip(widget, hint)
             if with_hint and not (is_short and self.caption):
-                self.hint = _loose(label(hint, "caption", wrap=True))
+                self.hint = _wrapping(label(hint, "caption", wrap=True))
                 self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
                 self.span = max(self.span, min(_HINTED_SPAN, _span(_small_width(hint))))
         policy = widget.sizePolicy()
@@ -58,7 +58,7 @@ class Cell:
 
     def show_problem(self) -> None:
         if self.error is None:
-            self.error = _loose(label("", "error", wrap=True))
+            self.error = _wrapping(label("", "error", wrap=True))
         self.error.setText(self.control.problem)
 
 
@@ -70,7 +70,7 @@ def _span(width: int) -> int:
     return min(COLUMNS, ceil((width + GAP) / COLUMN_WIDTH))
 
 
-def _loose(text: QLabel) -> QLabel:
+def _wrapping(text: QLabel) -> QLabel:
     """Text that takes the width of its columns, rather than setting it."""
     policy = text.sizePolicy()
     policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)

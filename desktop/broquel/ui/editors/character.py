@@ -36,7 +36,7 @@ class CharacterEditor(KindEditor):
     def __init__(self, store: CampaignStore) -> None:
         super().__init__(store, "characters")
         self._rulings = store.head.rulings
-        self._outfit = CarriedItems(store)
+        self._carried = CarriedItems(store)
         self._forms: list[Form] = []
         self._present: CarriedHealthPanel | None = None
         self._odds: SheetOdds | None = None
@@ -50,7 +50,7 @@ class CharacterEditor(KindEditor):
         self._sheet = scrolling(boxed(self._page))
         # Most sheets need it, and finding that out would lay the first one out twice.
         self._sheet.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self._leave_room_for_the_bar(True)
+        self._reserve_scroll_bar(True)
         self._beside = column(self._computed, spacing=0)
         side = boxed(column(scrolling(boxed(self._beside))), "panel")
         side.setFixedWidth(SIDE_WIDTH)
@@ -62,9 +62,9 @@ class CharacterEditor(KindEditor):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._odds_section is None:
-            QTimer.singleShot(0, self, self._build_the_foot)
+            QTimer.singleShot(0, self, self._build_lower_part)
 
-    def _build_the_foot(self) -> None:
+    def _build_lower_part(self) -> None:
         """What is at the bottom of a sheet, mostly out of sight, waits for the first paint."""
         if self._odds_section is not None:
             return
@@ -75,11 +75,11 @@ class CharacterEditor(KindEditor):
         self._cards.addWidget(Card("", self._form(sheet.NOTES)))
         self.draft.show()
         bar = self._sheet.verticalScrollBar()
-        bar.rangeChanged.connect(lambda _, most: self._leave_room_for_the_bar(most > 0))
+        bar.rangeChanged.connect(lambda _, most: self._reserve_scroll_bar(most > 0))
         self._sheet.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self._leave_room_for_the_bar(bar.maximum() > 0)
+        self._reserve_scroll_bar(bar.maximum() > 0)
 
-    def _leave_room_for_the_bar(self, is_there: bool) -> None:
+    def _reserve_scroll_bar(self, is_there: bool) -> None:
         """The scroll bar stands in the margin, so that no field moves when it comes or goes."""
         self._page.setContentsMargins(12, 12, 1 if is_there else 12, 12)
 
@@ -103,10 +103,14 @@ class CharacterEditor(KindEditor):
         self._forms.append(Form(self.root, shape, fields, self._control, hints=False))
         return self._forms[-1]
 
-    def _control(self, spot: DraftField, field: Field[Any]) -> Control[Any]:
+    def _control(self, draft_field: DraftField, field: Field[Any]) -> Control[Any]:
         if isinstance(field, Records) and field.key in self.store.game.schema.lists:
-            return ItemList(spot, field, self._outfit)
-        return TitleControl(spot, field) if field == sheet.NAME else control_for(spot, field)
+            return ItemList(draft_field, field, self._carried)
+        return (
+            TitleControl(draft_field, field)
+            if field == sheet.NAME
+            else control_for(draft_field, field)
+        )
 
     def suggest(self, field: Field[Any]) -> list[Option]:
         return suggestions(self.store, self.draft.record, field)
@@ -115,17 +119,17 @@ class CharacterEditor(KindEditor):
         return with_renames_followed(self.store.game.schema, before, following_names(before, after))
 
     def opening(self, record: Record) -> None:
-        self._outfit.made.clear()
+        self._carried.made.clear()
         self._sheet.verticalScrollBar().setValue(0)
 
     def further_changes(self, before: Record, after: Record) -> list[Change]:
-        return list(self._outfit.changes(before, after))
+        return list(self._carried.changes(before, after))
 
     def follow(self, changes: Sequence[Change]) -> None:
         subjects = {change.subject for change in changes}
         is_own = changes[0].after is self.draft.record
         if "gear" in subjects and not is_own:
-            self._outfit.forget_entries()
+            self._carried.forget_entries()
         if "campaign" in subjects:
             self._rulings = self.store.head.rulings
         super().follow(changes)
@@ -134,11 +138,11 @@ class CharacterEditor(KindEditor):
 
     def refresh(self) -> None:
         record = self.draft.record
-        self._outfit.show(record)
+        self._carried.show(record)
         self._portrait.refresh()
         for form in self._forms:
             form.refresh()
-        stats = self.store.game.stats(self._outfit.fighter, self._rulings)
+        stats = self.store.game.stats(self._carried.fighter, self._rulings)
         self._computed.show_stats(stats, sheet.OVERRIDES.of(record))
         self._show_present(bool(sheet.PRESENT.of(record)))
         if self._odds:
@@ -150,7 +154,7 @@ class CharacterEditor(KindEditor):
             self._beside.insertWidget(0, self._present)
         if self._present:
             self._present.setVisible(is_carried)
-            self._present.show_fighter(self._outfit.fighter)
+            self._present.show_fighter(self._carried.fighter)
 
     def _show_odds(self) -> None:
         if self._odds_section and self._odds is None:

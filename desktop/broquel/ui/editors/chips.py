@@ -45,7 +45,7 @@ class ChipsControl(ListControl):
 
     def show(self, holder: Record) -> None:
         entries = self.field.of(holder)
-        seen, self._seen = self._seen, (self.spot.draft.openings, len(entries))
+        seen, self._seen = self._seen, (self.draft_field.draft.openings, len(entries))
         if seen != self._seen:
             self.open(None)
         notes = (summary(self.field.shape, entry, self._choice.key) for entry in entries)
@@ -67,7 +67,7 @@ class ChipsControl(ListControl):
 
     def ask_to_add(self) -> None:
         menu = popup_menu(self.adder)
-        taken = {self._choice.of(entry) for entry in self.spot.get() or ()}
+        taken = {self._choice.of(entry) for entry in self.draft_field.get() or ()}
         for option in self._choice.options:
             entry = {self._choice.key: option.key}
             if option.key not in taken:
@@ -86,7 +86,7 @@ class ChipsControl(ListControl):
             chip.button.setChecked(chip.position == position)
         if self._open:
             self._middle.addWidget(self._open)
-            self._open.show_entry(self._open.spot.get())
+            self._open.show_entry(self._open.draft_field.get())
             self._open.show()
             self._open.begin_editing()
 

@@ -19,11 +19,11 @@ from broquel.ui.kit.unfinished_text import keep_unfinished
 
 F = TypeVar("F", bound=Field[Any])
 
-_MOST_SEGMENTS = 3
+_MAX_SEGMENTS = 3
 
 
 class Control(Generic[F]):
-    """It shows a field of the record at `spot`. A form places `widget`, its caption and error."""
+    """Shows a field of the record at `draft_field`. A form places `widget` and its labels."""
 
     widget: QWidget
     width = 0
@@ -32,14 +32,14 @@ class Control(Generic[F]):
     stretches = False
     """It takes up what is left of its line."""
 
-    def __init__(self, spot: DraftField, field: F) -> None:
+    def __init__(self, draft_field: DraftField, field: F) -> None:
         self.field = field
-        self.spot = spot.at(field.key)
+        self.draft_field = draft_field.at(field.key)
         self.problem = ""
         self.on_problem: Callable[[], object] = lambda: None
-        self._culprit: QWidget | None = None
+        self._faulty_widget: QWidget | None = None
         self._shown: tuple[int, object] | None = None
-        self._putting = False
+        self._is_saving = False
         self.build()
 
     def build(self) -> None:
@@ -52,9 +52,9 @@ class Control(Generic[F]):
     def show(self, holder: Record) -> None:
         """What the GM is typing is left alone, even while it is wrong."""
         value = self.field.of(holder)
-        shown, self._shown = self._shown, (self.spot.draft.openings, value)
-        if shown != self._shown and not self._putting:
-            self.complain("")
+        shown, self._shown = self._shown, (self.draft_field.draft.openings, value)
+        if shown != self._shown and not self._is_saving:
+            self.show_error("")
             self.display(value)
 
     def offer(self, value: object, typed: bool = False, key: str = "") -> str:
@@ -62,31 +62,31 @@ class Control(Generic[F]):
         field = self.field
         if not key and not field.required and value in (field.default, "", []):
             value = None
-        self._putting = True
+        self._is_saving = True
         try:
-            spot = self.spot.at(key) if key else self.spot
-            spot.put(value, msg("Change “{field}”", field=field.label), typed)
+            draft_field = self.draft_field.at(key) if key else self.draft_field
+            draft_field.put(value, msg("Change “{field}”", field=field.label), typed)
         except BadInput as error:
             return render(error.cause)
         finally:
-            self._putting = False
+            self._is_saving = False
         return ""
 
     def put(self, value: object, typed: bool = False) -> None:
-        self.complain(self.offer(value, typed))
+        self.show_error(self.offer(value, typed))
 
-    def complain(self, cause: str, culprit: QWidget | None = None) -> None:
-        """Say what is wrong with the control, or with one part of it. "" takes it back."""
-        culprit = culprit or self.widget
-        name = culprit.accessibleName() or self.field.label
+    def show_error(self, cause: str, faulty_widget: QWidget | None = None) -> None:
+        """Say what is wrong with the control, or with one part of it. "" clears it."""
+        faulty_widget = faulty_widget or self.widget
+        name = faulty_widget.accessibleName() or self.field.label
         problem = tr("{field}: {problem}", field=name, problem=cause) if cause else ""
         if problem == self.problem:
             return
-        if self._culprit:
-            styled(self._culprit, invalid=False).setAccessibleDescription("")
-        self.problem, self._culprit = problem, culprit if problem else None
+        if self._faulty_widget:
+            styled(self._faulty_widget, invalid=False).setAccessibleDescription("")
+        self.problem, self._faulty_widget = problem, faulty_widget if problem else None
         if problem:
-            styled(culprit, invalid=True).setAccessibleDescription(problem)
+            styled(faulty_widget, invalid=True).setAccessibleDescription(problem)
         self.on_problem()
 
     def room_for(self, *texts: Words) -> int:
@@ -107,13 +107,13 @@ class WholeControl(Control[Whole | OptionalWhole]):
         )
         self.width = self.room_for(empty, "0000") + 34
         self._box.changed.connect(self._typed)
-        self._box.refused.connect(self.complain)
+        self._box.refused.connect(self.show_error)
 
     def display(self, value: int | None) -> None:
         self._box.set_value(value)
 
     def _typed(self, value: int | None) -> None:
-        self.complain(self.offer(value, typed=True) or self._box.problem)
+        self.show_error(self.offer(value, typed=True) or self._box.problem)
 
 
 class FlagControl(Control[Flag]):
@@ -139,7 +139,7 @@ class ChoiceControl(Control[Choice]):
         may_be_empty = not field.default and not field.required
         if may_be_empty:
             self._options.insert(0, ("", field.empty or "—"))
-        few = len(self._options) <= _MOST_SEGMENTS and not may_be_empty
+        few = len(self._options) <= _MAX_SEGMENTS and not may_be_empty
         self.widget = self._box = (Segmented if few else ComboBox)(field.label, self._options)
         widths = [self.room_for(words) for _, words in self._options]
         self.width = sum(widths) + 22 * len(widths) + 4 if few else max(widths) + 36
@@ -171,7 +171,7 @@ class OpenChoiceControl(Control[Choice]):
 
     def display(self, value: str) -> None:
         self._is_typed = False
-        self._options = [*self.field.options, *self.spot.draft.suggest(self.field)]
+        self._options = [*self.field.options, *self.draft_field.draft.suggest(self.field)]
         if not self.field.required and not self.field.default:
             self._options.insert(0, Option("", self.field.empty or "—"))
         if all(option.key != value for option in self._options):

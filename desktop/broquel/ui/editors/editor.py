@@ -29,7 +29,7 @@ class Editor(Page):
         self.store = store
         self.draft = Draft(self.save, self._show, self.suggest, self.amend)
         self.root = DraftField(self.draft)
-        watch_while_alive(self, store.workspace.watchers, self._told)
+        watch_while_alive(self, store.workspace.watchers, self._on_changes)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._focus_moved)
@@ -41,7 +41,7 @@ class Editor(Page):
         raise NotImplementedError
 
     def follow(self, changes: Sequence[Change]) -> None:
-        """Take in edits to this campaign, be they its own or not."""
+        """Show edits to this campaign, whether made here or elsewhere."""
         raise NotImplementedError
 
     def suggest(self, field: Field[Any]) -> list[Option]:
@@ -53,11 +53,11 @@ class Editor(Page):
     def _show(self) -> None:
         self.refresh()
         if self.isVisible():
-            # Qt lays out one level of nesting a turn, and would paint the crushed stages between.
+            # Qt lays out one level of nesting per pass, and would paint unfinished layouts.
             for _ in range(_NESTING):
                 QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
-    def _told(self, changes: Sequence[Change]) -> None:
+    def _on_changes(self, changes: Sequence[Change]) -> None:
         ours = [change for change in changes if change.campaign == self.store.id]
         is_gone = any(change.subject == "campaign" and change.after is None for change in ours)
         if ours and not is_gone:

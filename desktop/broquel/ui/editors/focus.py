@@ -1,4 +1,4 @@
-"""The keyboard's way through a page whose controls come and go."""
+"""Tab order on a page whose controls are made on demand."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -24,24 +24,24 @@ class Page(QWidget):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         # Qt's order is that in which widgets were made, and here they are made on demand.
-        for first, second in pairwise(_stops(self)):
+        for first, second in pairwise(_tab_stops(self)):
             QWidget.setTabOrder(first, second)
         return super().focusNextPrevChild(forward)
 
 
-def _stops(widget: QWidget) -> Iterator[QWidget]:
+def _tab_stops(widget: QWidget) -> Iterator[QWidget]:
     """Where the keyboard can stop, in reading order.
 
     It goes by places rather than by layouts: PySide keeps each item that `itemAt` has returned even
     after Qt has freed it, and mistakes the next object at that address for it.
     """
     if isinstance(widget, QScrollArea):
-        yield from _stops(widget.viewport())
+        yield from _tab_stops(widget.viewport())
     elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
     else:
         shown = (c for c in widget.children() if isinstance(c, QWidget) and not c.isHidden())
-        parts = {child: list(_stops(child)) for child in shown if not child.isWindow()}
+        parts = {child: list(_tab_stops(child)) for child in shown if not child.isWindow()}
         for child in _in_reading_order([child for child, stops in parts.items() if stops]):
             yield from parts[child]
 
@@ -57,8 +57,8 @@ def _in_reading_order(widgets: list[QWidget]) -> Iterator[QWidget]:
 
 
 def select(widget: QWidget) -> None:
-    """Put the keyboard in a control, ready to replace its text, and scroll to it."""
-    field = next(_stops(widget), widget)
+    """Focus a control, ready to replace its text, and scroll to it."""
+    field = next(_tab_stops(widget), widget)
     field.setFocus()
     line = field.lineEdit() if isinstance(field, QComboBox) else field
     if isinstance(line, QLineEdit | QAbstractSpinBox):

@@ -27,31 +27,31 @@ from broquel.ui.kit.icons import icon
 Maker = Callable[[DraftField, Any], Control[Any]]
 
 
-def control_for(spot: DraftField, field: Field[Any]) -> Control[Any]:
+def control_for(draft_field: DraftField, field: Field[Any]) -> Control[Any]:
     match field:
         case f.Records():
-            return (ChipsControl if chosen_by(field) else ListControl)(spot, field, Form)
+            return (ChipsControl if chosen_by(field) else ListControl)(draft_field, field, Form)
         case f.Numbers():
-            return NumbersControl(spot, field)
+            return NumbersControl(draft_field, field)
         case f.Whole() | f.OptionalWhole():
-            return controls.WholeControl(spot, field)
+            return controls.WholeControl(draft_field, field)
         case f.Flag():
-            return controls.FlagControl(spot, field)
+            return controls.FlagControl(draft_field, field)
         case f.Choice():
             return (controls.OpenChoiceControl if field.open else controls.ChoiceControl)(
-                spot, field
+                draft_field, field
             )
         case f.Choices() if not field.open:
-            return controls.ChoicesControl(spot, field)
-    return text_control(field)(spot, field)
+            return controls.ChoicesControl(draft_field, field)
+    return text_control(field)(draft_field, field)
 
 
 class Form(EntryForm):
-    """Some fields of the record at `spot`. A control is built when it is first to be seen."""
+    """Some fields of the record at `draft_field`. A control is built when first shown."""
 
     def __init__(
         self,
-        spot: DraftField,
+        draft_field: DraftField,
         shape: Shape,
         fields: Sequence[Field[Any]] | None = None,
         make: Maker = control_for,
@@ -59,14 +59,14 @@ class Form(EntryForm):
     ) -> None:
         """Without `hints`, long hints are only in tooltips."""
         super().__init__()
-        self._spot, self._shape, self._make, self._hints = spot, shape, make, hints
+        self._draft_field, self._shape, self._make, self._hints = draft_field, shape, make, hints
         self._fields = shape.fields if fields is None else fields
         self._cells: dict[str, Cell] = {}
         self._placed: list[Cell] = []
         self._folds = False
-        self._everything = self._always_everything = False
+        self._shows_all = self._always_shows_all = False
         self._revealed: set[str] = set()
-        self._opening = spot.draft.openings
+        self._opening = draft_field.draft.openings
         self._more: QPushButton | None = None
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
@@ -78,21 +78,24 @@ class Form(EntryForm):
 
     def make_compact(self) -> None:
         """For a few fields that repeat down a list: none folded away, and hints as tooltips."""
-        self._everything = self._always_everything = True
+        self._shows_all = self._always_shows_all = True
         self._hints = False
 
     def refresh(self) -> None:
-        record = self._spot.get()
-        if self._opening != self._spot.draft.openings:
-            self._opening, self._everything = self._spot.draft.openings, self._always_everything
+        record = self._draft_field.get()
+        if self._opening != self._draft_field.draft.openings:
+            self._opening, self._shows_all = (
+                self._draft_field.draft.openings,
+                self._always_shows_all,
+            )
             self._revealed.clear()
         offered = [field for field in self._fields if self._shape.shows(field, record)]
         # Once seen, a field stays: it must not vanish as its value is being retyped.
         self._revealed |= {each.key for each in offered if _has_value(each, record)}
         folded = [each for each in offered if each.advanced and each.key not in self._revealed]
-        shown = [each for each in offered if self._everything or each not in folded]
+        shown = [each for each in offered if self._shows_all or each not in folded]
         cells = [self._cell(field) for field in sorted(shown, key=_rank)]
-        folds = bool(folded) and not self._always_everything
+        folds = bool(folded) and not self._always_shows_all
         if cells != self._placed or folds != self._folds:
             self._placed, self._folds = cells, folds
             self._arrange()
@@ -104,7 +107,7 @@ class Form(EntryForm):
 
     def _cell(self, field: Field[Any]) -> Cell:
         if field.key not in self._cells:
-            cell = self._cells[field.key] = Cell(self._make(self._spot, field), self._hints)
+            cell = self._cells[field.key] = Cell(self._make(self._draft_field, field), self._hints)
             cell.control.on_problem = lambda: self._show_problem(cell)
         return self._cells[field.key]
 
@@ -125,8 +128,8 @@ class Form(EntryForm):
             self._more = button("", self._toggle_more, role="quiet")
         if self._more:
             self.grid.removeWidget(self._more)
-            set_text(self._more, tr("Fewer options") if self._everything else tr("More options"))
-            self._more.setIcon(icon("chevron-up" if self._everything else "chevron-down", "muted"))
+            set_text(self._more, tr("Fewer options") if self._shows_all else tr("More options"))
+            self._more.setIcon(icon("chevron-up" if self._shows_all else "chevron-down", "muted"))
             self.grid.addWidget(self._more, end, 0, 1, COLUMNS, Qt.AlignmentFlag.AlignLeft)
             self._more.setVisible(self._folds)
 
@@ -151,7 +154,7 @@ class Form(EntryForm):
         return top
 
     def _toggle_more(self) -> None:
-        self._everything = not self._everything
+        self._shows_all = not self._shows_all
         self.refresh()
 
 

@@ -1,4 +1,4 @@
-"""What a character carries, and how each thing stands to the campaign's gear list."""
+"""What a character carries, and how each item compares with the campaign's gear list."""
 
 from collections.abc import Iterator
 
@@ -18,6 +18,7 @@ from broquel.core.names import new_id
 from broquel.core.phrases import joined
 from broquel.core.schema import CATEGORY
 from broquel.storage.journal import Change
+from broquel.ui.editors import on_demand
 from broquel.ui.editors.form import Form, item_fields
 from broquel.ui.editors.lists import Entry, FoldingEntry, ListControl
 from broquel.ui.editors.summaries import entry_summary
@@ -84,40 +85,38 @@ class CarriedItems:
 
 
 class ItemList(ListControl):
-    def __init__(self, spot: DraftField, field: Records, outfit: CarriedItems) -> None:
-        self.outfit = outfit
-        super().__init__(spot, field, _item_form)
+    def __init__(self, draft_field: DraftField, field: Records, carried: CarriedItems) -> None:
+        self.carried = carried
+        super().__init__(draft_field, field, _item_form)
 
     def new_row(self, position: int) -> Entry:
         return ItemRow(self, position)
 
     def ask_to_add(self) -> None:
-        from broquel.ui.editors.picker import GearPicker  # The first paint does not need it.
-
-        store, key = self.outfit.store, self.field.key
-        GearPicker(
+        store, key = self.carried.store, self.field.key
+        on_demand.picker.GearPicker(
             self.adder,
             self.one,
             [entry for entry in store.everything("gear") if entry[CATEGORY] == key],
-            lambda entry: item_summary(store.game, self.outfit.fighter, key, entry),
+            lambda entry: item_summary(store.game, self.carried.fighter, key, entry),
             self._take,
             self._make,
         )
 
     def _take(self, entry: Record) -> None:
         # A second copy must not be able to change the first one's entry.
-        self.outfit.made.discard(sheet.ID.of(entry))
+        self.carried.made.discard(sheet.ID.of(entry))
         self.add(carried(entry), edit=False)
 
     def _make(self, name: str) -> None:
-        self.add(self.outfit.listed({sheet.NAME.key: name or render(self.one)}))
-        made = self.rows[len(self.spot.get()) - 1]
+        self.add(self.carried.listed({sheet.NAME.key: name or render(self.one)}))
+        made = self.rows[len(self.draft_field.get()) - 1]
         if name and isinstance(made, ItemRow):
             made.form.focus_on(1)
 
 
-def _item_form(spot: DraftField, shape: Shape) -> Form:
-    return Form(spot, shape, item_fields(shape))
+def _item_form(draft_field: DraftField, shape: Shape) -> Form:
+    return Form(draft_field, shape, item_fields(shape))
 
 
 class ItemRow(FoldingEntry):
@@ -133,57 +132,59 @@ class ItemRow(FoldingEntry):
         self.line.insertWidget(0, self._tick)
 
     def describe(self, entry: Record) -> None:
-        outfit, field = self.owner.outfit, self.owner.field
+        carried, field = self.owner.carried, self.owner.field
         name, equipped = sheet.NAME.of(entry), sheet.EQUIPPED.of(entry)
-        listed = outfit.entry_of(entry)
+        listed = carried.entry_of(entry)
         differing = gear.differences(field.shape, entry, listed) if listed else []
-        said = item_summary(outfit.store.game, outfit.fighter, field.key, entry)
+        description = item_summary(carried.store.game, carried.fighter, field.key, entry)
         mark = tr("differs from the list") if differing else ""
-        self.button.describe(name, said, mark, dimmed=not equipped)
+        self.button.describe(name, description, mark, dimmed=not equipped)
         self._tick.setChecked(equipped)
         self._tick.setAccessibleName(tr("Equipped: {name}", name=name))
         if self.body:
-            self._standing.setText(self._how_it_stands(listed, ", ".join(map(render, differing))))
+            self._status.setText(self._gear_list_status(listed, ", ".join(map(render, differing))))
             self._revert.setVisible(bool(differing))
-            self._publish.setVisible(bool(differing))
-            self._list_it.setVisible(listed is None)
+            self._update_entry.setVisible(bool(differing))
+            self._add_entry.setVisible(listed is None)
 
-    def _how_it_stands(self, listed: Record | None, differing: str) -> str:
+    def _gear_list_status(self, listed: Record | None, differing: str) -> str:
         if listed is None:
             return tr("This is not in the gear list.")
         if differing:
             return tr("It differs from the gear list in: {fields}.", fields=differing)
-        if sheet.ID.of(listed) in self.owner.outfit.made:
+        if sheet.ID.of(listed) in self.owner.carried.made:
             return tr("New in the gear list. What you fill in now goes there too.")
         return tr("The same as in the gear list. A change here is for this character alone.")
 
     def build_body(self) -> list[QWidget]:
-        self._standing = label("", "caption", wrap=True)
-        self._revert = button(tr("Use the list's"), self._take_listed)
-        self._publish = button(tr("Update the list"), self._update_list)
-        self._list_it = button(tr("Add to the gear list"), self._add_to_list)
+        self._status = label("", "caption", wrap=True)
+        self._revert = button(tr("Use the list's"), self._revert_to_listed)
+        self._update_entry = button(tr("Update the list"), self._update_list)
+        self._add_entry = button(tr("Add to the gear list"), self._add_to_list)
         foot = QWidget()
-        row((self._standing, 1), self._revert, self._publish, self._list_it, on=foot)
+        row((self._status, 1), self._revert, self._update_entry, self._add_entry, on=foot)
         return [*super().build_body(), foot]
 
     def _equip(self) -> None:
-        name, on = sheet.NAME.of(self.spot.get()), self._tick.isChecked()
+        name, on = sheet.NAME.of(self.draft_field.get()), self._tick.isChecked()
         edit = msg("Equip {name}", name=name) if on else msg("Unequip {name}", name=name)
-        self.spot.at(sheet.EQUIPPED.key).put(None if on else False, edit)
+        self.draft_field.at(sheet.EQUIPPED.key).put(None if on else False, edit)
 
-    def _take_listed(self) -> None:
+    def _revert_to_listed(self) -> None:
         self.button.setFocus()
-        item = self.spot.get()
-        if listed := self.owner.outfit.entry_of(item):
+        item = self.draft_field.get()
+        if listed := self.owner.carried.entry_of(item):
             edit = msg("Use the gear list's {name}", name=sheet.NAME.of(listed))
-            self.spot.put(gear.updated(item, listed), edit)
+            self.draft_field.put(gear.updated(item, listed), edit)
 
     def _update_list(self) -> None:
         self.button.setFocus()
-        item, outfit = self.spot.get(), self.owner.outfit
-        entry = gear.as_entry(self.owner.field.key, item, outfit.entry_of(item))
-        outfit.store.put("gear", entry, msg("Update the gear list"))
+        item, carried = self.draft_field.get(), self.owner.carried
+        entry = gear.as_entry(self.owner.field.key, item, carried.entry_of(item))
+        carried.store.put("gear", entry, msg("Update the gear list"))
 
     def _add_to_list(self) -> None:
         self.button.setFocus()
-        self.spot.put(self.owner.outfit.listed(self.spot.get()), msg("Add to the gear list"))
+        self.draft_field.put(
+            self.owner.carried.listed(self.draft_field.get()), msg("Add to the gear list")
+        )

@@ -42,11 +42,11 @@ class ListControl(Control[Records]):
 
     has_caption = False
 
-    def __init__(self, spot: DraftField, field: Records, make_form: FormMaker) -> None:
+    def __init__(self, draft_field: DraftField, field: Records, make_form: FormMaker) -> None:
         self.make_form = make_form
         self.one = field.one or field.label
         self.rows: list[Entry] = []
-        super().__init__(spot, field)
+        super().__init__(draft_field, field)
 
     def build(self) -> None:
         self.widget = QWidget()
@@ -55,7 +55,9 @@ class ListControl(Control[Records]):
         if self.field.advanced:
             self.adder.setAccessibleName(tr("Add: {kind}", kind=self.field.label))
         # A list inside an entry must not look like one of the sheet's own.
-        self.title = label(self.field.label, "muted" if len(self.spot.path) > 1 else "strong")
+        self.title = label(
+            self.field.label, "muted" if len(self.draft_field.path) > 1 else "strong"
+        )
         set_tip(self.title, self.field.hint or "")
         self.lay_out()
 
@@ -91,15 +93,17 @@ class ListControl(Control[Records]):
         self.add({field.key: self._first_value(field) for field in fields if field.required})
 
     def _first_value(self, field: Field[Any]) -> object:
-        options = field.options if isinstance(field, Choice) else self.spot.draft.suggest(field)
+        options = (
+            field.options if isinstance(field, Choice) else self.draft_field.draft.suggest(field)
+        )
         return options[0].key if options else field.default or render(self.one)
 
     def add(self, entry: Record, edit: bool = True) -> None:
-        entries = [*(self.spot.get() or ()), entry]
+        entries = [*(self.draft_field.get() or ()), entry]
         try:
-            self.spot.put(entries, msg("Add {name}", name=self.name_of(entry)))
+            self.draft_field.put(entries, msg("Add {name}", name=self.name_of(entry)))
         except BadInput as error:
-            self.complain(render(error.cause), self.adder)
+            self.show_error(render(error.cause), self.adder)
             return
         if edit:
             self.rows[len(entries) - 1].begin_editing()
@@ -107,9 +111,9 @@ class ListControl(Control[Records]):
     def remove(self, position: int) -> None:
         self.adder.setEnabled(True)
         self.adder.setFocus()
-        entries = list(self.spot.get())
+        entries = list(self.draft_field.get())
         gone = entries.pop(position)
-        self.spot.put(entries or None, msg("Remove {name}", name=self.name_of(gone)))
+        self.draft_field.put(entries or None, msg("Remove {name}", name=self.name_of(gone)))
 
     def name_of(self, entry: Record) -> Words:
         is_trigger = self.field.key == sheet.TRIGGERS
@@ -120,7 +124,7 @@ class Entry(QWidget):
     def __init__(self, owner: ListControl, position: int) -> None:
         super().__init__()
         self.owner, self.position = owner, position
-        self.spot = owner.spot.at(position)
+        self.draft_field = owner.draft_field.at(position)
 
     @cached_property
     def remover(self) -> QWidget:
@@ -138,7 +142,7 @@ class InlineEntry(Entry):
 
     def __init__(self, owner: ListControl, position: int) -> None:
         super().__init__(owner, position)
-        self.form = owner.make_form(self.spot, owner.field.shape)
+        self.form = owner.make_form(self.draft_field, owner.field.shape)
         self.form.make_compact()
         line = row((self.form, 1), spacing=2, on=self)
         line.setContentsMargins(12, 0, 0, 2)
@@ -170,7 +174,7 @@ class FoldingEntry(Entry):
 
     def show_entry(self, entry: Record) -> None:
         super().show_entry(entry)
-        identity = (self.spot.draft.openings, sheet.ID.of(entry))
+        identity = (self.draft_field.draft.openings, sheet.ID.of(entry))
         if identity != self._identity:
             self._identity = identity
             self.button.setChecked(False)
@@ -179,15 +183,15 @@ class FoldingEntry(Entry):
             self.form.refresh()
 
     def describe(self, entry: Record) -> None:
-        said = summary(self.owner.field.shape, entry, ON.key) or sheet.NOTES.of(entry)
-        self.button.describe(render(self.owner.name_of(entry)), said)
+        description = summary(self.owner.field.shape, entry, ON.key) or sheet.NOTES.of(entry)
+        self.button.describe(render(self.owner.name_of(entry)), description)
 
     def begin_editing(self) -> None:
         self.button.setChecked(True)
         self.form.focus_on(0)
 
     def build_body(self) -> list[QWidget]:
-        self.form = self.owner.make_form(self.spot, self.owner.field.shape)
+        self.form = self.owner.make_form(self.draft_field, self.owner.field.shape)
         return [self.form]
 
     def _unfold(self, unfolded: bool) -> None:
@@ -201,5 +205,5 @@ class FoldingEntry(Entry):
             body = row(rule(vertical=True), (inside, 1), spacing=11, on=self.body)
             body.setContentsMargins(self.indent, 2, 26, 10)
             self._lines.addWidget(self.body)
-            self.show_entry(self.spot.get())
+            self.show_entry(self.draft_field.get())
             self.body.show()

@@ -23,7 +23,7 @@ from broquel.ui.kit.unfinished_text import keep_unfinished
 _NAME_AND_NUMBER = re.compile(r"(.*?)(?:[\s:=]+|(?=[+−-]))([+−-]?[0-9]{1,9})")
 _BOX_WIDTH = 54
 _SHORT_NAME = 8
-_MOST_ACROSS = 4
+_MAX_COLUMNS = 4
 _LINE_WIDTH = 660
 _CELL_WITHOUT_NAME = 90
 
@@ -131,7 +131,7 @@ class NumbersControl(Control[Numbers]):
             box.setAccessibleName(render(option.label))
             fixed.addLayout(self._board.named(box), *divmod(position, across))
         if field.open:
-            self._named = self._grid(_MOST_ACROSS)
+            self._named = self._grid(_MAX_COLUMNS)
             head.addWidget(self._new_adder())
 
     def _grid(self, columns: int) -> QGridLayout:
@@ -147,13 +147,13 @@ class NumbersControl(Control[Numbers]):
         box = NumberBox("", self.field.each, self.field.lowest, self.field.highest)
         box.setFixedWidth(_BOX_WIDTH)
         box.changed.connect(lambda value: self._typed(position, value))
-        box.refused.connect(lambda cause: self.complain(cause, box))
+        box.refused.connect(lambda cause: self.show_error(cause, box))
         self._boxes.append(box)
         return box
 
     def _new_adder(self) -> CompletingEdit:
         name = tr("Add to {list}", list=self.field.label)
-        self._adder = CompletingEdit(name, lambda: self.spot.draft.suggest(self.field))
+        self._adder = CompletingEdit(name, lambda: self.draft_field.draft.suggest(self.field))
         self._adder.setPlaceholderText(tr("Add: a name and its number"))
         set_tip(self._adder, tr("Type one or several, such as “Name 3, Other 1”, and press Enter"))
         self._adder.setFixedWidth(max(208, self.room_for(self._adder.placeholderText()) + 20))
@@ -195,7 +195,7 @@ class NumbersControl(Control[Numbers]):
     def _arrange(self, names: list[str]) -> None:
         """As many to a line as the longest name allows."""
         fitting = _LINE_WIDTH // (self.room_for(*names) + _CELL_WITHOUT_NAME)
-        across = max(2, min(_MOST_ACROSS, fitting))
+        across = max(2, min(_MAX_COLUMNS, fitting))
         if (across, len(self._cells)) == self._plan:
             return
         self._plan = (across, len(self._cells))
@@ -203,17 +203,17 @@ class NumbersControl(Control[Numbers]):
             self._named.removeItem(cell)
             cell.setParent(None)
             self._named.addLayout(cell, *divmod(position, across))
-        for each in range(_MOST_ACROSS):
+        for each in range(_MAX_COLUMNS):
             self._named.setColumnStretch(each, int(each < across))
 
     def _typed(self, position: int, value: int) -> None:
         box = self._boxes[position]
-        self.complain(self.offer(value, typed=True, key=self._keys[position]) or box.problem, box)
+        self.show_error(self.offer(value, typed=True, key=self._keys[position]) or box.problem, box)
 
     def _remove(self, position: int) -> None:
         key = self._keys[position]
         self._adder.setFocus()
-        self.spot.at(key).put(None, msg("Remove {name}", name=key))
+        self.draft_field.at(key).put(None, msg("Remove {name}", name=key))
 
     def _begin_renaming(self, box: QWidget) -> None:
         if box in self._boxes[len(self.field.options) :] and self._renaming is None:
@@ -237,17 +237,17 @@ class NumbersControl(Control[Numbers]):
         if new in ("", old):
             return
         if (twin := self._key_for(new)) in self._keys and twin != old:
-            self.complain(tr("“{name}” is there already", name=new), edit.box)
+            self.show_error(tr("“{name}” is there already", name=new), edit.box)
             return
-        numbers = {new if key == old else key: n for key, n in self.spot.get().items()}
+        numbers = {new if key == old else key: n for key, n in self.draft_field.get().items()}
         try:
-            self.spot.put(numbers, msg("Rename {name}", name=old))
+            self.draft_field.put(numbers, msg("Rename {name}", name=old))
         except BadInput as error:
-            self.complain(render(error.cause), edit.box)
+            self.show_error(render(error.cause), edit.box)
 
     def _add(self, go_to_it: bool = False) -> None:
         """A name that comes with no number has its box selected, ready for one."""
-        numbers = dict(self.spot.get() or {})
+        numbers = dict(self.draft_field.get() or {})
         unnumbered = ""
         parts = [part.strip() for part in re.split(r"[,;](?![0-9])", self._adder.text())]
         for part in filter(None, parts):
@@ -256,19 +256,19 @@ class NumbersControl(Control[Numbers]):
             if found:
                 numbers[key] = int(found[2].replace("−", "-"))
             elif re.search(r"(^|\s)[+−-]?[0-9][0-9.,]*$", part):
-                self.complain(tr("give a name and then a whole number"), self._adder)
+                self.show_error(tr("give a name and then a whole number"), self._adder)
                 return
             else:
                 numbers.setdefault(key, self.field.each)
                 unnumbered = key
         try:
             if any(parts):
-                self.spot.put(numbers, msg("Add to {list}", list=self.field.label))
+                self.draft_field.put(numbers, msg("Add to {list}", list=self.field.label))
         except BadInput as error:
-            self.complain(render(error.cause), self._adder)
+            self.show_error(render(error.cause), self._adder)
             return
         if self._adder.property("invalid"):
-            self.complain("")
+            self.show_error("")
         self._adder.clear()
         if go_to_it and unnumbered in self._keys:
             box = self._boxes[self._keys.index(unnumbered)]

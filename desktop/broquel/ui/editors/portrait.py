@@ -21,7 +21,7 @@ class Portrait(QAbstractButton):
     def __init__(self, workspace: Workspace, character: DraftField) -> None:
         super().__init__()
         self._workspace = workspace
-        self._spot = character.at(sheet.PORTRAIT.key)
+        self._draft_field = character.at(sheet.PORTRAIT.key)
         self._id: str | None = None
         self.picture: QPixmap | None = None
         self.setFixedSize(_SIDE, _SIDE)
@@ -32,7 +32,7 @@ class Portrait(QAbstractButton):
         self.clicked.connect(self._offer)
 
     def refresh(self) -> None:
-        id = self._spot.get()
+        id = self._draft_field.get()
         if id != self._id:
             self._id, self.picture = id, None
             if id:
@@ -48,7 +48,7 @@ class Portrait(QAbstractButton):
             painter.fillPath(outline, theme.hover)
             if self.picture:
                 painter.setClipPath(outline)
-                painter.drawPixmap(0, 0, self._filling(self.picture))
+                painter.drawPixmap(0, 0, self._cropped_square(self.picture))
                 painter.setClipping(False)
             else:
                 name = "picture" if self.underMouse() else "character"
@@ -56,7 +56,7 @@ class Portrait(QAbstractButton):
             painter.setPen(theme.accent if self.hasFocus() or self.underMouse() else theme.border)
             painter.drawPath(outline)
 
-    def _filling(self, picture: QPixmap) -> QPixmap:
+    def _cropped_square(self, picture: QPixmap) -> QPixmap:
         """A square from the top of a tall picture, where the face is, or the middle of a wide."""
         side, ratio = min(picture.width(), picture.height()), self.devicePixelRatioF()
         square = picture.copy((picture.width() - side) // 2, 0, side, side)
@@ -84,7 +84,7 @@ class Portrait(QAbstractButton):
         )
 
     def _take(self, id: str) -> None:
-        self._spot.put(id, msg("Choose a portrait"))
+        self._draft_field.put(id, msg("Choose a portrait"))
 
     def _remove(self) -> None:
-        self._spot.put(None, msg("Remove the portrait"))
+        self._draft_field.put(None, msg("Remove the portrait"))

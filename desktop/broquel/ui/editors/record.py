@@ -78,5 +78,7 @@ class RecordEditor(KindEditor):
             self._carriers.show_entry(self.draft.record)
 
 
-def _control(spot: DraftField, field: Field[Any]) -> Control[Any]:
-    return TitleControl(spot, field) if field == sheet.NAME else control_for(spot, field)
+def _control(draft_field: DraftField, field: Field[Any]) -> Control[Any]:
+    return (
+        TitleControl(draft_field, field) if field == sheet.NAME else control_for(draft_field, field)
+    )

@@ -8,7 +8,7 @@ from broquel.core.arithmetic import number
 from broquel.core.fields import Choice, Choices, Field, Flag, Numbers, Record, Records, Shape
 from broquel.core.messages import render, tr
 
-_UNSAID = (sheet.NAME.key, sheet.NOTES.key, sheet.EQUIPPED.key, sheet.PINNED.key, sheet.TAGS.key)
+_OMITTED = (sheet.NAME.key, sheet.NOTES.key, sheet.EQUIPPED.key, sheet.PINNED.key, sheet.TAGS.key)
 
 
 def summary(shape: Shape, record: Record, *left_out: str) -> str:
@@ -16,7 +16,7 @@ def summary(shape: Shape, record: Record, *left_out: str) -> str:
     return ", ".join(
         _phrase(field, field.of(record))
         for field in shape.fields
-        if field.key in record and field.key not in (*_UNSAID, *left_out)
+        if field.key in record and field.key not in (*_OMITTED, *left_out)
         if record[field.key] not in (field.default, []) and shape.shows(field, record)
     )
 

@@ -58,13 +58,13 @@ class LineControl(Control[Field[Any]]):
         self._pause.start()
 
     def _report(self) -> None:
-        self.complain(self._cause)
+        self.show_error(self._cause)
 
     def _finished(self) -> None:
         self._report()
         if self.line.isModified() and not self._cause:
             # As it was understood: `1,5` becomes 1.5, and stray spaces go.
-            value = self.spot.get()
+            value = self.draft_field.get()
             self.display(self.field.default if value is None else value)
 
 
@@ -81,17 +81,17 @@ class NamingControl(LineControl):
     """A text that names a skill, a pool, a condition or an attack."""
 
     def _line(self) -> QLineEdit:
-        line = CompletingEdit(self.field.label, lambda: self.spot.draft.suggest(self.field))
+        line = CompletingEdit(self.field.label, lambda: self.draft_field.draft.suggest(self.field))
         line.add_arrow()
         line.picked.connect(self._typed)
         return line
 
     def text_of(self, value: Any) -> str:
-        options = self.spot.draft.suggest(self.field) if value else ()
+        options = self.draft_field.draft.suggest(self.field) if value else ()
         return next((render(o.label) for o in options if o.key == value), value or "")
 
     def value_of(self, text: str) -> object:
-        return key_typed(tuple(self.spot.draft.suggest(self.field)), text)
+        return key_typed(tuple(self.draft_field.draft.suggest(self.field)), text)
 
 
 class FormulaControl(LineControl):
