@@ -11,7 +11,7 @@ from tests.fourth_game.game import Fencing
 from tests.pdf.reading import ParsedPdf
 from tests.ui import driving as gm
 from tests.ui.editors.sheets import computed
-from tests.ui.test_from_sheet_to_paper import Evening
+from tests.ui.test_from_sheet_to_paper import OpenFight
 
 FOIL = [{"name": "Foil", "damage": "1d2"}]
 SALLE = {
@@ -85,7 +85,7 @@ def test_it_has_documents(salle, tmp_path, call, expected):
 
 def test_it_has_editors_and_combat(qapp, qtbot, tmp_path):
     apply_theme(qapp, Theme.LIGHT)
-    evening = Evening(tmp_path)
+    evening = OpenFight(tmp_path)
     evening.campaign("Fencing game")
     for name, is_player in (("Xan", False), ("Rosa", True)):
         evening.character(name, is_player, Hit_points=4, Might=3, Guard=1 + is_player)

@@ -13,7 +13,7 @@ from tests.ui import driving as gm
 from tests.ui.editors.sheets import add_item, computed, unfolded
 
 
-class Evening:
+class OpenFight:
     def __init__(self, folder):
         self.folder = folder
         self.window = gm.show(MainWindow(Workspace(folder / "table.broquel", create=True)))
@@ -83,7 +83,7 @@ class Evening:
 
 @pytest.fixture
 def evening(tmp_path):
-    evening = Evening(tmp_path)
+    evening = OpenFight(tmp_path)
     yield evening
     evening.window.close()
     evening.window.workspace.close()

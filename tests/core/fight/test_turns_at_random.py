@@ -17,7 +17,7 @@ from tests.app.libraries import duel_store, reopened
 anyone = st.integers(0, 50)
 
 
-class Evening(RuleBasedStateMachine):
+class OpenFight(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
@@ -111,5 +111,5 @@ class Evening(RuleBasedStateMachine):
                 had.append(state.turn)
 
 
-TestEvening = Evening.TestCase
+TestEvening = OpenFight.TestCase
 TestEvening.settings = settings(max_examples=25, stateful_step_count=40)

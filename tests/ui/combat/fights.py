@@ -41,7 +41,7 @@ class LoadedDice:
         return RollResult(self.queue.pop(0) if self.queue else ask.dice.lowest)
 
 
-class Evening:
+class OpenFight:
     """`cast` holds characters, or pairs of one and the other keys of its entry. They act in that
     order, unless `start` is false. With `by_hand`, the players' dice are typed."""
 

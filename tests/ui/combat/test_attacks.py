@@ -12,7 +12,7 @@ from tests.ui.combat.fights import (
     LOBO,
     SALTEADOR,
     SENTINELA,
-    Evening,
+    OpenFight,
 )
 from tests.ui.driving import (
     choose,
@@ -49,12 +49,12 @@ SPIDER = {
 
 @pytest.fixture
 def duel(tmp_path):
-    return Evening(tmp_path, "2d6", IRIA, SALTEADOR, by_hand=True)
+    return OpenFight(tmp_path, "2d6", IRIA, SALTEADOR, by_hand=True)
 
 
 @pytest.fixture
 def gate(tmp_path):
-    return Evening(tmp_path, "d20", AIKO, SENTINELA, GOBLIN)
+    return OpenFight(tmp_path, "d20", AIKO, SENTINELA, GOBLIN)
 
 
 def test_what_is_needed_and_the_exact_chance_show_before_the_roll_and_during_it(duel):
@@ -171,7 +171,7 @@ def test_an_areas_targets_are_ticked_by_hand_where_there_is_no_board(gate):
 def test_a_spell_heals_and_spends_its_pool_until_that_is_empty(tmp_path):
     mend = {"name": "Mend", "heal": "1d4", "pool": "Chakra", "cost": 2}
     healer = {**AIKO, "effects": [mend], "pools": [{"name": "Chakra", "max": 3}]}
-    table = Evening(tmp_path, "d20", healer, SENTINELA)
+    table = OpenFight(tmp_path, "d20", healer, SENTINELA)
     table.rolls(4)
     type_text("d9 aiko\ns\n")
     assert table.hp("Aiko") == [22]
@@ -185,14 +185,14 @@ def test_a_spell_heals_and_spends_its_pool_until_that_is_empty(tmp_path):
 
 
 def test_a_multiattack_is_one_step(tmp_path):
-    table = Evening(tmp_path, "d20", SPIDER, AIKO)
+    table = OpenFight(tmp_path, "d20", SPIDER, AIKO)
     table.rolls(15, 3, 15, 4)
     press("m", "Return")
     assert (table.hp("Aiko"), table.steps) == ([20], 3)
 
 
 def test_a_whole_group_attacks_in_one_step_and_passes_in_another(tmp_path):
-    table = Evening(tmp_path, "d20", GOBLIN, GOBLIN, GOBLIN, AIKO, grouped=True)
+    table = OpenFight(tmp_path, "d20", GOBLIN, GOBLIN, GOBLIN, AIKO, grouped=True)
     table.rolls(15, 1, 2, 15, 4)
     press("g", "Return")
     assert (table.hp("Aiko"), table.log.count("attacks Aiko"), table.steps) == ([22], 3, 3)
@@ -201,7 +201,7 @@ def test_a_whole_group_attacks_in_one_step_and_passes_in_another(tmp_path):
 
 
 def test_a_hit_shows_the_rest_of_its_text_and_leads_on_to_its_save(tmp_path):
-    table = Evening(tmp_path, "d20", SPIDER, AIKO, by_hand=True)
+    table = OpenFight(tmp_path, "d20", SPIDER, AIKO, by_hand=True)
     table.rolls(15, 3)
     press("a", "Return")
     assert table.shows("Bite · CON save DC 11, gives Poisoned")
@@ -214,7 +214,7 @@ def test_a_hit_shows_the_rest_of_its_text_and_leads_on_to_its_save(tmp_path):
 
 
 def test_one_input_applies_what_an_older_fights_hit_left_waiting(tmp_path):
-    table = Evening(tmp_path, "d20", SPIDER, AIKO)
+    table = OpenFight(tmp_path, "d20", SPIDER, AIKO)
     table.rolls(15, 3, 9)
     bite = table["Spider"].held("weapons")[0]
     table.live.do([Attack("c1", "c2", bite.id, on_hit_waits=True)], table.dice)
@@ -224,7 +224,7 @@ def test_one_input_applies_what_an_older_fights_hit_left_waiting(tmp_path):
 
 
 def test_a_pinned_trait_is_a_reminder_on_its_owners_turn_only(tmp_path):
-    table = Evening(tmp_path, "d20", SPIDER, AIKO)
+    table = OpenFight(tmp_path, "d20", SPIDER, AIKO)
     click(table.dialog, "Remind me of Regeneration")
     press("n")
     assert not find_all(table.dialog, "Reminders")
@@ -285,7 +285,7 @@ def test_hiding_needs_cover_and_a_fallen_player_makes_death_saves(gate):
 
 
 def test_an_eido_defender_chooses_its_answer(tmp_path):
-    isle = Evening(tmp_path, "eido", ANTIA, LOBO)
+    isle = OpenFight(tmp_path, "eido", ANTIA, LOBO)
     press("n")
     choose(isle.dialog, "Defender's answer", "Shoot back")
     # Die + 3 beats die + 4 in 10 of 36.
@@ -298,7 +298,7 @@ def test_an_eido_defender_chooses_its_answer(tmp_path):
 
 
 def test_the_gm_gives_the_distance_in_eidos_where_there_is_no_board(tmp_path):
-    isle = Evening(tmp_path, "eido", ANTIA, BREIXO)
+    isle = OpenFight(tmp_path, "eido", ANTIA, BREIXO)
     press("z", "2")
     # Die + 4 beats die + 6 in 6 of 36.
     assert isle.shows("17%")
@@ -307,7 +307,7 @@ def test_the_gm_gives_the_distance_in_eidos_where_there_is_no_board(tmp_path):
 
 
 def test_an_enter_by_habit_after_an_eido_die_rolls_nothing(tmp_path):
-    isle = Evening(tmp_path, "eido", ANTIA, BREIXO, by_hand=True)
+    isle = OpenFight(tmp_path, "eido", ANTIA, BREIXO, by_hand=True)
     type_text("a\n7")
     assert isle.shows("it gives 1 to 6")
     type_text("5\n2\n3\n")
@@ -353,7 +353,7 @@ def test_several_targets_are_ticked_by_trackpad(gate):
 
 
 def test_a_multiattack_asks_for_each_typed_roll_in_turn(tmp_path):
-    table = Evening(tmp_path, "d20", {**SPIDER, "side": "player"}, SENTINELA, by_hand=True)
+    table = OpenFight(tmp_path, "d20", {**SPIDER, "side": "player"}, SENTINELA, by_hand=True)
     type_text("m\n3\n")
     assert (table.shows("Needs 10+ · 55%"), table.steps) == (True, 2)
     type_text("10\n4\n")

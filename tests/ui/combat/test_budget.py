@@ -14,8 +14,8 @@ from tests.ui.combat.fights import (
     IRIA,
     SALTEADOR,
     SENTINELA,
-    Evening,
     Name,
+    OpenFight,
     inputs,
 )
 from tests.ui.driving import show, texts, top_dialog, top_popup
@@ -23,7 +23,7 @@ from tests.ui.driving import show, texts, top_dialog, top_popup
 
 @pytest.fixture
 def duel(tmp_path):
-    return Evening(tmp_path, "2d6", IRIA, SALTEADOR, BRUXA)
+    return OpenFight(tmp_path, "2d6", IRIA, SALTEADOR, BRUXA)
 
 
 def test_next_turn_is_one_input_and_shows_the_new_actors_stats(duel):
@@ -47,7 +47,7 @@ def test_why_is_one_input(duel):
 
 
 def test_cover_is_two_inputs(tmp_path):
-    gate = Evening(tmp_path, "d20", AIKO, SENTINELA)
+    gate = OpenFight(tmp_path, "d20", AIKO, SENTINELA)
     assert inputs("v", "2") == 2
     assert gate["Sentinela"].cover == {gate["Aiko"].id: Cover.HALF}
     # +6 against 15 + 2.
@@ -92,7 +92,7 @@ def test_an_attack_with_rolled_dice_is_at_most_three_inputs_and_again_two(duel):
 def test_physical_dice_take_four_inputs_for_a_miss_and_six_for_a_hit(
     tmp_path, system, cast, miss, hit, health
 ):
-    table, target = Evening(tmp_path, system, *cast, by_hand=True), cast[1]["name"]
+    table, target = OpenFight(tmp_path, system, *cast, by_hand=True), cast[1]["name"]
     assert inputs("a", Name(target), "Return", *miss) == 4
     assert f"It misses {target}." in table.log
     assert inputs("a", Name(target), "Return", *hit) == 6
@@ -109,7 +109,7 @@ def test_damage_and_healing_are_four_inputs_and_one_more_a_target(duel):
 
 
 def test_a_wound_by_hand_is_within_four_inputs(tmp_path):
-    isle = Evening(tmp_path, "eido", ANTIA, BREIXO)
+    isle = OpenFight(tmp_path, "eido", ANTIA, BREIXO)
     assert inputs("d", Name("brei"), "Return", "3") == 3
     assert isle["Breixo"].health["grave"] == 1
     assert inputs("h", Name("brei"), "Return", "3") == 3
@@ -117,7 +117,7 @@ def test_a_wound_by_hand_is_within_four_inputs(tmp_path):
 
 
 def test_a_condition_with_a_duration_is_within_six_inputs(tmp_path):
-    gate = Evening(tmp_path, "d20", AIKO, SENTINELA)
+    gate = OpenFight(tmp_path, "d20", AIKO, SENTINELA)
     keys = ("c", Name("blind"), "Return", Name("sent"), "Return", "2", Name("aiko start"), "Return")
     assert inputs(*keys) == 5
     (blinded,) = gate["Sentinela"].conditions
@@ -125,7 +125,7 @@ def test_a_condition_with_a_duration_is_within_six_inputs(tmp_path):
 
 
 def test_five_goblins_join_in_three_inputs(tmp_path):
-    gate = Evening(tmp_path, "d20", AIKO, SENTINELA, spare=[GOBLIN])
+    gate = OpenFight(tmp_path, "d20", AIKO, SENTINELA, spare=[GOBLIN])
     assert inputs("Ctrl+K", "5", Name(" gob"), "Return") == 3
     assert gate.order[2:] == [f"Goblin {n}" for n in range(1, 6)]
     assert gate.rows == ["Aiko", "Sentinela", "Goblin × 5"]
@@ -135,7 +135,7 @@ def test_a_prepared_fight_starts_with_four_typed_initiatives_within_fourteen_inp
     from broquel.ui.main.window import MainWindow
 
     party = [{**AIKO, "name": name} for name in "ABCD"]
-    table = Evening(tmp_path, "d20", *party, GOBLIN, start=False, by_hand=True)
+    table = OpenFight(tmp_path, "d20", *party, GOBLIN, start=False, by_hand=True)
     table.dialog.close()
     window = show(MainWindow(table.store.workspace))
     window.show_record("encounters", table.encounter["id"])

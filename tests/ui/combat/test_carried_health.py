@@ -6,7 +6,7 @@ from broquel.app.table.fights import begin_fight, rest_party
 from broquel.core.fight.actions import Damage, End, Start
 from broquel.core.rolling import RandomDice
 from broquel.ui.combat.carried_health_dialog import CarriedHealthDialog
-from tests.ui.combat.fights import IRIA, SALTEADOR, Evening
+from tests.ui.combat.fights import IRIA, SALTEADOR, OpenFight
 from tests.ui.driving import click, find, press, texts, top, top_dialog
 
 KEEP, TAKE = "Keep the sheet's health for Iria", "Take this fight's health for Iria"
@@ -15,7 +15,7 @@ KEEP, TAKE = "Keep the sheet's health for Iria", "Take this fight's health for I
 @pytest.fixture
 def evening(tmp_path):
     """A paused fight in which she has taken 6."""
-    evening = Evening(tmp_path, "2d6", IRIA, SALTEADOR)
+    evening = OpenFight(tmp_path, "2d6", IRIA, SALTEADOR)
     evening.live.do([Damage("c1", 6)], RandomDice())
     return evening
 

@@ -1,11 +1,11 @@
 from tests.core.fight.test_triggers import SHIELD
 from tests.forecast.people import brawler, hero
-from tests.ui.combat.fights import Evening
+from tests.ui.combat.fights import OpenFight
 from tests.ui.driving import click, press
 
 
 def fight(tmp_path):
-    return Evening(tmp_path, "d20", brawler("Thug"), hero("Mage", traits=[SHIELD]))
+    return OpenFight(tmp_path, "d20", brawler("Thug"), hero("Mage", traits=[SHIELD]))
 
 
 def test_one_key_takes_a_reaction_and_the_roll_stays_the_same(tmp_path):
@@ -43,5 +43,5 @@ def test_the_budget_warns_and_can_be_set_by_hand(tmp_path):
 
 def test_a_spell_shows_its_mean_damage(tmp_path):
     ray = {"name": "Ray", "save": "DEX", "dc": 11, "damage": "2d6"}
-    table = Evening(tmp_path, "d20", brawler("Imp", weapons=[], effects=[ray]), hero())
+    table = OpenFight(tmp_path, "d20", brawler("Imp", weapons=[], effects=[ray]), hero())
     assert table.shows("Mean damage 3.5 · 8% to put it out")  # Half of 7, and half of 6 in 36.

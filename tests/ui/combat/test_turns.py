@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from broquel.app.table.fights import begin_fight, resume_fight
 from broquel.core.board.cover import Cover
 from broquel.ui.combat.dialog import CombatDialog
-from tests.ui.combat.fights import AIKO, EDIT, GOBLIN, IRIA, LOBO, SALTEADOR, Evening
+from tests.ui.combat.fights import AIKO, EDIT, GOBLIN, IRIA, LOBO, SALTEADOR, OpenFight
 from tests.ui.driving import (
     LEFT,
     choose,
@@ -31,11 +31,11 @@ C = {"name": "Cid", "side": "player", "hp": 10}
 
 @pytest.fixture
 def three(tmp_path):
-    return Evening(tmp_path, "2d6", A, B, C, spare=[{"name": "Dora", "hp": 5}])
+    return OpenFight(tmp_path, "2d6", A, B, C, spare=[{"name": "Dora", "hp": 5}])
 
 
 def test_initiatives_are_typed_in_any_order_and_the_empty_ones_rolled(tmp_path):
-    table = Evening(tmp_path, "2d6", A, B, B, C, start=False, by_hand=True)
+    table = OpenFight(tmp_path, "2d6", A, B, B, C, start=False, by_hand=True)
     fill(table.dialog, "The initiative of Cid", 13, then="Return")
     assert table.shows("it gives 2 to 12")
     assert table.fight.round == 0
@@ -47,7 +47,7 @@ def test_initiatives_are_typed_in_any_order_and_the_empty_ones_rolled(tmp_path):
 
 
 def test_initiative_can_be_given_by_trackpad_and_each_copy_can_roll_its_own(tmp_path):
-    table = Evening(tmp_path, "2d6", A, B, B, start=False, by_hand=True)
+    table = OpenFight(tmp_path, "2d6", A, B, B, start=False, by_hand=True)
     for name in ("Like creatures share one roll", "The initiative of Ana", "1", "0"):
         click(table.dialog, name)
     table.rolls(3, 12)
@@ -56,7 +56,7 @@ def test_initiative_can_be_given_by_trackpad_and_each_copy_can_roll_its_own(tmp_
 
 
 def test_a_group_unfolds_by_key_and_folds_by_click(tmp_path):
-    table = Evening(tmp_path, "2d6", A, B, B, grouped=True)
+    table = OpenFight(tmp_path, "2d6", A, B, B, grouped=True)
     press("Down", "Right")
     assert table.rows == ["Ana", "Brais × 2", "Brais 1", "Brais 2"]
     view = find(table.dialog, "Order of turns")
@@ -118,7 +118,7 @@ def test_undo_brings_back_an_expired_condition_and_lost_hit_points(three):
 
 
 def test_the_gms_own_condition_counts_at_once_and_can_be_ended(tmp_path):
-    table = Evening(tmp_path, "2d6", IRIA, SALTEADOR)
+    table = OpenFight(tmp_path, "2d6", IRIA, SALTEADOR)
     mired = {"name": "Mired", "modifiers": [{"to": "defence", "add": -2}]}
     table.store.put("conditions", mired, EDIT)
     type_text("cmired\niria\n\n")
@@ -128,7 +128,7 @@ def test_the_gms_own_condition_counts_at_once_and_can_be_ended(tmp_path):
 
 
 def test_damage_by_trackpad_meets_the_protection_of_its_type(tmp_path):
-    table = Evening(tmp_path, "2d6", IRIA, SALTEADOR)
+    table = OpenFight(tmp_path, "2d6", IRIA, SALTEADOR)
     for name in ("Damage…", "Apply"):
         click(table.dialog, name)
     assert table.shows("Type the amount first")
@@ -141,14 +141,14 @@ def test_damage_by_trackpad_meets_the_protection_of_its_type(tmp_path):
 
 
 def test_temporary_hit_points_go_first(tmp_path):
-    table = Evening(tmp_path, "d20", AIKO, GOBLIN)
+    table = OpenFight(tmp_path, "d20", AIKO, GOBLIN)
     press("Shift+H")
     type_text("5\nd7 aiko\n")
     assert table.hp("Aiko") == [25]
 
 
 def test_copies_keep_their_numbers_and_wounds_across_reopening(tmp_path):
-    table = Evening(tmp_path, "d20", AIKO, spare=[GOBLIN])
+    table = OpenFight(tmp_path, "d20", AIKO, spare=[GOBLIN])
     type_text("j3 gob\nd2 gob 3\nigob 2\n")
     press("Shift+Del")
     table.reopen()
@@ -159,7 +159,7 @@ def test_copies_keep_their_numbers_and_wounds_across_reopening(tmp_path):
 
 
 def test_newcomers_can_roll_their_hit_points_and_come_in_secret(tmp_path):
-    table = Evening(tmp_path, "d20", AIKO, spare=[GOBLIN])
+    table = OpenFight(tmp_path, "d20", AIKO, spare=[GOBLIN])
     table.rolls(11, 5, 4)
     type_text("j2 gob")
     for name in ("Roll hit points", "Keep it secret from the players", "Add"):
@@ -177,7 +177,7 @@ def test_an_unprepared_creature_needs_only_a_name_and_hit_points(three):
 
 
 def test_an_unprepared_eido_creature_is_asked_for_no_hit_points(tmp_path):
-    isle = Evening(tmp_path, "eido", LOBO)
+    isle = OpenFight(tmp_path, "eido", LOBO)
     press("Shift+J")
     assert not isle.shows("Hit points")
     type_text("Corvo\n")
@@ -193,7 +193,7 @@ def test_a_name_that_is_taken_is_refused_in_its_field(three):
 
 def test_every_field_of_a_combatant_is_the_same_after_reopening(tmp_path):
     cast = (IRIA, {"at": [0, 0]}), (SALTEADOR, {"at": [2, 0]})
-    table = Evening(tmp_path, "2d6", *cast, board={"rows": ["...."] * 3})
+    table = OpenFight(tmp_path, "2d6", *cast, board={"rows": ["...."] * 3})
     press("F2")
     type_text("Conceição\n")
     press("Shift+S", "f", "Down", "l", "Return", "Shift+V", "3", "k", "1", "Shift+T")
@@ -236,7 +236,7 @@ def test_the_player_window_marks_nobody_on_a_secret_turn_and_never_names_it(thre
 
 
 def test_players_number_copies_without_the_secret_one_and_the_gm_is_told_how(tmp_path):
-    table = Evening(tmp_path, "d20", AIKO, GOBLIN, (GOBLIN, {"secret": True}), GOBLIN)
+    table = OpenFight(tmp_path, "d20", AIKO, GOBLIN, (GOBLIN, {"secret": True}), GOBLIN)
     press("F8")
     theirs = find(table.dialog._players, "Order of turns")
     ours = next(o for o in find_all(table.dialog, "Order of turns") if o is not theirs)
@@ -259,7 +259,7 @@ def test_players_see_their_own_numbers_and_only_the_rough_health_of_enemies(thre
 def test_a_decided_fight_ends_with_a_summary_and_only_a_real_one_carries_wounds(
     tmp_path, trial, carried
 ):
-    table = Evening(tmp_path, "2d6", A, B, trial=trial)
+    table = OpenFight(tmp_path, "2d6", A, B, trial=trial)
     type_text("d4 ana\nnnd12 brais\n")
     click(table.dialog, "End the fight")
     summary = texts(find(table.dialog, "Summary"))
@@ -271,7 +271,7 @@ def test_a_decided_fight_ends_with_a_summary_and_only_a_real_one_carries_wounds(
 
 
 def test_someone_added_before_the_start_keeps_what_was_typed_and_the_focus(tmp_path):
-    table = Evening(tmp_path, "2d6", A, C, spare=[B], start=False, by_hand=True)
+    table = OpenFight(tmp_path, "2d6", A, C, spare=[B], start=False, by_hand=True)
     type_text("5\n")
     press("Ctrl+K")
     type_text("brais\n8\n")
@@ -283,7 +283,7 @@ def test_someone_added_before_the_start_keeps_what_was_typed_and_the_focus(tmp_p
 
 
 def test_a_damage_type_is_reached_by_tab(tmp_path):
-    table = Evening(tmp_path, "d20", AIKO, {**GOBLIN, "resistant": ["fire"]})
+    table = OpenFight(tmp_path, "d20", AIKO, {**GOBLIN, "resistant": ["fire"]})
     type_text("d7\tfi\n")
     assert table.hp("Goblin") == [4]
 

@@ -22,7 +22,7 @@ from tests.ui.combat.fights import (
     LOBO,
     SALTEADOR,
     SENTINELA,
-    Evening,
+    OpenFight,
 )
 from tests.ui.driving import (
     choose,
@@ -43,7 +43,7 @@ OPEN = {"rows": ["." * 12] * 5}
 
 @pytest.fixture
 def gate(tmp_path):
-    return Evening(tmp_path, "d20", AIKO, SENTINELA)
+    return OpenFight(tmp_path, "d20", AIKO, SENTINELA)
 
 
 def pointer(table):
@@ -107,7 +107,7 @@ def test_a_long_log_holds_only_its_end_until_the_gm_scrolls_back(gate):
 
 
 def test_a_painted_wall_and_a_dragged_token_take_the_ac_from_15_to_untargetable(tmp_path):
-    table = Evening(
+    table = OpenFight(
         tmp_path, "d20", (AIKO, {"at": [0, 2]}), (SENTINELA, {"at": [2, 2]}), board=OPEN
     )
     hand = pointer(table)
@@ -128,7 +128,7 @@ def test_a_painted_wall_and_a_dragged_token_take_the_ac_from_15_to_untargetable(
 
 def test_a_target_behind_is_turned_to_and_attacked_in_one_step(tmp_path):
     cast = (IRIA, {"at": [1, 1], "facing": "W"}), (SALTEADOR, {"at": [2, 1]})
-    table = Evening(tmp_path, "2d6", *cast, board=OPEN)
+    table = OpenFight(tmp_path, "2d6", *cast, board=OPEN)
     click(table.dialog, "Turn and attack")
     assert (table["Iria"].facing, table.steps) == ("E", 3)
     assert "Iria attacks Salteador with Espada curta." in table.log
@@ -137,7 +137,7 @@ def test_a_target_behind_is_turned_to_and_attacked_in_one_step(tmp_path):
 @pytest.mark.parametrize("way", ["click", "name", "arrows"])
 def test_an_area_is_aimed_on_the_grid(tmp_path, way):
     cast = (AIKO, {"at": [0, 2]}), (SENTINELA, {"at": [5, 2]}), (GOBLIN, {"at": [6, 2]})
-    table = Evening(tmp_path, "d20", *cast, board=OPEN)
+    table = OpenFight(tmp_path, "d20", *cast, board=OPEN)
     table.rolls(6)
     press("s", "1")
     if way == "click":
@@ -152,7 +152,7 @@ def test_an_area_is_aimed_on_the_grid(tmp_path, way):
 
 
 def test_a_board_is_never_asked_for_but_can_be_added_and_newcomers_stand_on_it(tmp_path):
-    table = Evening(tmp_path, "d20", AIKO, spare=[GOBLIN])
+    table = OpenFight(tmp_path, "d20", AIKO, spare=[GOBLIN])
     assert not table.shows("board")
     choose_menu(table.dialog, "Fight", "Add a board")
     click(table.dialog, "Place them all")
@@ -164,7 +164,7 @@ def test_a_board_is_never_asked_for_but_can_be_added_and_newcomers_stand_on_it(t
 
 def test_an_eido_creature_appears_with_the_chosen_px_who_can_then_move(tmp_path):
     cast = (ANTIA, {"at": "Praia"}), (BREIXO, {"at": "Faro"})
-    isle = Evening(tmp_path, "eido", *cast, board={"links": [["Praia", "Faro"]]}, spare=[LOBO])
+    isle = OpenFight(tmp_path, "eido", *cast, board={"links": [["Praia", "Faro"]]}, spare=[LOBO])
     type_text("ibrei\njlobo\n")
     press("Shift+Z")
     type_text("praia\n")

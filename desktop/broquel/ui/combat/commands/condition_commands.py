@@ -10,8 +10,8 @@ from broquel.core.fight.state import Timer
 from broquel.core.messages import tr
 from broquel.core.names import fold
 from broquel.core.phrases import capital
+from broquel.ui.combat.commands.combatant_picker import choose, for_whom, owned, selected_first
 from broquel.ui.combat.controller import CombatController
-from broquel.ui.combat.prompts.combatant_picker import choose, for_whom, owned, selected_first
 from broquel.ui.combat.prompts.picker import Count, Picked, Picker
 from broquel.ui.kit.choices import Choice, Query, matching
 

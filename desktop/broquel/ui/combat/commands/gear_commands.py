@@ -9,8 +9,8 @@ from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Combatant
 from broquel.core.items import items
 from broquel.core.messages import tr
+from broquel.ui.combat.commands.combatant_picker import choose, owned, selected_first
 from broquel.ui.combat.controller import CombatController
-from broquel.ui.combat.prompts.combatant_picker import choose, owned, selected_first
 from broquel.ui.combat.prompts.picker import Count, Picked, Picker
 from broquel.ui.kit.choices import Choice
 

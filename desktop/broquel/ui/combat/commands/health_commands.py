@@ -7,8 +7,8 @@ from broquel.core.fight import actions as do
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import msg, tr
 from broquel.core.phrases import capital
+from broquel.ui.combat.commands.combatant_picker import SEVERAL, everyone, for_whom
 from broquel.ui.combat.controller import CombatController
-from broquel.ui.combat.prompts.combatant_picker import SEVERAL, everyone, for_whom
 from broquel.ui.combat.prompts.picker import Count, Picker, short_menu
 from broquel.ui.kit.choices import Choice
 from broquel.ui.kit.inputs import ComboBox

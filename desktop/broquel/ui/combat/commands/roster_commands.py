@@ -18,8 +18,8 @@ from broquel.core.fight.roster import known_teams, team_label
 from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight, alone
 from broquel.core.messages import msg, tr
 from broquel.core.names import fold
+from broquel.ui.combat.commands.combatant_picker import everyone
 from broquel.ui.combat.controller import CombatController
-from broquel.ui.combat.prompts.combatant_picker import everyone
 from broquel.ui.combat.prompts.forms import Form, number_form, text_form
 from broquel.ui.combat.prompts.picker import Count, Picked, Picker, short_menu
 from broquel.ui.kit.buttons import Callback, check_box
