@@ -25,9 +25,8 @@ from broquel.core.fight import roster
 from broquel.core.fight.actions import Join
 from broquel.core.fight.events import Amend, Event, Step
 from broquel.core.fight.movement import FACING_LABELS
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import MAX_COMBATANTS, Fight, Place
-from broquel.core.game import Game
+from broquel.core.game import Game, Resolution
 from broquel.core.messages import msg
 from broquel.core.names import numbered
 from broquel.core.rolling import Roller

@@ -11,9 +11,10 @@ from broquel.core.dice import Dice
 from broquel.core.explained import Source, Term
 from broquel.core.fields import Choice, Option, Record
 from broquel.core.fight.actions import Attack
+from broquel.core.fight.choices import Chooser, decline
 from broquel.core.fight.pair_cover import CoverResult
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight, Health
+from broquel.core.fight.step_builder import StepBuilder
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words
@@ -24,6 +25,21 @@ from broquel.core.schema import Schema
 
 if TYPE_CHECKING:
     from broquel.core.paper import Paper
+
+
+class Resolution(StepBuilder):
+    """A step being resolved by a game's rules."""
+
+    def __init__(
+        self,
+        game: "Game",
+        fight: Fight,
+        roller: Roller,
+        force: bool = False,
+        choose: Chooser = decline,
+    ) -> None:
+        super().__init__(fight, roller, force, choose)
+        self.game = game
 
 
 class Stat(Struct, frozen=True):

@@ -6,8 +6,8 @@ from random import Random
 from msgspec.structs import replace
 
 from broquel.core.fight.events import Step, Update
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Fight
+from broquel.core.game import Resolution
 from broquel.core.rolling import RandomDice, Roller
 from broquel.forecast.autoplay import SimulatedFight
 from broquel.forecast.forecast_request import ForecastRequest

@@ -8,9 +8,8 @@ from broquel.core.errors import BadInput
 from broquel.core.explained import Source, Term, total
 from broquel.core.fields import MAX_NUMBER, DiceText, Record, Whole, changed
 from broquel.core.fight.events import Event
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Health
-from broquel.core.game import Harm, HealthGauge, HealthRules
+from broquel.core.game import Harm, HealthGauge, HealthRules, Resolution
 from broquel.core.messages import Message, counted, msg
 from broquel.core.modifiers import Target
 from broquel.core.rolling import PreparedRoll

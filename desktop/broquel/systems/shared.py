@@ -10,9 +10,9 @@ from broquel.core.dice import Dice
 from broquel.core.explained import Source, Term, briefly, minus, total
 from broquel.core.fields import Numbers
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.resolution import Occasion, Resolution
 from broquel.core.fight.state import Combatant, Health
-from broquel.core.game import Game, Stat
+from broquel.core.fight.step_builder import Occasion
+from broquel.core.game import Game, Resolution, Stat
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, counted, msg, msg_in
 from broquel.core.modifiers import Modifier, Target, described, with_added_dice

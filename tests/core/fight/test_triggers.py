@@ -180,6 +180,7 @@ def test_a_condition_can_end_on_a_save_each_turn_or_on_damage():
     table = started(hero(), brawler("Thug"), conditions=[held])
     table.do("condition", target="Hero", name="Held").do("next", dice={"saves": {"Hero": 12}})
     assert table.conditions("Hero") == ["Held"]
+    assert "Held acts on Hero." in table.log()
     assert table.do("next").do("next", dice={"saves": {"Hero": 13}}).conditions("Hero") == []
     table.do("condition", target="Hero", name="Asleep", ends_on=["damaged"])
     assert table.do("damage", target="Hero", amount=0).conditions("Hero") == ["Asleep"]

@@ -18,9 +18,9 @@ from broquel.core.fields import Field, Record, changed
 from broquel.core.fight import engine, movement
 from broquel.core.fight.actions import Action, Move, SetBoard
 from broquel.core.fight.events import Update, after, applied
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.roster import check_room, known_teams, team_label
 from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Resolution
 from broquel.core.messages import Message, msg, render
 from broquel.core.names import fold, new_id
 from broquel.core.rolling import RandomDice

@@ -15,9 +15,9 @@ from broquel.core.fight.actions import Attack, Cast
 from broquel.core.fight.event_kinds import Kind
 from broquel.core.fight.events import Event, FollowUp, Step
 from broquel.core.fight.pair_cover import CoverResult
-from broquel.core.fight.resolution import Occasion, Resolution
 from broquel.core.fight.state import Combatant, Fight, Timer
-from broquel.core.game import AbilityRule, AttackRule, Harm, Outcome
+from broquel.core.fight.step_builder import Occasion
+from broquel.core.game import AbilityRule, AttackRule, Harm, Outcome, Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import msg
 from broquel.core.rolling import PreparedRoll, RememberedDice, Roller
@@ -56,10 +56,11 @@ def respond(resolution: Resolution, occasion: Occasion) -> bool:
     for trigger, action in triggers.firing(resolution, occasion):
         has_fired, holder = True, resolution[occasion.holder]
         budget.spend(resolution, holder.id, budget.taken_by(trigger))
-        with resolution.within(holder, trigger):
+        with resolution.within(
+            holder.id, trigger, triggers.effects_of(resolution.game, holder, trigger)
+        ):
             if action.using != trigger.id:
-                text = msg("{who} uses {spell}.", who=holder.who, spell=trigger.name)
-                resolution.emit(Event("trigger", text))
+                resolution.emit(triggers.announcement(holder, trigger))
                 pools.pay(resolution, holder.id, trigger)
             _AbilityUse(resolution, action, occasion).play()
     return has_fired
@@ -145,8 +146,9 @@ class _AbilityUse:
                 "{who} attacks {target} with {weapon}.", who=who, target=target, weapon=ability.name
             )
             return Event("attack", text)
-        kind: Kind = "trigger" if ability.kind == sheet.TRIGGERS else "cast"
-        return Event(kind, msg("{who} uses {spell}.", who=who, spell=ability.name))
+        if ability.kind == sheet.TRIGGERS:
+            return triggers.announcement(self.aim.caster, ability)
+        return Event("cast", msg("{who} uses {spell}.", who=who, spell=ability.name))
 
     def _affect_all(self) -> None:
         """One roll of damage and one of healing serve all its targets, and come before saves."""
@@ -224,7 +226,8 @@ class _AbilityUse:
         if outcome.degree and isinstance(action, Attack):
             for effect in () if action.on_hit_waits else c.attacker.on_hit(c.ability):
                 if _can_follow(resolution.fight, c.attacker.id, c.target.id, effect):
-                    with resolution.within(c.attacker, effect):
+                    reason = resolution.game.describe(c.attacker, effect)
+                    with resolution.within(c.attacker.id, effect, reason):
                         cast = Cast(c.attacker.id, effect.id, (c.target.id,))
                         _AbilityUse(resolution, cast).play()
             self._respond(moments.HITS, c.attacker, rule, outcome, harms)

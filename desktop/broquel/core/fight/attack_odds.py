@@ -14,9 +14,8 @@ from broquel.core.fight.actions import Attack, Cast, Move
 from broquel.core.fight.choices import accept
 from broquel.core.fight.events import Update, applied
 from broquel.core.fight.pair_cover import CoverResult
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import AbilityRule, DamageStage, Game
+from broquel.core.game import AbilityRule, DamageStage, Game, Resolution
 from broquel.core.messages import Message, msg
 from broquel.core.odds import Branch, branches, chances, distribution, merged
 from broquel.core.rolling import RememberedDice, Roller

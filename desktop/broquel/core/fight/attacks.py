@@ -10,9 +10,9 @@ from broquel.core.errors import Refused
 from broquel.core.fight import conditions, gear, pools
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.pair_cover import CoverResult, cover_result
-from broquel.core.fight.resolution import present
 from broquel.core.fight.situation import Situation, situated
 from broquel.core.fight.state import Combatant, Fight, separation
+from broquel.core.fight.step_builder import present
 from broquel.core.game import AttackContext, AttackRule, Game
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg

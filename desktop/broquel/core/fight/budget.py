@@ -7,9 +7,8 @@ from broquel.core.ability_fields import FREE, BudgetPart
 from broquel.core.explained import Term
 from broquel.core.fight.actions import SetUsed
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant
-from broquel.core.game import Game
+from broquel.core.game import Game, Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
 

@@ -13,9 +13,8 @@ from broquel.core.explained import Source, total
 from broquel.core.fields import Record
 from broquel.core.fight.actions import AddCondition, RemoveCondition
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import MAX_CONDITIONS, Combatant, Condition, Fight, Timer
-from broquel.core.game import Game, Harm
+from broquel.core.game import Game, Harm, Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, counted, msg
 from broquel.core.names import fold

@@ -14,9 +14,9 @@ from broquel.core.explained import Term
 from broquel.core.fight import attacks
 from broquel.core.fight.actions import Cast
 from broquel.core.fight.pair_cover import CoverResult, blockers, cover_result
-from broquel.core.fight.resolution import Occasion, present
 from broquel.core.fight.situation import Situation, situated
 from broquel.core.fight.state import Combatant, Fight, separation
+from broquel.core.fight.step_builder import Occasion, present
 from broquel.core.game import AbilityContext, EffectRule, Game
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg

@@ -11,18 +11,17 @@ from broquel.core.fight import (
     budget,
     conditions,
     gear,
-    movement,
     pools,
     roster,
     terrain,
     turns,
+    walking,
 )
 from broquel.core.fight import actions as do
 from broquel.core.fight.choices import Chooser, decline
 from broquel.core.fight.events import Amend, Event, Step
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Fight
-from broquel.core.game import Game, Harm
+from broquel.core.game import Game, Harm, Resolution
 from broquel.core.messages import msg
 from broquel.core.rolling import Roller, typed_amount
 
@@ -104,7 +103,7 @@ _RULES: Mapping[type[do.Action], Callable[[Resolution, Any], None]] = {
     do.Attack: abilities.use,
     do.Cast: abilities.use,
     do.Special: _special,
-    do.Move: movement.move,
+    do.Move: walking.move,
     do.Lose: gear.lose,
     do.PickUp: gear.pick_up,
     do.Equip: gear.equip,

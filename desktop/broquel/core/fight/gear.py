@@ -7,8 +7,8 @@ from broquel.core.errors import Refused
 from broquel.core.fields import Flag, Record, changed
 from broquel.core.fight.actions import Equip, Lose, PickUp, Pin
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant
+from broquel.core.game import Resolution
 from broquel.core.items import items
 from broquel.core.messages import Message, msg
 

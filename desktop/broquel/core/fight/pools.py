@@ -10,8 +10,8 @@ from broquel.core.errors import BadInput
 from broquel.core.explained import Source, total
 from broquel.core.fight.actions import Spend
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant
+from broquel.core.game import Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
 from broquel.core.names import fold

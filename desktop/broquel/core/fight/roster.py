@@ -9,8 +9,8 @@ from broquel.core.errors import BadInput, Refused
 from broquel.core.fight import movement, turns
 from broquel.core.fight.actions import Adjust, Join, Leave, Override
 from broquel.core.fight.events import Amend, Enter, Event, Update
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import MAX_COMBATANTS, Combatant, Fight
+from broquel.core.game import Resolution
 from broquel.core.messages import Message, Words, msg
 from broquel.core.names import fold, numbered, suggesting
 

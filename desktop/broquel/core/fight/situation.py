@@ -7,8 +7,8 @@ from msgspec import Struct
 from broquel.core import modifiers, sheet
 from broquel.core.board.zones import Zones
 from broquel.core.explained import Term, briefly
-from broquel.core.fight.resolution import Occasion
 from broquel.core.fight.state import Combatant, Fight, separation
+from broquel.core.fight.step_builder import Occasion
 from broquel.core.formulas.formula import compiled
 from broquel.core.formulas.syntax import Name
 from broquel.core.formulas.vocabulary import ATTACKER, TARGET

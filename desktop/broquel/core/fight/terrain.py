@@ -11,8 +11,8 @@ from broquel.core.errors import BadInput, Refused
 from broquel.core.fight import conditions, movement
 from broquel.core.fight.actions import Paint, SetBoard, SetCover
 from broquel.core.fight.events import Amend, Event, Painted, Update
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import EVERYONE, Combatant, Fight, Obstacle, Timer
+from broquel.core.game import Resolution
 from broquel.core.messages import counted, msg
 
 

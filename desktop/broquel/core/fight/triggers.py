@@ -7,10 +7,10 @@ from broquel.core import moments, sheet
 from broquel.core.fight import attacks, budget, conditions, effects, multiattack, pools
 from broquel.core.fight.actions import Attack, Cast
 from broquel.core.fight.events import Event
-from broquel.core.fight.resolution import Occasion, Resolution
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant
-from broquel.core.game import Game
+from broquel.core.fight.step_builder import Occasion
+from broquel.core.game import Game, Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
 from broquel.core.phrases import listed
@@ -115,6 +115,14 @@ def _is_within_limits(resolution: Resolution) -> bool:
     if (event := Event("warning", text, private=True)) not in resolution.events:
         resolution.emit(event)
     return False
+
+
+def announcement(holder: Combatant, trigger: Profile) -> Event:
+    if any(condition.rules is trigger.item for condition in holder.conditions):
+        text = msg("{condition} acts on {who}.", condition=trigger.name, who=holder.who)
+    else:
+        text = msg("{who} uses {spell}.", who=holder.who, spell=trigger.name)
+    return Event("trigger", text)
 
 
 def described(game: Game, holder: Combatant, trigger: Profile) -> Words:

@@ -14,9 +14,9 @@ from broquel.core.explained import total
 from broquel.core.fight import abilities, conditions, pools, terrain
 from broquel.core.fight.actions import Delay, End, Next, Reorder, SetInitiative, Start
 from broquel.core.fight.events import Amend, Event, Update
-from broquel.core.fight.resolution import Occasion, Resolution
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Game
+from broquel.core.fight.step_builder import Occasion
+from broquel.core.game import Game, Resolution
 from broquel.core.messages import msg
 from broquel.core.rolling import RollRequest, rolled
 

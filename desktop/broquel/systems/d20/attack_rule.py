@@ -6,8 +6,7 @@ from broquel.core import sheet
 from broquel.core.dice import Dice
 from broquel.core.explained import Source, Term, plus, total
 from broquel.core.fight import attacks
-from broquel.core.fight.resolution import Resolution
-from broquel.core.game import AttackContext, AttackRule, DamageStage, Outcome
+from broquel.core.game import AttackContext, AttackRule, DamageStage, Outcome, Resolution
 from broquel.core.messages import Message, Words, msg
 from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
 from broquel.systems import shared

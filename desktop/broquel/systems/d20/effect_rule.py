@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from broquel.core.dice import Dice
 from broquel.core.explained import Source, Term, half, plus, total
-from broquel.core.fight.resolution import Resolution
-from broquel.core.game import AbilityContext, DamageStage, EffectRule, Outcome
+from broquel.core.game import AbilityContext, DamageStage, EffectRule, Outcome, Resolution
 from broquel.core.messages import msg
 from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
 from broquel.systems import shared

@@ -12,10 +12,17 @@ from broquel.core.dice import Dice
 from broquel.core.explained import Term, plus
 from broquel.core.fields import Option, Record
 from broquel.core.fight.pair_cover import CoverResult
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.formulas.vocabulary import Reads
-from broquel.core.game import AbilityContext, AttackContext, AttackRule, EffectRule, Game, Stat
+from broquel.core.game import (
+    AbilityContext,
+    AttackContext,
+    AttackRule,
+    EffectRule,
+    Game,
+    Resolution,
+    Stat,
+)
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
 from broquel.core.phrases import listed

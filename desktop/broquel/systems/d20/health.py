@@ -6,9 +6,8 @@ from broquel.core.errors import Refused
 from broquel.core.explained import Source, Term, total
 from broquel.core.fields import Record
 from broquel.core.fight.events import Event, Update
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant
-from broquel.core.game import Harm, HealthGauge
+from broquel.core.game import Harm, HealthGauge, Resolution
 from broquel.core.messages import Message, msg
 from broquel.core.rolling import RollRequest, rolled
 from broquel.systems.d20 import damage, numbers

@@ -6,8 +6,8 @@ from broquel.core.fight import budget, conditions
 from broquel.core.fight.actions import AddCondition
 from broquel.core.fight.events import Event
 from broquel.core.fight.pair_cover import cover_result
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Fight
+from broquel.core.game import Resolution
 from broquel.core.messages import msg
 from broquel.core.rolling import RollRequest, rolled
 from broquel.systems.d20 import numbers

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from broquel.core.explained import Source, Term, minus, plus, total
 from broquel.core.fields import Option
 from broquel.core.fight import attacks, roster
-from broquel.core.fight.resolution import Resolution
-from broquel.core.game import AttackContext, AttackRule, DamageStage, Outcome
+from broquel.core.game import AttackContext, AttackRule, DamageStage, Outcome, Resolution
 from broquel.core.messages import Message, msg
 from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
 from broquel.systems import shared

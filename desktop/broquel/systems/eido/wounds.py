@@ -9,9 +9,8 @@ from broquel.core.fields import Choice, Option, Record
 from broquel.core.fight import conditions
 from broquel.core.fight.actions import AddCondition
 from broquel.core.fight.events import Event
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Health, Timer
-from broquel.core.game import Harm, HealthGauge, HealthRules
+from broquel.core.game import Harm, HealthGauge, HealthRules, Resolution
 from broquel.core.messages import Words, counted, msg
 from broquel.core.phrases import listed
 from broquel.systems import shared

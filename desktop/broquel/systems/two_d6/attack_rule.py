@@ -7,9 +7,16 @@ from broquel.core.board.reach import faces
 from broquel.core.dice import MAX_TOTAL, plain
 from broquel.core.explained import Source, Term, at_least, minus, plus, total
 from broquel.core.fight import attacks, conditions
-from broquel.core.fight.resolution import Resolution
 from broquel.core.fight.state import Combatant, Condition, Timer
-from broquel.core.game import AttackContext, AttackRule, DamageStage, EffectRule, Harm, Outcome
+from broquel.core.game import (
+    AttackContext,
+    AttackRule,
+    DamageStage,
+    EffectRule,
+    Harm,
+    Outcome,
+    Resolution,
+)
 from broquel.core.messages import Message, msg
 from broquel.core.rolling import PreparedRoll, Roller, RollRequest, rolled
 from broquel.systems import shared

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,9 +15,6 @@ from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
 from broquel.core.moments import Moment
 from broquel.core.rolling import Roller, RollRequest, RollResult
-
-if TYPE_CHECKING:
-    from broquel.core.game import Game
 
 
 def present(fight: Fight, id: str) -> Combatant:
@@ -50,18 +46,19 @@ class Occasion(Struct, frozen=True):
         return self.target if self.holder == self.attacker else self.attacker
 
 
-class Resolution:
-    """Nothing outside it changes, so a step that is refused or needs a roll leaves no trace."""
+class StepBuilder:
+    """Nothing outside it changes, so a step that is refused or needs a roll leaves no trace.
+
+    Rules are given a `game.Resolution`, which is this with the game.
+    """
 
     def __init__(
         self,
-        game: "Game",
         fight: Fight,
         roller: Roller,
         force: bool = False,
         choose: Chooser = decline,
     ) -> None:
-        self.game = game
         self.before = self.fight = fight
         self.events: list[Event] = []
         self.action = 0
@@ -73,7 +70,7 @@ class Resolution:
         self.nested = 0
         """How many of those the step has had."""
         self.budget_spent: set[tuple[str, str]] = set()
-        self._within: tuple[int, Combatant, Profile] | None = None
+        self._within: tuple[int, str, Words] | None = None
         self._choices = 0
         self._choose = choose
         self._roller = roller
@@ -92,17 +89,19 @@ class Resolution:
         if self.action:
             ask = replace(ask, key=f"{self.action}/{ask.key}")
         if self._within:
-            number, holder, ability = self._within
-            reason = self.game.describe(holder, ability)
-            ask = replace(ask, key=f"{ask.key}#{number}", within=ability.name, reason=reason)
+            number, name, reason = self._within
+            ask = replace(ask, key=f"{ask.key}#{number}", within=name, reason=reason)
         return self._roller.roll(ask)
 
     @contextmanager
-    def within(self, holder: Combatant, ability: Profile) -> Iterator[None]:
-        """Play a trigger or an effect on a hit. Its rolls have keys such as `damage#1`."""
+    def within(self, holder: str, ability: Profile, reason: Words) -> Iterator[None]:
+        """Play a trigger or an effect on a hit. Its rolls have keys such as `damage#1`.
+
+        `reason` says what it does, to whoever is asked for one of them.
+        """
         self.nested += 1
-        outer, self._within = self._within, (self.nested, holder, ability)
-        self.running.append((holder.id, ability.id))
+        outer, self._within = self._within, (self.nested, ability.name, reason)
+        self.running.append((holder, ability.id))
         yield
         self.running.pop()
         self._within = outer

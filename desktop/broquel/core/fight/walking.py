@@ -1,0 +1,110 @@
+"""The move action: along a route, past the enemies whose reach it leaves."""
+
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from broquel.core import moments
+from broquel.core.board import paths, reach
+from broquel.core.board.grid import Point
+from broquel.core.fight import abilities, conditions, triggers
+from broquel.core.fight.actions import Move
+from broquel.core.fight.events import Event, Update
+from broquel.core.fight.movement import FACING_LABELS, check_place, place_problem, route, speed
+from broquel.core.fight.state import Combatant, Place
+from broquel.core.fight.step_builder import Occasion
+from broquel.core.game import Resolution
+from broquel.core.items import Profile
+from broquel.core.messages import msg
+
+
+def move(resolution: Resolution, action: Move) -> None:
+    fighter = resolution[action.who]
+    to = None if action.to == fighter.at else action.to
+    # Before the start, and for one who is not yet on the board, the GM is only placing a token.
+    if resolution.fight.round and fighter.at is not None and (to is not None or action.facing):
+        resolution.forbid(*conditions.incapacities(fighter))
+    if to is not None:
+        _go(resolution, fighter, to)
+        if resolution.fight.combatants[fighter.id].at != to:  # It was stopped on the way.
+            return
+    if action.facing is not None:
+        text = msg("{who} faces {side}.", who=fighter.who, side=FACING_LABELS[action.facing])
+        resolution.emit(Event("move", text, Update(fighter.id, facing=action.facing)))
+    if action.elevation is not None:
+        text = msg("{who} is at elevation {n}.", who=fighter.who, n=action.elevation)
+        resolution.emit(Event("move", text, Update(fighter.id, elevation=action.elevation)))
+
+
+def _go(resolution: Resolution, fighter: Combatant, to: Place) -> None:
+    fight, who = resolution.fight, fighter.who
+    arrived = replace(fighter, at=to)
+    check_place(resolution, arrived)
+    is_walking = fighter.at is not None and fight.round > 0
+    if fighter.at is None:
+        resolution.forbid(*resolution.game.join_objections(fight, arrived))
+    else:
+        resolution.forbid(*resolution.game.move_objections(fight, fighter))
+    if isinstance(to, str):
+        resolution.emit(
+            Event("move", msg("{who} goes to {zone}.", who=who, zone=to), Update(who.id, at=to))
+        )
+        return
+    found = _route_to(resolution, arrived, to) if is_walking else None
+    if found and not _pass_enemies(resolution, fighter.id, found):
+        return
+    if found and resolution[fighter.id].at != fighter.at:
+        found = route(resolution.fight, resolution[fighter.id], to)
+    _arrive(resolution, fighter.id, to, found)
+
+
+def _arrive(resolution: Resolution, id: str, to: Point, walked: paths.Route | None) -> None:
+    fighter = resolution[id]
+    who, moved = fighter.who, fighter.moved + (walked.cost if walked else 0)
+    text = msg("{who} moves to [{x}, {y}].", who=who, x=to[0], y=to[1])
+    resolution.emit(Event("move", text, Update(id, at=to, moved=moved)))
+    if moved > (limit := speed(fighter).value):
+        text = msg(
+            "{who} has moved {n} cells, with a speed of {speed}.", who=who, n=moved, speed=limit
+        )
+        resolution.emit(Event("warning", text, private=not fighter.is_player))
+
+
+def _route_to(resolution: Resolution, arrived: Combatant, to: Point) -> paths.Route | None:
+    fighter = resolution[arrived.id]
+    found = route(resolution.fight, fighter, to)
+    if found is None and place_problem(resolution.fight, arrived) is None:
+        resolution.forbid(
+            msg("No path leads {who} to [{x}, {y}].", who=fighter.who, x=to[0], y=to[1])
+        )
+    return found
+
+
+def _pass_enemies(resolution: Resolution, id: str, walked: paths.Route) -> bool:
+    """Stop at the last cell within each reach that it leaves. Says whether it can still go on."""
+    mover = resolution[id]
+    watchers = [
+        (enemy.id, enemy.body, _reach_of(enemy, waiting))
+        for enemy in resolution.fight.combatants.values()
+        if enemy.triggers and enemy.standing and enemy.team != mover.team and enemy.body
+        if (waiting := triggers.waiting_for(enemy, moments.LEAVES_REACH))
+    ]
+    if not watchers or mover.body is None:
+        return True
+    for here, there in pairwise(replace(mover.body, at=cell) for cell in walked.cells):
+        for enemy, body, limit in watchers:
+            if not reach.distance(body, here) <= limit < reach.distance(body, there):
+                continue
+            if resolution[id].at != here.at:
+                _arrive(resolution, id, here.at, route(resolution.fight, resolution[id], here.at))
+            if abilities.respond(resolution, Occasion(moments.LEAVES_REACH, enemy, enemy, id)):
+                now = resolution.fight.combatants[id]
+                if now.gone or any(conditions.incapacities(now)) or speed(now).value <= 0:
+                    return False
+    return True
+
+
+def _reach_of(enemy: Combatant, waiting: list[Profile]) -> int:
+    """That of the longest weapon that its triggers use, and at least one cell."""
+    weapons = filter(None, (triggers.used_by(enemy, trigger) for trigger in waiting))
+    return max([1, *(weapon.values.get("reach", 1) for weapon in weapons)])
