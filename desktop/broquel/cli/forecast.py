@@ -31,7 +31,7 @@ def add_commands(commands: Commands) -> None:
     add("--seed", type=int, default=0, metavar="N", help=tr("the same seed gives the same dice"))
 
 
-class _Bar:
+class _ProgressBar:
     """Shown once a run proves long. A terminal's is redrawn; a file gets a line for each tenth."""
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ def _forecast(options: Namespace) -> None:
             check_count(options.fights)
     source = open_source(options)
     game, record = source.game, source.encounter
-    with at(str(source.path), sheet.NAME.of(record)), closing(_Bar()) as bar:
+    with at(str(source.path), sheet.NAME.of(record)), closing(_ProgressBar()) as bar:
         try:
             forecast = forecast_encounter(
                 game,

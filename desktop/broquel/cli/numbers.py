@@ -59,12 +59,12 @@ def _stat_row(stat: Stat) -> tuple[Words, ...]:
 def _odds(options: Namespace) -> None:
     source = open_source(options)
     game = source.game
-    prospects = all_attack_odds(game, source.fight(RandomDice(0)).fight)
+    all_odds = all_attack_odds(game, source.fight(RandomDice(0)).fight)
     if options.json:
-        print_json_rows("odds", (_odds_json(game, attack_odds) for attack_odds in prospects))
+        print_json_rows("odds", (_odds_json(game, attack_odds) for attack_odds in all_odds))
         return
     header = (msg("Attacker"), msg("Target"), msg("With"), msg("Hits"), msg("Result"))
-    print_table(header, [_odds_row(game, attack_odds) for attack_odds in prospects])
+    print_table(header, [_odds_row(game, attack_odds) for attack_odds in all_odds])
 
 
 def _odds_json(game: Game, attack_odds: AttackOdds) -> dict[str, object]:
