@@ -1,6 +1,5 @@
 """Whatever Broquel exports, it imports, after any edits that the window allows."""
 
-import json
 import os
 import random
 from contextlib import closing, suppress
@@ -22,6 +21,7 @@ from broquel.core import fields, sheet
 from broquel.core.campaign import KINDS
 from broquel.core.errors import BadInput, BroquelError
 from broquel.core.fight import actions as do
+from broquel.core.fight.pools import pools
 from broquel.core.messages import msg
 from broquel.core.rolling import RandomDice
 from broquel.exchange import native, reading, strict_json
@@ -51,6 +51,14 @@ def rename(store, chance):
     (kind, record), (_, other) = any_record(store, chance), any_record(store, chance)
     taken = [other["name"], other["name"].upper(), f"{other['name']} 1", other["id"]]
     store.put(kind, {**record, "name": chance.choice([*taken, *ODD_NAMES])}, EDIT)
+
+
+def write_notes(store, chance):
+    _, record = any_record(store, chance, "characters")
+    notes = chance.choice(["a\x01b\x00", "\r\n\u2028", "=A1", "_x0041_", '";,\t'])
+    store.put(
+        "characters", {**record, "notes": notes, "pools": [{"name": "ß" * 200, "max": 3}]}, EDIT
+    )
 
 
 def remove_item(store, chance):
@@ -106,6 +114,7 @@ def fight(store, chance):
                 do.Heal(who, most, temporary=True),
                 do.Override(who, chance.choice(["hp", "defence"]), chance.choice([most, -most, 0])),
                 do.SetInitiative(who, most),
+                *(do.Spend(who, pool.key, most) for pool in pools(live.fight.combatants[who])),
             ]
         )
 
@@ -122,7 +131,7 @@ def bin_a_fight(store, chance):
 
 
 EDITS = [delete, rename, remove_item, go_to_a_limit, give_portrait, duplicate, change_encounter]
-EDITS += [rename, use_the_bin, undo, fight, fight, bin_a_fight]
+EDITS += [write_notes, rename, use_the_bin, undo, fight, fight, bin_a_fight]
 
 
 def imported(workspace, campaign):
@@ -152,7 +161,7 @@ def test_after_random_edits_an_export_imports_whole(case, seed, tmp_path, monkey
         assert {change.subject for change in plan.changes} <= {"encounters"}
     with closing(Workspace(tmp_path / "there.broquel", create=True)) as workspace:
         there = load_campaign(imported(workspace, again))
-    assert json.loads(native.to_json(there)) == json.loads(content)
+    assert native.to_json(there).splitlines() == content.splitlines()
     for record in campaign.encounters:
         part = selection(campaign, "encounters", [record["id"]])
         assert len(read_file(saved(tmp_path, native.to_json(part))).campaign.encounters) == 1
@@ -216,3 +225,23 @@ def test_the_limits_on_other_files_do_not_bind_an_export(tmp_path, monkeypatch):
     assert len(read_file(saved(tmp_path, native.to_json(campaign))).campaign.characters) == 33
     with pytest.raises(BadInput, match="more than 100 cells"):
         list(file_chunks(campaign, "csv"))
+
+
+def test_a_script_follows_its_combatant_among_namesakes_and_new_copies(tmp_path):
+    data = {
+        "system": "2d6",
+        "characters": [{"id": "one", "name": "Lobo"}, {"id": "two", "name": "LOBO"}],
+        "encounters": [
+            {
+                "name": "Ford",
+                "combatants": [{"character": "Lobo"}, {"character": "LOBO"}],
+                "script": [{"do": "leave", "who": "Lobo"}],
+            }
+        ],
+    }
+    with closing(Workspace(tmp_path / "a.broquel", create=True)) as workspace:
+        store = imported(workspace, native.read_campaign(data, "Mesa"))
+        store.put("characters", {"id": "one", "name": "Raposo"}, EDIT)
+        assert load_campaign(store).encounters[0]["script"][0]["who"] == "Raposo"
+        EncounterSetup(store, store.everything("encounters")[0]).add("one")
+        assert load_campaign(store).encounters[0]["script"][0]["who"] == "Raposo 1"

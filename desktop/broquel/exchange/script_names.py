@@ -5,7 +5,8 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -30,18 +31,25 @@ def tied(record: Record, characters: Mapping[str, Record], ids: Mapping[str, str
     joins = [s for s in encounter.SCRIPT.of(record) if isinstance(s, dict) and _JOINER in s]
     entries = [*encounter.COMBATANTS.of(record), *joins]
     aliases = {fold(str(encounter.ALIAS.of(entry))) for entry in entries}
-    by_name = {fold(sheet.NAME.of(character)): id for id, character in characters.items()}
+    by_name = _lookup((sheet.NAME.of(character), id) for id, character in characters.items())
 
     def id_of(reference: str) -> str:
-        return reference if reference in characters else by_name.get(fold(reference), "")
+        return reference if reference in characters else by_name(reference) or ""
 
     cast = filter(None, (id_of(str(e[_JOINER])) for e in entries if not encounter.ALIAS.of(e)))
-    marks = {fold(sheet.NAME.of(characters[id])): _MARK + ids[id] for id in cast}
+    mark_of = _lookup((sheet.NAME.of(characters[id]), _MARK + ids[id]) for id in cast)
 
     def tie(name: str) -> str:
-        return name if fold(name) in aliases else _renamed(name, lambda n: marks.get(fold(n)))
+        return name if fold(name) in aliases else _renamed(name, mark_of)
 
     return _rewritten(record, tie, lambda reference: ids.get(id_of(reference), reference))
+
+
+def _lookup(pairs: Iterable[tuple[str, str]]) -> Callable[[str], str | None]:
+    """Finds a value by its name: spelt exactly, or else blind to case and accents."""
+    exact = dict(pairs)
+    folded = {fold(name): value for name, value in exact.items()}
+    return lambda name: exact.get(name) or folded.get(fold(name))
 
 
 def with_aliases_tied(record: Record, entries: Iterable[Record]) -> Record:
@@ -60,17 +68,20 @@ def with_present_names(campaign: Campaign, deleted: Mapping[str, str]) -> Campai
     """
     living = campaign.characters_by_id
     names = {**deleted, **{id: sheet.NAME.of(c) for id, c in living.items()}}
-    encounters = (_Untying(e, names, living.keys()).encounter() for e in campaign.encounters)
+    encounters = (_Untying(e, names, living).encounter() for e in campaign.encounters)
     return replace(campaign, encounters=tuple(encounters))
 
 
 class _Untying:
     """Turns the ids in one encounter's script back into names."""
 
-    def __init__(self, record: Record, names: Mapping[str, str], living: Collection[str]) -> None:
+    def __init__(
+        self, record: Record, names: Mapping[str, str], living: Mapping[str, Record]
+    ) -> None:
         self._record, self._names, self._living = record, names, living
         joins = [s for s in encounter.SCRIPT.of(record) if isinstance(s, dict) and _JOINER in s]
         entries = [*encounter.COMBATANTS.of(record), *joins]
+        self._joiners = {str(step[_JOINER]) for step in joins if not encounter.ALIAS.of(step)}
         self._cast = {str(e[_JOINER]) for e in entries if not self._is_deleted(e[_JOINER])}
         aliases = [
             (fold(str(encounter.ALIAS.of(e))), str(e[_JOINER]) in self._cast) for e in entries
@@ -102,7 +113,18 @@ class _Untying:
     def _id_in(self, mark: str) -> str | None:
         return mark[1:] if mark.startswith(_MARK) and self._is_id(mark[1:]) else None
 
+    @cached_property
+    def _first_copies(self) -> dict[str, str]:
+        """What each character's first combatant is called: it may have gained a number."""
+        listed = [e for e in encounter.COMBATANTS.of(self._record) if e[_JOINER] in self._living]
+        names = encounter.combatant_names({encounter.COMBATANTS.key: listed}, self._living)
+        pairs = [(e[_JOINER], name, e) for e, name in zip(listed, names, strict=True)]
+        pairs.sort(key=lambda pair: bool(encounter.ALIAS.of(pair[2])))
+        return {id: name for id, name, _ in reversed(pairs) if id not in self._joiners}
+
     def _present_name(self, name: str) -> str:
+        if first := self._first_copies.get(self._id_in(name) or ""):
+            return first
         return _renamed(name, lambda mark: self._names.get(self._id_in(mark) or ""))
 
     def _playable(self, step: Record) -> Record:
