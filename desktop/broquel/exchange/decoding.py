@@ -56,7 +56,8 @@ def _declared(content: bytes) -> str:
 
 def tidy(text: str) -> str:
     """With one kind of line end, and without the marks that programs leave at either end."""
+    is_marked = text.startswith("\ufeff")  # As an exported CSV is, whose notes may hold anything.
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
-    if _BINARY.search(text):
+    if not is_marked and _BINARY.search(text):
         raise BadInput(msg("it is not text, a spreadsheet or a library"))
     return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
