@@ -1,8 +1,11 @@
 """The fights in an exchange file. Replaying a log asks no rules, so all of it is checked here."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from string import Formatter
+from typing import Any
 
 import msgspec
 from msgspec import UNSET, Struct
@@ -65,13 +68,7 @@ def _read_fight(game: Game, value: object) -> SavedFight:
 
 
 def _after(game: Game, fight: Fight, event: Event) -> Fight:
-    for part in _parts(event):
-        if isinstance(part, Message):
-            _check_message(part)
-        elif isinstance(part, Term):
-            _require(part.parts or (part.times == 1 and not part.halved), "working")
-        elif isinstance(part, int):
-            _require(abs(part) <= _LARGEST, str(part))
+    _check_values(event)
     change = event.change
     _require(not isinstance(change, Update) or change.who in fight.combatants, "who")
     if isinstance(change, Painted):
@@ -88,33 +85,47 @@ def _after(game: Game, fight: Fight, event: Event) -> Fight:
     return later
 
 
-def _parts(value: object) -> Iterator[object]:
-    pending = [value]
-    while pending:
-        yield (part := pending.pop())
-        if isinstance(part, Struct):
-            pending += astuple(part)
-        elif isinstance(part, dict):
+def _check_values(event: Event) -> None:
+    """Every message, term and number in it. Most of a large import's time is spent here."""
+    pending: list[Any] = [event]
+    for part in pending:
+        kind = type(part)
+        if kind is str or part is None or part is UNSET:
+            continue
+        if kind is int:
+            _require(abs(part) <= _LARGEST, str(part))
+        elif kind is dict:
             pending += part.values()
-        elif isinstance(part, tuple | list):
+        elif kind is tuple or kind is list:
             pending += part
+        elif kind is Message:
+            _check_message(part)
+            pending += part.args.values()
+        elif isinstance(part, Struct):
+            if kind is Term:
+                _require(part.parts or (part.times == 1 and not part.halved), "working")
+            pending += astuple(part)
 
 
 def _check_message(message: Message) -> None:
-    """A template may only name its arguments: a format could reach into them, or fill memory."""
     _require(not message.plural or isinstance(message.args.get("n"), int), message.key)
     for template in (message.key, message.plural):
-        try:
-            fields = [field for field in Formatter().parse(template) if field[1] is not None]
-        except ValueError:
-            raise _damaged(template) from None
-        names = [name or "" for _, name, _, _ in fields]
-        _require(all(name.isidentifier() and name in message.args for name in names), template)
-        _require(not any(spec or conversion for _, _, spec, conversion in fields), template)
-        nested = [name for name in names if isinstance(message.args[name], Message)]
-        _require(
-            all(not _has_messages(message.args[n]) for n in nested if nested.count(n) > 1), template
-        )
+        for name, count in _argument_names(template).items():
+            _require(name in message.args, template)
+            # A nested message that is repeated could double in length at each level.
+            _require(count == 1 or not _has_messages(message.args[name]), template)
+
+
+@lru_cache(1024)
+def _argument_names(template: str) -> Counter[str]:
+    """A template may only name its arguments: a format could reach into them, or fill memory."""
+    try:
+        fields = [field[1:] for field in Formatter().parse(template) if field[1] is not None]
+    except ValueError:
+        raise _damaged(template) from None
+    for name, spec, conversion in fields:
+        _require(name and name.isidentifier() and not spec and not conversion, template)
+    return Counter(name or "" for name, _, _ in fields)
 
 
 def _has_messages(argument: object) -> bool:
