@@ -27,8 +27,7 @@ from broquel.core.rolling import RandomDice
 from broquel.exchange import native, reading, strict_json
 from broquel.exchange.reading import read_file
 from broquel.exchange.spreadsheets import table
-from broquel.exchange.writing import file_chunks
-from tests.exchange.files import CASE_FILES, png, saved
+from tests.exchange.files import CASE_FILES, png, saved, written
 from tests.random_actions import random_action
 from tests.table import CASES
 
@@ -167,7 +166,7 @@ def test_after_random_edits_an_export_imports_whole(case, seed, tmp_path, monkey
         assert len(read_file(saved(tmp_path, native.to_json(part))).campaign.encounters) == 1
     if campaign.characters:
         format = "xlsx" if seed % 2 else "csv"
-        path = saved(tmp_path, b"".join(file_chunks(campaign, format)))
+        path = saved(tmp_path, written(campaign, format))
         names = [character["name"] for character in campaign.characters]
         assert [c["name"] for c in read_file(path).campaign.characters] == names
 
@@ -224,7 +223,7 @@ def test_the_limits_on_other_files_do_not_bind_an_export(tmp_path, monkeypatch):
         monkeypatch.setattr(module, limit, value)
     assert len(read_file(saved(tmp_path, native.to_json(campaign))).campaign.characters) == 33
     with pytest.raises(BadInput, match="more than 100 cells"):
-        list(file_chunks(campaign, "csv"))
+        written(campaign, "csv")
 
 
 def test_a_script_follows_its_combatant_among_namesakes_and_new_copies(tmp_path):

@@ -11,6 +11,7 @@ from broquel.core.rolling import RandomDice
 from broquel.exchange import script
 from broquel.exchange.native import CharacterIndex
 from broquel.exchange.reading import read_file
+from broquel.exchange.writing import file_chunks
 from broquel.systems import game_named
 from tests.table import CASES
 
@@ -21,6 +22,10 @@ def saved(folder, content, name="npcs.csv"):
     path = folder / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def written(campaign, format):
+    return b"".join(file_chunks(campaign, format))
 
 
 def without_ids(value):

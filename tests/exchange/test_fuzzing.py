@@ -19,9 +19,8 @@ from broquel.core.fight.narration import Narrator
 from broquel.core.rolling import RandomDice
 from broquel.exchange.native import read_campaign, to_json
 from broquel.exchange.reading import read_file
-from broquel.exchange.writing import written
 from broquel.systems import game_named
-from tests.exchange.files import ods, saved, with_fight, xls, xlsx
+from tests.exchange.files import ods, saved, with_fight, written, xls, xlsx
 from tests.table import CASES
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 60))

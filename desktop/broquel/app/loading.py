@@ -51,7 +51,9 @@ def latest_fight(store: CampaignStore, name: str) -> list[str]:
         for head in fights.heads(db, store.id):
             # A second version of a fight is listed under a longer name than its log gives.
             is_likely = fold(name) in fold(head.name)
-            if not name or (is_likely and fold(fights.logged_name(db, head.id)) == fold(name)):
+            if not name or (
+                is_likely and fold(fights.load_encoded(db, head.id).name) == fold(name)
+            ):
                 return [head.id]
     return []
 

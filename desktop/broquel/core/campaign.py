@@ -58,6 +58,27 @@ class SavedFight(Struct, frozen=True):
         return reduce(after, self.steps[: self.cursor], Fight())
 
 
+class EncodedFight(Struct, frozen=True):
+    """A fight whose steps are still JSON: enough to list and compare thousands quickly."""
+
+    id: str
+    steps: list[msgspec.Raw]
+    cursor: int
+
+    def step(self, position: int) -> Step:
+        return msgspec.json.decode(self.steps[position], type=Step)
+
+    @property
+    def name(self) -> str:
+        return after(Fight(), self.step(0)).name
+
+
+def encoded_fight(fights: Sequence[SavedFight], position: int) -> EncodedFight:
+    if isinstance(fights, SpooledList):
+        return msgspec.json.decode(fights.encoded(position), type=EncodedFight)
+    return msgspec.json.decode(msgspec.json.encode(fights[position]), type=EncodedFight)
+
+
 def spooled_fights() -> SpooledList[SavedFight]:
     return SpooledList(msgspec.json.encode, msgspec.json.Decoder(SavedFight).decode)
 

@@ -57,13 +57,15 @@ class SpooledList(Sequence[T]):
     def __getitem__(self, index: int | slice) -> T | list[T]:
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
+        return self._decode(self.encoded(index))
+
+    def encoded(self, index: int) -> bytes:
         position = range(len(self))[index]
         start, end = self._offsets[position : position + 2]
         with self._lock:
             file = self._opened()
             file.seek(start)
-            content = file.read(end - start)
-        return self._decode(content)
+            return file.read(end - start)
 
     def __iter__(self) -> Iterator[T]:
         return (self[position] for position in range(len(self)))

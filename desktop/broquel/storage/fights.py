@@ -4,8 +4,8 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, case, delete, func, insert, select, update
 
-from broquel.core.campaign import SavedFight
-from broquel.core.fight.events import Step, after
+from broquel.core.campaign import EncodedFight, SavedFight
+from broquel.core.fight.events import Step
 from broquel.core.fight.state import Fight
 from broquel.storage.rows import encoded, now
 from broquel.storage.tables import fights, steps
@@ -33,12 +33,6 @@ def count(db: Connection, campaign: str) -> int:
     return db.execute(query).scalar_one()
 
 
-def logged_name(db: Connection, id: str) -> str:
-    """The name that its first step gives it."""
-    body = db.execute(select(steps.c.body).filter_by(fight=id, number=1)).scalar_one()
-    return after(Fight(), msgspec.json.decode(body, type=Step)).name
-
-
 def all_ids(db: Connection) -> list[tuple[str, str, bool]]:
     """Every fight's id, its campaign's, and whether it is in the bin. The oldest first."""
     rows = db.execute(select(fights.c.id, fights.c.campaign, fights.c.deleted).order_by("serial"))
@@ -50,6 +44,12 @@ def load(db: Connection, id: str) -> SavedFight:
     bodies = db.scalars(select(steps.c.body).filter_by(fight=id).order_by(steps.c.number))
     decoder = msgspec.json.Decoder(Step)
     return SavedFight(id, tuple(map(decoder.decode, bodies)), head.cursor, head.trial, head.started)
+
+
+def load_encoded(db: Connection, id: str) -> EncodedFight:
+    cursor = db.execute(select(fights.c.cursor).filter_by(id=id)).scalar_one()
+    bodies = db.scalars(select(steps.c.body).filter_by(fight=id).order_by(steps.c.number)).all()
+    return EncodedFight(id, [msgspec.Raw(body.encode()) for body in bodies], cursor)
 
 
 def add(db: Connection, campaign: str, saved: SavedFight, name: str = "") -> None:

@@ -12,9 +12,9 @@ from broquel.core.fight.state import alone
 from broquel.core.languages import LANGUAGES, in_language
 from broquel.exchange.native import read_campaign
 from broquel.exchange.reading import read_file
-from broquel.exchange.writing import empty_sheet, written
+from broquel.exchange.writing import empty_sheet
 from broquel.systems import GAMES
-from tests.exchange.files import CASE_FILES, saved, without_ids
+from tests.exchange.files import CASE_FILES, saved, without_ids, written
 
 formats = pytest.mark.parametrize("format", ["csv", "xlsx"])
 

@@ -18,7 +18,7 @@ from sqlalchemy import Connection
 from broquel.app.library.workspace import Workspace
 from broquel.app.transfer.merging import Clash
 from broquel.core import sheet
-from broquel.core.campaign import SavedFight
+from broquel.core.campaign import EncodedFight, SavedFight, encoded_fight
 from broquel.core.fields import Record
 from broquel.core.fight.events import Enter, Event, Step, Update
 from broquel.core.messages import Message, msg, tr
@@ -56,18 +56,35 @@ class FightOutcome(Struct, frozen=True, gc=False):
         return self.fate not in ("new", "same")
 
 
+class _FileFight(Struct, frozen=True):
+    """One fight of a file. Its log is read only when it is needed."""
+
+    fights: Sequence[SavedFight]
+    position: int
+    character_ids: Mapping[str, str]
+
+    def encoded(self) -> EncodedFight:
+        return encoded_fight(self.fights, self.position)
+
+    def relinked(self) -> SavedFight:
+        """With the library's ids, so that its wounds are carried to the right sheets."""
+        fight, ids = self.fights[self.position], self.character_ids
+        steps = (_relinked(step, lambda id: ids.get(id, id)) for step in fight.steps)
+        return replace(fight, steps=tuple(steps))
+
+
 class NewLog(Struct, frozen=True):
-    """A log that the import stores. It is read from the file only then."""
+    """A log that the import stores."""
 
     campaign: str
     id: str
-    read: Callable[[], SavedFight]
+    source: _FileFight
     is_other_version: bool = False
     replaces: str = ""
     """The id of the fight with which it swaps logs; `id` then holds the earlier one, in the bin."""
 
     def write(self, db: Connection) -> None:
-        saved = replace(self.read(), id=self.id)
+        saved = replace(self.source.relinked(), id=self.id)
         name = tr("{name} (other version)", name=saved.name) if self.is_other_version else ""
         fights.add(db, self.campaign, saved, name)
         if self.replaces:
@@ -78,10 +95,13 @@ class NewLog(Struct, frozen=True):
 class _Version:
     """A fight of the library, as it will be once the import is made."""
 
-    def __init__(self, campaign: str, id: str, read: Callable[[], SavedFight]) -> None:
+    def __init__(self, campaign: str, id: str, read: Callable[[], EncodedFight]) -> None:
         self.campaign, self.id, self.read = campaign, id, read
-        self.is_stored = self.is_in_bin = self.is_restored = False
-        self.has_new_log = self.is_other_version = False
+        self.is_stored = self.is_in_bin = self.is_restored = self.is_other_version = False
+        self.new_log: _FileFight | None = None
+
+    def take(self, fight: _FileFight) -> None:
+        self.new_log, self.read = fight, fight.encoded
 
 
 class FightMerger:
@@ -97,7 +117,8 @@ class FightMerger:
         outcomes: dict[int, FightOutcome] = {}
         matched: set[_Version] = set()  # Two fights of one file are never taken for the same one.
         unsettled = []
-        for position, fight in enumerate(incoming):
+        for position in range(len(incoming)):
+            fight = encoded_fight(incoming, position)
             live = (v for v in self._versions(campaign, fight.id) if not v.is_in_bin)
             same = (v for v in live if v not in matched and relation(v.read(), fight) == "same")
             if version := next(same, None):
@@ -106,17 +127,17 @@ class FightMerger:
             else:
                 unsettled.append((position, fight.id, fight.name))
         for position, id, name in unsettled:
-            read = partial(_read_relinked, incoming, position, character_ids)
-            outcomes[position] = FightOutcome(name, self._settle(campaign, id, read, matched))
+            source = _FileFight(incoming, position, character_ids)
+            outcomes[position] = FightOutcome(name, self._settle(campaign, id, source, matched))
         return [outcomes[position] for position in sorted(outcomes)]
 
     def _settle(
-        self, campaign: str, id: str, read: Callable[[], SavedFight], matched: set[_Version]
+        self, campaign: str, id: str, source: _FileFight, matched: set[_Version]
     ) -> FightFate:
         versions = [v for v in self._versions(campaign, id) if v not in matched]
-        version, fate = _closest(versions, read)
+        version, fate = _closest(versions, source)
         if version is None or (fate == "longer" and self._clash == "keep"):
-            matched.add(self._add(campaign, id, read))
+            matched.add(self._add(campaign, id, source))
             if all(v.is_in_bin for v in versions):
                 return "new"
             return "second" if version else "diverged"
@@ -124,15 +145,16 @@ class FightMerger:
         if fate == "longer" and self._clash == "skip" and not version.is_in_bin:
             return "skipped"
         if fate == "longer":
-            version.read, version.has_new_log = read, True
+            version.take(source)
         if version.is_in_bin:
             version.is_in_bin, version.is_restored = False, True
             return "restored"
         return fate
 
-    def _add(self, campaign: str, id: str, read: Callable[[], SavedFight]) -> _Version:
-        version = _Version(campaign, _version_id(id) if id in self._library() else id, read)
-        version.has_new_log = True
+    def _add(self, campaign: str, id: str, source: _FileFight) -> _Version:
+        free_id = _version_id(id) if id in self._library() else id
+        version = _Version(campaign, free_id, source.encoded)
+        version.take(source)
         version.is_other_version = any(not v.is_in_bin for v in self._versions(campaign, id))
         self._index(version)
         return version
@@ -165,11 +187,11 @@ class FightMerger:
     def planned(self) -> tuple[list[NewLog], list[Change]]:
         logs, changes = [], []
         for v in (self._by_id or {}).values():
-            if v.has_new_log and v.is_stored:
-                logs.append(log := NewLog(v.campaign, _version_id(v.id), v.read, True, v.id))
+            if v.new_log and v.is_stored:
+                logs.append(log := NewLog(v.campaign, _version_id(v.id), v.new_log, True, v.id))
                 changes.append(journal.log_swap(v.campaign, v.id, log.id))
-            elif v.has_new_log:
-                logs.append(NewLog(v.campaign, v.id, v.read, v.is_other_version))
+            elif v.new_log:
+                logs.append(NewLog(v.campaign, v.id, v.new_log, v.is_other_version))
             if v.is_restored or not v.is_stored:
                 changes.append(Change(v.campaign, "fight", v.id, None, {}))
         return logs, changes
@@ -183,21 +205,19 @@ def _version_id(id: str) -> str:
     return f"{_first_id(id)}~{new_id()}"
 
 
-def _closest(
-    versions: Sequence[_Version], read: Callable[[], SavedFight]
-) -> tuple[_Version | None, Relation]:
+def _closest(versions: Sequence[_Version], source: _FileFight) -> tuple[_Version | None, Relation]:
     """The version that the file's fight is a stage of. One in the bin comes last."""
     if not versions:
         return None, "diverged"
-    theirs = read()
+    theirs = source.encoded()
     related = [(v, r) for v in versions if (r := relation(v.read(), theirs)) != "diverged"]
     related.sort(key=lambda pair: (pair[0].is_in_bin, _CLOSEST_FIRST.index(pair[1])))
     return related[0] if related else (None, "diverged")
 
 
-def relation(ours: SavedFight, theirs: SavedFight) -> Relation:
+def relation(ours: EncodedFight, theirs: EncodedFight) -> Relation:
     """The steps in force decide. Playing on drops undone steps, on whichever computer it is."""
-    shared = _shared_steps(ours.steps, theirs.steps)
+    shared = _shared_steps(ours, theirs)
     if shared < min(ours.cursor, theirs.cursor):
         return "diverged"
     if ours.cursor != theirs.cursor:
@@ -207,30 +227,21 @@ def relation(ours: SavedFight, theirs: SavedFight) -> Relation:
     return "undone"
 
 
-def _shared_steps(ours: Sequence[Step], theirs: Sequence[Step]) -> int:
+def _shared_steps(ours: EncodedFight, theirs: EncodedFight) -> int:
     """How many they begin with alike. Each library may have its own ids for the characters."""
 
     def without_ids(step: Step) -> Step:
         return _relinked(step, lambda _: "")
 
-    for count, (one, other) in enumerate(zip(ours, theirs, strict=False)):
-        if one != other and without_ids(one) != without_ids(other):
+    for count, (one, other) in enumerate(zip(ours.steps, theirs.steps, strict=False)):
+        if one != other and without_ids(ours.step(count)) != without_ids(theirs.step(count)):
             return count
-    return min(len(ours), len(theirs))
+    return min(len(ours.steps), len(theirs.steps))
 
 
-def _read_stored(workspace: Workspace, id: str) -> SavedFight:
+def _read_stored(workspace: Workspace, id: str) -> EncodedFight:
     with workspace.library.reading() as db:
-        return fights.load(db, id)
-
-
-def _read_relinked(
-    incoming: Sequence[SavedFight], position: int, ids: Mapping[str, str]
-) -> SavedFight:
-    """With the library's ids, so that the wounds it ends with are carried to the right sheets."""
-    fight = incoming[position]
-    steps = (_relinked(step, lambda id: ids.get(id, id)) for step in fight.steps)
-    return replace(fight, steps=tuple(steps))
+        return fights.load_encoded(db, id)
 
 
 def _relinked(step: Step, new_id_of: Callable[[str], str]) -> Step:
