@@ -244,3 +244,20 @@ def test_a_script_follows_its_combatant_among_namesakes_and_new_copies(tmp_path)
         assert load_campaign(store).encounters[0]["script"][0]["who"] == "Raposo"
         EncounterSetup(store, store.everything("encounters")[0]).add("one")
         assert load_campaign(store).encounters[0]["script"][0]["who"] == "Raposo 1"
+
+
+@pytest.mark.parametrize("name", ["기력", "…" * 100])
+def test_a_spent_pool_comes_back_whatever_it_is_called(name, tmp_path):
+    hero = {"name": "Iria", "side": "player", "hp": 9, "pools": [{"name": name, "max": 3}]}
+    ford = {"name": "Ford", "combatants": [{"character": "Iria"}]}
+    data = {"system": "2d6", "characters": [hero], "encounters": [ford]}
+    with closing(Workspace(tmp_path / "a.broquel", create=True)) as workspace:
+        store = imported(workspace, native.read_campaign(data, "Mesa"))
+        for _ in range(2):
+            live = begin_fight(store, store.everything("encounters")[0])
+            (pool,) = pools(live.fight.combatants["c1"])
+            live.do([do.Start(), do.Spend("c1", pool.key, 1), do.End()], RandomDice(1))
+        campaign = load_campaign(store)
+    again = read_file(saved(tmp_path, native.to_json(campaign))).campaign
+    assert again == campaign
+    assert again.characters[0]["present"]["spent"] == {pool.key: 2}

@@ -40,8 +40,16 @@ OVERRIDES = Numbers(
 )
 """The GM's own values for computed numbers, by the key of the number."""
 
+
+class _SpentPools(Numbers, frozen=True):
+    """Its keys are folded names, which reading them as typed text could change or refuse."""
+
+    def _key(self, value: object) -> str:
+        return str(value)
+
+
 HEALTH = Numbers("health", msg("Health"), open=True, lowest=0, highest=MAX_NUMBER)
-SPENT = Numbers("spent", msg("Spent"), open=True, lowest=0, highest=MAX_NUMBER)
+SPENT = _SpentPools("spent", msg("Spent"), open=True, lowest=0, highest=MAX_NUMBER)
 PRESENT = Checked("present", msg("Present state"), {}, reader=Shape(HEALTH, SPENT).read)
 """Health and pools as the last fight left them. Absent, the character is rested."""
 
