@@ -261,3 +261,16 @@ def test_a_spent_pool_comes_back_whatever_it_is_called(name, tmp_path):
     again = read_file(saved(tmp_path, native.to_json(campaign))).campaign
     assert again == campaign
     assert again.characters[0]["present"]["spent"] == {pool.key: 2}
+
+
+def test_a_rename_reaches_the_reactions_and_every_die_of_a_step(tmp_path):
+    def step(name):
+        dice = {"saves": {name: 1}, "added_to_saves": {name: 2}, "damage": [3, 4]}
+        return {"do": "next", "react": {name: "Lobo"}, "dice": {**dice, "for": {"Lobo": dice}}}
+
+    ford = {"name": "Ford", "combatants": [{"character": "Lobo"}], "script": [step("Lobo")]}
+    data = {"system": "d20", "characters": [{"id": "one", "name": "Lobo"}], "encounters": [ford]}
+    with closing(Workspace(tmp_path / "a.broquel", create=True)) as workspace:
+        store = imported(workspace, native.read_campaign(data, "Mesa"))
+        store.put("characters", {"id": "one", "name": "Raposo"}, EDIT)
+        assert load_campaign(store).encounters[0]["script"] == [step("Raposo")]

@@ -102,7 +102,7 @@ def _check_values(event: Event) -> None:
             _check_message(part)
             pending += part.args.values()
         elif isinstance(part, Struct):
-            if kind is Term:
+            if isinstance(part, Term):
                 _require(part.parts or (part.times == 1 and not part.halved), "working")
             pending += astuple(part)
 

@@ -20,7 +20,7 @@ Rename = Callable[[str], str]
 
 _MARK = "@"
 _GENERATED_ID = re.compile("[0-9a-f]{12}")
-_NAMING = ("who", "target", "of", "after", "against", "targets")
+_NAMING = ("who", "target", "of", "after", "against", "targets", "react")
 _JOINER = encounter.CHARACTER.key
 
 
@@ -198,6 +198,19 @@ def _with_names(step: Record, change: Callable[[object], object]) -> dict[str, o
     if isinstance(step.get("cover"), dict):
         result["cover"] = change(step["cover"])
     if isinstance(rolls := step.get("dice"), dict):
-        by_roll = {key: change(shown) if key == "saves" else shown for key, shown in rolls.items()}
-        result["dice"] = change(rolls) if step.get("do") in ("start", "join") else by_roll
+        is_initiative = step.get("do") in ("start", "join")
+        result["dice"] = change(rolls) if is_initiative else _rolls_with_names(rolls, change)
+    return result
+
+
+def _rolls_with_names(rolls: object, change: Callable[[object], object]) -> object:
+    """An object among a step's dice is by combatant, but `for` holds more dice, by trigger."""
+    if not isinstance(rolls, dict):
+        return rolls
+    result = dict(rolls)
+    for key, shown in rolls.items():
+        if isinstance(shown, dict) and key == "for":
+            result[key] = {name: _rolls_with_names(own, change) for name, own in shown.items()}
+        elif isinstance(shown, dict):
+            result[key] = change(shown)
     return result
