@@ -184,8 +184,29 @@ def test_a_restore_brings_back_the_settings_of_its_backup(store, path):
     assert store.workspace.setting("paper") == "A4"
 
 
-def test_a_library_saved_elsewhere_gets_a_backup_of_its_own(store, tmp_path):
+def test_a_library_saved_elsewhere_keeps_its_backups_and_gets_its_own(store, tmp_path):
     auto, safe = polled(AutoBackup(store.workspace.gate)), tmp_path / "safe.broquel"
     store.workspace.gate.save_elsewhere(safe)
     polled(auto)
-    assert reasons(safe) == ["start"]
+    folders = [backup.path.parent for backup in backups.backups_of(safe)]
+    assert [folder == backups.folder_for(safe) for folder in folders] == [True, False]
+
+
+def test_backups_of_pending_writes_replace_each_other(store, path):
+    auto = polled(AutoBackup(store.workspace.gate))
+    with failing_writes(store.workspace):
+        for name in "ABC":
+            store.put("characters", {"name": name}, EDIT)
+            polled(auto)
+    assert reasons(path) == ["unsaved", "start"]
+    assert {*"ABC"} <= names_in(backups.newest_good(path).path)
+
+
+def test_an_upgrade_is_backed_up_beside_the_library_when_the_users_folder_fails(tmp_path):
+    path = Path(shutil.copy(FOLDER / "1" / "library.broquel", tmp_path))
+    backups.folder_for(path).parent.mkdir(parents=True)
+    backups.folder_for(path).touch()  # No folder can be made in its place.
+    Workspace(path).close()
+    [beside] = set(tmp_path.glob("*.broquel")) - {path}
+    with closing(sqlite3.connect(beside)) as db:
+        assert db.execute("PRAGMA user_version").fetchall() == [(1,)]

@@ -196,3 +196,34 @@ def test_a_damaged_library_with_no_backup_gives_what_can_be_read(store, path, tm
     add(store, "After")
     store.workspace.gate.save_elsewhere(tmp_path / "safe.broquel")
     assert {"Iria", "After"} <= names_in(tmp_path / "safe.broquel")
+
+
+def test_a_spoilt_record_in_a_sound_database_is_damage_too(store, path, tmp_path):
+    iria = store.put("characters", {**character(store, "Iria"), "notes": "tall " * 9}, EDIT)
+    good = backups.back_up(path, "quit")
+    add(store, "Newer")
+    store.workspace.close()
+    content = path.read_bytes().replace(b"tall tall", bytes(9))
+    path.write_bytes(content)
+    store = CampaignStore(Workspace(path), store.id)
+    with pytest.raises(Damaged):
+        store.get("characters", iria["id"])
+    add(store, "After")
+    assert (type(store.workspace.gate.trouble), path.read_bytes()) == (Damaged, content)
+    with pytest.raises(Damaged):
+        backups.back_up(path, "start")
+    assert (store.get("characters", iria["id"]), backups.newest_good(path)) == (iria, good)
+    store.workspace.gate.save_elsewhere(tmp_path / "safe.broquel")
+    assert {"Iria", "Newer", "After"} <= names_in(tmp_path / "safe.broquel")
+
+
+def test_a_large_library_is_safe_from_a_second_replacement_just_after_a_rescue(store, tmp_path):
+    store = large(store)
+    add(store, "Before")
+    theirs = other_version(store, tmp_path)
+    for _ in range(2):
+        shutil.rmtree(backups.folder_for(store.workspace.library.path).parent, ignore_errors=True)
+        overwrite(store.workspace.library.path, theirs)
+        assert not store.workspace.gate.retry()
+        recovery.rescue(store.workspace.gate)
+    assert names_in(store.workspace.library.path) & {"Before", "Theirs"} == {"Before"}

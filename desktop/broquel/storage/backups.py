@@ -20,15 +20,18 @@ from msgspec import Struct
 
 from broquel.core.user_folders import data_folder
 from broquel.storage import copying, identity
+from broquel.storage.errors import Damaged
 
-Reason = Literal["start", "daily", "work", "fight", "quit", "import", "migration", "restore"]
+Reason = Literal[
+    "start", "daily", "work", "unsaved", "fight", "quit", "import", "migration", "restore"
+]
 
 KEEP_LATEST = 10
 KEEP_DAYS = 14
 KEEP_MIGRATIONS = 3
 _STAMP = "%Y%m%dT%H%M%S%f"
 _NAME = re.compile(r"(?P<made>\w+)-(?P<reason>[a-z]+)(-(?P<number>[0-9]+)-(?P<id>\w*))?")
-_PLACE = "place.txt"
+_PLACE, _INHERITED = "place.txt", "inherited.txt"
 _DAY = 24 * 60 * 60
 
 
@@ -82,6 +85,24 @@ def _has_left(folder: Path, ids: set[str]) -> bool:
         return True
 
 
+def inherit(old: Path, new: Path) -> None:
+    """List the backups that a library has now under a new one that was made from it."""
+    names = [f"{backup.path.parent.name}/{backup.path.name}" for backup in backups_of(old)]
+    with suppress(OSError):
+        folder_for(new).mkdir(parents=True, exist_ok=True)
+        (folder_for(new) / _INHERITED).write_bytes(os.fsencode("\n".join(names)))
+
+
+def _inherited(folder: Path) -> list[Backup]:
+    try:
+        names = os.fsdecode((folder / _INHERITED).read_bytes()).split("\n")
+    except OSError:
+        return []
+    paths = {folder.parent / name for name in names if name}
+    folders = {path.parent for path in paths}
+    return [backup for each in folders for backup in _in_folder(each) if backup.path in paths]
+
+
 def backups_of(library: Path) -> list[Backup]:
     """The newest first: those made at this place, and at the places that it has moved from."""
     own = folder_for(library)
@@ -91,7 +112,8 @@ def backups_of(library: Path) -> list[Backup]:
     for folder in others:
         if _has_left(folder, ids):
             found += (backup for backup in _in_folder(folder) if backup.library_id in {*ids, ""})
-    return sorted(found, key=lambda backup: (backup.number, backup.made), reverse=True)
+    found += _inherited(own)
+    return sorted(set(found), key=lambda backup: (backup.number, backup.made), reverse=True)
 
 
 def back_up(library: Path, reason: Reason, each_step: Callable[[], None] = lambda: None) -> Backup:
@@ -105,6 +127,9 @@ def make(library: Path, reason: Reason, fill: Callable[[sqlite3.Connection], Non
 
     def fill_and_name(draft: sqlite3.Connection) -> Path:
         fill(draft)
+        # An unreadable row must not keep a library from being upgraded, and so opened and mended.
+        if reason != "migration" and not copying.has_readable_rows(draft):
+            raise Damaged(library)
         number = 1 + max((backup.number for backup in backups_of(library)), default=0)
         stamp = datetime.now(UTC).strftime(_STAMP)
         return folder / f"{stamp}-{reason}-{number}-{identity.id_of(draft)}.broquel"
@@ -125,7 +150,9 @@ def _rotate(library: Path, new: Backup) -> None:
         for backup in backups_of(library)
         if backup.path.parent == folder and backup.library_id in (new.library_id, "")
     ]
-    for old in set(ours) - kept(ours) - {new}:
+    # These come every few seconds while a disk fails, and each holds all that the last one did.
+    superseded = {b for b in ours[1:2] if b.reason == new.reason == "unsaved"}
+    for old in set(ours) - kept([b for b in ours if b not in superseded]) - {new}:
         old.path.unlink()
     for draft in folder.glob(f".*{copying.DRAFT_SUFFIX}"):
         if draft.stat().st_mtime < time.time() - _DAY:
@@ -163,7 +190,8 @@ def contents(backup: Backup) -> list[Contents] | None:
 def is_good(backup: Backup) -> bool:
     try:
         with closing(copying.connect(backup.path, "ro")) as connection:
-            return copying.is_whole(connection) and contents(backup) is not None
+            is_sound = copying.is_whole(connection) and copying.has_readable_rows(connection)
+            return is_sound and contents(backup) is not None
     except sqlite3.Error:
         return False
 
@@ -172,3 +200,12 @@ def newest_good(library: Path, id: str = "") -> Backup | None:
     """With `id`, of that library and no other that has been at its place."""
     found = (backup for backup in backups_of(library) if not id or backup.library_id in (id, ""))
     return next(filter(is_good, found), None)
+
+
+def unsaved_work(library: Path, revision: str) -> Backup | None:
+    """The newest backup, if it holds writes that never reached this revision of the file."""
+    for backup in backups_of(library)[:1]:
+        with suppress(sqlite3.Error), closing(copying.connect(backup.path, "ro")) as connection:
+            if backup.reason == "unsaved" and identity.parent_of(connection) == revision:
+                return backup
+    return None

@@ -7,9 +7,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import quote
 
+import msgspec
+
 from broquel.core.file_writing import sync_file, sync_folder
 from broquel.core.messages import msg
 from broquel.core.names import new_id
+from broquel.storage import tables
 from broquel.storage.errors import Damaged, StorageError, explained, explaining
 
 DRAFT_SUFFIX = ".part"
@@ -33,6 +36,27 @@ def is_whole(connection: sqlite3.Connection) -> bool:
         if isinstance(explained(Path(), error), Damaged):
             return False
         raise
+
+
+def has_readable_rows(connection: sqlite3.Connection) -> bool:
+    """SQLite checks its own structure, and not the JSON that the rows hold."""
+    stored = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+    for table in tables.metadata.tables.values():
+        for column in tables.JSON_COLUMNS:
+            if table.name in stored and column in table.columns:
+                query = f"SELECT CAST({column} AS BLOB) FROM {table.name}"
+                with closing(connection.execute(query)) as rows:
+                    if not all(_is_json(content) for (content,) in rows):
+                        return False
+    return True
+
+
+def _is_json(content: bytes | None) -> bool:
+    try:
+        msgspec.json.decode((content or b"").decode(), type=msgspec.Raw)
+    except (UnicodeError, msgspec.DecodeError, RecursionError):
+        return False
+    return True
 
 
 def make(target: Path, fill: Callable[[sqlite3.Connection], Path | None]) -> Path:

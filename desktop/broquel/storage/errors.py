@@ -65,6 +65,8 @@ class InUse(StorageError):
 
 def explained(path: Path, error: BaseException | None) -> StorageError:
     """SQLite's error in a GM's words."""
+    if str(error).startswith("Could not decode to UTF-8"):  # The driver gives it no code.
+        return Damaged(path)
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
             return Damaged(path)

@@ -9,7 +9,15 @@ from typing import TypeVar
 from sqlalchemy import Connection
 
 from broquel.storage import backups, copying, identity
-from broquel.storage.errors import Damaged, Missing, Replaced, StorageError, explaining
+from broquel.storage.errors import (
+    Damaged,
+    InUse,
+    Missing,
+    ReadOnly,
+    Replaced,
+    StorageError,
+    explaining,
+)
 from broquel.storage.library_file import LibraryFile
 from broquel.storage.salvage import salvage
 from broquel.storage.working_copy import WorkingCopy
@@ -17,6 +25,10 @@ from broquel.storage.working_copy import WorkingCopy
 T = TypeVar("T")
 
 _WAIT_SECONDS = 2
+
+
+def _is_sound(connection: sqlite3.Connection) -> bool:
+    return copying.is_whole(connection) and copying.has_readable_rows(connection)
 
 
 class Library:
@@ -143,6 +155,13 @@ class Library:
         except Damaged:
             self._repair()
             raise
+        except (InUse, Missing, ReadOnly, Replaced):
+            raise
+        except StorageError:
+            # On a full disk even a read can fail, when it makes SQLite write out the working copy.
+            if self._working and not self._working.is_in_memory:
+                self._working.move_to_memory()
+            raise
         if self.was_repaired:  # The recorded statements are no longer the whole difference.
             raise Damaged(self.path)
 
@@ -150,7 +169,7 @@ class Library:
         """Whether the working copy was damaged too, and has been rebuilt on the newest backup."""
         damaged = (self._working or self.file).database
         with explaining(self.path):
-            if self._working and (self._is_checked or copying.is_whole(damaged.connection)):
+            if self._working and (self._is_checked or _is_sound(damaged.connection)):
                 self._is_checked = True
                 return False
             if backup := backups.newest_good(self.path, self.file.id):
@@ -174,12 +193,15 @@ class Library:
         source = (self._working or self.file).database.connection
         try:
             copying.fill_from(self.path, draft, source)
+            if not copying.has_readable_rows(draft):
+                raise Damaged(self.path)
         except Damaged:
             self.file.is_suspect = True
             if self._is_direct or not self._repair():
                 raise
             self.copy_into(draft)
         identity.new_revision(draft)
+        identity.set_parent(draft, self.file.revision)
 
     def replace_with(self, backup: Path) -> None:
         """Take on all that a backup holds, in one transaction."""

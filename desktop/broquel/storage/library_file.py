@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from broquel.core.file_writing import SQLITE_HEADER
 from broquel.core.messages import msg
+from broquel.core.names import new_id
 from broquel.storage import backups, copying, identity, lock, migrations, tables
 from broquel.storage.database import Database
 from broquel.storage.errors import (
@@ -132,13 +133,27 @@ class LibraryFile:
         elif not read_only:
             _make_durable(database.connection)
             if version < migrations.present_format():
-                backups.back_up(path, "migration")
+                self._back_up_before_upgrade(version)
                 database.migrate()
         database.connection.execute("PRAGMA foreign_keys = ON")
         database.connection.execute(f"PRAGMA query_only = {read_only}")
         self.id = identity.id_of(database.connection)
-        self.revision = identity.revision_of(database.connection)
+        self.revision = self.first_revision = identity.revision_of(database.connection)
         self._note_signature()
+
+    def _back_up_before_upgrade(self, version: int) -> None:
+        """Beside the library, if the user's folder has no room."""
+        try:
+            backups.back_up(self.path, "migration")
+        except Damaged:
+            raise
+        except StorageError:
+            beside = self.path.with_name(f"{self.path.stem[:100]} ({version}, {new_id()}).broquel")
+            try:
+                copying.copy(self.path, beside)
+            except StorageError as error:
+                why = msg("it cannot be backed up before its upgrade: {why}", why=error.why)
+                raise StorageError(self.path, why) from error
 
     def _present_signature(self) -> Signature:
         status = self.path.stat()
@@ -169,10 +184,13 @@ class LibraryFile:
         """Go on with a file that was touched, or put back, if it still holds what we wrote."""
         with explaining(self.path):
             with closing(copying.connect(self.path)) as present:
+                present.execute("PRAGMA busy_timeout = 200")
                 if not copying.is_whole(present) or not signature[2]:
                     raise Damaged(self.path)
                 if not self._has_our_revision(present):
                     raise Replaced(self.path)
+                if not copying.has_readable_rows(present):
+                    raise Damaged(self.path)
             if not (self._name_lock and self._name_lock.is_held):
                 stale, self._name_lock = self._name_lock, lock.lock_by_name(self.path)
                 if stale:
@@ -201,15 +219,21 @@ class LibraryFile:
         self.verify()
         with explaining(self.path):
             self.database.connection.execute(f"PRAGMA busy_timeout = {round(wait * 1000)}")
+        is_ours = False
         try:
             with self.database.writing() as db:
                 # On a disk whose clock is coarse, a new version can have the old one's signature.
                 if not self._has_our_revision(self.database.connection):
                     raise Replaced(self.path)
+                is_ours = True
                 yield db
                 revision = identity.new_revision(self.database.connection)
         except (Damaged, Replaced):
             self.is_suspect = True
+            raise
+        except StorageError:
+            if is_ours:  # Our own rollback has touched it.
+                self._note_signature()
             raise
         self.revision = revision
         self._note_signature()
@@ -218,11 +242,12 @@ class LibraryFile:
         """Take on all that another library holds, in one transaction."""
         self.verify()
         with explaining(self.path):
+            identity.set_id(source, self.id)
             revision = identity.new_revision(source)
             # `backup` would wait for ever for a program that is reading the file.
             self.database.connection.executescript("BEGIN EXCLUSIVE; ROLLBACK")
             source.backup(self.database.connection)
-            self.id, self.revision = identity.id_of(source), revision
+            self.revision = revision
         self._note_signature()
 
     def _note_signature(self) -> None:

@@ -11,7 +11,6 @@ from sqlalchemy import Table
 from broquel.core.fight.events import Step
 from broquel.storage import tables
 
-_JSON_COLUMNS = ("body", "rulings")
 _MAX_GAP = 5_000
 """Unreadable rows in a run, after which a table is taken to have ended."""
 
@@ -50,7 +49,7 @@ def _readable_rows(connection: sqlite3.Connection, table: Table) -> Iterator[Row
         last, gap = max(last + 1, found[0][0]), 0
         row = dict(zip(names, found[0][1:], strict=False))
         with suppress(msgspec.DecodeError, TypeError, UnicodeError):
-            for name in row.keys() & _JSON_COLUMNS:
+            for name in row.keys() & tables.JSON_COLUMNS:
                 msgspec.json.decode(row[name])
             yield row
 

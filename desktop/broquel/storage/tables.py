@@ -17,9 +17,11 @@ from sqlalchemy import (
 APPLICATION_ID = 0x4252514C
 """“BRQL”, in SQLite's `application_id`: tells a library from any other database."""
 
+JSON_COLUMNS = ("body", "rulings", "label")
+
 metadata = MetaData()
 
-# `deleted` is when a row went to the bin, in ISO 8601; `body` and `rulings` are JSON.
+# `deleted` is when a row went to the bin, in ISO 8601.
 campaigns = Table(
     "campaigns",
     metadata,

@@ -108,6 +108,7 @@ class WorkingCopy:
 
     def _load_in_memory(self, source: sqlite3.Connection) -> None:
         connection = self._connect(":memory:")
+        connection.execute("PRAGMA temp_store = MEMORY")
         source.backup(connection)
         self.database.replace_connection(connection)
         self.is_in_memory = True

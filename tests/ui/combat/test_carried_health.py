@@ -75,10 +75,11 @@ def test_undo_and_redo_in_an_old_fight_leave_later_wounds_alone(evening):
     assert carried(evening) == 5
 
 
-def test_redoing_an_old_end_does_not_take_a_rest_back(evening):
+@pytest.mark.parametrize("again", ["Ctrl+Y", "Ctrl+E"])
+def test_ending_an_old_fight_again_does_not_take_a_rest_back(evening, again):
     press("Ctrl+E")
     rest_party(evening.store)
-    press("Ctrl+Z", "Ctrl+Y")
+    press("Ctrl+Z", again)
     assert (choices(), carried(evening)) == (["20/20", "14/20"], None)
 
 

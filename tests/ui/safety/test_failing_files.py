@@ -7,7 +7,8 @@ import pytest
 from PySide6.QtWidgets import QPlainTextEdit
 
 from broquel.app.library import recovery
-from broquel.app.library.campaign_store import new_campaign
+from broquel.app.library.auto_backup import AutoBackup
+from broquel.app.library.campaign_store import CampaignStore, new_campaign
 from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import load_preferences
 from broquel.core.messages import msg
@@ -17,6 +18,7 @@ from broquel.systems import game_named
 from broquel.ui.kit.text_table import TextTable
 from broquel.ui.main.window import MainWindow
 from tests.app.libraries import (
+    EDIT,
     character,
     duel_store,
     failing_writes,
@@ -175,3 +177,20 @@ def test_a_large_damaged_library_stops_taking_writes_and_restore_sets_the_work_a
     gm.click(None, "Open the newer work")
     assert [character(window.store, "Iria")["attributes"][key] for key in ("AGI", "FR")] == [9, 7]
     assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("landed", [False, True])
+def test_writes_that_were_pending_at_a_crash_are_offered_at_the_next_start(path, landed):
+    with closing(Workspace(path)) as workspace:
+        store = CampaignStore(workspace, workspace.campaigns()[0].id)
+        with failing_writes(workspace):
+            store.put("characters", {"name": "Newcomer"}, EDIT)
+            AutoBackup(workspace.gate).poll()
+        if landed:
+            workspace.gate.retry()
+    window = start(path)
+    gm.wait_until(lambda: backups.backups_of(path)[0].reason == "start")
+    assert ("could not be saved" in said(window)) is not landed
+    if not landed:
+        gm.click(window, "Open it")
+    assert character(window.store, "Newcomer")

@@ -15,6 +15,7 @@ WRITES_A_BACKUP = 1_000
 _DAY = 24 * 60 * 60
 _AFTER_FAILURE = 10 * 60
 _WHILE_UNSAVED = 60
+"""Seconds between the backups of a large library that cannot be saved."""
 
 
 class _Stopped(Exception):
@@ -79,7 +80,7 @@ class AutoBackup:
             self._thread = Thread(target=self._in_background, args=work, name="backup")
             self._thread.start()
         else:
-            self._now(reason)
+            self._now("unsaved" if gate.library.has_unsaved else reason)
 
     def _due(self) -> Reason | None:
         if self._wanted:
@@ -90,7 +91,8 @@ class AutoBackup:
         if self.problem:
             return "work" if waited >= _AFTER_FAILURE else None
         if self._gate.trouble:
-            return "work" if new and waited >= _WHILE_UNSAVED else None
+            is_time = self._gate.library.file.is_small or waited >= _WHILE_UNSAVED
+            return "unsaved" if new and is_time else None
         if waited >= _DAY:
             return "daily"
         return "work" if new >= WRITES_A_BACKUP else None

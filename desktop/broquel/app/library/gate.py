@@ -10,7 +10,7 @@ from broquel.app.library.watchers import Watchers
 from broquel.app.preferences import Rescue
 from broquel.core.errors import BadInput
 from broquel.core.messages import msg
-from broquel.storage import copying
+from broquel.storage import backups, copying
 from broquel.storage.errors import StorageError
 from broquel.storage.library import Library
 
@@ -39,7 +39,8 @@ class Gate:
         """One transaction. `write` may be run twice, so it must change nothing but the database."""
         result = self.library.write(write)
         self.writes += 1
-        self.retry()
+        if not self.trouble:  # A disk that is failing may be slow, so it is left to `retry`.
+            self.retry()
         return result
 
     def retry(self) -> bool:
@@ -58,11 +59,13 @@ class Gate:
         if path.exists():
             raise BadInput(msg("a file of that name is already there: choose another"), str(path))
         copying.make(path, self.library.copy_into)
+        backups.inherit(self.library.path, path)
 
     def save_elsewhere(self, path: Path) -> None:
         """Carry on in such a copy. The old file is left as it is."""
         self.save_copy(path)
         old, self.library = self.library, Library(path)
+        self.library.make_working_copy()
         old.close()
         self._report(None)
         self.moves.tell(path)

@@ -12,8 +12,8 @@ from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import Rescue, change_preferences, default_library
 from broquel.core.errors import BadInput
 from broquel.core.messages import tr
-from broquel.storage import copying
-from broquel.storage.backups import Backup, newest_good
+from broquel.storage import backups, copying
+from broquel.storage.backups import Backup
 from broquel.storage.errors import Damaged, Replaced, StorageError
 
 
@@ -34,6 +34,17 @@ def rescue(gate: Gate) -> Rescue:
         change_preferences(library=str(new), rescue=done)
     gate.rescues.tell(done)
     return done
+
+
+def rescue_from_last_run(workspace: Workspace) -> None:
+    """Where the program died with writes pending, make a library of the backup that has them."""
+    path = workspace.library.path.absolute()
+    if backup := backups.unsaved_work(path, workspace.library.file.first_revision):
+        new = _beside(path, tr("rescued"), lambda new: copying.copy(backup.path, new))
+        done = Rescue(str(path), str(new), was_replaced=False)
+        with suppress(BadInput):
+            change_preferences(rescue=done)
+        workspace.gate.rescues.tell(done)
 
 
 def restore(workspace: Workspace, backup: Backup) -> Restored:
@@ -65,7 +76,9 @@ def restore(workspace: Workspace, backup: Backup) -> Restored:
 
 
 def restore_beside(library: Path, backup: Path) -> Path:
-    return _beside(library, tr("restored"), lambda new: copying.copy(backup, new))
+    restored = _beside(library, tr("restored"), lambda new: copying.copy(backup, new))
+    backups.inherit(library, restored)
+    return restored
 
 
 def _beside(library: Path, note: str, make: Callable[[Path], object]) -> Path:
@@ -87,4 +100,4 @@ def unused_name(library: Path, note: str, folder: Path) -> Path:
 
 def is_lost(library: Path) -> bool:
     """Whether it is gone and has left a backup, so that an empty one must not take its place."""
-    return not library.exists() and newest_good(library) is not None
+    return not library.exists() and backups.newest_good(library) is not None

@@ -71,7 +71,12 @@ def carry(
     heroes, changes = _heroes(fight), []
     for offer in list(_offers(db, store, fight)):
         key, now = _key(store, offer.id), _carried(offer.stored)
-        is_as_it_began = is_new_end and now == _carried(heroes[offer.id].sheet)
+        superseded = f"superseded {fight_id} {offer.id}"
+        is_as_it_began = (
+            is_new_end
+            and now == _carried(heroes[offer.id].sheet)
+            and not extras.get_setting(db, superseded)
+        )
         if is_as_it_began or extras.get_setting(db, key) == [fight_id, now]:
             extras.put_setting(db, key, [fight_id, _carried(offer.offered)])
             if now != _carried(offer.offered):
@@ -79,8 +84,11 @@ def carry(
                 changes.append(
                     Change(store.id, "characters", offer.id, offer.stored, offer.offered)
                 )
-        elif (last := extras.get_setting(db, key)) and last[0] == fight_id:
-            extras.put_setting(db, key, None)
+        else:
+            # Or after a rest, the sheet would again look as the fight found it.
+            extras.put_setting(db, superseded, True)
+            if (last := extras.get_setting(db, key)) and last[0] == fight_id:
+                extras.put_setting(db, key, None)
     return changes
 
 

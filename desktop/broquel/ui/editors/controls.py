@@ -182,6 +182,8 @@ class OpenChoiceControl(Control[Choice]):
         self._is_typed = True
 
     def _finished(self) -> None:
+        if line := self._box.lineEdit():
+            line.setModified(False)
         if self._is_typed:
             self._is_typed = False
             self.put(key_typed(self._options, self._box.currentText()))

@@ -151,6 +151,7 @@ class BandRow(_Row):
         self._count = NumberBox("", 1, 0, MAX_COMBATANTS)
         self._count.setFixedWidth(56)
         self._error = InlineError()
+        keep_unfinished(self._count.lineEdit())
         self._count.committed.connect(self._set_count)
         self._count.refused.connect(self._error.set_error)
         self._copies: dict[str, CopyRow] = {}

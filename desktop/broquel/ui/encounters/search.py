@@ -15,6 +15,7 @@ from broquel.ui.kit.choices import Choice, ChoiceDelegate, Query, matching
 from broquel.ui.kit.inputs import line_edit
 from broquel.ui.kit.layouts import column, row
 from broquel.ui.kit.text import muted
+from broquel.ui.kit.unfinished_text import keep_unfinished
 
 MAX_FOUND = 200
 _ROWS, _ROW_HEIGHT = 6, 28
@@ -39,6 +40,7 @@ class CharacterSearch(QWidget):
         self._list.setItemDelegate(self._look)
         self._no_match = muted(tr("No character of this campaign matches."), wrap=True)
         column(row((self._field, 1), self._browse, spacing=2), self._list, self._no_match, on=self)
+        keep_unfinished(self._field)
         self._field.installEventFilter(self)
         self._field.textChanged.connect(self.refill)
         self._field.returnPressed.connect(self._choose)

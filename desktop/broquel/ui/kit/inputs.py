@@ -96,6 +96,7 @@ class NumberBox(QAbstractSpinBox):
             self._show_problem(str(error))
             return
         self._show()
+        self.lineEdit().setModified(False)
         if self._value != self._committed:
             self._committed = self._value
             self.committed.emit(self._value)

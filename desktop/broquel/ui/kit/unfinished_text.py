@@ -29,9 +29,14 @@ class UnfinishedText(QObject):
             for field in self._fields
             if isValid(field) and field.isVisible() and field.isModified() and field.text().strip()
         ]
-        self.changed.emit([[field.accessibleName(), field.text()] for field in self._fields])
+        self.changed.emit([[_name_of(field), field.text()] for field in self._fields])
         if self._fields:  # To notice when they are finished.
             self._timer.typed()
+
+
+def _name_of(field: QLineEdit) -> str:
+    """The text of a number box or a combo box has no name of its own."""
+    return field.accessibleName() or (field.parentWidget() or field).accessibleName()
 
 
 def keep_unfinished(field: QLineEdit) -> None:

@@ -22,6 +22,7 @@ _REASONS = {
     "start": msg("At start"),
     "daily": msg("Daily"),
     "work": msg("During work"),
+    "unsaved": msg("While it could not be saved"),
     "fight": msg("After a fight"),
     "quit": msg("At quit"),
     "import": msg("Before an import"),

@@ -17,7 +17,7 @@ _POLL_MILLISECONDS = 2_000
 class LibraryWatch(QObject):
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
-        self._window, self._gate = window, workspace.gate
+        self._window, self._workspace, self._gate = window, workspace, workspace.gate
         self.backups = AutoBackup(workspace.gate)
         self._has_warned = False
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
@@ -31,6 +31,7 @@ class LibraryWatch(QObject):
         self._timer.start()
         try:
             self._gate.library.make_working_copy()
+            recovery.rescue_from_last_run(self._workspace)
         except StorageError:
             self._gate.retry()  # Which reports it.
         self._trouble_changed(self._gate.trouble)

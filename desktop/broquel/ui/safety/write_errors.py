@@ -41,7 +41,7 @@ def repair_text(workspace: Workspace) -> str:
 
 
 class WriteErrorBanner(QWidget):
-    """The main window gives `on_backups` and `on_open`, and shows a rescue of an earlier run."""
+    """Only the main window gives `on_backups` and `on_open`."""
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class WriteErrorBanner(QWidget):
         self._workspace, self._gate = workspace, workspace.gate
         self._on_backups, self._on_open = on_backups, on_open
         self._banner: Banner | None = None
-        self._rescue = load_preferences().rescue if on_open else None
+        self._rescue = load_preferences().rescue
         watch_while_alive(self, self._gate.watchers, lambda _: self._show())
         watch_while_alive(self, self._gate.rescues, self._rescued)
         self._show()
