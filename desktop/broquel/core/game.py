@@ -98,7 +98,7 @@ class HealthRules(ABC):
     """The types that harm by hand can have."""
     has_temporary = False
     odds_key = "damage"
-    """What `broquel odds` calls the outcomes of a blow."""
+    """What `broquel odds` calls the outcomes of an attack."""
 
     @abstractmethod
     def entering(self, fighter: Combatant) -> Health:
@@ -118,18 +118,18 @@ class HealthRules(ABC):
 
     @abstractmethod
     def drops(self, fighter: Combatant, outcome: int) -> bool:
-        """Whether a blow with this outcome would put it out."""
+        """Whether an attack with this outcome would put it out."""
 
     @abstractmethod
     def report(self, fighter: Combatant) -> Mapping[str, object]:
         """Its keys in `broquel play --json`."""
 
     def outcome(self, outcome: int) -> Option:
-        """How files and people name an outcome of a blow."""
+        """How files and people name an outcome of an attack."""
         return Option(str(outcome), str(outcome))
 
     def reserve(self, fighter: Combatant) -> int | None:
-        """The harm that would put it out, where the outcomes of blows simply add up.
+        """The harm that would put it out, where the outcomes of attacks simply add up.
 
         This offers the game to the fast forecast. With None, the real engine plays every fight.
         """

@@ -33,7 +33,7 @@ class SimulatedFight:
         self._tactician, self._tactics = tactician, tactics
         self._roller, self._random = roller, random
         self._before = max(0, fight.round - 1)
-        self._in_earnest = True
+        self._could_change = True
 
     def steps(self) -> Iterator[Step]:
         """Its steps, until it is decided or can be seen to be a stalemate."""
@@ -51,7 +51,7 @@ class SimulatedFight:
                     self.rounds = MAX_ROUNDS
                     return
                 # A round that was joined part of the way through proves nothing.
-                seen, self._in_earnest = state, self.rounds == 1 and was_started
+                seen, self._could_change = state, self.rounds == 1 and was_started
             yield from self._turn()
         self.rounds = max(1, self.rounds)
 
@@ -75,13 +75,13 @@ class SimulatedFight:
             if fighter.standing
             for moment in (moments.TURN_START, moments.TURN_END)
         )
-        return not (self._in_earnest or any(recharging) or any(lasting) or any(triggered))
+        return not (self._could_change or any(recharging) or any(lasting) or any(triggered))
 
     def _turn(self) -> Iterator[Step]:
         if actor := self.fight.actor:
             tactic = self._tactics.of(actor)
             plan = self._tactician.plan(self.fight, actor.id, tactic, self._random)
-            self._in_earnest |= plan.worth > 0
+            self._could_change |= plan.worth > 0
             yield from self._attempt(plan.actions)
             if self.fight.decided or self.fight.combatants[actor.id].gone:
                 return

@@ -23,7 +23,7 @@ _SIMULATED_DIVISOR = 5
 
 
 class BalanceRequest(Struct, frozen=True):
-    question: ForecastRequest
+    forecast: ForecastRequest
     characters: tuple[str, ...]
     """The ids of the characters whose numbers may change. They keep their proportions."""
     difficulty: str
@@ -36,38 +36,40 @@ class Proposal(Struct, frozen=True):
     is_last: bool
 
 
-def enemy_kinds(question: ForecastRequest) -> dict[str, list[Combatant]]:
+def enemy_kinds(request: ForecastRequest) -> dict[str, list[Combatant]]:
     """Those whom the GM plays against the party, by the id of their character."""
     kinds: dict[str, list[Combatant]] = {}
-    for fighter in question.fighters:
-        if fighter.team != question.party and not fighter.is_player:
+    for fighter in request.fighters:
+        if fighter.team != request.party and not fighter.is_player:
             kinds.setdefault(sheet.ID.of(fighter.sheet), []).append(fighter)
     return kinds
 
 
 def proposals(
-    game: Game, request: BalanceRequest, heed: Callable[[], object]
+    game: Game, request: BalanceRequest, check_cancelled: Callable[[], object]
 ) -> Iterator[Proposal]:
     """The fewest that reach the difficulty, or the most that keep a fight easy.
 
-    A first proposal comes from tables. Where they leave out much, a second is rehearsed. Nobody
+    A first proposal comes from tables. Where they leave out much, the engine plays a second. Nobody
     knows where newcomers would stand, so a grid is left out of both.
     """
-    check_sides(request.question)
+    check_sides(request.forecast)
     kinds = {
-        id: own for id, own in enemy_kinds(request.question).items() if id in request.characters
+        id: own for id, own in enemy_kinds(request.forecast).items() if id in request.characters
     }
-    others = len(request.question.fighters) - sum(map(len, kinds.values()))
+    others = len(request.forecast.fighters) - sum(map(len, kinds.values()))
     line = _line_up(kinds, max(1, min(MAX_PROPOSED, MAX_FORECAST_COMBATANTS - others)))
     wanted = [level.key for level in DIFFICULTIES].index(request.difficulty)
 
     def propose(start: int, is_quick: bool) -> Proposal:
         @cache
         def forecast(count: int) -> Forecast:
-            job = ForecastJob(game, _with(request.question, kinds, line[:count]))
+            job = ForecastJob(game, _with(request.forecast, kinds, line[:count]))
             if is_quick and job.tables:
-                return job.by_tables(job.tables, _TABLE_FIGHTS, lambda *_: heed())
-            return job.by_engine(job.simulated_fights // _SIMULATED_DIVISOR, lambda *_: heed())
+                return job.by_tables(job.tables, _TABLE_FIGHTS, lambda *_: check_cancelled())
+            return job.by_engine(
+                job.simulated_fights // _SIMULATED_DIVISOR, lambda *_: check_cancelled()
+            )
 
         count = _search(lambda n: DIFFICULTIES.index(forecast(n).level), wanted, start, len(line))
         counts, found = Counter(line[:count]), forecast(count)
@@ -104,18 +106,19 @@ def _line_up(kinds: dict[str, list[Combatant]], length: int) -> list[str]:
 
 
 def _with(
-    question: ForecastRequest, kinds: dict[str, list[Combatant]], line: list[str]
+    request: ForecastRequest, kinds: dict[str, list[Combatant]], line: list[str]
 ) -> ForecastRequest:
     replaced = {fighter.id for own in kinds.values() for fighter in own}
-    fighters = [fighter for fighter in question.fighters if fighter.id not in replaced]
-    rolled = [id for id in question.rolled if id not in replaced]
+    fighters = [fighter for fighter in request.fighters if fighter.id not in replaced]
+    rolled = [id for id in request.rolled if id not in replaced]
     for position, kind in enumerate(line):
         model = kinds[kind][line[:position].count(kind) % len(kinds[kind])]
         fighters.append(replace(model, id=f"{model.id}.{position}"))
-        rolled += [fighters[-1].id] * (model.id in question.rolled)
-    fight = question.fight
+        if model.id in request.rolled:
+            rolled.append(fighters[-1].id)
+    fight = request.fight
     if fight.grid:
         fight, fighters = replace(fight, board=None), [replace(f, at=None) for f in fighters]
     combatants = {fighter.id: fighter for fighter in fighters}
     fight = replace(fight, combatants=combatants, order=tuple(combatants))
-    return replace(question, fight=fight, rolled=tuple(rolled))
+    return replace(request, fight=fight, rolled=tuple(rolled))

@@ -1,4 +1,4 @@
-"""Answering a question: by tables where they hold all that matters, and else by the engine."""
+"""Making a forecast: by tables where they hold all that matters, and else by the engine."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -22,16 +22,16 @@ _SIMULATION_EFFORT = 100_000
 class ForecastJob:
     """Raises `Refused`, with the reason, for a fight that has no forecast."""
 
-    def __init__(self, game: Game, question: ForecastRequest) -> None:
-        check_sides(question)
-        self.game, self.question = game, question
-        self._scorer = OptionScorer(game, question.fight)
-        check_harm(self._scorer, question.fight)
+    def __init__(self, game: Game, request: ForecastRequest) -> None:
+        check_sides(request)
+        self.game, self.request = game, request
+        self._scorer = OptionScorer(game, request.fight)
+        check_harm(self._scorer, request.fight)
 
     @cached_property
     def tables(self) -> Tables | None:
         """None also where nobody could do harm by them."""
-        tables = tables_of(self._scorer, self.question)
+        tables = tables_of(self._scorer, self.request)
         return tables if tables and tables.harms else None
 
     @property
@@ -40,37 +40,37 @@ class ForecastJob:
 
     @cached_property
     def simulator(self) -> Simulator:
-        return Simulator(self._scorer, self.question)
+        return Simulator(self._scorer, self.request)
 
     @property
     def simulated_fights(self) -> int:
         """How many fights the engine plays by default: one costs the square of its size."""
-        affordable = _SIMULATION_EFFORT // len(self.question.fighters) ** 2 // 100 * 100
+        affordable = _SIMULATION_EFFORT // len(self.request.fighters) ** 2 // 100 * 100
         return max(MIN_SIMULATED, min(MAX_SIMULATED, affordable))
 
     def by_tables(self, tables: Tables, fights: int, progress: Progress = no_progress) -> Forecast:
         from broquel.forecast.kernel import Kernel
 
         check_count(fights)
-        batches = Kernel(tables).batches(fights, self.question.seed)
-        return report(self.game, self.question, summed(batches, fights, progress), tables.gaps)
+        batches = Kernel(tables).batches(fights, self.request.seed)
+        return report(self.game, self.request, summed(batches, fights, progress), tables.gaps)
 
     def by_engine(self, fights: int, progress: Progress = no_progress) -> Forecast:
         check_count(fights)
         batches = map(self.simulator.play, in_batches(range(fights), BATCH))
-        return report(self.game, self.question, summed(batches, fights, progress), None)
+        return report(self.game, self.request, summed(batches, fights, progress), None)
 
-    def refinements(self, heed: Callable[[], object]) -> Iterator[tuple[Forecast, bool]]:
-        """Better and better figures, each with whether it is the last. `heed` may raise."""
+    def refinements(self, check_cancelled: Callable[[], object]) -> Iterator[tuple[Forecast, bool]]:
+        """Ever better figures, each with whether it is the last. `check_cancelled` may raise."""
         if self.tables:
-            quick = self.by_tables(self.tables, TABLE_FIGHTS, lambda *_: heed())
+            quick = self.by_tables(self.tables, TABLE_FIGHTS, lambda *_: check_cancelled())
             yield quick, not quick.gaps
             if not quick.gaps:
                 return
         tally, fights = Tally(), self.simulated_fights
         for done in (_FIRST_LOOK, *range(MIN_SIMULATED, fights + 1, MIN_SIMULATED)):
-            tally.add(self.simulator.play(range(tally.fights, done), heed))
-            yield report(self.game, self.question, tally, None), done == fights
+            tally.add(self.simulator.play(range(tally.fights, done), check_cancelled))
+            yield report(self.game, self.request, tally, None), done == fights
 
 
 def in_batches(numbers: range, size: int) -> list[range]:

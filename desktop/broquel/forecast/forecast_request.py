@@ -68,13 +68,13 @@ def check_count(fights: int) -> None:
         raise BadInput(problem)
 
 
-def check_sides(question: ForecastRequest) -> None:
-    fight, standing = question.fight, question.fight.teams_standing
+def check_sides(request: ForecastRequest) -> None:
+    fight, standing = request.fight, request.fight.teams_standing
     if fight.ended:
         reason = msg("The fight has ended.")
-    elif not question.fighters:
+    elif not request.fighters:
         reason = msg("There is nobody to fight. Add combatants to two teams.")
-    elif len(question.fighters) > MAX_FORECAST_COMBATANTS:
+    elif len(request.fighters) > MAX_FORECAST_COMBATANTS:
         reason = msg("A forecast takes at most {n} combatants.", n=MAX_FORECAST_COMBATANTS)
     elif not standing:
         reason = msg("Nobody is left standing.")

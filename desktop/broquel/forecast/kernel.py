@@ -59,39 +59,41 @@ def _aliases(shares: list[float]) -> list[int]:
 
 class Kernel:
     def __init__(self, tables: Tables) -> None:
-        self._tables, pieces = tables, tables.pieces
-        self._count = count = len(pieces)
+        self._tables, combatants = tables, tables.combatants
+        self._count = count = len(combatants)
         self._index_bits = count.bit_length()
-        self._reserves = np.array([piece.reserve for piece in pieces], np.intp)
+        self._reserves = np.array([combatant.reserve for combatant in combatants], np.intp)
         self._first_state = np.cumsum(self._reserves + 1) - self._reserves - 1
         self._harms = _Sampler(tables.harms)
-        self._blows = np.array([[p.attack_rules.get(i, -1) for i in range(count)] for p in pieces])
-        self._has_acted = np.array([piece.has_acted for piece in pieces])
-        self._teams = list(dict.fromkeys(piece.team for piece in pieces))
-        self._members = np.array([[p.team == team for p in pieces] for team in self._teams])
+        self._harm_tables = np.array(
+            [[p.harm_tables.get(i, -1) for i in range(count)] for p in combatants]
+        )
+        self._has_acted = np.array([combatant.has_acted for combatant in combatants])
+        self._teams = list(dict.fromkeys(combatant.team for combatant in combatants))
+        self._members = np.array([[p.team == team for p in combatants] for team in self._teams])
         self._prepare_order()
         self._prepare_choices()
 
     def _prepare_order(self) -> None:
-        pieces = self._tables.pieces
-        ranks = {rank: i for i, rank in enumerate(sorted(r for p in pieces for r in p.ranks))}
+        combatants = self._tables.combatants
+        ranks = {rank: i for i, rank in enumerate(sorted(r for p in combatants for r in p.ranks))}
         self._places = _Sampler(
             [
                 {ranks[rank] << self._index_bits | i: chance for rank, chance in p.ranks.items()}
-                for i, p in enumerate(pieces)
+                for i, p in enumerate(combatants)
             ]
         )
 
     def _prepare_choices(self) -> None:
         """A target's key holds its rating, then a lot, then its index: the least key is chosen."""
-        pieces = self._tables.pieces
-        tactics = list(dict.fromkeys(piece.tactic for piece in pieces))
-        views = [(tactics.index(p.tactic), tuple(p.attack_rules)) for p in pieces]
+        combatants = self._tables.combatants
+        tactics = list(dict.fromkeys(combatant.tactic for combatant in combatants))
+        views = [(tactics.index(p.tactic), tuple(p.harm_tables)) for p in combatants]
         distinct = list(dict.fromkeys(views))
         self._views = [(tactic, np.array(targets, np.intp)) for tactic, targets in distinct]
         self._view_of = np.array([distinct.index(view) for view in views])
         rated = [
-            [value for p in pieces for value in (-1, *target_priorities(p, t))] for t in tactics
+            [value for p in combatants for value in (-1, *target_priorities(p, t))] for t in tactics
         ]
         ratings = np.array([np.unique(row, return_inverse=True)[1] for row in rated])
         rating_bits = (int(ratings.max()) + 1).bit_length()
@@ -136,7 +138,7 @@ class Kernel:
         """Whether time is up or, asked now and then, nobody left can harm anybody left."""
         if number == MAX_ROUNDS or number % 10:
             return number == MAX_ROUNDS
-        threats: Array = ((self._blows >= 0) @ standing) & standing
+        threats: Array = ((self._harm_tables >= 0) @ standing) & standing
         return np.logical_not(threats.any(axis=0))
 
     def _round(
@@ -158,7 +160,7 @@ class Kernel:
                 acts &= ~self._has_acted.take(actors)
             acting = np.flatnonzero(acts)
             victims = chosen.take(acting).astype(np.intp) & 2**self._index_bits - 1
-            tables = self._blows.take(actors.take(acting) * self._count + victims)
+            tables = self._harm_tables.take(actors.take(acting) * self._count + victims)
             cells = victims * fights + acting
             now = np.maximum(flat.take(cells) - self._harms.draw(random, tables), 0)
             flat[cells] = now
@@ -174,11 +176,14 @@ class Kernel:
         return lots
 
     def _tally(self, left: Array, rounds: Array) -> Tally:
-        pieces = self._tables.pieces
-        ids = [piece.id for piece in pieces]
+        combatants = self._tables.combatants
+        ids = [combatant.id for combatant in combatants]
         party = self._members[self._teams.index(self._tables.party)]
-        lost = np.maximum(np.array([[piece.left] for piece in pieces]) - left, 0)
-        full = max(1, sum(piece.full for piece in pieces if piece.team == self._tables.party))
+        lost = np.maximum(np.array([[combatant.left] for combatant in combatants]) - left, 0)
+        full = max(
+            1,
+            sum(combatant.full for combatant in combatants if combatant.team == self._tables.party),
+        )
         teams_up = self._teams_up(left > 0)
         count_up = teams_up.sum(axis=0)
         wins = (teams_up & (count_up == 1)).sum(axis=1)

@@ -20,10 +20,10 @@ class Omission(Struct, frozen=True):
     """Spells or legendary actions of an enemy are among them, so the party's odds are too good."""
 
 
-def omissions(question: ForecastRequest) -> tuple[Omission, ...]:
+def omissions(request: ForecastRequest) -> tuple[Omission, ...]:
     found: dict[tuple[str, bool], Omission] = {}
-    for fighter in question.fighters:
-        key = (sheet.NAME.of(fighter.sheet), fighter.team != question.party)
+    for fighter in request.fighters:
+        key = (sheet.NAME.of(fighter.sheet), fighter.team != request.party)
         if fighter.standing and key not in found:
             unplayed = list(_unplayed(fighter))
             names = tuple(dict.fromkeys(profile.name for profile in unplayed))

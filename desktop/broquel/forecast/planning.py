@@ -30,7 +30,7 @@ class Plan(Struct, frozen=True):
     worth: float = 0
 
 
-def lingers(game: Game, fight: Fight, fighter: Combatant) -> bool:
+def keeps_turn_when_out(game: Game, fight: Fight, fighter: Combatant) -> bool:
     """Whether it would keep its turn on falling, as for a death save."""
     fallen = replace(fighter, out=True, health=game.health.entering(fighter))
     return game.health.takes_turn(fallen, fight.rulings)
@@ -44,32 +44,37 @@ class Turn:
         scorer: OptionScorer,
         fight: Fight,
         fighter: Combatant,
-        footing: Reachability,
+        reachability: Reachability,
         targets: Sequence[Combatant],
     ) -> None:
         self._scorer, self._game = scorer, scorer.game
-        self._fight, self._me, self._reachability, self._targets = fight, fighter, footing, targets
+        self._fight, self._me, self._reachability, self._targets = (
+            fight,
+            fighter,
+            reachability,
+            targets,
+        )
         self._usable: dict[tuple[str, str, int | None], bool] = {}
 
     def attacking(self) -> Plan:
-        return self._best_option() or self._making_do() or self._gesture()
+        return self._best_option() or self._close_in() or self._harmless_attack()
 
     def _turn_options(self, target: Combatant) -> Sequence[TurnOption]:
         return self._scorer.turn_options(self._me, target, len(self._targets))
 
     def _best_option(self) -> Plan | None:
-        """Its best ploy, on the first target that it can bring it to bear on in this turn."""
+        """Its best option, on the first target that it can use it on in this turn."""
         return self._first_of(slice(1))
 
     def _first_of(self, ranks: slice) -> Plan | None:
         for target in self._targets:
             for turn_option in self._turn_options(target)[ranks]:
-                for spot in self._reachability.within_turn(self._bearing(turn_option, target)):
+                for spot in self._reachability.within_turn(self._attack_goal(turn_option, target)):
                     if plan := self._from(spot, target):
                         return plan
         return None
 
-    def _making_do(self) -> Plan | None:
+    def _close_in(self) -> Plan | None:
         """Close in, and use whatever reaches on the way."""
         here = self._reachability.here
         stop = self._towards(slice(1))
@@ -83,13 +88,13 @@ class Turn:
 
     def _towards(self, ranks: slice) -> Spot:
         goals = [
-            self._bearing(turn_option, t)
+            self._attack_goal(turn_option, t)
             for t in self._targets
             for turn_option in self._turn_options(t)[ranks]
         ]
         return self._reachability.towards(goals)
 
-    def _gesture(self) -> Plan:
+    def _harmless_attack(self) -> Plan:
         """An attack that cannot harm may still matter: some creatures leave once they strike."""
         me, here = self._me, self._reachability.here
         weapons = [u[0] for u in self._scorer.ready(me) if u[0].kind == sheet.WEAPONS]
@@ -100,9 +105,9 @@ class Turn:
                 if allowed and self._in_sight(weapon, target, here):
                     attack = self._attack(weapon, target, distance)
                     return Plan((*self._approach(here, target), attack))
-        return self._meeting()
+        return self._go_to_immobile_enemy()
 
-    def _meeting(self) -> Plan:
+    def _go_to_immobile_enemy(self) -> Plan:
         """With nothing else to do, it goes to an enemy that the rules keep from coming to it."""
         ground = self._reachability
         rooted = [t for t in self._targets if any(self._game.move_objections(self._fight, t))]
@@ -133,11 +138,12 @@ class Turn:
             ally
             for gauge, ally in sorted(allies, key=lambda entry: entry[0].left)
             if gauge.full and gauge.left * _BADLY_HURT <= gauge.full
-            # One who lingered and does so no longer may be dead.
-            if game.health.takes_turn(ally, fight.rulings) or not lingers(game, fight, ally)
+            # One who kept its turn when out, and no longer does, may be dead.
+            if game.health.takes_turn(ally, fight.rulings)
+            or not keeps_turn_when_out(game, fight, ally)
         ]
 
-    def _bearing(self, turn_option: TurnOption, target: Combatant) -> Goal:
+    def _attack_goal(self, turn_option: TurnOption, target: Combatant) -> Goal:
         """Somewhere from which every part that can harm the target reaches it."""
         harmful = {u.id: u for u in turn_option.uses if self._scorer.worth(self._me, u, target)}
         return self._goal(list(harmful.values()), target)

@@ -102,12 +102,12 @@ class Forecast(Struct, frozen=True):
 
 
 def report(
-    game: Game, question: ForecastRequest, tally: Tally, gaps: tuple[Message, ...] | None
+    game: Game, request: ForecastRequest, tally: Tally, gaps: tuple[Message, ...] | None
 ) -> Forecast:
     """`gaps` are those of the tables, or None where the engine played."""
-    fights, fighters, tactics = tally.fights, question.fighters, question.tactics
+    fights, fighters, tactics = tally.fights, request.fighters, request.tactics
     full = {fighter.id: max(1, game.health.gauge(fighter).full) for fighter in fighters}
-    party = [fighter for fighter in fighters if fighter.team == question.party]
+    party = [fighter for fighter in fighters if fighter.team == request.party]
 
     def spread(counts: Counter[int]) -> dict[int, float]:
         return {value: counts[value] / fights for value in sorted(counts)}
@@ -130,14 +130,14 @@ def report(
         fights=fights,
         by_tables=gaps is not None,
         gaps=gaps or (),
-        omissions=omissions(question),
-        tactics=tuple((team, tactics.of_team(team)) for team in question.teams),
+        omissions=omissions(request),
+        tactics=tuple((team, tactics.of_team(team)) for team in request.teams),
         own_tactics=tuple(
             (f.name, tactics.of(f)) for f in fighters if tactics.of(f) != tactics.of_team(f.team)
         ),
-        in_progress=bool(question.fight.round),
-        party=question.party,
-        teams={team: tally.wins[team] / fights for team in question.teams},
+        in_progress=bool(request.fight.round),
+        party=request.party,
+        teams={team: tally.wins[team] / fights for team in request.teams},
         stalemates=tally.stalemates / fights,
         health_lost=lost([fighter.id for fighter in party]),
         fates=fates,

@@ -17,28 +17,30 @@ from broquel.forecast.tally import HEALTH_BANDS, Tally
 
 
 class Simulator:
-    def __init__(self, scorer: OptionScorer, question: ForecastRequest) -> None:
-        self._tactician, self._game, self._question = Tactician(scorer), scorer.game, question
-        self._ids = [fighter.id for fighter in question.fighters]
-        self._party = {f.id for f in question.fighters if f.team == question.party}
+    def __init__(self, scorer: OptionScorer, request: ForecastRequest) -> None:
+        self._tactician, self._game, self._request = Tactician(scorer), scorer.game, request
+        self._ids = [fighter.id for fighter in request.fighters]
+        self._party = {f.id for f in request.fighters if f.team == request.party}
         self._wounds = {wound.key for wound in self._game.health.wounds}
 
-    def play(self, numbers: Iterable[int], heed: Callable[[], object] = lambda: None) -> Tally:
+    def play(
+        self, numbers: Iterable[int], check_cancelled: Callable[[], object] = lambda: None
+    ) -> Tally:
         """Each fight's dice follow from the seed and its number, however the work is shared out.
 
-        `heed` is called after every step, and stops the work by raising.
+        `check_cancelled` is called after every step, and stops the work by raising.
         """
         tally = Tally()
         for number in numbers:
-            random = Random(f"{self._question.seed} {number}")
+            random = Random(f"{self._request.seed} {number}")
             dice = RandomDice(random.getrandbits(64))
             start = self._start(dice)
-            simulated = SimulatedFight(self._tactician, start, self._question.tactics, dice, random)
+            simulated = SimulatedFight(self._tactician, start, self._request.tactics, dice, random)
             fallen = {id for id in self._ids if start.combatants[id].out}
             wounds: set[tuple[str, str]] = set()
             before = start
             for step in simulated.steps():
-                heed()
+                check_cancelled()
                 fallen.update(u.who for u in _updates(step) if u.out is True)
                 if self._wounds:
                     wounds.update(self._wounds_taken(before, simulated.fight, step))
@@ -50,8 +52,8 @@ class Simulator:
         return tally
 
     def _start(self, dice: Roller) -> Fight:
-        fight, health = self._question.fight, self._game.health
-        for id in self._question.rolled:
+        fight, health = self._request.fight, self._game.health
+        for id in self._request.rolled:
             fighter = fight.combatants[id]
             if rolled := health.rolled_sheet(Resolution(self._game, fight, dice), fighter):
                 fighter = replace(fighter, sheet=dict(rolled[0]))

@@ -14,7 +14,7 @@ from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg
 from broquel.forecast.forecast_request import ForecastRequest
-from broquel.forecast.planning import lingers
+from broquel.forecast.planning import keeps_turn_when_out
 from broquel.forecast.scoring import OptionScorer, Uses
 from broquel.forecast.tactics import target_priority
 
@@ -45,8 +45,8 @@ class KernelCombatant(Struct, frozen=True):
     left: int
     """Its gauge at the start, which any reserve above it shields."""
     full: int
-    attack_rules: dict[int, int]
-    """For each piece that it can harm, the index of the table of a turn's harm."""
+    harm_tables: dict[int, int]
+    """For each combatant that it can harm, the index of the table of a turn's harm."""
     ranks: dict[tuple[int, ...], float]
     """The chance of each place in the order; lower acts first."""
     has_acted: bool
@@ -54,55 +54,56 @@ class KernelCombatant(Struct, frozen=True):
 
 
 class Tables(Struct, frozen=True):
-    pieces: tuple[KernelCombatant, ...]
+    combatants: tuple[KernelCombatant, ...]
     harms: tuple[Chances, ...]
     party: str
     gaps: tuple[Message, ...]
     """What matters in this fight and is not in the tables. With none, they are exact."""
 
 
-def target_priorities(piece: KernelCombatant, tactic: str) -> list[float]:
-    """How a tactic rates the piece with each amount of its reserve left, from 1 up."""
+def target_priorities(combatant: KernelCombatant, tactic: str) -> list[float]:
+    """How a tactic rates the combatant with each amount of its reserve left, from 1 up."""
     return [
-        target_priority(tactic, min(n, piece.left), piece.full) for n in range(1, piece.reserve + 1)
+        target_priority(tactic, min(n, combatant.left), combatant.full)
+        for n in range(1, combatant.reserve + 1)
     ]
 
 
-def tables_of(scorer: OptionScorer, question: ForecastRequest) -> Tables | None:
+def tables_of(scorer: OptionScorer, request: ForecastRequest) -> Tables | None:
     """None where the game offers no tables, or they would be too large."""
-    reserves = [scorer.game.health.reserve(fighter) for fighter in question.fighters]
+    reserves = [scorer.game.health.reserve(fighter) for fighter in request.fighters]
     known = [reserve for reserve in reserves if reserve is not None]
     if len(known) < len(reserves) or sum(known) > MAX_STATES:
         return None
-    return _Builder(scorer, question).tables(known)
+    return _Builder(scorer, request).tables(known)
 
 
 class _Builder:
-    def __init__(self, scorer: OptionScorer, question: ForecastRequest) -> None:
-        self._scorer, self._game, self._question = scorer, scorer.game, question
-        self._fight, self._fighters = question.fight, question.fighters
+    def __init__(self, scorer: OptionScorer, request: ForecastRequest) -> None:
+        self._scorer, self._game, self._request = scorer, scorer.game, request
+        self._fight, self._fighters = request.fight, request.fighters
         self._harms: list[Chances] = []
         self._indexes: dict[Hashable, int | None] = {}
         self._ranks: dict[Hashable, dict[tuple[int, ...], float]] = {}
         self._gaps = {gap.key: gap for gap in self._gaps_of_setting()}
 
     def tables(self, reserves: Sequence[int]) -> Tables:
-        pieces = tuple(map(self._piece, self._fighters, reserves))
+        combatants = tuple(map(self._combatant, self._fighters, reserves))
         gaps = tuple(self._gaps.values())
-        return Tables(pieces, tuple(self._harms), self._question.party, gaps)
+        return Tables(combatants, tuple(self._harms), self._request.party, gaps)
 
     def _gaps_of_setting(self) -> Iterator[Message]:
         fight, fighters = self._fight, self._fighters
         if fight.board and any(fighter.at is not None for fighter in fighters):
             yield BOARD
-        if any(lingers(self._game, fight, fighter) for fighter in fighters):
+        if any(keeps_turn_when_out(self._game, fight, fighter) for fighter in fighters):
             yield DEATH_SAVES
         if any(
             reads & Reads.CHANGING
             for reads in (self._game.reads, *map(self._scorer.reads, fighters))
         ):
             yield _CHANGING
-        if self._question.rolled:
+        if self._request.rolled:
             yield ROLLED_HEALTH
         if any(fighter.triggers for fighter in fighters):
             yield _TRIGGERS
@@ -117,10 +118,10 @@ class _Builder:
         if any(p.recharge and p.left < p.full for f in fighters for p in pools.pools(f)):
             yield _POOLS
 
-    def _piece(self, fighter: Combatant, reserve: int) -> KernelCombatant:
+    def _combatant(self, fighter: Combatant, reserve: int) -> KernelCombatant:
         fight, gauge = self._fight, self._game.health.gauge(fighter)
         enemies = len(fight.enemies(fighter))
-        attack_rules = {
+        harm_tables = {
             position: index
             for position, target in enumerate(self._fighters)
             if target.standing and target.team != fighter.team
@@ -129,11 +130,11 @@ class _Builder:
         return KernelCombatant(
             fighter.id,
             fighter.team,
-            self._question.tactics.of(fighter),
+            self._request.tactics.of(fighter),
             reserve,
             gauge.left,
             gauge.full,
-            attack_rules,
+            harm_tables,
             self._ranks_of(fighter),
             has_acted=bool(fight.round) and fighter.id not in (fight.turn, *fight.waiting),
         )
@@ -153,13 +154,15 @@ class _Builder:
         key = (self._scorer.pair(attacker, target), enemies)
         if key not in self._indexes:
             self._indexes[key] = None
-            if prospects := self._blows(attacker, target, enemies):
+            if attacks := self._best_attacks(attacker, target, enemies):
                 self._indexes[key] = len(self._harms)
-                self._harms.append(_summed(prospects))
+                self._harms.append(_summed(attacks))
         return self._indexes[key]
 
-    def _blows(self, attacker: Combatant, target: Combatant, enemies: int) -> list[AttackOdds]:
-        """The attacks of its best ploy, or of the best that needs nothing but weapons."""
+    def _best_attacks(
+        self, attacker: Combatant, target: Combatant, enemies: int
+    ) -> list[AttackOdds]:
+        """The attacks of its best option, or of the best that needs nothing but weapons."""
         scorer = self._scorer
         turn_options = scorer.turn_options(attacker, target, enemies)
         if turn_options:
@@ -176,7 +179,7 @@ class _Builder:
             return next(options, [])
         return max(
             options,
-            key=lambda attack_rules: sum(attack_rule.mean for attack_rule in attack_rules),
+            key=lambda attacks: sum(odds.mean for odds in attacks),
             default=[],
         )
 
@@ -202,9 +205,9 @@ def _rolled_ranks(game: Game, fighter: Combatant, die: dice.Dice) -> dict[tuple[
     return ranks
 
 
-def _summed(prospects: Sequence[AttackOdds]) -> Chances:
+def _summed(attacks: Sequence[AttackOdds]) -> Chances:
     summed: Chances = {0: 1}
-    for attack_odds in prospects:
+    for attack_odds in attacks:
         before, summed = summed, {}
         for outcome, chance in attack_odds.outcomes.items():
             share = float(chance)

@@ -55,8 +55,8 @@ class Tactician:
     def plan(self, fight: Fight, who: str, tactic: str, random: Random) -> Plan:
         game, fighter = self.game, fight.combatants[who]
         if not fighter.standing:
-            lingering = not fighter.gone and game.health.takes_turn(fighter, fight.rulings)
-            offered = game.specials(fight, fighter) if lingering else ()
+            keeps_turn = not fighter.gone and game.health.takes_turn(fighter, fight.rulings)
+            offered = game.specials(fight, fighter) if keeps_turn else ()
             return Plan((Special(who, offered[0].key),), 1) if offered else Plan()
         if any(conditions.incapacities(fighter)):
             return Plan()

@@ -38,7 +38,7 @@ def simulate_in_processes(
     finished = 0
     # Where processes cannot be started, this one does all the work.
     with suppress(BrokenExecutor, OSError, NotImplementedError):
-        for tally in _in_processes(job.question, batches, processes) if batches else ():
+        for tally in _in_processes(job.request, batches, processes) if batches else ():
             finished += 1
             yield tally
     yield from map(job.simulator.play, batches[finished:])

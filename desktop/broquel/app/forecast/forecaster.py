@@ -152,7 +152,7 @@ def _work(task: Task, check_cancelled: Callable[[], None]) -> Iterator[Answer]:
     try:
         if isinstance(task, BalanceRequest):
             for proposal in proposals(
-                game_named(task.question.fight.system), task, check_cancelled
+                game_named(task.forecast.fight.system), task, check_cancelled
             ):
                 yield Answer(proposal, proposal.is_last)
         else:

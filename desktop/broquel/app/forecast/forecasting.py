@@ -36,4 +36,4 @@ def forecast_encounter(
         fights = max(MIN_SIMULATED, job.simulated_fights // 4) if quick else job.simulated_fights
     check_count(fights)
     tally = summed(simulate_in_processes(job, fights, processes, progress), fights, progress)
-    return report(game, job.question, tally, None)
+    return report(game, job.request, tally, None)

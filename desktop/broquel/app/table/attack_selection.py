@@ -169,12 +169,10 @@ class AttackSelection:
         A lone weapon strikes each target once. Of several attackers, those who cannot strike
         hold back, unless none can.
         """
-        attack_rules = [
+        uses = [
             (c, profile) for c in attackers for profile in use.profiles if c.profile(profile.id)
         ]
-        pairs = islice(
-            zip(cycle(attack_rules), cycle(targets)), max(len(attack_rules), len(targets))
-        )
+        pairs = islice(zip(cycle(uses), cycle(targets)), max(len(uses), len(targets)))
         plans = list(self._plans(fight, pairs))
         if len(attackers) > 1 and any(is_open for is_open, _ in plans):
             plans = [plan for plan in plans if plan[0]]

@@ -149,20 +149,20 @@ class BoardOdds:
     def _mark(self, id: str) -> TargetOdds | None:
         if self.has_area:
             caught = self._aimed[1] if self._aimed else []
-            return next((_exposed(e) for e in caught if e.target.id == id), None)
+            return next((_against_effect(e) for e in caught if e.target.id == id), None)
         if not (self.actor and self.profile and self._is_other(id)):
             return None
         if self.profile.kind == sheet.WEAPONS:
-            return _attacked(self._game, self._attack_odds(self.actor, self.profile, id))
+            return _against_attack(self._game, self._attack_odds(self.actor, self.profile, id))
         aim, (target_odds,) = save_odds(
             self._game, self.fight, Cast(self.actor.id, self.profile.id, (id,))
         )
         if aim.objections:
             return TargetOdds(target_odds.cover_result.degree, aim.objections[0])
-        return _exposed(target_odds)
+        return _against_effect(target_odds)
 
 
-def _attacked(game: Game, attack_odds: AttackOdds) -> TargetOdds:
+def _against_attack(game: Game, attack_odds: AttackOdds) -> TargetOdds:
     target, cover = attack_odds.context.target, attack_odds.context.cover_result.degree
     if not attack_odds.is_open:
         return TargetOdds(cover, attack_odds.objections[-1])
@@ -170,7 +170,7 @@ def _attacked(game: Game, attack_odds: AttackOdds) -> TargetOdds:
     value = number(defence.value, game.rolls_defence)
     text = msg(
         "{target}: {defence} {n}, {needs}, {chance} to hit.",
-        target=_sheltered(target, attack_odds.context.cover_result)
+        target=_with_cover(target, attack_odds.context.cover_result)
         if game.space == "grid"
         else target.who,
         defence=defence.label,
@@ -184,16 +184,16 @@ def _attacked(game: Game, attack_odds: AttackOdds) -> TargetOdds:
     return TargetOdds(cover, text, attack_odds.hit, shown, needs_turn=not attack_odds.allowed)
 
 
-def _exposed(target_odds: SaveOdds) -> TargetOdds:
+def _against_effect(target_odds: SaveOdds) -> TargetOdds:
     target, cover = target_odds.target, target_odds.cover_result.degree
     if cover == Cover.TOTAL:
         return TargetOdds(cover, msg("{who} is safe in total cover.", who=target.who))
-    who, chance = _sheltered(target, target_odds.cover_result), percent(target_odds.escapes)
+    who, chance = _with_cover(target, target_odds.cover_result), percent(target_odds.escapes)
     text = msg("{target}: {chance} to save.", target=who, chance=chance)
     return TargetOdds(cover, text, target_odds.escapes, is_save=True)
 
 
-def _sheltered(target: Combatant, cover_result: CoverResult) -> Message:
+def _with_cover(target: Combatant, cover_result: CoverResult) -> Message:
     """Where the cover is not what the lines show, it says why."""
     cover = cover_result.degree.label
     if cover_result.passed_over:

@@ -98,8 +98,10 @@ def test_attack(
 def _occasion(
     moment: moments.Moment, holder: Combatant, rule: AbilityRule, outcome: Outcome | None = None
 ) -> Occasion:
-    c = rule.context
-    occasion = Occasion(moment, holder.id, c.attacker.id, c.target.id, c.ability, c.distance)
+    context = rule.context
+    occasion = Occasion(
+        moment, holder.id, context.attacker.id, context.target.id, context.ability, context.distance
+    )
     if outcome is None:
         return occasion
     return replace(
@@ -119,9 +121,14 @@ class _AbilityUse:
         game, fight = resolution.game, resolution.fight
         if isinstance(action, Attack):
             self._attack = attacks.rule_for(game, fight, action)
-            c, objections = self._attack.context, tuple(attacks.objections(game, self._attack))
-            caught = ((c.target, c.cover_result),)
-            self.aim = effects.Aim(c.attacker, c.ability, frozenset(), caught, objections)
+            context, objections = (
+                self._attack.context,
+                tuple(attacks.objections(game, self._attack)),
+            )
+            caught = ((context.target, context.cover_result),)
+            self.aim = effects.Aim(
+                context.attacker, context.ability, frozenset(), caught, objections
+            )
         else:
             self.aim = effects.aim(fight, action)
 
@@ -173,65 +180,75 @@ class _AbilityUse:
             self._apply(rule, rule.test(self._dice))
 
     def _healing(self, rule: AbilityRule) -> Term | None:
-        c = rule.context
-        if not sheet.HEAL.of(c.ability.values):
+        context = rule.context
+        if not sheet.HEAL.of(context.ability.values):
             return None
         label = msg("Healing")
-        roll = PreparedRoll("heal", c.attacker.who, label, sheet.HEAL.dice(c.ability.values))
-        return total(label, *roll.terms(self._dice), *c.plus, source=Source.GM, owner=c.attacker.id)
+        roll = PreparedRoll(
+            "heal", context.attacker.who, label, sheet.HEAL.dice(context.ability.values)
+        )
+        return total(
+            label,
+            *roll.terms(self._dice),
+            *context.plus,
+            source=Source.GM,
+            owner=context.attacker.id,
+        )
 
     def _apply(self, rule: AbilityRule, outcome: Outcome) -> None:
         """All that follows from one target's outcome."""
-        resolution, c = self._resolution, rule.context
+        resolution, context = self._resolution, rule.context
         if outcome.text:
             resolution.emit(self._verdict(rule, outcome))
         harms = [stage(self._dice) for stage in rule.stages(outcome.degree)]
         rule.settle(resolution, outcome.degree, harms)
         if self._attack or harms:
-            self._respond(moments.ATTACKS, c.attacker, rule, outcome, harms)
+            self._respond(moments.ATTACKS, context.attacker, rule, outcome, harms)
         if self._attack:
             self._after_attack(rule, outcome, harms)
         else:
             self._after_effect(rule, outcome)
 
     def _verdict(self, rule: AbilityRule, outcome: Outcome) -> Event:
-        c, action = rule.context, self._action
+        context, action = rule.context, self._action
         if not isinstance(action, Attack):
             kind: Kind = "save_failed" if outcome.degree else "save_passed"
             return Event(kind, outcome.text, working=outcome.working)
         if not outcome.degree:
             return Event("miss", outcome.text, working=outcome.working)
         more = None
-        if sheet.NOTES.of(c.ability.values) or c.ability.values.get(sheet.ON_HIT):
+        if sheet.NOTES.of(context.ability.values) or context.ability.values.get(sheet.ON_HIT):
             more = FollowUp(action.who, action.target, action.using, not action.on_hit_waits)
         return Event("hit", outcome.text, working=outcome.working, follow_up=more)
 
     def _after_effect(self, rule: AbilityRule, outcome: Outcome) -> None:
-        resolution, c = self._resolution, rule.context
+        resolution, context = self._resolution, rule.context
         respond_to_harm(resolution)
-        if resolution.fight.combatants[c.target.id].gone:
+        if resolution.fight.combatants[context.target.id].gone:
             return
         if healing := self._healing(rule):
-            harm = Harm(healing, by=c.attacker.id)
-            resolution.game.health.heal(resolution, resolution[c.target.id], harm)
+            harm = Harm(healing, by=context.attacker.id)
+            resolution.game.health.heal(resolution, resolution[context.target.id], harm)
         has_save = outcome.text is not None
-        if (name := fields.ENDS.of(c.ability.values)) and not (has_save and outcome.degree):
-            conditions.end_named(resolution, c.target.id, name)
+        if (name := fields.ENDS.of(context.ability.values)) and not (has_save and outcome.degree):
+            conditions.end_named(resolution, context.target.id, name)
         if outcome.degree:
-            conditions.give_from(resolution, c.ability, c.attacker.id, c.target.id)
+            conditions.give_from(
+                resolution, context.ability, context.attacker.id, context.target.id
+            )
 
     def _after_attack(self, rule: AbilityRule, outcome: Outcome, harms: Sequence[Term]) -> None:
-        resolution, c, action = self._resolution, rule.context, self._action
+        resolution, context, action = self._resolution, rule.context, self._action
         respond_to_harm(resolution)
         if outcome.degree and isinstance(action, Attack):
-            for effect in () if action.on_hit_waits else c.attacker.on_hit(c.ability):
-                if _can_follow(resolution.fight, c.attacker.id, c.target.id, effect):
-                    reason = resolution.game.describe(c.attacker, effect)
-                    with resolution.within(c.attacker.id, effect, reason):
-                        cast = Cast(c.attacker.id, effect.id, (c.target.id,))
+            for effect in () if action.on_hit_waits else context.attacker.on_hit(context.ability):
+                if _can_follow(resolution.fight, context.attacker.id, context.target.id, effect):
+                    reason = resolution.game.describe(context.attacker, effect)
+                    with resolution.within(context.attacker.id, effect, reason):
+                        cast = Cast(context.attacker.id, effect.id, (context.target.id,))
                         _AbilityUse(resolution, cast).play()
-            self._respond(moments.HITS, c.attacker, rule, outcome, harms)
-        self._respond(moments.WAS_ATTACKED, c.target, rule, outcome, harms)
+            self._respond(moments.HITS, context.attacker, rule, outcome, harms)
+        self._respond(moments.WAS_ATTACKED, context.target, rule, outcome, harms)
 
     def _respond(
         self,

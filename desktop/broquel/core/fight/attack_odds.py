@@ -133,15 +133,17 @@ class AttackOdds(AbilityOdds):
     @cached_property
     def turn_first(self) -> Move | None:
         """The free turn that would make a forbidden attack allowed, if there is one."""
-        e = self.context
-        if self.allowed or not (self._game.has_facing and e.attacker.body and e.target.body):
+        context = self.context
+        if self.allowed or not (
+            self._game.has_facing and context.attacker.body and context.target.body
+        ):
             return None
-        facing = facing_towards(e.attacker.body, e.target.body)
+        facing = facing_towards(context.attacker.body, context.target.body)
         if facing is None:
             return None
-        turned = applied(e.fight, Update(e.attacker.id, facing=facing))
+        turned = applied(context.fight, Update(context.attacker.id, facing=facing))
         is_allowed = AttackOdds(self._game, turned, self.action).allowed
-        return Move(e.attacker.id, facing=facing) if is_allowed else None
+        return Move(context.attacker.id, facing=facing) if is_allowed else None
 
 
 def _values(stage: DamageStage) -> Weights:

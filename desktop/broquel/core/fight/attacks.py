@@ -77,13 +77,15 @@ def in_total_cover(target: Combatant) -> Message:
 
 
 def objections(game: Game, attack_rule: AttackRule) -> Iterator[Message]:
-    e = attack_rule.context
-    yield from why_cannot_act(e.attacker, e.weapon)
-    if e.attacker.id == e.target.id:
-        yield msg("{who} cannot attack itself.", who=e.attacker.who)
+    context = attack_rule.context
+    yield from why_cannot_act(context.attacker, context.weapon)
+    if context.attacker.id == context.target.id:
+        yield msg("{who} cannot attack itself.", who=context.attacker.who)
     yield from attack_rule.objections()
-    if e.cover_result.degree == Cover.TOTAL:
-        yield in_total_cover(e.target)
-    chosen = next((a for a in game.all_answers[1:] if a.key == e.action.answer), None)
-    if chosen and chosen not in game.answers(e.target, e.weapon):
-        yield msg("“{answer}” is not open to {target}.", answer=chosen.label, target=e.target.who)
+    if context.cover_result.degree == Cover.TOTAL:
+        yield in_total_cover(context.target)
+    chosen = next((a for a in game.all_answers[1:] if a.key == context.action.answer), None)
+    if chosen and chosen not in game.answers(context.target, context.weapon):
+        yield msg(
+            "“{answer}” is not open to {target}.", answer=chosen.label, target=context.target.who
+        )

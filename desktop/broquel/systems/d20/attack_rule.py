@@ -22,41 +22,42 @@ class D20Attack(AttackRule):
 
     def __init__(self, context: AttackContext) -> None:
         super().__init__(context)
-        e = context
-        cover = e.cover_result.terms(lambda degree: numbers.cover_bonus(e.fight.rulings, degree))
-        self._kind = sheet.KIND.of(e.weapon.values)
+        cover = context.cover_result.terms(
+            lambda degree: numbers.cover_bonus(context.fight.rulings, degree)
+        )
+        self._kind = sheet.KIND.of(context.weapon.values)
         advantage, reasons = numbers.advantage(*self._advantages())
-        self.bonus = plus(numbers.attack_bonus(e.attacker, e.weapon), *reasons)
-        self.defence = plus(numbers.armour_class(e.target), *cover)
-        who = e.attacker.who
+        self.bonus = plus(numbers.attack_bonus(context.attacker, context.weapon), *reasons)
+        self.defence = plus(numbers.armour_class(context.target), *cover)
+        who = context.attacker.who
         self._ask = RollRequest(
             "attack", who, shared.ATTACK_ROLL, numbers.D20, self.bonus.value, advantage
         )
-        self._added = shared.attack_dice(e.attacker, e.weapon)
+        self._added = shared.attack_dice(context.attacker, context.weapon)
         self.adds_dice = bool(self._added)
-        self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
+        self._verdicts = [shared.verdict(hits, context.target) for hits in (False, True)]
 
     def _advantages(self) -> tuple[list[Words], list[Words]]:
         """What gives advantage, and what gives disadvantage."""
-        e = self.context
-        is_near = self._kind == sheet.MELEE if e.distance is None else e.distance <= 1
+        context = self.context
+        is_near = self._kind == sheet.MELEE if context.distance is None else context.distance <= 1
         span = s.NEAR if is_near else s.FAR
 
         def givers(own: str, targets: str, by_gm: int) -> list[Words]:
-            found = e.attacker.modifying(own, using=e.weapon)
-            found += e.target.modifying(targets, f"{targets}.{span}")
+            found = context.attacker.modifying(own, using=context.weapon)
+            found += context.target.modifying(targets, f"{targets}.{span}")
             labels = [m.label for m in found]
-            return [*labels, msg("the GM")] if e.action.advantage == by_gm else labels
+            return [*labels, msg("the GM")] if context.action.advantage == by_gm else labels
 
-        return givers(s.ADVANTAGE.key, s.EXPOSED.key, 1), givers(
-            s.DISADVANTAGE.key, s.ELUSIVE.key, -1
+        return givers(s.ADVANTAGE.key, s.ATTACKED_WITH_ADVANTAGE.key, 1), givers(
+            s.DISADVANTAGE.key, s.ATTACKED_WITH_DISADVANTAGE.key, -1
         )
 
     def objections(self) -> Iterator[Message]:
-        e = self.context
-        limit = (s.REACH if self._kind == sheet.MELEE else sheet.RANGE).of(e.weapon.values)
-        if e.distance is not None and limit is not None and e.distance > limit:
-            yield attacks.out_of_range(e.weapon, e.target, e.distance, limit)
+        context = self.context
+        limit = (s.REACH if self._kind == sheet.MELEE else sheet.RANGE).of(context.weapon.values)
+        if context.distance is not None and limit is not None and context.distance > limit:
+            yield attacks.out_of_range(context.weapon, context.target, context.distance, limit)
 
     def test(self, roller: Roller) -> Outcome:
         die = rolled(roller, self._ask)
@@ -81,28 +82,30 @@ class D20Attack(AttackRule):
 
     def _stage(self, position: int, type: str, dice: Dice, is_critical: bool) -> DamageStage:
         """One type of damage. Bonuses go to the first, and a critical doubles only the dice."""
-        e = self.context
-        bonuses = () if position else numbers.damage_bonuses(e.attacker, e.weapon)
+        context = self.context
+        bonuses = () if position else numbers.damage_bonuses(context.attacker, context.weapon)
         if not position:
-            dice = shared.damage_dice(e.attacker, e.weapon, dice)
+            dice = shared.damage_dice(context.attacker, context.weapon, dice)
         if is_critical:
             dice += Dice(dice.groups)
         label, added = damage.label(type), sum(bonus.value for bonus in bonuses)
-        throw = PreparedRoll(damage.roll_key(position), e.attacker.who, label, dice, added)
-        properties = set(s.PROPERTIES.of(e.weapon.values))
+        throw = PreparedRoll(damage.roll_key(position), context.attacker.who, label, dice, added)
+        properties = set(s.PROPERTIES.of(context.weapon.values))
         if self._kind == sheet.MAGIC:
             properties.add(s.MAGICAL)
-        resisted = damage.resisting(e.target, type, properties)
+        resisted = damage.resisting(context.target, type, properties)
         return lambda roller: resisted(
-            total(label, *throw.terms(roller), *bonuses, source=Source.GAME, owner=e.attacker.id)
+            total(
+                label, *throw.terms(roller), *bonuses, source=Source.GAME, owner=context.attacker.id
+            )
         )
 
     def types(self, harms: Sequence[Term]) -> tuple[str, ...]:
         return damage.types_dealt(self.context.weapon.values, harms)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        e = self.context
+        context = self.context
         if degree:
-            harm, target = damage.summed(list(harms)), resolution[e.target.id]
+            harm, target = damage.summed(list(harms)), resolution[context.target.id]
             types = self.types(harms)
-            HEALTH.take(resolution, target, harm, e.attacker.id, types, degree == CRITICAL)
+            HEALTH.take(resolution, target, harm, context.attacker.id, types, degree == CRITICAL)

@@ -7,18 +7,18 @@ from broquel.systems.d20.hiding import HIDDEN
 
 _ADVANTAGE = {"to": "advantage"}
 _DISADVANTAGE = {"to": "disadvantage"}
-_EXPOSED = {"to": "attacked_with_advantage"}
-_ELUSIVE = {"to": "attacked_with_disadvantage"}
-_INERT = {"to": "cannot_act"}
-_ROOTED = {"to": "speed", "set": 0}
-_HELPLESS = (_INERT, _ROOTED, _EXPOSED)
+_ATTACKED_WITH_ADVANTAGE = {"to": "attacked_with_advantage"}
+_ATTACKED_WITH_DISADVANTAGE = {"to": "attacked_with_disadvantage"}
+_CANNOT_ACT = {"to": "cannot_act"}
+_NO_SPEED = {"to": "speed", "set": 0}
+_HELPLESS = (_CANNOT_ACT, _NO_SPEED, _ATTACKED_WITH_ADVANTAGE)
 
 CONDITIONS = (
     StandardCondition(
         "Blinded",
         msg("Blinded"),
         msg("Sees nothing. Its attacks have disadvantage; those on it have advantage."),
-        (_DISADVANTAGE, _EXPOSED),
+        (_DISADVANTAGE, _ATTACKED_WITH_ADVANTAGE),
     ),
     StandardCondition(
         "Charmed",
@@ -30,7 +30,7 @@ CONDITIONS = (
         "Dodging",
         msg("Dodging"),
         msg("Attacks on it have disadvantage, and its DEX saves have advantage."),
-        (_ELUSIVE, {"to": "save_advantage.DEX"}),
+        (_ATTACKED_WITH_DISADVANTAGE, {"to": "save_advantage.DEX"}),
     ),
     StandardCondition(
         "Frightened",
@@ -38,7 +38,7 @@ CONDITIONS = (
         msg("Its attacks have disadvantage, and it keeps away from what it fears."),
         (_DISADVANTAGE,),
     ),
-    StandardCondition("Grappled", msg("Grappled"), msg("Held fast: its speed is 0."), (_ROOTED,)),
+    StandardCondition("Grappled", msg("Grappled"), msg("Held fast: its speed is 0."), (_NO_SPEED,)),
     StandardCondition(
         HIDDEN,
         msg("Hidden"),
@@ -46,17 +46,17 @@ CONDITIONS = (
             "Attacks with advantage and is attacked with disadvantage, until it attacks or "
             "loses its cover."
         ),
-        (_ADVANTAGE, _ELUSIVE),
+        (_ADVANTAGE, _ATTACKED_WITH_DISADVANTAGE),
         ends_on=(moments.ATTACKS,),
     ),
     StandardCondition(
-        "Incapacitated", msg("Incapacitated"), msg("Does nothing at all."), (_INERT,)
+        "Incapacitated", msg("Incapacitated"), msg("Does nothing at all."), (_CANNOT_ACT,)
     ),
     StandardCondition(
         "Invisible",
         msg("Invisible"),
         msg("Unseen. Its attacks have advantage; those on it have disadvantage."),
-        (_ADVANTAGE, _ELUSIVE),
+        (_ADVANTAGE, _ATTACKED_WITH_DISADVANTAGE),
     ),
     StandardCondition(
         "Paralysed",
@@ -103,7 +103,7 @@ CONDITIONS = (
             "Bound: its speed is 0, its attacks and DEX saves have disadvantage, and attacks on"
             " it have advantage."
         ),
-        (_ROOTED, _DISADVANTAGE, _EXPOSED, {"to": "save_disadvantage.DEX"}),
+        (_NO_SPEED, _DISADVANTAGE, _ATTACKED_WITH_ADVANTAGE, {"to": "save_disadvantage.DEX"}),
     ),
     StandardCondition(
         "Stunned",

@@ -22,11 +22,13 @@ class D20Effect(EffectRule):
             self._prepare_save()
 
     def _prepare_save(self) -> None:
-        c, ability = self.context, self._ability
-        target = c.target
+        context, ability = self.context, self._ability
+        target = context.target
         bonus = numbers.save(target, ability)
         if ability == s.DEX:
-            cover = c.cover_result.terms(lambda d: numbers.cover_bonus(c.fight.rulings, d))
+            cover = context.cover_result.terms(
+                lambda d: numbers.cover_bonus(context.fight.rulings, d)
+            )
             bonus = plus(bonus, *cover)
         ups, downs, givers = (
             target.modifying(key, f"{key}.{ability}")
@@ -45,29 +47,29 @@ class D20Effect(EffectRule):
     def test(self, roller: Roller) -> Outcome:
         if not self._ability:
             return Outcome(1)
-        c = self.context
+        context = self.context
         parts = rolled(roller, self._ask), self._bonus, *self._added.terms(roller), *self._reasons
         roll = total(self._bonus.label, *parts, source=Source.GAME)
-        dc = Term(s.DC.label, s.DC.of(c.ability.values), Source.GAME, c.attacker.id)
+        dc = Term(s.DC.label, s.DC.of(context.ability.values), Source.GAME, context.attacker.id)
         if roll.value >= dc.value:
-            return Outcome(0, msg("{who} saves.", who=c.target.who), (roll, dc))
-        return Outcome(1, msg("{who} fails to save.", who=c.target.who), (roll, dc))
+            return Outcome(0, msg("{who} saves.", who=context.target.who), (roll, dc))
+        return Outcome(1, msg("{who} fails to save.", who=context.target.who), (roll, dc))
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
         parts = damage.by_type(self.context.ability.values).items()
         return [self._stage(i, *part, has_saved=not degree) for i, part in enumerate(parts)]
 
     def _stage(self, position: int, type: str, dice: Dice, has_saved: bool) -> DamageStage:
-        c, label = self.context, damage.label(type)
-        added = () if position else c.plus
+        context, label = self.context, damage.label(type)
+        added = () if position else context.plus
         bonus = sum(term.value for term in added)
-        throw = PreparedRoll(damage.roll_key(position), c.attacker.who, label, dice, bonus)
-        properties = [s.MAGICAL] if s.IS_MAGICAL.of(c.ability.values) else []
-        resisted = damage.resisting(c.target, type, properties)
+        throw = PreparedRoll(damage.roll_key(position), context.attacker.who, label, dice, bonus)
+        properties = [s.MAGICAL] if s.IS_MAGICAL.of(context.ability.values) else []
+        resisted = damage.resisting(context.target, type, properties)
 
         def stage(roller: Roller) -> Term:
             terms = throw.terms(roller)
-            roll = total(label, *terms, *added, source=Source.GAME, owner=c.attacker.id)
+            roll = total(label, *terms, *added, source=Source.GAME, owner=context.attacker.id)
             if has_saved:
                 roll = total(label, half(msg("saved"), roll), source=Source.GAME)
             return resisted(roll)
@@ -78,7 +80,13 @@ class D20Effect(EffectRule):
         return damage.types_dealt(self.context.ability.values, harms)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        c = self.context
+        context = self.context
         if harms:
             harm = damage.summed(list(harms))
-            HEALTH.take(resolution, resolution[c.target.id], harm, c.attacker.id, self.types(harms))
+            HEALTH.take(
+                resolution,
+                resolution[context.target.id],
+                harm,
+                context.attacker.id,
+                self.types(harms),
+            )

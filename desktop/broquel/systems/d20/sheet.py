@@ -129,10 +129,10 @@ ADVANTAGE = Target("advantage", msg("Attacks with advantage"), "flag")
 DISADVANTAGE = Target("disadvantage", msg("Attacks with disadvantage"), "flag")
 NEAR, FAR = _SPANS = ("near", "far")
 _SAVED = tuple(ability.key for ability in ABILITIES)
-EXPOSED = Target(
+ATTACKED_WITH_ADVANTAGE = Target(
     "attacked_with_advantage", msg("Is attacked with advantage"), "flag", narrowings=_SPANS
 )
-ELUSIVE = Target(
+ATTACKED_WITH_DISADVANTAGE = Target(
     "attacked_with_disadvantage", msg("Is attacked with disadvantage"), "flag", narrowings=_SPANS
 )
 SAVE_ADVANTAGE = Target("save_advantage", msg("Saves with advantage"), "flag", narrowings=_SAVED)
@@ -216,8 +216,8 @@ SCHEMA = Schema(
         *shared.attribute_targets(ATTRIBUTES),
         ADVANTAGE,
         DISADVANTAGE,
-        EXPOSED,
-        ELUSIVE,
+        ATTACKED_WITH_ADVANTAGE,
+        ATTACKED_WITH_DISADVANTAGE,
         SAVE_ADVANTAGE,
         SAVE_DISADVANTAGE,
         *GRID_TARGETS,

@@ -21,39 +21,40 @@ _ANSWERS = {ESCAPE.key: numbers.escape, SHOOT.key: numbers.ranged_defence}
 class EidoAttack(AttackRule):
     def __init__(self, context: AttackContext) -> None:
         super().__init__(context)
-        e = context
-        self._is_shot = numbers.is_ranged(e.weapon)
-        self._die = s.DIE.dice(e.fight.rulings)
-        self.bonus = numbers.attack(e.attacker, e.weapon)
+        self._is_shot = numbers.is_ranged(context.weapon)
+        self._die = s.DIE.dice(context.fight.rulings)
+        self.bonus = numbers.attack(context.attacker, context.weapon)
         if self._is_shot:
-            distance = [Term(msg("distance"), e.distance, Source.TEXT)] if e.distance else []
-            self.defence = plus(numbers.target(e.target), *distance)
+            distance = (
+                [Term(msg("distance"), context.distance, Source.TEXT)] if context.distance else []
+            )
+            self.defence = plus(numbers.target(context.target), *distance)
         else:
-            self.defence = _ANSWERS.get(e.action.answer, numbers.defence)(e.target)
+            self.defence = _ANSWERS.get(context.action.answer, numbers.defence)(context.target)
         self._attack = RollRequest(
-            "attack", e.attacker.who, shared.ATTACK_ROLL, self._die, self.bonus.value
+            "attack", context.attacker.who, shared.ATTACK_ROLL, self._die, self.bonus.value
         )
         self._defence = RollRequest(
-            "defence", e.target.who, self.defence.label, self._die, self.defence.value
+            "defence", context.target.who, self.defence.label, self._die, self.defence.value
         )
-        self._added = shared.attack_dice(e.attacker, e.weapon)
+        self._added = shared.attack_dice(context.attacker, context.weapon)
         self.adds_dice = bool(self._added)
-        self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
+        self._verdicts = [shared.verdict(hits, context.target) for hits in (False, True)]
 
     def objections(self) -> Iterator[Message]:
-        e = self.context
-        who, target = e.attacker.who, e.target.who
-        if not e.target.is_player:
+        context = self.context
+        who, target = context.attacker.who, context.target.who
+        if not context.target.is_player:
             yield msg(
                 "{who} can attack only a PX, and {target} is a DX creature.", who=who, target=target
             )
-        limit = s.RANGE.of(e.weapon.values) if self._is_shot else 0
-        if e.cut_off:
+        limit = s.RANGE.of(context.weapon.values) if self._is_shot else 0
+        if context.cut_off:
             yield msg("No path joins the Eidos of {who} and {target}.", who=who, target=target)
-        elif e.distance and not e.attacker.is_player:
+        elif context.distance and not context.attacker.is_player:
             yield msg("{who} is a DX creature, and attacks only in its own Eido.", who=who)
-        elif e.distance and e.distance > limit:
-            yield attacks.out_of_range(e.weapon, e.target, e.distance, limit)
+        elif context.distance and context.distance > limit:
+            yield attacks.out_of_range(context.weapon, context.target, context.distance, limit)
 
     def test(self, roller: Roller) -> Outcome:
         target = self.context.target
@@ -70,21 +71,28 @@ class EidoAttack(AttackRule):
         return Outcome(int(hits), self._verdicts[hits], (attack, defence), margin)
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
-        e, label = self.context, msg("Damage roll")
-        terms = numbers.attack_level(e.attacker, e.weapon), minus(numbers.resistance(e.target))
-        dice = shared.damage_dice(e.attacker, e.weapon, self._die)
-        roll = PreparedRoll("damage", e.attacker.who, label, dice, terms[0].value)
+        context, label = self.context, msg("Damage roll")
+        terms = (
+            numbers.attack_level(context.attacker, context.weapon),
+            minus(numbers.resistance(context.target)),
+        )
+        dice = shared.damage_dice(context.attacker, context.weapon, self._die)
+        roll = PreparedRoll("damage", context.attacker.who, label, dice, terms[0].value)
         return (lambda roller: total(label, *roll.terms(roller), *terms, source=Source.GAME),)
 
     def outcome(self, harm: int) -> int:
         return wounds.rank_of(self.context.fight.rulings, harm)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        e = self.context
+        context = self.context
         if degree:
             wound = wounds.HEALTH.outcome(self.outcome(harms[0].value))
             wounds.HEALTH.inflict(
-                resolution, resolution[e.target.id], wound, e.attacker.id, tuple(harms)
+                resolution, resolution[context.target.id], wound, context.attacker.id, tuple(harms)
             )
-        if not e.attacker.is_player and not (degree and s.STAY_AFTER_HIT.of(e.fight.rulings)):
-            roster.depart(resolution, e.attacker.id, msg("{who} vanishes.", who=e.attacker.who))
+        if not context.attacker.is_player and not (
+            degree and s.STAY_AFTER_HIT.of(context.fight.rulings)
+        ):
+            roster.depart(
+                resolution, context.attacker.id, msg("{who} vanishes.", who=context.attacker.who)
+            )

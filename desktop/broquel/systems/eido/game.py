@@ -62,8 +62,9 @@ class Eido(Game):
             (s.DEFENCE, numbers.defence),
             (s.ESCAPE, numbers.escape),
             (s.TARGET, numbers.target),
-            *[(s.RANGED_DEFENCE, numbers.ranged_defence)] * numbers.can_shoot_back(fighter),
         ]
+        if numbers.can_shoot_back(fighter):
+            bonuses.append((s.RANGED_DEFENCE, numbers.ranged_defence))
         return [
             *(Stat(target.key, bonus(fighter), shared.BASICS, True) for target, bonus in bonuses),
             Stat(s.RESISTANCE.key, numbers.resistance(fighter), shared.BASICS),

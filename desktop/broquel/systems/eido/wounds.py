@@ -1,4 +1,4 @@
-"""Wounds and shock. A blow's outcome is a wound's rank: 0 for none, 1 for shock, and so on."""
+"""Wounds and shock. An attack's outcome is a wound's rank: 0 for none, 1 for shock, and up."""
 
 from collections.abc import Mapping
 

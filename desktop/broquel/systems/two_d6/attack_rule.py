@@ -52,32 +52,39 @@ HEALTH = TwoD6Health()
 class TwoD6Attack(AttackRule):
     def __init__(self, context: AttackContext) -> None:
         super().__init__(context)
-        e = context
-        cover = e.cover_result.terms(lambda degree: numbers.cover_bonus(e.fight.rulings, degree))
-        self.bonus = numbers.attack_bonus(e.attacker, e.weapon)
-        self.defence = plus(numbers.defence(e.target), *cover)
-        self._kind = sheet.KIND.of(e.weapon.values)
-        self._ask = RollRequest(
-            "attack", e.attacker.who, shared.ATTACK_ROLL, DICE, self.bonus.value
+        cover = context.cover_result.terms(
+            lambda degree: numbers.cover_bonus(context.fight.rulings, degree)
         )
-        self._added = shared.attack_dice(e.attacker, e.weapon)
+        self.bonus = numbers.attack_bonus(context.attacker, context.weapon)
+        self.defence = plus(numbers.defence(context.target), *cover)
+        self._kind = sheet.KIND.of(context.weapon.values)
+        self._ask = RollRequest(
+            "attack", context.attacker.who, shared.ATTACK_ROLL, DICE, self.bonus.value
+        )
+        self._added = shared.attack_dice(context.attacker, context.weapon)
         self.adds_dice = bool(self._added)
-        self.only_harms = self._kind != sheet.MAGIC or s.DURATION.of(e.weapon.values) == 1
-        self._verdicts = [shared.verdict(hits, e.target) for hits in (False, True)]
+        self.only_harms = self._kind != sheet.MAGIC or s.DURATION.of(context.weapon.values) == 1
+        self._verdicts = [shared.verdict(hits, context.target) for hits in (False, True)]
 
     def objections(self) -> Iterator[Message]:
-        e = self.context
-        limit = 1 if self._kind == sheet.MELEE else sheet.RANGE.of(e.weapon.values)
-        if e.distance is not None and limit is not None and e.distance > limit:
-            yield attacks.out_of_range(e.weapon, e.target, e.distance, limit)
+        context = self.context
+        limit = 1 if self._kind == sheet.MELEE else sheet.RANGE.of(context.weapon.values)
+        if context.distance is not None and limit is not None and context.distance > limit:
+            yield attacks.out_of_range(context.weapon, context.target, context.distance, limit)
         elif self._kind == sheet.MELEE and not self._in_front():
-            yield msg("{target} is not in front of {who}.", target=e.target.who, who=e.attacker.who)
+            yield msg(
+                "{target} is not in front of {who}.",
+                target=context.target.who,
+                who=context.attacker.who,
+            )
 
     def _in_front(self) -> bool:
-        e = self.context
-        if e.action.distance is not None or not (e.attacker.body and e.target.body):
+        context = self.context
+        if context.action.distance is not None or not (
+            context.attacker.body and context.target.body
+        ):
             return True
-        return faces(e.attacker.body, e.attacker.facing, e.target.body)
+        return faces(context.attacker.body, context.attacker.facing, context.target.body)
 
     def test(self, roller: Roller) -> Outcome:
         parts = rolled(roller, self._ask), self.bonus, *self._added.terms(roller)
@@ -87,17 +94,23 @@ class TwoD6Attack(AttackRule):
         return Outcome(int(hits), self._verdicts[hits], (roll, self.defence), margin)
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
-        e = self.context
-        bonuses = numbers.damage_bonuses(e.attacker, e.weapon)
+        context = self.context
+        bonuses = numbers.damage_bonuses(context.attacker, context.weapon)
         added = sum(bonus.value for bonus in bonuses)
-        dice = shared.damage_dice(e.attacker, e.weapon, numbers.damage_dice(e.weapon))
-        throw = PreparedRoll("damage", e.attacker.who, sheet.DAMAGE.label, dice, added)
-        ip = _ip_against(e.target, s.TYPE.of(e.weapon.values))
+        dice = shared.damage_dice(
+            context.attacker, context.weapon, numbers.damage_dice(context.weapon)
+        )
+        throw = PreparedRoll("damage", context.attacker.who, sheet.DAMAGE.label, dice, added)
+        ip = _ip_against(context.target, s.TYPE.of(context.weapon.values))
         source = Source.RULING if self._kind == sheet.MAGIC else Source.TEXT
 
         def damage(roller: Roller) -> Term:
             amount = total(
-                e.weapon.name, *throw.terms(roller), *bonuses, source=source, owner=e.attacker.id
+                context.weapon.name,
+                *throw.terms(roller),
+                *bonuses,
+                source=source,
+                owner=context.attacker.id,
             )
             return _less_protection(amount, ip, is_hit=True)
 
@@ -106,38 +119,54 @@ class TwoD6Attack(AttackRule):
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
         if not degree:
             return
-        e, (damage,) = self.context, harms
-        HEALTH.take(resolution, resolution[e.target.id], damage, e.attacker.id, self.types(harms))
-        repeats = s.DURATION.of(e.weapon.values) - 1
+        context, (damage,) = self.context, harms
+        HEALTH.take(
+            resolution,
+            resolution[context.target.id],
+            damage,
+            context.attacker.id,
+            self.types(harms),
+        )
+        repeats = s.DURATION.of(context.weapon.values) - 1
         if self._kind == sheet.MAGIC and repeats:
             # Stored as a dice expression, which must stay one that can be read back.
             before_ip = max(-MAX_TOTAL, min(MAX_TOTAL, damage.parts[0].value))
-            rules = {sheet.DAMAGE.key: str(before_ip), s.TYPE.key: s.TYPE.of(e.weapon.values)}
-            timer = Timer("start", e.target.id, repeats)
-            name = e.weapon.name
-            lasting = Condition("", name, name, rules, Source.RULING, timer, e.attacker.id, True)
-            conditions.give(resolution, e.target.id, lasting)
+            rules = {sheet.DAMAGE.key: str(before_ip), s.TYPE.key: s.TYPE.of(context.weapon.values)}
+            timer = Timer("start", context.target.id, repeats)
+            name = context.weapon.name
+            lasting = Condition(
+                "", name, name, rules, Source.RULING, timer, context.attacker.id, True
+            )
+            conditions.give(resolution, context.target.id, lasting)
 
 
 class TwoD6Effect(EffectRule):
     """Its damage, which only a trigger has, is harm with no attack: it meets IP, and can be 0."""
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
-        c, values = self.context, self.context.ability.values
+        context, values = self.context, self.context.ability.values
         if not sheet.DAMAGE.of(values):
             return ()
-        dice, added = sheet.DAMAGE.dice(values), sum(term.value for term in c.plus)
-        throw = PreparedRoll("damage", c.attacker.who, sheet.DAMAGE.label, dice, added)
-        ip = _ip_against(c.target, s.TYPE.of(values))
+        dice, added = sheet.DAMAGE.dice(values), sum(term.value for term in context.plus)
+        throw = PreparedRoll("damage", context.attacker.who, sheet.DAMAGE.label, dice, added)
+        ip = _ip_against(context.target, s.TYPE.of(values))
 
         def damage(roller: Roller) -> Term:
-            terms = *throw.terms(roller), *c.plus
-            amount = total(c.ability.name, *terms, source=Source.GM, owner=c.attacker.id)
+            terms = *throw.terms(roller), *context.plus
+            amount = total(
+                context.ability.name, *terms, source=Source.GM, owner=context.attacker.id
+            )
             return _less_protection(amount, ip, is_hit=False)
 
         return (damage,)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        c = self.context
+        context = self.context
         for harm in harms:
-            HEALTH.take(resolution, resolution[c.target.id], harm, c.attacker.id, self.types(harms))
+            HEALTH.take(
+                resolution,
+                resolution[context.target.id],
+                harm,
+                context.attacker.id,
+                self.types(harms),
+            )

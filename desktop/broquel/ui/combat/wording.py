@@ -53,8 +53,8 @@ def roll_context(
         if isinstance(action, Attack):
             return _attack_context(AttackOdds(game, fight, action), key)
         if isinstance(action, Cast):
-            aim, exposed = save_odds(game, fight, action)
-            saves = (capital(save_of(e)) for e in exposed if key == f"save.{e.target.id}")
+            aim, target_odds = save_odds(game, fight, action)
+            saves = (capital(save_of(e)) for e in target_odds if key == f"save.{e.target.id}")
             return [tr("{who} uses {spell}.", who=aim.caster.who, spell=aim.effect.name), *saves]
     except BroquelError:
         pass  # It builds on an earlier action of the same step, so there is nothing to say yet.

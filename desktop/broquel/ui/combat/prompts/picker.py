@@ -184,7 +184,8 @@ class Picker(Prompt):
         query, values = self._query, list(self._look.ticked or ())
         if self._look.choices and (query.name or not values):
             value = self._look.choices[self._rows.currentRow()].value
-            values += [value] * (value not in values)
+            if value not in values:
+                values.append(value)
         elif query.name:
             return
         try:

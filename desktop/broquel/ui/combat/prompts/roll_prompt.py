@@ -114,9 +114,10 @@ class RollPrompt(Prompt):
         )
         self._field.setPlaceholderText(wanted(ask, self._as_total))
         self._error.set_error("")
-        hints = [tr("Type the roll that is kept.")] * bool(ask.advantage)
-        hints += [tr("One digit is enough, with no Enter.")] * self._is_instant
-        hints += [tr("R rolls it for you. T switches between dice and total.")]
+        hints = [tr("Type the roll that is kept.")] if ask.advantage else []
+        if self._is_instant:
+            hints.append(tr("One digit is enough, with no Enter."))
+        hints.append(tr("R rolls it for you. T switches between dice and total."))
         self._hint.setText("\n".join(hints))
         clear(self._pad)
         totals = sorted(weights(ask.dice))
