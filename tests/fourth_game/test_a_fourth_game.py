@@ -9,6 +9,7 @@ from broquel.systems import GAMES
 from broquel.ui.kit.theme import Theme, apply_theme
 from tests.fourth_game.game import Fencing
 from tests.pdf.reading import ParsedPdf
+from tests.table import Table
 from tests.ui import driving as gm
 from tests.ui.editors.sheets import computed
 from tests.ui.test_from_sheet_to_paper import OpenFight
@@ -99,3 +100,11 @@ def test_it_has_editors_and_combat(qapp, qtbot, tmp_path):
     assert "Rosa attacks Xan with Foil of Rosa." in evening.printed("log")
     evening.window.close()
     evening.window.workspace.close()
+
+
+@pytest.mark.parametrize("has_cover", [True, False])
+def test_a_grid_does_not_bring_cover_with_it(monkeypatch, has_cover):
+    monkeypatch.setattr(Fencing, "has_cover", has_cover)
+    listed = [{"character": "Rosa", "at": [0, 0]}, {"character": "Xan", "at": [2, 0]}]
+    table = Table("fencing", *SALLE["characters"], combatants=listed, board={"rows": [".#."]})
+    assert table.attack_odds("Rosa", "Xan", "Foil").allowed is not has_cover

@@ -100,7 +100,7 @@ def _odds_row(game: Game, attack_odds: AttackOdds) -> tuple[Words, ...]:
     notes = [render(answer.label) for answer in game.all_answers if answer.key == e.action.answer]
     notes += [render(e.cover_result.degree.label)] if e.cover_result.degree else []
     weapon = f"{e.weapon.name} ({', '.join(notes)})" if notes else e.weapon.name
-    if game.health.wounds:
+    if not game.health.counts_points:
         harms = ((game.health.outcome(o).label, c) for o, c in attack_odds.outcomes.items() if o)
         result = ", ".join(f"{render(label)} {percent(chance)}" for label, chance in harms)
     else:

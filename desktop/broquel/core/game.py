@@ -92,8 +92,12 @@ class Harm(Struct, frozen=True):
 class HealthRules(ABC):
     """What harm is."""
 
+    counts_points = True
+    """Harm is an amount, which can be typed, summed and averaged. If not, it is one of `wounds`."""
     wounds: tuple[Option, ...] = ()
-    """The wounds that can be given and healed by hand; with none, harm is an amount."""
+    """The named wounds, whose chances a forecast gives."""
+    can_be_rolled = False
+    """Each copy of a character can roll its own health."""
     types: Choice | None = None
     """The types that harm by hand can have."""
     has_temporary = False
@@ -264,6 +268,10 @@ class Game(ABC):
     schema: Schema
     health: HealthRules
     space: Literal["grid", "zones"]
+    """Its kind of board, and so the unit of its lengths. It implies no rule."""
+    has_cover = True
+    asks_distance = False
+    """With no board, the window asks the GM how far an attack's target is."""
     conditions: tuple[StandardCondition, ...] = ()
     new_rulings: Record = {}  # noqa: RUF012
     """A new campaign's rulings, where they differ from those of a file that gives none."""

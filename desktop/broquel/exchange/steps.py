@@ -72,10 +72,9 @@ def _covers(value: object) -> object:
 
 @cache
 def step_shapes(game: Game) -> Mapping[str, Shape]:
-    wounds = game.health.wounds
     harm: Fields = (_number("amount", 0, required=True),)
-    if wounds:
-        harm = (Choice("wound", _UNSEEN, required=True, options=wounds),)
+    if not game.health.counts_points:
+        harm = (Choice("wound", _UNSEEN, required=True, options=game.health.wounds),)
     answer = (Choice("answer", _UNSEEN, options=game.all_answers),) if game.all_answers else ()
     advantage = (
         (_one_of("edge", "none", "advantage", "disadvantage"),) if game.has_advantage else ()

@@ -65,7 +65,7 @@ class Matchups:
             return Cell(attack_odds.objections[0])
         return Cell(
             hit=float(attack_odds.hit),
-            mean=None if health.wounds else float(attack_odds.mean),
+            mean=float(attack_odds.mean) if health.counts_points else None,
             harms=float(1 - attack_odds.outcomes.get(0, 0)),
             drop=float(attack_odds.drop_of(target.fighter)),
         )

@@ -195,7 +195,7 @@ class OptionScorer:
         spot: Place | None,
     ) -> bool:
         """Whether the target lacks total cover from `spot`. Creatures never give that much."""
-        if self.game.space != "grid":
+        if not self.game.has_cover:
             return True
         key = (grid, self.pair(attacker, target), use.id, spot, attacker.elevation, target.body)
         if key not in self._sights:

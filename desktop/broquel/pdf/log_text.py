@@ -128,7 +128,7 @@ class LogText:
         return render(counted("No winner after {n} round.", "No winner after {n} rounds.", rounds))
 
     def outcome(self) -> TableText:
-        counts_wounds = bool(self._game.health.wounds)
+        counts_wounds = not self._game.health.counts_points
         dealt = tr("Wounds dealt") if counts_wounds else tr("Damage dealt")
         taken = tr("Wounds taken") if counts_wounds else tr("Damage taken")
         heads = (tr("Name"), *self._for_gm(dealt), taken, tr("Health at the end"), tr("Fate"))

@@ -87,7 +87,7 @@ def _tracker(game: Game, fight: Fight, width: float) -> Flow:
         Column(tr("Combatant"), 3.2),
         Column(tr("Initiative") if game.initiative_dice else tr("Order"), 1.25),
         Column(render(game.defence(fight.present[0]).label), 1.1, "centre"),
-        Column(tr("Wounds") if game.health.wounds else tr("Health"), 7.1),
+        Column(tr("Health") if game.health.counts_points else tr("Wounds"), 7.1),
         Column(tr("Conditions"), 1.5),
     ]
     table = Table(columns, width, padding=3.5)
@@ -107,7 +107,7 @@ def _tracker(game: Game, fight: Fight, width: float) -> Flow:
 
 def _health(game: Game, fighter: Combatant, room: float) -> list[Line]:
     tracks = health_tracks(game, fighter)
-    if game.health.wounds:
+    if not game.health.counts_points:
         return inline_tracks(tracks, room)
     now = label(render(game.health.gauge(fighter).label), styles.DENSE, 0, 0, 38)
     boxes = inline_tracks(tracks, room - 40, _MAX_BOXES) or [Line((), 0)]
@@ -156,9 +156,9 @@ def _odds(pager: Pager, game: Game, odds: Matchups) -> Flow:
     if not flow:
         return []
     key = (
-        tr("The chance to hit, then the chance to shock or wound, with everyone in reach.")
-        if game.health.wounds
-        else tr("The chance to hit, then the mean damage, with everyone in reach and no cover.")
+        tr("The chance to hit, then the mean damage, with everyone in reach and no cover.")
+        if game.health.counts_points
+        else tr("The chance to hit, then the chance to shock or wound, with everyone in reach.")
     )
     dash = tr("A dash is a forbidden attack.")
     keys = paragraph([(f"{key} {dash}", styles.DENSE_QUIET)], pager.width)

@@ -138,7 +138,7 @@ class Panels:
             "" if self._is_blank else render(sheet_text.game.health.gauge(sheet_text.fighter).label)
         )
         return self._section(
-            tr("Wounds") if sheet_text.game.health.wounds else tr("Health"), body, now
+            tr("Health") if sheet_text.game.health.counts_points else tr("Wounds"), body, now
         )
 
     def _pools(self) -> Flow:

@@ -35,6 +35,8 @@ def _refitted(health: Mapping[str, int], full: int) -> Health:
 
 
 class HitPoints(HealthRules):
+    can_be_rolled = True
+
     @abstractmethod
     def protected(self, target: Combatant, harm: Harm) -> Term:
         """What is left of harm of a type, once it has met the target's protection."""

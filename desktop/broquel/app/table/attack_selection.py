@@ -138,9 +138,9 @@ class AttackSelection:
         return options.get(reaching) or next(iter(options.values()), None)
 
     def distance(self, fight: Fight, actor: Combatant, target: Combatant) -> int | None:
-        """The GM's distance, in a game of zones where no board gives one."""
+        """The GM's distance, in a game that asks for it, where no board gives one."""
         links, is_cut_off = separation(fight, actor, target)
-        if self._game.space != "zones" or links is not None or is_cut_off:
+        if not self._game.asks_distance or links is not None or is_cut_off:
             return None
         return self.distances.get(frozenset((actor.id, target.id)), 0)
 

@@ -171,7 +171,7 @@ def _against_attack(game: Game, attack_odds: AttackOdds) -> TargetOdds:
     text = msg(
         "{target}: {defence} {n}, {needs}, {chance} to hit.",
         target=_with_cover(target, attack_odds.context.cover_result)
-        if game.space == "grid"
+        if game.has_cover
         else target.who,
         defence=defence.label,
         n=value,

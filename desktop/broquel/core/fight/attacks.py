@@ -31,10 +31,9 @@ def rule_for(
     """Formulas see the others in `surroundings`, where `fight` holds only the two."""
     attacker, target = present(fight, action.who), present(fight, action.target)
     weapon = profile_of(attacker, action.using, sheet.WEAPONS)
-    has_cover = game.space == "grid"
-    cover = (
-        cover_result(fight, attacker, target, weapon, action.cover) if has_cover else CoverResult()
-    )
+    cover = CoverResult()
+    if game.has_cover:
+        cover = cover_result(fight, attacker, target, weapon, action.cover)
     distance, cut_off = separation(fight, attacker, target)
     if action.distance is not None:
         distance, cut_off = action.distance, False

@@ -52,6 +52,8 @@ class Eido(Game):
     stock = STOCK
     health = wounds.HEALTH
     space = "zones"
+    has_cover = False
+    asks_distance = True
     rolls_defence = True
     reads = Reads.DISTANCE
     conditions = _CONDITIONS

@@ -53,6 +53,7 @@ def _named(harm: Harm) -> Option:
 
 
 class Wounds(HealthRules):
+    counts_points = False
     wounds = s.WOUNDS
     odds_key = "wounds"
 

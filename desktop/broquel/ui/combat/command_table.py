@@ -54,8 +54,8 @@ def _chosen(test: Callable[[Combatant], object] = always) -> Test:
     return lambda combat: _open(combat) and combat.selected and test(combat.selected)
 
 
-def _has_grid(combat: CombatController) -> bool:
-    return combat.game.space == "grid"
+def _has_cover(combat: CombatController) -> bool:
+    return combat.game.has_cover
 
 
 def _summon(part: str) -> Callable[[CombatController], object]:
@@ -173,12 +173,12 @@ _ATTACK = (
         lambda c: _acting(c) and c.use),
     Command(msg("Change target…"), ("T",), targeting_commands.change_target, "target", _aiming),
     Command(msg("The target's cover…"), ("V",), targeting_commands.change_cover, "wall", _aiming,
-        _has_grid),
+        _has_cover),
     Command(msg("Advantage…"), ("E",), targeting_commands.change_advantage, "chevron-up", _acting,
         lambda c: c.game.has_advantage),
     Command(msg("The target's distance…"), ("Z",), targeting_commands.change_distance, "link",
         lambda c: _aiming(c) and targeting_commands.given_distance(c) is not None,
-        lambda c: not _has_grid(c)),
+        lambda c: c.game.asks_distance),
     Command(msg("Why this number?"), ("Y",), tool_commands.explain, "help", read_only=True),
 )
 _EFFECTS = (
@@ -203,7 +203,7 @@ COMBATANT = (
         lambda c: isinstance(c.fight.board, Zones)),
     Command(msg("Cover against everyone…"), ("Shift+V",), targeting_commands.change_all_cover,
         "wall",
-        _chosen(), _has_grid),
+        _chosen(), _has_cover),
     Command(msg("Spend or restore a pool…"), ("P",), gear_commands.spend, "spell", _chosen(pools)),
     Command(msg("Ready or put away gear…"), ("Shift+W",), gear_commands.equip, "gear", _chosen()),
     Command(msg("Pin a reminder…"), ("Shift+P",), gear_commands.pin, "pin",
@@ -232,7 +232,7 @@ _DICE = (
         checked=lambda c: c.swapped, read_only=True),
     _setting(msg("Type totals, not dice"), table_settings.TOTALS),
     _setting(msg("Newcomers roll their hit points"), table_settings.ROLLED_HEALTH,
-        lambda c: not c.game.health.wounds),
+        lambda c: c.game.health.counts_points),
 )
 _VIEW = (
     PALETTE,

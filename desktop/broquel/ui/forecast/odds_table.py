@@ -28,7 +28,7 @@ _WIDEST_HEADER = 260
 
 def figure_names(game: Game) -> tuple[Message, Message, Message]:
     """What `figures` gives, in order."""
-    harm = msg("Harms") if game.health.wounds else msg("Mean damage")
+    harm = msg("Mean damage") if game.health.counts_points else msg("Harms")
     return msg("Hits"), harm, msg("Drops")
 
 

@@ -15,7 +15,7 @@ from broquel.ui.kit.inputs import ComboBox
 
 
 def damage(combat: CombatController) -> None:
-    if combat.game.health.wounds:
+    if not combat.game.health.counts_points:
         _by_wound(combat, tr("Wound"), combat.victim, lambda id, w: do.Damage(id, wound=w))
         return
     types = combat.game.health.types
@@ -31,7 +31,7 @@ def damage(combat: CombatController) -> None:
 
 
 def heal(combat: CombatController) -> None:
-    if combat.game.health.wounds:
+    if not combat.game.health.counts_points:
         _by_wound(combat, tr("Heal"), combat.selected, lambda id, w: do.Heal(id, wound=w))
     else:
         _by_amount(combat, tr("Heal"), combat.selected, do.Heal)

@@ -70,7 +70,7 @@ def join(combat: CombatController) -> None:
             verb=tr("Add"),
             count=COPIES,
             placeholder=tr("How many, then a name"),
-            extras=[secret] if combat.game.health.wounds else [secret, rolled],
+            extras=[secret, rolled] if combat.game.health.can_be_rolled else [secret],
         )
     )
 
@@ -90,7 +90,7 @@ def join_unprepared(combat: CombatController, name: str = "", count: int = 1) ->
         character = read_record(game, "characters", quick)
         return lambda: _join(combat, character, copies.value() or 1, str(team.key()))
 
-    fields = [field, copies, team] if game.health.wounds else [field, health, copies, team]
+    fields = [field, health, copies, team] if game.health.counts_points else [field, copies, team]
     captioned = (labelled(each.accessibleName(), each) for each in fields)
     form = Form(tr("Add someone unprepared"), tr("Add"), read, *captioned)
     form.setFocusProxy(fields[1] if name else field)

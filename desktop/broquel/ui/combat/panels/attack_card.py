@@ -73,10 +73,15 @@ class AttackCard(QFrame):
         why = icon_button(
             "help", tr("Why these numbers?"), lambda: tool_commands.explain_attack(combat)
         )
-        has_cover = combat.game.space == "grid"
-        on_grid, in_zones = (self._cover, self._advantage), (self._distance, self._answer)
-        self._placed = on_grid if has_cover else in_zones
-        hidden_holder(self, *(in_zones if has_cover else on_grid))
+        game = combat.game
+        menus = {
+            self._cover: game.has_cover,
+            self._advantage: game.has_advantage,
+            self._distance: game.asks_distance,
+            self._answer: bool(game.all_answers),
+        }
+        self._placed = [menu for menu, is_used in menus.items() if is_used]
+        hidden_holder(self, *(menu for menu in menus if menu not in self._placed))
         self._details = QWidget()
         column(
             row((self._weapon, 1), (self._target, 1)),
@@ -149,23 +154,22 @@ class AttackCard(QFrame):
             )
             by_hand = target.cover.get(actor.id)
             self._cover.offer([*covers], by_hand if by_hand in dict(covers) else Cover.NONE)
-            advantages = (
-                targeting_commands.ADVANTAGES if combat.game.has_advantage and is_weapon else ()
-            )
+        if self._advantage in self._placed:
+            advantages = targeting_commands.ADVANTAGES if is_weapon else ()
             self._advantage.offer([*advantages], combat.aiming.advantage)
-            return
-        distance = targeting_commands.given_distance(combat)
-        self._distance.offer(
-            [] if distance is None else [*targeting_commands.distance_options()], distance
-        )
-        answers = combat.game.answers(target, profile) if is_weapon else ()
-        keys = [answer.key for answer in answers]
-        key = combat.aiming.answer if combat.aiming.answer in keys else next(iter(keys), "")
-        self._answer.offer([(answer.key, answer.label) for answer in answers], key)
+        if self._distance in self._placed:
+            distance = targeting_commands.given_distance(combat)
+            distances = () if distance is None else targeting_commands.distance_options()
+            self._distance.offer([*distances], distance)
+        if self._answer in self._placed:
+            answers = combat.game.answers(target, profile) if is_weapon else ()
+            keys = [answer.key for answer in answers]
+            key = combat.aiming.answer if combat.aiming.answer in keys else next(iter(keys), "")
+            self._answer.offer([(answer.key, answer.label) for answer in answers], key)
 
     def _show_attack(self, attack_odds: AttackOdds, use: AttackOption) -> None:
         bonus, defence = attack_odds.attack_rule.bonus, attack_odds.attack_rule.defence
-        is_open, has_wounds = attack_odds.is_open, bool(self._combat.game.health.wounds)
+        is_open = attack_odds.is_open
         self._odds.setText(wording.odds_of(attack_odds) if is_open else tr("Forbidden"))
         against = tr(
             "{bonus} against {defence} {n}",
@@ -177,7 +181,7 @@ class AttackCard(QFrame):
         several = tr("the first of {n} attacks", n=count) if count > 1 else use.detail
         self._sums.setText(joined(against, wording.cover_of(attack_odds), several))
         self._object(self._overspent(use.profiles[0]) if is_open else attack_odds.objections[0])
-        self._chart.setVisible(is_open and not has_wounds)
+        self._chart.setVisible(is_open and self._combat.game.health.counts_points)
         self._board_odds.setVisible(is_open)
         _relabel(
             self._strike,
@@ -197,7 +201,8 @@ class AttackCard(QFrame):
         harms = {str(health.outcome(n).label): p for n, p in attack_odds.outcomes.items() if n}
         self._chart.set_chances(harms)
         mean = tr("Mean damage {n}", n=decimal(float(attack_odds.mean)))
-        likely = [f"{name} {percent(p)}" for name, p in harms.items()] if health.wounds else [mean]
+        named = [f"{name} {percent(p)}" for name, p in harms.items()]
+        likely = [mean] if health.counts_points else named
         drop = (
             tr("{chance} to put it out", chance=percent(attack_odds.drop))
             if attack_odds.drop

@@ -84,7 +84,7 @@ class SummaryPanel(QFrame):
             wrap=True,
         )
         yield muted(counted("It lasted {n} round.", "It lasted {n} rounds.", result.rounds))
-        unit = tr("Harm is in wounds.") if self._combat.game.health.wounds else ""
+        unit = "" if self._combat.game.health.counts_points else tr("Harm is in wounds.")
         yield muted(unit or tr("Harm is in hit points."))
         yield boxed(_tallies(result))
 
