@@ -110,7 +110,7 @@ def _from_file(path: Path, system: str | None, fights: Fights) -> Campaign:
     from broquel.exchange.reading import read_file
 
     reading = read_file(path, system, needs_fights=fights != "none")
-    for notice in reading.notices:
+    for notice in reading.warnings:
         warn(str(notice))
     return reading.campaign
 

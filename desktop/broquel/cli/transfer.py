@@ -107,7 +107,7 @@ def _plan(
 def _tell(path: Path, reading: "Reading", in_full: bool) -> None:
     from broquel.exchange.report import FATES, summary
 
-    for finding in (*reading.notices, *reading.unread):
+    for finding in (*reading.warnings, *reading.unread):
         warn(f"{path}: {finding}")
     if reading.report:
         print(printable(f"{path}: {summary(reading.report)}"))

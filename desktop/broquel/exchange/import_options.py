@@ -15,6 +15,8 @@ class ImportOptions(Struct, frozen=True):
     choices: Mapping[str, str] = {}
     """What a sheet holds and what a column fills, by the keys below."""
     progress: Progress = no_progress
+    mends: Mapping[str, Mapping[str, str]] = {}
+    """Text to read in place of the file's, by the key of a `RecordSource` and of its `Part`."""
 
     @staticmethod
     def table_key(system: str, headers: str) -> str:

@@ -138,7 +138,7 @@ def _read_text(text: str, name: str, options: ImportOptions) -> Reading:
 
     text = unicodedata.normalize("NFC", text)
     table = read_delimited(text, named=True)
-    if table is None and (blocks := formats.read_text(text, name)):
+    if table is None and (blocks := formats.read_text(text, name, options)):
         return blocks
     if table := table or read_delimited(text, named=False):
         return read_tables([table], name, options)
@@ -152,7 +152,7 @@ def _read_json(data: object, name: str, options: ImportOptions) -> Reading:
         return Reading(campaign, (), msg("Exchange file"), (), "system" not in data, is_whole=True)
     from broquel.exchange.dnd5e import formats
 
-    if reading := formats.read_json(data, name):
+    if reading := formats.read_json(data, name, options):
         return reading
     raise BadInput(
         msg("it is JSON, but not an exchange file, nor from 5e-database or Improved Initiative")

@@ -6,8 +6,8 @@ import random
 
 import pytest
 
+from broquel.exchange.dnd5e.attack_lists import read_attacks
 from broquel.exchange.dnd5e.formats import read_json, read_text
-from broquel.exchange.dnd5e.prose import read_attacks
 from broquel.systems.d20.sheet import SCHEMA
 from tests.exchange.dnd5e import blocks
 
@@ -59,7 +59,7 @@ def test_garbled_text_is_read_or_reported():
     for _ in range(ROUNDS):
         text = garbled(dice.choice(TEXTS), dice)
         check(read_text(text, "file"))
-        assert all(weapon["name"] for weapon in read_attacks(text)[0])
+        assert all(weapon["name"] for weapon in read_attacks(text).value.weapons)
 
 
 def test_mangled_json_is_read_or_reported():

@@ -89,3 +89,41 @@ def test_a_finesse_weapon_can_be_used_with_either_ability():
 @pytest.mark.parametrize("data", [None, 3, [], {}, [{"name": "Spark", "level": 1}]])
 def test_other_json_is_not_taken(data):
     assert read_json(data, "file") is None
+
+
+@pytest.mark.parametrize(("player", "side"), [("", None), ("npc", None), ("player", "player")])
+def test_a_persistent_character_may_be_the_gm_s(player, side):
+    backup = {"PersistentCharacters.a": {"StatBlock": {**INITIATIVE, "Player": player}}}
+    assert only(read_json(backup, "file")).get("side") == side
+
+
+@pytest.mark.parametrize(
+    ("level", "proficiency"),
+    [("Fighter 3, Rogue 2", 3), ("Monk 4/Bard 5", 4), ("4 (Monk 3, Bard 1)", 2), ("13th", 5)],
+)
+def test_the_levels_of_several_classes_add_up(level, proficiency):
+    hero = only(read_json([{**INITIATIVE, "Player": "player", "Challenge": level}], "file"))
+    assert hero["proficiency"] == proficiency
+
+
+def test_what_no_field_holds_is_kept_or_reported():
+    creature = {**INITIATIVE, "InitiativeAdvantage": True, "Id": "x1"}
+    reading = read_json([{"Name": "Uxía", "CurrentHP": 4, "StatBlock": creature}], "file")
+    assert "Initiative: advantage" in only(reading)["notes"]
+    left = {str(f.field): f.detail for f in reading.report if f.fate == "left"}
+    assert left == {"CurrentHP": "4", "StatBlock.Name": "Bell Ghost", "Ids and links": "x1"}
+
+
+@pytest.mark.parametrize(
+    ("choose", "expected"),
+    [
+        (1, [{"Tong": 2, "Poker": 1}, {"Tong": 3}]),
+        (2, [{"Tong": 2, "Poker": 2}, {"Tong": 3, "Poker": 1}, {"Tong": 4}]),
+    ],
+)
+def test_a_multiattack_s_fixed_actions_go_with_each_choice(choose, expected):
+    multiattack, tong = DATABASE["actions"]
+    options = [{"action_name": name, "count": "1"} for name in ("Poker", "Tong")]
+    choice = {"action_options": {"choose": choose, "from": {"options": options}}}
+    actions = [multiattack | choice, tong, {**tong, "name": "Poker"}]
+    assert routines(only(read_json({**DATABASE, "actions": actions}, "file"))) == expected

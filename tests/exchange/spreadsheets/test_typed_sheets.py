@@ -175,3 +175,69 @@ def test_a_formula_with_an_error_is_no_empty_cell(tmp_path, content):
 def test_a_total_added_to_an_exported_sheet_is_no_character(read):
     people = read("Name,HP,AC,Broquel game", "Orc,9,13,d20", "Total,5,10,d20", "Total,14,23,")
     assert [each["hp"] for each in people] == [9, 5]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "fields"),
+    [
+        ("Init", "+5", {"overrides": {"initiative": 5}}),
+        ("Initiative Mod", "−1", {"overrides": {"initiative": -1}}),
+        ("Inic.", "3", {"overrides": {"initiative": 3}}),
+        ("Initiative", "+0", {}),
+        ("Initiative", "17", {"notes": "Initiative: 17"}),
+        ("Wisdom Score", "16", {"attributes": {"WIS": 16}}),
+        ("Puntuación de Fuerza", "16", {"attributes": {"STR": 16}}),
+        ("HitPointMaximum", "9", {"hp": 9}),
+        ("Total HP", "9", {"hp": 9}),
+        ("Debilidades", "fuego", {"vulnerable": [{"type": "fire"}]}),
+        ("Imun.", "veneno", {"immune": [{"type": "poison"}]}),
+        ("Resistências ao dano", "frio", {"resistant": [{"type": "cold"}]}),
+        ("Tam.", "Bestia Enorme", {"size": 3, "notes": "Tam.: Bestia Enorme"}),
+        ("Tipo", "Besta Grande", {"creature": "Besta Grande", "size": 2}),
+        ("TR", "Des +6", {"saves": ["DEX"], "overrides": {"save.DEX": 6}}),
+        ("Salv. Des", "+6", {"saves": ["DEX"], "overrides": {"save.DEX": 6}}),
+        (
+            "Salvaciones",
+            "Fue +2 Sab 4",
+            {"saves": ["STR", "WIS"], "overrides": {"save.STR": 2, "save.WIS": 4}},
+        ),
+    ],
+)
+def test_a_header_may_be_short_padded_or_in_another_language(read, header, cell, fields):
+    assert read(f"Nombre del PNJ;CA;{header}", f"Imp;12;{cell}") == [
+        {"name": "Imp", "ac": 12, **fields}
+    ]
+
+
+def test_a_column_that_nearly_names_a_field_is_pointed_out(tmp_path):
+    reading = read_file(saved(tmp_path, "Name,AC,Starting HP\nImp,12,9"))
+    assert "“Starting HP” stays as text, and no column gives Hit points" in str(reading.notices[0])
+
+
+def test_a_full_attack_adds_its_count_to_the_attack_column_s_weapon(read):
+    (cat,) = read(
+        "Name;AC;Attack;Full Attack", "Cat;12;Claw +4 (1d6);2 claws +4 (1d6), bite +1 (1d8)"
+    )
+    assert [weapon["name"] for weapon in cat["weapons"]] == ["Claw", "Bite"]
+    assert cat["multiattacks"][0]["attacks"] == [
+        {"with": "Claw", "count": 2},
+        {"with": "Bite", "count": 1},
+    ]
+
+
+@pytest.mark.parametrize("cell", ["2", "two claw attacks", "Claw x2"])
+def test_a_column_may_give_the_multiattack(read, cell):
+    (cat,) = read("Name;AC;Multiattack;Attack", f"Cat;12;{cell};Claw +4 (1d6)")
+    assert cat["multiattacks"][0]["attacks"] == [{"with": "Claw", "count": 2}]
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "weapon"),
+    [
+        ("Weapon", "Sword +1", {"name": "Sword +1"}),
+        ("Attack", "Bite +1", {"name": "Bite", "to_hit": 1}),
+        ("Weapon;Attack", "Axe;+4 (1d6+2)", {"name": "Axe", "to_hit": 4, "damage": "1d6+2"}),
+    ],
+)
+def test_a_bonus_is_told_from_a_magic_weapon_s_name(read, headers, cells, weapon):
+    assert read(f"Name;AC;{headers}", f"Imp;12;{cells}")[0]["weapons"] == [weapon]

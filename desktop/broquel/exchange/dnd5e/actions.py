@@ -1,21 +1,27 @@
 """The named paragraphs of a stat block, as weapons, effects, multiattacks and traits."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from broquel.core import sheet
+from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, Record
-from broquel.core.messages import msg
-from broquel.exchange.dnd5e.block import Draft, Entry
-from broquel.exchange.dnd5e.damage import garbled_dice
-from broquel.exchange.dnd5e.multiattack import Multiattack, MultiattackReader
-from broquel.exchange.dnd5e.prose import read_attack, unmodelled_aim
+from broquel.core.messages import msg, tr
+from broquel.exchange.dnd5e.attack_lists import merged_attacks, read_attacks, read_listed
+from broquel.exchange.dnd5e.attacks import HEADING, Use, read_attack
+from broquel.exchange.dnd5e.block import Draft, Entry, Section
+from broquel.exchange.dnd5e.lines import Line
+from broquel.exchange.dnd5e.multiattack import Multiattack, MultiattackReader, as_records, distinct
+from broquel.exchange.dnd5e.paragraphs import entry_name
 from broquel.exchange.dnd5e.saves import find_save, read_effect
-from broquel.exchange.dnd5e.words import MULTIATTACK, bare, flat, sentences, stems
-from broquel.systems.d20.sheet import EXTRA, MAGICAL, PROPERTIES, TYPE
+from broquel.exchange.dnd5e.words import MULTIATTACK, bare, sentences, stems
+from broquel.exchange.grammar.text import Parsed, flat
+from broquel.exchange.report import Part
+from broquel.systems.d20.sheet import EXTRA, MAGICAL, PROPERTIES, SCHEMA, TYPE
 
 _ROLLED = ("action", "bonus action")
 _SPELLCASTING = re.compile(r"spellcasting|conjuracao|lanzamiento de conjuros")
@@ -26,38 +32,95 @@ _RECHARGE = re.compile(r"(?:recharges?|recarga|recarrega):? (?:on )?([1-6])(?: ?
 _USES = re.compile(r"([1-9]\d?) ?(?:/|per |por |al ) ?(?:day|dia)")
 _REST = re.compile(r"(?:rech|recar).{0,40}(?:rest|descanso)[a-z ]{0,20}")
 _OFFERS = re.compile(r"following|below|seguintes?|a seguir|abaixo|siguientes")
+_LIKE_AN_ATTACK = re.compile(
+    r"\d,? to hit\b(?! with spell)|\b(?:hit|acerto|impacto): ?\d|vs\.? ac\b"
+)
+_LISTED = re.compile(r"(?:(?:melee|ranged|attack)[:,]? )?\(?[+-] ?\d{1,2}\b")
+"""How an attack of an older edition opens, after its name."""
 _LONGEST_OPTION_NAME = 40
 _WEAPON_FIGURES = ("to_hit", "damage", "type")
 _EFFECT_FIGURES = ("save", "dc", "damage", "type")
 
 
-def read_entries(draft: Draft) -> None:
-    entries = list(_with_options(draft.block.entries))
+def read_entries(draft: Draft, more: Sequence[tuple[Part, Entry]] = ()) -> None:
+    """`more` are entries that the GM has made of other parts."""
+    entries = [*_parts(draft), *more]
     is_magical = any(
         _MAGIC_WEAPONS_NAME.match(flat(entry.name)) or _MAGIC_WEAPONS.search(flat(entry.text))
-        for entry in entries
+        for _, entry in entries
         if entry.section == "trait"
     )
     multiattacks = []
-    for entry in entries:
+    for part, entry in entries:
         if entry.section in _ROLLED and MULTIATTACK.match(flat(entry.name)):
-            multiattacks.append(entry)
+            multiattacks.append((part, entry))
             continue
-        with draft.reading(entry.name[:MAX_NAME], entry.text):
-            is_rolled = entry.section in _ROLLED and not _SPELLCASTING.search(flat(entry.name))
-            if not (is_rolled and (_weapon(draft, entry, is_magical) or _effects(draft, entry))):
-                _trait(draft, entry)
-            elif garbled := garbled_dice(entry.text):
-                why = msg(
-                    "the dice in “{text}” cannot be read: its average counts", text=garbled[0]
-                )
-                draft.report("text", entry.name, why)
-    arsenal = MultiattackReader(
+        with draft.reading(part):
+            _entry(draft, entry, is_magical)
+    reader = MultiattackReader(
         draft.values.get(sheet.WEAPONS, ()), draft.values.get(sheet.EFFECTS, ())
     )
-    for entry in multiattacks:
-        with draft.reading(entry.name[:MAX_NAME], entry.text):
-            _multiattack(draft, entry, arsenal)
+    for part, entry in multiattacks:
+        with draft.reading(part):
+            _multiattack(draft, entry, reader)
+
+
+def typed_entry(section: Section, text: str) -> Entry:
+    """An entry as the GM has typed it: its name is on the first line, or opens the text."""
+    first, _, rest = text.strip().partition("\n")
+    if named := entry_name(Line(0, first)):
+        return Entry(section, named[0], f"{named[1]}\n{rest}".strip())
+    if rest and len(first) <= MAX_NAME and not HEADING.search(flat(first)):
+        return Entry(section, first, rest)
+    return Entry(section, "", text)
+
+
+def _parts(draft: Draft) -> Iterator[tuple[Part, Entry]]:
+    """Each entry as it is to be read, but for those that are repeated or were mended away."""
+    names: Counter[tuple[str, str]] = Counter()
+    seen = set()
+    for entry in _with_options(draft.block.entries):
+        name = entry.name[:MAX_NAME]
+        names[entry.section, name] += 1
+        key = f"{entry.section} {names[entry.section, name]} {name}"
+        part = draft.new_part(
+            key, name or sheet.ROUTINE.label, f"{entry.name}\n{entry.text}".strip()
+        )
+        if part.mended:
+            yield part, typed_entry(entry.section, part.mended)
+        elif part.mended is None and (entry.section, part.text) in seen:
+            with draft.reading(part):
+                draft.doubt(msg("it is given twice"))
+        elif part.mended is None:
+            seen.add((entry.section, part.text))
+            yield part, entry
+
+
+def _entry(draft: Draft, entry: Entry, is_magical: bool) -> None:
+    if not entry.name:
+        _attack_list(draft, entry.text)
+        return
+    is_rolled = entry.section in _ROLLED and not _SPELLCASTING.search(flat(entry.name))
+    if is_rolled and (_weapon(draft, entry, is_magical) or _effects(draft, entry)):
+        return
+    _trait(draft, entry)
+    if is_rolled and _LIKE_AN_ATTACK.search(flat(entry.text[:200])):
+        draft.doubt(msg("it looks like an attack, but stays as text"))
+
+
+def _attack_list(draft: Draft, text: str) -> None:
+    """Attacks as older editions list them. No other entry may go without a name."""
+    read = read_attacks(text)
+    if not read.value.weapons:
+        raise BadInput(msg("it has no name"))
+    known = draft.values.get(sheet.WEAPONS, [])
+    weapons, routines = merged_attacks(known, read.value)
+    draft.values[sheet.WEAPONS] = SCHEMA.lists[sheet.WEAPONS].read(weapons[: len(known)])
+    draft.add(sheet.WEAPONS, *weapons[len(known) :])
+    if routines:
+        draft.add(sheet.MULTIATTACKS.key, *as_records(tr("Multiattack"), routines, ""))
+    draft.report("rules")
+    draft.account_for(read)
 
 
 def _is_option(name: str, of: str) -> bool:
@@ -132,9 +195,7 @@ def _stated(draft: Draft, entry: Entry, use: Record, keys: Sequence[str]) -> Rec
     }
     if any(key in use for key in differing):
         draft.notes.append(f"{entry.name}: {entry.text}")
-        draft.report(
-            "text", entry.name, msg("its figures and its text disagree: the figures count")
-        )
+        draft.doubt(msg("its figures and its text disagree: the figures count"))
     return {**use, **differing}
 
 
@@ -142,30 +203,41 @@ def _kinds(parts: Sequence[Record] | None) -> set[str]:
     return {TYPE.of(part) for part in parts or ()}
 
 
+def _attack(name: str, entry: Entry) -> Parsed[Use] | None:
+    if read := read_attack(name, entry.text):
+        return read
+    if "to_hit" in entry.figures:
+        more = entry.figures.get("more")
+        return Parsed({"name": name, "notes": entry.text, "extra_damage": more})
+    if _LISTED.match(flat(entry.text)) and (listed := read_listed(entry.text, name=name)):
+        (weapon,) = listed.value.weapons
+        return Parsed(weapon, listed.left, listed.doubts) if "damage" in weapon else None
+    return None
+
+
 def _weapon(draft: Draft, entry: Entry, is_magical: bool) -> bool:
     name, limit = _limited(entry.name)
-    weapon = read_attack(name, entry.text)
-    if weapon is None and "to_hit" in entry.figures:
-        weapon = {"name": name, "notes": entry.text, "extra_damage": entry.figures.get("more")}
-    if weapon is None:
+    if not (read := _attack(name, entry)):
         return False
+    weapon: Record = read.value
     keys = ("to_hit",) if sheet.ON_HIT in weapon and "damage" not in weapon else _WEAPON_FIGURES
     weapon = _stated(draft, entry, weapon, keys)
     if "damage" in entry.figures and _kinds(entry.figures["more"]) != _kinds(weapon.get(EXTRA.key)):
         # Such a list also holds damage that comes later, and only the prose tells which.
         why = msg("its list of further damage and its text disagree: the text counts")
-        draft.report("text", name, why)
+        draft.report("text", why, name)
     further = weapon.get("as_weapon", ())
     common: dict[str, Any] = _shared(draft, name, limit) if further else dict(limit)
     if is_magical:
         common[PROPERTIES.key] = [MAGICAL]
     uses = {"as_weapon": [{**use, **common} for use in further]} if further else {}
     draft.add(sheet.WEAPONS, {**weapon, **common, **uses, **_tags(entry)})
-    draft.report("rules", name)
-    if aim := unmodelled_aim(entry.text):
-        draft.notes.append(f"{name}: {aim}")
+    draft.report("rules", field=name)
+    draft.doubt(*read.doubts)
+    if read.left:
+        draft.notes.append(f"{name}: {read.left}")
     if sheet.NOTES.of(weapon):
-        draft.report("text", name, msg("what else a hit does is in its notes"))
+        draft.report("text", msg("what else a hit does is in its notes"), name)
     return True
 
 
@@ -173,21 +245,24 @@ def _effects(draft: Draft, entry: Entry) -> bool:
     name, limit = _limited(entry.name)
     preamble, options = _options(entry)
     read = [(option, text, read_effect(f"{preamble} {text}")) for option, text in options]
-    if any(fields for _, _, fields in read):
+    if any(parsed for _, _, parsed in read):
         pool = _shared(draft, name, limit)
-        for option, text, fields in read:
-            effect = {"name": option, **(fields or {}), **pool, "notes": text, **_tags(entry)}
+        for option, text, parsed in read:
+            fields = parsed.value if parsed else {}
+            effect = {"name": option, **fields, **pool, "notes": text, **_tags(entry)}
             draft.add(sheet.EFFECTS, effect)
-            draft.report("rules", option)
+            draft.report("rules", field=option)
+            draft.doubt(*(parsed.doubts if parsed else ()))
         _trait(draft, replace(entry, text=preamble))
         return True
-    fields = read_effect(entry.text)
-    if fields is None and "dc" not in entry.figures:
+    parsed = read_effect(entry.text)
+    if parsed is None and "dc" not in entry.figures:
         return False
-    usual = {"half": True} if fields is None and entry.figures.get("half") else fields or {}
-    stated = _stated(draft, entry, usual, _EFFECT_FIGURES)
+    parsed = parsed or Parsed({"half": True} if entry.figures.get("half") else {})
+    stated = _stated(draft, entry, parsed.value, _EFFECT_FIGURES)
     draft.add(sheet.EFFECTS, {"name": name, **stated, **limit, "notes": entry.text, **_tags(entry)})
-    draft.report("rules", name)
+    draft.report("rules", field=name)
+    draft.doubt(*parsed.doubts)
     return True
 
 
@@ -196,32 +271,31 @@ def _trait(draft: Draft, entry: Entry) -> None:
     if _SPELLCASTING.search(flat(entry.name)):
         tags.append("spellcasting")
     draft.add(sheet.TRAITS, {"name": entry.name, "notes": entry.text, "tags": tags or None})
-    draft.report("text", entry.name)
+    draft.report("text")
 
 
-def _listed(draft: Draft, entry: Entry, arsenal: MultiattackReader) -> list[Multiattack]:
+def _listed(draft: Draft, entry: Entry, reader: MultiattackReader) -> list[Multiattack]:
     routines = []
     for steps in entry.options:
-        routine = []
+        made: Counter[str] = Counter()
         for step in steps:
-            name = arsenal.meant(step.name, step.at_range)
+            name = reader.words.meant(step.name, step.at_range)
             if name and isinstance(step.count, int):
-                routine.append((name, step.count))
+                made[name] += step.count
             else:
                 why = msg("“{n} × {name}” is left to the GM", n=step.count, name=step.name)
-                draft.report("text", entry.name, why)
-        routines.append(tuple(routine))
-    return list(dict.fromkeys(filter(None, routines)))
+                draft.report("text", why)
+        routines.append(tuple(made.items()))
+    return distinct(routines)
 
 
-def _multiattack(draft: Draft, entry: Entry, arsenal: MultiattackReader) -> None:
-    routines = _listed(draft, entry, arsenal) if entry.options else arsenal.read(entry.text)
-    if not routines:
+def _multiattack(draft: Draft, entry: Entry, reader: MultiattackReader) -> None:
+    read = Parsed(_listed(draft, entry, reader)) if entry.options else reader.read(entry.text)
+    draft.doubt(*read.doubts)
+    if not read.value:
         _trait(draft, entry)
         return
-    for routine in routines:
-        parts = ", ".join(f"{count} × {name}" if count > 1 else name for name, count in routine)
-        name = f"{bare(entry.name)}: {parts}"[:MAX_NAME] if len(routines) > 1 else entry.name
-        attacks = [{sheet.WITH.key: name, sheet.COUNT.key: count} for name, count in routine]
-        draft.add(sheet.MULTIATTACKS.key, {"name": name, "attacks": attacks, "notes": entry.text})
-    draft.report("rules", entry.name)
+    draft.add(sheet.MULTIATTACKS.key, *as_records(entry.name, read.value, entry.text))
+    draft.report("rules")
+    if read.left:
+        draft.report("text", msg("“{text}” says more than its attacks hold", text=read.left[:300]))

@@ -7,9 +7,10 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from broquel.core.errors import BadInput
-from broquel.core.fields import MAX_ENTRIES, MAX_NAME, Record
+from broquel.core.fields import MAX_ENTRIES, Record
 from broquel.core.messages import Words, msg, render
-from broquel.exchange.report import Finding, FindingKind
+from broquel.exchange.grammar.text import Parsed
+from broquel.exchange.report import Finding, FindingKind, Part, RecordSource
 from broquel.systems.d20.sheet import SCHEMA
 
 Section = Literal["trait", "action", "bonus action", "reaction", "legendary", "lair"]
@@ -35,35 +36,68 @@ class Entry(Struct, frozen=True):
     """A multiattack's routines, where the file gives them apart from the prose."""
 
 
+class Remark(Struct, frozen=True):
+    """Some of a file that is neither a labelled line nor an entry: a comment, a box, a key."""
+
+    fate: FindingKind
+    """Unless it is `left`, the text goes into the notes."""
+    label: Words
+    text: str
+    cause: Words = ""
+
+
 class Block(Struct, frozen=True):
     name: str
     lines: Mapping[str, str]
     """The text of each labelled line, by the keys of `statistics.LABELS`."""
     scores: Mapping[str, str] = {}
-    """By ability: the score, or else its modifier in brackets."""
+    """By ability: the score, its modifier in brackets, or both."""
     entries: tuple[Entry, ...] = ()
     description: str = ""
     is_player: bool = False
-    place: tuple[Words, ...] = ()
-    problems: tuple[tuple[Words, Words], ...] = ()
-    """The parts that the format's own reader could not read, each with the cause."""
+    remarks: tuple[Remark, ...] = ()
+    repeats: Mapping[str, tuple[str, ...]] = {}
+    """The further texts of a line that is given more than once."""
+    bad_table: str = ""
+    """A table of abilities that gave no scores."""
 
 
 class Draft:
-    """A character in the making. Each value is checked as it is put in."""
+    """A character in the making. Each value is checked, and put down to the part being read."""
 
-    def __init__(self, block: Block) -> None:
-        self.block = block
+    def __init__(self, block: Block, source: RecordSource, mends: Mapping[str, str]) -> None:
+        self.block, self.source, self._mends = block, source, mends
         self.values: dict[str, Any] = {}
         self.notes: list[str] = []
-        self.findings: list[Finding] = []
+        self._part = Part("", "", "")
 
-    def report(self, fate: FindingKind, field: Words, detail: Words = "") -> None:
-        name = self.block.name[:MAX_NAME]
-        self.findings.append(Finding(fate, name, field, detail, self.block.place))
+    def new_part(self, key: str, label: Words, text: str) -> Part:
+        part = Part(key, label, text, self._mends.get(key))
+        self.source.parts.append(part)
+        return part
+
+    @contextmanager
+    def reading(self, part: Part) -> Iterator[None]:
+        """If the part is bad, report it and keep its text."""
+        self._part = part
+        try:
+            yield
+        except BadInput as error:
+            if part.to_read:
+                self.notes.append(f"{render(part.label)}: {part.to_read}")
+            self.report("unread", error.cause)
+
+    def report(self, fate: FindingKind, detail: Words = "", field: Words = "") -> None:
+        source, part = self.source, self._part
+        finding = Finding(fate, source.name, field or part.label, detail, source.place)
+        if finding not in part.findings:
+            part.findings.append(finding)
 
     def put(self, key: str, value: object) -> None:
-        self.values[key] = SCHEMA.character.by_key[key].read(value)
+        """Names with numbers are added to those that the field has."""
+        checked = self._part.values[key] = SCHEMA.character.by_key[key].read(value)
+        is_merged = isinstance(checked, dict) and key in self.values
+        self.values[key] = self.values[key] | checked if is_merged else checked
 
     def add(self, key: str, *entries: Record) -> None:
         checked: Any = SCHEMA.character.by_key[key].read(entries)
@@ -71,17 +105,19 @@ class Draft:
         if len(held) + len(checked) > MAX_ENTRIES:
             raise BadInput(msg("it has more than {n} entries", n=MAX_ENTRIES))
         held += checked
+        self._part.values.setdefault(key, []).extend(checked)
 
-    def note(self, field: Words, text: str) -> None:
+    def note(self, text: str) -> None:
         """Keep what is not modelled."""
-        self.notes.append(f"{render(field)}: {text}")
-        self.report("text", field)
+        self.notes.append(f"{render(self._part.label)}: {text}")
+        self.report("text")
 
-    @contextmanager
-    def reading(self, field: Words, text: str) -> Iterator[None]:
-        """If the part is bad, report it and keep its text."""
-        try:
-            yield
-        except BadInput as error:
-            self.notes.append(f"{render(field)}: {text}")
-            self.report("unread", field, error.cause)
+    def doubt(self, *causes: Words) -> None:
+        for cause in causes:
+            self.report("doubt", cause)
+
+    def account_for(self, parsed: Parsed[object]) -> None:
+        """Keep what a grammar left over, and report its doubts."""
+        self.doubt(*parsed.doubts)
+        if parsed.left:
+            self.note(parsed.left)

@@ -5,22 +5,25 @@ from typing import Any
 
 from msgspec import Struct
 
-from broquel.core import dice
 from broquel.core.errors import BadInput
-from broquel.exchange.dnd5e.words import DAMAGE_TYPE, DAMAGE_TYPES, flat
+from broquel.core.messages import Words, msg
+from broquel.exchange.dnd5e.words import DAMAGE_TYPE, DAMAGE_TYPES
+from broquel.exchange.grammar.dice import DICE, read_dice
+from broquel.exchange.grammar.text import Parsed, flat
 
 MAX_PHRASES = 12
-DICE = r"\d{0,3}d\d{1,3}(?: ?[+-] ?(?:\d{0,3}d)?\d{1,4}){0,6}"
 _TYPED = rf"(?P<type>{DAMAGE_TYPE})\b(?: (?:or|ou|o) (?:de )?(?P<other>{DAMAGE_TYPE})\b)?"
 _PHRASE = re.compile(
-    rf"(?<![\w+-])(?:(?:(?P<average>\d{{1,4}}) ?)?\((?P<bracketed>[^()]{{1,60}})\)"
-    rf"|(?P<dice>{DICE})"
-    rf"(?: \(\d{{1,4}}\))?|(?P<flat>\d{{1,4}})) ?(?:points? of |p[ou]ntos? )?(?:de )?"
+    rf"(?<![\w+-])(?P<amount>(?:(?P<average>\d{{1,4}}) ?)?"
+    rf"[(\[](?P<bracketed>(?:[^()\[\]]|\([+-]\d{{1,3}}\)){{1,60}})[)\]]"
+    rf"|{DICE}(?: ?\(\d{{1,4}}\))?|\d{{1,4}})"
+    rf"(?:[,.:](?= ?(?:de )?(?:{DAMAGE_TYPE}|danos?)\b))? ?(?:points? of |p[ou]ntos? )?(?:de |of )?"
     rf"(?P<before>danos?\b(?: de| por)?(?= {DAMAGE_TYPE}) |danos?\b)?(?:(?:non)?magical )?"
-    rf"(?:{_TYPED}|(?P<odd>[a-z]{{3,20}})(?= damage))?(?P<after> ?damage\b)?"
+    rf"(?:{_TYPED}|(?P<odd>[a-z]{{3,20}})(?= damage))?(?P<after> ?(?:damage|dmg)\b)?"
 )
 _PLUS = re.compile(
-    r"(?P<pause> ?[,-])? ?(?:plus|and|mais|mas|e|y|\+) (?:an (?:extra|additional) )?"
+    r"(?: ?[,.;-])? ?(?:plus|and|mais|mas|e|y|\+|&) ?(?:(?:the target|it) (?:also )?takes )?"
+    r"(?:an (?:extra|additional) )?"
 )
 _OR = re.compile(r" ?[,-]? ?(?:or|ou|o) |, ")
 _CASE = re.compile(
@@ -54,28 +57,26 @@ def _is_damage(phrase: re.Match[str] | None) -> bool:
     return bool(phrase["type"] or phrase["before"] or phrase["after"])
 
 
-def _are_dice(text: str) -> bool:
+def _part(text: str, phrase: re.Match[str], doubts: list[Words]) -> Part:
+    """Where the dice cannot be read whole, their printed average stands for them."""
+    amount = phrase["amount"]
+    type = DAMAGE_TYPES.get(phrase["type"], phrase["odd"] or "")
+    if phrase["odd"]:
+        doubts.append(msg("“{name}” is not a known type of damage", name=phrase["odd"]))
     try:
-        dice.parse(text)
+        roll = read_dice(amount)
     except BadInput:
-        return False
-    return True
-
-
-def _is_garbled(phrase: re.Match[str]) -> bool:
-    return bool(phrase["average"]) and not _are_dice(phrase["bracketed"])
-
-
-def garbled_dice(text: str) -> list[str]:
-    """The amounts whose dice cannot be read, so that their printed average stands for them."""
-    phrases = filter(_is_damage, _PHRASE.finditer(flat(text)))
-    return [text[each.start() : each.end("bracketed") + 1] for each in phrases if _is_garbled(each)]
-
-
-def _part(phrase: re.Match[str]) -> Part:
-    rolled = phrase["average"] if _is_garbled(phrase) else phrase["bracketed"]
-    amount = rolled or phrase["dice"] or phrase["flat"]
-    return Part(amount.strip(), DAMAGE_TYPES.get(phrase["type"], phrase["odd"] or ""))
+        if not phrase["average"]:
+            raise
+        roll = None
+    if roll is None or (roll.left and phrase["average"]):
+        typed = text[slice(*phrase.span("amount"))]
+        doubts.append(msg("the dice in “{text}” cannot be read: its average counts", text=typed))
+        return Part(phrase["average"], type)
+    doubts += roll.doubts
+    if roll.left and not roll.doubts:
+        doubts.append(msg("“{text}” is not added to the dice", text=roll.left.rstrip(")")))
+    return Part(roll.value.dice, type)
 
 
 def first_damage(text: str) -> int | None:
@@ -85,10 +86,11 @@ def first_damage(text: str) -> int | None:
     return None if phrase is None or _LATER.match(low, phrase.end()) else phrase.start()
 
 
-def read_damage(text: str) -> tuple[list[Damage], str]:
-    """The damage that `text` opens with, then its alternatives; and the text after them."""
+def read_damage(text: str) -> Parsed[list[Damage]]:
+    """The damage that `text` opens with, then its alternatives. The rest is left over."""
     low = flat(text)
     found: list[Damage] = []
+    doubts: list[Words] = []
     end = 0
     for _ in range(MAX_PHRASES):
         plus = _PLUS.match(low, end) if found else None
@@ -96,7 +98,7 @@ def read_damage(text: str) -> tuple[list[Damage], str]:
         phrase = _PHRASE.match(low, link.end() if link else 0) if link or not found else None
         if not phrase or not _is_damage(phrase) or _LATER.match(low, phrase.end()):
             break
-        part, when = _part(phrase), _CASE.match(low, phrase.end())
+        part, when = _part(text, phrase, doubts), _CASE.match(low, phrase.end())
         case = text[when.start(1) : when.end(1)] if when else ""
         if not found:
             found = [Damage((part,), case)]
@@ -109,7 +111,7 @@ def read_damage(text: str) -> tuple[list[Damage], str]:
             parts = tuple(other if each is part else each for each in found[-1].parts)
             found.append(Damage(parts, text[phrase.start("other") : phrase.end("other")]))
         end = when.end() if when else phrase.end()
-    return found, text[end:]
+    return Parsed(found, text[end:], tuple(doubts))
 
 
 def _added(found: list[Damage], part: Part, case: str) -> list[Damage]:

@@ -1,13 +1,18 @@
 """The monsters of 5e-database."""
 
 from collections.abc import Iterator
+from itertools import combinations_with_replacement, islice
 from typing import Any
 
-from broquel.core.errors import at
+from broquel.core import sheet
+from broquel.core.errors import BadInput, at
 from broquel.core.fields import Record
 from broquel.exchange.dnd5e.block import Block, Entry, Section, Step
 from broquel.exchange.dnd5e.json_values import Json, inner, number, objects, text, texts
-from broquel.exchange.dnd5e.words import ABILITIES, DAMAGE_TYPES, flat
+from broquel.exchange.dnd5e.multiattack import MAX_OPTIONS
+from broquel.exchange.dnd5e.words import ABILITIES, DAMAGE_TYPES
+from broquel.exchange.grammar.dice import are_dice, read_dice
+from broquel.exchange.grammar.text import flat
 
 _SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _SKILLS = (
@@ -15,6 +20,7 @@ _SKILLS = (
     *("investigation", "medicine", "nature", "perception", "performance", "persuasion"),
     *("religion", "stealth", "survival"),
 )
+_ARMOUR_KINDS = {"natural": "natural armor", "dex": "", "armor": ""}
 _SECTIONS: dict[str, Section] = {
     "special_abilities": "trait",
     "actions": "action",
@@ -31,14 +37,15 @@ def is_monster(value: Json) -> bool:
 def read_monster(monster: Json) -> Block:
     subtype = text(monster, "subtype")
     kind = f"{text(monster, 'size')} {text(monster, 'type')}" + (f" ({subtype})" if subtype else "")
-    dice = text(monster, "hit_points_roll") or text(monster, "hit_dice")
+    dice = max(text(monster, "hit_points_roll"), text(monster, "hit_dice"), key=len)
+    rating, points = text(monster, "challenge_rating"), text(monster, "xp")
     hit_points = text(monster, "hit_points")
     lines = {
         "kind": ", ".join(filter(str.strip, (kind, text(monster, "alignment")))),
         "ac": _armour_class(monster),
         "hp": f"{hit_points} ({dice})" if dice and hit_points else hit_points,
         "speed": _named_values(monster, "speed"),
-        "challenge": text(monster, "challenge_rating"),
+        "challenge": f"{rating} ({points} XP)" if rating and points else rating,
         "proficiency": text(monster, "proficiency_bonus"),
         **_proficiencies(monster),
         "vulnerable": "; ".join(texts(monster, "damage_vulnerabilities")),
@@ -56,7 +63,8 @@ def read_monster(monster: Json) -> Block:
 def _armour_class(monster: Json) -> str:
     """The entry for worn armour if there is one, else the first; the others follow as text."""
     if not isinstance(monster.get("armor_class"), list):
-        return text(monster, "armor_class")
+        value, worn = text(monster, "armor_class"), text(monster, "armor_desc")
+        return f"{value} ({worn})" if value and worn else value
     found = []
     listed = objects(monster, "armor_class")
     with at("armor_class"):
@@ -66,7 +74,8 @@ def _armour_class(monster: Json) -> str:
                 for key in ("armor", "spell", "condition", "desc")
                 for name in texts(entry, key)
             ]
-            why = why or (["natural armor"] if entry.get("type") == "natural" else [])
+            kind = text(entry, "type")
+            why = why or list(filter(None, [_ARMOUR_KINDS.get(kind, kind)]))
             found.append(text(entry, "value") + (f" ({', '.join(why)})" if why else ""))
     return ", ".join(found)
 
@@ -150,17 +159,29 @@ def _figures(action: Json, is_early: bool) -> Record:
         part = next(iter(_choices(entry)), entry)
         if "dc" not in part and (dice := text(part, "damage_dice")):
             type, plus = text(part, "damage_type"), text(part, "damage_bonus")
-            dice += f"+{plus}".replace("+-", "-") if plus not in ("", "0") else ""
+            dice += f"+{plus}" if plus not in ("", "0") else ""
+            dice = dice if are_dice(dice) else _tidied(dice)
             parts.append({"damage": dice, "type": DAMAGE_TYPES.get(flat(type), type)})
     return {**figures, **parts[0], "more": parts[1:] or None} if parts else figures
 
 
+def _tidied(dice: str) -> str:
+    """What cannot be read whole is left as it is, for the sheet to refuse."""
+    try:
+        read = read_dice(dice)
+    except BadInput:
+        return dice
+    return dice if read.left else read.value.dice
+
+
 def _options(action: Json) -> tuple[tuple[Step, ...], ...]:
-    options = [
-        objects(each, "items") or [each] for each in _choices(inner(action, "action_options"))
-    ]
-    listed = options or [objects(action, "actions")]
-    return tuple(tuple(map(_step, steps)) for steps in listed if steps)
+    """The fixed actions, with each way of choosing among the others."""
+    fixed = tuple(map(_step, objects(action, "actions")))
+    choice = inner(action, "action_options")
+    options = [tuple(map(_step, objects(each, "items") or [each])) for each in _choices(choice)]
+    count = max(1, min(number(choice, "choose") or 1, sheet.COUNT.highest))
+    ways = islice(combinations_with_replacement(options, count), MAX_OPTIONS)
+    return tuple(filter(None, [sum(way, fixed) for way in ways] or [fixed]))
 
 
 def _step(step: Json) -> Step:

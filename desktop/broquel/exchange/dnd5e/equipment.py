@@ -8,7 +8,8 @@ from broquel.core.fields import Record
 from broquel.core.messages import msg, tr
 from broquel.core.schema import CATEGORY
 from broquel.exchange.dnd5e.json_values import Json, inner, number, objects, text, texts
-from broquel.exchange.dnd5e.words import cells, flat
+from broquel.exchange.grammar.lengths import cells
+from broquel.exchange.grammar.text import flat
 from broquel.systems.d20.sheet import DEX, STR
 
 _Fields = dict[str, Any]

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-import msgspec
-
-from broquel.core.errors import BadInput, at
-from broquel.core.messages import msg
-from broquel.exchange.dnd5e.block import Block, Entry, Section
-from broquel.exchange.dnd5e.json_values import Json, inner, object_of, objects, text, texts
-from broquel.exchange.dnd5e.words import ABILITIES, flat
+from broquel.core.errors import at
+from broquel.exchange.dnd5e.block import Block, Entry, Remark, Section
+from broquel.exchange.dnd5e.json_values import Json, inner, objects, text, texts
+from broquel.exchange.dnd5e.words import ABILITIES
+from broquel.exchange.grammar.text import flat
+from broquel.systems import shared
 
 _SECTIONS: dict[str, Section] = {
     "Traits": "trait",
@@ -42,25 +41,22 @@ def passed_over(backup: Json) -> int:
     return sum(_library(key) in _NOT_IMPORTED for key in backup)
 
 
-def read_stored(key: str, value: object) -> Block:
-    """An entry of a backup, where browsers keep each as JSON inside a text."""
-    if isinstance(value, str):
-        try:
-            value = msgspec.json.decode(value)
-        except (msgspec.MsgspecError, RecursionError, UnicodeError):
-            raise BadInput(msg("it is not valid JSON")) from None
-    return read_creature(object_of(value), _library(key) in _PLAYERS)
-
-
-def read_creature(holder: Json, is_player: bool = False) -> Block:
+def read_creature(holder: Json, key: str = "") -> Block:
+    """`key` is its own in a backup. The characters that persist there may be the GM's."""
     creature = inner(holder, "StatBlock") or holder
-    is_player = is_player or text(creature, "Player") == "player"
+    side = text(creature, "Player")
+    if "Player" in creature and (side or _library(key) != "PlayerCharacters"):
+        is_player = side == "player"
+    else:
+        is_player = _library(key) in _PLAYERS
+    rank = text(creature, "Challenge")
+    is_level = is_player or (rank[:1].isalpha() and not flat(rank).startswith("cr"))
     extra = text(creature, "InitiativeModifier")
     lines = {
         "kind": text(creature, "Type"),
         "ac": _annotated(creature, "AC"),
         "hp": _annotated(creature, "HP"),
-        "level" if is_player else "challenge": text(creature, "Challenge"),
+        "level" if is_level else "challenge": rank,
         "extra_initiative": "" if extra == "0" else extra,
         "saves": _bonuses(creature, "Saves"),
         "skills": _bonuses(creature, "Skills"),
@@ -82,7 +78,15 @@ def read_creature(holder: Json, is_player: bool = False) -> Block:
         scores = {ABILITIES[flat(key)]: text(given, key) for key in given if flat(key) in ABILITIES}
     name = text(holder, "Name") or text(creature, "Name")
     description = "\n".join(texts(creature, "Description") + texts(holder, "Notes"))
-    return Block(name, lines, scores, tuple(_entries(creature)), description, is_player)
+    entries = tuple(_entries(creature))
+    return Block(name, lines, scores, entries, description, is_player, tuple(_remarks(creature)))
+
+
+def _remarks(creature: Json) -> Iterator[Remark]:
+    """What it would roll for the GM, who must now remember it."""
+    roll = text(creature, "InitiativeSpecialRoll")
+    if roll := roll or ("advantage" if creature.get("InitiativeAdvantage") is True else ""):
+        yield Remark("text", shared.INITIATIVE.label, roll)
 
 
 def _annotated(creature: Json, key: str) -> str:

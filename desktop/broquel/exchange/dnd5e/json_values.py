@@ -1,15 +1,50 @@
 """Other programs' JSON, whose keys may be absent and whose values may be of any type."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from broquel.core.errors import at
+import msgspec
+
+from broquel.core.errors import BadInput, at
 from broquel.core.fields import entries, expected, whole
 from broquel.core.messages import msg
 from broquel.exchange.dnd5e.markup import plain
 
 Json = Mapping[str, Any]
+
+
+class Tracked(dict[str, Any]):
+    """An object that knows which of its keys were read, so that the others can be reported."""
+
+    __slots__ = ("was_read",)
+
+    def __init__(self, values: Json) -> None:
+        super().__init__(values)
+        self.was_read: set[str] = set()
+
+    def __getitem__(self, key: str) -> Any:
+        value = super().__getitem__(key)
+        if key not in self.was_read:
+            self.was_read.add(key)
+            if isinstance(value, list):
+                value = self[key] = [Tracked(v) if isinstance(v, dict) else v for v in value]
+            elif isinstance(value, dict):
+                value = self[key] = Tracked(value)
+        return value
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+    def unread(self) -> Iterator[tuple[str, object]]:
+        """The path and the value of all that says something, and that nobody has looked at."""
+        for key, value in self.items():
+            if key in self.was_read:
+                for each in value if isinstance(value, list) else [value]:
+                    if isinstance(each, Tracked):
+                        yield from ((f"{key}.{path}", inner) for path, inner in each.unread())
+            elif value is not False and value not in (None, "", [], {}):
+                yield key, value
 
 
 def text_of(value: object) -> str:
@@ -41,6 +76,16 @@ def texts(holder: Json, key: str) -> list[str]:
     value = holder.get(key)
     with at(key):
         return list(filter(None, map(text_of, value if isinstance(value, list) else [value])))
+
+
+def decoded(value: object) -> object:
+    """A record may be JSON inside a text, as browsers store it."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return msgspec.json.decode(value)
+    except (msgspec.MsgspecError, RecursionError, UnicodeError):
+        raise BadInput(msg("it is not valid JSON")) from None
 
 
 def object_of(value: object) -> Json:

@@ -5,54 +5,17 @@ import re
 from msgspec import Struct
 
 from broquel.exchange.dnd5e.block import Section
+from broquel.exchange.dnd5e.labels import label_of, section_of
 from broquel.exchange.dnd5e.markup import plain
-from broquel.exchange.dnd5e.words import any_of, flat, spellings
+from broquel.exchange.dnd5e.run_together import cut_apart
 
-_LABELS = spellings(
-    {
-        "ac": "armor class|armour class|ac|classe de armadura|clase de armadura|ca",
-        "hp": "hit points|hp|pontos de vida|puntos de golpe|puntos de vida|pv|pg",
-        "speed": "speed|deslocamento|velocidade|velocidad",
-        "initiative": "initiative|iniciativa",
-        "saves": "saving throws|saves|testes de resistencia|teste de resistencia|salvaguardas"
-        "|tiradas de salvacion",
-        "skills": "skills|pericias|habilidades",
-        "vulnerable": "damage vulnerabilities|damage vulnerability|vulnerabilities"
-        "|vulnerabilidades|vulnerabilidade",
-        "resistant": "damage resistances|damage resistance|resistances|resistencias|resistencia",
-        "immune": "damage immunities|damage immunity|immunities|imunidades|imunidade"
-        "|inmunidades|inmunidad",
-        "conditions": "condition immunities|condition immunity",
-        "senses": "senses|sentidos",
-        "languages": "languages|idiomas|linguas",
-        "challenge": "challenge rating|challenge|cr|nivel de desafio|desafio|nd|vd",
-        "proficiency": "proficiency bonus|bonus de proficiencia|bonificador por competencia",
-        "gear": "gear|equipamento|equipo",
-    }
-)
-_LABEL = re.compile(
-    rf"({any_of(_LABELS)})(?: (?:a|ao|al|de|contra) (?:(danos?)|(condic\w{{2,5}}|estados?)))?"
-    r"(?:[:.] ?| |$|(?=\d))"
-)
-_RUN_ON = re.compile(
-    r"(?<=[\d).,;|]) (?=(?:Hit Points|HP|Speed|Initiative"
-    r"|Pontos de Vida|PV|Deslocamento|Iniciativa):? [+−–\d-])"
-)
-_BULLET = re.compile(r" [·•] (?=\S)")
-_SECTIONS: dict[Section, re.Pattern[str]] = {
-    "trait": re.compile(r"(?:special )?traits|tracos|caracteristicas|atributos|rasgos"),
-    "action": re.compile(r"actions?|acoes|acciones"),
-    "bonus action": re.compile(r"bonus actions?|acoes bonus|acciones adicionales"),
-    "reaction": re.compile(r"reactions?|reacoes|reacciones"),
-    "legendary": re.compile(
-        r"(?:legendary|mythic|villain) actions|acoes (?:lendarias|miticas)|acciones legendarias"
-    ),
-    "lair": re.compile(r"lair actions|regional effects|acoes de covil|acciones (?:de|en) guarida"),
-}
-_MARGIN = re.compile(r"[\s>]*+(?:(#{1,6})\s*+|[-*+•]\s++(?=\D)|\[![\w-]{1,20}\][+-]?)?")
+_MARGIN = re.compile(r"([\s>]*+)(?:(#{1,6})\s*+|[-*+•]\s++(?=\D)|(\[![\w-]{1,20}\][+-]?))?")
 _STYLE = re.compile(r"\{\{[^\s{}]{0,200}|\}\}|\{[^\s{}]{1,200}\}|::++|\|(?![^\[\]]{0,200}\]\])")
 """Homebrewery's frames and styles, and the bars of a table."""
 _BOLD = re.compile(r"(?:[*_]{2,3}|<(?:b|strong)>(?:<(?:i|em)>)?)([^*_<]{1,150})[*_<]")
+_FRAME = re.compile(r"\{\{[^\s{}]{0,200}|\}\}|</?(?:div|aside|blockquote|details)\b[^<>]{0,300}>")
+_BOX = re.compile(r"note|descriptive|quote|aside|sidebar|variant|callout|details")
+_CALLOUT_LEVEL = 6
 _NO_WORDS = re.compile(r"[\s|:=_~{}\\-]*+|\\(?:page|column)\w*+")
 
 
@@ -67,48 +30,62 @@ class Line(Struct, frozen=True):
     """A blank line or a break comes before it."""
     label: str = ""
     """The key of the statistic that it opens with."""
+    section: Section | None = None
+    """That which it heads."""
+    depth: int = 0
+    """How many quotes and framed notes it is inside."""
+    box: int = 0
+    """Which of the text's outermost boxes it is in, from 1."""
+    table: int = 0
+    """Which of the text's tables it is a row of, from 1."""
+
+
+class _Layout:
+    """Follows the boxes and tables of a text, line by line."""
+
+    def __init__(self) -> None:
+        self.depth = self.box = self.table = 0
+        self._frames: list[bool] = []
+        self._boxes = self._tables = 0
+        self._in_html_table = False
+
+    def enter(self, quotes: int, raw: str) -> None:
+        framed = sum(self._frames)
+        for mark in _FRAME.findall(raw):
+            if not mark.startswith(("}}", "</")):
+                self._frames.append(bool(_BOX.search(mark)))
+            elif self._frames:
+                self._frames.pop()
+        del self._frames[20:]
+        self.depth = quotes + max(framed, sum(self._frames))
+        self._boxes += bool(self.depth and not self.box)
+        self.box = self._boxes if self.depth else 0
+        is_row = self._in_html_table or "<table" in raw or raw.startswith("|") or " | " in raw
+        self._in_html_table = (self._in_html_table or "<table" in raw) and "</table" not in raw
+        self._tables += is_row and not self.table
+        self.table = self._tables if is_row else 0
 
 
 def lines_of(text: str) -> list[Line]:
-    """The lines that have words in them."""
+    """The lines that have words in them. One that was run together is cut into several."""
     lines: list[Line] = []
-    is_apart = True
+    layout, is_apart = _Layout(), True
     for number, raw in enumerate(text.split("\n"), 1):
         margin = _MARGIN.match(raw)
-        heading, raw = (len(margin[1] or ""), raw[margin.end() :]) if margin else (0, raw)
+        assert margin
+        heading, raw = _CALLOUT_LEVEL if margin[3] else len(margin[2] or ""), raw[margin.end() :]
+        layout.enter(margin[1].count(">"), raw)
         shown = plain(_STYLE.sub(" ", raw))
         if raw.startswith("```") or (shown != "-" and _NO_WORDS.fullmatch(shown)):
             is_apart = True
             continue
         bold = plain(match[1]) if (match := _BOLD.match(raw)) else ""
-        if label_of(shown)[0] in ("ac", "hp", "initiative"):
-            shown = _RUN_ON.sub("\n", shown)
-        if label_of(shown)[0]:
-            shown = _BULLET.sub("\n", shown)
-        for piece in shown.split("\n"):
+        for piece in (piece for whole in shown.split("\n") for piece in cut_apart(whole)):
             piece = piece.rstrip("# ") or piece if heading else piece
-            lines.append(Line(number, piece, heading, bold, is_apart, label_of(piece)[0]))
-            bold, is_apart = "", True
-        is_apart = raw.rstrip().endswith(("<br>", "</p>")) or bool(heading)
+            section = section_of(piece)
+            label = "" if section else label_of(piece)[0]
+            where = layout.depth, layout.box, layout.table
+            lines.append(Line(number, piece, heading, bold, is_apart, label, section, *where))
+            heading, bold, is_apart = 0, "", True
+        is_apart = raw.rstrip().endswith(("<br>", "</p>")) or bool(margin[2] or margin[3])
     return lines
-
-
-def label_of(text: str) -> tuple[str, str]:
-    """The key of the statistic that `text` opens with, or "", and the rest of it."""
-    match = _LABEL.match(flat(text[:60]))
-    if not match:
-        return "", text
-    key, value = _LABELS[match[1]], text[match.end() :].strip()
-    # "Resistência à Magia. O…" and "Speed Burst. The…" are traits.
-    if re.match(r"[^\d,;.:]{1,40}(?:\([^()]{1,40}\))?\. [A-ZÀ-Ý]", value) and key != "speed":
-        return "", text
-    if key in ("ac", "hp", "speed", "initiative") and re.match(r"[^\d]{1,40}\. ", value):
-        return "", text
-    return "conditions" if match[3] else key, value
-
-
-def section_of(line: Line) -> Section | None:
-    if line.text in ("Attacks:", "Ataques:"):  # In any other form, it may end a wrapped line.
-        return "action"
-    low = flat(line.text[:40]).rstrip(":")
-    return next((key for key, pattern in _SECTIONS.items() if pattern.fullmatch(low)), None)

@@ -7,7 +7,7 @@ _BREAK = re.compile(r"</?(?:br|p|div|li|tr|h[1-6]|hr|table)\b[^<>]{0,300}>", re.
 _CELL = re.compile(r"</?t[dh]\b[^<>]{0,300}>", re.IGNORECASE)
 _TAG = re.compile(
     r"</?(?:a|b|i|u|em|strong|span|small|su[bp]|font|img|[uo]l|thead|tbody|center|blockquote"
-    r"|html|body|section|article)"
+    r"|html|body|section|article|aside|details|summary|caption|mark|d[ltd])"
     r"\b[^<>]{0,300}>",
     re.IGNORECASE,
 )

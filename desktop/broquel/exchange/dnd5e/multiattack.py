@@ -1,13 +1,22 @@
-"""Multiattacks in prose: "two with its claws and one with its bite, or two with its sling"."""
+"""Multiattacks in prose: "two with its claws and one with its bite, or two with its sling".
+
+A text is sentences, a sentence is phrases that each have a verb, and a phrase is terms such as
+"two claw attacks". At each level "and" adds attacks up, and "or" gives alternatives.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, combinations_with_replacement, islice, product
+
+from msgspec import Struct
 
 from broquel.core import sheet
-from broquel.core.fields import Record
-from broquel.exchange.dnd5e.words import bare, flat, sentences, spellings, stems
+from broquel.core.fields import MAX_NAME, Record
+from broquel.core.messages import Words, msg
+from broquel.exchange.dnd5e.multiattack_words import Kind, Token, Vocabulary
+from broquel.exchange.dnd5e.words import bare, sentences
+from broquel.exchange.grammar.text import Parsed, flat
 
 Multiattack = tuple[tuple[str, int], ...]
 """The name of each attack or effect, and how many times it is made."""
@@ -16,177 +25,375 @@ MAX_OPTIONS = 12
 MAX_LENGTH = 1_000
 """A longer account is no list of attacks, and stays as text."""
 
-_NUMBERS = {
-    stems(word)[0]: int(number)
-    for word, number in spellings(
-        {
-            "1": "1|one|once|um|uma|un|uno|una",
-            "2": "2|two|twice|dois|duas|dos",
-            "3": "3|three|thrice|tres",
-            "4": "4|four|quatro|cuatro",
-            "5": "5|five|cinco",
-            "6": "6|six|seis",
-            "7": "7|seven|sete|siete",
-            "8": "8|eight|oito|ocho",
-        }
-    ).items()
-}
-_OR = frozenset(("or", "ou"))
-_TIMES = frozenset(stems("twice thrice times vezes veces"))
-_COUNT = r"(?:one|two|three|four|five|six|uma?|dois|duas|tres|quatro|uno?|dos|\d)\b"
-_ALTERNATIVE = re.compile(
-    rf"\b(?:or|ou|o) (?=(?:it |he |she |ele |ela )?(?:can |pode )?"
-    rf"(?:makes?|uses?|faz|realiza|usa)\b|{_COUNT})"
+_UNCOUNTABLE = re.compile(r"\dd\d|as many|tant[oa]s|equal to|igual a|number of|per head|for each")
+_CONDITION = re.compile(
+    r"\b(?:if|when|while|unless|provided|as long as|se|si|quando|cuando|enquanto|mientras|caso)\b"
+    r"[^,.;:]*,?"
+    r"|\bin \w{1,20}(?: or \w{1,20})? form\b,?"
+    r"|\b(?:na|em|en) (?:sua |su )?forma[^,.]*,?"
+    r"|\bto cast [\w' ]{1,40}?(?= or |[.,]| \(|$)"
+    r"|\b(?:can )?attacks? like an? \w{1,20}(?: or an? \w{1,20})?"
+    r"|\((?![a-z]\)|x? ?\d{1,2} ?x?\)|[^()]*\b(?:one|two|or|uma?|un[oa]|ou)\b)[^()]*\)"
 )
-_AFRESH = re.compile(r"or\b|ou\b|alternativ|in \w{1,20} form|na forma|em forma|en forma")
-_SWAP = re.compile(r"\b(?:in place of|instead of|no lugar d\w|em vez d\w|en lugar de)\b")
-_REPLACE = re.compile(r"\b(?:replace|substitu\w{1,3}|sustitu\w{1,3})\b(.{0,80}?)\b(?:with|por)\b")
-_UNCOUNTABLE = re.compile(
-    r"\dd\d|as many|tantos|tantas|different|diferente|\bonly\b|apenas|equal to|igual a"
+_AFTER_HITS = re.compile(r"(?:if|se|si) (?:both|two|all|ambos|os dois|los dos)\b")
+_AFTER_A_HIT = re.compile(r"(?:if|when|se|si) [^,]{0,60}(?:hits|acert|impact|aciert|ating)")
+_FORBIDS = re.compile(r"can't|cannot|can not|may not|nao pode|no puede|non pode")
+_WHICH = re.compile(
+    r"[,;]? ?\(?(?:(?:but|and) )?(?:(?:only|apenas|solo|up to|no more than) )?"
+    r"(?<! of )\b(?:one|two|each|any|either|uma?|un[oa]) (?:of (?:which|them|these|those)|d[oa]s quais"
+    r"|de l[oa]s cuales)\b"
+    r"|[,;]? (?:and |but |though |e |mas |y |pero )?(?:it |he |she )?(?:can |may |pode |puede )?"
+    r"(?=replac|substitu|sustitu|swap|podendo|pudiendo)"
 )
-_ONLY_ONE = re.compile(r", (?:only one of which can be|apenas um dos quais pode ser) ")
-_ATTACKS = re.compile(r"attack|ataque")
+"""Where a sentence that counts attacks goes on to say how one may be exchanged."""
+_LINKS = ("and", "or", "pause", "instead")
 
-_Slot = tuple[list[str], int]
+
+class _Unclear(Exception):
+    """The text counts attacks that it does not name, or its numbers do not add up."""
+
+
+class _Term(Struct):
+    """Such as "two claw attacks", "one with its sword or its axe" or "three attacks"."""
+
+    link: Kind
+    count: int | None = None
+    names: list[str] = []
+    kinds: set[Kind] = set()
+    """Those of its other words."""
+    is_listed: bool = False
+    """Its names are joined by "and", as in "two attacks with its bite and claws"."""
+    after_pause: bool = False
+    after_and: bool = False
 
 
 class MultiattackReader:
-    """What a creature's multiattack can name."""
+    """Reads the multiattacks of a creature that has these weapons and effects."""
 
     def __init__(self, weapons: Sequence[Record], effects: Sequence[Record]) -> None:
-        self._weapons = {weapon["name"]: weapon for weapon in weapons}
-        names = [item["name"] for item in (*weapons, *effects)]
-        self._by_stems = {stems(bare(name)): name for name in reversed(names)}
-        # "Its fist" means the Rotting Fist, if nothing else has that word.
-        words = Counter(word for key in self._by_stems for word in {*key[:1], *key[-1:]})
-        self._by_word = {
-            word: name
-            for key, name in self._by_stems.items()
-            for word in (*key[:1], *key[-1:])
-            if words[word] == 1 and name in self._weapons and not _ATTACKS.match(word)
-        }
+        self.words = Vocabulary(weapons, effects)
+        self._left: list[str] = []
+        self._doubts: list[Words] = []
+        self._reserved: set[str] = set()
 
-    def meant(self, name: str, at_range: bool = False) -> str | None:
-        """The name on the sheet of what a file calls `name`."""
-        found = name if name in self._weapons else self._by_stems.get(stems(bare(name)))
-        return (self._thrown(found) or found) if found and at_range else found
+    def read(self, text: str) -> Parsed[list[Multiattack]]:
+        """The routines that `text` allows; none, if it cannot be followed to the end."""
+        low = flat(text)
+        if len(text) > MAX_LENGTH or _UNCOUNTABLE.search(low):
+            return Parsed([], text)
+        self._left, self._doubts = [], []
+        counted, swaps = self._sorted(text)
+        # A weapon that may take another's place is not among those of "two attacks".
+        self._reserved = {name for _, new in swaps for term in new for name in term.names}
+        try:
+            routines = self._whole(counted)
+        except _Unclear:
+            routines = []
+        if not routines:
+            return Parsed([], text, (msg("its attacks cannot be counted: it stays as text"),))
+        swapped = [new for swap in swaps for old in routines for new in self._swapped(old, *swap)]
+        found = distinct([*routines, *swapped])
+        if len(found) > MAX_OPTIONS:
+            self._left.append(text)
+        left = " ".join(dict.fromkeys(self._left))
+        return Parsed(found[:MAX_OPTIONS], left, tuple(self._doubts))
 
-    def _thrown(self, name: str) -> str | None:
-        weapon = self._weapons.get(name, {})
-        if sheet.KIND.of(weapon) != sheet.MELEE:
-            return name
-        uses = (use for use in weapon.get("as_weapon", ()) if sheet.KIND.of(use) != sheet.MELEE)
-        return next((f"{name} ({use['name']})" for use in uses), None)
-
-    def read(self, text: str) -> list[Multiattack]:
-        """The routines that `text` allows; none, if it cannot be followed."""
-        if len(text) > MAX_LENGTH:
-            return []
-        if limit := _ONLY_ONE.search(flat(text)):
-            return self._with_at_most_one(text[: limit.start()], flat(text[limit.end() :]))
-        options: list[list[_Slot]] = [[]]
-        swaps = []
+    def _sorted(self, text: str) -> tuple[list[list[Token]], list[tuple[_Term, list[_Term]]]]:
+        """The sentences that count attacks, and what the others give up and get for it."""
+        counted, swaps = [], []
         for start, end in sentences(text):
-            low = flat(text[start:end])
-            if _UNCOUNTABLE.search(low):
-                return []
-            if _SWAP.search(low) or _REPLACE.search(low):
-                swaps.append(low)
-                low = low.partition(", each of which")[0] if ", each of which" in low else ""
-            if re.match(r"if (?:both|that|the|two)|se (?:ambos|os dois)", low) and "hit a" in low:
+            sentence = text[start:end]
+            low = flat(sentence)
+            if _AFTER_HITS.match(low) or _FORBIDS.search(low.partition(", ")[0]):
+                self._left.append(sentence)
                 continue
-            for number, clause in enumerate(_ALTERNATIVE.split(low)):
-                slots = self._slots(clause)
-                if slots is None:
-                    return []
-                if options[-1] and (number or _AFRESH.match(low)):
-                    options.append([])
-                options[-1] += slots
-        routines = [routine for slots in options if slots for routine in _choices(slots)]
-        swapped = [new for low in swaps for old in routines for new in self._swapped(old, low)]
-        return list(dict.fromkeys(routines + swapped))[:MAX_OPTIONS]
+            if _CONDITION.search(low) or _FORBIDS.search(low):
+                self._left.append(sentence)
+                follows = "then " if _AFTER_A_HIT.match(low) else ""
+                low = follows + _CONDITION.sub(" ", _FORBIDS.split(low)[0])
+            before, tokens, is_relative = self._halves(low)
+            if _has([*before, *tokens], "unknown"):
+                self._left.append(sentence)
+            counted.append(before)
+            if swap := self._swap(tokens, is_relative):
+                swaps.append(swap)
+            else:
+                counted.append(tokens)
+        return list(filter(None, counted)), swaps
 
-    def _with_at_most_one(self, text: str, limited: str) -> list[Multiattack]:
-        rare = {name for _, name in self._tokens(limited) if name}
-        routines = [routine for routine in self.read(text) if rare.isdisjoint(dict(routine))]
-        swap = f"replace one with {limited}"
-        swapped = [new for old in routines for new in self._swapped(old, swap)]
-        return (routines + swapped)[:MAX_OPTIONS] if rare else []
+    def _halves(self, low: str) -> tuple[list[Token], list[Token], bool]:
+        """Any count that comes before an exchange; the rest; and whether that is "one of…"."""
+        if which := _WHICH.search(low):
+            before = self.words.tokens(low[: which.start()])
+            is_count = _has(before, "number", "name") and _has(before, "make", "use", "attack")
+            if is_count or not low[: which.start()].strip():
+                return before, self.words.tokens(low[which.start() :]), True
+        tokens = self.words.tokens(low)
+        kinds = [token.kind for token in tokens]
+        end = next((n for n, kind in enumerate(kinds) if kind in ("in place of", "replace")), 0)
+        verbs = [n for n, kind in enumerate(kinds[: end + 1]) if kind in ("make", "use", "replace")]
+        if len(verbs) > 1 and _has(tokens[: verbs[-1]], "number", "name"):
+            return tokens[: verbs[-1]], tokens[verbs[-1] :], False
+        return [], tokens, False
 
-    def _tokens(self, clause: str, has_subject: bool = False) -> Iterator[tuple[str, str | None]]:
-        """Each word or name, with the action that it names."""
-        words, index = stems(clause), 0
-        while index < len(words):
-            sizes = (n for n in range(6, 0, -1) if words[index : index + n] in self._by_stems)
-            size = min(next(sizes, 0), len(words) - index)
-            name = self._by_stems.get(words[index : index + size]) if size else None
-            is_subject = has_subject and index < 3 and words[0] in ("th", "o", "a", "el", "la")
-            yield words[index], name or (None if is_subject else self._by_word.get(words[index]))
-            index += size or 1
+    def _whole(self, counted: Sequence[list[Token]]) -> list[Multiattack]:
+        """A sentence that attacks again is an alternative, unless it says "then" or "also"."""
+        done: list[Multiattack] = []
+        routines: list[Multiattack] = []
+        opening: list[Multiattack] = [()]
+        for tokens in counted:
+            more = self._sentence(tokens)
+            if not more:
+                continue
+            is_other = tokens[0].kind == "or" or _has(tokens, "instead")
+            is_again = self._attacks(routines) and self._attacks(more) and not _has(tokens, "also")
+            if routines and (is_other or is_again):
+                done, routines = done + routines, together(opening, more)
+            else:
+                routines = together(routines or [()], more)
+                opening = opening if self._attacks(routines) else routines
+        return done + routines
 
-    def _slots(self, clause: str) -> list[_Slot] | None:
-        """None if it counts attacks that it does not name."""
-        slots: list[_Slot] = []
-        count = total = None
-        is_choice = False
-        at_range = bool(re.search(r"\branged\b|a distancia", clause))
-        for word, name in self._tokens(clause, has_subject=True):
-            if name:
-                name = self.meant(name, at_range) or name
-                if slots and is_choice and count is None:
-                    slots[-1][0].append(name)
-                elif count or not slots or name not in slots[-1][0]:
-                    slots.append(([name], count or 1))
-                count, is_choice = None, False
-            elif word in _NUMBERS:
-                if count and slots:
-                    return None
-                count, total = _NUMBERS[word], total or count
-            is_choice = is_choice or word in _OR
-            if word in _TIMES and slots and count:
-                slots[-1], count = (slots[-1][0], count), None
-        if count and not slots and _ATTACKS.search(clause):
-            return self._any_weapon(clause, count, at_range)
-        made = sum(times for names, times in slots if self._is_weapon(names[0]))
-        return None if total and total not in (made, sum(n for _, n in slots)) else slots
+    def _attacks(self, routines: Iterable[Multiattack]) -> bool:
+        return any(self.words.is_weapon(name) for routine in routines for name, _ in routine)
 
-    def _is_weapon(self, name: str) -> bool:
-        return name in self._weapons or name.rpartition(" (")[0] in self._weapons
+    def _sentence(self, tokens: list[Token]) -> list[Multiattack]:
+        done: list[Multiattack] = []
+        routines: list[Multiattack] = []
+        for link, phrase in _phrases(tokens):
+            more = self._phrase(phrase)
+            if link == "or" and more:
+                done, routines = done + routines, more
+            elif more:
+                routines = together(routines or [()], more)
+        return done + routines
 
-    def _any_weapon(self, clause: str, count: int, at_range: bool) -> list[_Slot] | None:
-        if not re.search(
-            rf"{_COUNT} (?:melee |ranged |weapon ){{0,2}}(?:attacks?|ataques?)"
-            r"(?: corpo.a.corpo| a distancia| cuerpo a cuerpo)?[ .,]{0,3}$",
-            clause,
-        ):
-            return None
-        in_melee = re.search(r"melee|corpo|cuerpo", clause)
-        names = [
-            self._thrown(name) if at_range else name
-            for name, weapon in self._weapons.items()
-            if sheet.DAMAGE.of(weapon) and not (in_melee and sheet.KIND.of(weapon) != sheet.MELEE)
-        ]
-        found = [name for name in names if name]
-        return [(found, count)] if found else None
+    def _phrase(self, tokens: list[Token]) -> list[Multiattack]:
+        terms = _terms(tokens)
+        if tokens[0].kind == "use":  # It may use a spell or a trait, which no routine can hold.
+            terms = [term for term in terms if term.names or "attack" in term.kinds]
+        options: list[list[_Term]] = []
+        for term in terms:
+            if term.link == "or" or not options:
+                options.append([])
+            options[-1].append(term)
+        total = None
+        routines: list[Multiattack] = []
+        for number, option in enumerate(options):
+            if len(option) > 1 and not option[0].names and option[0].count:
+                total = _total(option)
+            chosen = self._completed(option, options[:number], options[number + 1 :], total)
+            found: list[Multiattack] = [()]
+            for term in chosen:
+                found = together(found, self._choices(term))
+            routines += filter(None, found)
+        return routines
 
-    def _swapped(self, routine: Multiattack, low: str) -> Iterator[Multiattack]:
-        if match := _REPLACE.search(low):
-            old, new = match[1], low[match.end() :]
+    def _completed(
+        self,
+        option: list[_Term],
+        earlier: Sequence[list[_Term]],
+        later: Sequence[list[_Term]],
+        total: int | None,
+    ) -> list[_Term]:
+        """In "three: one bite and two claws or two swords", the swords go with the bite."""
+        if total is None or total in (_size(option), _size(option, self.words)):
+            if total is None and earlier and len(earlier[-1]) > 1 and not option[0].after_pause:
+                self._doubts.append(msg("it is unclear how much its “or” covers"))
+            return option
+        if earlier and not option[0].after_pause and _size([*earlier[0][:-1], *option]) == total:
+            return [*earlier[0][:-1], *option]
+        if later and _size([*option, *later[-1][1:]]) == total:
+            return [*option, *later[-1][1:]]
+        if not earlier:
+            raise _Unclear
+        return option
+
+    def _choices(self, term: _Term) -> list[Multiattack]:
+        count = term.count or 1
+        names = term.names or self._any_weapon(term)
+        if "ranged" in term.kinds:
+            names = [self.words.thrown(name) or name for name in names]
+        if term.is_listed and "mixed" not in term.kinds:
+            if count == len(names):
+                return [tuple((name, 1) for name in names)]
+            self._doubts.append(msg("it does not say how many attacks each weapon makes"))
+        if "different" in term.kinds:
+            return [_routine(each) for each in islice(combinations(names, count), MAX_OPTIONS)]
+        alike: list[Multiattack] = [((name, count),) for name in names]
+        if "mixed" in term.kinds or term.is_listed:
+            return distinct([*alike, *mixtures(alike, count, each=1)])
+        return alike
+
+    def _any_weapon(self, term: _Term) -> list[str]:
+        """For "two melee attacks"."""
+        if "unknown" in term.kinds or term.kinds.isdisjoint(("attack", "melee", "ranged", "times")):
+            raise _Unclear
+        names = self.words.weapons_of(term.kinds)
+        if not (names := [name for name in names if name not in self._reserved] or names):
+            raise _Unclear
+        return names
+
+    def _swap(self, tokens: list[Token], is_relative: bool) -> tuple[_Term, list[_Term]] | None:
+        """What is given up, and the alternatives for it."""
+        kinds = [token.kind for token in tokens]
+        if "in place of" in kinds:
+            cut = kinds.index("in place of")
+            new, old = tokens[:cut], tokens[cut + 1 :]
+            if not _has(new, "name") and _has(old, "make", "use"):  # "Instead of X, it can use Y".
+                cut = next(n for n, token in enumerate(old) if token.kind in ("make", "use"))
+                old, new = old[:cut], old[cut:]
+        elif "replace" in kinds:
+            verb = kinds.index("replace")
+            links = ("with", "make", "use")
+            cut = next((n for n in range(verb, len(kinds)) if kinds[n] in links), len(kinds))
+            old, new = tokens[0 if is_relative else verb : cut], tokens[cut:]
+            if new and (tokens[verb].text, new[0].text) == ("substitute", "for"):
+                old, new = new, old
+        elif is_relative:  # "One of which can be a bite".
+            cut = next((n + 1 for n, kind in enumerate(kinds) if kind in ("number", "any")), 0)
+            old, new = tokens[:cut], tokens[cut:]
         else:
-            new, old = _SWAP.split(low, maxsplit=1)
-        given_up = list(self._tokens(old))
-        count = next((_NUMBERS[word] for word, _ in given_up if word in _NUMBERS), 1)
-        named = [name for _, name in given_up if name]
-        made = dict(routine)
-        for name in dict.fromkeys(name for _, name in self._tokens(new) if name):
-            for out in named or filter(self._is_weapon, made):
-                if made.get(out, 0) >= count and name != out:
-                    yield tuple((Counter(made) - Counter({out: count}) + Counter([name])).items())
+            return None
+        given = _terms(old)
+        names = [name for term in given for name in term.names]
+        count = next((term.count for term in given if term.count), 1)
+        out = _Term("and", count, names, {token.kind for token in old})
+        return out, [term for term in _terms(new) if term.names]
+
+    def _swapped(self, routine: Multiattack, old: _Term, new: list[_Term]) -> Iterator[Multiattack]:
+        made, count = Counter(dict(routine)), old.count or 1
+        for term in new:
+            for name, out in product(term.names, old.names or filter(self.words.is_weapon, made)):
+                most = made[out] // count if "any" in old.kinds else min(1, made[out] // count)
+                for times in range(1, most + 1 if name != out else 0):
+                    gained = Counter({name: (term.count or 1) * times})
+                    yield tuple((made - Counter({out: count * times}) + gained).items())
 
 
-def _choices(slots: list[_Slot]) -> Iterator[Multiattack]:
-    for names in islice(product(*(names for names, _ in slots)), MAX_OPTIONS):
-        made: Counter[str] = Counter()
-        for name, (_, count) in zip(names, slots, strict=True):
-            made[name] += count
-        yield tuple(made.items())
+def _has(tokens: Iterable[Token], *kinds: Kind) -> bool:
+    return any(token.kind in kinds for token in tokens)
+
+
+def _phrases(tokens: list[Token]) -> Iterator[tuple[Kind, list[Token]]]:
+    """Each verb with what follows it, and the word that links it to the last."""
+    verbs = [n for n, token in enumerate(tokens) if token.kind in ("make", "use")]
+    link: Kind = "and"
+    start = 0
+    for verb in verbs[1:]:
+        links = [n for n in range(start + 1, verb) if tokens[n].kind in _LINKS]
+        if not links or _has(tokens[links[-1] : verb], "number", "name", "attack"):
+            continue
+        cut = links[-1]
+        while cut - 1 in links:
+            cut -= 1
+        yield link, tokens[start:cut]
+        link, start = "or" if _has(tokens[cut:verb], "or", "instead") else "and", verb
+    if tokens[start:]:
+        yield link, tokens[start:]
+
+
+def _terms(tokens: Sequence[Token]) -> list[_Term]:
+    terms = [_Term("and")]
+    pending: list[Kind] = []
+    for number, token in enumerate(tokens):
+        term = terms[-1]
+        if token.kind in ("and", "or", "pause", "instead"):
+            pending.append("or" if token.kind == "instead" else token.kind)
+        elif token.kind in ("number", "name"):
+            link: Kind = "or" if "or" in pending else "and"
+            after = [each.kind for each in tokens[number + 1 :]]
+            if not _joins(term, token, pending, after):
+                term = _Term(link, after_pause="pause" in pending, after_and="and" in pending)
+                terms.append(term)
+            elif token.kind == "name" and term.names and "and" in pending:
+                term.is_listed = True
+            if token.kind == "number":
+                term.count = token.count
+            elif token.text not in term.names:
+                term.names.append(token.text)
+            pending = []
+        elif token.kind != "attack" or not term.names:
+            term.kinds.add(token.kind)
+    return [term for term in terms if term.count or term.names]
+
+
+def _joins(term: _Term, token: Token, pending: Sequence[Kind], after: Sequence[Kind]) -> bool:
+    """Whether a number or a name is part of `term`. `pending` has the links since its last word."""
+    if token.kind == "number":
+        is_times = after[:1] == ["times"] and not pending  # "Uses its Sling twice".
+        return term.count is None and (not term.names or is_times)
+    if not term.names:
+        return "or" not in pending or term.count is None
+    ahead = after[: after.index("number")] if "number" in after else after
+    if after[:2] == ["number", "times"]:
+        return False
+    if (
+        "or" in pending
+        or not pending
+        or "mixed" in ahead
+        or ("and" not in pending and "or" in ahead)
+    ):
+        return True
+    return "attack" in term.kinds and len(term.names) < (term.count or 1)
+
+
+def _total(option: list[_Term]) -> int | None:
+    """Take "three attacks" off the front of "three attacks: one with…", if it is a total."""
+    head, rest = option[0], option[1:]
+    if rest[0].after_and:
+        return None
+    if "unknown" in head.kinds and "attack" not in head.kinds:
+        raise _Unclear
+    for term in rest:
+        term.kinds |= head.kinds & {"ranged"}
+    return option.pop(0).count
+
+
+def _size(terms: Iterable[_Term], words: Vocabulary | None = None) -> int:
+    """With `words`, only weapons count."""
+    return sum(
+        term.count or 1
+        for term in terms
+        if not words or not term.names or words.is_weapon(term.names[0])
+    )
+
+
+def _routine(names: Iterable[str]) -> Multiattack:
+    return tuple(Counter(names).items())
+
+
+def _joined(routines: Iterable[Multiattack]) -> Multiattack:
+    made: Counter[str] = Counter()
+    for routine in routines:
+        made.update(dict(routine))
+    return tuple(made.items())
+
+
+def together(first: Sequence[Multiattack], second: Sequence[Multiattack]) -> list[Multiattack]:
+    """Each of the first followed by each of the second."""
+    return [_joined(pair) for pair in islice(product(first, second), 2 * MAX_OPTIONS)]
+
+
+def mixtures(options: Sequence[Multiattack], count: int, each: int = 0) -> list[Multiattack]:
+    """The ways to choose `count` of the options. With `each`, an option makes so many attacks."""
+    units = [tuple((name, each or n) for name, n in option) for option in options]
+    return list(map(_joined, islice(combinations_with_replacement(units, count), MAX_OPTIONS)))
+
+
+def distinct(routines: Iterable[Multiattack]) -> list[Multiattack]:
+    found: dict[frozenset[tuple[str, int]], Multiattack] = {}
+    for routine in filter(None, routines):
+        found.setdefault(frozenset(routine), routine)
+    return list(found.values())
+
+
+def as_records(title: str, routines: Sequence[Multiattack], notes: str) -> list[Record]:
+    """The sheet's multiattacks. Several are told apart by their attacks."""
+    records: list[Record] = []
+    for routine in routines:
+        parts = ", ".join(f"{count} × {name}" if count > 1 else name for name, count in routine)
+        name = f"{bare(title)}: {parts}"[:MAX_NAME] if len(routines) > 1 else title
+        attacks = [{sheet.WITH.key: name, sheet.COUNT.key: count} for name, count in routine]
+        records.append({"name": name, "attacks": attacks, "notes": notes or None})
+    return records

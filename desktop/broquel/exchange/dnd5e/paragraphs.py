@@ -5,13 +5,20 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from broquel.core.messages import Words, msg
-from broquel.exchange.dnd5e.block import Entry, Section
-from broquel.exchange.dnd5e.lines import Line, section_of
-from broquel.exchange.dnd5e.prose import BARE_BONUS, HEADING
-from broquel.exchange.dnd5e.words import ABILITIES, MULTIATTACK, flat
+from broquel.core.messages import msg
+from broquel.exchange.dnd5e.attacks import BARE_BONUS, HEADING
+from broquel.exchange.dnd5e.block import Entry, Remark, Section
+from broquel.exchange.dnd5e.labels import section_of
+from broquel.exchange.dnd5e.lines import Line
+from broquel.exchange.dnd5e.words import ABILITIES, MULTIATTACK
+from broquel.exchange.grammar.text import flat
 
-_NAME = re.compile(r"([^\W\d_][^.:()]{0,60}(?:\([^()]{1,90}\) ?){0,2})([.:])(?: |$)")
+_NAME = re.compile(
+    r"((?:\+\d )?[^\W\d_][^.:()]{0,60}(?:\([^()]{1,90}\) ?){0,2})([.:])(?: |$|(?=[A-ZÀ-Ý+]))"
+)
+_BEFORE_ATTACK = re.compile(
+    r"((?:\+\d )?[A-ZÀ-Ý][^.:()]{0,60}?(?:\([^()]{1,90}\) ?){0,2})[ ,;–—-]*"
+)
 _SMALL = re.compile(
     r"of|the|and|or|an?|in|on|to|with|from|for|by|at|de|d[ao]s?|e|em|n[ao]|com|aos?|as|o|ou|por"
     r"|para|contra|del|las?|el|los|y|en|con|al"
@@ -24,12 +31,30 @@ _SPELL_LIST = re.compile(r"(?:cantrips|at will|truques|a vontade|trucos|a volunt
 _STRAY_RATING = re.compile(r"[\d/]{1,4} \((?:[\d,. ]{1,8} (?:xp|px)|xp \d)")
 _HEADING_END = re.compile(r"\b(?:attack|roll|arma|magia|conjuro|corpo|cuerpo|distancia)$")
 """What a wrap may leave of the words that open an attack."""
+_LISTS_ATTACKS = re.compile(r"[+-]\d{1,2}\b[^.]{0,30}?\dd\d")
 _MOST_WORDS = 7
 
 
 def _opens_attack(text: str) -> bool:
     low = flat(text[:80])
     return bool(HEADING.match(low) or BARE_BONUS.match(low))
+
+
+def _is_title(name: str) -> bool:
+    words = name.partition("(")[0].split()
+    return all(not word[0].islower() or _SMALL.fullmatch(flat(word)) for word in words)
+
+
+def _unstopped_name(text: str) -> tuple[str, str] | None:
+    """As in "Bite Melee Weapon Attack: …", "Bite — Melee…" or "BiteMelee…"."""
+    spaced = re.sub(r"(?<=[a-zà-ÿ)])(?=Melee|Ranged|Ataque)", " ", text[:160], count=1)
+    heading = HEADING.search(flat(spaced))
+    name = _BEFORE_ATTACK.fullmatch(spaced, 0, heading.start()) if heading else None
+    if not heading or not name or not _is_title(name[1]) or not spaced[heading.start()].isupper():
+        return None
+    if re.search(r"\b(?:melee|ranged|or)$", flat(name[1])):
+        return None
+    return name[1].strip(), text[heading.start() - (len(spaced) - len(text[:160])) :]
 
 
 def entry_name(line: Line) -> tuple[str, str] | None:
@@ -40,7 +65,9 @@ def entry_name(line: Line) -> tuple[str, str] | None:
         if line.bold[-1] == "." or rest[:1] == "." or (not rest and line.bold[-1] != ":"):
             return line.bold.rstrip(". "), rest.lstrip(". ")
     match = _NAME.match(text)
-    if not match or not text[0].isupper() or HEADING.match(flat(text[:80])):
+    if not (match and match[2] == ".") and (named := _unstopped_name(text)):
+        return named
+    if not match or text[0].islower() or HEADING.match(flat(text[:80])):
         return None
     name, rest = match[1].strip(), text[match.end() :]
     if _opens_attack(rest) and not (match[2] == ":" and _HEADING_END.search(flat(name))):
@@ -53,13 +80,14 @@ def entry_name(line: Line) -> tuple[str, str] | None:
         or "," in name.partition("(")[0]
     ):
         return None
-    if match[2] == ":" and (not line.bold or first in ABILITIES):
+    is_known = line.bold or MULTIATTACK.match(flat(name)) or re.match(r"[+-]\d+ ?\(\d*d", rest)
+    if match[2] == ":" and (not is_known or first in ABILITIES):
         return None
-    is_title = all(not word[0].islower() or _SMALL.fullmatch(flat(word)) for word in words)
-    return (name, rest) if is_title or (rest and len(words) <= 4) else None
+    return (name, rest) if _is_title(name) or (rest and len(words) <= 4) else None
 
 
-def _joined(lines: Sequence[Line]) -> str:
+def joined(lines: Sequence[Line]) -> str:
+    """Wrapped lines as one text, with a line for each paragraph."""
     pieces: list[str] = []
     for line in lines:
         if not pieces:
@@ -77,7 +105,7 @@ def _joined(lines: Sequence[Line]) -> str:
 
 def _can_open(line: Line, held: Sequence[Line], rest: str) -> bool:
     """Whether the paragraph so far is finished, so that `line` is no wrapped end of it."""
-    if not held or line.bold or _opens_attack(rest):
+    if not held or line.bold or _opens_attack(rest) or MULTIATTACK.match(flat(line.text[:20])):
         return True
     last = held[-1].text
     if last.endswith((".", "!", "?", ".)", "”", '"')):
@@ -89,9 +117,7 @@ def _can_open(line: Line, held: Sequence[Line], rest: str) -> bool:
 def _is_bare_name(line: Line) -> bool:
     is_short = re.fullmatch(r"[A-ZÀ-Ý][^.:]{0,40}", line.text)
     is_wrapped_heading = flat(line.text).endswith(" or")  # "Melee or", then "Ranged…"
-    return bool(is_short) and not (
-        is_wrapped_heading or line.heading or line.label or section_of(line)
-    )
+    return bool(is_short) and not (is_wrapped_heading or line.heading or line.label or line.section)
 
 
 def _unwrapped(lines: Sequence[Line]) -> list[Line]:
@@ -100,50 +126,63 @@ def _unwrapped(lines: Sequence[Line]) -> list[Line]:
     for line in lines:
         last = whole[-1] if whole else None
         if last and re.fullmatch(r"[A-ZÀ-Ý][^.:()]{0,60}\([^().]{0,60}", last.text):
-            whole[-1] = Line(last.number, f"{last.text} {line.text}", 0, "", last.is_apart)
+            whole[-1] = replace(last, text=f"{last.text} {line.text}", heading=0, bold="")
         elif last and _is_bare_name(last) and HEADING.match(flat(line.text[:80])):
-            whole[-1] = Line(last.number, f"{last.text}. {line.text}", 0, "", last.is_apart)
+            whole[-1] = replace(last, text=f"{last.text}. {line.text}", bold="")
         else:
             whole.append(line)
     return whole
 
 
-def read_paragraphs(
-    lines: Sequence[Line], problems: list[tuple[Words, Words]]
-) -> tuple[tuple[Entry, ...], list[str]]:
-    """The entries, and the paragraphs that belong to none."""
+def read_paragraphs(lines: Sequence[Line]) -> tuple[tuple[Entry, ...], list[Remark], list[str]]:
+    """The entries; the attacks that are none, and signs of another block; and other paragraphs."""
+    entries, remarks, loose = [], [], []
+    for line in lines:
+        if line.label == "challenge" and _STRAY_RATING.search(flat(line.text[:60])):
+            cause = msg("another stat block seems to begin before line {n}", n=line.number)
+            remarks.append(Remark("unread", line.text[:40], line.text, cause))
+    for section, name, held in _paragraphs(lines):
+        text = joined(held)
+        has_attack = HEADING.search(flat(text)) if not name else None
+        if section and (has_attack or (name and (text or not section_of(name)))):
+            entries.append(Entry(section, name, text))
+        elif has_attack:
+            cause = msg("it has an attack, but is under no heading of actions: it stays as text")
+            remarks.append(Remark("doubt", text[:40], text, cause))
+        elif section == "action" and _LISTS_ATTACKS.search(flat(text)):
+            entries.append(Entry(section, "", "\n".join(line.text for line in held)))
+        elif text:
+            loose.append(text)
+    return tuple(_with_actions(entries)), remarks, loose
+
+
+def _paragraphs(lines: Sequence[Line]) -> list[tuple[Section | None, str, list[Line]]]:
+    """The section, name and lines of each. Under a heading that is no section's, it has none."""
     found: list[tuple[Section | None, str, list[Line]]] = [("trait", "", [])]
     section: Section | None = "trait"
     level = 0
     for line in _unwrapped(lines):
         held = found[-1][2]
-        if line.label == "challenge" and _STRAY_RATING.search(flat(line.text[:60])):
-            cause = msg("another stat block seems to begin before line {n}", n=line.number)
-            problems.append((line.text[:40], cause))
-        if opened := section_of(line):
-            section, level = opened, line.heading
-            found.append((section, line.text if opened in ("legendary", "lair") else "", []))
+        has_left_box = bool(held) and line.depth < held[-1].depth and line.is_apart
+        if line.section:
+            section, level = line.section, line.heading
+            found.append((section, line.text if section in ("legendary", "lair") else "", []))
         elif line.heading and section and line.heading > level > 0:
             found.append((section, line.text.rstrip("."), []))
         elif line.heading:
             section = None
             found.append((None, "", [line]))
         elif section and (named := entry_name(line)) and _can_open(line, held, named[1]):
-            found.append((section, named[0], [Line(line.number, named[1])] if named[1] else []))
-        elif line.bold and line.is_apart and held and ":" not in line.text[: len(line.bold) + 1]:
+            found.append((section, named[0], [replace(line, text=named[1])] if named[1] else []))
+        elif has_left_box or (line.bold and line.is_apart and held and not _is_caption(line)):
             found.append((None, "", [line]))
         else:
             held.append(line)
-    entries, loose = [], []
-    for kind, name, held in found:
-        text = _joined(held)
-        if kind and name and (text or not section_of(Line(0, name))):
-            entries.append(Entry(kind, name, text))
-        elif text:
-            loose.append(text)
-            if HEADING.search(flat(text)):
-                problems.append((text[:40], msg("this attack has no name, or is under no heading")))
-    return tuple(_with_actions(entries)), loose
+    return found
+
+
+def _is_caption(line: Line) -> bool:
+    return ":" in line.text[: len(line.bold) + 1]
 
 
 def _with_actions(entries: Sequence[Entry]) -> Iterator[Entry]:

@@ -4,15 +4,19 @@ import re
 from typing import Any
 
 from broquel.core import sheet
-from broquel.core.fields import Record
+from broquel.core.fields import Record, changed
 from broquel.core.fight.state import Combatant
 from broquel.exchange.dnd5e.equipment import weapon_fields
-from broquel.exchange.dnd5e.words import DISTANCE, cells, flat
+from broquel.exchange.grammar import lengths
+from broquel.exchange.grammar.text import flat
+from broquel.systems import shared
 from broquel.systems.d20 import numbers
 from broquel.systems.d20 import sheet as d20
 
-_FAR = r"\b(?:(ammunition|municao|municion)|thrown|arremess\w*|arrojadiza)\b[^\d)]{0,24}"
-_RANGE = re.compile(rf"{_FAR}(?:{DISTANCE}|(\d{{1,3}})/\d)")
+_RANGE = re.compile(
+    r"\b(?:(?P<shot>ammunition|municao|municion)|thrown|arremess\w*|arrojadiza)\b[^\d)]{0,24}"
+    + lengths.RANGE.pattern
+)
 _VERSATILE = re.compile(r"\bversatile? ?\((\d{1,2}d\d{1,2})\)")
 _PLAIN = {
     "finesse": re.compile(r"\b(?:finesse|acuidade|sutil)\b"),
@@ -56,6 +60,15 @@ def with_computed_saves(character: Record) -> Record:
     return {**rest, **{key: value for key, value in kept.items() if value}}
 
 
+def with_computed_initiative(character: Record) -> Record:
+    """Without an override of its initiative, if the rules arrive at that anyway."""
+    overrides = dict(sheet.OVERRIDES.of(character))
+    if (typed := overrides.pop(shared.INITIATIVE.key, None)) is None:
+        return character
+    rest = changed(character, (sheet.OVERRIDES.key,), overrides or None)
+    return rest if typed == numbers.initiative(Combatant("", "", dict(rest))).value else character
+
+
 def implied_by_properties(weapon: Record, text: str) -> dict[str, Any]:
     """The fields and further uses that "Finesse, thrown (range 20/60)" and the like give."""
     low = flat(text[:300])
@@ -65,9 +78,9 @@ def implied_by_properties(weapon: Record, text: str) -> dict[str, Any]:
     if versatile := _VERSATILE.search(low):
         item["two_handed_damage"] = {**damage, "damage_dice": versatile[1]}
     far = _RANGE.search(low)
-    is_ranged = sheet.KIND.of(weapon) == sheet.RANGED or bool(far and far[1])
+    is_ranged = sheet.KIND.of(weapon) == sheet.RANGED or bool(far and far["shot"])
     if far:
-        feet = 5 * cells(far[2] or far[4], far[3] or "ft")
+        feet = int(lengths.CELL_SIZE[lengths.FEET] * lengths.range_of(far, lengths.FEET).normal)
         item["range" if is_ranged else "throw_range"] = {"normal": feet}
     if len(item) == 2 and not named:
         return {}

@@ -4,17 +4,11 @@ import re
 from itertools import islice
 from typing import Any
 
+from broquel.core.messages import Words
 from broquel.exchange.dnd5e.damage import first_damage, read_damage
-from broquel.exchange.dnd5e.words import (
-    ABILITIES,
-    ABILITY,
-    CONDITIONS,
-    DISTANCE,
-    any_of,
-    cells,
-    flat,
-    sentences,
-)
+from broquel.exchange.dnd5e.words import ABILITIES, ABILITY, CONDITIONS, sentences
+from broquel.exchange.grammar.lengths import DISTANCE, cells
+from broquel.exchange.grammar.text import Parsed, any_of, flat, spellings
 
 _THROW = r"(?:teste de resistencia|salvaguarda|(?:tirada de )?salvacion|jogada de protecao|tr)"
 _DC = r"(?:dc|cd) ?(?P<dc>\d{1,3})\b"
@@ -23,7 +17,8 @@ _SAVES = tuple(
     re.compile(pattern)
     for pattern in (
         rf"\b{_DC} {_ONE}(?: or {ABILITY})? sav(?:ing throw|e)",
-        rf"\b{_ONE} sav(?:ing throw|e)[:,]? \(?{_DC}",
+        rf"\b{_ONE} sav(?:ing throw|e)[:,]? (?:against |vs\.? |of )?\(?{_DC}",
+        rf"\b{_ONE} \(?{_DC}\)? sav(?:ing throw|e)",
         rf"\b{_THROW} de {_ONE}(?: ou? (?:de )?{ABILITY})?[:,]? (?:co[mn] |de )?\(?{_DC}",
         rf"\b{_THROW} (?:co[mn] )?{_DC} de {_ONE}\b",
     )
@@ -33,11 +28,46 @@ _OUTCOME = re.compile(r"\b(?:or|ou|o|taking|sofrendo|recibiendo|sufriendo)\b")
 _HALF = re.compile(r"\bhalf (?:[a-z]{1,12} ){0,3}damage|\bhalf as much|\bmetade\b|\bmitad\b")
 _OWN_SAVE = re.compile(r"regurgit")
 _CONDITION = re.compile(
-    r"\b(?:be|becomes?|is|are|falls?|knocked|has the|have the|and"
-    r"|fica\w{0,3}|sera?|e|esta|cai\w{0,3}|queda\w{0,3}|condicao|estado)"
-    r"(?: also| magically| tambem| magicamente| de)? "
-    rf"({any_of(CONDITIONS)})\b(?! by (?:the \w{{1,20}}|it), )"
+    r"\b(?:be|being|becom(?:es?|ing)|is|are|gets?|fall(?:s|ing)?|knocked|pushed|left|and"
+    r"|(?:ha(?:s|ve)|gains?|suffers?)(?: the)?|(?:knock|leav|render|mak)\w{0,3} (?:\w{1,12} ){1,5}?"
+    r"|fica\w{0,3}|sera?|e|y|es|esta|cai\w{0,3}|cae\w{0,3}|queda\w{0,3}|condicao|estado|condicion"
+    r"|(?<=^ )(?:or|ou|o))"
+    r"(?: also| then| now| automatically| magically| tambem| tambien| magicamente| de)? ?"
+    rf"\b(?P<state>{any_of(CONDITIONS)})\b(?! by (?:the \w{{1,20}}|it), )"
 )
+_VERBS = spellings(
+    {
+        "Blinded": "blinds|blinding|ciega",
+        "Charmed": "charms|enfeitica|hechiza",
+        "Deafened": "deafens|deafening|ensurdece|ensordece",
+        "Frightened": "frightens|frightening|amedronta|asusta",
+        "Grappled": "grapples|grappling|grabs|agarra|agarrando",
+        "Paralysed": "paralyzes|paralyses|paralyzing|paralysing|paralisa|paraliza",
+        "Petrified": "petrifies|petrifying|petrifica",
+        "Poisoned": "poisons|poisoning|envenena|envenenando",
+        "Prone": "trips|derruba|derrubando|derriba|derribando",
+        "Restrained": "restrains|restraining|apresa",
+        "Stunned": "stuns|stunning|atordoa|aturde",
+    }
+)
+_VERB = re.compile(
+    rf"\b(?P<state>{any_of(_VERBS)})(?= (?:the (?:target|creature)|its? ?(?:target)?\b|them\b"
+    r"|an? (?:\w{1,9} ){0,3}(?:target|creature)|o alvo|a criatura|al objetivo|a la criatura)"
+    r"| and \w{1,12}s (?:the|it)\b)"
+)
+_UNSURE = re.compile(
+    r"(?:\b(?:not|cannot|can|may|never|no longer|already|while|unless|instead of|that|if|nao|no"
+    r"|pode|puede|enquanto|mientras)|n't)(?: \w{1,12}){0,2} $"
+)
+"""Words before a condition that keep it from following by itself."""
+_OF_THE_HIT = re.compile(
+    r"(?:on a (?:successful )?hit|in addition|additionally|also|then|(?:it|the \w{1,20}) also"
+    r"|the target (?:is|has|becomes|falls|gains)|a (?:creature|target) (?:that is )?hit"
+    r"|if (?:the|this) attack hits|if the target is (?:an? )?(?:\w{1,10} or smaller|creature)"
+    r"|alem disso|ademas|se acertar|si (?:impacta|acierta)|o alvo (?:fica|e|tambem)"
+    r"|el objetivo (?:queda|es|tambien)|se o alvo for|si el objetivo es)\b"
+)
+"""How a later sentence opens if it is still about every hit."""
 _PREMISE = re.compile(r"(?:and )?(?:if|se|si) [^,]{1,200},")
 _REMOTE = re.compile(r"reduce[sd] (?:the \w{1,12} )?to 0|reduz|grappled by|advantage on|vantagem n")
 """A premise that an ordinary hit does not meet."""
@@ -76,31 +106,35 @@ def find_save(text: str) -> re.Match[str] | None:
     return min(found, key=re.Match.start, default=None)
 
 
-def read_effect(text: str) -> dict[str, Any] | None:
-    """The fields of an action that calls for a save, if it does."""
-    read = _read_save(text)
+def read_effect(text: str) -> Parsed[dict[str, Any]] | None:
+    """The fields of an action that calls for a save, if it does. All its text is to be kept."""
+    doubts: list[Words] = []
+    read = _read_save(text, doubts)
     if read is None:
         return None
     fields, outcome_at = read
-    return fields | _area(flat(text[:outcome_at]))
+    return Parsed(fields | _area(flat(text[:outcome_at])), text, tuple(doubts))
 
 
-def read_riders(text: str) -> list[dict[str, Any]]:
-    """What else a hit brings, from the text after its damage."""
-    opening = [text[start:end] for start, end in islice(sentences(text), 2)]
+def read_riders(text: str) -> Parsed[list[dict[str, Any]]]:
+    """What else a hit brings, from the text after its damage. All that text is to be kept."""
+    opening = [text[start:end] for start, end in islice(sentences(text), 3)]
     riders: list[dict[str, Any]] = []
+    doubts: list[Words] = []
     for number, sentence in enumerate(opening):
         low = flat(sentence)
+        is_of_the_hit = not number or _OF_THE_HIT.match(low) or (riders and _HELD.match(low))
         if save := find_save(sentence):
-            read = _read_save(text)
-            before = [] if number else _conditions(sentence[: save.start()])
-            return [*riders, *before, *([read[0]] if read else [])]
-        if not number or (riders and _HELD.match(low)):
-            riders += _conditions(sentence)
-    return riders
+            riders += _conditions(sentence[: save.start()]) if is_of_the_hit else ()
+            if (number < 2 or is_of_the_hit) and (read := _read_save(text, doubts)):
+                riders.append(read[0])
+            break
+        if is_of_the_hit:
+            riders += [rider for rider in _conditions(sentence) if rider not in riders]
+    return Parsed(riders, text, tuple(doubts))
 
 
-def _read_save(text: str) -> tuple[dict[str, Any], int] | None:
+def _read_save(text: str, doubts: list[Words]) -> tuple[dict[str, Any], int] | None:
     """The save's fields, and where the account of its targets ends."""
     save = find_save(text)
     if not save:
@@ -118,13 +152,15 @@ def _read_save(text: str) -> tuple[dict[str, Any], int] | None:
     fields: dict[str, Any] = {"save": ABILITIES[save["ability"]], "dc": int(save["dc"])}
     outcome = text[start:end]
     damage_at = first_damage(outcome)
-    if damage_at is not None and (damages := read_damage(outcome[damage_at:])[0]):
-        fields |= damages[0].fields()
+    if damage_at is not None and (damages := read_damage(outcome[damage_at:])).value:
+        fields |= damages.value[0].fields()
+        doubts += damages.doubts
         if _HALF.search(flat(text), save.end()):
             fields["half"] = True
     if is_labelled or not has_outcome:
         outcome = outcome.partition(": ")[2] or outcome
-    return fields | next(iter(_conditions(outcome)), {}), max(start, spans[0][1] * is_labelled)
+    fields |= next(iter(_conditions(outcome)), {})
+    return fields, max(start, spans[0][1]) if is_labelled else start
 
 
 def _conditions(sentence: str) -> list[dict[str, Any]]:
@@ -133,9 +169,12 @@ def _conditions(sentence: str) -> list[dict[str, Any]]:
     if _REMOTE.search(low, 0, premise.end() if premise else 40):
         return []
     found: dict[str, dict[str, Any]] = {}
-    for match in islice(_CONDITION.finditer(low, premise.end() if premise else 0), 3):
-        name = CONDITIONS[match[1]]
-        found[name] = {"condition": name, **_duration(low[match.end() :])}
+    start = premise.end() if premise else 0
+    matches = (match for each in (_CONDITION, _VERB) for match in each.finditer(low, start))
+    for match in sorted(islice(matches, 6), key=re.Match.start)[:3]:
+        if not _UNSURE.search(low, max(start, match.start() - 40), match.start()):
+            name = CONDITIONS.get(match["state"]) or _VERBS[match["state"]]
+            found[name] = {"condition": name, **_duration(low[match.end() :])}
     return list(found.values())
 
 

@@ -4,14 +4,23 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import expected
 from broquel.core.fight.state import Combatant
-from broquel.core.messages import Words, msg, msg_in, render
+from broquel.core.messages import msg, msg_in, render
 from broquel.exchange.dnd5e.block import Draft
 from broquel.exchange.dnd5e.defences import read_defences
-from broquel.exchange.dnd5e.words import ABILITIES, DISTANCE, any_of, cells, flat, spellings
+from broquel.exchange.dnd5e.ratings import read_level, read_rating
+from broquel.exchange.dnd5e.words import ABILITIES
+from broquel.exchange.grammar.hit_points import read_hit_points
+from broquel.exchange.grammar.lengths import FEET
+from broquel.exchange.grammar.sizes import size_in
+from broquel.exchange.grammar.speed import read_speed, unit_of_speeds
+from broquel.exchange.grammar.text import flat, has_words
+from broquel.exchange.report import Part
 from broquel.systems import shared
 from broquel.systems.d20 import numbers
 from broquel.systems.d20 import sheet as d20
@@ -40,43 +49,48 @@ LABELS = {
 }
 """In the order in which they are read: saves need the proficiency, and that needs the rating."""
 
-_ALWAYS_RULES = ("ac", "hp", "speed", "saves", "skills")
-_SIZES = spellings(
-    {
-        "1": "tiny|small|medium|miudo|miuda|minusculo|minuscula|diminuto|diminuta|pequeno|pequena"
-        "|medio|media|mediano|mediana",
-        "2": "large|grande",
-        "3": "huge|enorme",
-        "4": "gargantuan|imenso|imensa|colossal|gargantuesco|gargantuesca",
-    }
-)
-SIZE = re.compile(rf"\b{any_of(_SIZES)}\b")
+_LISTS = ("saves", "skills", "vulnerable", "resistant", "immune", "kind")
+"""Lines whose repeats add to them. So do those that stay as text."""
+_NONE = ("", "none", "n/a", "nenhum", "nenhuma", "ninguno", "ninguna")
 _WHOLE = re.compile(r"[+-]?\d{1,7}(?![.,/]?\d|\w)")
-_HIT_DICE = re.compile(r" ?\(([^()]{0,60}\d ?d ?\d[^()]{0,60})\)")
-_WALK = re.compile(rf"(?:walk(?:ing)?:? |caminhada )?(?:{DISTANCE}|(\d{{1,3}})(?=$|,? ?[a-z(]|, ))")
-_OTHER_WAY = re.compile(r"fly|swim|burrow|climb|vo[ol]|nad|nata|esca|exca|trep|\d{1,3} ")
-_RATING = re.compile(r"\d{1,3}(?: ?/ ?\d{1,2}|[.,]\d{1,3})?(?![\w/])")
-_FRACTIONS = str.maketrans({"½": "1/2", "¼": "1/4", "⅛": "1/8", "⁄": "/"})
+_MODIFIER = re.compile(r" ?\(([+-]? ?\d{1,2})\)")
 _NAMED_BONUS = re.compile(r"([^\d+:-]{1,60}?):? ?([+-] ?\d{1,3}|\d{1,3})\b\.?")
 
 
 def read_statistics(draft: Draft) -> None:
-    block = draft.block
     _scores(draft)
     for key, label in LABELS.items():
-        text = block.lines.get(key, "").strip()
-        if flat(text).strip(" -.") in ("", "none", "nenhum", "nenhuma"):
-            if key in ("ac", "hp"):
-                draft.report("unread", label, msg("it is missing"))
-        elif key not in _READERS:
-            draft.note(label, text)
-        else:
-            with draft.reading(label, text):
-                left = _READERS[key](draft, text)
-                if left != text or key in _ALWAYS_RULES:
-                    draft.report("rules", label)
-                if left:
-                    draft.note(label, left)
+        texts = [draft.block.lines.get(key, "").strip(), *draft.block.repeats.get(key, ())]
+        if not any(texts) and key not in ("ac", "hp", "speed"):
+            continue
+        with draft.reading(part := draft.new_part(key, label, "\n".join(texts))):
+            is_repeated = len(texts) > 1 and part.mended is None
+            _line(draft, key, _once(draft, key, texts) if is_repeated else part.to_read, part)
+
+
+def _once(draft: Draft, key: str, texts: list[str]) -> str:
+    """What a line that is given several times comes to."""
+    different = list({flat(text).strip(" ."): text for text in filter(None, texts)}.values())
+    if len(different) > 1 and key in _READERS and key not in _LISTS:
+        draft.report("unread", msg("it is given twice"))
+        draft.note("; ".join(different[1:]))
+        return different[0]
+    draft.doubt(msg("it is given twice"))
+    return "; ".join(different)
+
+
+def _line(draft: Draft, key: str, text: str, part: Part) -> None:
+    if flat(text).strip(" -.") in _NONE:
+        if key in ("ac", "hp"):
+            raise BadInput(msg("it is missing"))
+        if key == "speed" and not text and part.mended is None:
+            draft.doubt(msg("it is missing, so it is {n} cells", n=sheet.SPEED.default))
+    elif key in _READERS:
+        _READERS[key](draft, text)
+        if part.values or key == "initiative":
+            draft.report("rules")
+    else:
+        draft.note(text)
 
 
 def _whole(text: str) -> tuple[int, str]:
@@ -88,146 +102,168 @@ def _whole(text: str) -> tuple[int, str]:
 
 
 def _scores(draft: Draft) -> None:
-    scores: dict[str, int] = {}
-    for ability in d20.ABILITIES:
-        text = draft.block.scores.get(ability.key)
-        if text is None:
-            draft.report("unread", ability.label, msg("it is missing"))
-            continue
-        with draft.reading(ability.label, text):
-            scores |= d20.ATTRIBUTES.read({ability.key: _score(draft, ability.label, text)})
-    if scores:
-        draft.put(d20.ATTRIBUTES.key, scores)
-        draft.report("rules", d20.ATTRIBUTES.label)
+    block = draft.block
+    table = draft.new_part("", d20.ATTRIBUTES.label, block.bad_table) if block.bad_table else None
+    parts = [draft.new_part(a.key, a.label, block.scores.get(a.key, "")) for a in d20.ABILITIES]
+    if table:
+        with draft.reading(table):
+            if not all(part.to_read for part in parts):
+                text = block.bad_table[:120]
+                raise BadInput(msg("“{text}” is not six abilities with a score each", text=text))
+            draft.report("left", block.bad_table)
+    for part in parts:
+        with draft.reading(part):
+            if not part.to_read:
+                raise BadInput(msg("it is missing"))
+            draft.put(d20.ATTRIBUTES.key, {part.key: _score(draft, part.to_read)})
+            draft.report("rules")
 
 
-def _score(draft: Draft, label: Words, text: str) -> int:
-    modifier = re.fullmatch(r"\(([+-]\d{1,2})\)", text)
-    if not modifier:
-        return _whole(text)[0]
-    score = numbers.lowest_score(int(modifier[1]))
-    why = msg("only its modifier is given, so the score is taken to be {n}", n=score)
-    draft.report("text", label, why)
+def _score(draft: Draft, text: str) -> int:
+    if modifier := _MODIFIER.fullmatch(flat(text)):
+        score = numbers.lowest_score(int(modifier[1].replace(" ", "")))
+        draft.doubt(msg("only its modifier is given, so the score is taken to be {n}", n=score))
+        return score
+    score, rest = _whole(text)
+    if modifier := _MODIFIER.fullmatch(flat(rest)):
+        if max(1, score - score % 2) != numbers.lowest_score(int(modifier[1].replace(" ", ""))):
+            draft.doubt(msg("the score and its modifier disagree: the score counts"))
+    elif has_words(rest):
+        draft.note(text)
     return score
 
 
-# Each reader puts its line on the sheet, and returns the text that must be kept besides.
+# Each reader puts its line on the sheet, and keeps the text that no field holds.
 
 
-def _kind(draft: Draft, text: str) -> str:
+def _kind(draft: Draft, text: str) -> None:
     draft.put(d20.CREATURE.key, text.replace(" ,", ","))
-    if size := SIZE.search(flat(text)):
-        draft.put(sheet.SIZE.key, int(_SIZES[size[0]]))
-    return ""
+    if size := size_in(text):
+        draft.put(sheet.SIZE.key, size)
 
 
-def _armour_class(draft: Draft, text: str) -> str:
+def _armour_class(draft: Draft, text: str) -> None:
     value, rest = _whole(text)
     draft.put(d20.AC.key, value)
-    return text if rest.strip(" ()") else ""
+    if re.match(r" ?\+", rest):
+        draft.doubt(msg("“{text}” is not added to it", text=rest.strip()[:40]))
+    if has_words(rest):
+        draft.note(text)
 
 
-def _hit_points(draft: Draft, text: str) -> str:
+def _hit_points(draft: Draft, text: str) -> None:
+    read = read_hit_points(text)
+    draft.put(HP.key, read.value.points)
+    if read.value.dice:
+        draft.put(HP_DICE.key, read.value.dice)
+    draft.account_for(read)
+
+
+def _speed(draft: Draft, text: str) -> None:
+    unit = unit_of_speeds([text], may_be_metric=True)
+    read = read_speed(text, unit or FEET)
+    if read.value is not None:
+        draft.put(sheet.SPEED.key, read.value)
+    if unit not in ("", FEET):
+        draft.doubt(msg("“{text}” has no unit, and is taken to be in metres", text=text[:60]))
+    draft.account_for(read)
+
+
+def _challenge(draft: Draft, text: str) -> None:
+    read = read_rating(text)
+    if read.value.challenge is not None:
+        draft.put(d20.CHALLENGE.key, read.value.challenge)
+    if read.value.proficiency is not None:
+        draft.put(d20.PROFICIENCY.key, read.value.proficiency)
+    draft.account_for(read)
+
+
+def _level(draft: Draft, text: str) -> None:
+    if level := read_level(text):
+        draft.put(d20.PROFICIENCY.key, numbers.proficiency_at(level))
+    else:
+        draft.doubt(msg("it gives no level, and so no proficiency bonus"))
+    draft.note(text)
+
+
+def _proficiency(draft: Draft, text: str) -> None:
     value, rest = _whole(text)
-    draft.put(HP.key, value)
-    if dice := _HIT_DICE.match(flat(rest)):
-        draft.put(HP_DICE.key, dice[1])
-        rest = rest[dice.end() :]
-    return text if rest.strip(" ()") else ""
-
-
-def _speed(draft: Draft, text: str) -> str:
-    low = flat(text)
-    walk = _WALK.match(low)
-    if not walk and not _OTHER_WAY.match(low):
-        raise expected(msg("a speed such as 30 ft. or 9 m"), text)
-    draft.put(sheet.SPEED.key, cells(walk[1] or walk[3], walk[2] or "ft") if walk else 0)
-    return "" if walk and not low[walk.end() :].strip(" .") else text
-
-
-def _challenge(draft: Draft, text: str) -> str:
-    if flat(text).startswith(("-", "none", "nenhum", "ningun")):
-        return text
-    rating = _RATING.match(text.translate(_FRACTIONS))
-    draft.put(d20.CHALLENGE.key, rating[0] if rating else text)
-    draft.put(d20.PROFICIENCY.key, numbers.proficiency_at(draft.values[d20.CHALLENGE.key]))
-    return ""
-
-
-def _level(draft: Draft, text: str) -> str:
-    if text.isdecimal() and len(text) < 3:
-        draft.put(d20.PROFICIENCY.key, numbers.proficiency_at(int(text)))
-    return text
-
-
-def _proficiency(draft: Draft, text: str) -> str:
-    draft.put(d20.PROFICIENCY.key, _whole(text)[0])
-    return ""
-
-
-def _override(draft: Draft, key: str, value: int) -> None:
-    draft.put(sheet.OVERRIDES.key, {**sheet.OVERRIDES.of(draft.values), key: value})
+    draft.put(d20.PROFICIENCY.key, value)
+    if has_words(rest):
+        draft.note(text)
 
 
 def _fighter(draft: Draft) -> Combatant:
     return Combatant("", "", draft.values)
 
 
-def _initiative(draft: Draft, text: str) -> str:
-    value = _whole(text)[0]
+def _initiative(draft: Draft, text: str) -> None:
+    value, rest = _whole(text)
     if value != numbers.initiative(_fighter(draft)).value:
-        _override(draft, shared.INITIATIVE.key, value)
-    return ""
+        draft.put(sheet.OVERRIDES.key, {shared.INITIATIVE.key: value})
+    if has_words(rest) and rest.strip(" .;") != f"({10 + value})":
+        draft.note(text)
 
 
-def _extra_initiative(draft: Draft, text: str) -> str:
-    modifier = {"to": shared.INITIATIVE.key, "add": _whole(text)[0]}
+def _extra_initiative(draft: Draft, text: str) -> None:
+    value, rest = _whole(text)
+    modifier = {"to": shared.INITIATIVE.key, "add": value}
     draft.add(sheet.TRAITS, {"name": render(LABELS["extra_initiative"]), "modifiers": [modifier]})
-    return ""
+    if has_words(rest):
+        draft.note(text)
 
 
-def _bonuses(text: str) -> tuple[dict[str, int], bool]:
-    """The names with a bonus in a list, and whether there is more to it than those."""
+def _bonuses(draft: Draft, text: str) -> dict[str, int]:
+    """The names with a bonus in a list."""
     found: dict[str, int] = {}
-    has_more = "(" in text and bool(re.search(r"\d ?\(", text))
     listed = re.sub(r"(?<=\d) ?\([^()]{0,200}\)", "", text)
-    for piece in re.split(r"[,;]|(?<=\d) (?=[A-ZÀ-Ý])", listed):
+    has_more = listed != text
+    for piece in re.split(r"[,;]|(?<=\d) ?(?=[A-ZÀ-Ý])", listed):
         piece = piece.strip()
         if match := _NAMED_BONUS.fullmatch(flat(piece)):
-            found[piece[: match.end(1)].strip()] = int(match[2].replace(" ", ""))
-        elif piece:
+            name, bonus = piece[: match.end(1)].strip(), int(match[2].replace(" ", ""))
+            if found.setdefault(name, bonus) != bonus:
+                draft.doubt(msg("“{name}” has two bonuses: the first counts", name=name))
+                has_more = True
+        elif piece.istitle() and not re.search(r"\d", piece):
+            draft.doubt(msg("“{name}” has no bonus: it stays as text", name=piece[:60]))
+            has_more = True
+        elif has_words(piece):
             raise expected(msg("a name with a bonus"), piece)
-    return found, has_more
+    if has_more:
+        draft.note(text)
+    return found
 
 
-def _saves(draft: Draft, text: str) -> str:
-    listed, has_more = _bonuses(text)
+def _saves(draft: Draft, text: str) -> None:
     saves = {}
-    for name, bonus in listed.items():
+    for name, bonus in _bonuses(draft, text).items():
         if flat(name).rstrip(".") not in ABILITIES:
             raise BadInput(msg("“{name}” is not an ability", name=name))
         saves[ABILITIES[flat(name).rstrip(".")]] = bonus
     draft.put(d20.SAVES.key, list(saves))
-    for ability, bonus in saves.items():
-        if bonus != numbers.save(_fighter(draft), ability).value:
-            _override(draft, f"{d20.ALL_SAVES.key}.{ability}", bonus)
-    return text if has_more else ""
+    typed = {
+        f"{d20.ALL_SAVES.key}.{ability}": bonus
+        for ability, bonus in saves.items()
+        if bonus != numbers.save(_fighter(draft), ability).value
+    }
+    if typed:
+        draft.put(sheet.OVERRIDES.key, typed)
 
 
-def _skills(draft: Draft, text: str) -> str:
-    skills, has_more = _bonuses(text)
-    draft.put(d20.SKILLS.key, skills)
-    return text if has_more else ""
+def _skills(draft: Draft, text: str) -> None:
+    if skills := _bonuses(draft, text):
+        draft.put(d20.SKILLS.key, skills)
 
 
-def _defences(key: str, draft: Draft, text: str) -> str:
-    entries, left = read_defences(text)
-    if entries:
-        draft.put(key, entries)
-    return left if entries else text
+def _defences(key: str, draft: Draft, text: str) -> None:
+    read = read_defences(text)
+    if read.value:
+        draft.put(key, read.value)
+    draft.account_for(read if read.value else replace(read, left=text))
 
 
-_READERS: dict[str, Callable[[Draft, str], str]] = {
+_READERS: dict[str, Callable[[Draft, str], None]] = {
     "kind": _kind,
     "ac": _armour_class,
     "hp": _hit_points,

@@ -1,38 +1,12 @@
-"""The vocabulary of stat blocks, in English, Portuguese and Spanish.
-
-Patterns are matched against `flat` text. Their repeats are bounded, so a search stays linear.
-"""
+"""The vocabulary of stat blocks, in English, Portuguese and Spanish."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 from broquel.core.fields import Option
 from broquel.core.names import fold
-from broquel.exchange.lengths import FEET_A_CELL, METRES_A_CELL
+from broquel.exchange.grammar.text import any_of, flat, spellings
 from broquel.systems.d20 import sheet as d20
-
-_MARKS = dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("’‘`", "'") | {"\n": " "}
-
-
-@lru_cache(maxsize=1024)
-def _plain(letter: str) -> str:
-    return _MARKS.get(letter) or unicodedata.normalize("NFD", letter.lower())[0]
-
-
-def flat(text: str) -> str:
-    """`text` with no case, accents or odd dashes, and every character still at its index."""
-    return text.lower().replace("\n", " ") if text.isascii() else "".join(map(_plain, text))
-
-
-def any_of(words: Iterable[str]) -> str:
-    return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
-
-
-def spellings(table: Mapping[str, str]) -> dict[str, str]:
-    """From each key with its spellings between bars, each spelling with its key."""
-    return {word: key for key, words in table.items() for word in words.split("|")}
 
 
 def _aliases(options: Iterable[Option]) -> dict[str, str]:
@@ -43,11 +17,11 @@ ABILITIES = _aliases(d20.ABILITIES)
 ABILITY = any_of(ABILITIES)
 DAMAGE_TYPES = _aliases(d20.DAMAGE_TYPES) | spellings(
     {
-        "bludgeoning": "contusao|impacto|esmagamento",
-        "piercing": "perfuracao",
-        "slashing": "corte",
+        "bludgeoning": "contusao|impacto|esmagamento|contundentes|bludgeon|bludg|blunt",
+        "piercing": "perfuracao|perforacion|perfurantes|perforantes|pierce",
+        "slashing": "corte|cortantes|slash",
         "force": "forca|fuerza",
-        "lightning": "eletricidade|raio|rayo",
+        "lightning": "eletricidade|electricidad|electricity|raio|rayo",
         "thunder": "trovoada",
     }
 )
@@ -71,22 +45,27 @@ CONDITIONS = spellings(
     }
 )
 
-MULTIATTACK = re.compile(r"multi-? ?(?:attack|ataque)|ataques? multipl")
+MULTIATTACK = re.compile(r"multi-? ?(?:attack|ataque)|ataques? multipl|multiple attacks")
 
-_FEET = r"feet|foot|ft\b\.?|pes\b|pies\b|'"
-DISTANCE = (
-    rf"(?<![\d.,])(\d{{1,4}}(?:[.,]\d{{1,3}})?)(?: ?/ ?[\d.,]{{1,7}})?[- ]{{0,2}}"
-    rf"({_FEET}|metros?\b|meters?\b|metres?\b|m\b)"
-)
-"""Two groups: the number, or the first of a pair such as 20/60, and the unit."""
-
-
-def cells(number: str, unit: str = "ft") -> int:
-    """The whole cells in a distance."""
-    if unit.startswith("m"):
-        return int(float(number.replace(",", ".")) / METRES_A_CELL)
-    return int(float(re.sub(r"[.,](?=\d{3})", "", number).replace(",", ".")) / FEET_A_CELL)
-
+COUNTS = {
+    word: int(number)
+    for word, number in spellings(
+        {
+            "1": "one|um|uma|un|uno|una|unha",
+            "2": "two|dois|duas|dos|dous",
+            "3": "three|tres",
+            "4": "four|quatro|cuatro|catro",
+            "5": "five|cinco",
+            "6": "six|seis",
+            "7": "seven|sete|siete",
+            "8": "eight|oito|ocho",
+            "9": "nine|nove|nueve",
+            "10": "ten|dez|diez",
+            "11": "eleven|onze",
+            "12": "twelve|doze|doce",
+        }
+    ).items()
+}
 
 _STOP = re.compile(r"(?<!\bft)[.!?](?=\s|$)|\.(?=\s[A-ZÀ-Ý])|\n")
 
@@ -101,12 +80,13 @@ def sentences(text: str) -> Iterator[tuple[int, int]]:
         start = end
 
 
+def stem(word: str) -> str:
+    """A `flat` word, such that a singular and its plural are alike."""
+    return re.sub(r"(?<=..)(?:ves|fe?|ies|ys?|oes|ao|es|e|s)$", "", word)
+
+
 def stems(text: str) -> tuple[str, ...]:
-    """Its words, such that a singular and its plural are alike."""
-    return tuple(
-        re.sub(r"(?<=..)(?:ves|fe?|ies|y|oes|ao|es|e|s)$", "", word)
-        for word in re.findall(r"[^\W_]+", flat(text))
-    )
+    return tuple(map(stem, re.findall(r"[^\W_]+", flat(text))))
 
 
 def bare(name: str) -> str:

@@ -42,6 +42,7 @@ class Page:
 
     def __init__(self, table: Table, file: str) -> None:
         self.table, self.top = headed(table)
+        self.faults = table.faults
         self.title = table.name or file
         rows = self.table.rows
         self.header_row = rows[self.top] if rows else ()

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from broquel.core import sheet
 from broquel.core.fields import MAX_NAME
 from broquel.core.messages import render
+from broquel.exchange.grammar.lengths import CELLS, FEET, METRES, UNITS
 from broquel.exchange.spreadsheets import words
 from broquel.exchange.spreadsheets.markup import plain
 from broquel.exchange.spreadsheets.slots import CHARACTERS, GEAR, Slot, Slots, slots_of
@@ -33,7 +34,7 @@ def readings(header: str) -> list[Phrase]:
 
 def unit_of(header: str) -> str:
     *before, last = phrase(header[:MAX_NAME]) or ("",)
-    return words.UNITS.get(last, "") if before else ""
+    return UNITS[last] if before and UNITS.get(last) in (FEET, METRES, CELLS) else ""
 
 
 def item_meanings(slots: Slots, header: Phrase) -> Iterator[tuple[str, int, list[Slot]]]:
@@ -56,7 +57,7 @@ def _is_familiar(header: str) -> bool:
     for game in GAMES:
         people, gear = slots_of(game, CHARACTERS), slots_of(game, GEAR)
         for reading in readings(header):
-            if reading in people.by_header or reading in gear.by_header:
+            if people.padded(reading) or reading in people.by_header or reading in gear.by_header:
                 return True
             if any(item_meanings(people, reading)):
                 return True

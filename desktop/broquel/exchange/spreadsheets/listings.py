@@ -7,37 +7,49 @@ from typing import Any, cast
 from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, OptionalWhole, Record, Records, Whole
-from broquel.exchange.dnd5e.prose import read_attacks
+from broquel.exchange.dnd5e.attack_lists import Attacks, read_attacks
+from broquel.exchange.grammar.text import Parsed, flat
 from broquel.exchange.spreadsheets.slots import Slot
-from broquel.exchange.spreadsheets.values import Value, is_named, pieces, read_cell
+from broquel.exchange.spreadsheets.values import is_named, pieces, read_cell
 from broquel.exchange.strict_json import looks_like_json, parse_json
 
 _DESCRIBED = re.compile(r"([^.:,;]{1,60})[.:]\s+(\S.*)")
 _PROSE = re.compile(r"[+-][0-9]{1,3} (?:melee|ranged|to hit)|\. \w.*\.")
-_HIT = r"(?: (?:to hit|para \w{1,9}|al ataque))?"
-_BONUS = re.compile(rf"(?<=[ (])([+-][0-9]{{1,2}}){_HIT} ?(?=\(?[0-9]*[dD][0-9])")
-_AFTER_BONUS = re.compile(rf"([ (][+-][0-9]{{1,2}}{_HIT}) ?[,;/:] ?(?=[0-9]*[dD][0-9])")
-_BETWEEN = re.compile(
-    r"(?<=[\w)]) (?:/|\||and|or|e|ou|y|o) (?=[^\W\d][^\d,;()]{0,40}[ (]\(?[+-]\d)"
-)
+_MAGIC_WEAPON = re.compile(r"[^\d,;()]{1,60} \+[123]")
+_ONLY_NAME = re.compile(r"[A-ZÀ-Ý][^\s.]*(?: [^\s.(]+){0,3}(?: \([^()]{1,60}\))?")
 _FIELD = re.compile(
     r"([^\W\d][^\d:=+-]{0,30}?)[ :=]*([+-]?[0-9]+(?: ?[^\W\d]{1,7}\b(?! ?[:=+\d-]))?)"
 )
 _SHORT = re.compile(r"(.{1,80}?)\s*(?:[(:]\s*|\s(?=[0-9]*[dD][0-9]|\+[0-9]))(.+?)\)?")
 
 
-def read_items(slot: Slot, cell: str) -> Value:
-    """The checked items in the cell."""
-    field = cast(Records, slot.field)
+def read_items(slot: Slot, cell: str, header: str) -> Parsed[Attacks]:
+    """The unchecked items in the cell. Only weapons make multiattacks."""
     if looks_like_json(cell):
-        return Value(field.read(parse_json(cell)))
-    if "to_hit" in slot.shape.by_key:
-        attacks, rest = read_attacks(cell)
-        if attacks or _PROSE.search(cell):
-            is_partial = bool(rest) or any(sheet.NOTES.key in attack for attack in attacks)
-            return Value(field.read(attacks), is_partial)
+        listed = cast(Records, slot.field).read(parse_json(cell))
+        return Parsed(Attacks(list(map(dict, listed))))
+    is_gear = re.search(r"weapon|arma", flat(header))
+    is_only_names = is_gear and all(map(_is_weapon_name, pieces(cell)))
+    if "to_hit" in slot.shape.by_key and not is_only_names:
+        read = read_attacks(cell)
+        if read.value.weapons or _PROSE.search(cell):
+            return _with_names(slot, read)
     found = [item for line in cell.split("\n") for item in _in_line(slot, line.strip())]
-    return Value(field.read([item for item in found if item]), not all(found))
+    return Parsed(Attacks([dict(item) for item in found if item]), "" if all(found) else cell)
+
+
+def _is_weapon_name(piece: str) -> bool:
+    """Among weapons, "Longsword +1" is a name. Among attacks, "Bite +1" has a bonus."""
+    return bool(_MAGIC_WEAPON.fullmatch(piece)) or not re.search(r"[0-9]", piece)
+
+
+def _with_names(slot: Slot, read: Parsed[Attacks]) -> Parsed[Attacks]:
+    """Beside attacks with their figures, a cell may only name others."""
+    left = read.left.split("; ")
+    names = [piece for piece in left if _ONLY_NAME.fullmatch(piece) and read.value.weapons]
+    more = [dict(item) for name in names for item in _in_line(slot, name) if item]
+    attacks = Attacks([*read.value.weapons, *more], read.value.routines)
+    return Parsed(attacks, "; ".join(piece for piece in left if piece not in names), read.doubts)
 
 
 def _in_line(slot: Slot, line: str) -> Iterator[Record | None]:
@@ -46,8 +58,6 @@ def _in_line(slot: Slot, line: str) -> Iterator[Record | None]:
     if described and slot.items in (sheet.TRAITS, sheet.EFFECTS):
         yield {sheet.NAME.key: described[1], sheet.NOTES.key: described[2]}
         return
-    if "to_hit" in slot.shape.by_key:
-        line = _BETWEEN.sub("; ", _AFTER_BONUS.sub(r"\1 ", line))
     for piece in pieces(line):
         is_name = len(piece) <= MAX_NAME // 3
         item = _short_form(slot, piece) or _with_fields(slot, piece)
@@ -72,10 +82,8 @@ def _with_fields(slot: Slot, piece: str) -> Record | None:
 
 
 def _short_form(slot: Slot, piece: str) -> Record | None:
-    """`Espada (1d6 C)`, `Bite +4 (1d6)`, `Broquel (P 1, C 1)` or `Shield +2`."""
-    bonus = _BONUS.search(piece) if "to_hit" in slot.shape.by_key else None
-    text = piece.replace(bonus[0], "", 1) if bonus else piece
-    found = _SHORT.fullmatch(text) if len(text) <= MAX_NAME else None
+    """`Espada (1d6 C)`, `Broquel (P 1, C 1)` or `Shield +2`."""
+    found = _SHORT.fullmatch(piece) if len(piece) <= MAX_NAME else None
     main = next((f for f in slot.shape.fields if f.key in (sheet.DAMAGE.key, "ip", "bonus")), None)
     if not found or not main:
         return None
@@ -86,6 +94,4 @@ def _short_form(slot: Slot, piece: str) -> Record | None:
     if read.value is None or (main.key == sheet.DAMAGE.key and found[2].startswith("+")):
         return None
     item: dict[str, Any] = {sheet.NAME.key: found[1], **read.besides, main.key: read.value}
-    if bonus:
-        item["to_hit"] = int(bonus[1])
     return {**item, sheet.NOTES.key: piece} if read.is_partial else item

@@ -9,6 +9,9 @@ from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, Choice, Choices, Numbers, Records, Text
 from broquel.core.names import fold
+from broquel.exchange.grammar import lengths
+from broquel.exchange.grammar.speed import unit_of_speeds
+from broquel.exchange.grammar.text import flat
 from broquel.exchange.spreadsheets import numbers, words
 from broquel.exchange.spreadsheets.headers import item_meanings, readings, unit_of
 from broquel.exchange.spreadsheets.slots import (
@@ -24,10 +27,17 @@ from broquel.exchange.spreadsheets.slots import (
 from broquel.exchange.spreadsheets.values import read_cell
 from broquel.exchange.spreadsheets.words import Phrase, phrase
 from broquel.systems import GAMES
+from broquel.systems.shared import INITIATIVE
 
-_FEET_FROM = {sheet.SPEED.key: 20, "reach": 5, sheet.RANGE.key: 60}
-"""A column of bare lengths is in feet if all are multiples of 5, and one is at least this."""
-_BARE_LENGTH = re.compile(r"\+?([0-9]{1,5})(?:[.,]0+)?(?: ?/ ?[0-9]+)?(?:[,;] .*)?")
+_FEET_FROM = {"reach": 5, sheet.RANGE.key: 60, sheet.BURST.key: 15, "cone": 15, "line": 30}
+"""A column of bare multiples of 5 is in feet if one is at least this."""
+_METRIC = re.compile(r"desloc|desl\b|veloc|vel\b|movi|desp|camin")
+"""Headers of speeds in the languages whose rulebooks use metres."""
+_ROLLED_FROM = 12
+_NAMED_ATTACK = re.compile(
+    r"\+?\d{1,2} ?x? (?!to hit|melee|ranged|vs)[^\W\d]{3}.{0,60}?(?: [+-]\d|\dd\d)"
+)
+"""It opens with a number, as "2 claws +9" and "+1 sword (1d8)" do, and is none."""
 _BELOW_ZERO_OR_SIGNED = re.compile(r"[+−–-] ?[0-9]")
 
 
@@ -71,6 +81,10 @@ class Matcher:
             if fitting:
                 slot = next((slot for slot in fitting if self._is_free(slot)), fitting[0])
                 return self._with_unit(slot, header, cells)
+        for reading in readings(header) if self.slots.holds == CHARACTERS else ():
+            for slot in self.slots.padded(reading):
+                if self._is_free(slot) and _fits(slot, cells):
+                    return self._with_unit(slot, header, cells)
         return None
 
     def _is_free(self, slot: Slot) -> bool:
@@ -127,9 +141,9 @@ class Matcher:
         if slot.field.key not in LENGTHS or self.slots.game.space != "grid":
             return slot
         unit = unit_of(header)
-        if not unit and GAME.key not in self._taken and _are_feet(slot.field.key, cells):
-            unit = words.FEET
-        return replace(slot, unit="" if unit == words.CELLS else unit)
+        if not unit and GAME.key not in self._taken:
+            unit = _likely_unit(slot.field.key, header, cells)
+        return replace(slot, unit="" if unit == lengths.CELLS else unit)
 
     def _skill(self, header: str, cells: Sequence[str]) -> Slot | None:
         """Where weapons name the skill that they use, any column of numbers may be a skill."""
@@ -153,10 +167,20 @@ def _fits(slot: Slot, cells: Sequence[str]) -> bool:
     if not cells:
         return True
     if slot.is_whole_item:
-        return not _are_numbers(cells)
+        are_attacks = slot.items == sheet.WEAPONS and any(map(_NAMED_ATTACK.match, cells))
+        return are_attacks or not _are_numbers(cells)
     if field is GAME:
         return all(fold(cell) in (game.key for game in GAMES) for cell in cells)
-    if slot.option or not isinstance(field, Choice | Choices | Numbers | Records):
+    if slot.option == INITIATIVE.key:  # A tracker's column has what was rolled, and no bonus.
+        plain = [
+            int(cell) for cell in cells if cell.isascii() and cell.isdecimal() and len(cell) < 4
+        ]
+        return len(plain) < len(cells) or 2 * sum(n >= _ROLLED_FROM for n in plain) < len(plain)
+    if (
+        slot.option
+        or field is sheet.MULTIATTACKS
+        or not isinstance(field, Choice | Choices | Numbers | Records)
+    ):
         return True
     return any(_gives(slot, cell) for cell in cells)
 
@@ -168,11 +192,15 @@ def _gives(slot: Slot, cell: str) -> bool:
         return bool(error.place) and slot.field.key == "attributes"
 
 
-def _are_feet(key: str, cells: Sequence[str]) -> bool:
-    lengths = [int(bare[1]) for cell in cells if (bare := _BARE_LENGTH.fullmatch(cell))]
-    if not lengths or key not in _FEET_FROM:
-        return False
-    return all(n % 5 == 0 for n in lengths) and max(lengths) >= _FEET_FROM[key]
+def _likely_unit(key: str, header: str, cells: Sequence[str]) -> str:
+    """That of a column's bare lengths, or "" for cells."""
+    if key == sheet.SPEED.key:
+        return unit_of_speeds(cells, may_be_metric=bool(_METRIC.match(flat(header))))
+    found = filter(None, (lengths.RANGE.search(flat(cell[:200])) for cell in cells))
+    bare = [match for match in found if not match["unit"] and not match["first_unit"]]
+    amounts = [lengths.amount(match["normal"]) for match in bare]
+    has_pair = any(match["long"] for match in bare)
+    return lengths.likely_unit(amounts, 5 if has_pair else _FEET_FROM[key])
 
 
 def _is_index(header: str, cells: Sequence[str]) -> bool:
@@ -196,6 +224,12 @@ def match_columns(
             AS_TEXT if target.endswith(sheet.COST.key) and key not in chosen else target
             for key, target in zip(columns, targets, strict=True)
         ]
+    if sheet.NAME.key not in targets:  # "Party member name" will do, for want of a plainer one.
+        for position, (key, (header, _)) in enumerate(columns.items()):
+            is_name = any(not words.NAMES.isdisjoint(reading) for reading in readings(header))
+            if is_name and targets[position] == AS_TEXT and key not in chosen:
+                targets[position] = sheet.NAME.key
+                break
     return _with_modifiers(slots, targets, columns, chosen), matcher.familiar
 
 

@@ -11,15 +11,24 @@ from broquel.core.game import Game
 from broquel.core.messages import Words, msg
 from broquel.core.names import fold
 from broquel.core.schema import CATEGORY
+from broquel.exchange.grammar.lengths import FEET, METRES
 from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.native import check_items, items_in
-from broquel.exchange.report import Column, Finding, FindingKind, Reading, TableReading
-from broquel.exchange.spreadsheets import words
+from broquel.exchange.report import (
+    Column,
+    Finding,
+    FindingKind,
+    Part,
+    Reading,
+    RecordSource,
+    TableReading,
+)
+from broquel.exchange.spreadsheets import numbers, words
 from broquel.exchange.spreadsheets.guessing import Page, game_of
 from broquel.exchange.spreadsheets.headers import unit_of
 from broquel.exchange.spreadsheets.markup import plain
 from broquel.exchange.spreadsheets.matching import Matcher, match_columns
-from broquel.exchange.spreadsheets.rows import GearList, Row, Source
+from broquel.exchange.spreadsheets.rows import GearList, ReadColumn, Row, refuse
 from broquel.exchange.spreadsheets.slots import (
     AS_TEXT,
     BY_HEADER,
@@ -37,6 +46,8 @@ from broquel.exchange.spreadsheets.words import phrase
 
 MAX_BAD_CELLS = 100_000
 _EXAMPLES = 3
+_MAIN_FIELDS = ("hp", "ac", "speed", "attributes", "overrides", "challenge")
+"""A column that seems to be for one of these is not passed over in silence."""
 _ADDS_DEX = re.compile(r"\+.*\bde[sx]", re.IGNORECASE)
 _KINDS = frozenset(("weapons", "armas", "armor", "armour", "armaduras", "armadura", "shields"))
 
@@ -44,7 +55,7 @@ _KINDS = frozenset(("weapons", "armas", "armor", "armour", "armaduras", "armadur
 def read_tables(tables: Sequence[Table], name: str, options: ImportOptions) -> Reading:
     pages = [Page(table, name) for table in tables if any(map(any, table.rows))]
     game = game_of([p for p in pages if not p.table.hidden], options.system, options.likely)
-    sheets = [_Sheet(page, game, options) for page in pages]
+    sheets = [_Sheet(page, name, game, options) for page in pages]
     total, done = sum(len(s.page.table.rows) for s in sheets), 0
     items = 0
     gear: list[Record] = []
@@ -63,8 +74,9 @@ def read_tables(tables: Sequence[Table], name: str, options: ImportOptions) -> R
         report.append(Finding("unread", "", "", cause if sheets else msg("it is empty")))
     campaign = Campaign(name, game.key, game.new_rulings, tuple(gear), characters=tuple(characters))
     accounts = tuple(each.account for each in sheets)
+    sources = tuple(source for each in sheets for source in each.sources)
     is_open = all(column.target != GAME.key for each in accounts for column in each.columns)
-    return Reading(campaign, tuple(report), msg("Spreadsheet"), accounts, is_open)
+    return Reading(campaign, tuple(report), msg("Spreadsheet"), accounts, is_open, sources=sources)
 
 
 def _usual(target: str, cells: Sequence[str]) -> dict[str, object]:
@@ -78,9 +90,13 @@ def _is_kind(name: str) -> bool:
 
 
 class _Sheet:
-    def __init__(self, page: Page, game: Game, options: ImportOptions) -> None:
-        self.page, self._game = page, game
-        self.findings: list[Finding] = []
+    def __init__(self, page: Page, file: str, game: Game, options: ImportOptions) -> None:
+        self.page, self._game, self._mends = page, game, options.mends
+        self._group = f"{file}\n{page.table.name}"
+        self.findings = [Finding("unread", "", "", e.cause, e.place) for e in page.faults]
+        self.sources: list[RecordSource] = []
+        self._labels = [h or column_name(n) for n, (h, _) in enumerate(page.columns.values())]
+        self._places = [page.table.place(None, n)[-1:] for n in range(len(page.columns))]
         self._bad = 0
         self.holds = options.choices.get(ImportOptions.table_key(game.key, page.key), "")
         if self.holds not in (*contents(game), NOTHING):
@@ -96,8 +112,9 @@ class _Sheet:
         else:
             self._targets, _ = match_columns(slots_of(game, self.holds), page.columns, self._chosen)
             self._settle_name()
+            self._note_titles()
         self._verbatim = GAME.key in self._targets
-        self._sources: dict[str, list[Source]] = {}
+        self._columns: dict[str, list[ReadColumn]] = {}
 
     @property
     def account(self) -> TableReading:
@@ -129,18 +146,25 @@ class _Sheet:
                 self._targets[position] = sheet.NAME.key
                 return
 
-    def _sources_for(self, holds: str) -> list[Source]:
+    def _note_titles(self) -> None:
+        for number, row in enumerate(self.page.table.rows[: self.page.top]):
+            if text := ", ".join(filter(None, row)):
+                place = self.page.table.place(number)
+                self.findings.append(Finding("left", "", msg("Heading"), text, place))
+
+    def _columns_for(self, holds: str) -> list[ReadColumn]:
         """In a sheet of mixed gear, "AC" is one field for armour and another for shields."""
-        if holds not in self._sources:
+        if holds not in self._columns:
             slots, found = slots_of(self._game, holds), []
             for position, (header, cells) in enumerate(self.page.columns.values()):
                 target = self._targets[position]
                 if target not in (AS_TEXT, LEFT_OUT) and not slots.get(target):
                     target = Matcher(slots).match(header, cells)
                 if target not in (LEFT_OUT, CATEGORY):
-                    found.append(Source(position, header, slots.get(target), _usual(target, cells)))
-            self._sources[holds] = found
-        return self._sources[holds]
+                    slot = slots.get(target)
+                    found.append(ReadColumn(position, header, slot, _usual(target, cells)))
+            self._columns[holds] = found
+        return self._columns[holds]
 
     def records(self, gear: GearList) -> Iterator[Record]:
         if sheet.NAME.key not in self._targets:
@@ -150,37 +174,64 @@ class _Sheet:
         held: tuple[Row, str] | None = None
         for number in range(self.page.top + 1, len(table.rows)):
             cells = [*table.rows[number], *[""] * (len(self._targets) - len(table.rows[number]))]
-            name = " ".join((cells[named] if self._verbatim else plain(cells[named])).split())
-            if held and not name and self._adds_items(cells):
-                held[0].go_on(number)
-                self._fill(*held, cells)
+            if held and not self._name(cells) and self._adds_items(cells):
+                held[0].go_on()
+                self._fill(*held, self._parts(held[0].source, number, cells, f"{number} "))
                 continue
             if held:
                 yield from self._finished(*held, gear)
                 held = None
-            if self._is_no_record(number, cells, name):
+            if self._is_no_record(number, cells, self._name(cells)):
                 continue
+            key = f"{self._group}\n{number}\n{cells[named][:MAX_NAME]}"
+            source = RecordSource(key, self._group, "", table.place(number))
+            self.sources.append(source)
+            parts = self._parts(source, number, cells)
+            cells = [parts[n].to_read if n in parts else "" for n in range(len(cells))]
+            source.name = self._name(cells)[:MAX_NAME]
             try:
-                kind = self._kind(number, cells, name)
+                kind = self._kind(number, cells, source.name)
             except BadInput as error:
-                whole = msg("The whole row")
-                self.findings.append(Finding("unread", name, whole, error.cause, error.place))
+                refuse(source, error)
+                self.findings += source.findings
                 continue
-            held = Row(table, number, name[:MAX_NAME], self._verbatim), str(kind.value)
+            held = Row(source, self._verbatim), str(kind.value)
             held[0].imply(kind.besides)
-            self._fill(*held, cells)
+            self._fill(*held, parts)
         if held:
             yield from self._finished(*held, gear)
 
-    def _fill(self, row: Row, holds: str, cells: list[str]) -> None:
-        for source in self._sources_for(holds):
-            if cells[source.position]:
-                row.take(source, cells[source.position])
+    def _name(self, cells: list[str]) -> str:
+        name = cells[self._targets.index(sheet.NAME.key)]
+        return " ".join((name if self._verbatim else plain(name)).split())
+
+    def _parts(
+        self, source: RecordSource, number: int, cells: list[str], prefix: str = ""
+    ) -> dict[int, Part]:
+        """A row's cells by position, added to `source`. Of the empty ones, only the name's."""
+        mends, place = self._mends.get(source.key, {}), self.page.table.place(number)
+        is_turned = self.page.table.turned
+        parts = {}
+        for position, cell in enumerate(cells):
+            if cell or (not prefix and self._targets[position] == sheet.NAME.key):
+                key, label = f"{prefix}{position}", self._labels[position]
+                where = self.page.table.place(number, position) if is_turned else None
+                parts[position] = Part(
+                    key, label, cell, mends.get(key), place=where or place + self._places[position]
+                )
+        source.parts += parts.values()
+        return parts
+
+    def _fill(self, row: Row, holds: str, parts: dict[int, Part]) -> None:
+        for column in self._columns_for(holds):
+            if column.position in parts:
+                row.take(column, parts[column.position])
 
     def _finished(self, row: Row, holds: str, gear: GearList) -> Iterator[Record]:
         record = row.record(self._game, "" if holds == CHARACTERS else holds, gear)
-        self.findings += row.findings
-        self._bad += sum(finding.fate == "unread" for finding in row.findings)
+        findings = row.source.findings
+        self.findings += findings
+        self._bad += sum(finding.fate == "unread" for finding in findings)
         if self._bad > MAX_BAD_CELLS:
             first = next(f for f in self.findings if f.fate == "unread")
             problem = msg(
@@ -194,27 +245,36 @@ class _Sheet:
         """Whether the row has items and nothing else, as under a name merged over several rows."""
         if self.holds != CHARACTERS or self._overflows(cells):
             return False
-        slots = [s.slot for s in self._sources_for(CHARACTERS) if cells[s.position]]
+        slots = [c.slot for c in self._columns_for(CHARACTERS) if cells[c.position]]
         return bool(slots) and all(slot and slot.items for slot in slots)
 
     def _note_guesses(self) -> None:
-        for position, (key, (header, _)) in enumerate(self.page.columns.items()):
+        for position, (key, (header, cells)) in enumerate(self.page.columns.items()):
             target, place = self._targets[position], self.page.table.place(self.page.top, position)
-            if key in self._chosen:
-                continue
-            if target.endswith(f"/{words.FEET}") and not unit_of(header):
-                self._notice(
-                    "rules", msg("“{header}” is taken to be in feet", header=header), place
-                )
-            elif target.endswith(f"/{words.MODIFIER}"):
-                cause = msg(
-                    "“{header}” is taken to be a modifier, and given a score", header=header
-                )
-                self._notice("rules", cause, place)
-            elif target.endswith(BY_HEADER):
-                self._notice(
-                    "rules", msg("“{header}” is taken to be a skill", header=header), place
-                )
+            if target == LEFT_OUT and cells:
+                self.findings.append(Finding("left", "", self._labels[position], cells[0], place))
+            elif key not in self._chosen and (guess := self._guess(header, cells, target)):
+                self._notice("text" if target == AS_TEXT else "rules", guess, place)
+
+    def _guess(self, header: str, cells: Sequence[str], target: str) -> Words:
+        if target.endswith(f"/{FEET}") and not unit_of(header):
+            return msg("“{header}” is taken to be in feet", header=header)
+        if target.endswith(f"/{METRES}") and not unit_of(header):
+            return msg("“{header}” is taken to be in metres", header=header)
+        if target.endswith(f"/{words.MODIFIER}"):
+            return msg("“{header}” is taken to be a modifier, and given a score", header=header)
+        if target.endswith(BY_HEADER):
+            return msg("“{header}” is taken to be a skill", header=header)
+        if target == AS_TEXT and any(map(numbers.is_number, cells[:_EXAMPLES])):
+            slots, taken = slots_of(self._game, self.holds), "/ ".join(self._targets) + "/"
+            for slot in (s for word in phrase(header) for s in slots.by_header.get((word,), ())):
+                if slot.field.key in _MAIN_FIELDS and f"{slot.key}/" not in taken:
+                    return msg(
+                        "“{header}” stays as text, and no column gives {field}",
+                        header=header,
+                        field=slot.label,
+                    )
+        return ""
 
     def _is_no_record(self, number: int, cells: list[str], name: str) -> bool:
         """Whether the row is empty, the header again, a heading, a footnote or a total."""
@@ -229,7 +289,8 @@ class _Sheet:
         is_ours = self._verbatim and cells[self._targets.index(GAME.key)] == self._game.key
         if is_heading or (not is_ours and phrase(filled[0]) in words.TOTALS):
             left = msg(
-                "“{text}” is taken for a heading or a total, and left out", text=filled[0][:60]
+                "“{text}” is taken for a heading or a total, and left out",
+                text=", ".join(filled)[:200],
             )
             self._notice("text", left, table.place(number))
             return True

@@ -15,8 +15,10 @@ from broquel.core.game import Game
 from broquel.core.languages import LANGUAGES, in_language
 from broquel.core.messages import Message, Words, msg, render
 from broquel.core.schema import CATEGORY
+from broquel.exchange.grammar.lengths import FEET, METRES
 from broquel.exchange.spreadsheets import words
 from broquel.exchange.spreadsheets.words import Phrase, phrase
+from broquel.systems.shared import INITIATIVE
 
 CHARACTERS, GEAR, NOTHING = "characters", "gear", "nothing"
 """What a sheet's rows can be, besides the entries of one of a character's lists."""
@@ -29,7 +31,7 @@ GAME = Text("system", msg("Broquel game"))
 LENGTHS = frozenset(
     (sheet.SPEED.key, sheet.RANGE.key, "reach", sheet.BURST.key, sheet.CONE.key, sheet.LINE.key)
 )
-_IN_UNITS = {words.FEET: msg("{field}, in feet"), words.METRES: msg("{field}, in metres")}
+_IN_UNITS = {FEET: msg("{field}, in feet"), METRES: msg("{field}, in metres")}
 SAVES = "saves"
 _CLEARER = {CATEGORY: msg("Category"), "kind": msg("Attack type"), "type": msg("Damage type")}
 """For fields whose own labels are too alike to head columns."""
@@ -110,12 +112,21 @@ class Slots:
         for slot in own:
             self.own.setdefault(slot.key, slot)
         self.by_header = _by_header(list(self.own.values()))
+        self._run_together = {"".join(header): header for header in self.by_header}
         self.in_items = {key: _by_header(self.item(key, 1)[1:]) for key in self._lists}
         self.list_names = {
             name: key
             for key, field in self._lists.items()
             for name in (*words.HEADERS.get(key, ()), *spellings(key, field.label, field.one))
         }
+
+    def padded(self, header: Phrase) -> list[Slot]:
+        """What a header may mean that has idle words or no spaces: "Dex score", "walkspeed"."""
+        bare = "".join(word for word in header if word not in words.PADDING)
+        padding = (p for p in words.PADDING if len(p) > 3 and p in bare)
+        forms = ("".join(header), bare, *(bare.replace(p, "") for p in sorted(padding)))
+        known = next((self._run_together[f] for f in forms if f in self._run_together), ())
+        return [] if known in words.VAGUE else self.by_header.get(known, [])
 
     def _of(self, shape: Shape, items: str = "", entry: int = 0) -> Iterator[Slot]:
         for field in shape.fields:
@@ -129,7 +140,9 @@ class Slots:
 
     def _parts(self, field: Field[Any]) -> Iterator[tuple[Words, str, str]]:
         yield _CLEARER.get(field.key, field.label), "", ""
-        if isinstance(field, Numbers):
+        if field is sheet.OVERRIDES and INITIATIVE in self.game.schema.targets:
+            yield INITIATIVE.label, INITIATIVE.key, ""
+        elif isinstance(field, Numbers):
             yield from ((option.label, option.key, "") for option in field.options)
             for option in field.options if field.each else ():
                 yield msg("{field}, as a modifier", field=option.label), option.key, words.MODIFIER
@@ -168,7 +181,8 @@ class Slots:
         ]
 
     def _is_usual(self, slot: Slot) -> bool:
-        if slot.field.key == CATEGORY or slot.is_whole_item:
+        is_typed = slot.option == INITIATIVE.key or slot.field is sheet.MULTIATTACKS
+        if slot.field.key == CATEGORY or slot.is_whole_item or is_typed:
             return True
         is_nested = isinstance(slot.field, Records) and not slot.field.shorthand
         return not (slot.field is GAME or slot.field.hidden or slot.field.advanced or is_nested)
@@ -191,6 +205,8 @@ def _by_header(slots: list[Slot]) -> dict[Phrase, list[Slot]]:
 
 def _names(slot: Slot) -> set[Phrase]:
     field = slot.field
+    if slot.option == INITIATIVE.key:
+        return {*words.HEADERS[slot.option], *spellings(slot.option, slot.label)}
     labels = spellings(field.key, field.label, _CLEARER.get(field.key))
     names = {*words.HEADERS.get(field.key, ()), *labels}
     if not slot.option or not isinstance(field, Numbers | Choices):

@@ -26,8 +26,10 @@ class Table(Struct, frozen=True):
     hidden: bool = False
     turned: bool = False
     """In the file, its records run across, so its rows were columns."""
+    faults: tuple[BadInput, ...] = ()
+    """Rows that could be cut into cells only by a guess."""
 
-    def place(self, row: int, column: int | None = None) -> tuple[Words, ...]:
+    def place(self, row: int | None, column: int | None = None) -> tuple[Words, ...]:
         """Where a row or a cell is, as a spreadsheet program shows it."""
         sheet = (msg("sheet “{name}”", name=self.name),) if self.name else ()
         down, across = (column, row) if self.turned else (row, column)

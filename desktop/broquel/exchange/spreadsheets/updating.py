@@ -6,9 +6,10 @@ from typing import Any
 from broquel.core import sheet
 from broquel.core.fields import Record
 from broquel.core.names import fold
+from broquel.exchange.grammar.lengths import FEET, METRES
 from broquel.exchange.report import Column, TableReading
 from broquel.exchange.spreadsheets.slots import BY_HEADER, SAVES
-from broquel.exchange.spreadsheets.words import FEET, METRES, MODIFIER
+from broquel.exchange.spreadsheets.words import MODIFIER
 
 Path = tuple[str, ...]
 

@@ -18,32 +18,41 @@ from broquel.core.fields import (
     Option,
     OptionalWhole,
     Rating,
+    Record,
     Records,
-    Shape,
     Text,
     Whole,
     expected,
     whole,
 )
-from broquel.core.messages import msg
+from broquel.core.messages import Words, msg
 from broquel.core.names import fold
 from broquel.core.schema import CATEGORY
+from broquel.exchange.dnd5e.attack_lists import read_listed
+from broquel.exchange.dnd5e.damage import read_damage
 from broquel.exchange.dnd5e.defences import read_defences
 from broquel.exchange.dnd5e.rows import save_key, score_for
+from broquel.exchange.grammar.dice import are_dice, read_dice
+from broquel.exchange.grammar.hit_points import is_placeholder, read_hit_points
+from broquel.exchange.grammar.lengths import CELLS, read_range
+from broquel.exchange.grammar.sizes import SIZE, size_in
+from broquel.exchange.grammar.speed import names_a_mode, read_speed
+from broquel.exchange.grammar.text import flat, has_words
 from broquel.exchange.spreadsheets import numbers, words
 from broquel.exchange.spreadsheets.slots import BY_HEADER, LENGTHS, SAVES, Slot, option_named
 from broquel.exchange.spreadsheets.words import phrase
 from broquel.exchange.strict_json import looks_like_json, parse_json
+from broquel.systems.d20.sheet import CREATURE, EXTRA
 from broquel.systems.hit_points import HP, HP_DICE
 
 _PIECE = re.compile(r"(?:\([^()]{0,200}\)|(?<=[0-9]),(?=[0-9])|[^,;\n])+")
 _NAMED_NUMBER = re.compile(
     r"([^\W\d_][^,;\n:=_+0-9−–—]{0,80}?)[ :=_]*([+−–-]?[0-9]+(?:[.,][0-9]+)?\b|[-–—](?!\w))"
 )
-_STATED_HP = re.compile(r"\(?\b([0-9]{1,7}) ?(?:hp|pvs?|pg)\b\)?", re.IGNORECASE)
-_LEFT_OF_FULL = re.compile(r"([0-9]{1,7}) ?/ ?([0-9]{1,7})")
-_SIGNED = re.compile(r"(.*?)[\s:]*([+−–-] ?[0-9]{1,3})")
+_SIGNED = re.compile(r"(.*?)[\s:(]*([+−–-]? ?[0-9]{1,3})\)?")
 _TYPE = "type"
+_OWN_COLUMNS = (sheet.NAME.key, sheet.NOTES.key, "to_hit")
+_CRITICAL = re.compile(r"[x×*] ?[234]$")
 
 
 class Value(Struct, frozen=True):
@@ -51,8 +60,9 @@ class Value(Struct, frozen=True):
     """None where the cell gives the field nothing."""
     is_partial: bool = False
     """The cell says more, so it is kept as text too."""
-    besides: dict[str, object] = {}
+    besides: Record = {}
     """What it says of other fields, which counts unless they have columns of their own."""
+    doubts: tuple[Words, ...] = ()
 
 
 def pieces(cell: str) -> list[str]:
@@ -74,7 +84,12 @@ def read_cell(slot: Slot, cell: str, header: str = "") -> Value:
         is_ours = fold(cell) in words.NO or option_named(sheet.SIDE.options, cell) == sheet.ENEMY
         return Value(sheet.ENEMY if is_ours else sheet.PLAYER, not is_ours)
     if isinstance(field, Text):
-        return Value(field.read(cell))
+        size = size_in(cell) if field is CREATURE else None
+        return Value(field.read(cell), besides={sheet.SIZE.key: size} if size and size > 1 else {})
+    if field.key == sheet.SPEED.key:
+        speed = read_speed(cell if names_a_mode(cell) else _figures(cell), slot.unit or CELLS)
+        cells = None if speed.value is None else field.read(speed.value)
+        return Value(cells, bool(speed.left), doubts=speed.doubts)
     if looks_like_json(cell):
         return Value(field.read(parse_json(cell)))
     if field.key == HP_DICE.key:
@@ -86,55 +101,56 @@ def read_cell(slot: Slot, cell: str, header: str = "") -> Value:
 
 
 def _whole(field: Field[Any], cell: str, slot: Slot) -> Value:
-    first, *others = phrase(cell) or ("",)
     if field.key in LENGTHS:
-        if first in words.NO_LENGTHS and not any(map(str.isdecimal, others)):
-            return Value(None, True)
-        value, rest = numbers.length(cell, slot.unit)
-        return Value(field.read(value), bool(rest))
-    if field.key == sheet.SIZE.key and first in words.SIZES:
-        return Value(words.SIZES[first], bool(others) or words.SIZES[first] == 1)
-    if field.key == HP.key and re.match(r"[0-9]* ?[dD][0-9]", cell):
-        rolled = _hit_dice(cell)
-        return Value(rolled.besides.get(HP.key), True, {HP_DICE.key: rolled.value})
-    both = _LEFT_OF_FULL.fullmatch(cell) if field.key == HP.key else None
-    if both and int(both[1]) <= int(both[2]):
-        return Value(field.read(int(both[2])), both[1] != both[2])
+        length = read_range(_figures(cell), slot.unit or CELLS)
+        cells = length.value and field.read(length.value.normal)
+        return Value(cells, bool(length.left), doubts=length.doubts)
+    if field.key == sheet.SIZE.key and not cell[0].isdigit() and (size := size_in(cell)):
+        return Value(size, size == 1 or not SIZE.fullmatch(flat(cell)))
+    if field.key == HP.key and not re.fullmatch(r"[+-]?[\d.,e]+", cell):
+        points = read_hit_points(_figures(cell))
+        rolled = {HP_DICE.key: HP_DICE.read(points.value.dice)} if points.value.dice else {}
+        return Value(field.read(points.value.points), bool(points.left), rolled, points.doubts)
+    first = (*phrase(cell), "")[0]
     if first.isalpha() and is_named(field, first):
         cell = cell[len(first) :].lstrip(" :")
     value, rest = numbers.whole_number(cell)
     if not rest or is_named(field, rest):
         return Value(field.read(value))
-    return _with_aside(field.read(value), field, rest, slot.shape)
+    if field.key == "to_hit" and (listed := read_listed(cell, name=field.key)):
+        (weapon,) = listed.value.weapons  # "+4 (1d6 + 2)" gives the damage too.
+        if sheet.DAMAGE.key in weapon:
+            besides = {k: v for k, v in weapon.items() if k not in _OWN_COLUMNS}
+            return Value(field.read(value), sheet.NOTES.key in weapon, besides, listed.doubts)
+    cap = re.search(r"\bmax\w*\.? \+?([0-9])\b", fold(rest))  # "12 + Dex (max 2)".
+    has_cap = "max_dex" in slot.shape.by_key
+    more = msg("“{text}” is not added to it", text=rest[:40])
+    doubts = (more,) if rest.startswith("+") and not has_cap else ()
+    return Value(
+        field.read(value), True, {"max_dex": int(cap[1])} if cap and has_cap else {}, doubts
+    )
+
+
+def _figures(cell: str) -> str:
+    numbers.check_thousands(cell)
+    return numbers.typed(cell)
 
 
 def is_named(field: Field[Any], text: str) -> bool:
     return phrase(text) in (phrase(field.key), *words.HEADERS.get(field.key, ()))
 
 
-def _with_aside(value: object, field: Field[Any], rest: str, shape: Shape) -> Value:
-    """`22 (4d8 + 4)` gives hit dice too, and `12 + Dex (max 2)` a cap."""
-    if field.key == HP.key and "d" in rest and (rolled := _hit_dice(rest.strip("()"), False)).value:
-        return Value(value, rolled.is_partial, {HP_DICE.key: rolled.value})
-    cap = re.search(r"\bmax\w*\.? \+?([0-9])\b", fold(rest))
-    return Value(value, True, {"max_dex": int(cap[1])} if cap and "max_dex" in shape.by_key else {})
-
-
-def _hit_dice(cell: str, must: bool = True) -> Value:
-    """`2d8 + 2`, or `1/4 d8 (1 hp)`, whose dice are no dice that can be rolled."""
-    stated = _STATED_HP.search(cell)
-    try:
-        text, rest = numbers.dice_in(_STATED_HP.sub("", cell).replace("plus", "+").strip())
-    except BadInput:
-        if must and not stated:
-            raise
-        text, rest = "", cell
-    if "d" not in text.lower():
-        return Value(
-            None if rest else text, bool(rest), {HP.key: HP.read(int(stated[1]))} if stated else {}
-        )
-    points = HP.read(int(stated[1]) if stated else numbers.average(text))
-    return Value(HP_DICE.read(text), bool(rest), {HP.key: points})
+def _hit_dice(cell: str) -> Value:
+    """They give the hit points too, where those have no column."""
+    if is_placeholder(cell):
+        return Value(None, True)
+    if are_dice(cell) and "d" not in cell.lower():
+        return Value(cell)
+    read = read_hit_points(numbers.typed(cell))
+    is_stated = read.value.dice or re.search(r"(?i)hp|pv|pg", cell)
+    points = {HP.key: HP.read(read.value.points)} if is_stated else {}
+    rolled = HP_DICE.read(read.value.dice) or None
+    return Value(rolled, bool(read.left) or not is_stated, points, read.doubts)
 
 
 def _rating(field: Rating, cell: str, _: Slot) -> Value:
@@ -172,14 +188,15 @@ def _option_in(options: tuple[Option, ...], cell: str) -> str | None:
 def _choices(field: Choices, cell: str, _: Slot) -> Value:
     if field.open:
         return Value(field.read(pieces(cell)))
-    listed = [(piece, _SIGNED.fullmatch(piece[:80])) for piece in pieces(cell)]
+    apart = re.sub(r"(?<=[0-9]) ?/? ?(?=[^\W\d])|(?<=[^\W\d]{3}) ?(?:/| (?:and|e|y) ) ?", ",", cell)
+    listed = [(piece, _SIGNED.fullmatch(piece[:80])) for piece in pieces(apart)]
     found = [option_named(field.options, bonus[1] if bonus else piece) for piece, bonus in listed]
     if not any(found):
         raise expected(
             msg("one of {options}", options=", ".join(o.key for o in field.options)), cell
         )
     typed = {
-        save_key(key): numbers.whole_number(bonus[2])[0]
+        save_key(key): numbers.whole_number(bonus[2].strip())[0]
         for key, (_, bonus) in zip(found, listed, strict=True)
         if key and bonus and field.key == SAVES
     }
@@ -217,20 +234,31 @@ def _named_numbers(field: Numbers, cell: str, _: Slot) -> Value:
 
 
 def _dice(field: DiceText, cell: str, slot: Slot) -> Value:
-    text, rest = numbers.dice_in(cell)
+    text = cell if are_dice(cell) else numbers.typed(cell)
+    damages = read_damage(text) if EXTRA.key in slot.shape.by_key else None
+    if field.key == sheet.DAMAGE.key and damages and damages.value:
+        fields = damages.value[0].fields()
+        is_partial = has_words(damages.left) or len(damages.value) > 1 or bool(damages.doubts)
+        is_partial = is_partial or bool(damages.value[0].case)
+        besides = {key: slot.shape.by_key[key].read(value) for key, value in fields.items()}
+        return Value(besides.pop(field.key), is_partial, besides, damages.doubts)
+    roll = read_dice(text)
+    value, doubts = field.read(roll.value.dice), roll.doubts
+    if _CRITICAL.search(roll.value.dice):
+        doubts += (msg("“{text}” is multiplied on every hit", text=roll.value.dice),)
     types = slot.shape.by_key.get(_TYPE)
-    if rest and field.key == sheet.DAMAGE.key and isinstance(types, Choice):
-        said = (word for word in phrase(rest) if (word,) not in words.HEADERS[field.key])
+    if roll.left and field.key == sheet.DAMAGE.key and isinstance(types, Choice):
+        said = (word for word in phrase(roll.left) if (word,) not in words.HEADERS[field.key])
         if key := option_named(types.options, " ".join(w for w in said if w != field.key)):
-            return Value(field.read(text), False, {types.key: key})
-    return Value(field.read(text), bool(rest))
+            return Value(value, False, {types.key: key}, doubts)
+    return Value(value, bool(roll.left), doubts=doubts)
 
 
 def _records(field: Records, cell: str, _: Slot) -> Value:
     if field.shorthand != _TYPE:
         raise expected(msg("JSON, as in an exchange file"), cell)
-    types, rest = read_defences(cell)
-    return Value(field.read(types) or None, bool(rest))
+    read = read_defences(cell)
+    return Value(field.read(read.value) or None, bool(read.left), doubts=read.doubts)
 
 
 _READERS: tuple[tuple[Any, Callable[[Any, str, Slot], Value]], ...] = (

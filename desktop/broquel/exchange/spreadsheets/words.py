@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 
 from broquel.core.names import fold
+from broquel.exchange.grammar.speed import MODES, WALK
 
 Phrase = tuple[str, ...]
 
@@ -39,28 +40,44 @@ _HEADERS = {
     "notes": "note, notas, nota, description, descricao, descricion, descripcion, desc, obs, "
     "observacoes, observacions, observaciones, comments, comentarios, anotacoes",
     "hp": "hitpoints, health, life, max hp, hp max, pv, pvs, pdv, pg, vida, pontos vida, "
-    "puntos vida, puntos golpe, saude, salud, pv max, vida maxima",
+    "puntos vida, puntos golpe, saude, salud, pv max, vida maxima, maximum hp, hp maximum, "
+    "max hit points, hit points max, maximum hit points, hit point maximum, average hp, avg hp, "
+    "hp avg, max health, pv maximo, pv maximos, pg max, pg maximos, max pv, max pg",
     "hp_dice": "hd, hit die, dv, dg, dados vida, dado vida, dados golpe",
     "ac": "armor class, armour class, ca, classe armadura, clase armadura, defence, defense, "
     "defesa, defensa, armor, armour, armadura",
     "proficiency": "prof, pb, proficiency bonus, prof bonus, proficiencia, bonus proficiencia, "
     "competencia, bonificador competencia, bonus competencia",
-    "challenge": "cr, nd, vd, desafio, nivel desafio, valor desafio",
+    "challenge": "cr, nd, vd, challenge level, desafio, nivel desafio, valor desafio",
     "creature": "type, tipo, creature type, tipo criatura, race, raca, raza, species, especie",
     "size": "tam, tamanho, tamano, porte",
     "speed": "spd, speeds, move, movement, walk, deslocamento, desl, velocidade, velocidad, "
-    "movimento, movemento, movimiento, desprazamento, desplazamiento",
+    "movimento, movemento, movimiento, desprazamento, desplazamiento, vel, mov, walking, "
+    "move speed, movement speed, caminhada, caminar",
+    "initiative": "init, ini, inic, iniciativa, init bonus, init mod, initiative bonus, "
+    "initiative mod, initiative modifier, bonus iniciativa, mod iniciativa, "
+    "bonificador iniciativa, modificador iniciativa",
+    "multiattacks": "multiattack, multi attack, multiataque, ataque multiplo, ataques multiplos, "
+    "ataque multiple, number attacks, attacks per round, attacks per turn, numero ataques",
     "attributes": "abilities, ability scores, stats, atributos, caracteristicas, attribute, attr",
     "skills": "skill, pericias, pericia, habilidades, habilidade, habilidad",
     "saves": "saving throws, sav throws, salvaguardas, testes resistencia, salvacions, "
-    "salvaciones, tiradas salvacion",
+    "salvaciones, tiradas salvacion, salv, salvs, salvaguarda, salvacion, save, saving throw, "
+    "teste resistencia, tr, ts, saving throw proficiencies, save proficiencies, save bonuses",
     "skin": "pele, pel, piel, natural armour, natural armor, armadura natural, ip, ip natural",
     "ip": "protecao, proteccion, indice protecao, indice proteccion",
-    "resistant": "resistances, resistance, damage resistances, resistencias, resistencias a dano",
-    "immune": "immunities, damage immunities, imunidades, inmunidades, imunidades a dano",
-    "vulnerable": "vulnerabilities, damage vulnerabilities, vulnerabilidades",
+    "resistant": "resistances, resistance, damage resistances, resistencias, resistencias a dano, "
+    "resist, resists, res, damage resistance, dmg resistances, resistencia dano, resistente, "
+    "resistencias dano",
+    "immune": "immunities, damage immunities, imunidades, inmunidades, imunidades a dano, "
+    "immunity, damage immunity, imm, imun, inmun, imunidade, inmunidad, inmunidades dano, imune, "
+    "imunidades dano",
+    "vulnerable": "vulnerabilities, damage vulnerabilities, vulnerabilidades, vulnerability, "
+    "damage vulnerability, vuln, vulns, weakness, weaknesses, weak, fraqueza, fraquezas, "
+    "debilidad, debilidades, vulnerabilidade, vulnerabilidad, vulnerabilidades dano",
     "weapons": "weapon, attack, attacks, atk, action, actions, full attack, arma, armas, ataque, "
-    "ataques, atq, acao, acoes, accion, accions, acciones, ataque total",
+    "ataques, atq, acao, acoes, accion, accions, acciones, ataque total, ataque completo, "
+    "melee, ranged, melee attack, melee attacks, ranged attack, ranged attacks",
     "shields": "shield, escudo, escudos",
     "armour": "armor, armors, armours, armadura, armaduras",
     "effects": "effect, spell, spells, jutsu, efeito, efeitos, efecto, efectos, magia, magias, "
@@ -137,10 +154,17 @@ NO_SKILLS = frozenset(
 )
 """A column of numbers whose header starts so is no skill."""
 MODIFIERS = _phrases("mod, modifier, modificador, bonus")
-SAVES = _phrases("save, saving throw, salv, salvaguarda, salvacion, tr")
+SAVES = _phrases(
+    "save, saves, sav, saving throw, save bonus, save mod, st, salv, salvaguarda, salvacion, "
+    "tr, ts, tirada salvacion, teste resistencia, resistencia, resist"
+)
 """With an ability's name, these head its modifier and its save."""
 QUALIFIERS = frozenset(
-    ("mod", "modifier", "modificador", "save", "space", "current", "atual", "actual", "temp")
+    (
+        *("mod", "modifier", "modificador", "save", "space", "current", "atual", "actual", "temp"),
+        *("touch", "toque", "flat", "passive", "passiva", "pasiva"),
+        *(word for word, mode in MODES.items() if mode != WALK),
+    )
 )
 """With one of these, a part of a header does not speak for the whole: "STR (mod)" is no score."""
 TOTALS = _phrases("total, totals, totais, totales, sum, soma, suma, average, grand total, subtotal")
@@ -152,28 +176,12 @@ NO = frozenset(("false", "no", "n", "0", "nao", "non", "falso"))
 
 MODIFIER = "mod"
 """In place of a unit: the cells are modifiers, and no scores."""
-FEET, METRES, CELLS = "ft", "m", "cells"
-_UNITS = {
-    FEET: "ft, feet, foot, pes, pe, pies",
-    METRES: "m, metres, meters, metre, meter, metros, metro",
-    CELLS: "cells, cell, squares, square, sq, quadrados, casas, celas, celulas, casillas, eidos",
-}
-UNITS = {word: unit for unit, listed in _UNITS.items() for (word,) in _phrases(listed)}
-
-NO_LENGTHS = frozenset(
-    word
-    for (word,) in _phrases(
-        "fly, swim, climb, burrow, self, touch, melee, sight, special, voo, natacao, nadar, "
-        "escalada, vuelo, toque, pessoal, persoal, personal, especial"
+PADDING = frozenset(
+    (
+        *("score", "scores", "value", "valor", "total", "base", "stat", "ability", "normal"),
+        *("puntuacion", "pontuacao", "atributo", "a", "al", "ao", "to", "list", "type", "types"),
+        *(word for word, mode in MODES.items() if mode == WALK),
     )
 )
-"""A speed or a range that starts with one of these and has no number is text, and no mistake."""
-
-_SIZES = (
-    "fine, diminutive, tiny, small, medium, minusculo, miudo, diminuto, pequeno, pequena, medio, "
-    "media, mediano, mediana",
-    "large, grande",
-    "huge, enorme",
-    "gargantuan, imenso, imensa, inmenso, gargantuesco, colossal, colosal",
-)
-SIZES = {word: side for side, listed in enumerate(_SIZES, 1) for (word,) in _phrases(listed)}
+"""Words that add nothing to the header of a character's field, as in "Dex score"."""
+NAMES = frozenset(("name", "nome", "nombre"))

@@ -1,0 +1,80 @@
+"""Challenge ratings and levels: `1/4 (50 XP)`, `3 (XP 700; PB +2)`, `Fighter 3, Rogue 2`."""
+
+import re
+
+from msgspec import Struct
+
+from broquel.core.messages import Words, msg
+from broquel.exchange.grammar.text import Parsed, flat, without
+from broquel.systems.d20 import numbers
+from broquel.systems.d20.sheet import CHALLENGE
+
+_FRACTIONS = str.maketrans({"½": "1/2", "¼": "1/4", "⅛": "1/8", "⁄": "/"})
+_LABEL = r"(?:cr|nd|vd|challenge(?: rating)?|(?:nivel de |valor de )?desafio)[.:]{0,2} ?"
+_NUMBER = r"\d{1,3}(?: ?/ ?\d{1,2}|[.,]\d{1,3})?"
+_RATING = re.compile(rf"(?:{_LABEL})?({_NUMBER})(?![\w/])")
+_POINTS = r"\d{1,3}(?:[,. ]?\d{3})?"
+_EXPERIENCE = re.compile(rf"({_POINTS}) ?(?:xp|px|pe)\b|\b(?:xp|px):? ({_POINTS})")
+_PROFICIENCY = re.compile(
+    r"\b(?:pb|bp|bc|proficiency bonus|bonus de proficiencia|bonificador por competencia)"
+    r":? ?(\+\d{1,2})"
+)
+_IN_TITLE = re.compile(
+    rf"(?<=\S)(?P<before>[ ,;:|-]{{0,3}})(?P<open>[(\[])?\b{_LABEL}"
+    rf"(?P<rating>(?:{_NUMBER}|[½¼⅛])(?:[ ,;]{{1,2}}\(?(?:{_EXPERIENCE.pattern})(?(open)|\)?))?)"
+    r"(?(open)[)\]]|(?=$|[,;)]))"
+)
+_XP_BELOW_ONE = {0: 10, 0.125: 25, 0.25: 50, 0.5: 100}
+_XP_IN_HUNDREDS = (
+    *(2, 4.5, 7, 11, 18, 23, 29, 39, 50, 59, 72, 84, 100, 115, 130, 150, 180, 200, 220, 250),
+    *(330, 410, 500, 620, 750, 900, 1050, 1200, 1350, 1550),
+)
+_XP = _XP_BELOW_ONE | {rating: int(100 * n) for rating, n in enumerate(_XP_IN_HUNDREDS, 1)}
+
+
+class Rank(Struct, frozen=True):
+    challenge: float | None
+    proficiency: int | None
+
+
+def read_rating(text: str) -> Parsed[Rank]:
+    """The experience is only checked, since it follows from the rating."""
+    low = flat(text.translate(_FRACTIONS))
+    stated = _PROFICIENCY.search(low)
+    bonus = int(stated[1]) if stated else None
+    if low.startswith(("-", "none", "nenhum", "ningun", "?")):
+        return Parsed(Rank(None, bonus), text)
+    found = _RATING.match(low)
+    rating = CHALLENGE.read(found[1] if found else text)
+    assert found
+    read = [found.span(), stated.span() if stated else (0, 0)]
+    doubts: list[Words] = []
+    if experience := _EXPERIENCE.search(low, found.end()):
+        points = int(re.sub(r"\D", "", experience[0]))
+        if points == _XP.get(rating) or points == rating == 0:
+            read.append(experience.span())
+        elif rating in _XP:
+            doubts.append(
+                msg("this rating is worth {usual} XP, not {n}", usual=_XP[rating], n=points)
+            )
+    rank = Rank(rating, numbers.proficiency_at(rating) if bonus is None else bonus)
+    return Parsed(rank, text if without(low, read) else "", tuple(doubts))
+
+
+def without_rating(title: str) -> tuple[str, str]:
+    """A name or a kind without the rating beside it, as in "Hag (CR 3)"; and that rating."""
+    found = _IN_TITLE.search(flat(title[:300]))
+    if not found:
+        return title, ""
+    return (title[: found.start()] + title[found.end() :]).strip(), title[
+        slice(*found.span("rating"))
+    ]
+
+
+def read_level(text: str) -> int:
+    """The sum of its classes' levels; or the total, where that is given first. 0 if it has none."""
+    levels = [
+        int(level) for level in re.findall(r"(?<![\d/])\d{1,2}(?!\d)|(?<=/)\d{1,2}(?!\d)", text)
+    ]
+    has_total = len(levels) > 2 and levels[0] == sum(levels[1:]) and text[:1].isdecimal()
+    return levels[0] if has_total or re.match(r"(?i)(?:level )?\d+ \(", text) else sum(levels)
