@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from broquel.core.progress import Progress, no_progress
+from broquel.exchange.mends import Mends
 
 
 class ImportOptions(Struct, frozen=True):
@@ -15,8 +16,7 @@ class ImportOptions(Struct, frozen=True):
     choices: Mapping[str, str] = {}
     """What a sheet holds and what a column fills, by the keys below."""
     progress: Progress = no_progress
-    mends: Mapping[str, Mapping[str, str]] = {}
-    """Text to read in place of the file's, by the key of a `RecordSource` and of its `Part`."""
+    mends: Mends = {}
 
     @staticmethod
     def table_key(system: str, headers: str) -> str:

@@ -1,6 +1,7 @@
 """The exchange file: a campaign as readable JSON."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import msgspec
 
@@ -9,7 +10,7 @@ from broquel.core.campaign import KINDS, Campaign, Kind, SavedFight, read_record
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import Checked, Record, Shape, Text, Whole, expected, place_of
 from broquel.core.game import Game
-from broquel.core.messages import msg
+from broquel.core.messages import Words, msg
 from broquel.core.names import fold, suggesting
 from broquel.core.progress import Progress, no_progress
 from broquel.core.rolling import RandomDice
@@ -24,6 +25,8 @@ FORMAT = 1
 MAX_RECORDS = 50_000
 MAX_ITEMS = 500_000
 """Both are for other programs' files. An exchange file holds as much as a library does."""
+
+_MOST_FAULTS = 1_000
 
 _VERSION = Whole("broquel", msg("Format"), FORMAT, lowest=1)
 _SYSTEM = Text("system", msg("Game"))
@@ -43,8 +46,12 @@ def read_campaign(
     name: str,
     system: str | None = None,
     progress: Progress = no_progress,
+    faults: list[BadInput] | None = None,
 ) -> Campaign:
-    """The campaign in a parsed file. `name` and `system` settle what the file leaves open."""
+    """The campaign in a parsed file. `name` and `system` settle what the file leaves open.
+
+    With `faults`, a bad record is left out, and its error is added to them.
+    """
     version = data.get(_VERSION.key)
     if isinstance(version, int) and version > FORMAT:
         raise BadInput(
@@ -60,11 +67,17 @@ def read_campaign(
         game = game_named(key)
     with at("rulings"):
         rulings = game.schema.rulings.read(file.get("rulings", {}))
-    lists = {kind: _read_list(game, kind, file.get(kind, [])) for kind in KINDS}
+    lists = {kind: _read_list(game, kind, file.get(kind, []), faults) for kind in KINDS}
     index = CharacterIndex(lists["characters"])
     with at("fights"):
         fights = read_fights(game, _entries(file.get("fights", [])), progress)
-    campaign = Campaign(
+    encounters = []
+    for position, record in enumerate(lists["encounters"]):
+        with _left_out_if_bad(faults, "encounters", place_of(record, position)):
+            linked = _linked(record, index)
+            encounter.opening(game, linked, index.by_id, RandomDice(0))
+            encounters.append(linked)
+    return Campaign(
         _NAME.of(file) or name,
         game.key,
         rulings,
@@ -72,16 +85,23 @@ def read_campaign(
         lists["conditions"],
         lists["templates"],
         lists["characters"],
-        tuple(
-            _linked(record, position, index) for position, record in enumerate(lists["encounters"])
-        ),
+        tuple(encounters),
         fights,
         read_pictures(file.get("pictures", {})),
     )
-    for position, record in enumerate(campaign.encounters):
-        with at("encounters", place_of(record, position)):
-            encounter.opening(game, record, index.by_id, RandomDice(0))
-    return campaign
+
+
+@contextmanager
+def _left_out_if_bad(faults: list[BadInput] | None, *place: Words) -> Iterator[None]:
+    try:
+        with at(*place):
+            yield
+    except BadInput as error:
+        if faults is None:
+            raise
+        faults.append(error)
+        if len(faults) > _MOST_FAULTS:
+            raise faults[0] from None
 
 
 def items_in(record: object) -> int:
@@ -101,14 +121,17 @@ def _entries(value: object) -> Sequence[object]:
     return value
 
 
-def _read_list(game: Game, kind: Kind, value: object) -> tuple[Record, ...]:
+def _read_list(
+    game: Game, kind: Kind, value: object, faults: list[BadInput] | None
+) -> tuple[Record, ...]:
     records: dict[str, Record] = {}
     with at(kind):
-        for position, entry in enumerate(_entries(value)):
-            with at(place_of(entry, position)):
-                record = read_record(game, kind, entry)
-                if records.setdefault(sheet.ID.of(record), record) is not record:
-                    raise BadInput(msg("its id “{id}” is used twice", id=sheet.ID.of(record)))
+        listed = _entries(value)
+    for position, entry in enumerate(listed):
+        with _left_out_if_bad(faults, kind, place_of(entry, position)):
+            record = read_record(game, kind, entry)
+            if records.setdefault(sheet.ID.of(record), record) is not record:
+                raise BadInput(msg("its id “{id}” is used twice", id=sheet.ID.of(record)))
     return tuple(records.values())
 
 
@@ -140,11 +163,11 @@ class CharacterIndex:
         return name if len(self._by_name[fold(name)]) == 1 and name not in self.by_id else id
 
 
-def _linked(record: Record, position: int, index: CharacterIndex) -> Record:
+def _linked(record: Record, index: CharacterIndex) -> Record:
     """The encounter with each of its combatants' characters given by id."""
     linked = []
     for number, entry in enumerate(encounter.COMBATANTS.of(record)):
-        with at("encounters", place_of(record, position), "combatants", place_of(entry, number)):
+        with at("combatants", place_of(entry, number)):
             character = index.find(encounter.CHARACTER.of(entry))
         linked.append({**entry, encounter.CHARACTER.key: sheet.ID.of(character)})
     return {**record, encounter.COMBATANTS.key: linked}

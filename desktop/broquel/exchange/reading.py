@@ -148,8 +148,11 @@ def _read_text(text: str, name: str, options: ImportOptions) -> Reading:
 def _read_json(data: object, name: str, options: ImportOptions) -> Reading:
     if isinstance(data, dict) and native.is_exchange_file(data):
         system = options.system or options.likely
-        campaign = native.read_campaign(data, name, system, options.progress)
-        return Reading(campaign, (), msg("Exchange file"), (), "system" not in data, is_whole=True)
+        faults: list[BadInput] = []
+        campaign = native.read_campaign(data, name, system, options.progress, faults)
+        report = tuple(Finding("unread", "", "", each.cause, each.place) for each in faults)
+        is_open = "system" not in data
+        return Reading(campaign, report, msg("Exchange file"), (), is_open, is_whole=True)
     from broquel.exchange.dnd5e import formats
 
     if reading := formats.read_json(data, name, options):

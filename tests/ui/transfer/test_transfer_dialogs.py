@@ -73,6 +73,7 @@ def press_import():
 def test_the_preview_names_each_record_and_field_and_cancel_changes_nothing(window, tmp_path):
     before = window.workspace.library.path.read_bytes()
     window.bring(saved(tmp_path, NPCS))
+    ui.click_tab(None, "Records")
     assert [row[:3] for row in rows("Records")] == [
         [n, "Character", "New"] for n in ("Ana", "Bea", "Cruz")
     ]

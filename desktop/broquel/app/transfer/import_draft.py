@@ -12,6 +12,7 @@ from broquel.core.messages import Words, msg, tr
 from broquel.core.names import fold, new_id, numbered
 from broquel.core.progress import Progress, no_progress
 from broquel.exchange.import_options import ImportOptions
+from broquel.exchange.mends import Mends
 from broquel.exchange.reading import read_text
 from broquel.exchange.report import Reading
 from broquel.storage.records import CampaignHead
@@ -31,6 +32,7 @@ class Draft:
         """A source is a file, or pasted text. `current` is the campaign that is open."""
         self.workspace, self._current, self._sources = workspace, current, sources
         self.choices: dict[str, str] = dict(workspace.setting(CHOICES, {}))
+        self.mends: Mends = {}
         self.system: str | None = None
         self.clash: Clash = "update"
         self.health: Health = "take"
@@ -44,7 +46,7 @@ class Draft:
     def read(self, progress: Progress = no_progress) -> Read:
         """It leaves the open library alone, so it can run on another thread."""
         likely = self._current.system if self._current else GAMES[0].key
-        options = ImportOptions(self.system, likely, dict(self.choices), progress)
+        options = ImportOptions(self.system, likely, dict(self.choices), progress, self.mends)
         files: Read = []
         for done, source in enumerate(self._sources):
             progress(done, len(self._sources) if done else 0)

@@ -40,8 +40,8 @@ _AFTER_A_HIT = re.compile(r"(?:if|when|se|si) [^,]{0,60}(?:hits|acert|impact|aci
 _FORBIDS = re.compile(r"can't|cannot|can not|may not|nao pode|no puede|non pode")
 _WHICH = re.compile(
     r"[,;]? ?\(?(?:(?:but|and) )?(?:(?:only|apenas|solo|up to|no more than) )?"
-    r"(?<! of )\b(?:one|two|each|any|either|uma?|un[oa]) (?:of (?:which|them|these|those)|d[oa]s quais"
-    r"|de l[oa]s cuales)\b"
+    r"(?<! of )\b(?:one|two|each|any|either|uma?|un[oa]) (?:of (?:which|them|these|those)"
+    r"|d[oa]s quais|de l[oa]s cuales)\b"
     r"|[,;]? (?:and |but |though |e |mas |y |pero )?(?:it |he |she )?(?:can |may |pode |puede )?"
     r"(?=replac|substitu|sustitu|swap|podendo|pudiendo)"
 )

@@ -1,4 +1,4 @@
-"""The preview's report: what became rules, what stayed as text, and what could not be read."""
+"""The preview's report: what became of each part of the files, the gravest first."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +11,7 @@ from broquel.ui.kit.text import label
 from broquel.ui.kit.text_table import Row, TextTable
 
 _NOTICES = "notices"
+_ORDER = ("unread", "doubt", _NOTICES, "left", "text", "rules")
 
 
 class FindingList(QWidget):
@@ -32,7 +33,7 @@ class FindingList(QWidget):
             for finding in reading.report:
                 key = _NOTICES if finding.is_notice else finding.fate
                 self._groups[key].append((name if len(files) > 1 else "", finding))
-        order = [key for key in ("unread", _NOTICES, "text", "rules") if self._groups[key]]
+        order = [key for key in _ORDER if self._groups[key]]
         options = [
             (key, msg("{title} ({n})", title=titles[key], n=len(self._groups[key])))
             for key in order
@@ -61,4 +62,5 @@ class FindingList(QWidget):
 
 def _line(file: str, finding: Finding) -> Row:
     place = ", ".join(filter(None, map(render, (file, *finding.place))))
-    return (finding.record, finding.field, place, finding.detail), finding.fate == "unread"
+    cells = finding.record, finding.field, place, finding.detail
+    return cells, finding.fate in ("unread", "doubt")

@@ -1,9 +1,9 @@
 """What an import will do, before it does it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import cast
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -13,6 +13,7 @@ from broquel.app.transfer.importing import Plan
 from broquel.app.transfer.merging import Clash, Health
 from broquel.core.errors import BroquelError
 from broquel.core.messages import counted, render, tr
+from broquel.exchange.mends import Cell, Scope, with_mend
 from broquel.exchange.report import summary
 from broquel.systems import GAMES
 from broquel.ui.kit.dialogs import Dialog, show_message
@@ -24,8 +25,9 @@ from broquel.ui.kit.text import ElidedLabel, escape_mnemonics
 from broquel.ui.transfer.columns import ColumnList
 from broquel.ui.transfer.findings import FindingList
 from broquel.ui.transfer.records import RecordList
+from broquel.ui.transfer.source_view import SourceView
 
-_SIZE = QSize(980, 620)
+_SIZE = QSize(1180, 700)
 _FEW_PARTS = 5_000
 """A file with no more than this is read again at once, with no progress bar."""
 
@@ -34,7 +36,7 @@ class PreviewDialog(Dialog):
     def __init__(self, parent: QWidget, draft: Draft, on_done: Callable[[str], object]) -> None:
         super().__init__(parent, tr("Import"))
         self._parent, self._draft, self._on_done = parent, draft, on_done
-        self._read_with = draft.system, dict(draft.choices)
+        self._read_with = draft.system, dict(draft.choices), draft.mends
         self._shown: Plan | None = None
         self._title, self._about = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self._banner, self._outcome = Banner(), ElidedLabel(role="muted")
@@ -46,6 +48,8 @@ class PreviewDialog(Dialog):
         self.add_button(tr("Cancel"), self.reject)
         self._import = self.add_button(tr("Import"), self._carry_out, "primary")
         self._show_files()
+        if self._source.has_problems:
+            self._tabs.setCurrentWidget(self._source)
         self._import.setFocus()
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(20, 50)))
 
@@ -72,11 +76,15 @@ class PreviewDialog(Dialog):
     def _add_tabs(self) -> None:
         self._records, self._columns, self._findings = RecordList(), ColumnList(), FindingList()
         self._columns.chosen.connect(self._set_choice)
+        self._records.doubleClicked.connect(self._show_source_of)
+        self._source = SourceView()
+        self._source.editor.mended.connect(self._mend)
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName(tr("Preview"))
         listed = QWidget()
         column(8, self._records, spacing=0, on=listed)
         self._tabs.addTab(listed, escape_mnemonics(tr("Records")))
+        self._tabs.addTab(self._source, escape_mnemonics(tr("Source")))
         self._tabs.addTab(self._columns, escape_mnemonics(tr("Columns")))
         self._tabs.addTab(self._findings, escape_mnemonics(tr("Report")))
         self.body.addWidget(self._tabs, 1)
@@ -93,8 +101,13 @@ class PreviewDialog(Dialog):
         self._games.setVisible(bool(undecided))
         self._columns.show_files(files)
         self._findings.show_files(files)
-        self._tabs.setTabVisible(1, any(reading.tables for reading in readings))
-        self._tabs.setTabVisible(2, bool(report))
+        self._source.show_files(files)
+        for tab, is_needed in (
+            (self._source, any(reading.sources for reading in readings)),
+            (self._columns, any(reading.tables for reading in readings)),
+            (self._findings, bool(report)),
+        ):
+            self._tabs.setTabVisible(self._tabs.indexOf(tab), is_needed)
         self._show_plan()
 
     def _show_plan(self) -> None:
@@ -116,6 +129,7 @@ class PreviewDialog(Dialog):
     def _warn(self) -> None:
         unread = [finding for reading in self._draft.readings for finding in reading.unread]
         notices = [finding for reading in self._draft.readings for finding in reading.notices]
+        doubts = [finding for reading in self._draft.readings for finding in reading.doubts]
         offer = tr("See the report"), lambda: self._tabs.setCurrentWidget(self._findings)
         if unread:
             words = counted(
@@ -125,6 +139,14 @@ class PreviewDialog(Dialog):
                 first=str(unread[0])[:300],
             )
             self._banner.announce(words, offer)
+        elif doubts:
+            words = counted(
+                "{n} part is in doubt: {first}",
+                "{n} parts are in doubt. The first: {first}",
+                len(doubts),
+                first=str(doubts[0])[:300],
+            )
+            self._banner.announce(words, (tr("See the source"), self._show_first_doubt))
         elif notices:
             words = counted(
                 "Broquel made {n} guess: {first}",
@@ -135,6 +157,18 @@ class PreviewDialog(Dialog):
             self._banner.announce(words, offer, tone="accent")
         else:
             self._banner.hide()
+
+    def _show_first_doubt(self) -> None:
+        self._tabs.setCurrentWidget(self._source)
+        self._source.show_first()
+
+    def _show_source_of(self, index: QModelIndex) -> None:
+        if self._source.show_named(render(self._records.name_at(index.row()))):
+            self._tabs.setCurrentWidget(self._source)
+
+    def _mend(self, cells: Sequence[Cell], text: str | None, scope: Scope) -> None:
+        self._draft.mends = with_mend(self._draft.mends, cells, text, scope)
+        self._read_again()
 
     def _set_target(self, key: object) -> None:
         self._draft.target = str(key)
@@ -169,16 +203,21 @@ class PreviewDialog(Dialog):
             self._banner.announce(str(error), tone="bad")
 
     def _take(self, files: Read) -> None:
-        self._read_with = self._draft.system, dict(self._draft.choices)
+        self._read_with = self._draft.system, dict(self._draft.choices), self._draft.mends
         self._draft.take(files)
         self._show_files()
 
     def _revert(self) -> None:
         """Show the choices that the records on show were read with."""
-        self._draft.system, self._draft.choices = self._read_with[0], dict(self._read_with[1])
+        self._draft.system, choices, self._draft.mends = self._read_with
+        self._draft.choices = dict(choices)
         self._show_files()
 
     def _carry_out(self) -> None:
+        if self._source.editor.is_edited:  # What was typed is shown as read before it goes in.
+            self._tabs.setCurrentWidget(self._source)
+            self._source.editor.mend()
+            return
         # Planned afresh, since a fight in another window may have gone on meanwhile.
         plan, shown = self._draft.plan(), self._shown
         if shown is None or (plan.health, plan.fights) != (shown.health, shown.fights):

@@ -47,14 +47,20 @@ class RecordList(TextTable):
     def __init__(self) -> None:
         columns = (tr("Name"), 210), (tr("Kind"), 130), (tr("Result"), 110), (tr("Details"), 200)
         super().__init__(tr("Records"), columns)
+        self._lines: Sequence[Outcome | FightOutcome | HealthDifference] = ()
+
+    def name_at(self, row: int) -> Words:
+        return self._lines[row].name
 
     def show_plan(self, plan: Plan | None, readings: Sequence[Reading]) -> None:
-        """First come the health and the fights that the GM should look at."""
+        """First come the health, the fights and the records that the GM should look at."""
         lines: list[Outcome | FightOutcome | HealthDifference] = []
+        faulty = {f.record for reading in readings for f in (*reading.unread, *reading.doubts)}
         if plan:
             lines += (*plan.health, *(fight for fight in plan.fights if fight.is_notable))
-            lines += (*plan.outcomes, *(fight for fight in plan.fights if not fight.is_notable))
-        faulty = {finding.record for reading in readings for finding in reading.unread}
+            lines += sorted(plan.outcomes, key=lambda outcome: outcome.name not in faulty)
+            lines += (fight for fight in plan.fights if not fight.is_notable)
+        self._lines = lines
 
         def row_at(position: int) -> Row:
             line = lines[position]

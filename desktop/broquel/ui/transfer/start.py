@@ -35,8 +35,8 @@ _FORMATS = (
         "skull",
         msg("5e-database and Improved Initiative"),
         msg(
-            "For the SRD's monsters, download 5e-SRD-Monsters.json from the folder src/2014 of "
-            "the project 5e-bits/5e-database on GitHub."
+            "For the SRD's monsters, download 5e-SRD-Monsters.json from the folder src/2014/en "
+            "of the project 5e-bits/5e-database on GitHub."
         ),
     ),
     ("folder", msg("Broquel's own files"), msg("Exchange files, and other libraries.")),
