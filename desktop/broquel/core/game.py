@@ -13,7 +13,7 @@ from broquel.core.fields import Choice, Option, Record
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.choices import Chooser, decline
 from broquel.core.fight.pair_cover import CoverResult
-from broquel.core.fight.state import Combatant, Fight, Health
+from broquel.core.fight.state import Combatant, Condition, Fight, Health
 from broquel.core.fight.step_builder import StepBuilder
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.items import Profile
@@ -84,8 +84,6 @@ class Harm(Struct, frozen=True):
     type: str = ""
     wound: str = ""
     by: str = ""
-    from_hit: bool = False
-    """It is a hit landing again."""
     temporary: bool = False
 
 
@@ -171,6 +169,13 @@ class AbilityContext(Struct, frozen=True, kw_only=True):
     """In cells or zones. None where neither a board nor the GM gives one."""
     plus: tuple[Term, ...] = ()
     """What the ability's formula adds to its damage or healing."""
+    condition: Condition | None = None
+    """The condition whose trigger it is. Its holder is then the `attacker`."""
+
+    @property
+    def by(self) -> str:
+        """The id of whoever its harm is put down to: a condition's owner, or else its user."""
+        return self.condition.by if self.condition else self.attacker.id
 
 
 class AttackContext(AbilityContext, frozen=True, kw_only=True):

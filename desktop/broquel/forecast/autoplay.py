@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from random import Random
 
-from broquel.core import moments, sheet
+from broquel.core import moments
 from broquel.core.errors import Refused
 from broquel.core.fight import engine, triggers
 from broquel.core.fight.actions import Action, Next, Start
@@ -63,19 +63,13 @@ class SimulatedFight:
             if fighter.standing
             for pool in pools(fighter)
         )
-        lasting = (
-            sheet.DAMAGE.of(condition.rules)
-            for fighter in self.fight.present
-            if fighter.standing
-            for condition in fighter.conditions
-        )
         triggered = (
             triggers.waiting_for(fighter, moment)
             for fighter in self.fight.present
             if fighter.standing
             for moment in (moments.TURN_START, moments.TURN_END)
         )
-        return not (self._could_change or any(recharging) or any(lasting) or any(triggered))
+        return not (self._could_change or any(recharging) or any(triggered))
 
     def _turn(self) -> Iterator[Step]:
         if actor := self.fight.actor:

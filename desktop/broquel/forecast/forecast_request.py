@@ -90,8 +90,6 @@ def check_sides(request: ForecastRequest) -> None:
 
 def check_harm(scorer: OptionScorer, fight: Fight) -> None:
     standing = [fighter for fighter in fight.present if fighter.standing]
-    if any(sheet.DAMAGE.of(c.rules) for fighter in standing for c in fighter.conditions):
-        return
     if any(sheet.DAMAGE.of(t.values) for fighter in standing for t in fighter.triggers):
         return
     healed = {f.team for f in standing for p in f.held(sheet.EFFECTS) if sheet.HEAL.of(p.values)}

@@ -127,9 +127,8 @@ class OptionScorer:
         f = fighter
         if not (f.conditions or f.spent or f.lost or f.stances or f.overrides or f.cover):
             return kind, f.out
-        names = frozenset(condition.name for condition in f.conditions if not condition.lasting)
         counts = (*f.spent.items(), None, *f.overrides.items(), None, *f.cover.items())
-        return (kind, f.out, names, f.lost, f.stances, counts)
+        return (kind, f.out, f.states, f.lost, f.stances, counts)
 
     def pair(self, attacker: Combatant, target: Combatant) -> Hashable:
         # Cover by hand can name one attacker among several of a kind.

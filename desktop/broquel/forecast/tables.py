@@ -107,11 +107,7 @@ class _Builder:
             yield ROLLED_HEALTH
         if any(fighter.triggers for fighter in fighters):
             yield _TRIGGERS
-        if any(
-            c.timer or sheet.DAMAGE.of(c.rules) or endings(self._game, c)
-            for f in fighters
-            for c in f.conditions
-        ):
+        if any(c.timer or endings(self._game, c) for f in fighters for c in f.conditions):
             yield _CONDITIONS
         if any(sheet.HEAL.of(p.values) for f in fighters for p in f.held(sheet.EFFECTS)):
             yield _SPELLS

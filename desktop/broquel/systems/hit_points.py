@@ -84,7 +84,7 @@ class HitPoints(HealthRules):
 
     def suffer(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
         _no_wound(harm)
-        damage = self.protected(target, harm) if harm.type or harm.from_hit else harm.amount
+        damage = self.protected(target, harm) if harm.type else harm.amount
         self.take(resolution, target, damage, harm.by, (harm.type,))
 
     def take(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from broquel.core import moments, sheet
-from broquel.core.ability_fields import ENDS, GIVES, PLUS
+from broquel.core.ability_fields import ENDS, GIVES, PLUS, TAKES
 from broquel.core.dice import Dice
 from broquel.core.explained import Source, Term, briefly, minus, total
 from broquel.core.fields import Numbers
@@ -172,11 +172,11 @@ def effect_parts(game: Game, effect: Profile) -> list[Words | None]:
         msg("cone {n}", n=cone) if cone else None,
         msg("line {n}", n=line) if line else None,
         msg("leaves {cover}", cover=sheet.CREATES.label_of(creates)) if creates else None,
-        *use_parts(effect),
+        *use_parts(game, effect),
     ]
 
 
-def use_parts(profile: Profile) -> list[Words | None]:
+def use_parts(game: Game, profile: Profile) -> list[Words | None]:
     """A weapon's or an effect's range and costs."""
     values = profile.values
     reach, uses, recharge = (f.of(values) for f in (sheet.RANGE, sheet.USES, sheet.RECHARGE))
@@ -184,7 +184,16 @@ def use_parts(profile: Profile) -> list[Words | None]:
     pool = sheet.POOL.of(values)
     return [
         msg("range {n}", n=reach) if reach is not None and not is_melee else None,
+        _takes(game, profile),
         msg("costs {n} {pool}", n=sheet.COST.of(values), pool=pool) if pool else None,
         counted("{n} use", "{n} uses", uses) if uses else None,
         msg("recharge {n}+", n=recharge) if recharge else None,
     ]
+
+
+def _takes(game: Game, profile: Profile) -> Words | None:
+    """Its share of the turn, where that is not the usual action. A trigger's is said elsewhere."""
+    key = TAKES.of(profile.values)
+    if key == TAKES.default or profile.kind == sheet.TRIGGERS:
+        return None
+    return next((part.label for part in game.schema.budget if part.key == key), None)

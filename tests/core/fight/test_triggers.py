@@ -6,6 +6,7 @@ import pytest
 from broquel.core.errors import BadInput
 from broquel.core.fight import budget
 from broquel.core.fight.events import Step
+from broquel.core.fight.summary import summary
 from broquel.exchange.saved_fights import _after
 from tests.forecast.people import brawler, by_engine, chance_near, hero, job, placed, px
 from tests.table import Table
@@ -277,3 +278,13 @@ def test_such_a_fight_survives_an_exchange_file():
     for event in (event for step in steps for event in step.events):
         fight = _after(table.game, fight, event)
     assert fight == table.fight
+
+
+def test_a_conditions_damage_is_its_owners_and_does_not_give_a_hider_away():
+    burning = {"name": "Burning", "triggers": [{"on": "turn_end", "damage": "3"}]}
+    torch = [{"name": "Torch", "condition": "Burning"}]
+    table = started(hero(), brawler("Imp", effects=torch), conditions=[burning])
+    table.do("effect", who="Imp", using="Torch", targets=["Hero"])
+    table.do("condition", target="Hero", name="Hidden").next()
+    assert (table.hp("Hero"), table.conditions("Hero")) == (7, ["Burning", "Hidden"])
+    assert [tally.dealt for tally in summary(table.history).tallies] == [0, 3]

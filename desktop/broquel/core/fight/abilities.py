@@ -202,7 +202,8 @@ class _AbilityUse:
             resolution.emit(self._verdict(rule, outcome))
         harms = [stage(self._dice) for stage in rule.stages(outcome.degree)]
         rule.settle(resolution, outcome.degree, harms)
-        if self._attack or harms:
+        is_on_itself = self._occasion is not None and context.target.id == context.attacker.id
+        if self._attack or (harms and not is_on_itself):
             self._respond(moments.ATTACKS, context.attacker, rule, outcome, harms)
         if self._attack:
             self._after_attack(rule, outcome, harms)

@@ -9,7 +9,7 @@ from broquel.core.board.cover import Cover
 from broquel.core.board.reach import facing_towards
 from broquel.core.dice import Weights, convolve
 from broquel.core.errors import Refused
-from broquel.core.fight import abilities, attacks, effects
+from broquel.core.fight import abilities, attacks, effects, triggers
 from broquel.core.fight.actions import Attack, Cast, Move
 from broquel.core.fight.choices import accept
 from broquel.core.fight.events import Update, applied
@@ -97,7 +97,7 @@ class AttackOdds(AbilityOdds):
     @cached_property
     def hit_despite_reactions(self) -> Fraction:
         """The chance to hit a target that takes every choice that the attack gives it."""
-        if not self.context.target.triggers:
+        if not triggers.can_interrupt(self.context.target):
             return self.hit
 
         def hits(roller: Roller) -> int:

@@ -1,4 +1,4 @@
-"""Conditions: giving them, what they do each turn, and when they end."""
+"""Conditions: giving them, and when they end."""
 
 from collections.abc import Callable, Iterator
 from typing import Literal
@@ -9,17 +9,16 @@ from msgspec.structs import replace
 from broquel.core import ability_fields, modifiers, moments, sheet
 from broquel.core.ability_fields import ENDS_ON
 from broquel.core.errors import Refused
-from broquel.core.explained import Source, total
+from broquel.core.explained import Source
 from broquel.core.fields import Record
 from broquel.core.fight.actions import AddCondition, RemoveCondition
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import MAX_CONDITIONS, Combatant, Condition, Fight, Timer
-from broquel.core.game import Game, Harm, Resolution
+from broquel.core.game import Game, Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, counted, msg
 from broquel.core.names import fold
 from broquel.core.phrases import listed
-from broquel.core.rolling import PreparedRoll
 
 TurnEdge = Literal["start", "end"]
 
@@ -177,21 +176,6 @@ def incapacities(fighter: Combatant) -> Iterator[Message]:
         yield msg("{who} is out, and cannot act.", who=fighter.who)
     for modifier in fighter.modifying(modifiers.CANNOT_ACT.key):
         yield msg("{who} cannot act: {why}.", who=fighter.who, why=modifier.label)
-
-
-def harm_each_turn(resolution: Resolution, id: str) -> None:
-    for condition in resolution[id].conditions:
-        if sheet.DAMAGE.of(condition.rules):
-            target = resolution[id]
-            dice = sheet.DAMAGE.dice(condition.rules)
-            throw = PreparedRoll(f"condition.{id}.{condition.id}", target.who, msg("Damage"), dice)
-            terms = throw.terms(resolution)
-            amount = total(condition.label, *terms, source=condition.source, owner=condition.by)
-            text = msg("{condition} harms {who}.", condition=condition.label, who=target.who)
-            resolution.emit(Event("condition", text))
-            kind = condition.rules.get("type", "")
-            harm = Harm(amount, kind, by=condition.by, from_hit=condition.lasting)
-            resolution.game.health.suffer(resolution, target, harm)
 
 
 def ticked(timer: Timer, place: str, moment: TurnEdge) -> Timer | None:

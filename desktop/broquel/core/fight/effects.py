@@ -191,5 +191,6 @@ def rule_for(
             cover_result=cover,
             distance=distance,
             plus=plus,
+            condition=caster.condition_with(effect) if effect.kind == sheet.TRIGGERS else None,
         )
     )

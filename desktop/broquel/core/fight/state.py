@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from broquel.core import sheet
-from broquel.core.ability_fields import PLUS
+from broquel.core.ability_fields import ON, PLUS
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import Board
@@ -20,6 +20,7 @@ from broquel.core.fields import Record
 from broquel.core.items import Profile, items, profiles
 from broquel.core.messages import Who, Words
 from broquel.core.modifiers import Modifier, given_by, matching, modified, overriding
+from broquel.core.moments import TURN_START
 
 MAX_COMBATANTS = 500
 MAX_CONDITIONS = 500
@@ -59,6 +60,14 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     """A hit whose damage lands again each turn, rather than a state."""
     given_as: str = ""
     """The name that it was given by, where that is another spelling of `name`."""
+
+    def damage_trigger(self) -> Profile | None:
+        """The trigger that its damage each turn is short for."""
+        if not sheet.DAMAGE.of(self.rules):
+            return None
+        damage = {key: self.rules[key] for key in (sheet.DAMAGE.key, "type") if key in self.rules}
+        values = {ON.key: TURN_START.key, **damage}
+        return Profile(f"condition {self.id}", self.name, sheet.TRIGGERS, values, self.rules)
 
 
 class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -127,7 +136,17 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
     def profiles(self) -> tuple[Profile, ...]:
         """Every use of everything that it has, held or not, and of its conditions."""
         granted = (("conditions", c.rules) for c in self.conditions if c.rules)
-        return tuple(p for entry in (*items(self.sheet), *granted) for p in profiles(*entry))
+        listed = (p for entry in (*items(self.sheet), *granted) for p in profiles(*entry))
+        return (*(t for c in self.conditions if (t := c.damage_trigger())), *listed)
+
+    def condition_with(self, trigger: Profile) -> Condition | None:
+        """The condition that a trigger belongs to, if it is not an item's."""
+        return next((c for c in self.conditions if c.rules is trigger.item), None)
+
+    @cached_property
+    def states(self) -> frozenset[tuple[str, bytes]]:
+        """Its conditions' names and rules, for caches. Timers and lasting hits change no odds."""
+        return frozenset((c.name, json.encode(c.rules)) for c in self.conditions if not c.lasting)
 
     def held(self, kind: str) -> list[Profile]:
         """The weapons, shields, armour, effects or traits that it can use now."""

@@ -12,7 +12,7 @@ from broquel.core.fight.state import Combatant
 from broquel.core.fight.step_builder import Occasion
 from broquel.core.game import Game, Resolution
 from broquel.core.items import Profile
-from broquel.core.messages import Words, msg
+from broquel.core.messages import Words, counted, msg
 from broquel.core.phrases import listed
 
 MAX_DEPTH = 4
@@ -24,6 +24,10 @@ _OF_ITS_WEAPON = (moments.HITS, moments.ATTACKS)
 
 def waiting_for(fighter: Combatant, moment: moments.Moment) -> list[Profile]:
     return [t for t in fighter.triggers if fields.ON.of(t.values) == moment.key]
+
+
+def can_interrupt(fighter: Combatant) -> bool:
+    return any(moments.MOMENTS[fields.ON.of(t.values)].interrupts for t in fighter.triggers)
 
 
 def is_choice(trigger: Profile) -> bool:
@@ -57,7 +61,7 @@ def firing(resolution: Resolution, occasion: Occasion) -> Iterator[tuple[Profile
 def _is_due(
     resolution: Resolution, occasion: Occasion, holder: Combatant, trigger: Profile
 ) -> bool:
-    if holder.gone or holder.out != (occasion.moment is moments.FALLS):
+    if not _is_able(holder, trigger, occasion.moment):
         return False
     if trigger not in holder.triggers or (holder.id, trigger.id) in resolution.running:
         return False
@@ -70,6 +74,15 @@ def _is_due(
         return False
     situation = Situation.at(resolution.game, resolution.fight, occasion)
     return situation.holds(fields.WHEN.of(trigger.values))
+
+
+def _is_able(holder: Combatant, trigger: Profile, moment: moments.Moment) -> bool:
+    """A condition goes on acting each turn on one who is out."""
+    if holder.gone:
+        return False
+    if moment is moments.FALLS:
+        return holder.out
+    return not holder.out or (moment is moments.TURN_START and bool(holder.condition_with(trigger)))
 
 
 def _belongs_to_another_weapon(holder: Combatant, trigger: Profile, occasion: Occasion) -> bool:
@@ -118,11 +131,14 @@ def _is_within_limits(resolution: Resolution) -> bool:
 
 
 def announcement(holder: Combatant, trigger: Profile) -> Event:
-    if any(condition.rules is trigger.item for condition in holder.conditions):
-        text = msg("{condition} acts on {who}.", condition=trigger.name, who=holder.who)
+    condition, who = holder.condition_with(trigger), holder.who
+    if condition is None:
+        return Event("trigger", msg("{who} uses {spell}.", who=who, spell=trigger.name))
+    if sheet.DAMAGE.of(trigger.values) and fields.AFFECTS.of(trigger.values) == fields.SELF:
+        text = msg("{condition} harms {who}.", condition=condition.label, who=who)
     else:
-        text = msg("{who} uses {spell}.", who=holder.who, spell=trigger.name)
-    return Event("trigger", text)
+        text = msg("{condition} acts on {who}.", condition=condition.label, who=who)
+    return Event("condition", text)
 
 
 def described(game: Game, holder: Combatant, trigger: Profile) -> Words:
@@ -141,4 +157,6 @@ def effects_of(game: Game, holder: Combatant, trigger: Profile) -> Words:
     does = msg("uses {name}", name=name) if name else game.describe(holder, trigger)
     other = msg("on the other one") if fields.AFFECTS.of(values) == fields.OTHER else None
     takes = (part.label for part in game.schema.budget if part.key == budget.taken_by(trigger))
-    return listed([does, other, *takes])
+    turns = sheet.TURNS.of(values)
+    lasts = counted("for {n} turn", "for {n} turns", turns) if turns else None
+    return listed([does, lasts, other, *takes])

@@ -141,10 +141,7 @@ def _begin(resolution: Resolution, fighter: Combatant) -> None:
         return
     if fighter.moved or fighter.used:
         resolution.emit(Event("resource", change=Update(fighter.id, moved=0, used={})))
-    if not fighter.gone:
-        conditions.harm_each_turn(resolution, fighter.id)
-        abilities.respond_to_harm(resolution)
-        _respond(resolution, moments.TURN_START, fighter.id)
+    _respond(resolution, moments.TURN_START, fighter.id)
     _mark(resolution, fighter.id, "start")
     if resolution.fight.combatants[fighter.id].standing:
         pools.recharge(resolution, fighter.id)

@@ -64,12 +64,17 @@ class D20Effect(EffectRule):
         added = () if position else context.plus
         bonus = sum(term.value for term in added)
         throw = PreparedRoll(damage.roll_key(position), context.attacker.who, label, dice, bonus)
-        properties = [s.MAGICAL] if s.IS_MAGICAL.of(context.ability.values) else []
+        condition = context.condition
+        is_magical = condition is None and s.IS_MAGICAL.of(context.ability.values)
+        properties = [s.MAGICAL] if is_magical else []
+        source = condition.source if condition else Source.GAME
+        if condition and not type:
+            label = condition.label
         resisted = damage.resisting(context.target, type, properties)
 
         def stage(roller: Roller) -> Term:
             terms = throw.terms(roller)
-            roll = total(label, *terms, *added, source=Source.GAME, owner=context.attacker.id)
+            roll = total(label, *terms, *added, source=source, owner=context.by)
             if has_saved:
                 roll = total(label, half(msg("saved"), roll), source=Source.GAME)
             return resisted(roll)
@@ -80,13 +85,6 @@ class D20Effect(EffectRule):
         return damage.types_dealt(self.context.ability.values, harms)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        context = self.context
         if harms:
-            harm = damage.summed(list(harms))
-            HEALTH.take(
-                resolution,
-                resolution[context.target.id],
-                harm,
-                context.attacker.id,
-                self.types(harms),
-            )
+            target, harm = resolution[self.context.target.id], damage.summed(list(harms))
+            HEALTH.take(resolution, target, harm, self.context.by, self.types(harms))

@@ -106,7 +106,7 @@ class D20(Game):
             added = sum(bonus.value for bonus in numbers.damage_bonuses(fighter, profile))
             is_long = sheet.KIND.of(values) == sheet.MELEE and s.REACH.of(values) != 1
             reach = msg("reach {n}", n=s.REACH.of(values)) if is_long else None
-            return listed([*_damage(values, added), reach, *shared.use_parts(profile)])
+            return listed([*_damage(values, added), reach, *shared.use_parts(self, profile)])
         ability = s.SAVE.label_of(s.SAVE.of(values))
         save = msg("{ability} save DC {n}", ability=ability, n=s.DC.of(values)) if ability else None
         halves = msg("half on a save") if save and s.HALF.of(values) else None

@@ -88,7 +88,7 @@ class Eido(Game):
             damage = msg(
                 "damage roll {n}", n=number(numbers.attack_level(fighter, profile).value, True)
             )
-            return listed([damage, *shared.use_parts(profile)])
+            return listed([damage, *shared.use_parts(self, profile)])
         gear = [f"{f.key} {f.of(values)}" for f in (s.BLD, s.BLO, s.ARMOUR_NR) if f.of(values)]
         return listed([*gear, *shared.effect_parts(self, profile)])
 

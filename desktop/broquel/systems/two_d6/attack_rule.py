@@ -42,7 +42,7 @@ class TwoD6Health(HitPoints):
 
     def protected(self, target: Combatant, harm: Harm) -> Term:
         return _less_protection(
-            harm.amount, _ip_against(target, s.TYPE.read(harm.type)), harm.from_hit
+            harm.amount, _ip_against(target, s.TYPE.read(harm.type)), is_hit=False
         )
 
 
@@ -141,7 +141,7 @@ class TwoD6Attack(AttackRule):
 
 
 class TwoD6Effect(EffectRule):
-    """Its damage, which only a trigger has, is harm with no attack: it meets IP, and can be 0."""
+    """Its damage, which only a trigger has, meets IP. It can be 0, but for a hit landing again."""
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
         context, values = self.context, self.context.ability.values
@@ -150,23 +150,18 @@ class TwoD6Effect(EffectRule):
         dice, added = sheet.DAMAGE.dice(values), sum(term.value for term in context.plus)
         throw = PreparedRoll("damage", context.attacker.who, sheet.DAMAGE.label, dice, added)
         ip = _ip_against(context.target, s.TYPE.of(values))
+        condition = context.condition
+        is_hit = condition is not None and condition.lasting
+        source = condition.source if condition else Source.GM
 
         def damage(roller: Roller) -> Term:
             terms = *throw.terms(roller), *context.plus
-            amount = total(
-                context.ability.name, *terms, source=Source.GM, owner=context.attacker.id
-            )
-            return _less_protection(amount, ip, is_hit=False)
+            amount = total(context.ability.name, *terms, source=source, owner=context.by)
+            return _less_protection(amount, ip, is_hit) if ip or is_hit else amount
 
         return (damage,)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        context = self.context
+        target, by = self.context.target.id, self.context.by
         for harm in harms:
-            HEALTH.take(
-                resolution,
-                resolution[context.target.id],
-                harm,
-                context.attacker.id,
-                self.types(harms),
-            )
+            HEALTH.take(resolution, resolution[target], harm, by, self.types(harms))

@@ -87,7 +87,7 @@ class TwoD6(Game):
         damage = f"{numbers.damage_dice(profile) + Dice(constant=added)} {s.TYPE.of(values)}"
         turns = s.DURATION.of(values) if sheet.KIND.of(values) == sheet.MAGIC else 1
         lasting = counted("for {n} turn", "for {n} turns", turns) if turns > 1 else None
-        return listed([damage.strip(), lasting, *shared.use_parts(profile)])
+        return listed([damage.strip(), lasting, *shared.use_parts(self, profile)])
 
     def paper(self) -> "Paper":
         from broquel.systems.two_d6.paper import PAPER
