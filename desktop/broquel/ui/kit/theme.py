@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -61,7 +61,9 @@ def set_stylesheet(application: QApplication, sheet: str) -> None:
     ours = application.font()
     # PySide6 takes the name of a class as text, though its stub asks for bytes.
     if any(application.font(name) != ours for name in _HAVE_SYSTEM_FONTS):  # type: ignore[call-overload]
-        application.setFont(ours)
+        application.setFont(ours)  # It drops the system's fonts, and tells only the windows.
+        for widget in application.allWidgets():
+            application.sendEvent(widget, QEvent(QEvent.Type.ApplicationFontChange))
 
 
 def _install_font(application: QApplication) -> None:
