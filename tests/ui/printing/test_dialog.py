@@ -1,12 +1,14 @@
 import errno
 import os
+import sys
 import threading
 from io import BytesIO
 
 import pytest
 from pypdf import PdfReader
+from PySide6.QtCore import QTimer
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QWidget
 
 from broquel.app import printing
 from broquel.app.library.campaign_store import CampaignStore
@@ -189,17 +191,49 @@ def test_a_document_that_cannot_be_made_says_why(window, store):
     assert not gm.find(dialog, "Export PDF…").isEnabled()
 
 
-def test_print_sends_every_page_to_the_printer(window, store, out):
+def file_printer(out):
+    def made(title, paper):
+        printer = new_printer(title, paper)
+        printer.setOutputFileName(str(out))
+        return printer
+
+    return made
+
+
+def test_with_no_printer_and_so_no_print_dialog_it_says_so(window, store, out, monkeypatch):
+    monkeypatch.setattr("broquel.ui.printing.printer._DIALOG_NEEDS_A_PRINTER", True)
+    monkeypatch.setattr("broquel.ui.printing.dialog.new_printer", file_printer(out))
+    dialog = commands.print_characters(window, store, [])
+    previewed(dialog)
+    gm.click(dialog, "Print…")
+    assert "This computer has no printer. Export a PDF instead." in gm.texts(dialog)
+
+
+class AcceptingDialog(QDialog):
+    """In place of the system's own print dialog, which a test cannot click."""
+
+    def __init__(self, printer, parent):
+        super().__init__(parent)
+        QTimer.singleShot(0, self, self.accept)
+
+    def setMinMax(self, first, last):
+        pass
+
+
+def test_print_sends_every_page_to_the_printer(window, store, out, monkeypatch):
+    monkeypatch.setattr("broquel.ui.printing.dialog.new_printer", file_printer(out))
+    if sys.platform != "linux":
+        monkeypatch.setattr("broquel.ui.printing.printer._DIALOG_NEEDS_A_PRINTER", False)
+        monkeypatch.setattr("broquel.ui.printing.dialog.QPrintDialog", AcceptingDialog)
     ids = [character["id"] for character in store.everything("characters")]
     dialog = commands.print_characters(window, store, ids)
     previewed(dialog)
     gm.click(dialog, "Print…")
-    asking = gm.top_dialog(QPrintDialog)
-    target = asking.findChild(QLineEdit, "filename")
-    if target is None or not target.isEnabled():
-        pytest.skip("the system's print dialog would use a real printer")
-    gm.fill(target, str(out))
-    gm.click(asking, "Print")
+    if sys.platform == "linux":
+        asking = gm.top_dialog(QPrintDialog)
+        assert asking.findChild(QLineEdit, "filename").text() == str(out)
+        gm.click(asking, "Print")
+    gm.wait_until(out.exists)
     gm.wait_for_jobs()
     document = ParsedPdf(out.read_bytes())
     assert (len(document.pages), document.size) == (len(ids), (595, 842))

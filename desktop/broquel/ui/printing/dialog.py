@@ -29,7 +29,7 @@ from broquel.ui.kit.notices import Banner, Toast
 from broquel.ui.kit.text import muted
 from broquel.ui.printing.document_job import DocumentJob
 from broquel.ui.printing.preview import Preview
-from broquel.ui.printing.printer import new_printer, send
+from broquel.ui.printing.printer import has_print_dialog, new_printer, send
 
 _PAPER_SETTING = "paper"
 _SIZE = (980, 640)
@@ -216,6 +216,9 @@ class PrintDialog(Dialog):
 
     def _ask_for_printer(self, printed: Printed) -> None:
         printer = new_printer(self._file_name, str(self._paper.key()))
+        if not has_print_dialog(printer):
+            self._banner.announce(tr("This computer has no printer. Export a PDF instead."))
+            return
         dialog = QPrintDialog(printer, self)
         dialog.setMinMax(1, printed.pages)
         job = partial(send, printed.content, printer)

@@ -1,5 +1,7 @@
 """Sending a PDF to a printer."""
 
+import sys
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtPrintSupport import QPrinter
@@ -9,6 +11,7 @@ from broquel.core.messages import msg
 from broquel.core.progress import Progress
 from broquel.ui.printing.pdf_pages import PdfPages
 
+_DIALOG_NEEDS_A_PRINTER = sys.platform in ("win32", "darwin")
 _PRINT_DPI = 300
 _POINTS_PER_INCH = 72
 
@@ -21,6 +24,13 @@ def new_printer(title: str, paper: str) -> QPrinter:
     # The document has margins of its own, and cards must keep their size.
     printer.setFullPage(True)
     return printer
+
+
+def has_print_dialog(printer: QPrinter) -> bool:
+    """With no printer installed, Qt opens none on Windows and macOS, and gives no error."""
+    return (
+        not _DIALOG_NEEDS_A_PRINTER or printer.outputFormat() == QPrinter.OutputFormat.NativeFormat
+    )
 
 
 def _chosen_pages(printer: QPrinter, count: int) -> list[int]:
