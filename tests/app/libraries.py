@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import sys
 from contextlib import closing, contextmanager
 
 from broquel.app.library.campaign_store import CampaignStore
@@ -67,6 +68,17 @@ def overwrite(path, content):
     with path.open("r+b") as file:
         file.write(content)
         file.truncate()
+
+
+def lose_handles(workspace):
+    """Call it before removing an open library, which Windows refuses while a handle is open.
+
+    There the file goes only with its stick or its network share, and so do the handles.
+    """
+    if sys.platform == "win32":
+        file = workspace.library.file
+        file.database.connection.close()
+        file._name_lock._holder.close()
 
 
 def other_version(store, folder, name="Theirs"):

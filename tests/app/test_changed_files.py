@@ -3,7 +3,6 @@
 import os
 import shutil
 import sqlite3
-import sys
 from contextlib import closing
 
 import pytest
@@ -23,16 +22,13 @@ from tests.app.libraries import (
     EDIT,
     character,
     duel_store,
+    lose_handles,
     names_in,
     on_disk,
     other_version,
     overwrite,
     reopened,
     spoil_page,
-)
-
-removes_open_files = pytest.mark.skipif(
-    sys.platform == "win32", reason="Windows lets no program remove or rename an open library"
 )
 
 
@@ -62,10 +58,12 @@ def by_rename(path, content):
     path.with_name("download").replace(path)
 
 
-@pytest.mark.parametrize("put", [overwrite, pytest.param(by_rename, marks=removes_open_files)])
+@pytest.mark.parametrize("put", [overwrite, by_rename])
 def test_a_replaced_file_takes_no_write_and_both_versions_are_kept(store, path, tmp_path, put):
     theirs = other_version(store, tmp_path)
     add(store, "Before")
+    if put is by_rename:
+        lose_handles(store.workspace)
     put(path, theirs)
     add(store, "After")
     assert isinstance(store.workspace.gate.trouble, Replaced)
@@ -109,8 +107,10 @@ def test_a_large_library_replaced_before_the_first_edit_goes_on_from_its_backup(
     assert names_in(tmp_path / "safe.broquel") & {"Iria", "After", "Theirs"} == {"Iria", "After"}
 
 
-@pytest.mark.parametrize("put", [overwrite, pytest.param(by_rename, marks=removes_open_files)])
+@pytest.mark.parametrize("put", [overwrite, by_rename])
 def test_a_file_that_is_put_back_unchanged_is_still_ours(store, path, put):
+    if put is by_rename:
+        lose_handles(store.workspace)
     put(path, path.read_bytes())
     add(store, "After")
     assert (store.workspace.gate.trouble, "After" in names_in(path)) == (None, True)
@@ -125,9 +125,9 @@ def test_a_sync_that_is_half_done_is_first_damage_and_then_a_replacement(store, 
     assert (gate.retry(), type(gate.trouble), path.read_bytes()) == (False, Replaced, theirs)
 
 
-@removes_open_files
 def test_a_stick_that_comes_back_takes_the_pending_edits_and_is_locked_again(store, path, tmp_path):
     shutil.copy(path, tmp_path / "stick.img")
+    lose_handles(store.workspace)
     shutil.rmtree(path.parent)
     add(store, "While out")
     assert isinstance(store.workspace.gate.trouble, Missing)
@@ -139,11 +139,11 @@ def test_a_stick_that_comes_back_takes_the_pending_edits_and_is_locked_again(sto
         Workspace(path)
 
 
-@removes_open_files
 def test_with_the_stick_gone_for_good_the_work_is_rescued_to_the_users_folder(store, path):
     live = begin_fight(store, store.everything("encounters")[0])
     live.do([Start(), Damage("c1", 6)], RandomDice(1))
     overwrite(path, bytes(path.stat().st_size))
+    lose_handles(store.workspace)
     shutil.rmtree(path.parent)
     live.do([Damage("c1", 1)], RandomDice())
     recovery.rescue(store.workspace.gate)

@@ -124,9 +124,11 @@ def run(*arguments, cwd, **environment):
     )
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_it_says_so_and_prints_the_sample_fight(tmp_path):
-    result = run("-m", "broquel", cwd=tmp_path)
+    code = "import sys, broquel.cli.display as display; "
+    if sys.platform != "linux":  # Other systems always have one.
+        code += "display.is_available = lambda: False; "
+    result = run("-c", code + "from broquel.cli import main; sys.exit(main([]))", cwd=tmp_path)
     assert (result.returncode, b"no display" in result.stdout) == (0, True)
     documents = sorted(tmp_path.glob("*.pdf"))
     assert [path.name for path in documents] == [

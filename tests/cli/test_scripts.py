@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -96,9 +97,12 @@ def test_an_error_passes_no_control_character_to_the_terminal(write, capsys):
     assert "“A [2J”, hp" in capsys.readouterr().err
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
-def test_output_to_a_full_disk_is_an_error_and_no_traceback(write):
-    with open("/dev/full", "wb") as full:  # noqa: PTH123
-        call = [sys.executable, "-m", "broquel", "stats", write(A)]
-        result = subprocess.run(call, stdout=full, stderr=subprocess.PIPE)
-    assert (result.returncode, result.stderr) == (1, b"broquel: the disk is full\n")
+def test_output_that_cannot_be_written_is_an_error_and_no_traceback(write):
+    """To a full disk where the system has one, and elsewhere to a file that is open for reading."""
+    file, has_full_disk = write(A), sys.platform == "linux"
+    with Path("/dev/full").open("wb") if has_full_disk else Path(file).open("rb") as output:
+        call = [sys.executable, "-m", "broquel", "stats", file]
+        result = subprocess.run(call, stdout=output, stderr=subprocess.PIPE)
+    (said,) = result.stderr.splitlines()
+    assert result.returncode == 1
+    assert said == b"broquel: the disk is full" if has_full_disk else said.startswith(b"broquel: ")

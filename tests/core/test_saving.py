@@ -1,7 +1,6 @@
 import errno
 import os
 import sqlite3
-import sys
 from contextlib import closing
 
 import pytest
@@ -42,8 +41,12 @@ def test_a_missing_folder_is_named_as_the_cause(tmp_path):
         write_file(tmp_path / "gone" / "out", b"x")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
 def test_a_link_is_written_through_and_stays_a_link(tmp_path):
-    (tmp_path / "link").symlink_to(tmp_path / "real")
+    try:
+        (tmp_path / "link").symlink_to(tmp_path / "real")
+    except OSError:
+        pytest.skip("this account may not make symbolic links")
+    if not (tmp_path / "link").is_symlink():
+        pytest.skip("Wine says that it made a symbolic link, and makes none")
     write_file(tmp_path / "link", b"x")
     assert ((tmp_path / "link").is_symlink(), (tmp_path / "real").read_bytes()) == (True, b"x")

@@ -1,8 +1,9 @@
-"""The long tests of keeping work: `python -m tests.soak [crashes] [files] [walk]`. POSIX only."""
+"""The long tests of keeping work: `python -m tests.soak [crashes] [files] [walk]`."""
 
 import argparse
 import os
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 from tests import private_home
@@ -36,5 +37,6 @@ def main(options, folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
+    # Windows removes no folder that a process is in, so this one leaves it first.
+    with tempfile.TemporaryDirectory() as name, chdir(Path.cwd()):
         main(parser.parse_args(), Path(name))

@@ -1,19 +1,15 @@
 """Kill the running program, or make its disk fail, and see that nothing acknowledged is lost.
 
-Each round forks a process that opens the real window and works through the application layer,
-reporting each change once it is committed. It is killed with SIGKILL at a random moment, or its
+Each round starts a process that opens the real window and works through the application layer,
+reporting each change once it is committed. It is killed at a random moment, or its
 writes are made to fail. The library must then open, pass SQLite's integrity check, and hold every
 change that was reported; an import or a migration must be all there or not at all.
 """
 
-import json
-import os
 import random
-import resource
-import signal
 import sqlite3
+import sys
 import time
-import traceback
 from collections import Counter
 from contextlib import closing
 from hashlib import sha256
@@ -31,6 +27,7 @@ from broquel.core.rolling import RandomDice
 from broquel.exchange.native import read_campaign
 from broquel.storage import migrations
 from tests.app.libraries import EDIT, character, duel_store
+from tests.soak.child import Child
 
 ACTIVITIES = ("edits", "fights", "imports", "migrations")
 FAULTS = ("full disk", "failing writes")
@@ -58,6 +55,17 @@ def _catch_up(path, more=0):
     extra = version - migrations.FIRST_FORMAT - len(_RELEASED)
     migrations.MIGRATIONS = (*_RELEASED, *[_migration] * (extra + more))
     return extra
+
+
+def _limit_writes(connection, size):
+    """Fail the writes past `size` bytes of a file. Windows has no such limit, so there all fail."""
+    if sys.platform == "win32":
+        connection.execute(f"PRAGMA query_only = {size is not None}")
+    else:
+        import resource
+
+        unlimited = resource.RLIM_INFINITY
+        resource.setrlimit(resource.RLIMIT_FSIZE, (unlimited if size is None else size, unlimited))
 
 
 def _digest(step):
@@ -116,13 +124,11 @@ class _Program:
         """Then either the disk recovers and Retry works, or the program dies as it is."""
         self.open()
         connection = self.store.workspace.library.file.database.connection
-        size, unlimited = self.path.stat().st_size, resource.RLIM_INFINITY
+        size = self.path.stat().st_size
         if fault == "full disk":
             connection.execute(f"PRAGMA max_page_count = {size // 4096 + self.random.randrange(8)}")
         else:
-            resource.setrlimit(
-                resource.RLIMIT_FSIZE, (self.random.randrange(size + 30_000), unlimited)
-            )
+            _limit_writes(connection, self.random.randrange(size + 30_000))
         self.report(["ready"])
         gate, pending = self.store.workspace.gate, []
         while len(pending) < 3:
@@ -132,40 +138,30 @@ class _Program:
                     self.report(fact)
                 pending.clear()
         if self.random.random() < 0.5:
-            resource.setrlimit(resource.RLIMIT_FSIZE, (unlimited, unlimited))
-            gate.library.file.database.connection.execute("PRAGMA max_page_count = 100000000")
+            connection = gate.library.file.database.connection
+            _limit_writes(connection, None)
+            connection.execute("PRAGMA max_page_count = 100000000")
             assert self.store.workspace.gate.retry()
             for fact in (*pending, self.fights()):
                 self.report(fact)
 
 
+def _work(report, path, campaign, what, seed):
+    _catch_up(path)
+    program = _Program(path, campaign, report, seed)
+    (program.work_until_it_fails if what in FAULTS else program.work_until_killed)(what)
+
+
 def _run(path, campaign, what, chance):
     """One round. Gives all that the program reported before its end."""
-    reading, writing = os.pipe()
-    seed = chance.random()
-    pid = os.fork()
-    if not pid:
-        try:
-            program = _Program(
-                path,
-                campaign,
-                lambda fact: os.write(writing, json.dumps(fact).encode() + b"\n"),
-                seed,
-            )
-            (program.work_until_it_fails if what in FAULTS else program.work_until_killed)(what)
-        except BaseException:
-            traceback.print_exc()
-            os._exit(1)
-        os._exit(0)
-    os.close(writing)
-    with os.fdopen(reading) as reports:
-        reports.readline()
-        if what not in FAULTS:
-            time.sleep(chance.uniform(0, 0.15))
-            os.kill(pid, signal.SIGKILL)
-        facts = [json.loads(line) for line in reports]
-    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    assert status == (0 if what in FAULTS else -signal.SIGKILL), f"{what}: the program failed"
+    child = Child(_work, path, campaign, what, chance.random())
+    reports = child.facts()
+    next(reports, None)
+    if what not in FAULTS:
+        time.sleep(chance.uniform(0, 0.15))
+        child.kill()
+    facts, status = list(reports), child.status()
+    assert status == 0 if what in FAULTS else status < 0, f"{what}: the program failed"
     return facts
 
 

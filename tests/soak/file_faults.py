@@ -1,12 +1,11 @@
 """Change the library's file, or end the program, while the real window is being typed into.
 
-Each round forks the whole program, on a new library. It types encounter notes with real keys,
+Each round starts the whole program, on a new library. It types encounter notes with real keys,
 makes edits and fight steps, and reports each. At a random step one fault happens, and some steps
 later the program gets SIGTERM. Every reported change must then be in the library that the next
 start leads to, and in its newest good backup; a file that was not ours must be unchanged.
 """
 
-import json
 import os
 import random
 import shutil
@@ -24,7 +23,16 @@ from broquel.core.rolling import RandomDice
 from broquel.storage import backups
 from broquel.storage.library_file import CHECKED_AT_ONCE
 from tests import private_home
-from tests.app.libraries import EDIT, duel_store, on_disk, other_version, overwrite, spoil_page
+from tests.app.libraries import (
+    EDIT,
+    duel_store,
+    lose_handles,
+    on_disk,
+    other_version,
+    overwrite,
+    spoil_page,
+)
+from tests.soak.child import PROCESSES, Child
 
 FAULTS = (
     "overwritten in place",
@@ -38,6 +46,8 @@ FAULTS = (
     "clock a year ahead",
     "killed while typing",
 )
+_REMOVE_THE_FILE = ("replaced by a rename", "deleted", "pulled out and put back")
+_KILLED = 9
 _LEAVES_A_FILE_ALONE = (
     "overwritten in place",
     "replaced by a rename",
@@ -94,8 +104,8 @@ class _Program:
                 self.type_a_letter()
                 time.sleep(0.03)
             self.report(["killed", time.monotonic()])
-            os.kill(os.getpid(), signal.SIGKILL)
-        os.kill(os.getpid(), signal.SIGTERM)
+            os._exit(_KILLED)  # As abrupt as a kill: nothing more runs.
+        signal.raise_signal(signal.SIGTERM)
 
     def type_a_letter(self):
         letter = self.random.choice("abcdefgh")
@@ -118,17 +128,17 @@ class _Program:
     def inject(self):
         """Returns what ends the fault, for those that end."""
         path, spare = self.path, self.path.parent.with_name("spare")
+        if self.fault in _REMOVE_THE_FILE:
+            lose_handles(self.window.workspace)
         match self.fault:
             case "overwritten in place":
                 overwrite(path, self.theirs)
             case "overwritten during writes":
                 # Another process, as closing a file here would drop this one's locks on it.
                 delay = self.random.uniform(0, 0.03)
-                if not (pid := os.fork()):
-                    time.sleep(delay)
-                    overwrite(path, self.theirs)
-                    os._exit(0)
-                return lambda: os.waitpid(pid, 0)
+                other = PROCESSES.Process(target=_overwrite_later, args=(path, self.theirs, delay))
+                other.start()
+                return other.join
             case "replaced by a rename":
                 spare.write_bytes(self.theirs)
                 spare.replace(path)
@@ -165,28 +175,23 @@ def _prepare(path, fault, chance):
     return theirs
 
 
+def _work(report, path, fault, theirs, seed):
+    os.dup2(os.open(path.parents[1] / "errors", os.O_WRONLY | os.O_CREAT), 2)
+    return _Program(path, fault, theirs, report, seed).run()
+
+
+def _overwrite_later(path, content, delay):
+    time.sleep(delay)
+    overwrite(path, content)
+
+
 def _run(path, fault, theirs, seed):
-    reading, writing = os.pipe()
-    if not (pid := os.fork()):
-        os.dup2(os.open(path.parents[1] / "errors", os.O_WRONLY | os.O_CREAT), 2)
-        program = _Program(
-            path,
-            fault,
-            theirs,
-            lambda fact: os.write(writing, json.dumps(fact).encode() + b"\n"),
-            seed,
-        )
-        try:
-            os._exit(program.run())
-        finally:
-            traceback.print_exc()
-            os._exit(1)
-    os.close(writing)
-    with os.fdopen(reading) as reports:
-        facts = [json.loads(line) for line in reports]
-    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    expected = -signal.SIGKILL if fault == "killed while typing" else 0
-    assert status == expected, f"{fault}: {(path.parents[1] / 'errors').read_text()}"
+    child = Child(_work, path, fault, theirs, seed)
+    facts, status = list(child.facts()), child.status()
+    expected = _KILLED if fault == "killed while typing" else 0
+    assert status == expected, (
+        f"{fault}: {(path.parents[1] / 'errors').read_text('utf-8', 'replace')}"
+    )
     return facts
 
 

@@ -1,12 +1,9 @@
 import subprocess
 import sys
 
-import pytest
-
 from tests.table import CASES
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the soak forks")
 def test_a_few_kills_and_failing_disks_lose_nothing():
     command = [sys.executable, "-m", "tests.soak", "crashes", "--kills", "8", "--faults", "4"]
     run = subprocess.run(command, cwd=CASES.parents[1], capture_output=True, text=True)
@@ -14,7 +11,6 @@ def test_a_few_kills_and_failing_disks_lose_nothing():
     assert "kills during migrations: 2" in run.stdout
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the soak forks")
 def test_each_fault_of_the_file_loses_nothing():
     command = [sys.executable, "-m", "tests.soak", "files", "--file-faults", "10"]
     run = subprocess.run(command, cwd=CASES.parents[1], capture_output=True, text=True)

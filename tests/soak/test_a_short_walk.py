@@ -6,8 +6,6 @@ import pytest
 
 from tests.table import CASES
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the soak needs Linux or macOS")
-
 
 def test_a_short_random_walk_through_the_window_meets_no_fault():
     command = [sys.executable, "-m", "tests.soak", "walk", "--actions", "300"]

@@ -13,7 +13,7 @@ import ctypes
 import faulthandler
 import gc
 import json
-import resource
+import mmap
 import sqlite3
 import sys
 import threading
@@ -68,11 +68,18 @@ _ERRANDS = {
 
 
 def _resident_mib():
-    if sys.platform == "darwin":  # It tells only the peak.
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    # The allocator keeps what a large job has freed, which is no leak.
-    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
+    if sys.platform == "linux":  # The allocator keeps what a large job has freed, which is no leak.
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+        pages = int(Path("/proc/self/statm").read_text("ascii").split()[1])
+        return pages * mmap.PAGESIZE / 2**20
+    if sys.platform == "win32":
+        counters = (ctypes.c_size_t * 9)()  # PROCESS_MEMORY_COUNTERS, third: working set.
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.psapi.GetProcessMemoryInfo(this_process, counters, ctypes.sizeof(counters))
+        return counters[2] / 2**20
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # macOS tells only the peak.
 
 
 def read_whole(path):

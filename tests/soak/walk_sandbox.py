@@ -16,7 +16,12 @@ from PySide6.QtWidgets import QApplication
 from broquel.ui.kit import faults
 
 _WRITING = os.O_WRONLY | os.O_RDWR
-_OF_THE_PLATFORM = ("This plugin does not support", "outside target window", "OpenType support")
+_OF_THE_PLATFORM = (
+    "This plugin does not support",
+    "outside target window",
+    "OpenType support",
+    "Cannot find font directory",
+)
 
 
 def confine_to(folder):

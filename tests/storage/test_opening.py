@@ -1,5 +1,7 @@
+import os
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -131,3 +133,13 @@ def test_a_name_may_hold_what_an_address_gives_a_meaning_to(tmp_path):
     Workspace(path, create=True).close()
     assert list(path.parent.iterdir()) == [path]
     assert run(path, "PRAGMA user_version") == [(migrations.present_format(),)]
+
+
+def test_a_path_that_starts_with_two_separators_opens_as_a_network_path_must(stored):
+    path, id, campaign = stored
+    doubled = Path(f"\\\\?\\{path}" if os.name == "nt" else f"/{path}")
+    with closing(Workspace(doubled)) as workspace:
+        assert load_campaign(CampaignStore(workspace, id)) == campaign
+        workspace.remember("paper", "a4")
+        assert workspace.gate.trouble is None
+    assert list(path.parent.iterdir()) == [path]

@@ -6,7 +6,7 @@ A `root` is the widget to look in; None is the top popup, dialog or window.
 import time
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -241,8 +241,12 @@ def type_text(text):
         if letter in "\n\t":
             press("Return" if letter == "\n" else "Tab")
             continue
-        key = Qt.Key(ord(letter.upper())) if letter.isascii() else Qt.Key.Key_unknown
-        QTest.sendKeyEvent(QTest.KeyAction.Click, focused(), key, letter, PLAIN)
+        if letter.isascii():
+            key = Qt.Key(ord(letter.upper()))
+            QTest.sendKeyEvent(QTest.KeyAction.Click, focused(), key, letter, PLAIN)
+            continue
+        for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):  # An older QTest garbles it.
+            QApplication.sendEvent(focused(), QKeyEvent(kind, Qt.Key.Key_unknown, PLAIN, letter))
     settle()
 
 

@@ -8,7 +8,7 @@ import argparse
 import json
 import os
 import tempfile
-from contextlib import closing
+from contextlib import chdir, closing
 from pathlib import Path
 
 from PySide6.QtCore import QRect
@@ -207,7 +207,8 @@ class Tour:
 
 def main(language, scale, game, pictures):
     pictures = pictures and pictures.resolve()
-    with tempfile.TemporaryDirectory() as name:
+    # Windows removes no folder that a process is in, so this one leaves it first.
+    with tempfile.TemporaryDirectory() as name, chdir(Path.cwd()):
         folder = Path(name)
         os.environ.update(private_home.variables(folder), HOME=name)
         os.environ["QT_SCALE_FACTOR"] = scale
@@ -223,7 +224,7 @@ def main(language, scale, game, pictures):
         problems = [f"{stop}: {problem}" for problem, stop in tour.problems.items()]
         found = {"problems": problems + faults, "stops": tour.stops}
         found["screen"] = [*screen.size().toTuple(), screen.devicePixelRatio()]
-        print(json.dumps(found, indent=1, ensure_ascii=False))
+        print(json.dumps(found, indent=1))
 
 
 if __name__ == "__main__":

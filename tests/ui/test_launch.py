@@ -38,6 +38,8 @@ def act_or_fail():
 
 steps = sys.argv[2:]
 application = QApplication([])
+# On Windows, a loop that is told to end while `act` handles events waits for one more.
+QTimer(application, interval=100).start()
 QTimer.singleShot(0, act_or_fail)
 sys.exit(run(Path(sys.argv[1]) if sys.argv[1] else None))
 """

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from broquel.app.table.fights import begin_fight
 from broquel.core.fight.actions import Damage, Start
@@ -30,7 +30,7 @@ def own_bar(window):
 
 
 def entries(window):
-    return [entry for title in own_bar(window).actions() for entry in title.menu().actions()]
+    return [entry for menu in own_bar(window).findChildren(QMenu) for entry in menu.actions()]
 
 
 def press_in(window, keys, monkeypatch):
@@ -71,7 +71,7 @@ def test_a_fights_bar_may_be_the_systems_and_then_no_menu_starts_empty(window, m
     monkeypatch.setattr(fight_menus, "QMenuBar", SystemBar)
     fight = window.open_fight(begin_fight(window.store, stored(window, "marsh", "encounters")))
     assert own_bar(fight).native
-    assert not [title.text() for title in own_bar(fight).actions() if title.menu().isEmpty()]
+    assert not [m.title() for m in own_bar(fight).findChildren(QMenu) if m.title() and m.isEmpty()]
     # An entry with a key of its own would fire though a prompt is waiting for that letter.
     assert all(entry.shortcut().isEmpty() for entry in entries(fight))
     moved = [e.text() for e in entries(fight) if e.menuRole() != QAction.MenuRole.NoRole]

@@ -1,6 +1,5 @@
 """The library's file fails while the window is open."""
 
-import sys
 from contextlib import closing
 
 import pytest
@@ -23,6 +22,7 @@ from tests.app.libraries import (
     duel_store,
     failing_writes,
     large_and_damaged,
+    lose_handles,
     on_disk,
     other_version,
     overwrite,
@@ -97,12 +97,14 @@ def test_a_replacement_is_noticed_with_no_edit(path, tmp_path):
 
 @pytest.mark.parametrize("fate", ["replaced", "deleted"])
 def test_quitting_checks_the_file_and_saves_the_work(path, tmp_path, fate):
-    if fate == "deleted" and sys.platform == "win32":
-        pytest.skip("Windows lets no program remove an open library")
     window = start(path)
     theirs, ours = other_version(window.store, tmp_path), tmp_path / "Sessão 1 (rescued).broquel"
     gm.fill(window, "AGI", 9)
-    overwrite(path, theirs) if fate == "replaced" else path.unlink()
+    if fate == "replaced":
+        overwrite(path, theirs)
+    else:
+        lose_handles(window.workspace)
+        path.unlink()
     window.close()
     assert f"your work is in {ours}" in said(gm.top_dialog())
     gm.click(None, "Quit")

@@ -1,5 +1,6 @@
 """The system ends the program while the GM is typing. Each test starts a real process."""
 
+import ctypes
 import os
 import signal
 import subprocess
@@ -40,6 +41,12 @@ def new_skill(window):
     gm.click(window, "Add to Skills")
 
 
+def tell_of_log_off(window):
+    """Send the window what Windows sends it: WM_QUERYENDSESSION, with ENDSESSION_LOGOFF."""
+    handle, flags = ctypes.c_void_p(window.winId()), ctypes.c_void_p(0x80000000)
+    assert ctypes.windll.user32.SendMessageW(handle, 0x11, None, flags)
+
+
 def type_until(field, ending, path):
     """In the child process: type with no pause, then meet the ending."""
 
@@ -52,7 +59,9 @@ def type_until(field, ending, path):
             time.sleep(0.03 if ending == "kill" else 0)
         if ending == "replaced":
             overwrite(path, b"")
-        if ending == "log-off":
+        if ending == "log-off" and sys.platform == "win32":
+            tell_of_log_off(window)
+        elif ending == "log-off":
             # Python cannot make the signal's argument, so the slot is called in its place.
             assert application.receivers(SIGNAL("commitDataRequest(QSessionManager&)"))
             application.findChild(ShutdownWatch)._log_off(None)
@@ -60,7 +69,8 @@ def type_until(field, ending, path):
             os._exit(0)
         signal.raise_signal(signal.SIGINT if ending == "SIGINT" else signal.SIGTERM)
 
-    application = QApplication([])
+    is_native = ending == "log-off" and sys.platform == "win32"
+    application = QApplication(["broquel", "-platform", "windows"] if is_native else [])
     sys.excepthook = lambda *_: os._exit(99)
     QTimer.singleShot(0, act)
     sys.exit(run(path))
@@ -78,7 +88,9 @@ def typed(path, field, ending):
     command = [sys.executable, "-c", code, field, ending, str(path)]
     root = Path(__file__).parents[3]
     result = subprocess.run(command, cwd=root, capture_output=True, timeout=90)
-    assert (result.returncode, b"Traceback" in result.stderr) == (0, False), result.stderr
+    # On Windows, a forecast's process that is still starting fails if its parent is gone.
+    has_failed = result.stderr.count(b"Traceback") > result.stderr.count(b"in spawn_main")
+    assert (result.returncode, has_failed) == (0, False), result.stderr
     times = [float(line) for line in result.stdout.split()]
     return TEXT[: sum(moment <= times[-1] - 1 for moment in times)]
 
