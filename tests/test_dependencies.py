@@ -6,6 +6,7 @@ import socket
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
+from importlib.util import find_spec
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -69,6 +70,9 @@ def install(tmp_path, monkeypatch):
     """Real pip, offered only a made-up library that is locked at version 2."""
     for name in [name for name in os.environ if name.upper().startswith("PIP_")]:
         monkeypatch.delenv(name)
+    if find_spec("pip") is None:  # Python carries a copy, which runs from its wheel.
+        (wheel,) = Path(find_spec("ensurepip").origin).parent.glob("_bundled/pip-*.whl")
+        monkeypatch.setenv("PYTHONPATH", str(wheel))
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setattr(installing, "LOCK", tmp_path / "requirements.lock")
     installing.LOCK.write_text("madeup==2\n", "utf-8")

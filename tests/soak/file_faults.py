@@ -10,6 +10,7 @@ import os
 import random
 import shutil
 import signal
+import sys
 import time
 import traceback
 from collections import Counter
@@ -176,7 +177,9 @@ def _prepare(path, fault, chance):
 
 
 def _work(report, path, fault, theirs, seed):
-    os.dup2(os.open(path.parents[1] / "errors", os.O_WRONLY | os.O_CREAT), 2)
+    sys.stderr = (path.parents[1] / "errors").open("w", encoding="utf-8", buffering=1)
+    if sys.platform != "win32":  # There a forecast's process would inherit it, and keep it open.
+        os.dup2(sys.stderr.fileno(), 2)
     return _Program(path, fault, theirs, report, seed).run()
 
 

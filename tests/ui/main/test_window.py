@@ -228,7 +228,7 @@ def test_a_rebuilt_window_still_follows_the_library(window):
 
 def drop(window, data):
     copy = Qt.DropAction.CopyAction
-    entering = QDragEnterEvent(QPointF(9, 9), copy, data, LEFT, PLAIN)
+    entering = QDragEnterEvent(QPoint(9, 9), copy, data, LEFT, PLAIN)
     QApplication.sendEvent(window, entering)
     if entering.isAccepted():
         QApplication.sendEvent(window, QDropEvent(QPointF(9, 9), copy, data, LEFT, PLAIN))
@@ -236,6 +236,7 @@ def drop(window, data):
     return entering.isAccepted()
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # An older Qt has only that constructor.
 def test_a_dropped_file_is_imported_and_a_dropped_link_is_not(window, tmp_path):
     (tmp_path / "npcs.csv").write_text("name,hp,AGI\nGómez,7,3\n", encoding="utf-8")
     data = QMimeData()

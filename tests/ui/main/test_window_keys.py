@@ -29,8 +29,13 @@ def own_bar(window):
     return bar
 
 
+def menus(window):
+    """Without the untitled one in which Qt gathers those that do not fit."""
+    return [menu for menu in own_bar(window).findChildren(QMenu) if menu.title()]
+
+
 def entries(window):
-    return [entry for menu in own_bar(window).findChildren(QMenu) for entry in menu.actions()]
+    return [entry for menu in menus(window) for entry in menu.actions()]
 
 
 def press_in(window, keys, monkeypatch):
@@ -71,7 +76,7 @@ def test_a_fights_bar_may_be_the_systems_and_then_no_menu_starts_empty(window, m
     monkeypatch.setattr(fight_menus, "QMenuBar", SystemBar)
     fight = window.open_fight(begin_fight(window.store, stored(window, "marsh", "encounters")))
     assert own_bar(fight).native
-    assert not [m.title() for m in own_bar(fight).findChildren(QMenu) if m.title() and m.isEmpty()]
+    assert not [menu.title() for menu in menus(fight) if menu.isEmpty()]
     # An entry with a key of its own would fire though a prompt is waiting for that letter.
     assert all(entry.shortcut().isEmpty() for entry in entries(fight))
     moved = [e.text() for e in entries(fight) if e.menuRole() != QAction.MenuRole.NoRole]

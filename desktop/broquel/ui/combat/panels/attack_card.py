@@ -85,7 +85,8 @@ class AttackCard(QFrame):
         self._details = QWidget()
         column(
             row((self._weapon, 1), (self._target, 1)),
-            row(*((menu, 1) for menu in self._placed)),
+            # The cover has the longest names.
+            row(*((menu, 5 if menu is self._cover else 4) for menu in self._placed)),
             column(row((self._odds, 1), why), self._sums, self._board_odds, spacing=0),
             self._chart,
             self._objection,
