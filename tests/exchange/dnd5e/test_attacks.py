@@ -127,6 +127,8 @@ def test_a_reach_and_a_range_are_told_apart(line, ways):
         "Melee Attack: + 4 to hit. Hit 5 (1d6 + 2) cold damage.",
         "Melee Weapon Attack: +4 to hit. On a hit: 5 [1d6 + 2] cold dmg",
         "Melee Weapon Attack: ++4 to hit, one target. Damage: 1d6 + 2 (5) cold.",
+        "Melee Weapon Attack: +4 to hit. Hit: 5 cold damage (1d6 + 2).",
+        "Melee Weapon Attack: +4 to hit. Hit: 5 (1d6 + 2) damage (cold).",
         "Attack: +4 to hit: 1d6 + 2 cold",
     ],
 )
@@ -140,6 +142,7 @@ def test_stray_punctuation_changes_no_figure(line):
     [
         (". On a hit it also grapples the target (escape DC 12).", ["Grappled"]),
         (", and it knocks the target prone.", ["Prone"]),
+        ("; target Grappled (escape DC 12).", ["Grappled"]),
         (", knocking it prone.", ["Prone"]),
         (" and grapples and restrains the target.", ["Grappled", "Restrained"]),
         (". The target is grappled (escape DC 12) and restrained.", ["Grappled", "Restrained"]),

@@ -1,6 +1,7 @@
 """Stat blocks in GMs' documents: among comments, boxes and tables, or run together."""
 
 import re
+import textwrap
 
 import pytest
 
@@ -88,6 +89,7 @@ def test_a_comment_is_no_content_and_is_reported(way):
 JOINS = {
     "spaces": lambda text: text.replace("\n", " "),
     "nothing": lambda text: re.sub(r"(?<=[\d).])\n", "", text).replace("\n", " "),
+    "wrapped again": lambda text: textwrap.fill(text, 70),
     "the head": lambda text: text.replace("\n", " ", 6),
     "the foot": lambda text: text[:-420] + text[-420:].replace("\n", " "),
     "lines in pairs": lambda text: re.sub(r"\n(.*)\n", r" \1\n", text),
@@ -100,6 +102,11 @@ def test_a_paste_may_lose_its_line_ends(text, way):
     assert rules(only(read(JOINS[way](text)))) == rules(only(read(text)))
 
 
+def test_a_name_may_end_in_a_type_of_creature():
+    text = PAGE.replace("Marsh Warden", "Marsh Dragon").replace("\n", " ")
+    assert only(read(text))["name"] == "Marsh Dragon"
+
+
 def test_several_blocks_may_be_on_one_line():
     portuguese = re.sub(r"[>*#|_]|:-:|(?<=> )- ", " ", PORTUGUESE)
     texts = PAGE, portuguese, SPANISH, REVISED
@@ -107,7 +114,7 @@ def test_several_blocks_may_be_on_one_line():
     assert rules(list(reading.campaign.characters)) == [rules(only(read(t))) for t in texts]
 
 
-@pytest.mark.parametrize("gap", [".", ": ", " ", " — ", "", ", ", ".***", "\t"])
+@pytest.mark.parametrize("gap", [".", ".. ", ": ", " ", " — ", "", ", ", ".***", "\t"])
 def test_an_attack_s_name_may_end_in_any_way(gap):
     assert rules(only(read(PAGE.replace("Bite. ", f"Bite{gap}")))) == rules(only(read(PAGE)))
 

@@ -30,6 +30,7 @@ def read(text, reader=READER):
         "It makes 3 attacks - 2 hoof, 1 hook",
         "It makes two hoof attacks. It can also make one hook attack.",
         "It makes one hook attack, followed by two hoof attacks.",
+        "It makes three attacks, two of which are with its hooves and one with its hook.",
         "2 hooves and 1 hook",
         "Hoof x2, Hook",
         "It makes two hoof attacks and one hook attack. It can't hit one target twice.",

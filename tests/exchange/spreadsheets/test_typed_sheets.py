@@ -235,9 +235,15 @@ def test_a_column_may_give_the_multiattack(read, cell):
     ("headers", "cells", "weapon"),
     [
         ("Weapon", "Sword +1", {"name": "Sword +1"}),
+        ("Ranged", "Bow +2 (1d6)", {"name": "Bow", "kind": "ranged", "to_hit": 2, "damage": "1d6"}),
+        ("Attack", "1d8 fire", {"name": "Attack", "damage": "1d8", "type": "fire"}),
         ("Attack", "Bite +1", {"name": "Bite", "to_hit": 1}),
         ("Weapon;Attack", "Axe;+4 (1d6+2)", {"name": "Axe", "to_hit": 4, "damage": "1d6+2"}),
     ],
 )
 def test_a_bonus_is_told_from_a_magic_weapon_s_name(read, headers, cells, weapon):
     assert read(f"Name;AC;{headers}", f"Imp;12;{cells}")[0]["weapons"] == [weapon]
+
+
+def test_a_column_of_flying_speeds_shows_the_unit_of_a_slow_walk(read):
+    assert read("Name,AC,Speed,Fly speed", "Owl,11,5,60")[0]["speed"] == 1

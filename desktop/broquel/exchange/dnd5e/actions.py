@@ -292,6 +292,8 @@ def _listed(draft: Draft, entry: Entry, reader: MultiattackReader) -> list[Multi
 def _multiattack(draft: Draft, entry: Entry, reader: MultiattackReader) -> None:
     read = Parsed(_listed(draft, entry, reader)) if entry.options else reader.read(entry.text)
     draft.doubt(*read.doubts)
+    if HEADING.search(flat(entry.text)):
+        draft.doubt(msg("a second attack begins inside it, with no name of its own"))
     if not read.value:
         _trait(draft, entry)
         return

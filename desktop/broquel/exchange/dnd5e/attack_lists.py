@@ -64,12 +64,15 @@ class Attacks(Struct, frozen=True):
     routines: list[Multiattack] = []
 
 
-def read_attacks(text: str) -> Parsed[Attacks]:
-    """The unchecked weapons in a run of named attacks, and the multiattacks that they make."""
+def read_attacks(text: str, kind: str = "") -> Parsed[Attacks]:
+    """The unchecked weapons in a run of named attacks, and the multiattacks that they make.
+
+    `kind` is the `flat` word, such as "ranged", that heads them all.
+    """
     text = plain(text)
     low = flat(text)
     is_prose = HEADING.search(low) or (BARE_BONUS.search(low) and re.search(r"\bhit:|acerto:", low))
-    return _in_prose(text) if is_prose else _listed(text)
+    return _in_prose(text) if is_prose else _listed(text, kind)
 
 
 def _in_prose(text: str) -> Parsed[Attacks]:
@@ -132,12 +135,11 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
     yield link, text[start:]
 
 
-def _listed(text: str) -> Parsed[Attacks]:
+def _listed(text: str, kind: str) -> Parsed[Attacks]:
     weapons: list[Use] = []
     groups: list[list[tuple[str, Multiattack]]] = [[]]
     left: list[str] = []
     doubts: list[Words] = []
-    kind = ""
     for link, piece in _pieces(text):
         head = _HEAD.match(flat(piece))
         kind = (head and head["kind"]) or kind

@@ -30,6 +30,7 @@ _CASE = re.compile(
     r" \(?((?:if|when|while|with|in|at|against|se|si|quando|cuando|enquanto|com|con|em|en|na|a)"
     r" [^.,;()]{1,120}?)\)?(?=[.,;]|$| ?-(?:plus|or)| (?:or|ou|o|plus|mais|mas) \d)"
 )
+_BRACKET = re.compile(rf" ?\((?:(?P<dice>{DICE})|(?P<type>{DAMAGE_TYPE}))\)")
 _LATER = re.compile(r" (?:at the (?:start|end)|for e|every|each|no (?:inicio|fi)|al (?:pri|fin))")
 
 
@@ -79,6 +80,17 @@ def _part(text: str, phrase: re.Match[str], doubts: list[Words]) -> Part:
     return Part(roll.value.dice, type)
 
 
+def _with_bracket(part: Part, low: str, end: int) -> tuple[Part, int]:
+    """As in "5 fire damage (1d6 + 2)" and "5 (1d6 + 2) damage (fire)"; and where it all ends."""
+    bracket = _BRACKET.match(low, end)
+    if bracket and bracket["dice"] and part.dice.isdecimal():
+        roll = read_dice(f"{part.dice} ({bracket['dice']})")
+        return (part, end) if roll.doubts else (Part(roll.value.dice, part.type), bracket.end())
+    if bracket and bracket["type"] and not part.type:
+        return Part(part.dice, DAMAGE_TYPES[bracket["type"]]), bracket.end()
+    return part, end
+
+
 def first_damage(text: str) -> int | None:
     """Where the first damage starts, unless it is dealt later, turn by turn."""
     low = flat(text)
@@ -98,7 +110,8 @@ def read_damage(text: str) -> Parsed[list[Damage]]:
         phrase = _PHRASE.match(low, link.end() if link else 0) if link or not found else None
         if not phrase or not _is_damage(phrase) or _LATER.match(low, phrase.end()):
             break
-        part, when = _part(text, phrase, doubts), _CASE.match(low, phrase.end())
+        part, after = _with_bracket(_part(text, phrase, doubts), low, phrase.end())
+        when = _CASE.match(low, after)
         case = text[when.start(1) : when.end(1)] if when else ""
         if not found:
             found = [Damage((part,), case)]
@@ -110,7 +123,7 @@ def read_damage(text: str) -> Parsed[list[Damage]]:
             other = Part(part.dice, DAMAGE_TYPES[phrase["other"]])
             parts = tuple(other if each is part else each for each in found[-1].parts)
             found.append(Damage(parts, text[phrase.start("other") : phrase.end("other")]))
-        end = when.end() if when else phrase.end()
+        end = when.end() if when else after
     return Parsed(found, text[end:], tuple(doubts))
 
 

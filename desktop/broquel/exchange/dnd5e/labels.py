@@ -16,10 +16,12 @@ _LABELS = spellings(
         "|salvaguardas|salvaguarda|tiradas de salvacion|salvaciones|salv",
         "skills": "skills|pericias|habilidades",
         "vulnerable": "damage vulnerabilities|damage vulnerability|vulnerabilities|vulnerability"
-        "|weaknesses|vulnerabilidades|vulnerabilidade|vulnerabilidad|fraquezas|debilidades",
-        "resistant": "damage resistances|damage resistance|resistances|resistencias|resistencia",
+        "|vulnerable to|weaknesses|vulnerabilidades|vulnerabilidade|vulnerabilidad"
+        "|fraquezas|debilidades",
+        "resistant": "damage resistances|damage resistance|resistances|resistant to|resistencias"
+        "|resistencia",
         "immune": "damage immunities|damage immunity|immunities|imunidades|imunidade"
-        "|inmunidades|inmunidad",
+        "|immune to|inmunidades|inmunidad",
         "conditions": "condition immunities|condition immunity",
         "senses": "senses|sentidos",
         "languages": "languages|idiomas|linguas|lenguajes|lenguas",

@@ -7,7 +7,7 @@ from msgspec import Struct
 from broquel.exchange.dnd5e.block import Section
 from broquel.exchange.dnd5e.labels import label_of, section_of
 from broquel.exchange.dnd5e.markup import plain
-from broquel.exchange.dnd5e.run_together import cut_apart
+from broquel.exchange.dnd5e.run_together import cut_apart, unwrapped
 
 _MARGIN = re.compile(r"([\s>]*+)(?:(#{1,6})\s*+|[-*+•]\s++(?=\D)|(\[![\w-]{1,20}\][+-]?))?")
 _STYLE = re.compile(r"\{\{[^\s{}]{0,200}|\}\}|\{[^\s{}]{1,200}\}|::++|\|(?![^\[\]]{0,200}\]\])")
@@ -70,7 +70,7 @@ def lines_of(text: str) -> list[Line]:
     """The lines that have words in them. One that was run together is cut into several."""
     lines: list[Line] = []
     layout, is_apart = _Layout(), True
-    for number, raw in enumerate(text.split("\n"), 1):
+    for number, raw in enumerate(unwrapped(text).split("\n"), 1):
         margin = _MARGIN.match(raw)
         assert margin
         heading, raw = _CALLOUT_LEVEL if margin[3] else len(margin[2] or ""), raw[margin.end() :]

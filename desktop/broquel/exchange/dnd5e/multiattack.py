@@ -41,7 +41,7 @@ _FORBIDS = re.compile(r"can't|cannot|can not|may not|nao pode|no puede|non pode"
 _WHICH = re.compile(
     r"[,;]? ?\(?(?:(?:but|and) )?(?:(?:only|apenas|solo|up to|no more than) )?"
     r"(?<! of )\b(?:one|two|each|any|either|uma?|un[oa]) (?:of (?:which|them|these|those)"
-    r"|d[oa]s quais|de l[oa]s cuales)\b"
+    r"|d[oa]s quais|de l[oa]s cuales)\b(?! (?:is|are|must)\b.* and )"
     r"|[,;]? (?:and |but |though |e |mas |y |pero )?(?:it |he |she )?(?:can |may |pode |puede )?"
     r"(?=replac|substitu|sustitu|swap|podendo|pudiendo)"
 )

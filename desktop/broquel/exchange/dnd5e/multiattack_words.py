@@ -42,12 +42,12 @@ _WORDS = spellings(
         "|reemplazar|reemplaza|cambiar",
         "in place of": "in place of|instead of|in lieu of|rather than|no lugar de|no lugar da"
         "|no lugar do|em vez de|em vez da|em vez do|ao inves de|en lugar de|en vez de",
-        "any": "any|each|either|qualquer|cualquier|cualquiera|cada",
+        "any": "any|both|each|either|qualquer|cualquier|cualquiera|cada",
         "": "the|its|his|her|their|it|he|she|they|can|may|of|to|in|be|is|are|up|which|these|those"
         "|that|them|this|other|only|single|weapon|weapons|action|a|an|o|os|as|de|da|do|das|em|en|el"
         "|la|los|las|su|sus|seu|sua|seus|suas|ele|ela|pode|puede|podendo|pudiendo|ser|uso|arma"
         "|armas|desses|destes|deles|estos|esos|ellos|quais|cuales|dos quais|apenas"
-        "|solo|use of|uses of|each one|cada um|cada uno|but|total|turn|on|per|round",
+        "|must|solo|use of|uses of|each one|cada um|cada uno|but|total|turn|on|per|round",
     }
 )
 _REPEATS = {"once": 1, "twice": 2, "thrice": 3}

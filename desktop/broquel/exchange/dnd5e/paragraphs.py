@@ -14,7 +14,7 @@ from broquel.exchange.dnd5e.words import ABILITIES, MULTIATTACK
 from broquel.exchange.grammar.text import flat
 
 _NAME = re.compile(
-    r"((?:\+\d )?[^\W\d_][^.:()]{0,60}(?:\([^()]{1,90}\) ?){0,2})([.:])(?: |$|(?=[A-ZÀ-Ý+]))"
+    r"((?:\+\d )?[^\W\d_][^.:()]{0,60}(?:\([^()]{1,90}\) ?){0,2})([.:])\.?(?: |$|(?=[A-ZÀ-Ý+]))"
 )
 _BEFORE_ATTACK = re.compile(
     r"((?:\+\d )?[A-ZÀ-Ý][^.:()]{0,60}?(?:\([^()]{1,90}\) ?){0,2})[ ,;–—-]*"
@@ -110,6 +110,8 @@ def _can_open(line: Line, held: Sequence[Line], rest: str) -> bool:
     last = held[-1].text
     if last.endswith((".", "!", "?", ".)", "”", '"')):
         return bool(rest) or line.is_apart or len(line.text.split()) < 5
+    if last.endswith(":") and len(rest) > 20 and _is_title(line.text.partition(".")[0]):
+        return True
     in_list = any(_SPELL_LIST.match(flat(each.text[:60])) for each in held[-4:])
     return bool(rest) and (line.is_apart or (in_list and not last.endswith(",")))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from broquel.core.fields import MAX_TEXT
 from broquel.exchange.dnd5e.attacks import HEADING
 from broquel.exchange.dnd5e.labels import LABEL, NUMBERED, SECTION, key_of, label_of
 from broquel.exchange.dnd5e.words import ABILITY, MULTIATTACK
@@ -13,7 +14,7 @@ _WORD = r"[A-ZÀ-Ý][a-zà-ÿ'’-]{1,20}"
 _TITLE = re.compile(
     r"(?:(?<=[.)!\d] )|(?<=[.)!\d])|^)"
     r"(?!(?:Hit|Acerto|Impacto|The|It|Its|If|On|This|That|Each|El|La|Ele|Ela|Se|Si|Os|As)\b"
-    r"|\w{1,12} damage)"
+    r"|\w{1,12} (?:damage|sav|check))"
     rf"{_WORD}(?:(?: (?:[a-zà]{{1,4}} ){{0,2}}{_WORD}){{0,3}}|(?: [a-zà-ÿ]{{1,12}}){{1,3}})"
     r"(?P<remark> \([^()]{1,60}\))?\. ?(?=[A-ZÀ-Ý])"
 )
@@ -36,12 +37,35 @@ _IBERIAN_TYPES = (
     "|elemental|fada|feeric[oa]|corruptor|infero|infernal|demonio|gigante|humanoide|monstruosidade?"
     "|limo|gosma|cieno|planta|morto-vivo|morto vivo|no muerto|muerto viviente|enxame|enjambre"
 )
+_ENGLISH_SIZES = r"(?:tiny|small|medium|large|huge|gargantuan)\b"
 _SIZE = SIZE.pattern.removeprefix(r"\b")
 _KIND = re.compile(
     rf"(?<! of )(?<! or )(?<! de )(?:{_SIZE}(?: or {_SIZE})? (?:{_ENGLISH_TYPES})\b"
-    rf"|(?:{_IBERIAN_TYPES})(?: \([^()]{{1,30}}\))? {_SIZE})"
+    rf"|(?:{_IBERIAN_TYPES})(?: \([^()]{{1,30}}\))? (?!{_ENGLISH_SIZES}){_SIZE})"
+)
+_MID_LINE = re.compile(
+    r"(?<=[\w).] )(?:Armou?r\sClass|Hit\sPoints|Speed|STR|Challenge|Class?e\sde\s[Aa]rmadura"
+    r"|P[ou]ntos\sde|Deslocamento|Velocidad|FOR|FUE|Desaf[ií]o|AC|HP|CR)\b"
 )
 _BULLET = re.compile(r" [·•] (?=\S)")
+
+
+def unwrapped(text: str) -> str:
+    """A block that was run together may then have been wrapped. Its lines are joined again.
+
+    Each paragraph keeps its number of line ends, so that the lines after it keep their numbers.
+    """
+    return "\n\n".join(map(_unwrapped, text.split("\n\n")))
+
+
+def _unwrapped(paragraph: str) -> str:
+    lines = [line.strip() for line in paragraph.strip().split("\n")]
+    width = max(map(len, lines))
+    is_filled = 10 * sum(len(line) > width - 25 for line in lines[:-1]) > 9 * (len(lines) - 1)
+    if not is_filled or len(paragraph) > MAX_TEXT or len(_MID_LINE.findall(paragraph)) < 2:
+        return paragraph
+    joined = re.sub(r"(?<=\w-)\n(?=[a-z])", "", "\n".join(lines)).replace("\n", " ")
+    return joined + "\n" * paragraph.count("\n") if _OPENING.search(flat(joined)) else paragraph
 
 
 def cut_apart(text: str) -> list[str]:

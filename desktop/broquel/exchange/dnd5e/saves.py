@@ -31,7 +31,7 @@ _CONDITION = re.compile(
     r"\b(?:be|being|becom(?:es?|ing)|is|are|gets?|fall(?:s|ing)?|knocked|pushed|left|and"
     r"|(?:ha(?:s|ve)|gains?|suffers?)(?: the)?|(?:knock|leav|render|mak)\w{0,3} (?:\w{1,12} ){1,5}?"
     r"|fica\w{0,3}|sera?|e|y|es|esta|cai\w{0,3}|cae\w{0,3}|queda\w{0,3}|condicao|estado|condicion"
-    r"|(?<=^ )(?:or|ou|o))"
+    r"|(?<=^ )(?:or|ou|o)|^target|^(?=\w{1,14}(?: \(|\.|$| until| for)))"
     r"(?: also| then| now| automatically| magically| tambem| tambien| magicamente| de)? ?"
     rf"\b(?P<state>{any_of(CONDITIONS)})\b(?! by (?:the \w{{1,20}}|it), )"
 )

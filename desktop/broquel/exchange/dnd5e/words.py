@@ -33,7 +33,7 @@ CONDITIONS = spellings(
         "Charmed": "charmed|enfeiticado|enfeiticada|hechizado|hechizada",
         "Deafened": "deafened|surdo|surda|ensordecido|ensordecida",
         "Frightened": "frightened|amedrontado|amedrontada|asustado|asustada",
-        "Grappled": "grappled|agarrado|agarrada|imobilizado|imobilizada",
+        "Grappled": "grappled|grabbed|agarrado|agarrada|imobilizado|imobilizada",
         "Incapacitated": "incapacitated|incapacitado|incapacitada",
         "Paralysed": "paralyzed|paralysed|paralisado|paralisada|paralizado|paralizada",
         "Petrified": "petrified|petrificado|petrificada",

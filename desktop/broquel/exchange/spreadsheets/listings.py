@@ -7,7 +7,9 @@ from typing import Any, cast
 from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, OptionalWhole, Record, Records, Whole
-from broquel.exchange.dnd5e.attack_lists import Attacks, read_attacks
+from broquel.core.messages import render
+from broquel.exchange.dnd5e.attack_lists import Attacks, read_attacks, read_listed
+from broquel.exchange.dnd5e.attacks import MELEE, RANGED
 from broquel.exchange.grammar.text import Parsed, flat
 from broquel.exchange.spreadsheets.slots import Slot
 from broquel.exchange.spreadsheets.values import is_named, pieces, read_cell
@@ -31,7 +33,11 @@ def read_items(slot: Slot, cell: str, header: str) -> Parsed[Attacks]:
     is_gear = re.search(r"weapon|arma", flat(header))
     is_only_names = is_gear and all(map(_is_weapon_name, pieces(cell)))
     if "to_hit" in slot.shape.by_key and not is_only_names:
-        read = read_attacks(cell)
+        kind = re.search(f"{MELEE}|{RANGED}", flat(header))
+        read = read_attacks(cell, kind[0] if kind else "")
+        if not read.value.weapons and re.match(r"[+\d]", cell):  # Its figures, with no name.
+            name = header[:MAX_NAME] or render(slot.label)
+            read = read_listed(cell, kind[0] if kind else "", name) or read
         if read.value.weapons or _PROSE.search(cell):
             return _with_names(slot, read)
     found = [item for line in cell.split("\n") for item in _in_line(slot, line.strip())]

@@ -10,7 +10,7 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, Choice, Choices, Numbers, Records, Text
 from broquel.core.names import fold
 from broquel.exchange.grammar import lengths
-from broquel.exchange.grammar.speed import unit_of_speeds
+from broquel.exchange.grammar.speed import names_a_mode, unit_of_speeds
 from broquel.exchange.grammar.text import flat
 from broquel.exchange.spreadsheets import numbers, words
 from broquel.exchange.spreadsheets.headers import item_meanings, readings, unit_of
@@ -230,6 +230,15 @@ def match_columns(
             if is_name and targets[position] == AS_TEXT and key not in chosen:
                 targets[position] = sheet.NAME.key
                 break
+    for position, (key, (header, cells)) in enumerate(columns.items()):
+        is_open = key not in chosen and GAME.key not in targets and not unit_of(header)
+        if targets[position] == sheet.SPEED.key and is_open and slots.game.space == "grid":
+            # A slow walk says little of its unit, and a column of flying speeds may say more.
+            others = [
+                cell for name, some in columns.values() if names_a_mode(name) for cell in some
+            ]
+            if unit := others and unit_of_speeds([*cells, *others]):
+                targets[position] += f"/{unit}"
     return _with_modifiers(slots, targets, columns, chosen), matcher.familiar
 
 

@@ -180,6 +180,7 @@ PADDING = frozenset(
     (
         *("score", "scores", "value", "valor", "total", "base", "stat", "ability", "normal"),
         *("puntuacion", "pontuacao", "atributo", "a", "al", "ao", "to", "list", "type", "types"),
+        *("damage", "dano", "danos", "tirada", "tiradas"),
         *(word for word, mode in MODES.items() if mode == WALK),
     )
 )
