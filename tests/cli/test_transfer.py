@@ -61,6 +61,15 @@ def test_on_bad_input_nothing_is_written_not_even_a_new_library(tmp_path, librar
     assert library.read_bytes() == before
 
 
+def test_a_doubt_is_a_warning_and_needs_no_leniency(tmp_path, library, capsys):
+    path = saved(tmp_path, "Name,AC,HP\nOgre,11,590 (7d10 + 21)")
+    assert run("import", path, "--library", library) == 0
+    printed = capsys.readouterr()
+    assert "row 2, column C, “Ogre”, HP: 590 hit points are far from the 59" in printed.err
+    assert "1 is in doubt" in printed.out
+    assert loaded(library).characters[0]["hp"] == 590
+
+
 def test_lenient_keeps_a_bad_cell_as_text_and_says_so(tmp_path, library, capsys):
     path = saved(tmp_path, NPCS + "Bea;9;abc")
     assert run("import", path, "--library", library, "--lenient", "--report") == 0

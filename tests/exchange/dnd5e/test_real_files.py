@@ -126,6 +126,24 @@ def test_the_revised_aboleth(load):
     ]
 
 
+@pytest.mark.parametrize("file", [MONSTERS, CREATURES, REVISED])
+def test_the_srd_raises_few_doubts(shared_data, file):
+    reading = read_file(shared_data / file)
+    assert len(reading.doubts) < len(reading.campaign.characters) / 15
+
+
+def test_a_multiattack_in_prose_makes_as_many_attacks_as_the_database_lists(load):
+    def most(characters):
+        counted = ((c["name"], [sum(each.values()) for each in routines(c)]) for c in characters)
+        return {name: max(counts, default=0) for name, counts in counted}
+
+    listed, read = most(load(MONSTERS)), most(load(CREATURES))
+    differing = {name for name in read if listed.get(name) and listed[name] != read[name]}
+    # The database counts an Engulf that needs two hits, and two shortswords where the text has
+    # one. The other file spells the tarrasque's tail "tai l", which is reported.
+    assert differing == {"Shambling Mound", "Veteran", "Tarrasque"}
+
+
 def figures(character):
     bonuses = {weapon["name"]: weapon["to_hit"] for weapon in character.get("weapons", ())}
     return {"ac": character["ac"], "hp": character["hp"], **bonuses}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from broquel.core.fields import Record
 from broquel.core.messages import Words, msg
@@ -55,13 +56,18 @@ def read_defences(line: str) -> Parsed[list[Record]]:
     return Parsed(found, "; ".join(filter(None, left)), tuple(doubts[:5]))
 
 
+@lru_cache(maxsize=256)
+def _tokens(phrase: str) -> tuple[re.Match[str], ...]:
+    return tuple(_TOKEN.finditer(flat(phrase)))
+
+
 def _kinds(phrase: str) -> set[str]:
-    return {str(token.lastgroup) for token in _TOKEN.finditer(flat(phrase))}
+    return {str(token.lastgroup) for token in _tokens(phrase)}
 
 
 def _types(phrase: str) -> list[str]:
     types: list[str] = []
-    for token in _TOKEN.finditer(flat(phrase)):
+    for token in _tokens(phrase):
         if token["physical"]:
             types += _PHYSICAL
         elif token["type"]:
@@ -126,7 +132,7 @@ def _physical_group(pieces: Sequence[str]) -> set[int]:
 
 def _entries(phrase: str) -> list[Record]:
     """Nothing, unless every word is understood."""
-    kinds = [str(token.lastgroup) for token in _TOKEN.finditer(flat(phrase))]
+    kinds = [str(token.lastgroup) for token in _tokens(phrase)]
     types = _types(phrase)
     if "word" in kinds or "condition" in kinds:
         return []
