@@ -32,6 +32,7 @@ _STRAY_RATING = re.compile(r"[\d/]{1,4} \((?:[\d,. ]{1,8} (?:xp|px)|xp \d)")
 _HEADING_END = re.compile(r"\b(?:attack|roll|arma|magia|conjuro|corpo|cuerpo|distancia)$")
 """What a wrap may leave of the words that open an attack."""
 _LISTS_ATTACKS = re.compile(r"[+-]\d{1,2}\b[^.]{0,30}?\dd\d")
+_OFFERS_OPTIONS = re.compile(r"(?:following|seguintes|siguientes)[^.:]{0,40}:$")
 _MOST_WORDS = 7
 
 
@@ -110,7 +111,7 @@ def _can_open(line: Line, held: Sequence[Line], rest: str) -> bool:
     last = held[-1].text
     if last.endswith((".", "!", "?", ".)", "”", '"')):
         return bool(rest) or line.is_apart or len(line.text.split()) < 5
-    if last.endswith(":") and len(rest) > 20 and _is_title(line.text.partition(".")[0]):
+    if rest and _OFFERS_OPTIONS.search(flat(" ".join(each.text for each in held[-2:]))):
         return True
     in_list = any(_SPELL_LIST.match(flat(each.text[:60])) for each in held[-4:])
     return bool(rest) and (line.is_apart or (in_list and not last.endswith(",")))
