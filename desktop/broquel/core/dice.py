@@ -49,6 +49,8 @@ class Dice(Struct, frozen=True):
     def bare(self) -> "Dice":
         """Only what is rolled: no constant and no common factor."""
         factor = self.factor
+        if factor == 1:
+            return Dice(self.groups)
         return Dice(tuple(Group(g.count, g.sides, g.times // factor) for g in self.groups))
 
     @property
@@ -78,14 +80,19 @@ class Dice(Struct, frozen=True):
         return Dice(groups, self.constant * times)
 
     def __str__(self) -> str:
-        text = ""
-        for group in self.groups:
-            text += f" {'−' if group.times < 0 else '+'} {group.count}d{group.sides}"
-            if abs(group.times) != 1:
-                text += f" × {abs(group.times)}"
-        if self.constant or not self.groups:
-            text += f" {'−' if self.constant < 0 else '+'} {abs(self.constant)}"
-        return text.strip().removeprefix("+ ")
+        return _written(self)
+
+
+@lru_cache(maxsize=512)
+def _written(dice: Dice) -> str:
+    text = ""
+    for group in dice.groups:
+        text += f" {'−' if group.times < 0 else '+'} {group.count}d{group.sides}"
+        if abs(group.times) != 1:
+            text += f" × {abs(group.times)}"
+    if dice.constant or not dice.groups:
+        text += f" {'−' if dice.constant < 0 else '+'} {abs(dice.constant)}"
+    return text.strip().removeprefix("+ ")
 
 
 def plain(count: int, sides: int) -> Dice:

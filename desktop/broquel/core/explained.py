@@ -54,7 +54,7 @@ class Term(Struct, frozen=True, omit_defaults=True):
 
 
 def _sum(parts: tuple[Term, ...]) -> int:
-    return sum(part.value for part in parts if part.unused is None)
+    return sum([part.value for part in parts if part.unused is None])  # Faster than a generator.
 
 
 def total(label: Words, *parts: Term, source: Source | None = None, owner: str = "") -> Term:

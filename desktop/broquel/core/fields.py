@@ -75,7 +75,8 @@ class Field(Struct, Generic[T], frozen=True):
     """Kept by the program, and never offered for typing."""
 
     def of(self, record: Record) -> T:
-        return cast(T, record.get(self.key, self.default))
+        value: T = record.get(self.key, self.default)  # Called too often to afford `cast`.
+        return value
 
     def read(self, value: object) -> object:
         """The value as a record holds it, or `BadInput`."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -180,10 +181,13 @@ def overriding(overrides: Mapping[str, int]) -> Iterator[Modifier]:
         yield Modifier(fold(key), _OVERRIDE, Source.GM, set=value)
 
 
+@lru_cache(maxsize=1024)
+def _folded(keys: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(fold, keys))
+
+
 def matching(modifiers: Sequence[Modifier], *keys: str) -> list[Modifier]:
-    if not modifiers:
-        return []
-    wanted = {fold(key) for key in keys}
+    wanted = _folded(keys)
     return [modifier for modifier in modifiers if modifier.to in wanted]
 
 

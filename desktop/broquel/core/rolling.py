@@ -120,7 +120,7 @@ class RandomDice:
 
     def _once(self, dice: Dice) -> RollResult:
         faces = [
-            self._random.randint(1, group.sides) * group.times
+            (self._random.randrange(group.sides) + 1) * group.times
             for group in dice.groups
             for _ in range(group.count)
         ]

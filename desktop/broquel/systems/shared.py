@@ -64,6 +64,8 @@ def _attack_keys(weapon: Profile) -> tuple[str, ...]:
 
 
 def modified_attack(fighter: Combatant, weapon: Profile, bonus: Term) -> Term:
+    if not fighter.modifiers:
+        return bonus
     return fighter.modified(bonus, *_attack_keys(weapon), using=weapon)
 
 

@@ -41,8 +41,7 @@ class AbilityOdds:
         return 1 - Fraction(self._degrees.get(0, 0), sum(self._degrees.values()))
 
     @cached_property
-    def outcomes(self) -> dict[int, Fraction]:
-        """The chance of each outcome, misses included: see `HealthRules.outcome`."""
+    def _outcome_ways(self) -> Weights:
         whole = sum(self._degrees.values())
         shares = []
         for degree, ways in self._degrees.items():
@@ -53,11 +52,17 @@ class AbilityOdds:
             out_of = whole * sum(harm.values())
             for amount, weight in harm.items():
                 shares.append((self._rule.outcome(amount) if stages else 0, ways * weight, out_of))
-        return chances(merged(shares))
+        return merged(shares)
+
+    @cached_property
+    def outcomes(self) -> dict[int, Fraction]:
+        """The chance of each outcome, misses included: see `HealthRules.outcome`."""
+        return chances(self._outcome_ways)
 
     @property
     def mean(self) -> Fraction:
-        return sum((outcome * chance for outcome, chance in self.outcomes.items()), Fraction())
+        ways = self._outcome_ways
+        return Fraction(sum(outcome * n for outcome, n in ways.items()), sum(ways.values()))
 
     @property
     def drop(self) -> Fraction:
@@ -177,8 +182,8 @@ class SaveOdds(AbilityOdds):
         return [] if self._is_safe else super()._tests
 
     @cached_property
-    def outcomes(self) -> dict[int, Fraction]:
-        return {0: Fraction(1)} if self._is_safe else super().outcomes
+    def _outcome_ways(self) -> Weights:
+        return {0: 1} if self._is_safe else super()._outcome_ways
 
     @property
     def _is_safe(self) -> bool:

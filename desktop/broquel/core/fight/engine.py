@@ -20,7 +20,7 @@ from broquel.core.fight import (
 from broquel.core.fight import actions as do
 from broquel.core.fight.choices import Chooser, decline
 from broquel.core.fight.events import Amend, Event, Step
-from broquel.core.fight.state import Fight
+from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game, Harm, Resolution
 from broquel.core.messages import msg
 from broquel.core.rolling import Roller, typed_amount
@@ -58,10 +58,15 @@ def advance(
         _RULES[type(action)](resolution, action)
         abilities.respond_to_harm(resolution)
     for id, fighter in resolution.fight.combatants.items():
-        if not fighter.gone and fighter is not fight.combatants.get(id):
+        before = fight.combatants.get(id)
+        if fighter is not before and not fighter.gone and _has_new_numbers(before, fighter):
             game.health.refit(resolution, fighter)
     game.aftermath(resolution)
     return Step(tuple(resolution.events)), resolution.fight
+
+
+def _has_new_numbers(before: Combatant | None, now: Combatant) -> bool:
+    return before is None or now.sheet is not before.sheet or now.modifiers != before.modifiers
 
 
 def _damage(resolution: Resolution, action: do.Damage) -> None:

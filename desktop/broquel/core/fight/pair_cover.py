@@ -65,6 +65,8 @@ def cover_result(
 def _specific_text(
     found: CoverResult, attacker: Combatant, target: Combatant, using: Profile | None
 ) -> CoverResult:
+    if not (found.degree or attacker.modifiers or target.modifiers):
+        return found
     for modifier in target.modifying(modifiers.HAS_COVER.key):
         why = msg("only the best counts, and {what} gives more", what=modifier.label)
         found = found.changed(max(found.degree, modifier.degree), why)

@@ -186,6 +186,8 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
 
         So are those whose "when" is not known to hold, unless `unmet` asks for them.
         """
+        if not self.modifiers:
+            return []
         found = matching(self.modifiers, *keys)
         if found and not unmet:
             found = [modifier for modifier in found if not modifier.when]
@@ -196,6 +198,8 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         return [modifier for modifier in found if modifier.item not in others]
 
     def modified(self, term: Term, *keys: str, using: Profile | None = None) -> Term:
+        if not self.modifiers:
+            return term
         return modified(term, self.modifying(*keys, using=using, unmet=True))
 
     @cached_property
@@ -277,7 +281,7 @@ class Fight(Struct, frozen=True):
 
     @property
     def decided(self) -> bool:
-        return len(self.teams_standing) <= 1
+        return len({c.team for c in self.combatants.values() if not (c.out or c.gone)}) <= 1
 
     def enemies(self, of: Combatant) -> list[Combatant]:
         return [other for other in self.present if other.standing and other.team != of.team]

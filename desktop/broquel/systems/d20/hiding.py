@@ -54,7 +54,7 @@ def hide(resolution: Resolution, fighter: Combatant) -> None:
 
 def reveal_uncovered(resolution: Resolution) -> None:
     for fighter in resolution.fight.present:
-        before = resolution.before.combatants.get(fighter.id)
+        before = resolution.before.combatants.get(fighter.id) if fighter.conditions else None
         if before and fighter.has_condition(HIDDEN) and _covered_from(resolution.before, before):
             is_watched = bool(resolution.fight.enemies(fighter))
             if is_watched and not _covered_from(resolution.fight, fighter):
