@@ -59,6 +59,25 @@ ASIDES = {
 }
 
 
+@pytest.mark.parametrize("frame", ["{{{{monster,frame\n{}}}}}\n{{{{pageNumber 2}}}}\n", "{}"])
+def test_prose_after_the_last_attack_is_no_effect_of_its_hit(frame):
+    block = frame.format(MARKDOWN[: MARKDOWN.index("\n***Eel")])
+    warden = only(read(f"{block}\nHunters must make a DC 12 Wisdom saving throw or be frightened."))
+    assert "on_hit" not in warden["weapons"][0]
+    assert "Hunters" in str(warden)
+
+
+def test_a_block_may_be_typed_as_one_sentence():
+    brute = only(
+        read(
+            "Brute, Large giant, neutral. AC 12, HP 45, Speed 40 ft. Str 18, Dex 8, Con 14, Int 6, "
+            f"Wis 8, Cha 6. CR 2. Actions: Axe: {AXE} Old Saw {AXE}"
+        )
+    )
+    assert [brute[key] for key in ("name", "ac", "hp", "speed", "size")] == ["Brute", 12, 45, 8, 2]
+    assert [weapon["name"] for weapon in brute["weapons"]] == ["Axe", "Old Saw"]
+
+
 @pytest.mark.parametrize("way", ASIDES)
 def test_what_stands_beside_a_block_changes_no_rule_and_is_kept(way):
     warden = only(read(ASIDES[way]))

@@ -9,6 +9,7 @@ from broquel.exchange.dnd5e.attacks import HEADING
 from broquel.exchange.dnd5e.block import Remark
 from broquel.exchange.dnd5e.lines import Line
 from broquel.exchange.dnd5e.paragraphs import entry_name
+from broquel.exchange.dnd5e.saves import find_save
 from broquel.exchange.dnd5e.score_table import is_score_line
 from broquel.exchange.grammar.text import flat
 
@@ -38,6 +39,8 @@ def set_aside(body: Sequence[Line]) -> tuple[list[Line], list[Remark]]:
     while index < len(body):
         line = body[index]
         end = _aside_end(body, index, own[-1], seen) if own else index
+        if end == index and own and _is_after_box(line, body[0], own[-1]):
+            end = _prose_end(body, index)
         if end == index and own and line.table and line.table != own[-1].table:
             rows = tables[line.table]
             end += 0 if _is_own_table(rows, own[-1], seen) else len(rows)
@@ -57,7 +60,7 @@ def set_aside(body: Sequence[Line]) -> tuple[list[Line], list[Remark]]:
 
 def _remark(lines: Sequence[Line], title: str) -> Remark:
     first, text = lines[0], "\n".join(line.text for line in lines)
-    if first.table:
+    if all(line.table for line in lines):
         return Remark("text", title or msg("Table"), text)
     is_sure = is_variant(first) and (first.heading or first.depth or len(lines) == 1)
     if not is_sure and HEADING.search(flat(text)):
@@ -85,6 +88,26 @@ def _aside_end(body: Sequence[Line], start: int, last: Line, seen: set[str]) -> 
             is_paragraph = False
         end += 1
     return end
+
+
+def _is_action(line: Line) -> bool:
+    named = entry_name(line)
+    text = named[1] if named else ""
+    return bool(line.section or HEADING.match(flat(text[:80])) or find_save(text))
+
+
+def _is_after_box(line: Line, opening: Line, last: Line) -> bool:
+    """Whether the block's own box has ended. Authors do leave its last lines outside it."""
+    has_left = line.depth < opening.depth <= last.depth and line.is_apart and not last.section
+    return has_left and not (
+        line.label or (line.table and is_score_line(line.text)) or _is_action(line)
+    )
+
+
+def _prose_end(body: Sequence[Line], start: int) -> int:
+    later = range(start + 1, len(body))
+    ends = (n for n in later if body[n].depth > body[start].depth or body[n].section)
+    return next(ends, len(body))
 
 
 def _continues_block(first: Line, last: Line, seen: set[str]) -> bool:

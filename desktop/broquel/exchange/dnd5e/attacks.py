@@ -55,7 +55,7 @@ _TWO_HANDS = re.compile(r"two hands|two-handed|both hands|duas maos|dos manos")
 _AT_RANGE = re.compile(r"at range|thrown|a distancia|arremess")
 _TAKES = re.compile(r"(?:the target takes|it takes|(?:it )?deals|o alvo sofre|causa) ")
 _UNTYPED = re.compile(rf"(?:\d{{1,4}} ?\({DICE}\)|{DICE}|\d{{1,4}})(?: damage)?(?=\.?$|[.,] )")
-_LEADING = re.compile(r"^[\s.,;]*+(?:(?:and|e|y) )?")
+_LEADING = re.compile(r"^[ .,;]*+(?:(?:and|e|y) )?")
 
 
 def read_attack(name: str, text: str) -> Parsed[Use] | None:
@@ -82,7 +82,7 @@ def read_attack(name: str, text: str) -> Parsed[Use] | None:
     common: Use = {"to_hit": int(bonus[1].replace(" ", "").replace("+", ""))}
     if riders.value:
         common[sheet.ON_HIT] = riders.value
-    if rest := damages.left:
+    if rest := damages.left.strip():
         common["notes"] = rest[0].upper() + rest[1:]
     main, *more = uses_of(common, ways.value, damages.value, flat(aim))
     is_usual = _USUAL_OPENING.fullmatch(low, opening.start() if heading else 0, start)

@@ -14,7 +14,9 @@ _STYLE = re.compile(r"\{\{[^\s{}]{0,200}|\}\}|\{[^\s{}]{1,200}\}|::++|\|(?![^\[\
 """Homebrewery's frames and styles, and the bars of a table."""
 _BOLD = re.compile(r"(?:[*_]{2,3}|<(?:b|strong)>(?:<(?:i|em)>)?)([^*_<]{1,150})[*_<]")
 _FRAME = re.compile(r"\{\{[^\s{}]{0,200}|\}\}|</?(?:div|aside|blockquote|details)\b[^<>]{0,300}>")
-_BOX = re.compile(r"note|descriptive|quote|aside|sidebar|variant|callout|details")
+_BOX = re.compile(
+    r"monster|stat-?block|note|descriptive|quote|aside|sidebar|variant|callout|details"
+)
 _CALLOUT_LEVEL = 6
 _NO_WORDS = re.compile(r"[\s|:=_~{}\\-]*+|\\(?:page|column)\w*+")
 
@@ -33,7 +35,7 @@ class Line(Struct, frozen=True):
     section: Section | None = None
     """That which it heads."""
     depth: int = 0
-    """How many quotes and framed notes it is inside."""
+    """How many quotes and frames it is inside."""
     box: int = 0
     """Which of the text's outermost boxes it is in, from 1."""
     table: int = 0

@@ -166,7 +166,6 @@ def _paragraphs(lines: Sequence[Line]) -> list[tuple[Section | None, str, list[L
     level = 0
     for line in _unwrapped(lines):
         held = found[-1][2]
-        has_left_box = bool(held) and line.depth < held[-1].depth and line.is_apart
         if line.section:
             section, level = line.section, line.heading
             found.append((section, line.text if section in ("legendary", "lair") else "", []))
@@ -177,7 +176,7 @@ def _paragraphs(lines: Sequence[Line]) -> list[tuple[Section | None, str, list[L
             found.append((None, "", [line]))
         elif section and (named := entry_name(line)) and _can_open(line, held, named[1]):
             found.append((section, named[0], [replace(line, text=named[1])] if named[1] else []))
-        elif has_left_box or (line.bold and line.is_apart and held and not _is_caption(line)):
+        elif line.bold and line.is_apart and held and not _is_caption(line):
             found.append((None, "", [line]))
         else:
             held.append(line)

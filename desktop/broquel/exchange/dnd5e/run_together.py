@@ -18,10 +18,15 @@ _TITLE = re.compile(
     rf"{_WORD}(?:(?: (?:[a-zà]{{1,4}} ){{0,2}}{_WORD}){{0,3}}|(?: [a-zà-ÿ]{{1,12}}){{1,3}})"
     r"(?P<remark> \([^()]{1,60}\))?\. ?(?=[A-ZÀ-Ý])"
 )
+_BEFORE_ATTACK = re.compile(
+    rf"(?:(?<=[.:)] )|^)(?!Melee|Ranged|Ataque|Hit\b){_WORD}"
+    rf"(?: (?!Melee|Ranged|Ataque){_WORD}){{0,2}}"
+    r"[:,]? ?(?=Melee|Ranged|Ataque)"
+)
 _LIMIT = re.compile(r"rech|recar|\d ?/ ?d")
 _TABLE_START = re.compile(r"(?:MOD SAVE ?){1,3}$|\b(?:STR|FOR|FUE)(?: \d{1,2}(?: \(.{2,3}\))?)?$")
 _FIGURE = re.compile(r"\d{1,2} ?\([+-]\d{1,2}\) ")
-_SCORES = re.compile(rf"{ABILITY}[ :]{{0,2}}(?:\d{{1,2}}(?![\d,])[^a-z]{{0,16}})?{ABILITY}")
+_SCORES = re.compile(rf"{ABILITY}[ :]{{0,2}}(?:\d{{1,2}}(?!\d)[^a-z]{{0,16}})?{ABILITY}")
 _HAS_NUMBER = re.compile(r"(?:[a-z]{1,12} ){0,2}[+-]?[\d½¼⅛]")
 _RATING_END = re.compile(r"[\d/½¼⅛]{1,4}(?: ?\([^()]{1,60}\))?")
 _OPENING = re.compile(
@@ -87,7 +92,8 @@ def cut_apart(text: str) -> list[str]:
         cuts |= {start, body, *_label_starts(text, low, start, body)}
         cuts.update(_entry_starts(text, low, body, end, True))
     ends = sorted({*cuts, len(text)})
-    lines = (text[start:end].strip(" ;|") for start, end in zip([0, *ends], ends, strict=False))
+    *lines, last = (text[a:b].strip(" ;|") for a, b in zip([0, *ends], ends, strict=False))
+    lines = [*(line.rstrip(",") for line in lines), last]  # A comma at the end shows a wrap.
     return list(filter(None, lines)) or [text]
 
 
@@ -98,7 +104,7 @@ def cut_title(text: str) -> list[str]:
     # A kind of the GM's own has a size first, and an alignment after a comma.
     sizes = (m.start() for m in SIZE.finditer(flat(text), start) if text[m.start()].isupper())
     kinds = kinds or [size for size in sizes if re.match(r"\w+ [a-z][^,]{1,40},", text[size:])]
-    if not kinds or not kinds[-1] or text.endswith("."):
+    if not kinds or not kinds[-1] or (text.endswith(".") and len(text) - kinds[-1] > 50):
         return [text]
     before, kind = text[: kinds[-1]].rstrip(" ,-–—"), text[kinds[-1] :]
     if before.endswith("(") or ("," not in kind and kind.istitle()):
@@ -178,14 +184,21 @@ def _section_spans(
         if match[0].endswith("s") and (in_block or not before or before[-1] in ".)"):
             is_last = not after.strip(" :") and (not before or before[-1] in ".)")
             is_legendary = in_block and re.match(r" ?(?:The|O|A|El|La) ", after)
-            if is_last or is_legendary or _TITLE.match(after.lstrip(" :")):
+            if is_last or is_legendary or _opens_entry(after.lstrip(" :")):
                 yield match.start(), match.end() + after.startswith(":")
+
+
+def _opens_entry(text: str) -> bool:
+    return bool(_TITLE.match(text) or _BEFORE_ATTACK.match(text))
 
 
 def _entry_starts(text: str, low: str, start: int, end: int, in_block: bool) -> Iterator[int]:
     """An ordinary paragraph is cut only if another action is sure to begin inside it."""
     for span in _section_spans(text, low, start, end, in_block):
         yield from span
+    for name in _BEFORE_ATTACK.finditer(text, start, end):
+        if (in_block or name.start() > start + 40) and HEADING.match(low, name.end()):
+            yield name.start()
     titles = list(_TITLE.finditer(text, start, end))
     later = (title for title in titles if title.start() > start + 20)
     if in_block or any(_is_action(low, title) for title in later):

@@ -68,6 +68,7 @@ _OF_THE_HIT = re.compile(
     r"|el objetivo (?:queda|es|tambien)|se o alvo for|si el objetivo es)\b"
 )
 """How a later sentence opens if it is still about every hit."""
+_ABOUT_THE_TARGET = re.compile(r"(?:if |se |si )?(?:the target|o alvo|el objetivo)|\w{1,12} saving")
 _PREMISE = re.compile(r"(?:and )?(?:if|se|si) [^,]{1,200},")
 _REMOTE = re.compile(r"reduce[sd] (?:the \w{1,12} )?to 0|reduz|grappled by|advantage on|vantagem n")
 """A premise that an ordinary hit does not meet."""
@@ -118,7 +119,9 @@ def read_effect(text: str) -> Parsed[dict[str, Any]] | None:
 
 def read_riders(text: str) -> Parsed[list[dict[str, Any]]]:
     """What else a hit brings, from the text after its damage. All that text is to be kept."""
-    opening = [text[start:end] for start, end in islice(sentences(text), 3)]
+    first, _, rest = text.partition("\n")  # A later paragraph may be about anything.
+    own = text if _ABOUT_THE_TARGET.match(flat(rest)) or _OF_THE_HIT.match(flat(rest)) else first
+    opening = [own[start:end] for start, end in islice(sentences(own), 3)]
     riders: list[dict[str, Any]] = []
     doubts: list[Words] = []
     for number, sentence in enumerate(opening):
