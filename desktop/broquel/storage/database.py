@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import Connection, StaticPool, create_engine
+from sqlalchemy import URL, Connection, StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from broquel.core.messages import msg
@@ -20,7 +20,7 @@ class Database:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path, self.connection = path, connection
         self._engine = create_engine(
-            "sqlite://", creator=lambda: self.connection, poolclass=StaticPool
+            URL.create("sqlite"), creator=lambda: self.connection, poolclass=StaticPool
         )
         self._under_way: Connection | None = None
         self._is_closed = False

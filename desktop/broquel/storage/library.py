@@ -4,11 +4,11 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection
 
-from broquel.storage import backups, copying, identity
+from broquel.storage import copying, identity
 from broquel.storage.errors import (
     Damaged,
     InUse,
@@ -19,8 +19,10 @@ from broquel.storage.errors import (
     explaining,
 )
 from broquel.storage.library_file import LibraryFile
-from broquel.storage.salvage import salvage
-from broquel.storage.working_copy import WorkingCopy
+
+if TYPE_CHECKING:
+    from broquel.storage.backups import Backup
+    from broquel.storage.working_copy import WorkingCopy
 
 T = TypeVar("T")
 
@@ -47,16 +49,20 @@ class Library:
     ) -> None:
         self.path = path
         self.file = LibraryFile(path, create, read_only, wait)
-        self.repaired_from: backups.Backup | None = None
+        self.repaired_from: Backup | None = None
         """The backup that the working copy was rebuilt on, if it was and there was one."""
         self.was_repaired = False
         """The working copy was rebuilt, and may lack some of what the file held."""
         self._is_direct = direct or read_only
         self._working: WorkingCopy | None = None
         self._is_checked = False
+        self._snapshot: sqlite3.Connection | None = None
+        """A small library as it was opened, until the working copy is made from it."""
         try:
-            if self.file.is_small:
-                self.make_working_copy()
+            if self.file.is_small and not self._is_direct:
+                self._snapshot = sqlite3.connect(":memory:")
+                with explaining(path):
+                    self.file.database.connection.backup(self._snapshot)
         except BaseException:
             self.close()
             raise
@@ -74,8 +80,12 @@ class Library:
         return (self._working or self.file).database.in_transaction
 
     def make_working_copy(self) -> None:
-        """That of a large library waits for this call or a write, to keep it out of start-up."""
+        """It waits for this call or a write, to keep it out of start-up."""
         if self._working or self._is_direct:
+            return
+        if self._snapshot:
+            self._working = self._copy_of(self._snapshot)
+            self._drop_snapshot()
             return
         try:
             self.file.verify()
@@ -86,9 +96,14 @@ class Library:
         except (Missing, Replaced) as error:
             self._fall_back_on_backup(error)
 
+    def _drop_snapshot(self) -> None:
+        if self._snapshot:
+            self._snapshot.close()
+            self._snapshot = None
+
     def _fall_back_on_backup(self, error: StorageError) -> None:
         """The file went before it was copied. A missing one may come back, newer than a backup."""
-        if not (backup := backups.newest_good(self.path, self.file.id)):
+        if not (backup := self._newest_backup()):
             raise error
         copy = self._copy_of_backup(backup.path)
         if identity.revision_of(copy.database.connection) != self.file.revision:
@@ -98,18 +113,30 @@ class Library:
             self.repaired_from, self.was_repaired = backup, True
         self._working = copy
 
-    def _copy_of(self, source: sqlite3.Connection) -> WorkingCopy:
-        copy = WorkingCopy(self.path)
+    def _newest_backup(self) -> "Backup | None":
+        from broquel.storage.backups import newest_good
+
+        return newest_good(self.path, self.file.id)
+
+    def _empty_copy(self) -> "WorkingCopy":
+        from broquel.storage.working_copy import WorkingCopy
+
+        return WorkingCopy(self.path)
+
+    def _copy_of(self, source: sqlite3.Connection) -> "WorkingCopy":
+        copy = self._empty_copy()
         copy.load(source)
         return copy
 
-    def _copy_of_backup(self, backup: Path) -> WorkingCopy:
+    def _copy_of_backup(self, backup: Path) -> "WorkingCopy":
         with closing(LibraryFile(backup, read_only=True)) as source:
             source.check_whole()
             return self._copy_of(source.database.connection)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
+        if self._snapshot and not self.in_transaction and not self.file.is_untouched:
+            self.make_working_copy()
         try:
             with (self._working or self.file).database.reading() as db:
                 yield db
@@ -167,15 +194,19 @@ class Library:
 
     def _repair(self) -> bool:
         """Whether the working copy was damaged too, and has been rebuilt on the newest backup."""
+        from broquel.storage.salvage import salvage
+
+        if self._snapshot:
+            self.make_working_copy()
         damaged = (self._working or self.file).database
         with explaining(self.path):
             if self._working and (self._is_checked or _is_sound(damaged.connection)):
                 self._is_checked = True
                 return False
-            if backup := backups.newest_good(self.path, self.file.id):
+            if backup := self._newest_backup():
                 repaired = self._copy_of_backup(backup.path)
             else:
-                repaired = WorkingCopy(self.path)
+                repaired = self._empty_copy()
                 repaired.database.create_tables()
             salvage(damaged.connection, repaired.database.connection)
         if self._working:
@@ -214,8 +245,10 @@ class Library:
         if self._working:
             self._working.close()
         self._working = copy
+        self._drop_snapshot()
 
     def close(self) -> None:
+        self._drop_snapshot()
         if self._working:
             self._working.close()
         self.file.close()

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from broquel.core.file_writing import SQLITE_HEADER
 from broquel.core.messages import msg
 from broquel.core.names import new_id
-from broquel.storage import backups, copying, identity, lock, migrations, tables
+from broquel.storage import copying, identity, lock, migrations, tables
 from broquel.storage.database import Database
 from broquel.storage.errors import (
     Damaged,
@@ -99,6 +99,14 @@ class LibraryFile:
     def is_small(self) -> bool:
         return self._signature[2] <= CHECKED_AT_ONCE
 
+    @property
+    def is_untouched(self) -> bool:
+        """By its size and time alone."""
+        try:
+            return self._present_signature() == self._signature
+        except OSError:
+            return False
+
     def _take(self, create: bool, wait: float) -> None:
         path = self.path
         if create and not path.exists():
@@ -143,6 +151,8 @@ class LibraryFile:
 
     def _back_up_before_upgrade(self, version: int) -> None:
         """Beside the library, if the user's folder has no room."""
+        from broquel.storage import backups
+
         try:
             backups.back_up(self.path, "migration")
         except Damaged:

@@ -62,7 +62,6 @@ def _import_in_order() -> None:
 
 
 def first_window(library: Path | None) -> "MainWindow | None":
-    from broquel.app.library.recovery import is_lost
     from broquel.app.preferences import default_library, load_preferences
     from broquel.ui.main.appearance import set_language, set_theme
 
@@ -71,11 +70,17 @@ def first_window(library: Path | None) -> "MainWindow | None":
     set_theme(preferences.theme)
     path = library or Path(preferences.library or default_library())
     # One that was chosen earlier is not made anew: it may be on a stick that is not plugged in.
-    create = (bool(library) or not preferences.library) and not is_lost(path)
+    create = (bool(library) or not preferences.library) and not _is_lost(path)
     window = _opened(path, create, keep=not library)
     if window is not None:
         window.show()
     return window
+
+
+def _is_lost(library: Path) -> bool:
+    from broquel.ui.main import on_demand
+
+    return not library.exists() and on_demand.recovery.is_lost(library)
 
 
 def _opened(path: Path, create: bool, keep: bool) -> "MainWindow | None":

@@ -10,7 +10,7 @@ from broquel.app.library.watchers import Watchers
 from broquel.app.preferences import Rescue
 from broquel.core.errors import BadInput
 from broquel.core.messages import msg
-from broquel.storage import backups, copying
+from broquel.storage import copying
 from broquel.storage.errors import StorageError
 from broquel.storage.library import Library
 
@@ -56,6 +56,8 @@ class Gate:
 
     def save_copy(self, path: Path) -> None:
         """A new library at `path`, with all the work, pending writes included."""
+        from broquel.storage import backups
+
         if path.exists():
             raise BadInput(msg("a file of that name is already there: choose another"), str(path))
         copying.make(path, self.library.copy_into)

@@ -9,6 +9,7 @@ from broquel.ui.kit.lazy import lazy_modules
 
 if TYPE_CHECKING:
     from broquel.app import samples
+    from broquel.app.library import recovery
     from broquel.app.prep import bulk, party
     from broquel.ui.editors import character as character_editor
     from broquel.ui.editors import record as record_editor
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
         help,
         selection_notice,
     )
-    from broquel.ui.safety import backups, bin, opening
+    from broquel.ui.safety import backups, bin, library_watch, opening, quitting
 
     __all__ = [
         "backups",
@@ -38,9 +39,12 @@ if TYPE_CHECKING:
         "filters",
         "generator",
         "help",
+        "library_watch",
         "opening",
         "party",
+        "quitting",
         "record_editor",
+        "recovery",
         "samples",
         "selection_notice",
     ]
@@ -58,9 +62,12 @@ else:
         filters="broquel.ui.main.filters",
         generator="broquel.ui.main.generator",
         help="broquel.ui.main.help",
+        library_watch="broquel.ui.safety.library_watch",
         opening="broquel.ui.safety.opening",
         party="broquel.app.prep.party",
+        quitting="broquel.ui.safety.quitting",
         record_editor="broquel.ui.editors.record",
+        recovery="broquel.app.library.recovery",
         samples="broquel.app.samples",
         selection_notice="broquel.ui.main.selection_notice",
     )

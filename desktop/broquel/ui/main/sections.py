@@ -10,7 +10,6 @@ from broquel.core.campaign import Kind
 from broquel.core.messages import msg
 from broquel.storage.journal import Subject
 from broquel.ui.main import on_demand
-from broquel.ui.main.campaign_page import CampaignPage
 from broquel.ui.main.kinds import WORDING
 from broquel.ui.main.open_fights import OpenFights
 from broquel.ui.main.page import Page
@@ -60,6 +59,8 @@ class Sections(QStackedWidget):
 
     def _make(self, section: Subject) -> Page:
         if section == "campaign":
+            from broquel.ui.main.campaign_page import CampaignPage
+
             return CampaignPage(self.store)
         if section == "fight":
             return on_demand.fights_page.FightsPage(

@@ -25,9 +25,6 @@ from broquel.ui.main.open_fights import OpenFights
 from broquel.ui.main.page import Page
 from broquel.ui.main.sections import Sections
 from broquel.ui.main.top_bar import TopBar
-from broquel.ui.main.welcome import Welcome
-from broquel.ui.safety import quitting
-from broquel.ui.safety.library_watch import LibraryWatch
 from broquel.ui.safety.unfinished import UNFINISHED_SETTING, unfinished_banner
 from broquel.ui.safety.write_errors import WriteErrorBanner
 
@@ -35,6 +32,7 @@ if TYPE_CHECKING:
     from broquel.app.table.fights import LiveFight
     from broquel.ui.combat.dialog import CombatDialog
     from broquel.ui.main.edit_progress_bar import EditProgressBar
+    from broquel.ui.safety.library_watch import LibraryWatch
 
 _REMEMBER_AFTER_MILLISECONDS = 400
 _WATCH_AFTER_MILLISECONDS = 700
@@ -50,6 +48,7 @@ class MainWindow(BaseWindow):
         self._watch_later = QTimer(self, singleShot=True, interval=_WATCH_AFTER_MILLISECONDS)
         self._watch_later.timeout.connect(self._start_watch)
         self._watch: LibraryWatch | None = None
+        self._is_open = False
         UnfinishedText(self).changed.connect(self._keep_unfinished)
         self._may_lose_changes = False
         self._progress_bar: EditProgressBar | None = None
@@ -115,23 +114,23 @@ class MainWindow(BaseWindow):
 
     def save_unattended(self) -> None:
         """The system may end the program now, and nobody is there to answer a question."""
-        if self._watch:
+        if self._is_open:
             self.save()
             if not self.workspace.gate.retry():
-                quitting.rescue_unattended(self.workspace)
-            self._watch.backups.finish()
+                on_demand.quitting.rescue_unattended(self.workspace)
+            self._library_watch().backups.finish()
 
     def quit_unattended(self) -> None:
         self.save_unattended()
         self._quit_anyway()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._watch is None:
+        if not self._is_open:
             return
         self.save()
         if not (self._may_lose_changes or self.workspace.gate.retry()):
             event.ignore()
-            quitting.rescue_and_ask(self, self.workspace, self.close, self._quit_anyway)
+            on_demand.quitting.rescue_and_ask(self, self.workspace, self.close, self._quit_anyway)
             return
         self.fights.close_all()
         self._finish_watch()
@@ -158,6 +157,8 @@ class MainWindow(BaseWindow):
         self._watching = (
             workspace.watchers.add(self._follow),
             workspace.edit_progress.add(self._show_progress),
+            workspace.fight_endings.add(lambda _: self._library_watch().backups.request("fight")),
+            workspace.gate.watchers.add(lambda trouble: self._library_watch().follow(trouble)),
             workspace.gate.moves.add(lambda _: self._show_names()),
         )
         self.fights = OpenFights(self, workspace)
@@ -207,6 +208,8 @@ class MainWindow(BaseWindow):
             self._layout.addWidget(sections, 1)
             sections.go_to(*place.last_place(store))
         else:
+            from broquel.ui.main.welcome import Welcome
+
             self._body = Welcome(self)
             self._layout.addWidget(self._body, 1)
             self._menus.show_offers()
@@ -275,22 +278,25 @@ class MainWindow(BaseWindow):
             self.show_record(change.subject, change.id)
 
     def _keep_unfinished(self, entries: list[list[str]]) -> None:
-        if self._watch:
+        if self._is_open:
             self.workspace.remember(UNFINISHED_SETTING, entries or None)
 
     def _watch_library(self) -> None:
-        """Its first backup waits until the window has been painted."""
-        self._watch = LibraryWatch(self, self.workspace)
+        """The watch and its first backup wait until the window has been painted."""
+        self._is_open = True
         self._watch_later.start()
 
+    def _library_watch(self) -> "LibraryWatch":
+        self._watch = self._watch or on_demand.library_watch.LibraryWatch(self, self.workspace)
+        return self._watch
+
     def _start_watch(self) -> None:
-        if self._watch:
-            self._watch.start()
+        self._library_watch().start()
 
     def _finish_watch(self) -> None:
-        watch, self._watch = self._watch, None
-        if watch:
-            watch.finish()
+        self._watch_later.stop()
+        self._library_watch().finish()
+        self._watch, self._is_open = None, False
 
     def _quit_anyway(self) -> None:
         self._may_lose_changes = True

@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from broquel.app.library import recovery
 from broquel.app.library.workspace import Workspace
 from broquel.app.preferences import change_preferences, default_library, prefer_library
 from broquel.core.errors import BadInput
@@ -48,7 +47,9 @@ def open_library(window: BaseWindow) -> None:
 
 
 def open_default_library(window: BaseWindow) -> None:
-    switch_library(window, default_library(), create=not recovery.is_lost(default_library()))
+    switch_library(
+        window, default_library(), create=not on_demand.recovery.is_lost(default_library())
+    )
 
 
 def _libraries() -> list[tuple[str, str]]:
@@ -67,7 +68,7 @@ def switch_library(window: BaseWindow, path: Path, create: bool = False) -> None
         try:
             window.save()
             if not window.workspace.gate.retry():
-                recovery.rescue(window.workspace.gate)
+                on_demand.recovery.rescue(window.workspace.gate)
         except BaseException:
             workspace.close()
             raise

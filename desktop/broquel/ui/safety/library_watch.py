@@ -22,10 +22,7 @@ class LibraryWatch(QObject):
         self._has_warned = False
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self.poll)
-        self._watching = [
-            workspace.gate.watchers.add(self._trouble_changed),
-            workspace.fight_endings.add(lambda _: self.backups.request("fight")),
-        ]
+        self._is_finished = False
 
     def start(self) -> None:
         self._timer.start()
@@ -34,7 +31,7 @@ class LibraryWatch(QObject):
             recovery.rescue_from_last_run(self._workspace)
         except StorageError:
             self._gate.retry()  # Which reports it.
-        self._trouble_changed(self._gate.trouble)
+        self.follow(self._gate.trouble)
         self.poll()
 
     def poll(self) -> None:
@@ -48,13 +45,13 @@ class LibraryWatch(QObject):
         self._has_warned = problem is not None
         self.backups.poll()
 
-    def _trouble_changed(self, trouble: StorageError | None) -> None:
+    def follow(self, trouble: StorageError | None) -> None:
         if isinstance(trouble, Replaced):
             QTimer.singleShot(0, self, self._rescue)
 
     def _rescue(self) -> None:
         """A replaced file will not be ours again, so there is nothing to wait for."""
-        if self._watching and isinstance(self._gate.trouble, Replaced):
+        if not self._is_finished and isinstance(self._gate.trouble, Replaced):
             self.backups.cancel()
             try:
                 recovery.rescue(self._gate)
@@ -64,8 +61,6 @@ class LibraryWatch(QObject):
     def finish(self) -> None:
         """Stop, with a last backup if anything has changed."""
         self._timer.stop()
-        for stop in self._watching:
-            stop()
-        self._watching.clear()
+        self._is_finished = True
         self.backups.finish()
         self.deleteLater()
