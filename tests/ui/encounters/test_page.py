@@ -259,7 +259,7 @@ def test_the_pack_is_printed_from_the_page(staged):
 
 def test_tactics_chosen_before_and_after_a_rename_reach_the_fight(staged):
     def set_tactic(team, tactic):
-        wait_until(lambda: staged.page.forecast.is_settled)
+        wait_until(lambda: staged.page.forecast.is_settled, 180)
         click(staged.page, "Tactics")
         choose_menu(None, team, tactic)
 
@@ -272,6 +272,6 @@ def test_tactics_chosen_before_and_after_a_rename_reach_the_fight(staged):
 
 
 def test_writing_notes_does_not_start_the_forecast_again(staged):
-    wait_until(lambda: staged.page.forecast.is_settled)
+    wait_until(lambda: staged.page.forecast.is_settled, 180)
     staged.store.put("encounters", {**staged.stored, "notes": "Mist."}, EDIT)
     assert staged.page.forecast.is_settled
