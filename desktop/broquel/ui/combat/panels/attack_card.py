@@ -20,6 +20,7 @@ from broquel.core.phrases import capital, decimal, joined
 from broquel.ui.combat import wording
 from broquel.ui.combat.commands import attack_commands, targeting_commands, tool_commands
 from broquel.ui.combat.controller import CombatController
+from broquel.ui.combat.prompts.prompt import SIDE_WIDTH
 from broquel.ui.kit.buttons import button, icon_button, set_text
 from broquel.ui.kit.charts import BarChart
 from broquel.ui.kit.inputs import ComboBox
@@ -61,6 +62,9 @@ class AttackCard(QFrame):
         self._distance, self._answer = _Menu(tr("Distance")), _Menu(tr("Defender's answer"))
         self._odds, self._sums = label("", "heading", wrap=True), ElidedLabel("", "caption")
         self._board_odds = label("", "caption", wrap=True)
+        # It has a fixed place, so that nothing moves or is laid out again after each attack.
+        self._spent = ElidedLabel("", "warn")
+        self._spent.setFixedSize(SIDE_WIDTH - 24, self._spent.sizeHint().height())
         self._objection = label("", "warn", wrap=True)
         self._chart = BarChart(tr("Outcomes"), 44)
         self._strike = button(
@@ -90,7 +94,7 @@ class AttackCard(QFrame):
             column(row((self._odds, 1), why), self._sums, self._board_odds, spacing=0),
             self._chart,
             self._objection,
-            row((self._strike, 1), self._other_way),
+            column(row((self._strike, 1), self._other_way), self._spent, spacing=2),
             on=self._details,
         )
         column(self._title, self._details, margin=10, on=self)
@@ -130,6 +134,7 @@ class AttackCard(QFrame):
         self._target.offer([(c.id, c.name) for c in combat.fight.present], target.id)
         profile = use.weapon or use.profiles[0]
         self._offer_circumstances(actor, target, profile)
+        self._spent.setText(render(budget.warning(combat.game, actor, use.profiles[0]) or ""))
         is_typed = rolls_by_hand(combat.workspace, actor.is_player) != combat.swapped
         _relabel(self._other_way, tr("Roll for me") if is_typed else tr("Type the dice"))
         self._other_way.setVisible(use.kind != "effect")
@@ -181,7 +186,7 @@ class AttackCard(QFrame):
         count = len(use.profiles)
         several = tr("the first of {n} attacks", n=count) if count > 1 else use.detail
         self._sums.setText(joined(against, wording.cover_of(attack_odds), several))
-        self._object(self._overspent(use.profiles[0]) if is_open else attack_odds.objections[0])
+        self._object(None if is_open else attack_odds.objections[0])
         self._chart.setVisible(is_open and self._combat.game.health.counts_points)
         self._board_odds.setVisible(is_open)
         _relabel(
@@ -192,10 +197,6 @@ class AttackCard(QFrame):
             despite = attack_odds.hit_despite_reactions
             reacting = tr("{chance} to hit if it reacts", chance=percent(despite))
             self._show_harm(attack_odds, reacting if despite != attack_odds.hit else None)
-
-    def _overspent(self, ability: Profile) -> Words | None:
-        actor = self._combat.actor
-        return budget.warning(self._combat.game, actor, ability) if actor else None
 
     def _show_harm(self, attack_odds: AbilityOdds, more: Words | None = None) -> None:
         health = self._combat.game.health
@@ -215,7 +216,7 @@ class AttackCard(QFrame):
         aim, (target_odds,) = save_odds(self._combat.game, self._combat.fight, action)
         self._odds.setText(capital(wording.save_of(target_odds)))
         self._sums.setText(render(detail))
-        self._object(aim.objections[0] if aim.objections else self._overspent(aim.effect))
+        self._object(aim.objections[0] if aim.objections else None)
         does_harm = any(target_odds.outcomes)
         self._chart.setVisible(does_harm)
         self._board_odds.setVisible(does_harm)

@@ -1,5 +1,6 @@
 """What a combatant has left to spend before its next turn."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from broquel.core.fight import budget, movement
@@ -8,8 +9,10 @@ from broquel.core.fight.state import Combatant
 from broquel.core.messages import tr
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.kit.buttons import button, set_text
-from broquel.ui.kit.layouts import FlowLayout
+from broquel.ui.kit.layouts import STRETCH, column, row
 from broquel.ui.kit.text import label, set_tip
+
+_IN_A_LINE = 3
 
 
 class BudgetRow(QWidget):
@@ -21,7 +24,12 @@ class BudgetRow(QWidget):
         self._buttons = {part.key: self._button(part.key) for part in combat.game.schema.budget}
         self._movement = label("", "muted")
         self._movement.setContentsMargins(8, 4, 8, 4)  # As the buttons' text is set in.
-        self.setLayout(FlowLayout(*self._buttons.values(), self._movement, spacing=2))
+        parts = combat.game.schema.budget
+        usual = [self._buttons[part.key] for part in parts if part.amount]
+        rare = [self._buttons[part.key] for part in parts if not part.amount]
+        cells = [*usual, self._movement, *rare]
+        lines = (cells[start : start + _IN_A_LINE] for start in range(0, len(cells), _IN_A_LINE))
+        column(*(row(*line, STRETCH, spacing=0) for line in lines), spacing=0, on=self)
 
     def _button(self, key: str) -> QPushButton:
         control = button("", lambda: self._spend(key), role="quiet")
@@ -34,8 +42,11 @@ class BudgetRow(QWidget):
             control.setVisible(key in shares)
             if share := shares.get(key):
                 text = f"{share.part.label} {share.left}/{share.full}"
-                if text != control.accessibleName():
+                before = control.accessibleName()
+                if text != before:
                     set_text(control, text)
+                if len(text) != len(before):  # With a fixed size, a new count lays nothing out.
+                    control.setFixedSize(control.sizeHint() + QSize(2, 0))
         self._movement.setVisible(fighter.body is not None)
         if fighter.body:
             left, full = movement.left_to_move(fighter), movement.speed(fighter).value
