@@ -124,7 +124,8 @@ def test_a_doubt_corrects_nothing_and_names_its_cell():
 
 def mended(text, name, label, new):
     """The reading, once the GM has typed `new` for one part of one record."""
-    source = next(each for each in read_text(text, "file").sources if each.name == name)
+    sources = read_text(text, "file", ImportOptions(keeps_sources=True)).sources
+    source = next(each for each in sources if each.name == name)
     part = next(part for part in source.parts if str(part.label) == label)
     return read_text(text, "file", ImportOptions(mends={source.key: {part.key: new}}))
 

@@ -17,6 +17,8 @@ class ImportOptions(Struct, frozen=True):
     """What a sheet holds and what a column fills, by the keys below."""
     progress: Progress = no_progress
     mends: Mends = {}
+    keeps_sources: bool = False
+    """A preview shows each part beside what was read, which takes several times the memory."""
 
     @staticmethod
     def table_key(system: str, headers: str) -> str:

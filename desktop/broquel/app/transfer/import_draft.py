@@ -46,7 +46,9 @@ class Draft:
     def read(self, progress: Progress = no_progress) -> Read:
         """It leaves the open library alone, so it can run on another thread."""
         likely = self._current.system if self._current else GAMES[0].key
-        options = ImportOptions(self.system, likely, dict(self.choices), progress, self.mends)
+        options = ImportOptions(
+            self.system, likely, dict(self.choices), progress, self.mends, keeps_sources=True
+        )
         files: Read = []
         for done, source in enumerate(self._sources):
             progress(done, len(self._sources) if done else 0)

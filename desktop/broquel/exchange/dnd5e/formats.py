@@ -167,7 +167,9 @@ def _reading(name: str, format: Words, found: Iterable[_Found], options: ImportO
         sources.append(source)
     campaign = Campaign(name, D20.key, characters=tuple(characters), gear=tuple(gear))
     report = tuple(finding for source in sources for finding in source.findings)
-    return Reading(campaign, report, format, sources=tuple(sources))
+    return Reading(
+        campaign, report, format, sources=tuple(sources) if options.keeps_sources else ()
+    )
 
 
 def _record(found: _Found, source: RecordSource, mends: Mapping[str, str]) -> Record | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from sys import intern
 
 from broquel.core import sheet
 from broquel.core.campaign import Campaign
@@ -94,6 +95,7 @@ class _Sheet:
         self.page, self._game, self._mends = page, game, options.mends
         self._group = f"{file}\n{page.table.name}"
         self.findings = [Finding("unread", "", "", e.cause, e.place) for e in page.faults]
+        self._keeps_sources = options.keeps_sources
         self.sources: list[RecordSource] = []
         self._labels = [h or column_name(n) for n, (h, _) in enumerate(page.columns.values())]
         self._places = [page.table.place(None, n)[-1:] for n in range(len(page.columns))]
@@ -185,7 +187,8 @@ class _Sheet:
                 continue
             key = f"{self._group}\n{number}\n{cells[named][:MAX_NAME]}"
             source = RecordSource(key, self._group, "", table.place(number))
-            self.sources.append(source)
+            if self._keeps_sources:
+                self.sources.append(source)
             parts = self._parts(source, number, cells)
             cells = [parts[n].to_read if n in parts else "" for n in range(len(cells))]
             source.name = self._name(cells)[:MAX_NAME]
@@ -214,7 +217,7 @@ class _Sheet:
         parts = {}
         for position, cell in enumerate(cells):
             if cell or (not prefix and self._targets[position] == sheet.NAME.key):
-                key, label = f"{prefix}{position}", self._labels[position]
+                key, label = intern(f"{prefix}{position}"), self._labels[position]
                 where = self.page.table.place(number, position) if is_turned else None
                 parts[position] = Part(
                     key, label, cell, mends.get(key), place=where or place + self._places[position]
