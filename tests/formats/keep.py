@@ -35,7 +35,7 @@ from broquel.storage.migrations import present_format
 from tests.random_actions import random_action
 
 FOLDER = Path(__file__).parent
-VERSIONS = sorted(int(kept.name) for kept in FOLDER.glob("[0-9]*"))
+VERSIONS = range(1, present_format() + 1)
 LIBRARIES = ("library.broquel", "busy.broquel")
 
 
