@@ -1,5 +1,7 @@
 """Importing and exporting, by clicks and keys."""
 
+import os
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -133,12 +135,12 @@ def test_a_record_that_is_there_is_updated_skipped_or_kept(way, result, points, 
 
 
 def test_a_sheet_can_go_to_another_game_and_a_new_campaign(window, tmp_path):
-    window.bring(saved(tmp_path, "Name,HP\nOrc,15", "Orcs & <b>.csv"))
+    name = "Orcs &amp; co" if os.name == "nt" else "Orcs & <b>"  # Windows allows no < in a name.
+    window.bring(saved(tmp_path, "Name,HP\nOrc,15", f"{name}.csv"))
     game = ui.find(None, "Game", QComboBox)
     ui.choose(game, game.itemText(1))
     assert (
-        ui.find(None, "Into the campaign", QComboBox).currentText()
-        == "A new campaign, “Orcs & <b>”"
+        ui.find(None, "Into the campaign", QComboBox).currentText() == f"A new campaign, “{name}”"
     )
     press_import()
     assert CampaignStore(window.workspace, window.done[0]).head.system == "d20"
