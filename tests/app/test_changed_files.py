@@ -227,3 +227,14 @@ def test_a_large_library_is_safe_from_a_second_replacement_just_after_a_rescue(s
         assert not store.workspace.gate.retry()
         recovery.rescue(store.workspace.gate)
     assert names_in(store.workspace.library.path) & {"Before", "Theirs"} == {"Before"}
+
+
+def test_a_version_mixed_into_ours_during_a_commit_is_found_before_closing(store, path):
+    add(store, "Ours")
+    assert store.workspace.gate.is_safe_to_close()
+    status = path.stat()
+    overwrite(path, path.read_bytes().replace(b"Ours", b"Them"))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert not store.workspace.gate.is_safe_to_close()
+    recovery.rescue(store.workspace.gate)
+    assert "Ours" in names_in(store.workspace.library.path)

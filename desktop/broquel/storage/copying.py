@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
+from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import quote
 
@@ -48,6 +49,18 @@ def has_readable_rows(connection: sqlite3.Connection) -> bool:
                 with closing(connection.execute(query)) as rows:
                     if not all(_is_json(content) for (content,) in rows):
                         return False
+    return True
+
+
+def have_same_rows(one: sqlite3.Connection, other: sqlite3.Connection) -> bool:
+    """But for the settings in which a library keeps its own id and revision."""
+    for table in tables.metadata.tables.values():
+        only = " WHERE key NOT LIKE 'library.%'" if table is tables.settings else ""
+        order = ", ".join(column.name for column in table.primary_key)
+        query = f"SELECT * FROM {table.name}{only} ORDER BY {order}"
+        with closing(one.execute(query)) as ours, closing(other.execute(query)) as theirs:
+            if any(a != b for a, b in zip_longest(ours, theirs)):
+                return False
     return True
 
 

@@ -192,6 +192,11 @@ class Library:
         if self.was_repaired:  # The recorded statements are no longer the whole difference.
             raise Damaged(self.path)
 
+    def compare_with_file(self) -> None:
+        """Read both whole, after a `save`. The next `save` raises if they differ."""
+        if self._working and self.file.revision != self.file.first_revision:
+            self.file.compare_with(self._working.database.connection)
+
     def _repair(self) -> bool:
         """Whether the working copy was damaged too, and has been rebuilt on the newest backup."""
         from broquel.storage.salvage import salvage

@@ -190,6 +190,19 @@ class LibraryFile:
                 self._fault = signature, error
                 raise
 
+    def compare_with(self, expected: sqlite3.Connection) -> None:
+        """Have `verify` raise `Damaged`, unless the file holds just what `expected` does.
+
+        A program that ignores locks can overwrite the file in the middle of a commit. That leaves a
+        mixture of both versions, with our revision in it.
+        """
+        try:
+            with explaining(self.path), closing(copying.connect(self.path)) as present:
+                if not (copying.is_whole(present) and copying.have_same_rows(expected, present)):
+                    raise Damaged(self.path)
+        except Damaged as error:
+            self._fault = self._signature, error
+
     def _reopen(self, signature: Signature) -> None:
         """Go on with a file that was touched, or put back, if it still holds what we wrote."""
         with explaining(self.path):

@@ -1,6 +1,7 @@
 """The one gate for writes. It saves each at once, or says why the file does not have it yet."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -53,6 +54,13 @@ class Gate:
             else:
                 self._report(None)
         return self.trouble is None
+
+    def is_safe_to_close(self) -> bool:
+        """The working copy goes with the program, so the file is first compared with it."""
+        if self.retry():
+            with suppress(StorageError):  # A file that is busy is no damaged one.
+                self.library.compare_with_file()
+        return self.retry()
 
     def save_copy(self, path: Path) -> None:
         """A new library at `path`, with all the work, pending writes included."""

@@ -116,7 +116,7 @@ class MainWindow(BaseWindow):
         """The system may end the program now, and nobody is there to answer a question."""
         if self._is_open:
             self.save()
-            if not self.workspace.gate.retry():
+            if not self.workspace.gate.is_safe_to_close():
                 on_demand.quitting.rescue_unattended(self.workspace)
             self._library_watch().backups.finish()
 
@@ -128,7 +128,7 @@ class MainWindow(BaseWindow):
         if not self._is_open:
             return
         self.save()
-        if not (self._may_lose_changes or self.workspace.gate.retry()):
+        if not (self._may_lose_changes or self.workspace.gate.is_safe_to_close()):
             event.ignore()
             on_demand.quitting.rescue_and_ask(self, self.workspace, self.close, self._quit_anyway)
             return

@@ -67,7 +67,7 @@ def switch_library(window: BaseWindow, path: Path, create: bool = False) -> None
             return
         try:
             window.save()
-            if not window.workspace.gate.retry():
+            if not window.workspace.gate.is_safe_to_close():
                 on_demand.recovery.rescue(window.workspace.gate)
         except BaseException:
             workspace.close()
