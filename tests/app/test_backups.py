@@ -19,6 +19,7 @@ from tests.app.libraries import (
     failing_writes,
     full_disk,
     names_in,
+    overwrite,
     reopened,
 )
 from tests.formats.keep import FOLDER
@@ -210,3 +211,12 @@ def test_an_upgrade_is_backed_up_beside_the_library_when_the_users_folder_fails(
     [beside] = set(tmp_path.glob("*.broquel")) - {path}
     with closing(sqlite3.connect(beside)) as db:
         assert db.execute("PRAGMA user_version").fetchall() == [(1,)]
+
+
+def test_a_file_that_fails_with_nothing_pending_leaves_no_unsaved_work(store, path):
+    auto = polled(AutoBackup(store.workspace.gate))
+    store.put("characters", {"name": "Saved"}, EDIT)
+    overwrite(path, b"")
+    assert not store.workspace.gate.retry()
+    polled(auto)
+    assert reasons(path) == ["work", "start"]

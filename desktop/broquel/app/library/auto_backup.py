@@ -92,7 +92,7 @@ class AutoBackup:
             return "work" if waited >= _AFTER_FAILURE else None
         if self._gate.trouble:
             is_time = self._gate.library.file.is_small or waited >= _WHILE_UNSAVED
-            return "unsaved" if new and is_time else None
+            return "work" if new and is_time else None
         if waited >= _DAY:
             return "daily"
         return "work" if new >= WRITES_A_BACKUP else None
