@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from broquel.core import fields, modifiers, sheet
 from broquel.core.arithmetic import number
@@ -13,6 +12,7 @@ from broquel.core.fields import Field, Record
 from broquel.core.fight import triggers
 from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Combatant, alone
+from broquel.core.fight.summary import as_carried
 from broquel.core.game import Game, Stat
 from broquel.core.items import Profile, profiles
 from broquel.core.messages import render, tr
@@ -51,8 +51,7 @@ class SheetText:
         self.game, self.character, self.rulings = game, character, rulings
         self.paper = game.paper()
         fresh = alone(character)
-        spent = dict(sheet.SPENT.of(sheet.PRESENT.of(character)))
-        self.fighter = replace(fresh, health=game.health.entering(fresh), spent=spent)
+        self.fighter = as_carried(game, fresh)
         self.name = fresh.name
         weapons = {weapon.id for weapon in self.fighter.held(sheet.WEAPONS)}
         stats = game.stats(self.fighter, rulings)

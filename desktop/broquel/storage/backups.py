@@ -190,8 +190,7 @@ def contents(backup: Backup) -> list[Contents] | None:
 def is_good(backup: Backup) -> bool:
     try:
         with closing(copying.connect(backup.path, "ro")) as connection:
-            is_sound = copying.is_whole(connection) and copying.has_readable_rows(connection)
-            return is_sound and contents(backup) is not None
+            return copying.is_sound(connection) and contents(backup) is not None
     except sqlite3.Error:
         return False
 

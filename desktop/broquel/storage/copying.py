@@ -52,6 +52,10 @@ def has_readable_rows(connection: sqlite3.Connection) -> bool:
     return True
 
 
+def is_sound(connection: sqlite3.Connection) -> bool:
+    return is_whole(connection) and has_readable_rows(connection)
+
+
 def have_same_rows(one: sqlite3.Connection, other: sqlite3.Connection) -> bool:
     """But for the settings in which a library keeps its own id and revision."""
     for table in tables.metadata.tables.values():

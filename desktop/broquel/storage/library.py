@@ -29,10 +29,6 @@ T = TypeVar("T")
 _WAIT_SECONDS = 2
 
 
-def _is_sound(connection: sqlite3.Connection) -> bool:
-    return copying.is_whole(connection) and copying.has_readable_rows(connection)
-
-
 class Library:
     """For one thread. `write` changes the working copy, and `save` brings the file up to it.
 
@@ -205,7 +201,7 @@ class Library:
             self.make_working_copy()
         damaged = (self._working or self.file).database
         with explaining(self.path):
-            if self._working and (self._is_checked or _is_sound(damaged.connection)):
+            if self._working and (self._is_checked or copying.is_sound(damaged.connection)):
                 self._is_checked = True
                 return False
             if backup := self._newest_backup():

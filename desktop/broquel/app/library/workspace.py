@@ -33,7 +33,7 @@ class Workspace:
     ) -> None:
         self.gate = Gate(Library(path, create, read_only, wait, direct))
         self.watchers: Watchers[Sequence[Change]] = Watchers()
-        """Told what each edit, undo and redo changed, once it is committed."""
+        """Told what each edit, undo and redo changed, even while the file cannot take it."""
         self.fight_endings: Watchers[str] = Watchers()
         """Told the id of each fight that ends."""
         self.edit_progress = EditProgress()

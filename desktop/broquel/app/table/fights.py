@@ -61,7 +61,7 @@ def rest_party(store: CampaignStore) -> None:
 
 
 class LiveFight:
-    """`history` changes, and `watchers` are told, only once a step is committed."""
+    """`history` changes, and `watchers` are told, only once the gate has taken a step."""
 
     def __init__(self, store: CampaignStore, saved: SavedFight) -> None:
         self.store = store

@@ -6,7 +6,6 @@ from itertools import count
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from broquel.app.library.campaign_store import CampaignStore
 from broquel.core import encounter, sheet
@@ -15,6 +14,7 @@ from broquel.core.errors import at
 from broquel.core.fields import MAX_NAME, Record, changed
 from broquel.core.fight.pools import pools
 from broquel.core.fight.state import alone
+from broquel.core.fight.summary import as_carried
 from broquel.core.game import Game
 from broquel.core.messages import Message, Words, msg, render
 from broquel.core.names import fold, new_id
@@ -64,8 +64,7 @@ class HealthDifference(Struct, frozen=True, gc=False):
 
 def _carried(game: Game, character: Record) -> Words:
     fighter = alone(character)
-    spent = dict(sheet.SPENT.of(sheet.PRESENT.of(character)))
-    fighter = replace(fighter, health=game.health.entering(fighter), spent=spent)
+    fighter = as_carried(game, fighter)
     used = (f"{p.name} {p.left}/{p.full}" for p in pools(fighter) if p.left < p.full)
     return ", ".join((render(game.health.gauge(fighter).label), *used))
 

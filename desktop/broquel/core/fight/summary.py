@@ -3,6 +3,7 @@
 from collections import Counter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.core import sheet
 from broquel.core.fields import Record, changed
@@ -65,3 +66,9 @@ def with_carried_health(game: Game, character: Record, fighter: Combatant) -> Re
         return rested(character)
     state = {sheet.HEALTH.key: dict(fighter.health), sheet.SPENT.key: dict(fighter.spent)}
     return changed(character, (sheet.PRESENT.key,), state)
+
+
+def as_carried(game: Game, fighter: Combatant) -> Combatant:
+    """With the wounds and spent pools that its sheet carries from its last fight."""
+    spent = dict(sheet.SPENT.of(sheet.PRESENT.of(fighter.sheet)))
+    return replace(fighter, health=game.health.entering(fighter), spent=spent)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QWidget
 
 from broquel.app.table import carried_health
@@ -12,6 +11,7 @@ from broquel.core import sheet
 from broquel.core.fields import Record
 from broquel.core.fight.pools import pools
 from broquel.core.fight.state import alone
+from broquel.core.fight.summary import as_carried
 from broquel.core.game import Game
 from broquel.core.messages import render, tr
 from broquel.ui.kit.dialogs import Dialog
@@ -25,8 +25,7 @@ _MOST_ROWS = 7
 def health_text(game: Game, character: Record) -> str:
     """Its health, and each pool that is not full."""
     fighter = alone(character)
-    spent = dict(sheet.SPENT.of(sheet.PRESENT.of(character)))
-    fighter = replace(fighter, health=game.health.entering(fighter), spent=spent)
+    fighter = as_carried(game, fighter)
     lines = [render(game.health.gauge(fighter).label)]
     lines += (
         tr("{pool}: {left} of {full} left", pool=pool.name, left=pool.left, full=pool.full)

@@ -1,11 +1,10 @@
 """The wounds and spent pools that a character carries from its last fight."""
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from broquel.core import sheet
 from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Combatant
+from broquel.core.fight.summary import as_carried
 from broquel.core.game import Game
 from broquel.core.messages import render, tr
 from broquel.ui.kit.buttons import Callback, button
@@ -25,8 +24,7 @@ class CarriedHealthPanel(QWidget):
         column(head, self._bar, self._pools, 6, rule(), on=self).setContentsMargins(12, 12, 12, 0)
 
     def show_fighter(self, fighter: Combatant) -> None:
-        spent = dict(sheet.SPENT.of(sheet.PRESENT.of(fighter.sheet)))
-        fighter = replace(fighter, health=self._game.health.entering(fighter), spent=spent)
+        fighter = as_carried(self._game, fighter)
         gauge = self._game.health.gauge(fighter)
         self._bar.set_health(gauge.left, gauge.full, render(gauge.label))
         lines = [
