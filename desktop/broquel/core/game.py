@@ -48,7 +48,7 @@ class Resolution(StepBuilder):
         attack_rule: "RuleMaker | None" = None,
     ) -> None:
         """`attack_rule` stands in for the game's, where many fights can share their rules."""
-        super().__init__(fight, roller, force, choose)
+        StepBuilder.__init__(self, fight, roller, force, choose)
         self.game, self.attack_rule = game, attack_rule
 
 
@@ -489,6 +489,10 @@ class Game(ABC):
         found = [each.profile({}) for each in self.abilities if ON.key in each.values]
         moments = {ON.of(trigger.values) for trigger in found}
         return {on: tuple(t for t in found if ON.of(t.values) == on) for on in moments}
+
+    @cached_property
+    def conditions_by_name(self) -> dict[str, StandardCondition]:
+        return {condition.name: condition for condition in self.conditions}
 
     @cached_property
     def _standard_conditions(self) -> dict[str, StandardCondition]:

@@ -4,10 +4,12 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from broquel.core.messages import Message, msg
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """The form in which names are matched and sorted: no case, no accents, single spaces."""
     if not text.isascii():

@@ -21,7 +21,10 @@ class Share(Struct, frozen=True):
 
 
 def _share(fighter: Combatant, part: BudgetPart) -> Share:
-    full = max(0, fighter.modified(Term(part.label, part.amount), part.target.key).value)
+    full = fighter.derived.get(key := ("budget", part.key, part.amount))
+    if full is None:
+        whole = fighter.modified(Term(part.label, part.amount), part.target.key)
+        full = fighter.derived[key] = max(0, whole.value)
     left = max(0, full - fighter.used.get(part.key, 0))
     if fighter.used.get(part.rival) and fighter.modifying(modifiers.ONE_ACTION.key):
         left = 0
@@ -44,7 +47,10 @@ def shares(game: Game, fighter: Combatant) -> list[Share]:
 
 
 def left(game: Game, fighter: Combatant, key: str) -> int:
-    return sum(_share(fighter, part).left for part in game.schema.budget if part.key == key)
+    for part in game.schema.budget:
+        if part.key == key:
+            return _share(fighter, part).left
+    return 0
 
 
 def taken_by(ability: Profile) -> str:

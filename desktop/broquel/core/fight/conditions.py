@@ -15,7 +15,7 @@ from broquel.core.fields import Record
 from broquel.core.fight.actions import AddCondition, RemoveCondition
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import MAX_CONDITIONS, Combatant, Condition, Fight, Timer
-from broquel.core.game import Game, Resolution
+from broquel.core.game import Game, Resolution, StandardCondition
 from broquel.core.messages import Message, Words, counted, msg
 from broquel.core.names import fold
 from broquel.core.phrases import listed
@@ -38,12 +38,14 @@ class KnownCondition(Struct, frozen=True):
 def catalogue(game: Game, own: tuple[Record, ...]) -> list[KnownCondition]:
     """The campaign's own conditions, then the game's that they do not replace."""
     known = {fold(sheet.NAME.of(record)): _own(record) for record in own}
-    for c in game.conditions:
-        rules = {"id": c.name, "name": c.name, "modifiers": [dict(m) for m in c.modifiers]}
-        known.setdefault(
-            fold(c.name), KnownCondition(c.name, c.label, c.description, rules, c.source)
-        )
+    for standard in game.conditions:
+        known.setdefault(fold(standard.name), _standard(standard))
     return list(known.values())
+
+
+def _standard(c: StandardCondition) -> KnownCondition:
+    rules = {"id": c.name, "name": c.name, "modifiers": [dict(m) for m in c.modifiers]}
+    return KnownCondition(c.name, c.label, c.description, rules, c.source)
 
 
 def _own(record: Record) -> KnownCondition:
@@ -53,6 +55,9 @@ def _own(record: Record) -> KnownCondition:
 
 def look_up(game: Game, fight: Fight, name: str) -> KnownCondition:
     """By its name in files or on screen. An unknown name is a condition with no rules."""
+    is_own = any(fold(sheet.NAME.of(own)) == fold(name) for own in fight.conditions)
+    if not is_own and name in game.conditions_by_name:
+        return _standard(game.conditions_by_name[name])
     everything = catalogue(game, fight.conditions)
     standard = (c.name for c in game.conditions if fold(name) in map(fold, c.aliases))
     for spelling in map(fold, (name, *standard)):
@@ -95,12 +100,13 @@ def give(resolution: Resolution, id: str, condition: Condition) -> str:
         condition=condition.label,
         duration=lasts(resolution.game, resolution.fight, condition),
     )
-    change = Update(id, conditions=(*target.conditions, replace(condition, id=serial)))
+    given = target.as_had_before(replace(condition, id=serial))
+    change = Update(id, conditions=(*target.conditions, given))
     resolution.emit(Event("condition", None if condition.sustains else text, change))
-    for standard in resolution.game.conditions:
-        for name in standard.brings if standard.name == condition.name else ():
-            if not resolution[id].has_condition(name):
-                add(resolution, AddCondition(id, name))
+    standard = resolution.game.conditions_by_name.get(condition.name)
+    for name in standard.brings if standard else ():
+        if not resolution[id].has_condition(name):
+            add(resolution, AddCondition(id, name))
     return serial
 
 
@@ -134,7 +140,7 @@ def renew(resolution: Resolution, id: str, condition: Condition) -> bool:
     if old is None or ability_fields.STACKS.of(condition.rules):
         return False
     against = tuple(dict.fromkeys((*old.against, *condition.against))) if old.against else ()
-    _change(resolution, id, replace(condition, id=old.id, against=against))
+    _change(resolution, id, replace(condition, id=old.id, rules=old.rules, against=against))
     return True
 
 
@@ -208,12 +214,23 @@ def end_named(resolution: Resolution, id: str, name: str) -> None:
 
 def endings(game: Game, condition: Condition) -> list[str]:
     """The keys of the moments that end it."""
-    standard = (m.key for c in game.conditions if c.name == condition.name for m in c.ends_on)
-    return [*ENDS_ON.of(condition.rules), *standard]
+    standard = game.conditions_by_name.get(condition.name)
+    own = list(ENDS_ON.of(condition.rules))
+    return [*own, *(m.key for m in standard.ends_on)] if standard and standard.ends_on else own
+
+
+def ending_moments(game: Game, holder: Combatant) -> frozenset[str]:
+    """The same, for all of its conditions."""
+    found: frozenset[str] | None = holder.derived.get(("endings", game))
+    if found is None:
+        keys = (key for condition in holder.conditions for key in endings(game, condition))
+        found = holder.derived["endings", game] = frozenset(keys)
+    return found
 
 
 def end_at(resolution: Resolution, id: str, moment: moments.Moment) -> None:
-    end(resolution, id, lambda condition: moment.key in endings(resolution.game, condition))
+    if moment.key in ending_moments(resolution.game, resolution.fight.combatants[id]):
+        end(resolution, id, lambda condition: moment.key in endings(resolution.game, condition))
 
 
 def lasts(game: Game, fight: Fight, condition: Condition) -> Words:
@@ -274,13 +291,22 @@ def ticked(timer: Timer, place: str, moment: TurnEdge) -> Timer | None:
 
 
 def tick(resolution: Resolution, place: str, moment: TurnEdge) -> None:
-    def runs_out(condition: Condition) -> bool:
-        return condition.timer is not None and ticked(condition.timer, place, moment) is None
+    everyone = resolution.fight.combatants
+    timed = [
+        holder.id
+        for holder in everyone.values()
+        if holder.conditions
+        for condition in holder.conditions
+        if condition.timer and condition.timer.of == place and not holder.gone
+    ]
+    if timed:
+        for id in sorted(set(timed), key=resolution.fight.order.index):
+            _tick(resolution, id, place, moment)
 
-    for holder in resolution.fight.present:
-        if holder.conditions and any(c.timer and c.timer.of == place for c in holder.conditions):
-            end(resolution, holder.id, runs_out)
-            left = resolution[holder.id].conditions
-            aged = tuple(replace(c, timer=c.timer and ticked(c.timer, place, moment)) for c in left)
-            if aged != left:
-                resolution.emit(Event("condition", change=Update(holder.id, conditions=aged)))
+
+def _tick(resolution: Resolution, id: str, place: str, moment: TurnEdge) -> None:
+    end(resolution, id, lambda c: c.timer is not None and ticked(c.timer, place, moment) is None)
+    left = resolution[id].conditions
+    if moment == "start" and any(c.timer and c.timer.of == place for c in left):
+        aged = tuple(replace(c, timer=c.timer and ticked(c.timer, place, moment)) for c in left)
+        resolution.emit(Event("condition", change=Update(id, conditions=aged)))

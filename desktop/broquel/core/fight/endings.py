@@ -5,8 +5,18 @@ from broquel.core.ability_fields import ENDS_WITH
 from broquel.core.fight import conditions
 from broquel.core.fight.pair_cover import covered_from
 from broquel.core.fight.state import Combatant, Condition, Fight, separation
-from broquel.core.game import Resolution
+from broquel.core.game import Game, Resolution
 from broquel.core.names import fold
+
+_WATCHED = frozenset(
+    moment.key
+    for moment in (
+        moments.CANNOT_ACT,
+        moments.GIVER_CANNOT_ACT,
+        moments.GIVER_LEAVES,
+        moments.LOSES_COVER,
+    )
+)
 
 
 def review(resolution: Resolution) -> None:
@@ -17,6 +27,8 @@ def review(resolution: Resolution) -> None:
 
 def _end_one(resolution: Resolution) -> bool:
     for holder in resolution.fight.combatants.values():
+        if not (holder.conditions and (holder.gone or _is_watched(resolution.game, holder))):
+            continue
         for condition in holder.conditions:
             if holder.gone:
                 if condition.sustains:
@@ -32,6 +44,16 @@ def _end_one(resolution: Resolution) -> bool:
                 seeing = _newly_seeing(resolution, holder)
                 conditions.narrow(resolution, holder.id, condition, seeing)
     return False
+
+
+def _is_watched(game: Game, holder: Combatant) -> bool:
+    """Whether any of its conditions can end in one of these ways."""
+    found: bool | None = holder.derived.get(("watched", game))
+    if found is None:
+        has_parent = any(ENDS_WITH.of(condition.rules) for condition in holder.conditions)
+        found = has_parent or not _WATCHED.isdisjoint(conditions.ending_moments(game, holder))
+        holder.derived["watched", game] = found
+    return found
 
 
 def _has_lost_parent(resolution: Resolution, holder: Combatant, condition: Condition) -> bool:

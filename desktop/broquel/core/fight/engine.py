@@ -26,7 +26,7 @@ from broquel.core.fight import (
 )
 from broquel.core.fight import actions as do
 from broquel.core.fight.choices import Chooser, decline
-from broquel.core.fight.events import Event, Step
+from broquel.core.fight.events import Event, Step, changes_numbers
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game, Harm, Resolution, RuleMaker
 from broquel.core.messages import msg
@@ -66,22 +66,35 @@ def advance(
     for resolution.action, action in enumerate(actions):
         first = len(resolution.events)
         _RULES[type(action)](resolution, action)
-        _settle(resolution, first)
-    for id, fighter in resolution.fight.combatants.items():
-        before = fight.combatants.get(id)
-        if fighter is not before and not fighter.gone and _has_new_numbers(before, fighter):
-            game.health.refit(resolution, fighter)
+        settle(resolution, first)
+    return finished(resolution), resolution.fight
+
+
+def finished(resolution: Resolution) -> Step:
+    """The step, once its actions have been played and settled."""
+    for event in resolution.events:
+        if changes_numbers(event.change):
+            _refit(resolution)
+            break
     if resolution.reported:
-        _settle(resolution, len(resolution.events))
-    return Step(tuple(resolution.events)), resolution.fight
+        settle(resolution, len(resolution.events))
+    return Step(tuple(resolution.events))
 
 
-def _settle(resolution: Resolution, first: int) -> None:
+def _refit(resolution: Resolution) -> None:
+    for id, fighter in resolution.fight.combatants.items():
+        before = resolution.before.combatants.get(id)
+        if fighter is not before and not fighter.gone and _has_new_numbers(before, fighter):
+            resolution.game.health.refit(resolution, fighter)
+
+
+def settle(resolution: Resolution, first: int) -> None:
     """Play what follows from the events from `first` on: harm, areas entered, and endings."""
-    abilities.respond_to_harm(resolution)
+    if resolution.reported:
+        abilities.respond_to_harm(resolution)
     if resolution.splitting:
         splitting.split_all(resolution)
-    if any(fighter.conditions for fighter in resolution.fight.combatants.values()):
+    if resolution.fight.has_conditions:
         endings.review(resolution)
         entered = len(resolution.events)
         staying_areas.review(resolution, resolution.events[first:])

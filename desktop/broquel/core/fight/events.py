@@ -156,18 +156,41 @@ class Step(Struct, frozen=True):
         return next((event.text for event in main or told), None) or ""
 
 
-def _values(change: Update | Amend) -> dict[str, Any]:
-    fields = zip(change.__struct_fields__, astuple(change), strict=False)
-    return {name: value for name, value in fields if value is not UNSET and name != "who"}
+_OFTEN = ("used", "health", "moved", "at", "conditions", "out", "turn", "waiting", "initiative")
+_FIELDS = {
+    kind: sorted(set(kind.__struct_fields__) - {"who"}, key=lambda name: (name not in _OFTEN, name))
+    for kind in (Update, Amend)
+}
+"""Those that change most come first, so that the search for them is short."""
+
+
+def values_of(change: Update | Amend) -> dict[str, Any]:
+    """The fields that it sets."""
+    names, values = _FIELDS[type(change)], {}
+    left = len(names) - astuple(change).count(UNSET)
+    for name in names if left else ():
+        if (value := getattr(change, name)) is not UNSET:
+            values[name] = value
+            if not (left := left - 1):
+                break
+    return values
+
+
+def changes_numbers(change: Change | None) -> bool:
+    """Whether it can change what a combatant's numbers are worked out from."""
+    if type(change) is not Update:
+        return type(change) is Enter
+    return not (change.conditions is change.sheet is change.lost is change.overrides is UNSET)
 
 
 def applied(fight: Fight, change: Change | None) -> Fight:
+    if type(change) is Update:
+        everyone = fight.combatants.copy()
+        everyone[change.who] = everyone[change.who].updated(values_of(change))
+        return replace(fight, combatants=everyone)
     match change:
-        case Update():
-            combatant = fight.combatants[change.who].updated(_values(change))
-            return replace(fight, combatants={**fight.combatants, change.who: combatant})
         case Amend():
-            return replace(fight, **_values(change))
+            return replace(fight, **values_of(change))
         case Enter(combatant):
             return replace(fight, combatants={**fight.combatants, combatant.id: combatant})
         case Painted(cells) if fight.grid:

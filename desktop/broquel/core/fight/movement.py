@@ -15,8 +15,11 @@ FACING_LABELS = {"N": msg("north"), "E": msg("east"), "S": msg("south"), "W": ms
 
 
 def speed(fighter: Combatant) -> Term:
-    base = Term(sheet.SPEED.label, sheet.SPEED.of(fighter.sheet), Source.GM, fighter.id)
-    return fighter.modified(base, modifiers.SPEED.key)
+    found: Term | None = fighter.derived.get("speed")
+    if found is None:
+        base = Term(sheet.SPEED.label, sheet.SPEED.of(fighter.sheet), Source.GM, fighter.id)
+        found = fighter.derived["speed"] = fighter.modified(base, modifiers.SPEED.key)
+    return found
 
 
 def left_to_move(fighter: Combatant) -> int:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
 from broquel.core.dice import plain
 from broquel.core.errors import BadInput
 from broquel.core.explained import Source, total
+from broquel.core.fields import Record
 from broquel.core.fight.actions import Spend
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import Combatant
@@ -33,39 +35,38 @@ class Pool(Struct, frozen=True):
 
 def slots(fighter: Combatant) -> list[Pool]:
     """Lowest first."""
-    found, is_short = [], sheet.SHORT_REST_SLOTS.of(fighter.sheet)
-    for key, full in sorted(sheet.SLOTS.of(fighter.sheet).items()):
-        if full:
-            left = max(0, full - fighter.spent.get(f"slots {key}", 0))
-            name = msg("Level {n} slots", n=key)
-            found.append(
-                Pool(f"slots {key}", name, left, full, level=int(key), short_rest=is_short)
-            )
-    return found
+    return [pool for pool in pools(fighter) if pool.level]
 
 
 def pools(fighter: Combatant) -> list[Pool]:
     """The sheet's named pools, one for each ability that is limited by itself, and its slots."""
-    found = []
+    full: list[Pool] | None = fighter.derived.get("pools")
+    if full is None:
+        full = fighter.derived["pools"] = list(_full_pools(fighter))
+    spent = fighter.spent
+    return [
+        replace(pool, left=max(0, pool.full - spent[pool.key])) if pool.key in spent else pool
+        for pool in full
+    ]
+
+
+def _full_pools(fighter: Combatant) -> Iterator[Pool]:
+    def pool(key: str, name: str, full: int, values: Record) -> Pool:
+        is_short = sheet.SHORT_REST.of(values)
+        return Pool(key, name, max(0, full), full, sheet.RECHARGE.of(values), short_rest=is_short)
+
     for entry in sheet.POOLS.of(fighter.sheet):
         name = sheet.NAME.of(entry)
-        found.append((fold(name), name, sheet.MAXIMUM.of(entry), entry))
+        yield pool(fold(name), name, sheet.MAXIMUM.of(entry), entry)
     for profile in fighter.profiles:
         uses = sheet.USES.of(profile.values)
         if uses or sheet.RECHARGE.of(profile.values):
-            found.append((profile.id, profile.name, uses or 1, profile.values))
-    counted = (
-        Pool(
-            key,
-            name,
-            max(0, full - fighter.spent.get(key, 0)),
-            full,
-            sheet.RECHARGE.of(values),
-            short_rest=sheet.SHORT_REST.of(values),
-        )
-        for key, name, full, values in found
-    )
-    return [*counted, *slots(fighter)]
+            yield pool(profile.id, profile.name, uses or 1, profile.values)
+    is_short = sheet.SHORT_REST_SLOTS.of(fighter.sheet)
+    for key, full in sorted(sheet.SLOTS.of(fighter.sheet).items()):
+        if full:
+            label = msg("Level {n} slots", n=key)
+            yield Pool(f"slots {key}", label, full, full, level=int(key), short_rest=is_short)
 
 
 def spends_slot(fighter: Combatant, profile: Profile) -> bool:

@@ -90,7 +90,15 @@ class Situation(Struct, frozen=True):
         return self.amount(field, values) if isinstance(field, Amount) else field.of(values)
 
     def holds(self, when: str) -> bool:
-        return not when or self.term(when).value != 0
+        return not when or compiled(when, self.game.schema.vocabulary).value(self.value_of) != 0
+
+    def value_of(self, name: Name) -> int:
+        """That of `look_up`, faster."""
+        fact = _FACTS.get(name.key)
+        if fact is None or name.key in self.game.schema.vocabulary.own:
+            return self.look_up(name).value
+        subject = self._subject(name.role) if name.role else self.holder
+        return int(fact(self, subject, fold(name.argument or ""))) if subject else 0
 
     def look_up(self, name: Name) -> Term:
         subject = self._subject(name.role)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal
 
 from msgspec import Struct, json
@@ -17,6 +17,7 @@ from broquel.core.board.grid import Body, Cell, Grid, Point
 from broquel.core.board.reach import Facing
 from broquel.core.board.walls import Wall
 from broquel.core.board.zones import Zones
+from broquel.core.caching import cached, shared
 from broquel.core.explained import Source, Term
 from broquel.core.fields import Record
 from broquel.core.formulas.formula import uses_names
@@ -44,6 +45,10 @@ ESCAPE_BONUS = "escape_bonus"
 
 _NESTED = frozenset(sheet.NESTED)
 _BEHIND_MODIFIERS = frozenset({"sheet", "conditions", "lost", "overrides"})
+_SAME_IN_A_ROLL = ("profiles", "triggers", "whens", "formulas", "is_situational")
+_CONDITIONS = attrgetter("conditions")
+_MOST_DERIVED = 300
+_MOST_RULES = 8
 
 Place = Point | str
 """A cell, or a zone's name."""
@@ -173,25 +178,30 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
 
     @property
     def can_act(self) -> bool:
-        return self.standing and not self.modifying(CANNOT_ACT.key)
+        return not (self.out or self.gone or self._is_incapable)
+
+    @shared
+    def _is_incapable(self) -> bool:
+        return bool(self.modifying(CANNOT_ACT.key))
 
     @property
     def in_play(self) -> bool:
         """It stands here, or a trigger of its own may yet raise it as its turn starts."""
         if self.gone or not self.out:
             return not (self.gone or (self.conditions and self.modifying(AWAY.key)))
-        return not self.dead and any(
-            fields.WHEN_OUT.of(t.values) and fields.ON.of(t.values) == TURN_START.key
-            for t in self.triggers
-        )
+        return not self.dead and self._can_rise
 
-    @cached_property
+    @shared
+    def _can_rise(self) -> bool:
+        return any(fields.WHEN_OUT.of(t.values) for t in self.triggers_on.get(TURN_START.key, ()))
+
+    @shared
     def reach(self) -> int:
         """That of its longest weapon that is no spell, and at least one cell."""
         weapons = (w.values for w in self.held(sheet.WEAPONS) if fields.LEVEL.key not in w.values)
         return max([1, *(weapon.get("reach", 1) for weapon in weapons)])
 
-    @cached_property
+    @cached
     def body(self) -> Body | None:
         if not isinstance(self.at, tuple):
             return None
@@ -201,22 +211,53 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         """A copy with new values, which keeps what it has worked out from the others."""
         copy = replace(self, **values)
         if _BEHIND_MODIFIERS.isdisjoint(values):
-            copy.__dict__.update(self.__dict__)
+            if "derived" not in (own := self.__dict__):
+                own["derived"] = self.derived
+            (kept := copy.__dict__).update(own)
             if "at" in values or "elevation" in values:
-                copy.__dict__.pop("body", None)
+                kept.pop("body", None)
         elif "sheet" not in values:
             copy.__dict__["memo"] = self.memo
         return copy
 
-    @cached_property
+    @cached
     def memo(self) -> dict[object, Any]:
-        """Where a game keeps numbers that it has worked out from the sheet, and on what basis."""
+        """What has been worked out from its sheet. Copies with the same sheet share it."""
         return {}
+
+    @cached
+    def derived(self) -> dict[object, Any]:
+        """What has been worked out from its sheet, conditions, lost items and overrides.
+
+        Copies share it while those are the same, or when they are the same again. Timers and the
+        owners of conditions do not count.
+        """
+        held = [
+            (c.id, c.name, id(c.rules), c.against, c.lasting, c.source) for c in self.conditions
+        ]
+        key, labels = (
+            (*held, self.lost, *self.overrides.items()),
+            [c.label for c in self.conditions],
+        )
+        known: dict[object, dict[object, Any]] = self.memo.setdefault("derived", {})
+        if key not in known or known[key]["labels"] != labels:
+            if len(known) > _MOST_DERIVED:
+                known.clear()
+            # It holds the conditions, so that no other rules can come to have the same `id`.
+            known[key] = {"labels": labels, "conditions": self.conditions}
+        return known[key]
+
+    def as_had_before(self, condition: Condition) -> Condition:
+        """With the very rules that it had the last time, so that `derived` knows it again."""
+        had = self.memo.setdefault(("rules", condition.id, condition.name), [])
+        if condition.rules not in had:
+            had[:] = [condition.rules, *had[: _MOST_RULES - 1]]
+        return replace(condition, rules=had[had.index(condition.rules)])
 
     def holds(self, item: Record) -> bool:
         return sheet.EQUIPPED.of(item) and sheet.ID.of(item) not in self.lost
 
-    @cached_property
+    @shared
     def profiles(self) -> tuple[Profile, ...]:
         """Every use of everything that it has, held or not, and of its conditions."""
         granted = [p for c in self.conditions if c.rules for p in c.profiles()]
@@ -247,7 +288,7 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         """Whether it has, in the present turn, done something that it can do once in a turn."""
         return self.used.get(key) == fight.turn_number
 
-    @cached_property
+    @shared
     def states(self) -> frozenset[tuple[str, bytes]]:
         """Its conditions' names and rules, for caches. Timers and lasting hits change no odds."""
         kept = (c for c in self.conditions if not c.lasting)
@@ -256,22 +297,40 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
 
     def held(self, kind: str) -> list[Profile]:
         """The weapons, shields, armour, effects or traits that it can use now."""
-        return [p for p in self.profiles if p.kind == kind and self.holds(p.item)]
+        return list(self._held.get(kind, ()))
+
+    @shared
+    def _held(self) -> dict[str, list[Profile]]:
+        held: dict[str, list[Profile]] = {}
+        for profile in self.profiles:
+            if self.holds(profile.item):
+                held.setdefault(profile.kind, []).append(profile)
+        return held
 
     def profile(self, id: str) -> Profile | None:
-        return next((profile for profile in self.profiles if profile.id == id), None)
+        return self._profiles_by_id.get(id)
+
+    @shared
+    def _profiles_by_id(self) -> dict[str, Profile]:
+        return {profile.id: profile for profile in reversed(self.profiles)}
 
     def on_hit(self, weapon: Profile) -> list[Profile]:
         """The effects that follow a hit with `weapon`."""
         ids = [sheet.ID.of(values) for values in weapon.values.get(sheet.ON_HIT, ())]
         return [profile for profile in self.profiles if profile.id in ids] if ids else []
 
-    @cached_property
+    @shared
     def triggers(self) -> tuple[Profile, ...]:
         """Those of all that it holds. A condition that it has twice triggers once."""
         return tuple({profile.id: profile for profile in self.held(sheet.TRIGGERS)}.values())
 
-    @cached_property
+    @shared
+    def triggers_on(self) -> dict[str, tuple[Profile, ...]]:
+        """The same, by the key of their moment."""
+        moments = {fields.ON.of(trigger.values) for trigger in self.triggers}
+        return {m: tuple(t for t in self.triggers if fields.ON.of(t.values) == m) for m in moments}
+
+    @shared
     def modifiers(self) -> tuple[Modifier, ...]:
         """In the order in which they apply, so a fight's override has the last word."""
         return tuple(self._modifiers())
@@ -298,47 +357,63 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         """
         if not self.modifiers:
             return []
-        found = matching(self.modifiers, *keys)
-        if found and not unmet:
-            found = [modifier for modifier in found if not modifier.when]
+        if (found := self._matching.get(keys)) is None:
+            found = self._matching[keys] = matching(self.modifiers, *keys)
+        if not found:
+            return []
+        found = [modifier for modifier in found if unmet or not modifier.when]
         if using is None or not found:
             return found
         weapons = {sheet.ID.of(p.item) for p in self.profiles if p.kind == sheet.WEAPONS}
         others = weapons - {sheet.ID.of(using.item)}
         return [modifier for modifier in found if modifier.item not in others]
 
+    @shared
+    def _matching(self) -> dict[tuple[str, ...], list[Modifier]]:
+        return {}
+
     def modified(self, term: Term, *keys: str, using: Profile | None = None) -> Term:
         if not self.modifiers:
             return term
         return modified(term, self.modifying(*keys, using=using, unmet=True))
 
-    @cached_property
+    @shared
     def whens(self) -> tuple[str, ...]:
         """The formulas on which its modifiers depend."""
         return tuple(dict.fromkeys(m.when for m in self.modifiers if m.when))
 
-    @cached_property
+    @shared
     def formulas(self) -> tuple[str, ...]:
         """All on which the odds of its attacks and effects, and of those on it, depend."""
         abilities = (p.values for p in self.profiles if p.kind != sheet.TRIGGERS)
         return (*self.whens, *dict.fromkeys(text for use in abilities for text in formulas_of(use)))
 
-    @cached_property
+    @shared
     def is_situational(self) -> bool:
         """Whether which of its modifiers count depends on the roll at hand."""
         return any(modifier.when or modifier.against for modifier in self.modifiers)
 
     def with_whens_met(self, holds: Callable[[Modifier], bool], other: str) -> "Combatant":
         """A copy for one roll against `other`, in which the modifiers that hold count."""
-        counting = tuple(
-            replace(m, when="") if m.when and holds(m) else m
-            for m in self.modifiers
-            if not m.against or other in m.against
+        counts = tuple(
+            [
+                None if m.against and other not in m.against else bool(m.when and holds(m))
+                for m in self.modifiers
+            ]
         )
-        if counting == self.modifiers:
+        if not any(counts) and None not in counts:
             return self
-        copy = self.updated({})
-        copy.__dict__.update(modifiers=counting, memo={})
+        if counts not in self.derived:
+            counting = tuple(
+                replace(m, when="") if is_met else m
+                for m, is_met in zip(self.modifiers, counts, strict=True)
+                if is_met is not None
+            )
+            same = {name: getattr(self, name) for name in _SAME_IN_A_ROLL}
+            same["modifiers"] = counting
+            self.derived[counts] = {**same, "derived": same, "memo": {}}
+        copy = replace(self)
+        copy.__dict__.update(self.derived[counts])
         return copy
 
     def has_condition(self, name: str) -> bool:
@@ -427,6 +502,11 @@ class Fight(Struct, frozen=True):
     @property
     def teams_standing(self) -> list[str]:
         return list(dict.fromkeys(c.team for c in self.combatants.values() if c.in_play))
+
+    @property
+    def has_conditions(self) -> bool:
+        """Whether any combatant has one."""
+        return any(map(_CONDITIONS, self.combatants.values()))
 
     @property
     def decided(self) -> bool:

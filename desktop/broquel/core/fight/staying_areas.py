@@ -14,19 +14,21 @@ from broquel.core.game import Resolution
 from broquel.core.items import Profile
 
 
-def staying(fight: Fight) -> Iterator[tuple[Combatant, Condition, Profile]]:
+def staying(fight: Fight) -> list[tuple[Combatant, Condition, Profile]]:
     """Each with its user, the user's condition, and the ability."""
-    for user in fight.combatants.values():
-        for condition in user.conditions:
-            if condition.sustains and not user.gone:
-                ability = user.profile(condition.sustains.ability)
-                if ability and fields.STAYS.of(ability.values):
-                    yield user, condition, ability
+    return [
+        (user, condition, ability)
+        for user in fight.combatants.values()
+        if user.conditions
+        for condition in user.conditions
+        if condition.sustains and not user.gone
+        if (ability := user.profile(condition.sustains.ability)) and fields.STAYS.of(ability.values)
+    ]
 
 
 def review(resolution: Resolution, events: Sequence[Event]) -> None:
     """After an action with these events. One who only walks through an area has entered it too."""
-    for user, own, ability in list(staying(resolution.fight)):
+    for user, own, ability in staying(resolution.fight):
         if (area := _area(resolution, user.id, own, ability)) is None or own.sustains is None:
             continue
         before, now = own.sustains.inside, [target.id for target, _ in area.caught]
@@ -44,7 +46,7 @@ def review(resolution: Resolution, events: Sequence[Event]) -> None:
 
 
 def at_turn_edge(resolution: Resolution, moment: moments.Moment, id: str) -> None:
-    for user, own, ability in list(staying(resolution.fight)):
+    for user, own, ability in staying(resolution.fight):
         if moment.key in fields.STAYS.of(ability.values):
             area = _area(resolution, user.id, own, ability)
             if area and any(target.id == id and target.standing for target, _ in area.caught):

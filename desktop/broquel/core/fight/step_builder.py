@@ -98,7 +98,8 @@ class StepBuilder:
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
-        self.fight = applied(self.fight, event.change)
+        if event.change is not None:
+            self.fight = applied(self.fight, event.change)
 
     def roll(self, ask: RollRequest) -> RollResult:
         """The rolls of a step's later actions have keys such as `1/attack`."""

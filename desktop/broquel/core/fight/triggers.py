@@ -29,10 +29,9 @@ _OF_ITS_WEAPON = (moments.HITS, moments.ATTACKS, moments.DOWNS)
 _IN_AN_ATTACK = (moments.TARGETED.key, moments.WOULD_BE_HIT.key)
 
 
-def waiting_for(game: Game, fighter: Combatant, moment: moments.Moment) -> list[Profile]:
+def waiting_for(game: Game, fighter: Combatant, moment: moments.Moment) -> tuple[Profile, ...]:
     """Its own, and then those that the game gives to everyone."""
-    own = [t for t in fighter.triggers if t.values[fields.ON.key] == moment.key]
-    return [*own, *game.triggers.get(moment.key, ())]
+    return fighter.triggers_on.get(moment.key, ()) + game.triggers.get(moment.key, ())
 
 
 def is_games(game: Game, trigger: Profile) -> bool:

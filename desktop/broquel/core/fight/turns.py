@@ -56,7 +56,9 @@ def roll_initiative(resolution: Resolution, id: str, grouped: bool) -> None:
     if dice is None:
         return
     group = group_of(fighter) if grouped else ""
-    leader = next((c for c in resolution.fight.present if group and c.group == group), None)
+    leader = (
+        next((c for c in resolution.fight.present if c.group == group), None) if group else None
+    )
     if leader and leader.initiative is not None:
         text = msg("{who} acts with {leader}.", who=fighter.who, leader=leader.who)
         resolution.emit(
@@ -93,8 +95,7 @@ def next_turn(resolution: Resolution, action: Next) -> None:
 
 def pass_turn(resolution: Resolution) -> None:
     if turn := resolution.fight.turn:
-        _respond(resolution, moments.TURN_END, turn)
-        _mark(resolution, turn, "end")
+        _respond(resolution, moments.TURN_END, turn, "end")
     _hand_on(resolution)
 
 
@@ -108,6 +109,8 @@ def up_next(game: Game, fight: Fight) -> Combatant | None:
 
 def _anyone_can_act(resolution: Resolution) -> bool:
     takes_turn, fight = resolution.game.health.takes_turn, resolution.fight
+    if fight.turn and takes_turn(fight.combatants[fight.turn], fight.rulings):
+        return True
     return any(takes_turn(fighter, fight.rulings) for fighter in fight.combatants.values())
 
 
@@ -119,8 +122,10 @@ def _new_round(resolution: Resolution) -> None:
 
 def _hand_on(resolution: Resolution) -> None:
     """Go through the places that come up, until one belongs to someone who takes a turn."""
-    waiting = set(resolution.fight.waiting)
-    due = [id for id in resolution.fight.order if id in waiting]
+    order, waiting = resolution.fight.order, resolution.fight.waiting
+    due = list(waiting)
+    if waiting != order[len(order) - len(waiting) :]:
+        due = list(filter(set(waiting).__contains__, order))
     while _anyone_can_act(resolution):
         if not due:
             _new_round(resolution)
@@ -132,7 +137,8 @@ def _hand_on(resolution: Resolution) -> None:
             _begin(resolution, fighter)
             return
         _begin(resolution, fighter)
-        _mark(resolution, fighter.id, "end")
+        conditions.tick(resolution, fighter.id, "end")
+        obstacles.tick(resolution, fighter.id, "end")
     over = Amend(turn=None, waiting=tuple(due))
     resolution.emit(Event("no_one_left", msg("Nobody is left standing: the fight is over."), over))
 
@@ -144,21 +150,22 @@ def _begin(resolution: Resolution, fighter: Combatant) -> None:
     if fighter.moved or fighter.used:
         resolution.emit(Event("resource", change=Update(fighter.id, moved=0, used={})))
     budget.restore_reactions(resolution)
-    _respond(resolution, moments.TURN_START, fighter.id)
-    _mark(resolution, fighter.id, "start")
-    if resolution.fight.combatants[fighter.id].standing:
+    _respond(resolution, moments.TURN_START, fighter.id, "start")
+    fighter = resolution.fight.combatants[fighter.id]
+    if fighter.spent and fighter.standing:
         pools.recharge(resolution, fighter.id)
 
 
-def _respond(resolution: Resolution, moment: moments.Moment, id: str) -> None:
+def _respond(
+    resolution: Resolution, moment: moments.Moment, id: str, edge: conditions.TurnEdge
+) -> None:
     if resolution.fight.combatants[id].triggers or moment.key in resolution.game.triggers:
         abilities.respond(resolution, Occasion(moment, id))
-    staying_areas.at_turn_edge(resolution, moment, id)
-
-
-def _mark(resolution: Resolution, place: str, moment: conditions.TurnEdge) -> None:
-    conditions.tick(resolution, place, moment)
-    obstacles.tick(resolution, place, moment)
+    if resolution.fight.has_conditions:
+        staying_areas.at_turn_edge(resolution, moment, id)
+        conditions.tick(resolution, id, edge)
+    if resolution.fight.obstacles:
+        obstacles.tick(resolution, id, edge)
 
 
 def delay(resolution: Resolution, action: Delay) -> None:

@@ -1,5 +1,6 @@
 """The move action: along a route, past the enemies whose reach it leaves."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -46,7 +47,7 @@ def move(resolution: Resolution, action: Move) -> None:
 
 def _go(resolution: Resolution, fighter: Combatant, to: Place, way: tuple[Point, ...]) -> None:
     fight, who = resolution.fight, fighter.who
-    arrived = replace(fighter, at=to)
+    arrived = fighter.updated({"at": to})
     check_place(resolution, arrived)
     is_walking = fighter.at is not None and fight.round > 0
     if fighter.at is None:
@@ -131,7 +132,7 @@ def _is_answered(resolution: Resolution, id: str, at: Point, enemy: str) -> bool
     return False
 
 
-def _reach_of(enemy: Combatant, waiting: list[Profile]) -> int:
+def _reach_of(enemy: Combatant, waiting: Sequence[Profile]) -> int:
     """That of the longest weapon that its triggers use, and at least one cell."""
     weapons = filter(None, (triggers.used_by(enemy, trigger) for trigger in waiting))
     return max([1, *(weapon.values.get("reach", 1) for weapon in weapons)])

@@ -120,11 +120,10 @@ class Scope(Struct, frozen=True):
     def known(self) -> dict[object, Any]:
         """What has been worked out for the holder, while its sheet and its state stay the same."""
         holder = self.holder
-        states = [c.name for c in holder.conditions if not c.lasting]
-        basis = (holder.modifiers, holder.stances, holder.lost, states, self.rulings)
-        kept = holder.memo.get(self.definition)
-        if kept is None or kept[0] != basis:
-            kept = holder.memo[self.definition] = (basis, {})
+        key = self.definition, holder.stances
+        kept = holder.derived.get(key)
+        if kept is None or (kept[0] is not self.rulings and kept[0] != self.rulings):
+            kept = holder.derived[key] = (self.rulings, {})
         known: dict[object, Any] = kept[1]
         return known
 
