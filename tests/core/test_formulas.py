@@ -4,6 +4,7 @@ import pytest
 
 from broquel.core.arithmetic import remarks, working
 from broquel.core.dice import ExplainedDice, parse
+from broquel.core.dice.compiling import LookupCompiler
 from broquel.core.errors import BadInput
 from broquel.core.explained import rows, total
 from broquel.core.fight.situation import Situation
@@ -60,7 +61,7 @@ def situation():
 )
 def test_values(situation, formula, value):
     assert situation.term(formula).value == value
-    assert compiled(formula, D20).value(lambda name: situation.look_up(name).value) == value
+    assert compiled(formula, D20).value(situation.value_of) == value
 
 
 def test_a_formula_explains_itself(situation):
@@ -123,7 +124,7 @@ def test_any_text_is_a_number_or_bad_input(situation):
             continue
         read += 1
         assert working(term)
-        assert compiled(text, D20).value(lambda n: situation.look_up(n).value) == term.value
+        assert compiled(text, D20).value(situation.value_of) == term.value
     assert read > 50
 
 
@@ -174,10 +175,12 @@ def test_dice_with_names(situation, text, dice, bonus):
     ],
 )
 def test_a_name_can_stand_for_dice(situation, text, whole):
-    def dice_of(name):
-        return ExplainedDice(parse("1d8 + 2")) if name.key == "CON" else None
+    class WithDice(LookupCompiler):
+        def name_dice(self, name):
+            return (lambda _: ExplainedDice(parse("1d8 + 2"))) if name.key == "CON" else None
 
-    assert str(compiled_dice(text, D20).dice(situation.look_up, dice_of).whole) == whole
+    dice = WithDice().roll(compiled_dice(text, D20).tree)
+    assert str(dice(situation.look_up).whole) == whole
 
 
 def test_named_dice_are_rolled_with_their_working(situation):

@@ -8,6 +8,7 @@ from icepool import Die, d
 from broquel.core.fight import pools
 from broquel.core.languages import in_language
 from tests.games.playing import fractions, table_of
+from tests.table import Table
 
 
 def bands():
@@ -114,3 +115,17 @@ def test_opposed_pools_whose_margin_adds_dice_to_the_damage():
         )
         assert table.attack_odds("A", "B", "W", advantage=edge).outcomes == fractions(expected)
     assert table.game.has_advantage
+
+
+def test_a_number_that_is_ignored_counts_0_in_tests_and_differences():
+    game = {
+        "broquel_game": 1,
+        "key": "own",
+        "name": "Own",
+        "attributes": [{"key": "Wit"}],
+        "numbers": [
+            {"key": "edge", "formula": "Wit", "ignored": [{"when": "1", "because": "asleep"}]},
+            {"key": "defence", "name": "Guard", "formula": "10 - edge + if(edge > 0, 100, 0)"},
+        ],
+    }
+    assert Table("own", {"name": "A", "attributes": {"Wit": 3}}, game=game).defence("A") == 10

@@ -167,6 +167,9 @@ class Flag(Field[bool], frozen=True):
         return value
 
 
+_folded = lru_cache(maxsize=4096)(fold)
+
+
 @lru_cache(maxsize=4096)
 def _spellings(key: str, aliases: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(fold, (key, *aliases)))
@@ -231,8 +234,11 @@ class Numbers(_Optioned[Mapping[str, int]], frozen=True):
 
     def find(self, record: Record, *names: str) -> tuple[str, int] | None:
         """The first entry with one of `names`, whatever its case and accents."""
-        wanted = [fold(name) for name in names]
-        return next((entry for entry in self.of(record).items() if fold(entry[0]) in wanted), None)
+        wanted = _spellings(names[0], names[1:])
+        for entry in self.of(record).items():
+            if _folded(entry[0]) in wanted:
+                return entry
+        return None
 
     def get(self, record: Record, key: str) -> int:
         return self.of(record).get(key, self.each)

@@ -118,10 +118,12 @@ class PreparedRoll:
         if dice.constant or not (dice.groups or named):
             self._constant = (Term("", dice.constant), *named)
 
-    def totals(self) -> Weights:
-        """Each sum of `terms`, and in how many ways it comes up."""
-        shown = self._ask.weights() if self._ask else {0: 1}
-        return {n * self._factor + self._added: ways for n, ways in shown.items()}
+    def totals(self, more: int = 0) -> Weights:
+        """Each sum of `terms` and `more`, and in how many ways it comes up."""
+        factor, added = self._factor, self._added + more
+        if self._ask is None:
+            return {added: 1}
+        return {n * factor + added: ways for n, ways in self._ask.weights().items()}
 
     def values(self, roller: Roller) -> tuple[int, int]:
         """What the dice show, and the sum of `terms`."""
@@ -133,9 +135,15 @@ class PreparedRoll:
         return thrown.total, thrown.total * self._factor + self._added
 
     def terms(self, roller: Roller) -> tuple[Term, ...]:
-        if self._ask is None:
+        return self.terms_of(roller.roll(self._ask)) if self._ask else self._constant
+
+    def thrown(self, roller: Roller) -> RollResult | None:
+        """None where it has no dice."""
+        return roller.roll(self._ask) if self._ask else None
+
+    def terms_of(self, thrown: RollResult | None) -> tuple[Term, ...]:
+        if self._ask is None or thrown is None:
             return self._constant
-        thrown = roller.roll(self._ask)
         if thrown.is_told:
             thrown = replace(thrown, total=thrown.total - self._unasked)
         term = thrown.term(self._ask)

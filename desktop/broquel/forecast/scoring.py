@@ -1,7 +1,7 @@
 """What each weapon, spell and multiattack is worth against a target, asked of the rules."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import reduce
 from operator import or_
 
@@ -14,7 +14,7 @@ from broquel.core import sheet
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Grid
 from broquel.core.dice import typical
-from broquel.core.dice.reading import Values
+from broquel.core.dice.compiling import BY_LOOKUP
 from broquel.core.fight import attacks, effects, multiattack, pools
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.attack_odds import AttackOdds, SaveOdds
@@ -26,7 +26,7 @@ from broquel.core.formulas.formula import changing_parts, names_in
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import Game
 from broquel.core.items import Profile
-from broquel.core.notation.syntax import Node
+from broquel.core.notation.evaluation import Lookup
 from broquel.core.rolling import RollRequest, RollResult
 
 _MOST_SIGHTS = 50_000
@@ -97,7 +97,7 @@ class OptionScorer:
         self._turn_options: dict[Hashable, list[TurnOption]] = {}
         self._sights: dict[Hashable, bool] = {}
         self._ready: dict[Hashable, list[Uses]] = {}
-        self._parts: dict[tuple[str, ...], tuple[list[Node], Reads]] = {}
+        self._parts: dict[tuple[str, ...], tuple[list[Callable[[Lookup], int]], Reads]] = {}
         self._game_reads_health = Reads.HEALTH in game.reads
 
     def during(self, fight: Fight) -> "OptionScorer":
@@ -116,14 +116,14 @@ class OptionScorer:
             return fighter.id
         return self._by_character[sheet.ID.of(fighter.sheet)]
 
-    def _changing(self, fighter: Combatant) -> tuple[list[Node], Reads]:
+    def _changing(self, fighter: Combatant) -> tuple[list[Callable[[Lookup], int]], Reads]:
         """The parts of its formulas that read the state of the fight, and what they read."""
         if fighter.formulas not in self._parts:
             vocabulary, parts, reads = self.game.schema.vocabulary, [], Reads.NOTHING
             for text in fighter.formulas:
                 parts += changing_parts(text, vocabulary)
                 reads = reduce(or_, names_in(text, vocabulary).values(), reads)
-            self._parts[fighter.formulas] = list(dict.fromkeys(parts)), reads
+            self._parts[fighter.formulas] = list(map(BY_LOOKUP.value, dict.fromkeys(parts))), reads
         return self._parts[fighter.formulas]
 
     def reads(self, fighter: Combatant) -> Reads:
@@ -138,7 +138,7 @@ class OptionScorer:
         for holder in (attacker, target):
             if holder.formulas and (parts := self._changing(holder)[0]):
                 look_up = Situation(self.game, self._now, holder, attacker, target).look_up
-                values += [Values(look_up, None).number(part).value for part in parts]
+                values += [part(look_up) for part in parts]
         return tuple(values)
 
     def varies(self, fighter: Combatant) -> bool:

@@ -111,7 +111,7 @@ def _extremes(game: DefinedGame) -> tuple[str, str]:
     if not attack.get("roll"):
         return "target.hp <= half(target.max_hp)", "hp = 1"
     scope = game.scope(alone({}))
-    dice = Dice(scope.dice(scope.formula(attack["roll"])).dice.groups).bare
+    dice = Dice(scope.dice(attack["roll"]).dice.groups).bare
     if not dice.groups or any(group.successes or group.explodes for group in dice.groups):
         return "margin >= 3", "margin <= -3"
     high, low = f"natural = {dice.highest}", f"natural = {dice.lowest}"

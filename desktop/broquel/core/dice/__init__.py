@@ -1,5 +1,6 @@
 """Dice: reading them as people write them, and their exact distributions."""
 
+from broquel.core.dice.compiling import ExplainedDice
 from broquel.core.dice.distributions import Weights, convolve, mean, typical, weights
 from broquel.core.dice.expression import (
     MAX_BITS,
@@ -15,7 +16,7 @@ from broquel.core.dice.expression import (
     plain,
     within_limits,
 )
-from broquel.core.dice.reading import MAX_BRACKETS, MAX_LENGTH, DiceLookup, ExplainedDice, parse
+from broquel.core.dice.reading import MAX_BRACKETS, MAX_LENGTH, parse
 
 __all__ = [
     "MAX_BITS",
@@ -27,7 +28,6 @@ __all__ = [
     "MAX_SPREAD",
     "MAX_TOTAL",
     "Dice",
-    "DiceLookup",
     "ExplainedDice",
     "Faces",
     "Group",

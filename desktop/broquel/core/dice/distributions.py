@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import accumulate
 from math import ceil, comb, gcd, prod
 
+from msgspec.structs import replace
+
 from broquel.core.dice.expression import MAX_EXPLOSIONS, Dice, Group
 
 Weights = Mapping[int, int]
@@ -99,11 +101,14 @@ def _kept_sum(die: Weights, group: Group) -> Weights:
     A list of weights is held as one integer, `width` bytes to each, so that Python's own
     multiplication convolves them. That is tens of times as fast as a loop over the weights.
     """
+    if group.keep < 0:
+        mirrored = _kept_sum({-n: ways for n, ways in die.items()}, replace(group, keep=group.kept))
+        return {-total: ways for total, ways in reversed(list(mirrored.items()))}
     lowest = min(die)
     width = (sum(die.values()) ** group.count).bit_length() // 8 + 1
     shifts = {8 * width * (score - lowest): ways for score, ways in die.items()}
     if group.keep:
-        packed = _packed_best(sorted(shifts.items(), reverse=group.keep > 0), group)
+        packed = _packed_best(sorted(shifts.items(), reverse=True), group)
     else:
         packed = sum(ways << shift for shift, ways in shifts.items()) ** group.count
     digits = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
@@ -112,19 +117,23 @@ def _kept_sum(die: Weights, group: Group) -> Weights:
 
 
 def _packed_best(scores: list[tuple[int, int]], group: Group) -> int:
-    """Gives out the scores from the best down. `given[n]` has the sums once `n` dice have one."""
-    given, finished = [1] + [0] * (group.kept - 1), 0
-    worse = sum(ways for _, ways in scores)
+    """Gives out the scores from the best down. `given[n]` has the sums once `n` dice have one.
+
+    Sums are counted from the present score, which keeps the integers short.
+    """
+    count, kept = group.count, group.kept
+    given, finished = [1] + [0] * (kept - 1), 0
+    worse, last = sum(ways for _, ways in scores), scores[0][0]
     for shift, ways in scores:
         worse -= ways
-        for n in reversed(range(group.kept)):
-            if not given[n]:
-                continue
-            left, wanted = group.count - n, group.kept - n
-            enough = sum(
-                comb(left, k) * ways**k * worse ** (left - k) for k in range(wanted, left + 1)
-            )
-            finished += given[n] * enough << shift * wanted
-            for k in range(1, wanted):
-                given[n + k] += given[n] * (comb(left, k) * ways**k) << shift * k
+        given = [sums << (last - shift) * n for n, sums in enumerate(given)]
+        finished, last = finished << (last - shift) * kept, shift
+        for n, sums in enumerate(given):
+            left = count - n
+            enough = range(kept - n, left + 1)
+            finished += sums * sum(comb(left, k) * ways**k * worse ** (left - k) for k in enough)
+        # As in Pascal's triangle, this chooses each number of the other dice to have this score.
+        for left in range(count, 0, -1):
+            for n in range(min(left, kept - 1)):
+                given[n + 1] += given[n] * ways
     return finished

@@ -117,14 +117,16 @@ class Dice(Struct, frozen=True):
 
     @property
     def factor(self) -> int:
-        return gcd(*(group.times for group in self.groups)) or 1
+        if len(self.groups) == 1:
+            return abs(self.groups[0].times) or 1
+        return gcd(*[group.times for group in self.groups]) or 1
 
     @property
     def bare(self) -> "Dice":
         """Only what is rolled: no constant and no common factor."""
         factor = self.factor
         if factor == 1:
-            return Dice(self.groups)
+            return Dice(self.groups) if self.constant else self
         return Dice(tuple(replace(g, times=g.times // factor) for g in self.groups))
 
     @property

@@ -85,13 +85,15 @@ class AbilityOdds:
             return self._outcome_ways
         if not self._followers and self._rule.lands == 1:
             return self._outcome_ways
+        if self._read_by_followers.isdisjoint(("margin", "natural")):
+            return _mixed((self._with_followers(each), ways) for each, ways in self._test_ways)
         tests = list(branches(self._rule.test))
         whole = lcm(*{branch.out_of for branch in tests})
         known: dict[Hashable, Weights] = {}
         parts = []
         for branch in tests:
             outcome = branch.result
-            key = outcome.degree, outcome.variant, self._what_is_read(outcome)
+            key = outcome.degree, outcome.variant, outcome.margin, outcome.natural
             if key not in known:
                 known[key] = self._with_followers(outcome)
             parts.append((known[key], branch.ways * (whole // branch.out_of)))
@@ -101,10 +103,6 @@ class AbilityOdds:
     def _read_by_followers(self) -> set[str]:
         texts = (text for effect in self._followers for text in formulas_of(effect.values))
         return {name.key for text in texts for name in names_in(text, self._game.schema.vocabulary)}
-
-    def _what_is_read(self, outcome: Outcome) -> Hashable:
-        is_read = not self._read_by_followers.isdisjoint(("margin", "natural"))
-        return (outcome.margin, outcome.natural) if is_read else None
 
     def _with_followers(self, outcome: Outcome) -> Weights:
         """They are taken to meet the target as it stands now, and to find it still standing."""

@@ -6,17 +6,17 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.core.dice import DiceLookup, ExplainedDice, reading, within_limits
-from broquel.core.dice.reading import Values
+from broquel.core.caching import cached
+from broquel.core.dice import ExplainedDice, reading
+from broquel.core.dice.compiling import BY_LOOKUP, BY_VALUE, ValueOf, constant_dice
 from broquel.core.errors import BadInput
-from broquel.core.explained import Term, set_aside, total
+from broquel.core.explained import Term
 from broquel.core.fields import DiceText, Text, whole
 from broquel.core.formulas.vocabulary import Needs, Reads, Vocabulary
 from broquel.core.messages import msg
-from broquel.core.notation.evaluation import Calculator, Lookup, calculator, check_call
+from broquel.core.notation.evaluation import Lookup, check_call
 from broquel.core.notation.parser import Mistake, Parsed, Span, parse
 from broquel.core.notation.syntax import (
-    BOUNDS,
     Call,
     Name,
     Node,
@@ -44,7 +44,7 @@ __all__ = [
 MAX_DEPTH = 30
 
 
-class _Checked(Struct, frozen=True):
+class _Checked(Struct, frozen=True, dict=True):
     tree: Node
     names: Mapping[Name, Reads]
     """Every name in it, with what that name reads."""
@@ -59,16 +59,14 @@ class _Checked(Struct, frozen=True):
 
 
 class Formula(_Checked, frozen=True):
-    calculate: Calculator | None = None
+    @cached
+    def term(self) -> Callable[[Lookup], Term]:
+        return BY_LOOKUP.term(self.tree)
 
-    def term(self, lookup: Lookup, dice_of: DiceLookup | None = None) -> Term:
-        return Values(lookup, dice_of).number(self.tree)
-
-    def value(self, value_of: Callable[[Name], int], dice_of: DiceLookup | None = None) -> int:
-        """The value of `term`, faster, for exact odds."""
-        if self.calculate:
-            return self.calculate(value_of)
-        return self.term(lambda name: Term("", value_of(name)), dice_of).value
+    @cached
+    def value(self) -> Callable[[ValueOf], int]:
+        """That of `term`, without its working."""
+        return BY_VALUE.value(self.tree)
 
 
 class DiceFormula(_Checked, frozen=True):
@@ -77,17 +75,10 @@ class DiceFormula(_Checked, frozen=True):
     fixed: ExplainedDice | None = None
     """The dice, if it has no names."""
 
-    def dice(self, lookup: Lookup, dice_of: DiceLookup | None = None) -> ExplainedDice:
-        """A count of 0 or less rolls nothing, and dice past the limits are left out."""
-        if self.fixed:
-            return self.fixed
-        worked = Values(lookup, dice_of).dice(self.tree)
-        allowed = within_limits(worked.dice)
-        if allowed is worked.dice:
-            return worked
-        why = msg("it is past the limits of one roll, so {dice} is rolled", dice=str(allowed))
-        note = total("", set_aside(Term(str(worked.dice), 0), why))
-        return ExplainedDice(allowed, (*worked.terms, note))
+    @cached
+    def dice(self) -> Callable[[Lookup], ExplainedDice]:
+        fixed = self.fixed
+        return (lambda lookup: fixed) if fixed else BY_LOOKUP.roll(self.tree)
 
 
 @lru_cache(maxsize=2048)
@@ -99,9 +90,7 @@ def compiled(text: str, vocabulary: Vocabulary) -> Formula:
         roll = next(node for node in walk(parsed.tree) if isinstance(node, Roll))
         raise Mistake(msg("dice cannot be rolled here"), parsed.span(roll))
     reading.check_operations(parsed)
-    has_bounds = any(isinstance(node, Call) and node.function in BOUNDS for node in walk(tree))
-    calculate = None if has_bounds else calculator(tree)
-    return Formula(tree, checker.names, checker.needs, checker.spans, calculate)
+    return Formula(tree, checker.names, checker.needs, checker.spans)
 
 
 @lru_cache(maxsize=2048)
@@ -111,7 +100,7 @@ def compiled_dice(text: str, vocabulary: Vocabulary) -> DiceFormula:
     parsed = reading.parse_tree(text)
     reading.check_tree(text, parsed)
     if not has_names(parsed.tree):
-        return DiceFormula(parsed.tree, {}, {}, {}, Values().dice(parsed.tree))
+        return DiceFormula(parsed.tree, {}, {}, {}, constant_dice(parsed.tree))
     checker = _Checker(parsed, vocabulary)
     return DiceFormula(checker.checked(parsed.tree), checker.names, checker.needs, checker.spans)
 

@@ -1,10 +1,12 @@
-"""Working out a tree that has no dice, as a `Term`.
+"""Compiling a tree that has no dice into a function, for its `Term` or only for its value.
 
 There are only whole numbers: a comparison gives 1 or 0, and any number but 0 counts as true.
 """
 
 import operator
-from collections.abc import Callable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, TypeVar
 
 from broquel.core.errors import BadInput
 from broquel.core.explained import (
@@ -25,82 +27,97 @@ MAX_PRODUCT = 1_000_000
 FUNCTIONS = ("half", "min", "max", "abs", "if", *BOUNDS)
 
 Lookup = Callable[[Name], Term]
-Bound = Callable[[Call], Term]
-"""Works out a `highest` or a `lowest`, for which it takes dice."""
-Calculator = Callable[[Callable[[Name], int]], int]
+Env = TypeVar("Env")
+"""What a compiled formula is called with, and reads its names from."""
+T = TypeVar("T")
 
 
-def no_names(name: Name) -> Term:
-    """The lookup of a text that can have none."""
-    raise BadInput(msg("“{rest}” is out of place", rest=str(name)))
+class NumberCompiler(ABC, Generic[Env]):
+    """Names are read only as they are needed: `if`, `and` and `or` stop early."""
+
+    @abstractmethod
+    def name_term(self, name: Name) -> Callable[[Env], Term]: ...
+
+    @abstractmethod
+    def bound(self, call: Call) -> Callable[[Env], Term]:
+        """A `highest` or a `lowest`, which takes dice."""
+
+    def name_value(self, name: Name) -> Callable[[Env], int]:
+        term = self.name_term(name)
+        return lambda env: term(env).value
+
+    def term(self, node: Node) -> Callable[[Env], Term]:
+        if isinstance(node, Name):
+            return self.name_term(node)
+        if isinstance(node, Number):
+            constant = Term("", node.value)
+            return lambda env: constant
+        assert isinstance(node, Call)
+        if node.function == "if":
+            return self.branching(node.operands, self.term)
+        if node.function in BOUNDS:
+            return self.bound(node)
+        if is_test(node):
+            holds = self.value(node)
+            return lambda env: _TRUE if holds(env) else _FALSE
+        operation, parts = _OPERATIONS[node.function], [self.term(each) for each in node.operands]
+        first, last = parts[0], parts[-1]
+        if len(parts) == 1:
+            return lambda env: operation(first(env))
+        if len(parts) == 2:
+            return lambda env: operation(first(env), last(env))
+        return lambda env: operation(*[part(env) for part in parts])
+
+    def value(self, node: Node) -> Callable[[Env], int]:
+        """That of `term`, without the working and many times as fast."""
+        if isinstance(node, Name):
+            return self.name_value(node)
+        if isinstance(node, Number):
+            constant = node.value
+            return lambda env: constant
+        assert isinstance(node, Call)
+        if node.function == "if":
+            return self.branching(node.operands, self.value)
+        if node.function in BOUNDS:
+            bound = self.bound(node)
+            return lambda env: bound(env).value
+        return _calculation(node.function, [self.value(each) for each in node.operands])
+
+    def branching(
+        self, operands: Sequence[Node], compile: Callable[[Node], Callable[[Env], T]]
+    ) -> Callable[[Env], T]:
+        """Of `if(test, a, other_test, b, otherwise)`, what follows the first test that holds."""
+        tests, branches = map(self.value, operands[:-1:2]), map(compile, operands[1::2])
+        cases, otherwise = list(zip(tests, branches, strict=True)), compile(operands[-1])
+
+        def chosen(env: Env) -> T:
+            for test, branch in cases:
+                if test(env):
+                    return branch(env)
+            return otherwise(env)
+
+        return chosen
 
 
-def evaluate(node: Node, lookup: Lookup, bound: Bound) -> Term:
-    """Names are looked up only as they are needed: `if`, `and` and `or` stop early."""
-    if isinstance(node, Name):
-        return lookup(node)
-    if isinstance(node, Number):
-        return Term("", node.value)
-    assert isinstance(node, Call)
-    if operation := _OPERATIONS.get(node.function):
-        return operation(*[evaluate(operand, lookup, bound) for operand in node.operands])
-    if node.function == "if":
-        return evaluate(chosen_branch(node, lookup, bound), lookup, bound)
-    if node.function in BOUNDS:
-        return bound(node)
-    values = (evaluate(operand, lookup, bound).value for operand in node.operands)
-    if node.function in ("and", "or"):
-        holds: object = all(values) if node.function == "and" else any(values)
-    else:
-        holds = _TESTS[node.function](*values)
-    return Term("", 1 if holds else 0)
-
-
-def chosen_branch(call: Call, lookup: Lookup, bound: Bound) -> Node:
-    """Of `if(test, a, other_test, b, otherwise)`, what follows the first test that holds."""
-    for test, branch in zip(call.operands[::2], call.operands[1::2], strict=False):
-        if evaluate(test, lookup, bound).value:
-            return branch
-    return call.operands[-1]
-
-
-def calculator(node: Node) -> Calculator:
-    """A function that gives what `evaluate` does, without the working and many times as fast.
-
-    The tree must have no `highest` or `lowest`.
-    """
-    if isinstance(node, Name):
-        return lambda value_of: value_of(node)
-    if isinstance(node, Number):
-        constant = node.value
-        return lambda value_of: constant
-    assert isinstance(node, Call)
-    parts = [calculator(operand) for operand in node.operands]
+def _calculation(function: str, parts: list[Callable[[Env], int]]) -> Callable[[Env], int]:
     first, last = parts[0], parts[-1]
-    if node.function == "if":
-        return _chooser(parts)
-    if node.function == "and":
-        return lambda value_of: 1 if first(value_of) and last(value_of) else 0
-    if node.function == "or":
-        return lambda value_of: 1 if first(value_of) or last(value_of) else 0
-    if node.function in ("min", "max"):
-        choose = min if node.function == "min" else max
-        return lambda value_of: choose([part(value_of) for part in parts])
+    if function == "and":
+        return lambda env: 1 if first(env) and last(env) else 0
+    if function == "or":
+        return lambda env: 1 if first(env) or last(env) else 0
+    if function in ("min", "max"):
+        choose = min if function == "min" else max
+        return lambda env: choose([part(env) for part in parts])
     if len(parts) == 1:
-        unary = _UNARY[node.function]
-        return lambda value_of: unary(first(value_of))
-    if test := _TESTS.get(node.function):
-        return lambda value_of: 1 if test(first(value_of), last(value_of)) else 0
-    binary = _BINARY[node.function]
-    return lambda value_of: binary(first(value_of), last(value_of))
+        unary = _UNARY[function]
+        return lambda env: unary(first(env))
+    if test := _TESTS.get(function):
+        return lambda env: 1 if test(first(env), last(env)) else 0
+    binary = _BINARY[function]
+    return lambda env: binary(first(env), last(env))
 
 
-def _chooser(parts: list[Calculator]) -> Calculator:
-    test, then = parts[:2]
-    otherwise = parts[2] if len(parts) == 3 else _chooser(parts[2:])
-    return lambda value_of: then(value_of) if test(value_of) else otherwise(value_of)
-
-
+_FALSE, _TRUE = Term("", 0), Term("", 1)
 _UNARY: Mapping[str, Callable[[int], int]] = {
     "-": operator.neg,
     "abs": abs,
@@ -137,6 +154,12 @@ def check_call(call: Call) -> None:
         raise BadInput(msg("“{rest}” is out of place", rest=name))
 
 
+def _add(left: Term, right: Term) -> Term:
+    if left.unused is None and right.unused is None:  # As `total`, which takes twice as long.
+        return Term("", left.value + right.value, None, "", (left, right))
+    return total("", left, right)
+
+
 def _subtract(*terms: Term) -> Term:
     return total("", *terms[:-1], minus(terms[-1]))
 
@@ -169,7 +192,7 @@ def _choosing(choose: Callable[[list[int]], int]) -> Callable[..., Term]:
 
 
 _OPERATIONS: Mapping[str, Callable[..., Term]] = {
-    "+": lambda left, right: total("", left, right),
+    "+": _add,
     "-": _subtract,
     "*": multiply,
     "/": _divide,

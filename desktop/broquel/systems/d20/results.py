@@ -48,7 +48,7 @@ class D20AttackWithResults(D20Attack):
         self._rolls[AGAINST] = _Known(0, defence)
         throw, degree = Throw(self._judge, roller), usual.degree
         is_by_total = usual.natural != 1 and usual.natural < min(20, self._critical_on)
-        if is_by_total and throw.holds(self._results.hits) != bool(degree):
+        if is_by_total and bool(self._results.is_hit(throw)) != bool(degree):
             degree = 0 if degree else 1 + self._hits_critically
         degree, result, variant = self._judge.decide(throw, roller, degree)
         text = usual.text
@@ -65,7 +65,7 @@ class D20AttackWithResults(D20Attack):
         rule._result, rule._scope = found[0], replace(self._scope, events=found[1])
         if outcome.degree and (text := found[0].values.get(DAMAGE)):
             scope = replace(self._scope, events={**found[1], Name(DAMAGE): NOTHING})
-            more, (first, own) = scope.dice(scope.formula(text)), next(iter(self._dice.items()))
+            more, (first, own) = scope.dice(text), next(iter(self._dice.items()))
             source = scope.definition.source_of(found[0].entry)
             terms = (replace(t, source=source) if source == Source.GM else t for t in more.terms)
             dice = ExplainedDice(within_limits(own.dice + more.dice), (*own.terms, *terms))

@@ -18,7 +18,7 @@ from broquel.core.rolling import Roller
 from broquel.systems.game_file import consequences
 from broquel.systems.game_file.names import ATTACK, DAMAGE, PROTECTION
 from broquel.systems.game_file.prepared_attack import PreparedAttack, PreparedHarm, RolledHarm
-from broquel.systems.game_file.results import MAX_WAYS, TOO_MANY_WAYS, Throw
+from broquel.systems.game_file.results import MAX_WAYS, TOO_MANY_WAYS
 from broquel.systems.hit_points import HitPoints
 from broquel.systems.wound_track import WoundTrack
 
@@ -55,7 +55,7 @@ class FileAttack(AttackRule):
     def only_harms(self) -> bool:  # type: ignore[override]
         scope, results = self._prepared.scope, self._prepared.results
         lasts = {result.values.get("lasts", "") for result in results.all} - {""}
-        return not any(consequences.has_any(result.values) for result in results.all) and all(
+        return not any(result.has_consequences for result in results.all) and all(
             not results.events_in(scope.formula(text)) and scope.value(text) <= 1 for text in lasts
         )
 
@@ -98,9 +98,7 @@ class FileAttack(AttackRule):
 
     def judge(self, roller: Roller) -> Outcome:
         self._ways.count()
-        judge = self._prepared.judge
-        degree, _, variant = judge.decide(Throw(judge, roller), roller)
-        return Outcome(degree, variant=variant)
+        return self._prepared.judge.for_odds(roller)
 
     def outcome_weights(self) -> list[tuple[Outcome, int]] | None:
         return self._prepared.margins()
@@ -129,9 +127,10 @@ class FileAttack(AttackRule):
 
     def outcome(self, harm: int) -> int:
         health = self._prepared.scope.game.health
-        if isinstance(health, WoundTrack):
-            return health.rank_of(self.context.fight.rulings, self.context.target, harm)
-        return harm
+        if health.counts_points:
+            return harm
+        assert isinstance(health, WoundTrack)
+        return self._prepared.rank_of(health, harm)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
         context, health, rolled = self.context, resolution.game.health, self._rolled
@@ -143,7 +142,7 @@ class FileAttack(AttackRule):
                 health.take(resolution, target, harms[0], by, self.types(harms), degree > 1)
                 self._make_it_last(resolution, rolled.damage)
         scope, values = self._harm.scope, self._harm.result.values
-        if consequences.has_any(values):
+        if self._harm.result.has_consequences:
             events = dict(scope.events)
             if harms and rolled:
                 named = {DAMAGE: rolled.damage, PROTECTION: rolled.protection, "taken": harms[0]}

@@ -12,7 +12,7 @@ from math import prod
 import msgspec
 
 from broquel.core import sheet
-from broquel.core.dice.reading import Values
+from broquel.core.dice.compiling import constant_dice
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import Numbers, OptionalWhole, Record, Whole, place_of
 from broquel.core.messages import msg
@@ -353,7 +353,7 @@ def _check_d20_formulas(game: DefinedGame) -> None:
                 GameFormula(key, FORMAT.label, stage=stage, names=names).read(entry["formula"])
     for entry, place in _each(game.record, "results"):
         for text in filter(None, (each.get(DAMAGE) for each in (entry, *entry.get("rows", ())))):
-            if not _adds_to_damage(names.formula(text).plain.tree):
+            if not _adds_to_damage(names.formula(text).tree):
                 with place(DAMAGE):
                     raise BadInput(msg("in d20, write what is added, as in damage + 1d6"))
 
@@ -374,8 +374,8 @@ def _check_ways(game: DefinedGame) -> None:
     )
     totals = []
     for formula in formulas:
-        rolls = (node for node in walk(formula.plain.tree) if isinstance(node, Roll))
-        fixed = (Values().dice(roll).dice for roll in rolls if not has_names(roll))
+        rolls = (node for node in walk(formula.tree) if isinstance(node, Roll))
+        fixed = (constant_dice(roll).dice for roll in rolls if not has_names(roll))
         totals.append(max((dice.highest - dice.lowest + 1 for dice in fixed), default=1))
     if prod(totals) > MAX_WAYS:
         raise BadInput(TOO_MANY_WAYS, "attack")

@@ -1,6 +1,7 @@
 """A game's record, with its fields, its numbers and its names worked out from it."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from broquel.core.explained import Source
 from broquel.core.fields import Record
@@ -61,6 +62,7 @@ class Definition:
         self.words = Wording(record.get("translations", {}))
         self.source = Source(record.get("source") or Source.GAME)
         self.fields = with_added_fields(base(record, self.words), record, self.words)
+        self.attribute_labels = {each.key: each.label for each in self.fields.attributes.options}
         self.numbers = numbers_of(record)
         self.names = GameNames(record, self.fields, self.numbers, provided)
         self.attack: Record = record.get("attack", {})
@@ -71,6 +73,12 @@ class Definition:
         added = (entry["key"] for entry in house_rules.get("numbers", ()))
         self.changed = frozenset({*house_rules.get("formulas", ()), *added})
         """The keys of the formulas that are house rules."""
+        self.repeating: list[Record] = [
+            entry for entry in self.entries.values() if entry.get("repeats")
+        ]
+        """The fields that say how many times another is rolled."""
+        self.compiled: dict[object, Any] = {}
+        """Where `scope.py` keeps the functions that it has made of the formulas."""
 
     def source_of(self, entry: Record) -> Source:
         return Source(entry["source"]) if entry.get("source") else self.source

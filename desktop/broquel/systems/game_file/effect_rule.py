@@ -40,7 +40,7 @@ class FileEffect(EffectRule):
         dc = context.formulas.explained(DC, context.ability.values)
         self._dc = replace(dc, source=Source.GM, owner=context.attacker.id)
         self._known = {Name("score"): self._score_term, Name("dc"): self._dc}
-        dice = replace(scope, events=self._known).dice(scope.formula(self._saves["roll"]))
+        dice = replace(scope, events=self._known).dice(self._saves["roll"])
         self._roll = PreparedRoll(
             f"save.{context.target.id}", context.target.who, self._label, dice
         )

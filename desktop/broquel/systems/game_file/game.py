@@ -107,7 +107,7 @@ class FileGame(DefinedGame):
         from broquel.systems.game_file.attack_rule import FileAttack
 
         scope, target, action = self.scope_in(context), context.target, context.action
-        if self._reads_the_fight or not scope.can_remember(context.weapon):
+        if self._reads_the_fight or not scope.can_remember():
             return FileAttack(context, self._prepared(scope, context))
         known, targets = scope.known(), replace(scope, holder=target).known()
         key = (context.weapon.id, target.id, action.answer, action.advantage, context.distance)

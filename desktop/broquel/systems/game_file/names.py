@@ -98,13 +98,13 @@ _OWN_WITH_TEXT = {
 _FACT_STAGES = {Needs.NOTHING: Stage.SHEET, Needs.ABILITY: Stage.WEAPON, Needs.PAIR: Stage.TARGET}
 
 
-class CheckedFormula(Struct, frozen=True):
+class CheckedFormula(Struct, frozen=True, eq=False):
     """A formula, with what it and the numbers that it names need."""
 
     text: str
-    plain: Formula
-    """For its value, if it has no dice."""
-    rolled: DiceFormula
+    tree: Node
+    spans: Mapping[Name, Span]
+    """Where each of its own names first stands."""
     names: frozenset[Name]
     """Its own, and those of the numbers that it names."""
     stage: Stage
@@ -291,24 +291,22 @@ class GameNames(Vocabulary):
 
     def formula(self, text: str, after_harm: bool = False) -> CheckedFormula:
         """An empty text is 0. With `after_harm`, `damage` is no longer dice, but what they gave."""
-        if (text, after_harm) not in self._formulas:
-            self._formulas[text, after_harm] = self._analysed(text, after_harm)
-        return self._formulas[text, after_harm]
+        if (found := self._formulas.get((text, after_harm))) is None:
+            found = self._formulas[text, after_harm] = self._analysed(text, after_harm)
+        return found
 
-    def compiled(self, text: str) -> tuple[Formula, DiceFormula]:
+    def compiled(self, text: str) -> Formula | DiceFormula:
         """With its own spelling checked, and not that of the numbers that it names."""
         text = text or "0"
         try:
-            plain = compiled(text, self)
+            return compiled(text, self)
         except Mistake:
             if not has_dice(parse(text).tree):
                 raise
-            rolled = compiled_dice(text, self)
-            return Formula(rolled.tree, rolled.names, rolled.needs, rolled.spans), rolled
-        return plain, DiceFormula(plain.tree, plain.names, plain.needs, plain.spans)
+            return compiled_dice(text, self)
 
     def _analysed(self, text: str, after_harm: bool) -> CheckedFormula:
-        plain, rolled = self.compiled(text)
+        plain = self.compiled(text)
         names, stage, reads = set(plain.names), Stage.SHEET, Reads.NOTHING
         dice_names, inner = set(), {}
         for name in plain.names:
@@ -317,7 +315,7 @@ class GameNames(Vocabulary):
                 continue
             meaning = self._meanings[name]
             inner[name] = used = self._formulas_behind(name, plain.spans[name])
-            stage = max(stage, self._stage_of(name), *(formula.stage for formula in used))
+            stage = max(stage, self._own_stage(name), *(formula.stage for formula in used))
             for formula in used:
                 names |= formula.names
                 reads |= formula.reads
@@ -340,10 +338,21 @@ class GameNames(Vocabulary):
             raise BadInput(_TOO_DEEP)
         rolls = has_dice(plain.tree) or not dice_names.isdisjoint(_outside_bounds(plain.tree))
         return CheckedFormula(
-            text, plain, rolled, frozenset(names), stage, reads, rolls, parts, levels
+            text, plain.tree, plain.spans, frozenset(names), stage, reads, rolls, parts, levels
         )
 
-    def _stage_of(self, name: Name) -> Stage:
+    def behind(self, name: Name) -> frozenset[Name]:
+        """The names in the formulas that are worked out when this one is read."""
+        return frozenset(
+            each for used in self._formulas_behind(name, (0, 0)) for each in used.names
+        )
+
+    def stage_of(self, name: Name, span: Span = (0, 0)) -> Stage:
+        """With the formulas behind it."""
+        behind = (formula.stage for formula in self._formulas_behind(name, span))
+        return max([self._own_stage(name), *behind])
+
+    def _own_stage(self, name: Name) -> Stage:
         stage = self._meanings[name].stage
         return max(stage, Stage.TARGET) if name.role in _ROLES else stage
 
@@ -364,9 +373,8 @@ class GameNames(Vocabulary):
         """Raise at the first name that has no value so early."""
         if formula.stage <= latest:
             return
-        for name, span in formula.plain.spans.items():
-            behind = self._formulas_behind(name, span)
-            if max([self._stage_of(name), *(each.stage for each in behind)]) > latest:
+        for name, span in formula.spans.items():
+            if self.stage_of(name, span) > latest:
                 raise Mistake(msg("“{name}” has no value here", name=str(name)), span)
 
 

@@ -1,19 +1,19 @@
 """All of an attack that follows from the two sheets, worked out once: its dice and its harm."""
 
 from collections.abc import Hashable, Iterator
-from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import sheet
-from broquel.core.dice import Dice, ExplainedDice, convolve
+from broquel.core.caching import cached
+from broquel.core.dice import Dice, ExplainedDice, Weights, convolve
 from broquel.core.explained import Source, Term, at_least, minus, plus, rows, total
 from broquel.core.formulas.vocabulary import TARGET
 from broquel.core.game import Outcome
 from broquel.core.messages import Words, msg
 from broquel.core.notation.syntax import Name
-from broquel.core.rolling import PreparedRoll, RememberedDice, Roller
+from broquel.core.rolling import PreparedRoll, RememberedDice, Roller, RollResult
 from broquel.systems import shared
 from broquel.systems.game_file import terms
 from broquel.systems.game_file.names import ATTACK, DAMAGE, DEFENCE, PROTECTION
@@ -27,8 +27,11 @@ from broquel.systems.game_file.results import (
     result_of,
 )
 from broquel.systems.game_file.scope import Scope, repeating_field
+from broquel.systems.wound_track import WoundTrack
 
 _MOST_TURNS = 1_000
+_MOST_HARMS = 500
+_MOST_REMEMBERED = 100
 _DAMAGE, _PROTECTION = Name(DAMAGE), Name(PROTECTION)
 _DAMAGE_ROLL, _PROTECTION_ROLL = msg("Damage roll"), msg("Protection")
 
@@ -51,10 +54,18 @@ class RolledHarm(Struct, frozen=True):
 
 
 def _with_house_rule(scope: Scope, key: str, text: str) -> ExplainedDice:
-    dice = scope.dice(scope.formula(text))
+    dice = scope.dice(text)
     if key not in scope.definition.changed:
         return dice
     return ExplainedDice(dice.dice, (*dice.terms, terms.house_rule(text)))
+
+
+def _differences(first: PreparedRoll, second: PreparedRoll) -> Weights:
+    """How often the first beats the second by each amount."""
+    taken = second.totals()
+    if len(taken) == 1:
+        return first.totals(-next(iter(taken)))
+    return convolve(first.totals(), {-n: ways for n, ways in taken.items()})
 
 
 class PreparedHarm:
@@ -62,15 +73,16 @@ class PreparedHarm:
 
     def __init__(self, scope: Scope, result: Result) -> None:
         self.scope, self.result = scope, result
+        self._rolled: dict[tuple[RollResult | None, RollResult | None], RolledHarm] = {}
 
-    @cached_property
+    @cached
     def lands(self) -> int:
         text = self.result.values.get("lasts")
         if not (text and self.scope.game.health.counts_points):
             return 1
         return max(1, min(self.scope.value(text), _MOST_TURNS))
 
-    @cached_property
+    @cached
     def source(self) -> Source:
         """Who says that the damage is as it is."""
         definition, weapon = self.scope.definition, self.scope.weapon
@@ -81,14 +93,14 @@ class PreparedHarm:
             return definition.source_of(repeating)
         return definition.source_of(definition.numbers[DAMAGE])
 
-    @cached_property
+    @cached
     def _rolls(self) -> tuple[Words, PreparedRoll, PreparedRoll, int | None]:
         """Its label, its damage, the target's protection, and the least that it does."""
         scope, values = self.scope, self.result.values
         assert scope.context
         counts_points, target = scope.game.health.counts_points, scope.context.target
         label = sheet.DAMAGE.label if counts_points else _DAMAGE_ROLL
-        dealt = scope.dice(scope.formula(values.get(DAMAGE, DAMAGE)))
+        dealt = scope.dice(values.get(DAMAGE, DAMAGE))
         stopped = _with_house_rule(scope, PROTECTION, values.get(PROTECTION, ""))
         return (
             label,
@@ -98,12 +110,22 @@ class PreparedHarm:
         )
 
     def roll(self, roller: Roller) -> RolledHarm:
+        """Dice that have fallen the same way before have their working ready."""
+        _, damage, protection, _ = self._rolls
+        thrown = damage.thrown(roller), protection.thrown(roller)
+        if (found := self._rolled.get(thrown)) is None:
+            found = self._worked_out(*thrown)
+            if len(self._rolled) < _MOST_REMEMBERED:
+                self._rolled[thrown] = found
+        return found
+
+    def _worked_out(self, dealt: RollResult | None, soaked: RollResult | None) -> RolledHarm:
         scope, (label, damage, protection, lowest) = self.scope, self._rolls
         definition = scope.definition
         assert scope.weapon
         name, owner = scope.weapon.name, scope.holder.id
-        amount = total(name, *damage.terms(roller), source=self.source, owner=owner)
-        stopped = terms.unnamed(terms.flattened(*protection.terms(roller)))
+        amount = total(name, *damage.terms_of(dealt), source=self.source, owner=owner)
+        stopped = terms.unnamed(terms.flattened(*protection.terms_of(soaked)))
         stops_nothing = not any(
             row.term.value or row.term.shown or row.term.unused for row in rows(stopped)
         )
@@ -125,9 +147,8 @@ class PreparedHarm:
         _, damage, protection, lowest = self._rolls
         if "taken" in self.result.values:
             return None
-        stopped = {-n: ways for n, ways in protection.totals().items()}
         found: dict[int, int] = {}
-        for n, ways in convolve(damage.totals(), stopped).items():
+        for n, ways in _differences(damage, protection).items():
             harm = n if lowest is None or n > lowest else lowest
             found[harm] = found.get(harm, 0) + ways
         return found
@@ -149,6 +170,7 @@ class PreparedAttack:
         self.judge = Judge(scope, results, {ROLL: own, AGAINST: self._against})
         self.usual_harm = PreparedHarm(scope, results.plain)
         self._harms: dict[Hashable, PreparedHarm] = {}
+        self._ranks: dict[int, int] = {}
 
     def _prepare_defence(self, against: ExplainedDice) -> None:
         """The defence on show is what is added to the target's dice, or else its number."""
@@ -168,23 +190,32 @@ class PreparedAttack:
 
     def harm_of(self, outcome: Outcome) -> PreparedHarm:
         key = bool(outcome.degree), outcome.variant
+        if outcome.variant in (None, (self.results.plain,)):
+            return self.usual_harm
         if key not in self._harms:
             result, events = result_of(outcome) or (self.results.plain, {})
-            is_usual = result is self.results.plain and not events
-            own = replace(self.scope, events=events)
-            self._harms[key] = self.usual_harm if is_usual else PreparedHarm(own, result)
+            if len(self._harms) > _MOST_HARMS:
+                self._harms.clear()
+            self._harms[key] = PreparedHarm(replace(self.scope, events=events), result)
         return self._harms[key]
+
+    def rank_of(self, track: WoundTrack, harm: int) -> int:
+        """That of the wound which the harm gives its target."""
+        if harm not in self._ranks:
+            assert self.scope.context
+            self._ranks[harm] = track.rank_of(self.scope.rulings, self.scope.context.target, harm)
+        return self._ranks[harm]
 
     def margins(self) -> list[tuple[Outcome, int]] | None:
         """Each margin's outcome and weight, where the results read nothing else of the dice."""
         if self.added or not self.results.read_only_margin:
             return None
-        against = {-n: ways for n, ways in self._against.totals().items()}
-        margins = convolve(self._roll.totals(), against)
-        return [(self.judge.of_margin(margin), ways) for margin, ways in margins.items()]
+        outcome_of, margins = self.judge.of_margin, _differences(self._roll, self._against)
+        return [(outcome_of(margin), ways) for margin, ways in margins.items()]
 
     def test(self, roller: Roller) -> Outcome:
-        roller = RememberedDice(roller)
+        if not isinstance(roller, RememberedDice):
+            roller = RememberedDice(roller)
         throw = Throw(self.judge, roller)
         degree, result, variant = self.judge.decide(throw, roller)
         margin = natural = 0
@@ -212,7 +243,7 @@ class PreparedAttack:
         if shows_defence and (AGAINST in throw.rolled or (throw.rolled and not self._texts[1])):
             yield self.defence
 
-    @cached_property
+    @cached
     def _compared(self) -> tuple[bool, bool]:
         """Whether the bonus and the defence each need a line, since no roll includes them."""
         roll, against = map(self.scope.formula, self._texts)

@@ -1,6 +1,6 @@
 """Which of a game's results an attack's dice give: a miss, a hit, a critical, a row of a table."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Protocol
 
 from msgspec import Struct
@@ -8,6 +8,9 @@ from msgspec.structs import replace
 
 from broquel.core import dice
 from broquel.core.ability_fields import THEN
+from broquel.core.caching import cached
+from broquel.core.dice import ExplainedDice
+from broquel.core.dice.compiling import Compiler
 from broquel.core.explained import Source, Term, plus, total
 from broquel.core.fields import Record
 from broquel.core.fight.state import Combatant
@@ -15,13 +18,13 @@ from broquel.core.formulas.vocabulary import TARGET
 from broquel.core.game import AttackContext, Outcome
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, msg
-from broquel.core.notation.syntax import Name
+from broquel.core.notation.syntax import Name, Node, Roll, children, walk
 from broquel.core.rolling import PreparedRoll, Roller, TypedDice
 from broquel.systems import shared
-from broquel.systems.game_file import terms
+from broquel.systems.game_file import consequences, terms
 from broquel.systems.game_file.definition import USUAL_HITS, Definition
 from broquel.systems.game_file.names import TABLE_ROLL, CheckedFormula, Stage
-from broquel.systems.game_file.scope import Scope
+from broquel.systems.game_file.scope import Scope, ScopeCompiler
 
 MAX_WAYS = 100_000
 TOO_MANY_WAYS = msg(
@@ -47,6 +50,7 @@ class Result(Struct, frozen=True, eq=False):
     """The rolls that its formulas read, on a hit."""
     events_of_miss: tuple[Name, ...]
     is_house_rule: bool
+    has_consequences: bool
 
 
 class Results:
@@ -54,6 +58,7 @@ class Results:
 
     def __init__(self, definition: Definition) -> None:
         self._definition = definition
+        self._compiler = _ThrowCompiler(definition)
         self.hits = definition.names.formula(definition.attack.get("hits") or USUAL_HITS)
         self.plain = self._result({}, {})
         self.special = [
@@ -71,6 +76,53 @@ class Results:
         self.tests_read_sheets = any(test.names - read for test in self.tests)
         self.by_margin: dict[int, Outcome] = {}
         """The outcomes found so far, where the margin alone decides them."""
+        self._scopes: dict[str, Callable[[Throw], Scope]] = {}
+        self._readers: dict[tuple[Result, bool], tuple[list[Reader], list[Reader]]] = {}
+
+    @cached
+    def is_hit(self) -> "Reader":
+        return self._compiler.value(self.hits.tree)
+
+    @cached
+    def cases(self) -> list[tuple["Reader", list[Result]]]:
+        return [(self._compiler.value(when.tree), rows) for when, rows in self.special]
+
+    def scope_of(self, key: str) -> Callable[["Throw"], Scope]:
+        """The scope in which the dice of a number that has `rolled_by` are worked out."""
+        if key not in self._scopes:
+            names = self._definition.names.number(key).names
+            self._scopes[key] = self._compiler.scope_reader(names)
+        return self._scopes[key]
+
+    def readers(self, result: Result, is_hit: bool) -> tuple[list["Reader"], list["Reader"]]:
+        """Of the rolls that its formulas read, and of the values that its harm takes from them."""
+        if (result, is_hit) not in self._readers:
+            of_harm, _ = self.formulas(result.values)
+            if text := result.values.get("taken"):
+                of_harm.append(self._definition.names.formula(text, after_harm=True))
+            parts = (part for each in of_harm for part in self._rolled_parts(each.tree))
+            events = result.events if is_hit else result.events_of_miss
+            self._readers[result, is_hit] = (
+                list(map(self._compiler.name_value, events)),
+                list(map(self._compiler.value, dict.fromkeys(parts))) if is_hit else [],
+            )
+        return self._readers[result, is_hit]
+
+    def _rolled_parts(self, node: Node) -> Iterator[Node]:
+        """The largest parts of a formula that read the rolls, and are numbers before any harm."""
+        names, inside = self._definition.names, list(walk(node))
+        named = [each for each in inside if isinstance(each, Name)]
+        if isinstance(node, Name) and names.is_dice(node):
+            if names.meaning(node).kind == "number":
+                formula = names.number(node.key)
+                is_own = not (node.role or node.argument)
+                yield from self._rolled_parts(formula.tree) if is_own else self.events_in(formula)
+        elif any(isinstance(each, Roll) for each in inside) or any(
+            names.is_dice(name) or names.meaning(name).stage == Stage.HARMED for name in named
+        ):
+            yield from (part for child in children(node) for part in self._rolled_parts(child))
+        elif any(names.stage_of(name) == Stage.ROLLED for name in named):
+            yield node
 
     def _result(self, entry: Record, row: Record) -> Result:
         definition = self._definition
@@ -79,7 +131,8 @@ class Results:
         added = definition.house_rules.get("results", ())
         is_house_rule = any(each["key"] == entry.get("key") for each in added)
         events = self.events_in(*of_harm, *after)
-        return Result(values, entry, row, events, self.events_in(*after), is_house_rule)
+        of_miss, does_more = self.events_in(*after), consequences.has_any(values)
+        return Result(values, entry, row, events, of_miss, is_house_rule, does_more)
 
     def further_effects(self, weapon: Profile, outcome: Outcome | None) -> Iterator[Profile]:
         """Those of the outcome's result and of its row, or of all."""
@@ -109,7 +162,7 @@ class Results:
         )
 
 
-class Roll(Protocol):
+class AttackRoll(Protocol):
     def values(self, roller: Roller) -> tuple[int, int]:
         """What the dice show, and the total."""
 
@@ -118,28 +171,72 @@ class Throw:
     """One attack's rolls, each made when a formula first reads it."""
 
     def __init__(self, judge: "Judge", roller: Roller) -> None:
-        self._judge, self._roller = judge, roller
+        self.judge, self._roller = judge, roller
         self.rolled: dict[str, tuple[int, int]] = {}
         """What each roll that has been made showed, and its total."""
 
     def roll(self, key: str) -> tuple[int, int]:
-        if key not in self.rolled:
-            self.rolled[key] = self._judge.roll_named(key, self).values(self._roller)
-        return self.rolled[key]
+        if (found := self.rolled.get(key)) is None:
+            found = self.rolled[key] = self.judge.roll_named(key, self).values(self._roller)
+        return found
 
-    def value_of(self, name: Name) -> int:
-        judge = self._judge
-        reader = judge.readers.get(name) or judge.reader_of(name)
-        return reader(self)
 
-    def holds(self, formula: CheckedFormula) -> bool:
-        return bool(formula.plain.value(self.value_of, self._judge.scope.dice_of))
+Reader = Callable[[Throw], int]
 
-    def scope_for(self, formula: CheckedFormula) -> Scope:
-        """The attack's scope, with the rolls that the formula reads."""
-        names = (name for name in formula.names if self._judge.is_event(name))
-        events = {name: event_term(name, self.value_of(name)) for name in sorted(names, key=str)}
-        return replace(self._judge.scope, events=events)
+
+class _ThrowCompiler(Compiler[Throw]):
+    """For the tests that pick a result, which exact odds run for every way that the dice fall."""
+
+    def __init__(self, definition: Definition) -> None:
+        self._definition, self._of_scope = definition, ScopeCompiler(definition)
+
+    def name_term(self, name: Name) -> Callable[[Throw], Term]:
+        value = self.name_value(name)
+        return lambda throw: Term("", value(throw))
+
+    def name_dice(self, name: Name) -> Callable[[Throw], ExplainedDice] | None:
+        if (dice := self._of_scope.name_dice(name)) is None:
+            return None
+        scope_of = self.scope_reader(self._definition.names.behind(name))
+        return lambda throw: dice(scope_of(throw))
+
+    def name_value(self, name: Name) -> Reader:
+        definition, key = self._definition, name.key
+        if definition.names.meaning(name).kind != "event":
+            if definition.names.stage_of(name) == Stage.ROLLED:
+                return self._late_number(name)
+            return lambda throw: throw.judge.value_of(name)
+        if key in definition.numbers or key in (ROLL, AGAINST):
+            return lambda throw: throw.roll(key)[1]
+        if key == "natural":
+            whose = AGAINST if name.role == TARGET else ROLL
+            return lambda throw: throw.roll(whose)[0]
+        if key == "margin":
+            return lambda throw: throw.roll(ROLL)[1] - throw.roll(AGAINST)[1]
+        return lambda throw: 1 if throw.judge.results.is_hit(throw) else 0
+
+    def _late_number(self, name: Name) -> Reader:
+        """One that reads the rolls. Where nothing modifies it, it needs no terms."""
+        names, entry = self._definition.names, self._definition.numbers.get(name.key)
+        scope_of = self.scope_reader(names.behind(name))
+
+        def explained(throw: Throw) -> int:
+            return scope_of(throw).look_up(name).value
+
+        if entry is None or name.role or any(map(entry.get, ("per", "typed", "ignored"))):
+            return explained
+        plain = self.value(names.number(name.key).tree)
+        return lambda throw: (explained if name.key in throw.judge.modified else plain)(throw)
+
+    def scope_reader(self, names: Iterable[Name]) -> Callable[[Throw], Scope]:
+        """The attack's scope, with those of the names that are rolls."""
+        meaning = self._definition.names.meaning
+        events = sorted((name for name in names if meaning(name).kind == "event"), key=str)
+        readers = [(name, self.name_value(name)) for name in events]
+        return lambda throw: replace(
+            throw.judge.scope,
+            events={name: event_term(name, read(throw)) for name, read in readers},
+        )
 
 
 def event_term(name: Name, value: int) -> Term:
@@ -149,36 +246,26 @@ def event_term(name: Name, value: int) -> Term:
 class Judge:
     """The results of one attack on one target."""
 
-    def __init__(self, scope: Scope, results: Results, rolls: Mapping[str, Roll]) -> None:
+    def __init__(self, scope: Scope, results: Results, rolls: Mapping[str, AttackRoll]) -> None:
         """`rolls` has `ROLL` and `AGAINST`."""
-        self.scope, self._results, self._rolls = scope, results, rolls
-        self.readers: dict[Name, Callable[[Throw], int]] = {}
+        self.scope, self.results, self._rolls = scope, results, rolls
+        self._values: dict[Name, int] = {}
         self._prepared: dict[Hashable, PreparedRoll] = {}
+        self._alike: dict[Hashable, Outcome] = {}
+        self._verdicts: dict[tuple[Result, int], Message] = {}
 
-    def is_event(self, name: Name) -> bool:
-        return self.scope.definition.names.meaning(name).kind == "event"
+    def value_of(self, name: Name) -> int:
+        """Of a name that reads no roll."""
+        if (value := self._values.get(name)) is None:
+            value = self._values[name] = self.scope.look_up(name).value
+        return value
 
-    def reader_of(self, name: Name) -> Callable[[Throw], int]:
-        self.readers[name] = reader = self._reader(name)
-        return reader
+    @cached
+    def modified(self) -> set[str]:
+        """The keys of the attacker's numbers that have modifiers."""
+        return {key for key in self.scope.definition.numbers if self.scope.holder.modifying(key)}
 
-    def _reader(self, name: Name) -> Callable[[Throw], int]:
-        names, key = self.scope.definition.names, name.key
-        if names.meaning(name).kind == "number" and names.number(key).stage >= Stage.ROLLED:
-            return lambda throw: throw.scope_for(names.number(key)).value_of(name)
-        if not self.is_event(name):
-            value = self.scope.value_of(name)
-            return lambda throw: value
-        if key in self.scope.definition.numbers or key in (ROLL, AGAINST):
-            return lambda throw: throw.roll(key)[1]
-        if key == "natural":
-            whose = AGAINST if name.role == TARGET else ROLL
-            return lambda throw: throw.roll(whose)[0]
-        if key == "margin":
-            return lambda throw: throw.roll(ROLL)[1] - throw.roll(AGAINST)[1]
-        return lambda throw: int(throw.holds(self._results.hits))
-
-    def roll_named(self, key: str, throw: Throw) -> Roll:
+    def roll_named(self, key: str, throw: Throw) -> AttackRoll:
         return self._rolls.get(key) or self.own_roll(key, throw)
 
     def own_roll(self, key: str, throw: Throw) -> PreparedRoll:
@@ -187,9 +274,9 @@ class Judge:
         entry, formula = definition.numbers[key], definition.names.number(key)
         if key in self._prepared:
             return self._prepared[key]
-        scope = replace(throw.scope_for(formula), holder=self._roller_of(entry))
+        scope = replace(self.results.scope_of(key)(throw), holder=self._roller_of(entry))
         label = definition.words(entry.get("name") or key)
-        roll = PreparedRoll(key, scope.holder.who, label, scope.dice(formula))
+        roll = PreparedRoll(key, scope.holder.who, label, scope.dice(formula.text))
         if not scope.events:
             self._prepared[key] = roll
         return roll
@@ -204,13 +291,22 @@ class Judge:
 
     def of_margin(self, margin: int) -> Outcome:
         """For results that read nothing else of the dice."""
-        known = {} if self._results.tests_read_sheets else self._results.by_margin
-        if margin not in known:
+        known = {} if self.results.tests_read_sheets else self.results.by_margin
+        if (found := known.get(margin)) is None:
             throw = Throw(self, _NO_DICE)
             throw.rolled = {ROLL: (0, margin), AGAINST: (0, 0)}
             degree, _, variant = self.decide(throw, _NO_DICE)
-            known[margin] = Outcome(degree, variant=variant)
-        return known[margin]
+            found = known[margin] = Outcome(degree, variant=variant)
+        return found
+
+    def for_odds(self, roller: Roller) -> Outcome:
+        """Of all the throws that lead to the same harm, the outcome of the first stands for all."""
+        throw = Throw(self, roller)
+        degree, result, variant = self.decide(throw, roller)
+        key = degree, result, *[read(throw) for read in self.results.readers(result, degree > 0)[1]]
+        if (found := self._alike.get(key)) is None:
+            found = self._alike[key] = Outcome(degree, variant=variant)
+        return found
 
     def decide(
         self, throw: Throw, roller: Roller, usual: int | None = None
@@ -219,19 +315,22 @@ class Judge:
 
         `usual` is the degree where no result sets one, if `hits` is not to decide it.
         """
-        result = self._results.plain
-        for when, rows in self._results.special:
-            if throw.holds(when):
+        results = self.results
+        result, degree = results.plain, usual
+        for holds, rows in results.cases:
+            if holds(throw):
                 result = rows[0]
+                degree = DEGREES.get(result.entry.get("counts_as", ""), usual)
                 break
-        degree = DEGREES.get(result.entry.get("counts_as", ""), usual)
         if degree is None:
-            degree = int(throw.holds(self._results.hits))
+            degree = 1 if results.is_hit(throw) else 0
         if result.row:
             _, total = self.table_roll(result).values(roller)
             result = next((r for r in reversed(rows) if r.row.get("from", 0) <= total), rows[0])
-        events = result.events if degree else result.events_of_miss
-        return degree, result, (result, *map(throw.value_of, events))
+        if not result.events:
+            return degree, result, (result,)
+        events, _ = results.readers(result, degree > 0)
+        return degree, result, (result, *[read(throw) for read in events])
 
     def table_roll(self, result: Result) -> PreparedRoll:
         entry = result.entry
@@ -249,6 +348,11 @@ class Judge:
 
     def verdict(self, result: Result, degree: int) -> Message:
         """The attack's line in the log, with the row of its table if it has one."""
+        if (result, degree) not in self._verdicts:
+            self._verdicts[result, degree] = self._verdict(result, degree)
+        return self._verdicts[result, degree]
+
+    def _verdict(self, result: Result, degree: int) -> Message:
         target = self.context.target
         line = shared.verdict(bool(degree), target)
         if text := result.entry.get("text"):
@@ -282,7 +386,7 @@ class Judge:
             when = result.entry.get("when") or "1"
             notes.append(msg("{what} when {formula}", what=self.name_of(result), formula=when))
         if "hits" in definition.changed:
-            notes.append(msg("it hits when {formula}", formula=self._results.hits.text))
+            notes.append(msg("it hits when {formula}", formula=self.results.hits.text))
         if notes:
             first = working.pop(0) if working else Term(shared.ATTACK_ROLL, 0, Source.GM)
             working.insert(0, plus(first, *map(terms.house_rule, notes)))

@@ -1,6 +1,6 @@
 """The values of a game file's names, for one combatant and perhaps one attack."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from broquel.core import sheet
 from broquel.core.board.cover import Cover
+from broquel.core.caching import cached
 from broquel.core.dice import Dice, ExplainedDice, within_limits
+from broquel.core.dice.compiling import Compiler
 from broquel.core.explained import Source, Term, best, briefly, set_aside, total
 from broquel.core.fields import MAX_NUMBER, Choice, Choices, Field, Numbers, Record, Text
 from broquel.core.fight import pools
@@ -21,7 +23,8 @@ from broquel.core.game import AbilityContext, AttackContext, Game
 from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
 from broquel.core.names import fold
-from broquel.core.notation.syntax import Name
+from broquel.core.notation.evaluation import T
+from broquel.core.notation.syntax import Name, Node
 from broquel.systems import shared
 from broquel.systems.game_file import terms
 from broquel.systems.game_file.definition import Definition
@@ -29,8 +32,10 @@ from broquel.systems.game_file.names import (
     ATTACK,
     COVER_NAMES,
     DAMAGE,
+    PROTECTION,
     WEAPON,
     CheckedFormula,
+    Meaning,
     Stage,
 )
 from broquel.systems.game_file.terms import NOTHING
@@ -39,8 +44,13 @@ from broquel.systems.hit_points import HP as TYPED_HP
 _SCORE = Name("score")
 _AS_ITEM = {"shown_as": "{item}"}
 """For the fields of the game that a file builds on."""
+_BONUS = msg("bonus")
 _NO_FIGHT = Fight()
 _NO_DICE = ExplainedDice(Dice())
+_GIVEN_BY_EVENTS = ("event", "score", "dc")
+
+Places = Sequence[tuple[str, Field[Any]]]
+"""The lists that have a field of some key, each with its own such field."""
 
 
 class Scope(Struct, frozen=True):
@@ -64,27 +74,23 @@ class Scope(Struct, frozen=True):
         return self.definition.names.formula(text)
 
     def term(self, formula: CheckedFormula) -> Term:
-        return formula.plain.term(self.look_up, self.dice_of)
+        return compiled(self.definition, formula).term(self)
 
     def value(self, text: str) -> int:
-        return self.formula(text).plain.value(self.value_of, self.dice_of) if text else 0
+        return compiled(self.definition, self.formula(text)).value(self) if text else 0
 
-    def dice(self, formula: CheckedFormula) -> ExplainedDice:
-        if not formula.text:
+    def dice(self, text: str) -> ExplainedDice:
+        if not text:
             return _NO_DICE
-        worked = formula.rolled.dice(self.look_up, self.dice_of)
+        worked = compiled(self.definition, self.formula(text)).dice(self)
         return ExplainedDice(worked.dice, terms.flattened(*worked.terms))
 
-    def value_of(self, name: Name) -> int:
-        return self.look_up(name).value
-
     def look_up(self, name: Name) -> Term:
-        if self.events and name in self.events:
-            return self.events[name]
-        scope = self._of(name.role) if name.role else self
-        if scope is None:
-            return NOTHING
-        return _VALUES[self.definition.names.meaning(name).kind](scope, name)
+        kept = self.definition.compiled
+        if (read := kept.get(name)) is None:
+            read = kept[name] = ScopeCompiler(self.definition).name_term(name)
+        found: Term = read(self)
+        return found
 
     def _of(self, role: str) -> "Scope | None":
         if role == WEAPON:
@@ -98,24 +104,27 @@ class Scope(Struct, frozen=True):
 
     def number(self, key: str) -> Term:
         """One of the game's numbers, with its modifiers."""
-        formula = self.definition.names.number(key)
-        if formula.reads or formula.stage > Stage.WEAPON or _SCORE in self.events:
-            return self._worked_out(key, formula)
-        weapon = self.weapon if formula.stage or key == ATTACK else None
-        if weapon and not self.can_remember(weapon):
-            return self._worked_out(key, formula)
+        number: _Number = self.definition.compiled.get(key) or _number(self.definition, key)
+        weapon = self.weapon if number.reads_weapon else None
+        if not number.is_steady or _SCORE in self.events or (weapon and not self.can_remember()):
+            return self._worked_out(number)
         known, slot = self.known(), (key, weapon and weapon.id, self.subject)
-        if slot not in known:
-            known[slot] = self._worked_out(key, formula)
-        found: Term = known[slot]
+        found: Term | None = known.get(slot)
+        if found is None:
+            found = known[slot] = self._worked_out(number)
         return found
 
-    def can_remember(self, weapon: Profile) -> bool:
-        """Whether its id stands for it here, and its damage depends on nothing but the sheet."""
+    def can_remember(self) -> bool:
+        """Whether its weapon's id stands for it, and its damage depends only on the sheet."""
+        weapon, known = self.weapon, self.known()
+        assert weapon
+        if known.get(weapon.id) is weapon.values:
+            return True
         damage = compiled_dice(sheet.DAMAGE.of(weapon.values), self.game.schema.vocabulary)
-        return damage.fixed is not None and any(
-            profile is weapon for profile in self.holder.profiles
-        )
+        if damage.fixed is None or weapon not in self.holder.profiles:
+            return False
+        known[weapon.id] = weapon.values
+        return True
 
     def known(self) -> dict[object, Any]:
         """What has been worked out for the holder, while its sheet and its state stay the same."""
@@ -127,28 +136,26 @@ class Scope(Struct, frozen=True):
         known: dict[object, Any] = kept[1]
         return known
 
-    def _worked_out(self, key: str, formula: CheckedFormula) -> Term:
-        definition, holder = self.definition, self.holder
-        entry = definition.numbers[key]
-        if entry.get("per") and not self.subject:
+    def _worked_out(self, number: "_Number") -> Term:
+        key, entry, holder = number.key, number.entry, self.holder
+        if not self.subject and entry.get("per"):
             return NOTHING
-        parts = self._typed(key, entry) or (
-            *terms.flattened(self.term(formula)),
-            *self.house_rule(key, formula.text),
-        )
-        label = self._label(key, entry)
+        parts = self._typed(key, entry) if "typed" in entry else ()
+        parts = parts or terms.flattened(number.formula.term(self)) + number.house_rule
+        label = self.weapon.name if key == ATTACK and self.weapon else number.label(self.subject)
         if not label:
-            term = terms.unnamed(parts, Source(entry["source"]) if entry.get("source") else None)
+            term = terms.unnamed(parts, number.source if entry.get("source") else None)
         else:
-            source = definition.source_of(entry)
-            term = terms.named(label, parts, source, holder.id)
-            term = self._modified(term, key, entry)
+            term = terms.named(label, parts, number.source, holder.id)
+            if holder.modifiers:
+                term = self._modified(term, key, entry)
         if entry.get("brief"):
             term = briefly(term)
-        for test in entry.get("ignored", ()):
-            if self.value(test["when"]):
-                why = definition.words(test["because"])
-                return set_aside(term, why) if term.value else NOTHING
+        for holds, why in number.ignored:
+            if holds(self):
+                if not label:
+                    return total("", set_aside(term, why)) if term.value else NOTHING
+                return total(label, set_aside(term, why), source=number.source, owner=holder.id)
         return term
 
     def _typed(self, key: str, entry: Record) -> tuple[Term, ...]:
@@ -160,17 +167,6 @@ class Scope(Struct, frozen=True):
     def house_rule(self, key: str, text: str) -> tuple[Term, ...]:
         return (terms.house_rule(text),) if key in self.definition.changed else ()
 
-    def _label(self, key: str, entry: Record) -> Words:
-        words, fields = self.definition.words, self.definition.fields
-        if key == ATTACK and self.weapon:
-            return self.weapon.name
-        if entry.get("per") == "attribute":
-            ability = fields.attributes.label_of(self.subject)
-            return words(entry.get("each") or "{attribute}", attribute=ability, ability=ability)
-        if entry.get("per"):
-            return words(entry.get("each") or "{type}", type=self.subject)
-        return words.optional(entry.get("name")) or ""
-
     def _modified(self, term: Term, key: str, entry: Record) -> Term:
         if key == ATTACK and self.weapon:
             return shared.modified_attack(self.holder, self.weapon, term)
@@ -178,55 +174,39 @@ class Scope(Struct, frozen=True):
             return self.holder.modified(term, key, f"{key}.{self.subject}")
         return self.holder.modified(term, key)
 
-    def _provided(self, name: Name) -> Term:
-        provided = self.definition.names.meaning(name).provided
-        assert provided
-        return provided.value(self, name.argument or name.key)
-
-    def _number(self, name: Name) -> Term:
-        if name.argument is not None:
-            return replace(self, subject=name.argument).number(name.key)
-        return self.number(name.key)
-
     # Dice
 
-    def dice_of(self, name: Name) -> ExplainedDice | None:
-        names = self.definition.names
-        if not names.is_dice(name) or name in self.events:
-            return None
-        scope, meaning = self._of(name.role) if name.role else self, names.meaning(name)
-        if scope is None:
-            return _NO_DICE
-        if meaning.kind == "number":
-            return scope.number_dice(name.key)
-        if meaning.kind == "gear":
-            rolled = [scope._typed_dice(f, piece.values) for f, piece in scope._pieces(name)]
-            summed = within_limits(sum((each.dice for each in rolled), Dice()))
-            return ExplainedDice(summed, tuple(t for each in rolled for t in each.terms))
-        assert meaning.field
-        return scope._typed_dice(meaning.field, scope._record_of(name))
+    def _gear_dice(self, places: Places) -> ExplainedDice:
+        rolled = [
+            self._typed_dice(field, piece.values)
+            for place, field in places
+            for piece in self.holder.held(place)
+        ]
+        summed = within_limits(sum((each.dice for each in rolled), Dice()))
+        return ExplainedDice(summed, tuple(t for each in rolled for t in each.terms))
 
     def number_dice(self, key: str) -> ExplainedDice:
-        formula = self.definition.names.number(key)
-        is_fixed = not (formula.reads or formula.stage > Stage.WEAPON or _SCORE in self.events)
-        if not is_fixed or (self.weapon and not self.can_remember(self.weapon)):
-            return self._rolled_number(key, formula)
-        known, slot = self.known(), (key, self.weapon and self.weapon.id, self.subject, Dice)
+        number, weapon = _number(self.definition, key), self.weapon
+        if not number.is_steady or _SCORE in self.events or (weapon and not self.can_remember()):
+            return self._rolled_number(number)
+        known, slot = self.known(), (key, weapon and weapon.id, self.subject, Dice)
         if slot not in known:
-            known[slot] = self._rolled_number(key, formula)
+            known[slot] = self._rolled_number(number)
         found: ExplainedDice = known[slot]
         return found
 
-    def _rolled_number(self, key: str, formula: CheckedFormula) -> ExplainedDice:
+    def _rolled_number(self, number: "_Number") -> ExplainedDice:
         """Modifiers to damage add dice, or change its bonus: all but the dice as typed."""
-        worked, holder = self.dice(formula), self.holder
-        parts = (*worked.terms, *self.house_rule(key, formula.text))
+        key, worked, holder = number.key, number.formula.dice(self), self.holder
+        parts = terms.flattened(*worked.terms) + number.house_rule
         if key != DAMAGE or self.weapon is None:
             return ExplainedDice(worked.dice, parts)
         source = Source.GM if key in self.definition.changed else None
-        bonus = total(msg("bonus"), *parts, source=source, owner=holder.id)
-        bonus = holder.modified(bonus, DAMAGE, using=self.weapon)
-        dice = shared.damage_dice(holder, self.weapon, worked.dice)
+        bonus = total(_BONUS, *parts, source=source, owner=holder.id)
+        dice = worked.dice
+        if holder.modifiers:
+            bonus = holder.modified(bonus, DAMAGE, using=self.weapon)
+            dice = shared.damage_dice(holder, self.weapon, dice)
         return ExplainedDice(dice, (bonus,) if bonus.parts else ())
 
     def _typed_dice(self, field: Field[Any], record: Record) -> ExplainedDice:
@@ -243,47 +223,23 @@ class Scope(Struct, frozen=True):
 
     def attribute(self, key: str) -> Term:
         attributes, holder = self.definition.fields.attributes, self.holder
-        term = Term(attributes.label_of(key), attributes.get(holder.sheet, key), owner=holder.id)
+        value = attributes.of(holder.sheet).get(key, attributes.each)
+        term = Term(self.definition.attribute_labels.get(key, key), value, None, holder.id)
+        if not holder.modifiers:
+            return term
         changed = holder.modified(term, f"attribute.{key}")
         return term if changed is term else briefly(changed)
 
     def skill(self, *spellings: str) -> Term:
         """By any of its names. One that the sheet lacks is 0."""
-        found = self.definition.fields.skills.find(self.holder.sheet, *spellings)
+        holder = self.holder
+        found = self.definition.fields.skills.find(holder.sheet, *spellings)
         name, level = found or (spellings[0], 0)
-        term = Term(name or msg("no skill"), level, owner=self.holder.id)
-        changed = self.holder.modified(term, "skill", *(f"skill.{name}" for name in spellings))
+        term = Term(name or msg("no skill"), level, None, holder.id)
+        if not holder.modifiers:
+            return term
+        changed = holder.modified(term, "skill", *(f"skill.{name}" for name in spellings))
         return term if changed is term else briefly(changed)
-
-    def _skill(self, name: Name) -> Term:
-        if name.argument is not None:
-            return self.skill(name.argument)
-        return self.skill(*self.definition.names.meaning(name).spellings)
-
-    def _record_of(self, name: Name) -> Record:
-        if self.definition.names.meaning(name).kind == "ruling":
-            return self.rulings
-        return self.weapon.values if name.role == WEAPON and self.weapon else self.holder.sheet
-
-    def _field(self, name: Name) -> Term:
-        meaning = self.definition.names.meaning(name)
-        field, record = meaning.field, self._record_of(name)
-        assert field
-        value = field.of(record)
-        if name.argument is not None:
-            is_chosen = (
-                name.argument in value if isinstance(field, Choices) else name.argument == value
-            )
-            return Term("", int(is_chosen))
-        if isinstance(field, Choices):
-            return Term("", int(self.subject in value))
-        if isinstance(field, Text):
-            return self.skill(value)
-        if isinstance(field, Choice):
-            return self.attribute(value) if value else NOTHING
-        if meaning.kind == "ruling":
-            return Term(field.label, MAX_NUMBER if value is None else int(value), Source.RULING)
-        return self._amount(field, record, self.weapon if name.role == WEAPON else None)
 
     def _amount(self, field: Field[Any], record: Record, piece: Profile | None) -> Term:
         """A 0 is left out of the working, and an empty limit is beyond any distance."""
@@ -300,17 +256,14 @@ class Scope(Struct, frozen=True):
             label = msg("{bonus} of {item}", bonus=field.label, item=item)
         return Term(label, int(value))
 
-    def _pieces(self, name: Name) -> Iterator[tuple[Field[Any], Profile]]:
-        """All that it holds with the field that the name asks for."""
-        for place in sheet.LISTS:
-            for field in self.definition.fields.own.get(place, ()):
-                if field.key == name.argument:
-                    yield from ((field, piece) for piece in self.holder.held(place))
-
-    def _gear(self, name: Name) -> Term:
-        amounts = [self._amount(field, piece.values, piece) for field, piece in self._pieces(name)]
-        given = [term for term in amounts if term is not NOTHING]
-        return total("", *(best(given) if name.key == "best" else given))
+    def _gear(self, places: Places, only_best: bool) -> Term:
+        given = [
+            term
+            for place, field in places
+            for piece in self.holder.held(place)
+            if (term := self._amount(field, piece.values, piece)) is not NOTHING
+        ]
+        return total("", *(best(given) if only_best else given)) if given else NOTHING
 
     def _holds(self, name: Name) -> Term:
         """How many entries of a list, or weapons of a kind."""
@@ -320,6 +273,8 @@ class Scope(Struct, frozen=True):
         return Term("", sum(sheet.KIND.of(weapon.values) == name.argument for weapon in weapons))
 
     def _lost(self, name: Name) -> Term:
+        if not self.holder.lost:
+            return NOTHING
         items = (p.item for p in self.holder.profiles if p.kind == name.argument)
         return Term("", sum(sheet.ID.of(item) in self.holder.lost for item in items))
 
@@ -335,12 +290,11 @@ class Scope(Struct, frozen=True):
         pair = context.attacker, context.target
         return Situation(self.game, fight, self.holder, *pair, self.weapon, context.distance)
 
-    def _fact(self, name: Name) -> Term:
+    def _fact(self, name: Name, is_changing: bool) -> Term:
         """Only a fact that reads health needs it, and the maximum is worked out without any."""
-        plain = Name(name.key, "", name.argument)
-        if self.context is None and not self.definition.names.meaning(name).reads:
-            return Situation(self.game, self.fight, self.holder, ability=self.weapon).look_up(plain)
-        return self._situation().look_up(plain)
+        if self.context is None and not is_changing:
+            return Situation(self.game, self.fight, self.holder, ability=self.weapon).look_up(name)
+        return self._situation().look_up(name)
 
     def _pool(self, name: Name) -> Term:
         wanted = fold(name.argument or "")
@@ -367,9 +321,10 @@ class Scope(Struct, frozen=True):
         return Term(msg("distance"), distance) if distance else NOTHING
 
     def _cover(self, name: Name) -> Term:
-        if self.context is None:
+        cover = self.context and self.context.cover_result
+        if not (cover and (cover.degree or cover.passed_over)):
             return NOTHING
-        return total("", *self.context.cover_result.terms(self.cover_bonus))
+        return total("", *cover.terms(self.cover_bonus))
 
     def cover_bonus(self, degree: Cover) -> tuple[int, Source]:
         """An attack that the GM forces through total cover meets the next best."""
@@ -395,31 +350,124 @@ def repeats(definition: Definition, key: str, item: Record) -> int:
 
 
 def repeating_field(definition: Definition, key: str, item: Record) -> Record | None:
-    for entry in definition.entries.values():
-        if entry.get("repeats") == key:
+    for entry in definition.repeating:
+        if entry["repeats"] == key:
             kinds = entry.get("kinds")
             if not kinds or sheet.KIND.of(item) in kinds:
                 return entry
     return None
 
 
+class ScopeCompiler(Compiler[Scope]):
+    """What a name means is looked up once, as its formula is compiled."""
+
+    def __init__(self, definition: Definition) -> None:
+        self._definition = definition
+
+    def name_term(self, name: Name) -> Callable[[Scope], Term]:
+        meaning = self._definition.names.meaning(name)
+        read = _for_role(name.role, self._reader(name, meaning), NOTHING)
+        if meaning.kind in _GIVEN_BY_EVENTS or name.key in (DAMAGE, PROTECTION):
+            return lambda scope: scope.events.get(name) or read(scope)
+        return read
+
+    def _reader(self, name: Name, meaning: Meaning) -> Callable[[Scope], Term]:
+        key, argument = name.key, name.argument
+        if meaning.field:
+            return self._field_reader(name, meaning.field, meaning.kind == "ruling")
+        if provided := meaning.provided:
+            return lambda scope: provided.value(scope, argument or key)
+        match meaning.kind:
+            case "attribute":
+                return lambda scope: scope.attribute(key)
+            case "skill":
+                spellings = meaning.spellings if argument is None else (argument,)
+                return lambda scope: scope.skill(*spellings)
+            case "number" if argument is not None:
+                return lambda scope: replace(scope, subject=argument).number(key)
+            case "number":
+                return lambda scope: scope.number(key)
+            case "gear" | "best":
+                places = self._places(name)
+                return lambda scope: scope._gear(places, key == "best")
+            case "fact":
+                plain, is_changing = Name(key, "", argument), bool(meaning.reads)
+                return lambda scope: scope._fact(plain, is_changing)
+        value = _VALUES[meaning.kind]
+        return lambda scope: value(scope, name)
+
+    def _field_reader(
+        self, name: Name, field: Field[Any], is_ruling: bool
+    ) -> Callable[[Scope], Term]:
+        record_of, argument = _record_reader(name, is_ruling), name.argument
+        if isinstance(field, Choices):
+            return lambda scope: Term(
+                "", int((argument or scope.subject) in field.of(record_of(scope)))
+            )
+        if argument is not None:
+            return lambda scope: Term("", int(argument == field.of(record_of(scope))))
+        if isinstance(field, Text):
+            return lambda scope: scope.skill(field.of(record_of(scope)))
+        if isinstance(field, Choice):
+            return lambda scope: (
+                scope.attribute(key) if (key := field.of(record_of(scope))) else NOTHING
+            )
+        if is_ruling:
+            return lambda scope: _ruling(field, scope.rulings)
+        if name.role == WEAPON:
+            return lambda scope: scope._amount(field, record_of(scope), scope.weapon)
+        return lambda scope: scope._amount(field, scope.holder.sheet, None)
+
+    def _places(self, name: Name) -> Places:
+        own = self._definition.fields.own
+        return [(at, f) for at in sheet.LISTS for f in own.get(at, ()) if f.key == name.argument]
+
+    def name_dice(self, name: Name) -> Callable[[Scope], ExplainedDice] | None:
+        if not self._definition.names.is_dice(name):
+            return None
+        read = _for_role(name.role, self._dice_reader(name), _NO_DICE)
+        return lambda scope: (
+            ExplainedDice(Dice(), (scope.events[name],)) if name in scope.events else read(scope)
+        )
+
+    def _dice_reader(self, name: Name) -> Callable[[Scope], ExplainedDice]:
+        meaning = self._definition.names.meaning(name)
+        if field := meaning.field:
+            record_of = _record_reader(name, meaning.kind == "ruling")
+            return lambda scope: scope._typed_dice(field, record_of(scope))
+        if meaning.kind == "gear":
+            places = self._places(name)
+            return lambda scope: scope._gear_dice(places)
+        return lambda scope: scope.number_dice(name.key)
+
+
+def _for_role(role: str, read: Callable[[Scope], T], missing: T) -> Callable[[Scope], T]:
+    if not role:
+        return read
+    return lambda scope: read(own) if (own := scope._of(role)) else missing
+
+
+def _record_reader(name: Name, is_ruling: bool) -> Callable[[Scope], Record]:
+    if is_ruling:
+        return lambda scope: scope.rulings
+    if name.role == WEAPON:
+        return lambda scope: scope.weapon.values if scope.weapon else {}
+    return lambda scope: scope.holder.sheet
+
+
+def _ruling(field: Field[Any], rulings: Record) -> Term:
+    value = field.of(rulings)
+    return Term(field.label, MAX_NUMBER if value is None else int(value), Source.RULING)
+
+
 _VALUES: Mapping[str, Callable[[Scope, Name], Term]] = {
-    "attribute": lambda scope, name: scope.attribute(name.key),
     "score": lambda scope, name: scope.attribute(scope.subject) if scope.subject else NOTHING,
-    "skill": Scope._skill,
-    "provided": Scope._provided,
     "dc": lambda scope, name: NOTHING,
-    "field": Scope._field,
-    "ruling": Scope._field,
-    "number": Scope._number,
     "stance": lambda scope, name: Term("", int(name.key in scope.holder.stances)),
     "is_player": lambda scope, name: Term("", int(scope.holder.is_player)),
     "typed_hp": lambda scope, name: Term(msg("typed"), TYPED_HP.of(scope.holder.sheet), Source.GM),
-    "gear": Scope._gear,
-    "best": Scope._gear,
     "holds": Scope._holds,
     "lost": Scope._lost,
-    "fact": Scope._fact,
     "pool": Scope._pool,
     "wounds": Scope._wounds,
     "with_player": Scope._with_player,
@@ -430,3 +478,70 @@ _VALUES: Mapping[str, Callable[[Scope, Name], Term]] = {
     "disadvantage": Scope._about_attack,
     "event": lambda scope, name: scope.events.get(Name(name.key), NOTHING),
 }
+
+
+class CompiledFormula:
+    """Each of its forms is compiled when it is first needed."""
+
+    def __init__(self, definition: Definition, tree: Node) -> None:
+        self._compiler, self._tree = ScopeCompiler(definition), tree
+
+    @cached
+    def term(self) -> Callable[[Scope], Term]:
+        return self._compiler.term(self._tree)
+
+    @cached
+    def value(self) -> Callable[[Scope], int]:
+        return self._compiler.value(self._tree)
+
+    @cached
+    def dice(self) -> Callable[[Scope], ExplainedDice]:
+        return self._compiler.roll(self._tree)
+
+
+def compiled(definition: Definition, formula: CheckedFormula) -> CompiledFormula:
+    found: CompiledFormula | None = definition.compiled.get(formula)
+    if found is None:
+        found = definition.compiled[formula] = CompiledFormula(definition, formula.tree)
+    return found
+
+
+class _Number:
+    """One of a game's numbers, with all about it that is the same for every combatant."""
+
+    def __init__(self, definition: Definition, key: str) -> None:
+        self._definition, names = definition, definition.names
+        self.key, self.entry = key, definition.numbers[key]
+        checked = names.number(key)
+        self.formula = compiled(definition, checked)
+        self.is_steady = not checked.reads and checked.stage <= Stage.WEAPON
+        """It can be remembered, since it reads only the sheet and the weapon."""
+        self.reads_weapon = checked.stage > Stage.SHEET or key == ATTACK
+        self.source = definition.source_of(self.entry)
+        self.house_rule = (terms.house_rule(checked.text),) if key in definition.changed else ()
+        self.ignored = [
+            (compiled(definition, names.formula(e["when"])).value, definition.words(e["because"]))
+            for e in self.entry.get("ignored", ())
+        ]
+        self._labels: dict[str, Words] = {}
+
+    def label(self, subject: str) -> Words:
+        if subject not in self._labels:
+            self._labels[subject] = self._label(subject)
+        return self._labels[subject]
+
+    def _label(self, subject: str) -> Words:
+        words, entry = self._definition.words, self.entry
+        if entry.get("per") == "attribute":
+            ability = self._definition.fields.attributes.label_of(subject)
+            return words(entry.get("each") or "{attribute}", attribute=ability, ability=ability)
+        if entry.get("per"):
+            return words(entry.get("each") or "{type}", type=subject)
+        return words.optional(entry.get("name")) or ""
+
+
+def _number(definition: Definition, key: str) -> _Number:
+    if key not in definition.compiled:
+        definition.compiled[key] = _Number(definition, key)
+    found: _Number = definition.compiled[key]
+    return found

@@ -7,25 +7,32 @@ from broquel.core.messages import Words, msg
 
 NOTHING = Term("", 0)
 """A value of 0 that no working lists."""
+_BASE = msg("base")
 
 
 def flattened(*terms: Term) -> tuple[Term, ...]:
     """As the parts of one sum, with no sums inside it that have no name, and no `NOTHING`."""
-    return tuple([part for term in terms for part in _parts(term)])
+    found: list[Term] = []
+    _flatten(terms, found)
+    return tuple(found)
 
 
-def _parts(term: Term) -> tuple[Term, ...]:
-    if term.label or term.source or term.shown or term.unused is not None:
-        return (term,)
-    if not term.parts:
-        return (term,) if term.value else ()
-    parts = flattened(*term.parts)
-    if not parts or (term.times == term.divisor == 1 and not term.halved):
-        return parts
-    if term.times == -1:  # A subtracted term wraps exactly one.
-        inner = unnamed(parts)
-        return (replace(term, label=inner.label, parts=(inner,)),)
-    return (replace(term, parts=parts),)
+def _flatten(terms: tuple[Term, ...], found: list[Term]) -> None:
+    for term in terms:
+        if term.label or term.source or term.shown or term.unused is not None:
+            found.append(term)
+        elif not term.parts:
+            if term.value:
+                found.append(term)
+        elif term.times == term.divisor == 1 and not term.halved:
+            _flatten(term.parts, found)
+        elif not (parts := flattened(*term.parts)):
+            continue
+        elif term.times == -1:  # A subtracted term wraps exactly one.
+            inner = unnamed(parts)
+            found.append(replace(term, label=inner.label, parts=(inner,)))
+        else:
+            found.append(replace(term, parts=parts))
 
 
 def unnamed(parts: tuple[Term, ...], source: Source | None = None) -> Term:
@@ -39,7 +46,7 @@ def named(label: Words, parts: tuple[Term, ...], source: Source, owner: str) -> 
     if parts and not (parts[0].label or parts[0].parts):
         if len(parts) == 1:
             return Term(label, parts[0].value, source, owner)
-        parts = (Term(msg("base"), parts[0].value), *parts[1:])
+        parts = (Term(_BASE, parts[0].value), *parts[1:])
     return total(label, *parts, source=source, owner=owner)
 
 
