@@ -10,9 +10,9 @@ baseline is a board of that size with 15% painted obstacles, with fog and also w
 board is the map's walls laid 7 across and 8 down, which is 5,096 segments, drawn at the same scale.
 
 Pans and zooms are on a picture of 6,000 × 4,500 pixels, with a grid and 1,092 segments. The
-baseline is a QGraphicsView of the picture alone. Both repaint the whole view; left to its default,
-a QGraphicsView pans by scrolling what it has, which is quicker still. A pan is the mean frame of a
-drag of 300 pixels there and back.
+baseline is a QGraphicsView of the picture alone. It keeps its default mode, and so pans by
+scrolling what it has drawn. A pan is the mean frame of a drag of 300 pixels there and back,
+from rest.
 
 Medians of 31, taken in turns.
 """
@@ -51,6 +51,7 @@ from tests.conftest import SHARED
 TOWER = SHARED / "data" / "maps" / "red-tower.dd2vtt"
 HOME = ((4, 5), (5, 5))
 DRAG = (20,) * 15 + (-20,) * 15
+REST_MILLISECONDS = 150
 HEROES, FOES = 4, 20
 
 
@@ -176,16 +177,14 @@ def pans_and_zooms(folder, tower):
     scene = QGraphicsScene(bare)
     scene.addPixmap(picture)
     bare.setScene(scene)
-    bare.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
     bare.resize(view.size())
     bare.show()
     view.zoom_by(3)
     bare.scale(*[view.scale * grid.width / 6000] * 2)
 
     def timed(change, amounts):
-
         def work():
-            QApplication.processEvents()
+            QTest.qWait(REST_MILLISECONDS)
             frames = (
                 milliseconds(lambda n=n: (change(n), QApplication.processEvents())) for n in amounts
             )

@@ -474,6 +474,10 @@ class Game(ABC):
         """A checked character with what follows from its own fields, such as a class's features."""
         return character
 
+    def object_sheet(self, name: str, hp: int, defence: int) -> Record:
+        """The sheet of a thing that can be attacked, such as a raised wall."""
+        return self.health.quick_sheet(name, hp)
+
     def with_pools(self, character: Record) -> Record:
         """The sheet that it fights with: its own, and the pools that the game gives everyone."""
         return character

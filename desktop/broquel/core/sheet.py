@@ -236,6 +236,30 @@ OBSTACLE_HP = OptionalWhole(
     unless=(CREATES.key, ("", None, "none")),
     advanced=True,
 )
+OBSTACLE_SECTION = OptionalWhole(
+    "obstacle_section",
+    msg("Cells to a section"),
+    hint=msg("Each section has those hit points, and falls alone"),
+    lowest=1,
+    empty=msg("all in one"),
+    unless=(OBSTACLE_HP.key, (None,)),
+    advanced=True,
+)
+OBSTACLE_DEFENCE = OptionalWhole(
+    "obstacle_defence",
+    msg("Defence of what it raises"),
+    hint=msg("Its AC, or what the game has in place of one"),
+    empty=msg("always hit"),
+    unless=(OBSTACLE_HP.key, (None,)),
+    advanced=True,
+)
+TRANSPARENT = Flag(
+    "transparent",
+    msg("Can be seen through"),
+    hint=msg("It still gives its cover, but hides nobody"),
+    unless=(CREATES.key, ("", None, "none")),
+    advanced=True,
+)
 DIFFICULT = Flag("difficult", msg("Makes difficult ground"), advanced=True)
 OBSCURES = Flag(
     "obscures",
@@ -244,4 +268,5 @@ OBSCURES = Flag(
     advanced=True,
 )
 GRID_CHANGES = (CREATES, DIFFICULT, OBSCURES)
-AREA = (RANGE, *SHAPES, WIDTH, SPREADS, IGNORES_COVER, *GRID_CHANGES, OBSTACLE_HP, LASTS)
+_OF_OBSTACLES = (OBSTACLE_HP, OBSTACLE_SECTION, OBSTACLE_DEFENCE, TRANSPARENT)
+AREA = (RANGE, *SHAPES, WIDTH, SPREADS, IGNORES_COVER, *GRID_CHANGES, *_OF_OBSTACLES, LASTS)

@@ -46,6 +46,7 @@ def _number(key: str, lowest: int = -MAX_NUMBER, required: bool = False) -> Whol
 
 _WHO, _TARGET, _ITEM = _name("who"), _name("target"), _name("item")
 _TARGETS = Checked("targets", _UNSEEN, reader=lambda names: list(map(_TARGET.read, entries(names))))
+_CELL = Checked("at", _UNSEEN, required=True, reader=read_point)
 _LEVEL = Whole("level", _UNSEEN, lowest=0, highest=9)
 _COVER = Choice("cover", _UNSEEN, "none", options=COVER_OPTIONS)
 
@@ -118,10 +119,8 @@ def step_shapes(game: Game) -> Mapping[str, Shape]:
             Checked("at", _UNSEEN, required=True, reader=read_position),
             Flag("open", _UNSEEN, True),
         ),
-        "damage_wall": (
-            Checked("at", _UNSEEN, required=True, reader=read_point),
-            _number("amount", 0, required=True),
-        ),
+        "attack_wall": (_WHO, _CELL, _name("with"), _LEVEL, *advantage),
+        "damage_wall": (_CELL, _number("amount", 0, required=True)),
         "lose": (_WHO, _ITEM),
         "pick_up": (_WHO, _ITEM),
         "equip": (_WHO, _ITEM, sheet.EQUIPPED),

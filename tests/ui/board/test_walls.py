@@ -3,14 +3,14 @@
 from itertools import pairwise
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, QSize, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QDialog, QToolButton
 
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import read_board
 from broquel.core.board.walls import Wall
-from broquel.core.fight.actions import Damage, Join
+from broquel.core.fight.actions import Cast, Damage, Join
 from broquel.core.rolling import RandomDice
 from broquel.ui.board.map_previews import MapPreview
 from broquel.ui.board.panel import BoardPanel
@@ -296,6 +296,57 @@ def test_a_wall_is_cast_with_two_clicks_and_damaged_from_its_menu(tmp_path):
     ui.choose_menu(board.menu((5, 1)), "Damage Stone…")
     ui.fill(ui.find(ui.top_dialog(), "Damage", NumberBox), "10", then="Return")
     assert fight.fight.grid == read_board(OPEN)
+
+
+def test_a_click_on_a_raised_wall_offers_the_attacks_of_whoever_acts(tmp_path):
+    bow = {**ARCHER["weapons"][0], "damage": "6"}
+    caster = {**ARCHER, "weapons": [bow], "effects": [STONE]}
+    fight = OpenFight(
+        tmp_path, "d20", (caster, {"at": [1, 2]}), (GUARD, {"at": [8, 5]}), board=OPEN
+    )
+    board = Pointer(fight.dialog.findChild(BoardPanel))
+    board.view.act([Cast(board.who("Aiko").id, "stone", origin=(4, 2))])
+    board.point((4, 2))
+    assert board.status.startswith("Stone | 10 hp")
+    board.click((4, 2))
+    ui.choose_menu(ui.top_popup(), "Aiko attacks Stone with", "Bow")
+    assert fight.fight.obstacles[0].hp == 4
+    ui.choose_menu(board.menu("Aiko"), "Aiko attacks Stone with", "Bow")
+    assert "Stone is destroyed." in fight.log
+
+
+def test_a_map_dropped_on_a_fight_with_no_board_becomes_its_board(tmp_path):
+    fight = OpenFight(tmp_path, "d20", ARCHER, GUARD)
+    drop(fight.dialog, two_rooms(tmp_path))
+    ui.click(ui.top_dialog(), "Use as the board")
+    assert len(fight.fight.grid.walls) == 7
+
+
+def test_a_token_leaves_the_handle_of_the_door_beside_it_in_sight(tmp_path):
+    door = {"from": [4, 2], "to": [4, 3], "door": "closed"}
+    table = Table(tmp_path, "d20", {**OPEN, "walls": [door]}, (GUARD, (0, 0)))
+    middle = table.view.to_widget(4, 2.5).toPoint()
+    handle = QRect(middle - QPoint(6, 6), QSize(12, 12))
+    alone = table.view.grab(handle).toImage()
+    table.drag("Guard", (4, 2))
+    assert table.view.grab(handle).toImage() == alone
+
+
+@pytest.mark.parametrize("step", [(-23, 0), (0, -17), (-19, -11), (31, 27)])
+def test_a_pan_shows_what_a_whole_repaint_would(tmp_path, step):
+    crowd = [(GUARD, (x, y)) for x in (0, 2, 6, 9) for y in range(0, 7, 3)]
+    table = Table(tmp_path, "d20", PARTED, *crowd)
+    view = table.view
+    view.zoom_by(2)
+    ui.settle()
+    for _ in range(9):
+        view.pan_by(QPointF(*step))
+        QApplication.processEvents()
+    place = QRect(view.mapTo(table.panel, QPoint()), view.size())
+    on_screen = view.screen().grabWindow(table.panel.winId(), *place.getRect()).toImage()
+    whole = view.grab().toImage().convertToFormat(on_screen.format())
+    inside = view.rect().adjusted(30, 30, 0, 0)  # A ruler's first number may come late.
+    assert on_screen.copy(inside) == whole.copy(inside)
 
 
 def test_a_blasts_outline_stops_at_a_wall(tmp_path):

@@ -11,7 +11,7 @@ from msgspec import Struct
 from broquel.core.board import standing
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body, Grid, Point
-from broquel.core.board.walls import Position, Wall, crossed
+from broquel.core.board.walls import Position, Wall, cells_touched, crossed
 
 _UNIT = 1024
 """The width of a cell. Positions in these units are `_FinePoint`."""
@@ -69,6 +69,15 @@ def walls_separate(grid: Grid, source: Body, target: Body) -> bool:
         return False
     lines = _SightLines(grid, source, target, (), is_creature=True)
     return bool(lines.walls) and lines.cover() == Cover.TOTAL
+
+
+def centres_see_each_other(grid: Grid, first: Body, second: Body) -> bool:
+    """Whether the line between their centres touches nothing that gives total cover."""
+    start, end = (standing.centre(grid, body.at, body.size) for body in (first, second))
+    cells = list(cells_touched(start, end))
+    wall = crossed(grid.wall_index.touching(cells), start, end)
+    is_walled_off = wall is not None and wall.degree == Cover.TOTAL
+    return not is_walled_off and all(grid.cell(cell).degree < Cover.TOTAL for cell in cells)
 
 
 def deciding_lines(

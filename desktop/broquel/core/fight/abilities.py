@@ -18,17 +18,19 @@ from broquel.core.fight import (
     effects,
     freeing,
     giving,
+    obstacle_harm,
     obstacles,
     pools,
     results,
     sustained,
     triggers,
 )
-from broquel.core.fight.actions import Attack, Cast, Hazard
+from broquel.core.fight.actions import Attack, AttackObstacle, Cast, Hazard
 from broquel.core.fight.effect_areas import is_around_user
 from broquel.core.fight.effects import Aim
 from broquel.core.fight.event_kinds import Kind
 from broquel.core.fight.events import Event, FollowUp, Step, Update
+from broquel.core.fight.obstacle_cells import obstacle_at
 from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.situation import taken_key
 from broquel.core.fight.state import Combatant, Condition, Fight
@@ -47,11 +49,23 @@ def use(resolution: Resolution, action: Attack | Cast) -> None:
     aim = ability_use.aim
     if isinstance(action, Attack) and _is_left_out(resolution, action, aim):
         return
+    _play_own(resolution, ability_use, action.level)
+
+
+def attack_obstacle(resolution: Resolution, action: AttackObstacle) -> None:
+    """In a step of several attacks, none is wasted on what it has already destroyed."""
+    if not resolution.action or obstacle_at(resolution.fight, action.at, with_hp=True):
+        rule = obstacle_harm.attack_rule(resolution.game, resolution.fight, action)
+        _play_own(resolution, _AbilityUse.of_attack(resolution, rule), action.level)
+
+
+def _play_own(resolution: Resolution, ability_use: "_AbilityUse", level: int | None) -> None:
+    aim = ability_use.aim
     resolution.forbid(*aim.objections)
     if budget.needs_own_turn(resolution.game, aim.effect):
         resolution.note_turn(aim.caster)
-    budget.spend_for(resolution, aim.caster, aim.effect, action.level)
-    ability_use.play(action.level)
+    budget.spend_for(resolution, aim.caster, aim.effect, level)
+    ability_use.play(level)
 
 
 def hazard(resolution: Resolution, action: Hazard) -> None:
@@ -262,7 +276,11 @@ class _AbilityUse:
             aim = effects.aim(game, fight, action, occasion)
             return _AbilityUse(resolution, aim, saves_first=action.saves_first)
         rule = attacks.rule_for(game, fight, action, None, resolution.attack_rule)
-        context, objections = rule.context, tuple(attacks.objections(game, rule))
+        return _AbilityUse.of_attack(resolution, rule)
+
+    @staticmethod
+    def of_attack(resolution: Resolution, rule: AttackRule) -> "_AbilityUse":
+        context, objections = rule.context, tuple(attacks.objections(resolution.game, rule))
         caught = ((context.target, context.cover_result),)
         aim = Aim(context.attacker, context.ability, caught, objections, level=context.level)
         return _AbilityUse(resolution, aim, attack=rule)
@@ -288,9 +306,14 @@ class _AbilityUse:
             self._keep_up(goes_on)
         if self._attack:
             budget.count_ray(resolution, self._attack.context)
-            self._apply(*test_attack(resolution, self._attack, self._dice))
+            if self._attack.context.target.id:
+                self._apply(*test_attack(resolution, self._attack, self._dice))
+            else:
+                obstacle_harm.strike(resolution, self._attack, self._dice)
         elif goes_on or not fields.WAITS.of(values):
             self.affect_all()
+            if aim.cells and resolution.fight.obstacles:
+                obstacle_harm.catch_in_area(resolution, aim, self._dice)
         self._change_board()
         resolution.casting.discard((user.id, ability.id))
         if self._origin.part_of:
@@ -332,7 +355,8 @@ class _AbilityUse:
         own = running.id if running else ""
         if not goes_on:
             own = sustained.start(resolution, aim.caster.id, aim.effect, aim.level)
-            if self._attack:  # The concentration that has just ended may have borne on it.
+            # The concentration that has just ended may have borne on the attack.
+            if self._attack and self._attack.context.target.id:
                 action = replace(self._attack.context.action, level=aim.level or None)
                 self._attack = attacks.rule_for(resolution.game, resolution.fight, action)
         if own and fields.STAYS.of(aim.effect.values):

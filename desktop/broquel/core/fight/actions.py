@@ -248,6 +248,16 @@ class SetDoor(Action, frozen=True):
     open: bool
 
 
+class AttackObstacle(Action, frozen=True):
+    """Attack what an ability has raised at a cell."""
+
+    who: str
+    at: Point
+    using: str
+    advantage: Literal[-1, 0, 1] = 0
+    level: int | None = None
+
+
 class DamageObstacle(Action, frozen=True):
     """Harm what an ability has raised at a cell."""
 

@@ -124,7 +124,15 @@ def _walls_and_ground(rulings: Record, values: Record) -> Iterator[Words]:
         yield msg("makes difficult ground")
     if sheet.OBSCURES.of(values):
         yield msg("blocks sight")
-    if hp := sheet.OBSTACLE_HP.of(values):
+    if sheet.TRANSPARENT.of(values):
+        yield msg("can be seen through")
+    hp, section = sheet.OBSTACLE_HP.of(values), sheet.OBSTACLE_SECTION.of(values)
+    if hp and section:
+        each = short_length(rulings, section)
+        yield counted(
+            "{n} hit point for each {length}", "{n} hit points for each {length}", hp, length=each
+        )
+    elif hp:
         yield counted("an obstacle of {n} hit point", "an obstacle of {n} hit points", hp)
 
 

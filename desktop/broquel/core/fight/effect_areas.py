@@ -113,8 +113,18 @@ class Area:
 
     def reached(self) -> frozenset[Point]:
         """Its cells that no wall keeps it from."""
-        exposed = (c for c in self.cells if self._measure(Body("", c), ()) != Cover.TOTAL)
-        return self._spread_to().union(exposed)
+        return self._spread_to().union(filter(self._is_exposed, self.cells))
+
+    def reaches(self, solid: Point) -> bool:
+        """Whether it gets as far as a cell that it cannot enter."""
+        if self._is_exposed(solid):
+            return True
+        beside = ((solid[0] + across, solid[1] + down) for across, down in areas.SIDES)
+        spread_to = self._spread_to().intersection(beside)
+        return any(not standing.is_walled_off(self.grid, cell, solid) for cell in spread_to)
+
+    def _is_exposed(self, cell: Point) -> bool:
+        return self._measure(Body("", cell), ()) != Cover.TOTAL
 
     def caught(self, by_hand: Mapping[str, Cover]) -> tuple[tuple[Combatant, CoverResult], ...]:
         reached, caught = self._spread_to(), []

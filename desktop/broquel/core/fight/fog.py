@@ -11,11 +11,11 @@ from broquel.core.board import standing
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body, Grid, Point
 from broquel.core.board.reach import distance
-from broquel.core.board.sight import cover_between
+from broquel.core.board.sight import centres_see_each_other, cover_between
 from broquel.core.board.walls import Position
 from broquel.core.fight import movement
 from broquel.core.fight.history import History
-from broquel.core.fight.obstacles import standing_cells
+from broquel.core.fight.obstacle_cells import standing_cells, without_transparent
 from broquel.core.fight.state import Combatant, Fight
 
 if TYPE_CHECKING:
@@ -47,11 +47,17 @@ class _Viewer:
             for across in (-1, 1)
             for down in (-1, 1)
         )
-        self.fields = [FieldOfView(grid, eye) for eye in dict.fromkeys(outermost)]
+        eyes = list(dict.fromkeys(outermost))
+        if grid.walls:  # A gap that is narrower than a cell can hide from every corner.
+            eyes.append(standing.centre(grid, body.at, body.size))
+        self.fields = [FieldOfView(grid, eye) for eye in eyes]
 
     def sees(self, other: Body) -> bool:
         if other not in self._sees:
-            self._sees[other] = cover_between(self._grid, self._body, other, ()) < Cover.TOTAL
+            grid, own = self._grid, self._body
+            self._sees[other] = cover_between(grid, own, other, ()) < Cover.TOTAL or (
+                bool(grid.walls) and centres_see_each_other(grid, own, other)
+            )
         return self._sees[other]
 
 
@@ -65,7 +71,9 @@ class Fog:
         self._cloud: frozenset[Point] = frozenset(
             point for o in fight.obstacles if o.obscures for point in standing_cells(grid, o)
         )
-        if before and before._fight.grid is grid and before._cloud == self._cloud:
+        self._without_cloud: Grid = without_transparent(fight, grid)
+        grid = self._without_cloud
+        if before and before._without_cloud is grid and before._cloud == self._cloud:
             grid = before.grid
         elif self._cloud:
             solid = (

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Set
 
 from msgspec import Struct
 
-from broquel.core.board.grid import Point
-from broquel.core.fight import obstacles
+from broquel.core.board.grid import Cell, Point
 from broquel.core.fight.effect_areas import Area, is_around_user
+from broquel.core.fight.obstacle_cells import seen_through, standing_cells
 from broquel.core.fight.state import Fight
 from broquel.core.fight.staying_areas import staying
 from broquel.core.messages import Words
@@ -19,6 +19,8 @@ class MarkedArea(Struct, frozen=True):
     obscures: bool = False
     stays: bool = False
     """It acts on those who are in it."""
+    shows_through: tuple[tuple[Point, Cell], ...] = ()
+    """The ground under it, if it is transparent."""
 
 
 def marked_areas(
@@ -31,8 +33,9 @@ def marked_areas(
     for obstacle in fight.obstacles:
         if obstacle.cover or obstacle.difficult or obstacle.obscures:
             name = "" if obstacle.by in secret else obstacle.name
-            cells = obstacles.standing_cells(grid, obstacle)
-            yield MarkedArea(name, cells, obstacle.hp, obstacle.obscures)
+            cells = standing_cells(grid, obstacle)
+            under = tuple(seen_through(fight, obstacle).items())
+            yield MarkedArea(name, cells, obstacle.hp, obstacle.obscures, shows_through=under)
     for user, own, ability in staying(fight):
         if own.sustains is None or user.id in secret:
             continue

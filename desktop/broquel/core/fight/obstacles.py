@@ -3,19 +3,24 @@
 One that lasts for a time, or has hit points, is kept as an `Obstacle` with the cells under it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from broquel.core import sheet
+from broquel.core.board.areas import DIAGONALS, SIDES
 from broquel.core.board.cover import Cover
-from broquel.core.board.grid import Cell, Grid, Point, cell_name
+from broquel.core.board.grid import Grid, Point, cell_name
 from broquel.core.board.walls import Wall, outside
 from broquel.core.errors import Refused
+from broquel.core.explained import Term
 from broquel.core.fields import MAX_NUMBER, whole
 from broquel.core.fight import conditions
 from broquel.core.fight.actions import DamageObstacle, EndObstacle
 from broquel.core.fight.events import Amend, Event, Painted, WallsChanged
+from broquel.core.fight.obstacle_cells import changed_by, obstacle_at, sections
 from broquel.core.fight.state import Fight, Obstacle, Timer
 from broquel.core.game import Resolution
 from broquel.core.items import Profile
@@ -43,9 +48,10 @@ def place(
     if cover:
         area -= {cell for c in resolution.fight.present if c.body for cell in c.body.cells}
     hp = sheet.OBSTACLE_HP.of(values) if cover else None
+    section = sheet.OBSTACLE_SECTION.of(values) if hp else None
     obstacle = Obstacle(
         ability.name,
-        tuple((point, grid.cell(point)) for point in sorted(area)),
+        tuple((point, grid.cell(point)) for point in (_end_to_end if section else sorted)(area)),
         cover,
         Timer("start", user, rounds) if rounds and not part_of else None,
         by=user,
@@ -54,14 +60,19 @@ def place(
         difficult=sheet.DIFFICULT.of(values),
         obscures=sheet.OBSCURES.of(values),
         broken=_broken(grid, area) if cover == Cover.NONE else ((), ()),
+        section=section,
+        defence=sheet.OBSTACLE_DEFENCE.of(values) if hp else None,
+        transparent=bool(cover) and sheet.TRANSPARENT.of(values),
     )
-    cells = tuple((p, new) for p, old in obstacle.before if (new := _over(obstacle, old)) != old)
+    cells = tuple(
+        (p, new) for p, old in obstacle.before if (new := changed_by(obstacle, old)) != old
+    )
     if cells or (cover is not None and not obstacle.broken[0]):
         resolution.emit(Event("board", _what_it_does(obstacle, len(cells)), Painted(cells)))
     if obstacle.broken[0]:
         text = msg("{what} breaks through the walls.", what=obstacle.name)
         resolution.emit(Event("board", text, WallsChanged(*obstacle.broken)))
-    if area and (obstacle.timer or part_of or hp or obstacle.obscures):
+    if area and (obstacle.timer or part_of or hp or obstacle.obscures or obstacle.transparent):
         _keep(resolution, (*resolution.fight.obstacles, obstacle))
 
 
@@ -93,46 +104,75 @@ def _broken(grid: Grid, area: frozenset[Point]) -> tuple[tuple[Wall, ...], tuple
     return hit, tuple(part for wall in hit for part in left[wall])
 
 
-def _over(obstacle: Obstacle, cell: Cell) -> Cell:
-    """What it makes of a cell. It raises no cover where there is as much already."""
-    cover = obstacle.cover
-    if cover is not None and (cell.degree < cover or (not cover and (cell.cover or cell.door))):
-        cell = replace(cell, cover=cover, low=cover == Cover.HALF, door="", look="")
-    return replace(cell, difficult=True) if obstacle.difficult else cell
+def _end_to_end(area: frozenset[Point]) -> Iterator[Point]:
+    """The cells from one end of a wall to the other, or round a ring."""
+    left = set(area)
+
+    def beside(point: Point) -> list[Point]:
+        near = ((point[0] + across, point[1] + down) for across, down in (*SIDES, *DIAGONALS))
+        return [cell for cell in near if cell in left]
+
+    for start in sorted(area, key=lambda point: (len(beside(point)), point)):
+        point = start if start in left else None
+        while point:
+            left.remove(point)
+            yield point
+            point = next(iter(beside(point)), None)
 
 
-def standing_cells(grid: Grid, obstacle: Obstacle) -> frozenset[Point]:
-    """Its cells, less those that have been cleared or painted over since."""
-    return frozenset(p for p, _ in obstacle.before if _over(obstacle, grid.cell(p)) == grid.cell(p))
+def with_hp_at(fight: Fight, point: Point) -> Obstacle:
+    if found := obstacle_at(fight, point, with_hp=True):
+        return found
+    raise Refused(msg("Nothing at {cell} has hit points.", cell=cell_name(point)), forceable=False)
 
 
-def obstacle_at(fight: Fight, point: Point) -> Obstacle | None:
-    """The latest one there."""
-    grid = fight.grid
-    return next(
-        (o for o in fight.obstacles[::-1] if grid and point in standing_cells(grid, o)), None
-    )
+def damage_by_hand(resolution: Resolution, action: DamageObstacle) -> None:
+    damage(resolution, action.at, Term("", whole(action.amount, 0, MAX_NUMBER)))
 
 
-def damage(resolution: Resolution, action: DamageObstacle) -> None:
-    fight, amount = resolution.fight, whole(action.amount, 0, MAX_NUMBER)
-    solid = replace(fight, obstacles=tuple(o for o in fight.obstacles if o.hp))
-    hit = obstacle_at(solid, action.at)
-    if hit is None or hit.hp is None:
-        reason = msg("Nothing at {cell} has hit points.", cell=cell_name(action.at))
-        raise Refused(reason, forceable=False)
-    resolution.emit(Event("board", msg("{what} takes {n} damage.", what=hit.name, n=amount)))
-    if amount >= hit.hp:
-        _end(resolution, hit, msg("{what} is destroyed.", what=hit.name))
+def damage(resolution: Resolution, at: Point, harm: Term) -> None:
+    """Harm the obstacle at a cell, or the section of it that is there."""
+    hit, amount = with_hp_at(resolution.fight, at), max(0, harm.value)
+    text = msg("{what} takes {n} damage.", what=hit.name, n=amount)
+    resolution.emit(Event("board", text, working=(harm,) if harm.parts else ()))
+    if not amount:
+        return
+    hit = _split_off(resolution, hit, at)
+    left = (hit.hp or 0) - amount
+    if left > 0:
+        all_of_them = resolution.fight.obstacles
+        _keep(resolution, (replace(o, hp=left) if o is hit else o for o in all_of_them))
+    elif hit.section and len(_parts_of(resolution.fight, hit)) > 1:
+        _end(resolution, hit, msg("A section of {what} is destroyed.", what=hit.name))
     else:
-        _keep(
-            resolution, (replace(o, hp=hit.hp - amount) if o is hit else o for o in fight.obstacles)
-        )
+        _end(resolution, hit, msg("{what} is destroyed.", what=hit.name))
+
+
+def _split_off(resolution: Resolution, obstacle: Obstacle, at: Point) -> Obstacle:
+    """A section that is damaged becomes an obstacle of its own, which is returned."""
+    parts = sections(obstacle)
+    if len(parts) == 1:
+        return obstacle
+    own = next(part for part in parts if at in dict(part))
+    section = replace(obstacle, before=own)
+    rest = replace(obstacle, before=tuple(cell for p in parts if p is not own for cell in p))
+    pieces = ((rest, section) if o is obstacle else (o,) for o in resolution.fight.obstacles)
+    _keep(resolution, chain.from_iterable(pieces))
+    return section
+
+
+def _parts_of(fight: Fight, obstacle: Obstacle) -> list[Obstacle]:
+    """It, and the other sections that were raised with it."""
+    if not obstacle.section:
+        return [obstacle]
+    origin = attrgetter("name", "by", "part_of", "timer", "section")
+    return [other for other in fight.obstacles if origin(other) == origin(obstacle)]
 
 
 def end_by_hand(resolution: Resolution, action: EndObstacle) -> None:
     if ended := obstacle_at(resolution.fight, action.at):
-        _end(resolution, ended, msg("{what} wears off.", what=ended.name))
+        cells = {part.before[0][0] for part in _parts_of(resolution.fight, ended)}
+        _end_all(resolution, lambda o: o.name == ended.name and o.before[0][0] in cells)
 
 
 def tick(resolution: Resolution, place: str, moment: conditions.TurnEdge) -> None:
@@ -167,21 +207,22 @@ def _keep(resolution: Resolution, obstacles: Iterable[Obstacle]) -> None:
 
 def _end_all(resolution: Resolution, ends: Callable[[Obstacle], bool]) -> None:
     while ended := next(filter(ends, resolution.fight.obstacles), None):
-        _end(resolution, ended, msg("{what} wears off.", what=ended.name))
+        is_last = len(_parts_of(resolution.fight, ended)) == 1
+        _end(resolution, ended, msg("{what} wears off.", what=ended.name) if is_last else None)
 
 
-def _end(resolution: Resolution, ended: Obstacle, text: Message) -> None:
+def _end(resolution: Resolution, ended: Obstacle, text: Message | None) -> None:
     """Put back what was under it. Later ones stay, and so does what the GM has changed since."""
     grid, obstacles = resolution.fight.grid, resolution.fight.obstacles
     position = next(n for n, obstacle in enumerate(obstacles) if obstacle is ended)
     later = [(obstacle, dict(obstacle.before)) for obstacle in obstacles[position + 1 :]]
     cells = []
     for point, under in ended.before:
-        expected, restored = _over(ended, under), under
+        expected, restored = changed_by(ended, under), under
         for obstacle, before in later:
             if point in before:
                 before[point] = restored
-                expected, restored = _over(obstacle, expected), _over(obstacle, restored)
+                expected, restored = changed_by(obstacle, expected), changed_by(obstacle, restored)
         if grid and grid.contains(point) and expected != restored:
             now = grid.cell(point)
             if now == replace(expected, fog=now.fog):

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.core import modifiers, sheet
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body
 from broquel.core.board.sight import cover_between
 from broquel.core.explained import Source, Term, set_aside
+from broquel.core.fight.obstacle_cells import without_transparent
 from broquel.core.fight.state import EVERYONE, Combatant, Fight
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
@@ -65,7 +67,9 @@ def cover_result(
 
 
 def covered_from(fight: Fight, fighter: Combatant) -> list[Combatant]:
-    """The standing enemies from whom it has any cover."""
+    """The standing enemies from whom it has any cover that cannot be seen through."""
+    if fight.obstacles and fight.grid:
+        fight = replace(fight, board=without_transparent(fight, fight.grid))
     return [enemy for enemy in fight.enemies(fighter) if cover_result(fight, enemy, fighter).degree]
 
 

@@ -457,6 +457,11 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
     obscures: bool = False
     broken: tuple[tuple[Wall, ...], tuple[Wall, ...]] = ((), ())
     """The thin walls that it broke, and the pieces that it left of them."""
+    section: int | None = None
+    """How many cells of `before` in a row have `hp` between them. None is all of them."""
+    defence: int | None = None
+    """With none, every attack on it hits."""
+    transparent: bool = False
 
 
 class Fight(Struct, frozen=True):

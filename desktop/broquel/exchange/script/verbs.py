@@ -197,6 +197,13 @@ class Verbs:
     def _do_door(self) -> list[do.Action]:
         return [do.SetDoor(self.step["at"], self.step.get("open", True))]
 
+    def _do_attack_wall(self) -> list[do.Action]:
+        who, weapon = self._id("who"), self._profiles(sheet.WEAPONS)[0]
+        advantage: Any = _ADVANTAGES.get(self.step.get("edge", ""), 0)
+        return [
+            do.AttackObstacle(who, self.step["at"], weapon.id, advantage, self.step.get("level"))
+        ]
+
     def _do_damage_wall(self) -> list[do.Action]:
         return [do.DamageObstacle(self.step["at"], self.step["amount"])]
 

@@ -137,6 +137,10 @@ class D20(DefinedGame):
         found = super().report(fighter)
         return {"saves" if key == s.ALL_SAVES.key else key: value for key, value in found.items()}
 
+    def object_sheet(self, name: str, hp: int, defence: int) -> Record:
+        immune = [{s.TYPE.key: "poison"}, {s.TYPE.key: "psychic"}]
+        return {**self.health.quick_sheet(name, hp), s.AC.key: defence, s.IMMUNE.key: immune}
+
     def defence(self, fighter: Combatant) -> Term:
         return self.numbers.armour_class(fighter)
 

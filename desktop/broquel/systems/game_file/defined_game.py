@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from broquel.core import dice, sheet
 from broquel.core.ability_fields import THEN
 from broquel.core.explained import Term
-from broquel.core.fields import MAX_NUMBER, Record
+from broquel.core.fields import MAX_NUMBER, Record, changed
 from broquel.core.fight.state import Combatant, Fight, alone
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import AbilityContext, Game, HealthRules, Stat
@@ -132,6 +132,10 @@ class DefinedGame(Game):
         return Scope(
             self, self.definition, context.attacker, fight.rulings, weapon, type, context, {}, fight
         )
+
+    def object_sheet(self, name: str, hp: int, defence: int) -> Record:
+        quick = self.health.quick_sheet(name, hp)
+        return changed(quick, (sheet.OVERRIDES.key, DEFENCE), defence)
 
     def defence(self, fighter: Combatant) -> Term:
         return self.scope(fighter).number(DEFENCE)

@@ -1,6 +1,6 @@
 """A drawing that zooms, pans and fits."""
 
-from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QMarginsF, QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -37,7 +37,7 @@ class Canvas(QWidget):
         self.scale = self._zoom = 1.0
         self.origin = QPointF()
         """Where the drawing's (0, 0) is on the widget."""
-        self._is_fitted = True
+        self.is_fitted = True
         self.fixed_scale: float | None = None
         """A scale that neither fitting nor zooming changes."""
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -61,7 +61,7 @@ class Canvas(QWidget):
 
     def fit(self) -> None:
         extent = self.extent()
-        self._is_fitted = True
+        self.is_fitted = True
         if not extent.isEmpty():
             across = (self.width() - 2 * self.margin) / extent.width()
             down = (self.height() - 2 * self.margin) / extent.height()
@@ -71,7 +71,7 @@ class Canvas(QWidget):
 
     def refit(self) -> None:
         """Follow a change in the size of the drawing or of the widget."""
-        if self._is_fitted:
+        if self.is_fitted:
             self.fit()
         else:
             self._set_origin(self.origin)
@@ -83,12 +83,18 @@ class Canvas(QWidget):
         held = self.to_drawing(around)
         least = min(self.scales[0], self._zoom)
         self._zoom = min(max(self._zoom * factor, least), self.scales[2])
-        self.scale, self._is_fitted = self.snapped(self._zoom), False
+        self.scale, self.is_fitted = self.snapped(self._zoom), False
         self._set_origin(around - held * self.scale)
 
     def pan_by(self, shift: QPointF) -> None:
-        self._is_fitted = False
-        self._set_origin(self.origin + shift)
+        before, self.is_fitted = self.origin, False
+        self.origin = self._within_limits(before + shift)
+        if self.origin != before:
+            self.show_pan((self.origin - before).toPoint())
+
+    def show_pan(self, shift: QPoint) -> None:
+        """Repaint after the drawing has moved by so many pixels."""
+        self.update()
 
     def reveal(self, rect: QRectF) -> None:
         """Pan no more than it takes to show a part of the widget that is now out of sight."""
@@ -100,12 +106,15 @@ class Canvas(QWidget):
             self.pan_by(QPointF(across, down))
 
     def _set_origin(self, origin: QPointF) -> None:
+        self.origin = self._within_limits(origin)
+        self.update()
+
+    def _within_limits(self, origin: QPointF) -> QPointF:
         """Some of the drawing always stays at the middle of the widget, so it cannot be lost."""
         extent, middle = self.extent(), QRectF(self.rect()).center()
         low, high = (middle - c * self.scale for c in (extent.bottomRight(), extent.topLeft()))
         x, y = min(max(origin.x(), low.x()), high.x()), min(max(origin.y(), low.y()), high.y())
-        self.origin = QPointF(round(x), round(y))
-        self.update()
+        return QPointF(round(x), round(y))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refit()
@@ -113,7 +122,7 @@ class Canvas(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / _NOTCH), event.position())
-        elif self.fixed_scale or not self._is_fitted:
+        elif self.fixed_scale or not self.is_fitted:
             pixels = event.pixelDelta()
             self.pan_by(QPointF(event.angleDelta()) / 2 if pixels.isNull() else QPointF(pixels))
         event.accept()

@@ -29,6 +29,9 @@ class Gesture:
     def draw(self, painter: QPainter) -> None:
         """Draw over the ground, and under the tokens."""
 
+    def draw_label(self, painter: QPainter) -> None:
+        """Draw over the tokens."""
+
     def actions(self) -> list[Action]:
         return []
 

@@ -1,10 +1,12 @@
 """The grid: terrain, tokens, and what the next attack or effect would meet."""
 
+from collections.abc import Iterable
 from functools import partial
+from typing import cast
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QMenu
 
 from broquel.app.table import wall_drawing
@@ -18,7 +20,7 @@ from broquel.core.fight.actions import Move
 from broquel.core.fight.fog import Fog
 from broquel.core.fight.marked_areas import MarkedArea, marked_areas
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.messages import Words, msg, render, tr
+from broquel.core.messages import Words, msg, tr
 from broquel.core.phrases import joined
 from broquel.ui.board import overlays
 from broquel.ui.board.canvas import strips_around
@@ -26,10 +28,10 @@ from broquel.ui.board.fog_layer import UNSEEN, FogLayer
 from broquel.ui.board.gestures import Gesture, Status
 from broquel.ui.board.grid_gestures import BRUSH, FOG, DragToken, GridGesture, Stroke
 from broquel.ui.board.grid_surface import GridSurface
-from broquel.ui.board.menus import fill_grid_menu
-from broquel.ui.board.rulers import paint_rulers
+from broquel.ui.board.menus import fill_grid_menu, offer_attacks_on
+from broquel.ui.board.rulers import paint_rulers, scroll_between_rulers
 from broquel.ui.board.terrain_layer import TerrainLayer
-from broquel.ui.board.tokens import MIN_DETAILED_SIDE, Tokens
+from broquel.ui.board.tokens import MIN_DETAILED_SIDE, OVERHANG, Tokens
 from broquel.ui.board.view import ARROWS, Key, KeyHandler
 from broquel.ui.board.wall_gestures import (
     DRAW_ROOM,
@@ -38,10 +40,12 @@ from broquel.ui.board.wall_gestures import (
     WALL_TOOLS,
     wall_gesture,
 )
+from broquel.ui.board.wall_painting import paint_handle
 from broquel.ui.kit.colours import DARK, colours
 from broquel.ui.kit.theme import font
 
 _GMS_FOG_OPACITY = 0.55
+_PAN_PAUSE_MILLISECONDS = 120
 
 
 class GridView(GridSurface):
@@ -56,6 +60,10 @@ class GridView(GridSurface):
         self._fog_layer = FogLayer()
         self._own_areas: tuple[object, list[MarkedArea]] = (None, [])
         self._present_sight: tuple[object, Fog | None] = (None, None)
+        self._seen_through: tuple[object, Grid | None] = (None, None)
+        self._pan_timer = QTimer(self, singleShot=True, interval=_PAN_PAUSE_MILLISECONDS)
+        """It runs while a pan goes on."""
+        self._pan_timer.timeout.connect(self.refresh)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def present_plan(self) -> Plan:
@@ -67,47 +75,113 @@ class GridView(GridSurface):
 
     # Drawing.
 
+    def show_pan(self, shift: QPoint) -> None:
+        """What is on screen is moved, so only the strips that come into view are painted."""
+        scroll_between_rulers(self, shift)
+        self._pan_timer.start()
+
+    def refresh_after_wheel(self) -> None:
+        if not self._pan_timer.isActive():
+            self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        grid = self.shown.grid
+        region = cast("Iterable[QRect]", event.region())
+        strips = list(region) if self._pan_timer.isActive() else []
+        area = sum(strip.width() * strip.height() for strip in strips)
+        if grid is None or not 0 < 2 * area < self.width() * self.height():
+            super().paintEvent(event)
+            return
+        # Labels are placed to suit the whole view, so they wait until the pan has stopped.
+        with QPainter(self) as painter:
+            for strip in strips:
+                self._ground.paint_part(painter, strip)
+                painter.setClipRect(strip)
+                self._draw_part(painter, grid, strip)
+
     def paint_background(self, painter: QPainter) -> None:
         if grid := self.shown.grid:
-            self._ground.paint(painter, grid, self.tokens.picture(grid.picture))
+            self._ground.paint(painter, self._ground_of(grid), self.tokens.picture(grid.picture))
         else:
             super().paint_background(painter)
 
+    def _ground_of(self, grid: Grid) -> Grid:
+        """The ground under a wall that can be seen through is drawn as open."""
+        areas = self._marked_areas()
+        if self._seen_through[0] is not areas:
+            clear = [(p, cell) for area in areas for p, cell in area.shows_through]
+            self._seen_through = (areas, grid.painted(clear) if clear else None)
+        return self._seen_through[1] or grid
+
     def draw(self, painter: QPainter) -> None:
-        grid, board_odds, theme = self.shown.grid, self.board_odds, colours()
+        grid = self.shown.grid
         if grid is None:
             return
-        areas = self._marked_areas()
-        for area in areas:
+        tokens = self._draw_part(painter, grid, self.rect())
+        taken = [*tokens.values(), *self._draw_covered_handles(painter, grid, tokens)]
+        if self.scale >= MIN_DETAILED_SIDE:
+            taken += overlays.paint_area_names(painter, self, self._marked_areas(), taken)
+        if not self.tokens.for_players:
+            self._draw_odds(painter, tokens, taken)
+        if self.gesture and self.gesture.started:
+            self.gesture.draw_label(painter)
+
+    def _draw_part(self, painter: QPainter, grid: Grid, part: QRect) -> dict[str, QRectF]:
+        """All but the ground and the labels. Returns the places of the tokens there, by id."""
+        board_odds, theme = self.board_odds, colours()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for area in self._marked_areas():
             overlays.paint_marked_area(painter, self, area)
         if self.fog:
             self._draw_fog_for_players(painter, self.fog)
         elif self.tool == FOG and grid.has_fog:
             self._draw_fog_for_gm(painter, grid)
-        if self.scale >= MIN_DETAILED_SIDE:
-            overlays.paint_area_names(painter, self, areas)
-        if board_odds.actor and not board_odds.area:
+        if board_odds.area:
+            area_colour = theme.muted if board_odds.objection else theme.bad
+            overlays.paint_cells(painter, self, board_odds.area, area_colour)
+        elif board_odds.actor and board_odds.front:
             front = frozenset(filter(grid.contains, board_odds.front))
             overlays.paint_cells(painter, self, front, theme.accent)
-        area_colour = theme.muted if board_odds.objection else theme.bad
-        overlays.paint_cells(painter, self, board_odds.area, area_colour)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not self.gesture:
             self._draw_cursor(painter)
-        seen = QRectF(self.rect())
-        rects = ((fighter, self.token_rect(fighter)) for fighter in self.visible())
-        shown = {fighter.id: rect for fighter, rect in rects if rect and seen.intersects(rect)}
         overlays.paint_lines(painter, self, self.sight_lines())
         if self.gesture and self.gesture.started:
             self.gesture.draw(painter)
-        for id, rect in shown.items():
+        tokens = self._tokens_in(part)
+        for id, rect in tokens.items():
             self._ring(painter, id, rect)
             self.tokens.paint(painter, rect, self.shown.combatants[id], on_grid=True)
         pointed = None if self.tokens.for_players else self._cursor
         look = (DARK, UNSEEN) if self.fog else (theme, theme.window)
-        paint_rulers(painter, self, grid, pointed, *look)
-        if not self.tokens.for_players:
-            self._draw_odds(painter, shown)
+        paint_rulers(painter, self, part, grid, pointed, *look)
+        return tokens
+
+    def _tokens_in(self, part: QRect) -> dict[str, QRectF]:
+        reach = part.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG).toRectF()
+        left, top = self.cell_at(reach.topLeft())
+        right, bottom = self.cell_at(reach.bottomRight())
+        return {
+            fighter.id: self.cells_rect(body.at, body.size)
+            for fighter in self.visible()
+            if (body := fighter.body)
+            and left - body.size < body.at[0] <= right
+            and top - body.size < body.at[1] <= bottom
+        }
+
+    def _draw_covered_handles(
+        self, painter: QPainter, grid: Grid, tokens: dict[str, QRectF]
+    ) -> list[QRectF]:
+        """The handles of the doors beside tokens, again over them. Returns their places."""
+        if self.tokens.for_players or not grid.walls:
+            return []
+        bodies = (self.shown.combatants[id].body for id in tokens)
+        near = grid.wall_index.touching(cell for body in bodies if body for cell in body.cells)
+        return [
+            paint_handle(painter, self.to_widget(*wall.middle), self.scale, wall.door == "open")
+            for wall in near
+            if wall.door
+        ]
 
     def _marked_areas(self) -> list[MarkedArea]:
         if self.areas is not None:
@@ -177,12 +251,11 @@ class GridView(GridSurface):
         elif id == self.selected and not self.read_only:
             overlays.paint_ring(painter, rect, theme.muted, Qt.PenStyle.DotLine)
 
-    def _draw_odds(self, painter: QPainter, shown: dict[str, QRectF]) -> None:
+    def _draw_odds(self, painter: QPainter, shown: dict[str, QRectF], taken: list[QRectF]) -> None:
         board_odds = self.board_odds
         focus = self.hovered if board_odds.mark(self.hovered or "") else self.target
         # The status line has the rest of a target's odds, unless a gesture is using it.
         in_full = focus if focus == self.hovered or self.gesture else None
-        taken = list(shown.values())
         for id in (*(id for id in board_odds.targets if id != focus), focus):
             mark = board_odds.mark(id) if id and id in shown else None
             # From afar, labels on those who cannot be attacked would only bury the tokens.
@@ -223,9 +296,12 @@ class GridView(GridSurface):
 
     def _about(self, grid: Grid, point: Point) -> str:
         """What is at a cell, if anything is."""
-        names = dict.fromkeys(render(a.name) for a in self._marked_areas() if point in a.cells)
+        areas = [area for area in self._marked_areas() if point in area.cells]
+        names = dict.fromkeys(map(overlays.area_label, areas))
         cell = replace(grid.cell(point), fog="")
-        return joined(*names, None if cell == OPEN else described(cell))
+        can_attack = any(area.hp for area in areas) and not self.read_only
+        hint = tr("Click to attack it.") if can_attack else None
+        return joined(*names, None if cell == OPEN else described(cell), hint)
 
     def _wall_hint(self) -> Words:
         if self.wall_start is None:
@@ -292,7 +368,7 @@ class GridView(GridSurface):
         if grid.cell(cell).door and self.token_at(at) is None:
             self.toggle_door(cell)
             return True
-        return False
+        return self.token_at(at) is None and offer_attacks_on(self, cell, at)
 
     def _aim(self, cell: Point) -> None:
         start, self.wall_start = self.wall_start, None

@@ -95,8 +95,7 @@ class DragToken(GridGesture):
             painter.drawLine(rect.topLeft(), rect.bottomRight())
             painter.drawLine(rect.topRight(), rect.bottomLeft())
         elif self._route and self._route.cost:
-            tone = "warn" if self._route.cost > self._movement_left else "accent"
-            colour = getattr(colours(), tone)
+            colour = getattr(colours(), self._tone(self._route))
             stops = [view.cells_rect(cell, size).center() for cell in self._route.cells]
             for ink, width in ((colours().surface, 5), (colour, 2.5)):
                 painter.setPen(
@@ -105,9 +104,16 @@ class DragToken(GridGesture):
                 painter.drawPolyline(stops)
             painter.setBrush(colours().surface)
             painter.drawEllipse(QRectF(stops[0].x() - 4, stops[0].y() - 4, 8, 8))
+
+    def draw_label(self, painter: QPainter) -> None:
+        if self._route and self._route.cost:
+            rect = self.view.cells_rect(self._to, sheet.SIZE.of(self._fighter.sheet))
             below = QPointF(rect.center().x(), rect.bottom() + 1)
             spent = msg("{cost} of {left}", **self._lengths(self._route))
-            paint_pill(painter, below, render(spent), tone, "move")
+            paint_pill(painter, below, render(spent), self._tone(self._route), "move")
+
+    def _tone(self, route: Route) -> str:
+        return "warn" if route.cost > self._movement_left else "accent"
 
     def actions(self) -> list[Action]:
         return [] if self._to == self._fighter.at else [Move(self._fighter.id, self._to)]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QMenu
 
+from broquel.app.table.obstacle_attacks import attacks_on, nearest_cells
 from broquel.app.table.placing import unplaced
 from broquel.core import encounter
 from broquel.core.board.cover import Cover
@@ -26,7 +27,7 @@ from broquel.core.fight.actions import (
     SetCover,
 )
 from broquel.core.fight.movement import FACING_LABELS
-from broquel.core.fight.obstacles import obstacle_at
+from broquel.core.fight.obstacle_cells import obstacle_at
 from broquel.core.fight.state import EVERYONE, Combatant, Obstacle, Place
 from broquel.core.messages import counted, tr
 from broquel.core.phrases import capital
@@ -36,7 +37,7 @@ from broquel.ui.board.view import BoardView
 from broquel.ui.board.zone_gestures import toggled
 from broquel.ui.board.zone_surface import ZoneSurface
 from broquel.ui.editors.pictures import choose_picture
-from broquel.ui.kit.buttons import action, submenu
+from broquel.ui.kit.buttons import action, popup_menu, submenu
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.kit.prompts import ask_numbers
 
@@ -75,6 +76,8 @@ def fill_grid_menu(
         _token_entries(menu, view, fighter)
         _grid_token_entries(menu, view, fighter)
         _nearby_door_entries(menu, view, grid, fighter)
+        for point in nearest_cells(view.fight, fighter):
+            _attack_entries(menu, view, fighter, point)
     elif at is not None and (wall := view.wall_at(at)):
         _wall_entries(menu, view, wall)
     elif cell and grid.contains(cell):
@@ -101,17 +104,32 @@ def load_map(view: BoardView, path: Path | None = None) -> None:
     on_demand.map_dialog.load_map(view, workspace, lambda grid: view.act([SetBoard(grid)]), path)
 
 
+def offer_attacks_on(view: BoardView, cell: Point, at: QPointF) -> bool:
+    """Open the menu of what has hit points at a cell. Says whether anything there has."""
+    if obstacle_at(view.fight, cell, with_hp=True) is None:
+        return False
+    _obstacle_entries(popup_menu(view, view.mapToGlobal(at).toPoint()), view, cell)
+    return True
+
+
 def _obstacle_entries(menu: QMenu, view: BoardView, cell: Point) -> None:
+    if solid := obstacle_at(view.fight, cell, with_hp=True):
+        if attacker := view.fighter(view.plan.who or view.fight.turn):
+            _attack_entries(menu, view, attacker, cell)
+        ask = partial(_ask_damage, view, solid, cell)
+        action(menu, tr("Damage {what}…", what=solid.name), ask, icon="damage")
     if obstacle := obstacle_at(view.fight, cell):
-        if obstacle.hp:
-            ask = partial(_ask_damage, view, obstacle, cell)
-            action(menu, tr("Damage {what}…", what=obstacle.name), ask, icon="damage")
-        action(
-            menu,
-            tr("Remove {what}", what=obstacle.name),
-            _acting(view, EndObstacle(cell)),
-            icon="delete",
-        )
+        ending = _acting(view, EndObstacle(cell))
+        action(menu, tr("Remove {what}", what=obstacle.name), ending, icon="delete")
+
+
+def _attack_entries(menu: QMenu, view: BoardView, attacker: Combatant, cell: Point) -> None:
+    obstacle = obstacle_at(view.fight, cell, with_hp=True)
+    offers = attacks_on(view.game, attacker, cell, view.plan.advantage)
+    if obstacle and offers:
+        inner = submenu(menu, tr("{who} attacks {what} with", who=attacker.who, what=obstacle.name))
+        for name, attacks in offers:
+            action(inner, name, partial(view.act, attacks))
 
 
 def _ask_damage(view: BoardView, obstacle: Obstacle, cell: Point) -> None:

@@ -27,6 +27,7 @@ _LINE_LOOKS = {
     Cover.TOTAL: ("bad", Qt.PenStyle.DotLine),
 }
 _CLOUD = QColor(150, 155, 165, 170)
+_GLASS = QColor("#2fa8e0")
 _PILL_HEIGHT = 15
 _PILL_ICON = 11
 
@@ -123,24 +124,46 @@ def paint_odds(
 
 def paint_marked_area(painter: QPainter, view: Canvas, area: MarkedArea) -> None:
     theme = colours()
-    if area.obscures:
+    colour = theme.teams[3] if area.stays else theme.warn
+    fill = _CLOUD if area.obscures else None
+    if area.shows_through:
+        colour, fill = _GLASS, faded(_GLASS, 0.3)
+    if fill:
         for x, y in area.cells:
-            painter.fillRect(QRectF(view.to_widget(x, y), view.to_widget(x + 1, y + 1)), _CLOUD)
-    paint_cells(painter, view, area.cells, theme.teams[3] if area.stays else theme.warn)
+            painter.fillRect(QRectF(view.to_widget(x, y), view.to_widget(x + 1, y + 1)), fill)
+    paint_cells(painter, view, area.cells, colour)
 
 
-def paint_area_names(painter: QPainter, view: Canvas, areas: Iterable[MarkedArea]) -> None:
-    """Each above its top row. An ability that both changes the grid and stays is named once."""
+def area_label(area: MarkedArea) -> str:
+    return joined(render(area.name), tr("{n} hp", n=area.hp) if area.hp else None)
+
+
+def paint_area_names(
+    painter: QPainter, view: Canvas, areas: Iterable[MarkedArea], taken: list[QRectF]
+) -> list[QRectF]:
+    """Each on the top edge of its first cell that is clear of what is `taken`, from the middle of
+    its top row on. Returns their places.
+
+    An ability that both changes the grid and stays is named once.
+    """
     named: set[tuple[str, Point]] = set()
+    places: list[QRectF] = []
     for area in areas:
-        if area.name and area.cells:
-            y = min(y for _, y in area.cells)
-            xs = sorted(x for x, row in area.cells if row == y)
-            name, top = render(area.name), view.to_widget(xs[len(xs) // 2] + 0.5, y)
-            if (name, (xs[0], y)) not in named and QRectF(view.rect()).contains(top):
-                named.add((name, (xs[0], y)))
-                hp = tr("{n} hp", n=area.hp) if area.hp else None
-                paint_pill(painter, top - QPointF(0, _PILL_HEIGHT / 2), joined(name, hp), "muted")
+        if not (area.name and area.cells) or (key := (render(area.name), min(area.cells))) in named:
+            continue
+        named.add(key)
+        pill = _pill(area_label(area), "muted", "", view.devicePixelRatioF(), colours().dark)
+        size = pill.deviceIndependentSize()
+        offset = QPointF(size.width(), size.height()) / 2
+        middle = sum(x for x, _ in area.cells) / len(area.cells)
+        cells = sorted(area.cells, key=lambda cell: (cell[1], abs(cell[0] - middle), cell[0]))
+        spots = (QRectF(view.to_widget(x + 0.5, y) - offset, size) for x, y in cells)
+        in_view = [spot for spot in spots if view.rect().toRectF().contains(spot)]
+        clear = (spot for spot in in_view if not any(map(spot.intersects, (*taken, *places))))
+        if in_view:
+            places.append(next(clear, in_view[0]))
+            painter.drawPixmap(places[-1].topLeft().toPoint(), pill)
+    return places
 
 
 def paint_pill(painter: QPainter, top: QPointF, text: str, tone: str, icon: str = "") -> None:

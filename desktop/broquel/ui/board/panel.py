@@ -1,10 +1,9 @@
 """A fight's board with its tools. It resolves nothing: its owner does what `acted` asks for."""
 
 from functools import partial
-from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QMimeData, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -18,8 +17,8 @@ from broquel.core.fight.state import Fight
 from broquel.core.fight.view import FightView
 from broquel.core.game import Game
 from broquel.core.messages import tr
-from broquel.core.pictures import is_map_file
 from broquel.ui.board.canvas import ZOOM_STEP
+from broquel.ui.board.drops import accept_map
 from broquel.ui.board.grid import GridView
 from broquel.ui.board.menus import load_map
 from broquel.ui.board.tokens import Tokens
@@ -143,14 +142,10 @@ class BoardPanel(QWidget):
         self.setAcceptDrops(self._game.space == "grid" and not view.read_only and not is_prepared)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_map(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+        accept_map(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_map(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+        if path := accept_map(event):
             QTimer.singleShot(0, self, lambda: load_map(self.view, path))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -208,8 +203,3 @@ class BoardPanel(QWidget):
 
     def _offer_more(self) -> None:
         self.view.fill_menu(popup_menu(self._more), None, self.view.fighter(self.view.selected))
-
-
-def _dropped_map(data: QMimeData) -> Path | None:
-    paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
-    return paths[0] if len(paths) == 1 and is_map_file(paths[0]) else None

@@ -6,7 +6,7 @@ from itertools import product
 from math import ceil, floor, log2
 
 from msgspec.structs import replace
-from PySide6.QtCore import QLineF, QMargins, QPointF, QRect, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtCore import QLineF, QMargins, QPoint, QPointF, QRect, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
 from broquel.core.arithmetic import number
@@ -23,9 +23,11 @@ from broquel.ui.kit.theme import font
 MIN_PATTERNED_SIDE = 9
 """Pixels a side from which a cell has room for a pattern. Below it, darker is more cover."""
 _MIN_LABELLED_SIDE = 20
-_REFINE_MILLISECONDS = 120
-_MARGIN = 96
-"""Pixels beyond the view that a pan draws ahead."""
+_REST_MILLISECONDS = 120
+_MARGINS = QMargins(*[400] * 4)
+"""Pixels round the view that are drawn ahead."""
+_OVERHANG = 11
+"""Pixels by which a wall or the handle of a door can reach into the next cell."""
 _LINES_OVER_PICTURE = QColor(0, 0, 0, 60)
 _WOODEN = ("door", "barricade", "high_barricade", "trunk")
 _GREEN = ("tree", "undergrowth")
@@ -52,67 +54,90 @@ class MapPicture:
 class TerrainLayer:
     """The ground and walls that a view shows, kept as one picture.
 
-    A pan draws only the strip that it uncovers, and some way ahead. A zoom on a map draws roughly,
-    and then properly once it has stopped.
+    While the view rests, a margin round it is drawn too, for a pan to uncover. A zoom on a map
+    draws roughly, and then properly once it has stopped.
     """
 
     def __init__(self, view: Canvas, for_players: bool = False, has_handles: bool = False) -> None:
         self._view, self._for_players, self._has_handles = view, for_players, has_handles
         self._key: object = None
-        self._origin, self._scale = QPointF(), 0.0
-        self._picture, self._drawn = QPixmap(), QRect()
-        """The part that is drawn is given as the view was when its origin was `_origin`."""
+        self._scale = 0.0
+        self._picture, self._place, self._drawn = QPixmap(), QRect(), QRect()
+        """Its place and the part that is drawn are in pixels from the board's corner."""
+        self._grid: Grid | None = None
         self._under: MapPicture | None = None
-        self._refine = QTimer(view, singleShot=True, interval=_REFINE_MILLISECONDS)
-        self._refine.timeout.connect(self._forget)
-
-    def _forget(self) -> None:
-        self._key = None
-        self._view.update()
+        self._rest = QTimer(view, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest.timeout.connect(self._draw_ahead)
 
     def paint(self, painter: QPainter, grid: Grid, under: QPixmap | None) -> None:
         view = self._view
         if under is not (self._under.halvings[0] if self._under else None):
             self._under = MapPicture(under) if under else None
-        ratio, shift = view.devicePixelRatioF(), (view.origin - self._origin).toPoint()
-        key = (grid, view.size().toTuple(), ratio, colours().dark)
-        whole = view.rect().marginsAdded(QMargins(*[_MARGIN] * 4))
-        if under and key == self._key and view.scale != self._scale:
-            self._refine.start()
-            self._paint_part(painter, grid, view.rect(), is_rough=True)
+        key = (grid, view.size().toTuple(), view.devicePixelRatioF(), colours().dark)
+        is_zooming = under and key == self._key and view.scale != self._scale
+        if key != self._key:
+            self._key, self._grid, self._drawn = key, grid, QRect()
+        if not is_zooming:
+            self._draw(view.rect())
+        self.paint_part(painter, view.rect())
+
+    def paint_part(self, painter: QPainter, rect: QRect) -> None:
+        """Paint a part of the view, with the ground that `paint` was last given."""
+        origin, is_zooming = self._view.origin.toPoint(), self._view.scale != self._scale
+        part = rect.translated(-origin)
+        if self._drawn.contains(part) and not is_zooming:
+            painter.setClipRect(rect)
+            painter.drawPixmap(origin + self._place.topLeft(), self._picture)
+            painter.setClipping(False)
+        else:
+            self._draw_part(painter, origin, part, is_rough=is_zooming)
+        self._rest.start()
+
+    def _draw_ahead(self) -> None:
+        view = self._view
+        if view.scale != self._scale:
+            view.update()
+        self._draw(view.rect() if view.is_fitted else view.rect().marginsAdded(_MARGINS))
+
+    def _draw(self, rect: QRect) -> None:
+        """See that the picture holds a part of the view."""
+        view, ratio = self._view, self._view.devicePixelRatioF()
+        origin = view.origin.toPoint()
+        wanted = rect.translated(-origin)
+        if view.scale != self._scale:
+            self._scale, self._drawn = view.scale, QRect()
+        if self._drawn.contains(wanted):
             return
-        if key != self._key or view.scale != self._scale:
-            if self._picture.size() != whole.size() * ratio:
-                self._picture = QPixmap(whole.size() * ratio)
-            self._picture.setDevicePixelRatio(ratio)
-            self._key, self._scale, self._drawn = key, view.scale, view.rect()
-            self._draw(grid, [view.rect()])
-        elif not self._drawn.translated(shift).contains(view.rect()):
-            pixels, kept = shift * ratio, QRect()
-            if ratio.is_integer():
-                self._picture.scroll(pixels.x(), pixels.y(), self._picture.rect())
-                kept = self._drawn.translated(shift)
-            self._drawn = whole
-            self._draw(grid, strips_around(whole, kept))
-        corner = view.origin - self._origin - QPointF(_MARGIN, _MARGIN)
-        painter.drawPixmap(corner, self._picture)
-
-    def _draw(self, grid: Grid, rects: list[QRect]) -> None:
-        self._origin = self._view.origin
+        kept = self._drawn.intersected(wanted) if ratio.is_integer() else QRect()
+        if not self._place.contains(wanted) or self._picture.devicePixelRatio() != ratio:
+            self._move_picture(wanted, ratio)
         with QPainter(self._picture) as painter:
-            painter.translate(_MARGIN, _MARGIN)
-            for rect in rects:
-                self._paint_part(painter, grid, rect, is_rough=False)
+            for part in strips_around(wanted, kept):
+                self._draw_part(painter, -self._place.topLeft(), part, is_rough=False)
+        self._drawn = wanted
 
-    def _paint_part(self, painter: QPainter, grid: Grid, rect: QRect, is_rough: bool) -> None:
-        origin = self._view.origin
-        board = QRectF(origin, QSizeF(grid.width, grid.height) * self._view.scale).toRect()
+    def _move_picture(self, place: QRect, ratio: float) -> None:
+        """It keeps what the old place and the new have in common."""
+        picture = QPixmap(place.size() * ratio)
+        picture.setDevicePixelRatio(ratio)
+        if not self._drawn.isEmpty():
+            with QPainter(picture) as painter:
+                painter.drawPixmap(self._place.topLeft() - place.topLeft(), self._picture)
+        self._picture, self._place = picture, place
+
+    def _draw_part(self, painter: QPainter, origin: QPoint, part: QRect, is_rough: bool) -> None:
+        """`origin` is where the painter has the board's corner."""
+        grid = self._grid
+        if grid is None:
+            return
+        board = QRectF(QPointF(), QSizeF(grid.width, grid.height) * self._view.scale).toRect()
         painter.save()
-        painter.setClipRect(rect)
-        for strip in strips_around(rect, board.adjusted(1, 1, -1, -1)):
-            painter.fillRect(strip, colours().window)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.translate(origin)
-        self._paint(painter, grid, QRectF(rect).translated(-origin), is_rough)
+        painter.setClipRect(part)
+        for strip in strips_around(part, board.adjusted(1, 1, -1, -1)):
+            painter.fillRect(strip, colours().window)
+        self._paint(painter, grid, QRectF(part), is_rough)
         painter.restore()
 
     def _paint(self, painter: QPainter, grid: Grid, part: QRectF, is_rough: bool) -> None:
@@ -152,8 +177,9 @@ class TerrainLayer:
 
 
 def _in_view(first: float, last: float, scale: float, count: int) -> range:
-    """Columns or rows between two pixels, and one more on each side for what overhangs."""
-    return range(max(0, floor(first / scale) - 1), min(count, ceil(last / scale) + 1))
+    """Columns or rows between two pixels, and those whose walls and handles overhang."""
+    first, last = first - _OVERHANG, last + _OVERHANG
+    return range(max(0, floor(first / scale)), min(count, ceil(last / scale)))
 
 
 def _paint_tiles(

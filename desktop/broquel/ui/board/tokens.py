@@ -28,7 +28,8 @@ from broquel.ui.kit.theme import font
 MIN_DETAILED_SIDE = 22
 """Pixels a side from which a token has room for its name and its badges."""
 _SMALLEST = 8
-_OVERHANG = 8
+OVERHANG = 8
+"""Pixels by which a token's badges can reach past its cells."""
 _FADED = 0.4
 _FALLEN_ICONS = {"dying": "heart", "stable": "moon"}
 _MAX_CACHED = 600
@@ -109,7 +110,7 @@ class Tokens:
         )
         if look not in self._drawn:
             self._drawn[look] = _drawn(look, self.picture(look.portrait), self._screen[0])
-        reach = side / 2 + _OVERHANG
+        reach = side / 2 + OVERHANG
         painter.setOpacity(_FADED if is_faded else 1)
         painter.drawPixmap((rect.center() - QPointF(reach, reach)).toPoint(), self._drawn[look])
         painter.setOpacity(1)
@@ -122,8 +123,8 @@ def _picture(workspace: Workspace, id: str) -> QPixmap | None:
 
 
 def _drawn(look: _TokenStyle, portrait: QPixmap | None, ratio: float) -> QPixmap:
-    pixmap = blank_pixmap(look.side + 2 * _OVERHANG, look.side + 2 * _OVERHANG, ratio)
-    cell = QRectF(_OVERHANG, _OVERHANG, look.side, look.side)
+    pixmap = blank_pixmap(look.side + 2 * OVERHANG, look.side + 2 * OVERHANG, ratio)
+    cell = QRectF(OVERHANG, OVERHANG, look.side, look.side)
     is_detailed = look.side >= MIN_DETAILED_SIDE
     caption = min(15.0, max(11.0, look.side * 0.27)) if is_detailed and look.captioned else 0
     inset = look.side * (0.12 if look.facing else 0.07 if caption else 0.04)

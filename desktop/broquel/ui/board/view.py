@@ -232,7 +232,8 @@ class BoardView(Canvas):
             gesture.started |= (at - self._pressed).manhattanLength() > _DRAG_THRESHOLD
         if gesture and gesture.started:
             gesture.move(at)
-            self.refresh()
+            if not isinstance(gesture, Pan):
+                self.refresh()
         elif self.hover(at):
             self.refresh()
 
@@ -267,7 +268,10 @@ class BoardView(Canvas):
     def wheelEvent(self, event: QWheelEvent) -> None:
         super().wheelEvent(event)
         if self.gesture is None and self.hover(event.position()):
-            self.refresh()
+            self.refresh_after_wheel()
+
+    def refresh_after_wheel(self) -> None:
+        self.refresh()
 
     def leaveEvent(self, event: QEvent) -> None:
         if self.hover(None):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from math import floor
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
@@ -36,15 +37,19 @@ def paint_walls(
         for pen in _pens(door, window, degree, width, over_picture, colours().dark):
             painter.setPen(pen)
             painter.drawLines(lines)
-        if door and with_handles and scale >= _MIN_HANDLED_SIDE:
-            side = handle_side(scale)
-            handle = _handle(door == "open", side, painter.device().devicePixelRatioF())
+        if door and with_handles:
             for line in lines:
-                painter.drawPixmap((line.center() - QPointF(side, side) / 2).toPoint(), handle)
+                paint_handle(painter, line.center(), scale, door == "open")
 
 
-def handle_side(scale: float) -> int:
-    return min(20, max(12, round(scale * 0.4)))
+def paint_handle(painter: QPainter, middle: QPointF, scale: float, is_open: bool) -> QRectF:
+    """A door's handle, where there is room for it. Returns the place that it took."""
+    if scale < _MIN_HANDLED_SIDE:
+        return QRectF()
+    side = min(20, max(12, round(scale * 0.4)))
+    x, y = floor(middle.x() - side / 2 + 0.5), floor(middle.y() - side / 2 + 0.5)
+    painter.drawPixmap(x, y, _handle(is_open, side, painter.device().devicePixelRatioF()))
+    return QRectF(x, y, side, side)
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from broquel.app.table.fights import LiveFight
 from broquel.app.table.pending_step import Answers, FallenTarget, PendingStep
 from broquel.app.table.table_settings import hand_rolls, standing_answer
 from broquel.core.errors import BroquelError, Refused
-from broquel.core.fight.actions import Action, Attack, Cast
+from broquel.core.fight.actions import Action, Attack, AttackObstacle, Cast
 from broquel.core.fight.choices import ChoiceRequest, NeedChoice
 from broquel.core.fight.events import Step
 from broquel.core.fight.state import Combatant, Fight, alone
@@ -245,7 +245,7 @@ class CombatController(QObject):
     def _spend(self, actions: Sequence[Action]) -> None:
         aiming = self.aiming
         before = self.swapped, aiming.advantage, aiming.answer
-        if any(isinstance(action, Attack | Cast) for action in actions):
+        if any(isinstance(action, Attack | AttackObstacle | Cast) for action in actions):
             aiming.spend()
         self.swapped = False
         if before != (self.swapped, aiming.advantage, aiming.answer):

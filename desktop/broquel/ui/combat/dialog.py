@@ -1,17 +1,21 @@
 """The fight window: the order over the board, the log under it, and the turn at the right."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QDialog, QLayout, QSplitter, QStackedWidget, QWidget
 
 from broquel.app.table.fights import LiveFight
 from broquel.app.table.table_settings import PLAYER_WINDOW, unfolded
+from broquel.core.fight.actions import SetBoard
 from broquel.core.fight.players_view import PlayersView
 from broquel.core.fight.view import FightView
 from broquel.core.messages import tr
+from broquel.ui.board import on_demand as board_on_demand
+from broquel.ui.board.drops import accept_map
 from broquel.ui.combat import command_table, key_sheet, menus
 from broquel.ui.combat.commands import (
     attack_commands,
@@ -66,6 +70,7 @@ class CombatDialog(QDialog):
         self._prompt_page = scrolling(boxed(self._prompts))
         for page in (self._start, self._turn, self._summary, self._prompt_page):
             self._side.addWidget(page)
+        self.setAcceptDrops(combat.game.space == "grid")
         self._lay_out()
         menus.install_shortcuts(combat)
         self._connect()
@@ -263,6 +268,18 @@ class CombatDialog(QDialog):
         elif event.text().isalnum() and not self.combat.prompt:
             key, keys = event.text().upper(), command_table.SHEET.key_text
             Toast(self, tr("{key} does nothing here. {keys} lists the keys.", key=key, keys=keys))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if not self.combat.fight.ended:
+            accept_map(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := accept_map(event):
+            QTimer.singleShot(0, self, lambda: self._load_map(path))
+
+    def _load_map(self, path: Path) -> None:
+        combat, dialogs = self.combat, board_on_demand.map_dialog
+        dialogs.load_map(self, combat.workspace, lambda grid: combat.do(SetBoard(grid)), path)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
