@@ -200,8 +200,14 @@ def test_turning_stops_the_undead_and_destroys_the_weakest(level, rating, out):
     assert table.do("damage", target="Ghoul", amount=1)["Ghoul"].can_act != out
 
 
-def test_wild_shapes_are_counted():
-    assert left(use(fight("druid", 2), "Wild Shape"), "Wild Shape") == 1
+def test_a_wild_shape_grows_with_the_level_and_casts_nothing():
+    bear = {"name": "Bear", "creature": "beast", "challenge": 0.5, "hp": 19, "ac": 11}
+    step = {"who": "Hero", "using": "Wild Shape", "creature": "Bear"}
+    assert fight("druid", 3, bear).tries("effect", **step) == "Wild Shape does not allow Bear."
+    table = fight("druid", 4, bear).do("effect", **step)
+    assert (table.hp("Hero"), table.defence("Hero"), left(table, "Wild Shape")) == (19, 11, 1)
+    assert table["Hero"].modifying("cannot_cast")
+    assert use(table, "Wild Shape (true form)").hp("Hero") == 100
 
 
 def test_second_wind_heals_once():

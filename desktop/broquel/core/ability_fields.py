@@ -15,6 +15,8 @@ from broquel.core.fields import (
     Flag,
     Option,
     OptionalWhole,
+    Records,
+    Shape,
     Text,
     Whole,
 )
@@ -140,6 +142,9 @@ UP_TO_HP = DiceText(
 AROUND = Flag(
     "around", msg("Centred on its user"), unless=(sheet.BURST.key, (None,)), advanced=True
 )
+FROM_USER = Flag(
+    "from_user", msg("Its cube starts beside its user"), with_any=(sheet.CUBE.key,), advanced=True
+)
 SPARES_USER = Flag("spares_user", msg("Spares its user"), advanced=True)
 AFTER_A_SAVE, AFTER_ANY_USE = "save", "always"
 IMMUNE_AFTER = Choice(
@@ -183,6 +188,12 @@ PUSH = Whole(
 )
 SPLITS = Flag("splits", msg("Splits it in two"), advanced=True)
 TELEPORTS = Flag("teleports", msg("Moves its user to the cell aimed at"), advanced=True)
+LEAVES = Flag(
+    "leaves",
+    msg("Its target leaves the fight"),
+    hint=msg("If it gives a condition, when that ends"),
+    advanced=True,
+)
 RESTORES = Text("restores", msg("Restores the pool"), advanced=True)
 RESTORED = Amount(
     "restored", msg("How much it restores"), 1, unless=(RESTORES.key, ("",)), advanced=True
@@ -206,6 +217,34 @@ STOPS = Flag(
     advanced=True,
 )
 REROLLS = Flag("rerolls", msg("The save is rolled again"), advanced=True)
+
+# Another creature
+
+CREATURE = FormulaText(
+    "creature",
+    msg("Asks for a creature for which"),
+    hint=msg("A formula about that creature. Its user is the “attacker”"),
+    examples=('is("beast") and challenge <= 2', 'is("Skeleton")', "1"),
+    advanced=True,
+)
+SUMMONS = Amount(
+    "summons",
+    msg("Summons so many of it"),
+    hint=msg("With none, the target takes its form"),
+    examples=("1", "slot_level - 2"),
+    with_any=(CREATURE.key,),
+    lowest=1,
+    highest=50,
+    advanced=True,
+)
+KEEPS = Choices(
+    "keeps",
+    msg("In that form, it keeps"),
+    hint=msg("You can also type the name or a tag of an item"),
+    open=True,
+    with_any=(CREATURE.key,),
+    advanced=True,
+)
 
 # What it leaves on its target
 
@@ -282,6 +321,28 @@ STAYS = Choices(
     advanced=True,
 )
 WAITS = Flag("waits", msg("Does nothing as it is cast"), advanced=True)
+BARS = FormulaText(
+    "bars",
+    msg("Nobody can walk into it for whom"),
+    examples=("enemy", 'target.is("undead")'),
+    with_any=(STAYS.key,),
+    advanced=True,
+)
+HIGHER_FROM = Whole("level", msg("From slot level"), 2, required=True, lowest=1, highest=9)
+HIGHER = Records(
+    "higher",
+    msg("With a higher slot"),
+    shape=Shape(
+        HIGHER_FROM,
+        replace(sheet.BURST, empty=msg("no change")),
+        replace(sheet.LASTS, empty=msg("no change"), advanced=False),
+        replace(sheet.TURNS, empty=msg("no change"), hint=None),
+        replace(CONCENTRATION, default=True, advanced=False),
+    ),
+    one=msg("Higher slot"),
+    most=8,
+    advanced=True,
+)
 
 # Further effects
 

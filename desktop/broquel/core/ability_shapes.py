@@ -40,6 +40,8 @@ class AbilityParts(Struct, frozen=True):
     """Those of them that say which save it is, for a condition that a save ends."""
     tallies: tuple[Option, ...] = ()
     """What its health rules count besides harm, such as failed death saves."""
+    kept_in_form: tuple[Option, ...] = ()
+    """What one who takes another creature's form can keep of its own sheet."""
     has_slots: bool = False
     has_grid: bool = False
 
@@ -80,7 +82,7 @@ class AbilityShapes:
         keys = {field.key for field in own}
         aimed: Fields = (f.AFFECTS, f.ONLY, f.TARGET_COUNT, f.DIVIDED, f.UP_TO_HP)
         if sheet.BURST.key in keys:
-            aimed = (*aimed, f.AROUND, f.SPARES_USER, f.TELEPORTS)
+            aimed = (*aimed, f.AROUND, f.FROM_USER, f.SPARES_USER, f.TELEPORTS)
         more: Fields = (*_under(_COST, *sheet.COSTS, replace(f.WHEN, advanced=True)),)
         more = (*more, replace(f.WHEN_OUT, label=msg("Applies even if the hit drops the target")))
         if not is_on_hit:
@@ -88,6 +90,8 @@ class AbilityShapes:
                 *self._costs(f.TAKES),
                 *_under(_TARGETS, *aimed, f.IMMUNE_AFTER, f.IMMUNE_TO_KIND),
                 *_under(_UPKEEP, *self._upkeep(), sheet.LASTS),
+                *_under(_COST, *((f.HIGHER,) if self._parts.has_slots else ())),
+                *_under(_EFFECTS, *self._creatures()),
             )
         more = (*more, *self._effects(keys), f.ROLL)
         offers = _EVERY_NEED if is_on_hit else _IN_USE
@@ -148,7 +152,11 @@ class AbilityShapes:
 
     def _upkeep(self, areas: bool = True) -> Fields:
         again = replace(f.AGAIN, options=self._shares)
-        return (f.CONCENTRATION, again, *((f.STAYS, f.WAITS) if areas else ()))
+        return (f.CONCENTRATION, again, *((f.STAYS, f.WAITS, f.BARS) if areas else ()))
+
+    def _creatures(self) -> Fields:
+        kept = self._parts.kept_in_form
+        return (f.CREATURE, f.SUMMONS, replace(f.KEEPS, options=kept)) if kept else ()
 
     def _effects(self, keys: set[str]) -> Fields:
         """What any effect can do, besides the game's damage and healing."""
@@ -161,7 +169,8 @@ class AbilityShapes:
         if parts.has_grid:
             at_once.append(f.PUSH)
         if parts.tallies:
-            at_once += [f.SPLITS, f.LIFE, replace(f.TALLY, options=parts.tallies), f.TALLY_COUNT]
+            at_once += [f.SPLITS, f.LEAVES]
+            at_once += [f.LIFE, replace(f.TALLY, options=parts.tallies), f.TALLY_COUNT]
         saved = (f.SAVE_ENDS, f.ESCAPE, f.ESCAPE_CHECK) if parts.repeated else ()
         lasting: Fields = (
             f.UNTIL,

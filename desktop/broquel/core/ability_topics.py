@@ -14,7 +14,8 @@ TOPICS = (ROLL, COST, TARGETS, AREA, EFFECTS, DURATION, USES, OTHER)
 _KEYS = {
     ROLL.key: "check opposed die edge no_save magical properties long_range ignores_cover",
     AREA.key: "burst cone line cube wall ring width spreads around spares_user stays waits "
-    "creates difficult obscures obstacle_hp obstacle_section obstacle_defence transparent",
+    "creates difficult obscures obstacle_hp obstacle_section obstacle_defence transparent "
+    "from_user bars",
     EFFECTS.key: "extra_damage half on_hit",
     DURATION.key: "concentration again lasts",
     USES.key: "modifiers triggers as_weapon as_shield as_effect",

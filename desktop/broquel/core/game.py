@@ -515,6 +515,14 @@ class Game(ABC):
         """What a creature is, given the folded words of its kind."""
         return words
 
+    def in_form(self, own: Record, other: Record, keeps: Sequence[str]) -> Record:
+        """The sheet of one who has taken another's form, in a game whose abilities can do that."""
+        raise NotImplementedError
+
+    def made_creatures(self) -> Sequence[Record]:
+        """Those that only its compendium's spells bring into being."""
+        return ()
+
     def compendium(self) -> Sequence[CompendiumEntry]:
         """Ready-made items, in a game that `has_compendium`."""
         return ()

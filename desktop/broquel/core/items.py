@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
@@ -56,6 +57,17 @@ def _with_on_hit(profile: Profile) -> Iterator[Profile]:
     for values in profile.values.get(sheet.ON_HIT, ()):
         name = sheet.NAME.of(values) or profile.name
         yield Profile(sheet.ID.of(values), name, sheet.ON_HIT, values, profile.item)
+
+
+def at_level(ability: Profile, level: int) -> Profile:
+    """With the area and the duration that a slot of that level gives it."""
+    if fields.HIGHER.key not in ability.values:
+        return ability
+    values = dict(ability.values)
+    for step in sorted(fields.HIGHER.of(values), key=fields.HIGHER_FROM.of):
+        if fields.HIGHER_FROM.of(step) <= level:
+            values |= {key: value for key, value in step.items() if key != fields.HIGHER_FROM.key}
+    return replace(ability, values=values)
 
 
 def further_effects(ability: Profile, degree: int | None = None) -> Iterator[Profile]:

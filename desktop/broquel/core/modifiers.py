@@ -80,6 +80,9 @@ ONE_ACTION = Target(
 REACTS_EACH_TURN = Target(
     "reacts_each_turn", msg("Has its reaction back in every turn"), "flag", takes_when=False
 )
+ANOTHER_TURN = Target(
+    "another_turn", msg("Takes another turn, which ends this condition"), "flag", takes_when=False
+)
 AWAY = Target("away", msg("Does not keep the fight going"), "flag", takes_when=False)
 SHARES_SPACE = Target("shares_space", msg("Can stand where another does"), "flag", takes_when=False)
 TEMPORARY, NATURAL = "temporary", "natural"
@@ -95,7 +98,16 @@ CANNOT_CAST = Target("cannot_cast", msg("Cannot cast spells"), "flag", takes_whe
 MAGICAL_ATTACKS = Target(
     "magical_attacks", msg("Its attacks are magical"), "flag", takes_when=False
 )
-COMMON_TARGETS = (UNAFFECTED, ONE_ATTACK, ONE_ACTION, REACTS_EACH_TURN, CANNOT_ACT, AWAY, IMMUNE_TO)
+COMMON_TARGETS = (
+    UNAFFECTED,
+    ONE_ATTACK,
+    ONE_ACTION,
+    REACTS_EACH_TURN,
+    ANOTHER_TURN,
+    CANNOT_ACT,
+    AWAY,
+    IMMUNE_TO,
+)
 GRID_TARGETS = (
     SPEED,
     MOVES_FREELY,

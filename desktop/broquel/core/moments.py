@@ -80,6 +80,7 @@ GIVER_LEAVES = Moment("giver_leaves", msg("Its giver is out of reach"))
 LEAVES_AREA = Moment("leaves_area", msg("It leaves the area"))
 HEALED = Moment("healed", msg("It is healed by magic"))
 HELPED = Moment("helped", msg("Someone takes an action to end it"))
+AFFECTS_OTHER = Moment("affects_other", msg("It affects someone else"))
 LOSES_COVER = Moment("loses_cover", msg("It loses its cover"))
 
 _ENDINGS = {
@@ -88,6 +89,8 @@ _ENDINGS = {
     CASTS: msg("until it uses a spell or an effect"),
     WAS_ATTACKED: msg("until it has been attacked"),
     DAMAGED: msg("until it takes damage"),
+    FALLS: msg("until it falls"),
+    AFFECTS_OTHER: msg("until it affects someone else"),
     RECOVERS: msg("until it is back in the fight"),
     SAVES: msg("until it rolls a save"),
     CHECKS: msg("until it rolls a test"),

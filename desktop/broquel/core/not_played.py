@@ -25,6 +25,9 @@ _RULES_OF_AN_EFFECT = (
         f.key
         for f in (
             fields.SPLITS,
+            fields.CREATURE,
+            fields.LEAVES,
+            fields.BARS,
             fields.FREES,
             fields.LIFE,
             fields.TALLY,
@@ -34,6 +37,7 @@ _RULES_OF_AN_EFFECT = (
     ),
     *(fields.GIVES, fields.GIVES_TRIGGERS, fields.THEN),
 )
+_EFFECTS = tuple(rule for rule in _RULES_OF_AN_EFFECT if rule != fields.LEVEL.key)
 
 
 class NotPlayed(Struct, frozen=True):
@@ -72,6 +76,17 @@ def _has_any(item: Record, keys: tuple[str, ...]) -> bool:
     return any(_has_any(use, _RULES_OF_AN_EFFECT) for use in item.get(_AS_EFFECT, ()))
 
 
+def can_matter(ability: Record, item: Record) -> bool:
+    """Whether using it changes a fight, or may as the GM rules it."""
+    return _has_any(ability, _EFFECTS) or bool(sheet.NOT_PLAYED.of(item)) or _goes_on(item)
+
+
+def _goes_on(item: Record) -> bool:
+    """Whether it has a further use that needs it to have been cast."""
+    uses = (use for key in sheet.PROFILE_KEYS.values() for use in item.get(key, ()))
+    return any(fields.AGAIN.of(use) for use in uses)
+
+
 def of_character(character: Record) -> Iterator[NotPlayed]:
     """Those of all that it has equipped, and of its multiattacks."""
     for key, item in items(character):
@@ -85,8 +100,7 @@ def label(key: str, item: Record) -> Message | None:
     """The item's mark in a few words, if it has one."""
     if not of_item(key, item):
         return None
-    effects = tuple(rule for rule in _RULES_OF_AN_EFFECT if rule != fields.LEVEL.key)
-    has_rules = key not in (sheet.TRAITS, sheet.EFFECTS) or _has_any(item, effects)
+    has_rules = key not in (sheet.TRAITS, sheet.EFFECTS) or _has_any(item, _EFFECTS)
     return msg("partly played") if has_rules else msg("not played")
 
 

@@ -71,9 +71,10 @@ class Schema:
         tallies: tuple[Option, ...] = (),
         names: Sequence[Fact] = (),
         presets: Sequence[Preset] = (),
+        kept_in_form: tuple[Option, ...] = (),
     ) -> None:
         """See `AbilityParts`. `names` are those that `Game.number` works out for formulas."""
-        self.repeated_save = repeated_save
+        self.repeated_save, self._kept_in_form = repeated_save, kept_in_form
         self._given = targets, condition_fields, trigger_fields, tallies, names
         self.budget = tuple(budget)
         self.groups = tuple(groups)
@@ -88,6 +89,7 @@ class Schema:
             trigger_fields,
             repeated_save,
             tallies,
+            kept_in_form,
             has_slots=any(field.key == sheet.SLOTS.key for field in grouped),
             has_grid=any(field.key == sheet.SPEED.key for field in grouped),
         )
@@ -175,6 +177,7 @@ class Schema:
             tallies,
             [*own_names, *names],
             self.presets,
+            self._kept_in_form,
         )
 
     def own_fields(self, key: str) -> Fields:

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 from msgspec import UNSET, Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from broquel.core import sheet
 from broquel.core.board.files import Board, read_board, write_board
@@ -91,8 +91,11 @@ def _after(game: Game, fight: Fight, event: Event) -> Fight:
     later = applied(fight, change)
     if isinstance(change, Enter):
         _check_combatant(game, change.combatant)
+        _require(change.combatant.true_form is None, "true_form")
     elif isinstance(change, Update):
         _check_combatant(game, later.combatants[change.who], change.sheet is not UNSET)
+        if change.true_form:
+            _check_combatant(game, replace(later.combatants[change.who], out=False).as_itself)
     elif isinstance(change, Amend):
         _check_setting(game, change)
     if follow_up := event.follow_up:

@@ -22,6 +22,7 @@ from broquel.core.fields import (
     expected,
 )
 from broquel.core.fight import common_abilities
+from broquel.core.fight.state import MAX_COMBATANTS
 from broquel.core.game import Game
 from broquel.core.messages import Message, msg
 from broquel.core.modifiers import COVER_OPTIONS
@@ -111,6 +112,8 @@ def step_shapes(game: Game) -> Mapping[str, Shape]:
             Checked("towards", _UNSEEN, reader=read_point),
             _TARGETS,
             Checked("cover", _UNSEEN, reader=_covers),
+            _name("creature", False),
+            Whole("count", _UNSEEN, lowest=1, highest=MAX_COMBATANTS),
             _LEVEL,
         ),
         "save": (replace(_TARGETS, required=True), *game.schema.hazard.fields),

@@ -36,15 +36,17 @@ def person(name, **more):
 
 
 class Duel(Table):
-    """M, the monster, has the first turn. Then come Ana, and any others."""
+    """M, the monster, has the first turn. Then come Ana, and any others. The `spare` stay out."""
 
-    def __init__(self, monster, *others, at=(), **ana):
+    def __init__(self, monster, *others, at=(), spare=(), **ana):
         people = [{**monster, "name": "M"}, person("Ana", **ana), *others]
         combatants = [{"character": each["name"]} for each in people]
         for combatant, cell in zip(combatants, at, strict=False):
             combatant["at"] = cell
         board = {"rows": ["." * 30] * 8} if at else None
-        super().__init__("d20", *people, combatants=combatants, board=board, rulings=RULINGS)
+        super().__init__(
+            "d20", *people, *spare, combatants=combatants, board=board, rulings=RULINGS
+        )
         self.dice = SetDice()
         for position, each in enumerate(people):
             self.do("initiative", who=each["name"], total=50 - position)

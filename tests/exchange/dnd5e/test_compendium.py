@@ -874,6 +874,51 @@ def test_long_range_and_immunity_to_conditions(monster):
     assert Duel(monster("Skeleton")).give("Poisoned").has("M") == set()
 
 
+# Other forms, and other creatures
+
+
+def names(duel, kind):
+    return [profile.name for profile in duel["M"].held(kind)]
+
+
+@case("Change Shape", "A dragon's mind in any form")
+def test_a_dragon_in_a_mages_form(monster):
+    duel = Duel(monster("Ancient Brass Dragon"), spare=[monster("Mage")]).harm(7)
+    scores = duel.use("Change Shape", creature="Mage")["M"].sheet["attributes"]
+    assert (duel.hp("M"), duel.defence("M"), scores["STR"], scores["INT"]) == (290, 12, 9, 16)
+    assert (names(duel, "weapons"), duel.left("legendary_action")) == (
+        ["Dagger", "Dagger (thrown)"],
+        0,
+    )
+    assert [trigger.name for trigger in duel["M"].triggers] == ["Legendary Resistance"]
+    duel.harm(10).use("Change Shape (true form)")
+    assert (duel.hp("M"), duel.defence("M"), duel.left("legendary_action")) == (280, 20, 3)
+
+
+@case("All but its body in any form")
+def test_a_deva_in_a_wolfs_form(monster):
+    duel = Duel(monster("Deva"), spare=[monster("Wolf")]).use("Change Shape", creature="Wolf")
+    assert (duel.hp("M"), duel.defence("M"), names(duel, "weapons")) == (136, 13, ["Bite", "Mace"])
+    assert duel.harm(10, "radiant").lost("M") == 5
+    assert duel.harm(500)["M"].true_form is None
+
+
+@case("All but its body and attacks in any form")
+def test_a_couatl_keeps_its_bite_and_takes_no_stronger_form(monster):
+    duel = Duel(monster("Couatl"), spare=[monster("Guard"), monster("Mage")])
+    assert duel.tries("effect", who="M", using="Change Shape", creature="Mage")
+    held = names(duel.use("Change Shape", creature="Guard"), "weapons")
+    assert ("Spear" in held, "Bite" in held, "Constrict" in held) == (True, True, False)
+
+
+@case("Raise a spirit")
+def test_a_wraith_raises_the_dead_and_not_the_dying(monster):
+    duel = Duel(monster("Wraith"), spare=[monster("Specter")]).harm(HP, target="Ana")
+    assert duel.use("Create Specter", "Ana", creature="Specter").order == ["M", "Ana"]
+    duel.harm(HP, target="Ana").use("Create Specter", "Ana", creature="Specter")
+    assert (duel.hp("Specter"), duel["Specter"].team) == (22, "enemy")
+
+
 # What is not played
 
 

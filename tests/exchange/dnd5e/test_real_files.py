@@ -251,6 +251,10 @@ def test_most_monsters_have_nothing_left_to_the_gm(load, file, least):
     assert sum(not left_to_the_gm(character) for character in load(file)) >= least
 
 
+def test_300_monsters_have_nothing_left_to_the_gm_even_among_their_spells(load):
+    assert sum(not not_played.names(character) for character in load(MONSTERS)) >= 300
+
+
 def test_what_is_left_to_the_gm_is_named_with_its_moment(load):
     marks = left_to_the_gm(named(load(MONSTERS), "Black Pudding"))
     assert [(mark.name, mark.on) for mark in marks] == [

@@ -24,6 +24,30 @@ _CLUB = {"id": "club", "name": "Club", "to_hit": 0, "damage": "6", "type": "blud
 _PERSON = {"hp": 500, "weapons": [_CLUB]}
 
 
+def _creature(name, kind, challenge, **more):
+    return {"name": name, "creature": kind, "challenge": challenge, "hp": 20, **more}
+
+
+CREATURES = [
+    _creature("Dog", "Medium beast", 0.25, ac=13, speed=8, weapons=[_CLUB], attributes={"INT": 3}),
+    _creature("Owl", "Tiny beast", 0),
+    _creature("Boar", "Medium beast", 0.5),
+    _creature("Horse", "Large beast", 0.25, size=2),
+    _creature("Bear", "Large beast", 1, size=2),
+    _creature("Rhino", "Large beast", 2, size=2),
+    _creature("Mammoth", "Huge beast", 6, size=3),
+    _creature("Giant Wasp", "Medium beast", 0.5),
+    _creature("Imp of ash", "Small elemental", 0.25),
+    _creature("Gale", "Large elemental", 5, size=2),
+    _creature("Stalker", "Medium elemental", 6),
+    _creature("Satyr", "Medium fey", 0.5),
+    _creature("Herald", "Medium celestial", 4),
+    _creature("Unicorn", "Large celestial", 5, size=2),
+    *(_creature(name, "Medium undead", 1) for name in ("Zombie", "Ghoul", "Wight", "Mummy")),
+]
+"""They are in the campaign, and not in the fight."""
+
+
 class Highest:
     """Every d20 shows `d20`, and other dice their highest."""
 
@@ -48,12 +72,13 @@ class Scene(Table):
         for name in (spell, *more):
             entry = spells.find(name.partition(" (")[0])
             people[0][entry.category] = [*people[0][entry.category], entry.item()]
-        placed = [
-            {"character": p["name"], "at": cell} for p, cell in zip(people, at or (), strict=False)
-        ]
+        cells = at or [None] * len(people)
+        placed = [{"character": p["name"], "at": c} for p, c in zip(people, cells, strict=False)]
         board = {"rows": list(rows)} if at else None
         rulings = {"death_saves": True, "automatic_on_hit": True}
-        super().__init__("d20", *people, combatants=placed or None, board=board, rulings=rulings)
+        super().__init__(
+            "d20", *people, *CREATURES, combatants=placed, board=board, rulings=rulings
+        )
         self.dice = Highest()
         self.do("start", dice={"Caster": 20, "Target": 10, "Other": 1})
 
@@ -66,6 +91,8 @@ class Scene(Table):
         spell = spell or self.spell
         if any(p.name == spell for p in self[who].held("weapons")):
             return self.do("attack", who=who, target=(*targets, "Target")[0], using=spell, **keys)
+        if "Polymorph" in spell or spell == "Animal Shapes":
+            keys.setdefault("creature", "Dog")
         if "origin" not in keys:
             keys["targets"] = list(targets or ["Target"])
         return self.do("effect", who=who, using=spell, **keys)

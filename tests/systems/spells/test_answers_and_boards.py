@@ -6,7 +6,7 @@ from broquel.core.board.cover import Cover
 from broquel.core.fight import effects, engine
 from broquel.core.fight.actions import Attack, Cast
 from broquel.systems.d20 import spells
-from tests.systems.spells.scene import FAILS, SAVES, Scene
+from tests.systems.spells.scene import FAILS, SAVES, Scene, changes
 
 
 def knowing(*names):
@@ -157,6 +157,15 @@ def test_spells_from_outside_are_stopped(name, strong):
     assert scene.cast("Caster", who="Target", spell="Circle of Death").lost("Caster") == strong
 
 
+@pytest.mark.parametrize(
+    ("spell", "offered"),
+    [("Light", False), ("Detect Magic", False), ("Shillelagh", True), ("Wish", True)],
+)
+def test_counterspell_is_not_offered_against_what_changes_nothing(spell, offered):
+    scene = Scene("Counterspell", **knowing(spell))
+    assert offers(scene, casting(scene, spell)) == ["Counterspell"] * offered
+
+
 def on_grid(name, target=(10, 4), **keys):
     return Scene(name, at=([0, 4], list(target), [29, 0]), **keys)
 
@@ -218,6 +227,97 @@ def test_teleporting(name, x):
 def test_a_step_through_mist_is_30_feet():
     refusal = on_grid("Misty Step").tries("effect", who="Caster", using="Misty Step", origin=[7, 4])
     assert refusal == "[7, 4] is 7 away, and Misty Step reaches 6."
+
+
+@pytest.mark.parametrize(("name", "level", "across"), [("Fog Cloud", 2, 17), ("Confusion", 6, 9)])
+def test_a_higher_slot_widens_an_area(name, level, across):
+    scene = Scene(name, at=([22, 1], [0, 0], [1, 0]), rows=("." * 50,) * 3)
+    spell = scene["Caster"].held("effects")[0].id
+    aim = effects.aim(scene.game, scene.fight, Cast("c1", spell, origin=(24, 1), level=level))
+    assert sum(y == 1 for _, y in aim.cells) == across
+
+
+@pytest.mark.parametrize(
+    ("towards", "corner"),
+    [
+        ((11, 4), (11, 3)),
+        ((29, 4), (11, 3)),
+        ((10, 3), (9, 1)),
+        ((9, 5), (7, 4)),
+        ((14, 8), (11, 5)),
+    ],
+)
+def test_a_thunderwave_starts_beside_its_caster(towards, corner):
+    scene = Scene("Thunderwave", at=([10, 4], [0, 0], [1, 0]))
+    cast = Cast("c1", scene["Caster"].held("effects")[0].id, origin=towards)
+    cells = effects.aim(scene.game, scene.fight, cast).cells
+    assert cells == {(corner[0] + x, corner[1] + y) for x in range(3) for y in range(3)}
+
+
+@pytest.mark.parametrize(
+    ("name", "barred", "let_in"),
+    [
+        ("Antilife Shell", {}, {"creature": "undead"}),
+        ("Tiny Hut", {}, {"side": "player"}),
+        ("Magic Circle", {"creature": "fiend"}, {}),
+    ],
+)
+def test_a_barrier_keeps_some_out(name, barred, let_in):
+    scene = on_grid(name, (5, 4), **barred).cast(origin=[0, 4])
+    assert scene.tries("move", who="Target", to=[2, 4]) == f"{name} keeps Target out."
+    assert scene.do("move", who="Target", to=[3, 4])["Target"].at == (3, 4)
+    scene = on_grid(name, (5, 4), **let_in).cast(origin=[0, 4])
+    assert scene.do("move", who="Target", to=[1, 4])["Target"].at == (1, 4)
+
+
+def test_nothing_reaches_those_in_a_hut_or_up_a_rope():
+    assert not on_grid("Tiny Hut").cast(origin=[0, 4]).numbers("Caster")["reachable"]
+    assert not Scene("Rope Trick").cast().use("climb in", "Caster").numbers("Caster")["reachable"]
+
+
+@pytest.mark.parametrize(
+    ("use", "who", "change"),
+    [
+        ("courage", "Caster", {"can be Frightened": False}),
+        ("protection from fire", "Caster", {"fire": 3}),
+        ("vulnerability to fire", "Target", {"fire": 12}),
+        ("silence", "Target", {"casts": False}),
+    ],
+)
+def test_hallowed_ground(use, who, change):
+    scene = Scene("Hallow")
+    before = scene.numbers(who)
+    assert changes(before, scene.use(use, who).numbers(who)) == change
+
+
+def test_hallowed_ground_keeps_out_fiends_and_frightens():
+    scene = on_grid("Hallow", (14, 4), creature="fiend").use("fear", origin=[0, 4])
+    assert scene.tries("move", who="Target", to=[12, 4]) == "Hallow (fear) keeps Target out."
+    assert scene.do("move", who="Target", to=[12, 4], force=True).states() == ["Frightened"]
+
+
+def test_antipathy_frightens_one_who_comes_within_60_feet():
+    scene = on_grid("Antipathy/Sympathy", (14, 4)).cast(origin=[0, 4])
+    assert scene.do("move", who="Target", to=[12, 4]).states() == ["Frightened"]
+    assert scene.do("move", who="Target", to=[13, 4]).states() == []
+
+
+def test_a_stride_between_trees():
+    assert on_grid("Tree Stride").cast().use("step", origin=[25, 8])["Caster"].at == (25, 8)
+
+
+@pytest.mark.parametrize(
+    ("name", "use"),
+    [("Speak with Plants", "tangling plants"), ("Mirage Arcane", "difficult ground")],
+)
+def test_ground_that_is_made_difficult(name, use):
+    assert on_grid(name).use(use, origin=[0, 4]).fight.grid.cell((6, 4)).slows
+
+
+@pytest.mark.parametrize("name", ["Teleport", "Word of Recall", "Plane Shift (travel)"])
+def test_those_who_travel_leave_the_fight(name):
+    scene = Scene(name, side="player").cast("Caster", "Target")
+    assert (scene.order, scene.turn) == (["Other"], ("Other", 1))
 
 
 def test_pushes():

@@ -594,7 +594,64 @@ def test_a_brand_is_for_one_hit_and_shows_the_invisible():
 
 
 def test_time_stops_for_a_roll_of_turns():
-    assert "1d4 + 1 shows 5 for Caster." in Scene("Time Stop").cast().log()
+    scene = Scene("Time Stop").cast()
+    assert [scene.next() for _ in range(6)] == [*[("Caster", 1)] * 5, ("Target", 1)]
+
+
+def test_time_starts_again_once_the_caster_affects_another():
+    scene = Scene("Time Stop", "Mage Armor", "Hold Person").cast().turns(1)
+    assert scene.cast("Caster", spell="Mage Armor")["Caster"].used == {"action": 1}
+    assert (scene.next(), scene["Caster"].used) == (("Caster", 1), {})
+    assert scene.cast(spell="Hold Person").next() == ("Target", 1)
+
+
+@pytest.mark.parametrize("name", ["Suggestion", "Mass Suggestion"])
+def test_a_suggestion_keeps_one_out_of_the_fight_until_the_casters_side_harms_it(name):
+    scene = Scene(name)
+    before = scene.numbers()
+    assert changes(before, scene.cast().numbers()) == {
+        "action": 0,
+        "bonus_action": 0,
+        "reaction": 0,
+    }
+    assert scene.club("Other", "Target").states() == [name]
+    assert scene.club("Caster", "Target").states() == []
+    assert changes(before, scene.use("another course").numbers()) == {}
+    assert scene.use("to go away", "Other")["Other"].in_play is False
+
+
+def test_the_bound_serve_the_caster():
+    assert Scene("Planar Binding", creature="fiend").cast()["Target"].team == "player"
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "rounds", "concentrates"),
+    [
+        ("Hunter's Mark", 2, 600, True),
+        ("Hunter's Mark", 4, 4800, True),
+        ("Hunter's Mark", 5, 14400, True),
+        ("Bestow Curse", 4, 100, True),
+        ("Bestow Curse", 6, 4800, False),
+        ("Bestow Curse", 7, 14400, False),
+        ("Dominate Beast", 6, 600, True),
+        ("Dominate Person", 6, 100, True),
+        ("Dominate Monster", 9, 4800, True),
+        ("Magic Circle", 5, 1800, False),
+        ("Geas", 7, 1_000_000, False),
+        ("Major Image", 6, 1_000_000, False),
+        ("Animal Messenger", 3, 3 * 14400, False),
+    ],
+)
+def test_a_higher_slot_lasts_longer(name, level, rounds, concentrates):
+    scene = Scene(name, creature=KINDS.get(name, "humanoid")).cast(level=level)
+    (kept,) = (c for c in scene["Caster"].conditions if c.sustains)
+    assert (kept.timer.turns, kept.sustains.concentration) == (rounds, concentrates)
+
+
+@pytest.mark.parametrize(("name", "level"), [("Mass Suggestion", 7), ("Planar Binding", 6)])
+def test_a_higher_slot_holds_for_ten_days(name, level):
+    (held,) = Scene(name, creature="fey").cast(level=level)["Target"].conditions
+    assert held.timer.turns == 10 * 14400
 
 
 def test_the_dominated_fight_for_the_caster_until_it_ends():

@@ -25,8 +25,7 @@ ONLY_CAST = {
         *("Arcane Lock", "Augury", "Continual Flame", "Find Traps", "Knock", "Magic Mouth"),
         *("Locate Animals or Plants", "Create Food and Water", "Divination", "Fabricate", "Awaken"),
         *("Secret Chest", "Commune with Nature", "Creation", "Legend Lore", "Instant Summons"),
-        *("Programmed Illusion", "Word of Recall", "Teleport", "Clone", "Astral Projection"),
-        "Plane Shift (travel)",
+        *("Programmed Illusion", "Clone", "Astral Projection"),
     ),
     (1, False): ("Message", "Sending", "Teleportation Circle", "Transport via Plants"),
     (MINUTE, False): (
@@ -37,7 +36,7 @@ ONLY_CAST = {
         "Jump",
         "Commune",
     ),
-    (MINUTE, True): ("Dancing Lights", "Detect Thoughts", "Tree Stride"),
+    (MINUTE, True): ("Dancing Lights", "Detect Thoughts", "Tree Stride", "Gate"),
     (10 * MINUTE, False): ("Speak with Animals", "Speak with Dead", "Speak with Plants"),
     (10 * MINUTE, True): (
         *("Detect Evil and Good", "Detect Magic", "Detect Poison and Disease", "Silent Image"),
@@ -59,26 +58,8 @@ ONLY_CAST = {
     (DAY, True): ("Find the Path", "Project Image"),
     (10 * DAY, False): ("Illusory Script", "Gentle Repose", "Contingency", "Mirage Arcane"),
 }
-LEFT_TO_THE_GM = {
-    (None, False): (
-        *("Find Familiar", "Find Steed", "Animate Dead", "Hallow", "Create Undead", "Magic Jar"),
-        *("Planar Ally", "Simulacrum", "Wish"),
-    ),
-    (MINUTE, True): ("Animate Objects", "Gate"),
-    (10 * MINUTE, True): ("Giant Insect",),
-    (HOUR, False): ("Phantom Steed",),
-    (HOUR, True): (
-        *("Conjure Animals", "Conjure Minor Elementals", "Conjure Woodland Beings", "Shapechange"),
-        *("Antilife Shell", "Conjure Elemental", "Conjure Fey", "Conjure Celestial"),
-    ),
-    (8 * HOUR, False): ("Tiny Hut",),
-    (DAY, False): ("Guards and Wards",),
-    (10 * DAY, False): ("Antipathy/Sympathy",),
-}
-PARTLY_PLAYED = {
-    *("Suggestion", "Compulsion", "Polymorph", "Time Stop", "Planar Binding", "Mass Suggestion"),
-    *("Animal Shapes", "True Polymorph"),
-}
+LEFT_TO_THE_GM = {(None, False): ("Magic Jar", "Wish"), (DAY, False): ("Guards and Wards",)}
+PARTLY_PLAYED = {"Compulsion"}
 
 
 @pytest.mark.parametrize(

@@ -108,3 +108,47 @@ def test_a_hostile_spell_with_no_save_is_first_offered_on_the_enemy(tmp_path, na
     press("Return")
     assert table["Orc"].dead or table["Orc"].has_condition(name)
     assert table["Mage"].standing
+
+
+def caster_on_a_grid(folder, *names, spare=()):
+    known = [spells.find(name).item() for name in names]
+    druid = hero("Druid", effects=known, slots={"2": 1, "3": 1, "4": 1, "5": 1})
+    cast = (druid, {"at": [5, 2]}), (brawler("Orc", hp=30, challenge=1), {"at": [6, 2]})
+    return OpenFight(folder, "d20", *cast, board={"rows": ["." * 14] * 5}, spare=spare)
+
+
+def beast(name, challenge):
+    return {"name": name, "creature": "Medium beast", "challenge": challenge, "hp": 9}
+
+
+def test_summoning_asks_where_and_then_which_and_how_many(tmp_path):
+    spare = beast("Stoat", 0.5), beast("Mammoth", 6)
+    table = caster_on_a_grid(tmp_path, "Conjure Animals", spare=spare)
+    type_text("s")
+    assert table.choices[:2] == ["Beside Druid", "Beside Orc"]
+    type_text("5\n")
+    assert "Stoat" in table.choices
+    assert "Mammoth" not in table.choices
+    type_text("6 stoat\n")
+    assert sum(c.team == "player" for c in table.fight.present) == 1 + 6
+    assert table["Druid"].spent == {"slots 5": 1}
+    table.reopen()
+    assert table["Stoat 6"].summoner == table["Druid"].id
+
+
+def test_a_form_is_chosen_after_its_target_and_any_can_be_forced(tmp_path):
+    table = caster_on_a_grid(tmp_path, "Polymorph", spare=[beast("Mammoth", 6)])
+    type_text("s\nmammoth\n")
+    assert table.shows("Polymorph does not allow Mammoth.")
+    press("F")
+    assert table.hp("Orc") == [9]
+    table.reopen()
+    assert table["Orc"].as_itself.health["hp"] == 30
+
+
+def test_a_teleport_offers_free_places(tmp_path):
+    table = caster_on_a_grid(tmp_path, "Misty Step")
+    type_text("s")
+    assert table.choices[0] == "Away from its enemies"
+    press("Return")
+    assert table["Druid"].at[0] == 0

@@ -15,6 +15,7 @@ from broquel.core.game import Game
 from broquel.core.messages import counted, msg
 from broquel.core.names import fold
 from broquel.exchange.dnd5e import formats
+from broquel.exchange.dnd5e.wording import SIZES
 from broquel.systems import starters
 from broquel.systems.d20.sheet import CHALLENGE, CREATURE
 from broquel.systems.starters import Kit
@@ -27,6 +28,8 @@ class Creature(msgspec.Struct, frozen=True):
     is_srd: bool
     kit: Callable[[], Kit]
     """Reading all of the SRD's takes seconds, so each is read when it is wanted."""
+    outline: Record = {}
+    """Its sheet, or as much of it as says what it is."""
 
     def sheet(self) -> Record:
         return self.kit().equipped()
@@ -38,23 +41,33 @@ def takes_srd(game: Game) -> bool:
 
 def creatures(game: Game) -> list[Creature]:
     """By name."""
-    found = [_stock(kit) for kit in starters.npcs(game)]
+    found = [listed(kit) for kit in starters.npcs(game)]
     if takes_srd(game) and (content := srd_files.FILES["monsters"].stored()):
         found += _srd_creatures(content)
     return sorted(found, key=lambda creature: fold(creature.name))
 
 
-def _stock(kit: Kit) -> Creature:
+def listed(kit: Kit) -> Creature:
     npc = kit.character
-    return Creature(sheet.NAME.of(npc), CHALLENGE.of(npc), CREATURE.of(npc), False, lambda: kit)
+    name = sheet.NAME.of(npc)
+    return Creature(name, CHALLENGE.of(npc), CREATURE.of(npc), False, lambda: kit, npc)
 
 
 @lru_cache(maxsize=1)
 def _srd_creatures(content: bytes) -> list[Creature]:
     return [
-        Creature(m["name"], m["challenge_rating"], m["type"], True, partial(_read, m))
+        Creature(m["name"], m["challenge_rating"], m["type"], True, partial(_read, m), _outline(m))
         for m in msgspec.json.decode(content)
     ]
+
+
+def _outline(monster: dict[str, Any]) -> Record:
+    return {
+        sheet.NAME.key: monster["name"],
+        CHALLENGE.key: monster["challenge_rating"],
+        CREATURE.key: f"{monster['size']} {monster['type']}",
+        sheet.SIZE.key: SIZES[monster["size"].lower()],
+    }
 
 
 def _read(monster: dict[str, Any]) -> Kit:

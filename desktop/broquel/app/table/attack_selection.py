@@ -19,7 +19,7 @@ from broquel.core.fight.events import FollowUp, Step, Update, applied
 from broquel.core.fight.multiattack import multiattacks
 from broquel.core.fight.state import Combatant, Fight, separation
 from broquel.core.game import Game
-from broquel.core.items import Profile
+from broquel.core.items import Profile, at_level
 from broquel.core.messages import Message, Words
 
 Advantage = Literal[-1, 0, 1]
@@ -102,7 +102,7 @@ def usable_slots(fighter: Combatant, spell: Profile) -> list[pools.Pool]:
 
 def with_slot(game: Game, fighter: Combatant, option: AttackOption, level: int) -> AttackOption:
     spell = option.profiles[0]
-    raised = replace(spell, values={**spell.values, fields.LEVEL.key: level})
+    raised = at_level(replace(spell, values={**spell.values, fields.LEVEL.key: level}), level)
     uses = (spell,) * _ray_count(game, fighter, spell, level)
     return replace(option, detail=game.describe(fighter, raised), profiles=uses, level=level)
 

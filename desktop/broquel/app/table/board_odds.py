@@ -15,7 +15,7 @@ from broquel.core.board.sight import Line, deciding_lines
 from broquel.core.fight import effects
 from broquel.core.fight.actions import Attack, Cast
 from broquel.core.fight.attack_odds import AttackOdds, SaveOdds, save_odds
-from broquel.core.fight.effect_areas import Area, is_aimed_at_cell
+from broquel.core.fight.effect_areas import Area, has_area, is_aimed_at_cell, is_aimed_at_place
 from broquel.core.fight.pair_cover import CoverResult, blockers
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
@@ -112,6 +112,8 @@ class BoardOdds:
     def catch(self) -> Words:
         if not (self._aimed and self.profile):
             return ""
+        if is_aimed_at_place(self.profile) and not has_area(self.profile):
+            return self.profile.title
         reached = [e for e in self._aimed[1] if e.cover_result.degree < Cover.TOTAL]
         caught = [
             tr("{who} (saves {chance})", who=e.target.who, chance=percent(e.escapes))

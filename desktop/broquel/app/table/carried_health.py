@@ -34,7 +34,9 @@ class HealthOffer(Struct, frozen=True):
 
 def _heroes(fight: Fight) -> dict[str, Combatant]:
     """By character. Several copies of one character share no sheet's health."""
-    party = [c for c in fight.combatants.values() if c.is_player or c.team == sheet.PLAYER]
+    party = [
+        c.as_itself for c in fight.combatants.values() if c.is_player or c.team == sheet.PLAYER
+    ]
     copies = Counter(sheet.ID.of(c.sheet) for c in party)
     return {id: c for c in party if copies[id := sheet.ID.of(c.sheet)] == 1}
 

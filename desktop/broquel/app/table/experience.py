@@ -21,10 +21,11 @@ class Award(Struct, frozen=True):
 
 
 def award(game: Game, fight: Fight) -> Award | None:
-    """For the enemies who are out, among the players' characters who are alive."""
+    """For the enemies who are out, unless summoned, among the living heroes."""
     everyone = fight.combatants.values()
     heroes = [c for c in everyone if c.is_player and c.team == sheet.PLAYER and not c.dead]
-    total = sum(game.experience(c) for c in everyone if c.out and c.team != sheet.PLAYER)
+    beaten = (c for c in everyone if c.out and c.team != sheet.PLAYER and not c.summoner)
+    total = sum(map(game.experience, beaten))
     ids = tuple(dict.fromkeys(sheet.ID.of(hero.sheet) for hero in heroes))
     return Award(total, ids) if total and ids else None
 

@@ -11,8 +11,8 @@ from broquel.systems.hit_points import HP
 
 
 def sheet_updates(live: LiveFight) -> list[UpdateSheet]:
-    """One for each combatant whose character differs from its copy."""
-    fighters = live.fight.present
+    """One for each combatant whose character differs from its copy, and who is in its true form."""
+    fighters = [fighter for fighter in live.fight.present if fighter.true_form is None]
     stored = live.store.several("characters", {sheet.ID.of(each.sheet) for each in fighters})
     entries: dict[str, Event] = {}
     updates = []

@@ -2,7 +2,7 @@
 parts: targets, a cost, a test, and effects for its outcome.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from broquel.core.explained import Source, Term, total
 from broquel.core.fight import (
     attacks,
     budget,
+    chosen_creatures,
     conditions,
     effects,
     freeing,
@@ -32,7 +33,7 @@ from broquel.core.fight.event_kinds import Kind
 from broquel.core.fight.events import Event, FollowUp, Step, Update
 from broquel.core.fight.obstacle_cells import obstacle_at
 from broquel.core.fight.pair_cover import CoverResult
-from broquel.core.fight.situation import taken_key
+from broquel.core.fight.situation import Situation, taken_key
 from broquel.core.fight.state import Combatant, Condition, Fight
 from broquel.core.fight.step_builder import Occasion
 from broquel.core.game import AbilityRule, AttackRule, Outcome, Resolution
@@ -40,8 +41,11 @@ from broquel.core.items import Profile
 from broquel.core.messages import Words, msg
 from broquel.core.rolling import PreparedRoll, RememberedDice, Roller, RollRequest, RollResult
 
+Summon = Callable[[Resolution, Aim], list[Combatant]]
+"""Brings an ability's creatures into the fight."""
 
-def use(resolution: Resolution, action: Attack | Cast) -> None:
+
+def use(resolution: Resolution, action: Attack | Cast, summon: Summon | None = None) -> None:
     """One of the step's own actions."""
     if isinstance(action, Attack) and _cut_short(resolution, action):
         return
@@ -49,7 +53,7 @@ def use(resolution: Resolution, action: Attack | Cast) -> None:
     aim = ability_use.aim
     if isinstance(action, Attack) and _is_left_out(resolution, action, aim):
         return
-    _play_own(resolution, ability_use, action.level)
+    _play_own(resolution, ability_use, action.level, summon)
 
 
 def attack_obstacle(resolution: Resolution, action: AttackObstacle) -> None:
@@ -59,13 +63,18 @@ def attack_obstacle(resolution: Resolution, action: AttackObstacle) -> None:
         _play_own(resolution, _AbilityUse.of_attack(resolution, rule), action.level)
 
 
-def _play_own(resolution: Resolution, ability_use: "_AbilityUse", level: int | None) -> None:
+def _play_own(
+    resolution: Resolution,
+    ability_use: "_AbilityUse",
+    level: int | None,
+    summon: Summon | None = None,
+) -> None:
     aim = ability_use.aim
     resolution.forbid(*aim.objections)
     if budget.needs_own_turn(resolution.game, aim.effect):
         resolution.note_turn(aim.caster)
     budget.spend_for(resolution, aim.caster, aim.effect, level)
-    ability_use.play(level)
+    ability_use.play(level, summon)
 
 
 def hazard(resolution: Resolution, action: Hazard) -> None:
@@ -285,7 +294,7 @@ class _AbilityUse:
         aim = Aim(context.attacker, context.ability, caught, objections, level=context.level)
         return _AbilityUse(resolution, aim, attack=rule)
 
-    def play(self, asked_level: int | None = None) -> None:
+    def play(self, asked_level: int | None = None, summon: Summon | None = None) -> None:
         resolution, aim = self._resolution, self.aim
         user, ability, values = aim.caster, aim.effect, aim.effect.values
         goes_on = pools.goes_on(user, ability, asked_level)
@@ -310,6 +319,8 @@ class _AbilityUse:
                 self._apply(*test_attack(resolution, self._attack, self._dice))
             else:
                 obstacle_harm.strike(resolution, self._attack, self._dice)
+        elif chosen_creatures.summons(ability):
+            self._affect_summoned(summon(resolution, aim) if summon else [])
         elif goes_on or not fields.WAITS.of(values):
             self.affect_all()
             if aim.cells and resolution.fight.obstacles:
@@ -364,6 +375,10 @@ class _AbilityUse:
             cells = () if is_around_user(aim.effect) else aim.cells
             sustained.place(resolution, aim.caster.id, own, cells, inside)
         self._origin = replace(self._origin, part_of=own)
+
+    def _affect_summoned(self, creatures: Sequence[Combatant]) -> None:
+        caught = tuple((creature, CoverResult()) for creature in creatures)
+        _AbilityUse(self._resolution, replace(self.aim, caught=caught), self._origin).affect_all()
 
     def _change_board(self) -> None:
         resolution, aim, values = self._resolution, self.aim, self.aim.effect.values
@@ -462,6 +477,8 @@ class _AbilityUse:
         rule.settle(resolution, outcome.degree, harms)
         is_own_act = context.ability.kind in (sheet.EFFECTS, sheet.ON_HIT) and context.attacker.id
         is_on_other = context.attacker.id not in ("", context.target.id)
+        if is_on_other and context.attacker.conditions:
+            conditions.end_at(resolution, context.attacker.id, moments.AFFECTS_OTHER)
         if self._attack or (harms and (is_own_act or is_on_other)):
             self._respond(moments.ATTACKS, context.attacker, rule, outcome, harms)
         respond_to_harm(resolution)
@@ -515,7 +532,9 @@ class _AbilityUse:
             results.end_conditions(resolution, seen, context)
         if outcome.degree:
             results.take_hold(resolution, seen, context)
-        if outcome.degree and conditions.leaves_condition(context.ability.values):
+        if outcome.degree and chosen_creatures.gives_form(context.ability):
+            self._give_form(seen, context.target.id)
+        elif outcome.degree and conditions.leaves_condition(context.ability.values):
             giving.give(
                 resolution, context.ability, seen, context.target.id, self._given(context.by)
             )
@@ -524,6 +543,14 @@ class _AbilityUse:
             for attempt in freeing.attempts(resolution.game, context.ability, context.target):
                 self._play_after(attempt, result_of(rule, outcome))
         respond_to_harm(resolution)
+
+    def _give_form(self, seen: Situation, target: str) -> None:
+        resolution, aim = self._resolution, self.aim
+        if aim.creature is None or not resolution[target].standing:
+            return
+        like = self._given(aim.caster.id)
+        if giving.give_form(resolution, aim.effect, seen, target, like, aim.creature):
+            respond(resolution, Occasion(moments.JOINS, target))
 
     def _given(self, by: str) -> Condition:
         """Only the user can keep a condition up, not whoever gave the user its own."""

@@ -81,6 +81,10 @@ class Cast(Action, frozen=True):
     """The dice of all its saves are asked for before those of its damage."""
     towards: Point | None = None
     """The far end of a wall that starts at `origin`."""
+    creature: Record | None = None
+    """The one that it summons, or whose form it gives."""
+    count: int | None = None
+    """How many it summons. With none, as many as it can."""
 
 
 class Hazard(Action, frozen=True):

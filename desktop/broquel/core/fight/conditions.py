@@ -12,6 +12,7 @@ from broquel.core.ability_fields import ENDS_ON
 from broquel.core.errors import Refused
 from broquel.core.explained import Source
 from broquel.core.fields import Record
+from broquel.core.fight import forms
 from broquel.core.fight.actions import AddCondition, RemoveCondition
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import MAX_CONDITIONS, Combatant, Condition, Fight, Timer
@@ -102,7 +103,8 @@ def give(resolution: Resolution, id: str, condition: Condition) -> str:
     )
     given = target.as_had_before(replace(condition, id=serial))
     change = Update(id, conditions=(*target.conditions, given))
-    resolution.emit(Event("condition", None if condition.sustains else text, change))
+    is_told = not (condition.sustains or condition.is_quiet)
+    resolution.emit(Event("condition", text if is_told else None, change))
     standard = resolution.game.conditions_by_name.get(condition.name)
     for name in standard.brings if standard else ():
         if not resolution[id].has_condition(name):
@@ -169,14 +171,26 @@ def end(resolution: Resolution, id: str, ending: Callable[[Condition], bool]) ->
             continue
         left = tuple(c for c in holder.conditions if c.id != condition.id)
         text = msg("{condition} ends for {who}.", condition=condition.label, who=holder.who)
-        resolution.emit(Event("condition", text, Update(id, conditions=left)))
-        if condition.team_before:
-            resolution.emit(Event("condition", change=Update(id, team=condition.team_before)))
+        is_told = not (condition.is_quiet or condition.dismisses)
+        resolution.emit(Event("condition", text if is_told else None, Update(id, conditions=left)))
+        _undo(resolution, id, condition)
         if condition.sustains:
             for other in resolution.fight.present:
                 end(resolution, other.id, partial(_is_part, id, condition.id))
         elif condition.part_of:
             end_if_idle(resolution, condition.by, condition.part_of)
+
+
+def _undo(resolution: Resolution, id: str, ended: Condition) -> None:
+    """Take back the team, the form or the place in the fight that it gave."""
+    if ended.team_before:
+        resolution.emit(Event("condition", change=Update(id, team=ended.team_before)))
+    if ended.dismisses:
+        resolution.leaving.append(id)
+    if ended.is_form:
+        forms.revert(resolution, id)
+        holder = resolution.fight.combatants[id]
+        end(resolution, id, lambda c: bool(c.sustains and not holder.profile(c.sustains.ability)))
 
 
 def _is_part(owner: str, of: str, condition: Condition) -> bool:
@@ -197,7 +211,8 @@ def end_if_idle(resolution: Resolution, id: str, own: str) -> None:
 
 def leaves_condition(values: Record) -> bool:
     keys = (sheet.CONDITION.key, ability_fields.GIVES, ability_fields.GIVES_TRIGGERS)
-    return any(values.get(key) for key in keys)
+    is_form = values.get(ability_fields.CREATURE.key) and ability_fields.SUMMONS.key not in values
+    return bool(is_form) or any(values.get(key) for key in keys)
 
 
 def _only_gives(values: Record) -> bool:

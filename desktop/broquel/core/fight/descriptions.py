@@ -6,6 +6,7 @@ from broquel.core import ability_fields as fields
 from broquel.core import modifiers, sheet
 from broquel.core.dice import Dice
 from broquel.core.fields import Record
+from broquel.core.fight import chosen_creatures, conditions
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.formulas.amount import Amount
@@ -111,6 +112,16 @@ def _changes(rulings: Record, effect: Profile) -> Iterator[Words]:
         yield msg("splits in two")
     if fields.TELEPORTS.of(values):
         yield msg("teleports")
+    yield from _creatures(effect)
+
+
+def _creatures(effect: Profile) -> Iterator[Words]:
+    if chosen_creatures.summons(effect):
+        yield msg("summons creatures")
+    elif chosen_creatures.gives_form(effect):
+        yield msg("gives another creature's form")
+    elif fields.LEAVES.of(effect.values) and not conditions.leaves_condition(effect.values):
+        yield msg("takes it out of the fight")
 
 
 def _walls_and_ground(rulings: Record, values: Record) -> Iterator[Words]:
@@ -157,6 +168,8 @@ def _area(rulings: Record, effect: Profile) -> Iterator[Words]:
     yield from _walls_and_ground(rulings, values)
     if fields.STAYS.of(values):
         yield msg("its area stays")
+    if fields.BARS.of(values):
+        yield msg("keeps some out")
     if creates := sheet.CREATES.of(values):
         cover = sheet.CREATES.label_of(creates)
         yield msg("clears obstacles") if creates == "none" else msg("leaves {cover}", cover=cover)

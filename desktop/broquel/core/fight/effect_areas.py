@@ -13,6 +13,7 @@ from broquel.core.board.sight import cover_between, cover_from_point
 from broquel.core.fight.pair_cover import CoverResult, blockers, cover_result
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.items import Profile
+from broquel.core.lengths import short_length
 from broquel.core.messages import Message, msg
 
 
@@ -29,13 +30,42 @@ def is_around_user(effect: Profile) -> bool:
 
 def is_aimed_at_cell(effect: Profile) -> bool:
     """On a grid, the GM points at a cell for it."""
-    return (has_area(effect) and not is_around_user(effect)) or fields.TELEPORTS.of(effect.values)
+    return (has_area(effect) and not is_around_user(effect)) or is_aimed_at_place(effect)
+
+
+def starts_at_user(effect: Profile) -> bool:
+    """Only a direction is chosen for it."""
+    values = effect.values
+    is_beside = sheet.CUBE.of(values) and fields.FROM_USER.of(values)
+    return bool(sheet.CONE.of(values) or sheet.LINE.of(values) or is_beside)
+
+
+def is_aimed_at_place(effect: Profile) -> bool:
+    """The cell that it is aimed at is where someone is to appear."""
+    values = effect.values
+    if fields.SUMMONS.key in values and fields.CREATURE.of(values):
+        return fields.TARGET_COUNT.key not in values
+    return fields.TELEPORTS.of(values)
 
 
 def spread(cover: CoverResult) -> CoverResult:
     if cover.degree != Cover.TOTAL:
         return cover
     return cover.changed(Cover.THREE_QUARTERS, msg("the effect spreads round it"))
+
+
+def middle_beside(body: Body, towards: Point, side: int) -> Point:
+    """Where to aim a cube so that it touches the body, as near to `towards` as it can."""
+    offsets = [2 * (towards[axis] - body.at[axis]) + 1 - body.size for axis in (0, 1)]
+    ahead, half = int(abs(offsets[1]) > abs(offsets[0])), (side - 1) // 2
+    middle = []
+    for axis in (0, 1):
+        first, last = body.at[axis] - side + half, body.at[axis] + body.size + half
+        if axis == ahead:
+            middle.append(first if offsets[axis] < 0 else last)
+        else:
+            middle.append(max(first, min(last, towards[axis])))
+    return middle[0], middle[1]
 
 
 class Area:
@@ -61,7 +91,7 @@ class Area:
         values = effect.values
         cone, line, cube = (f.of(values) for f in (sheet.CONE, sheet.LINE, sheet.CUBE))
         radius = sheet.BURST.of(values) or 0
-        self.from_caster = bool(cone or line or is_around_user(effect))
+        self.from_caster = starts_at_user(effect) or is_around_user(effect)
         self.is_wall = bool(sheet.WALL.of(values) or sheet.RING.of(values)) and not self.from_caster
         self.far_end = origin
         if self.is_wall:
@@ -74,7 +104,8 @@ class Area:
                 grid, cells, body.nearest(origin), origin, sheet.WIDTH.of(values)
             )
         elif cube:
-            self.cells = areas.cube(grid, origin, cube)
+            middle = middle_beside(body, origin, cube) if starts_at_user(effect) else origin
+            self.cells = areas.cube(grid, middle, cube)
         elif self.from_caster:  # "Within so many cells", where a diagonal counts 1.
             side = body.size + 2 * radius
             corner = [body.at[axis] - radius + (side - 1) // 2 for axis in (0, 1)]
@@ -161,9 +192,9 @@ class Area:
                 "[{x}, {y}] is {distance} away, and {spell} reaches {limit}.",
                 x=x,
                 y=y,
-                distance=distance,
+                distance=short_length(self.fight.rulings, distance),
                 spell=self.effect.name,
-                limit=limit,
+                limit=short_length(self.fight.rulings, limit),
             )
         stand_in = Combatant("", "", {}, at=point)
         if cover_result(self.fight, self.caster, stand_in, self.effect).degree == Cover.TOTAL:

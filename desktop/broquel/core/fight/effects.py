@@ -12,7 +12,8 @@ from broquel.core import modifiers, sheet
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Point
 from broquel.core.errors import BadInput, Refused
-from broquel.core.fight import attacks, pools
+from broquel.core.fields import Record
+from broquel.core.fight import attacks, chosen_creatures, pools
 from broquel.core.fight.actions import Cast, Hazard
 from broquel.core.fight.effect_areas import Area, has_area, is_around_user, spread
 from broquel.core.fight.pair_cover import CoverResult, cover_result
@@ -20,7 +21,7 @@ from broquel.core.fight.situation import Situation, situated
 from broquel.core.fight.state import Combatant, Condition, Fight, separation
 from broquel.core.fight.step_builder import Occasion, present
 from broquel.core.game import AbilityContext, EffectRule, Game
-from broquel.core.items import Profile
+from broquel.core.items import Profile, at_level
 from broquel.core.messages import Message, counted, msg
 
 Caught = tuple[tuple[Combatant, CoverResult], ...]
@@ -45,6 +46,10 @@ class Aim(Struct, frozen=True):
     """The moment or the outcome that it follows from, which its formulas can read."""
     condition: Condition | None = None
     """The user's condition that it belongs to."""
+    creature: Record | None = None
+    """The one that it summons, or whose form it gives."""
+    count: int | None = None
+    """How many it summons, if the GM has said."""
 
 
 def situation(game: Game, fight: Fight, aimed: Aim, target: Combatant) -> Situation:
@@ -90,6 +95,7 @@ def aim(game: Game, fight: Fight, action: Cast, occasion: Occasion | None = None
     caster = present(fight, action.who)
     effect = attacks.profile_of(game, fight, caster, action.using, sheet.EFFECTS, sheet.ON_HIT)
     level = pools.level_of(caster, effect, action.level)
+    effect = at_level(effect, level)
     bare = Aim(caster, effect, level=level, condition=caster.condition_with(effect))
     affects = fields.AFFECTS.of(effect.values)
     if action.origin is not None or (is_around_user(effect) and not action.targets and caster.body):
@@ -105,7 +111,30 @@ def aim(game: Game, fight: Fight, action: Cast, occasion: Occasion | None = None
     first = aimed.caught[0][0] if aimed.caught and affects == fields.OTHER else None
     seen = Situation(game, fight, caster, caster, first, effect, level=level)
     own = attacks.why_cannot_use(seen, effect, action.level)
+    if chosen_creatures.asks_for_one(effect):
+        aimed = _with_creature(game, fight, aimed, action)
     return replace(aimed, objections=(*own, *aimed.objections), occasion=occasion)
+
+
+def _with_creature(game: Game, fight: Fight, aimed: Aim, action: Cast) -> Aim:
+    """Summoning catches nobody, but for the targets beside whom the creatures appear."""
+    if chosen_creatures.summons(aimed.effect) and not needs_targets(aimed.effect):
+        aimed = replace(aimed, caught=())
+    if action.creature is None:
+        return aimed
+    objections = list(aimed.objections)
+    for use in creature_uses(game, fight, aimed):
+        found = chosen_creatures.objections(use, action.creature, action.count)
+        objections += [objection for objection in found if objection not in objections]
+    return replace(
+        aimed, objections=tuple(objections), creature=action.creature, count=action.count
+    )
+
+
+def creature_uses(game: Game, fight: Fight, aimed: Aim) -> list[Situation]:
+    """What its formula for a creature sees, for each target."""
+    targets = [target for target, _ in aimed.caught] or [aimed.caster]
+    return [situation(game, fight, aimed, target) for target in targets]
 
 
 def _team(fight: Fight, aimed: Aim) -> list[Combatant]:
@@ -186,6 +215,7 @@ _ACTS_ON_TARGETS = frozenset(
     {sheet.DAMAGE.key, sheet.HEAL.key, sheet.CONDITION.key, fields.GIVES, fields.GIVES_TRIGGERS}
     | {"save", fields.ENDS.key, fields.ENDS_SPELLS.key, fields.THEN, fields.LIFE.key}
     | {fields.TALLY.key, fields.PUSH.key, fields.RESTORES.key, fields.FREES.key}
+    | {fields.CREATURE.key, fields.LEAVES.key}
     | {fields.ENDS_CONCENTRATION.key, *(field.key for field in sheet.GRID_CHANGES)}
 )
 
@@ -195,6 +225,8 @@ def needs_targets(effect: Profile) -> bool:
     values = effect.values
     if fields.AFFECTS.of(values) != fields.OTHER or fields.STAYS.of(values):
         return False
+    if chosen_creatures.summons(effect):
+        return fields.TARGET_COUNT.key in values
     is_spell = fields.LEVEL.of(values) is not None or bool(sheet.LASTS.of(values))
     return not is_spell or any(values.get(key) for key in _ACTS_ON_TARGETS)
 
@@ -232,6 +264,8 @@ def furthest(effect: Profile) -> int | None:
         return length
     if is_around_user(effect):
         return sheet.BURST.of(values)
+    if fields.FROM_USER.of(values) and (side := sheet.CUBE.of(values)):
+        return side
     limit = sheet.RANGE.of(values)
     radius = sheet.BURST.of(values) or sheet.RING.of(values) or (sheet.CUBE.of(values) or 0) // 2
     return None if limit is None else limit + radius

@@ -20,6 +20,7 @@ from broquel.core.fight import (
     rule_changes,
     splitting,
     staying_areas,
+    summoning,
     terrain,
     turns,
     walking,
@@ -102,6 +103,10 @@ def settle(resolution: Resolution, first: int) -> None:
             endings.review(resolution)
     if resolution.fight.obstacles:
         obstacles.review(resolution)
+    if resolution.leaving:
+        departures = len(resolution.events)
+        summoning.dismiss_all(resolution)
+        settle(resolution, departures)
 
 
 def _has_new_numbers(before: Combatant | None, now: Combatant) -> bool:
@@ -136,7 +141,7 @@ _RULES: Mapping[type[do.Action], Callable[[Resolution, Any], None]] = {
     do.SetInitiative: turns.set_initiative,
     do.End: turns.end,
     do.Attack: abilities.use,
-    do.Cast: abilities.use,
+    do.Cast: summoning.cast,
     do.Hazard: abilities.hazard,
     do.Special: common_abilities.use,
     do.Move: walking.move,

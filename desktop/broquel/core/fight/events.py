@@ -25,6 +25,7 @@ from broquel.core.fight.state import (
     Obstacle,
     Place,
     StoredRecord,
+    TrueForm,
 )
 from broquel.core.messages import Message, Words
 
@@ -61,6 +62,7 @@ class Update(Struct, frozen=True, tag="update"):
     used: dict[str, int] | UnsetType = UNSET
     dead: bool | UnsetType = UNSET
     immunities: tuple[str, ...] | UnsetType = UNSET
+    true_form: TrueForm | UnsetType | None = UNSET
 
 
 class Amend(Struct, frozen=True, tag="amend"):

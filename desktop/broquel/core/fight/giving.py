@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from broquel.core import ability_fields as fields
 from broquel.core import modifiers, sheet
 from broquel.core.fields import Record
-from broquel.core.fight import conditions
+from broquel.core.fight import conditions, forms
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.situation import Situation, situated
 from broquel.core.fight.state import Condition, Timer
@@ -40,6 +40,8 @@ def give(
         source=known.source,
         timer=None if turns is None else Timer(until, timed_by, turns),
         given_as=name if name != known.name else "",
+        dismisses=fields.LEAVES.of(values),
+        is_quiet=turns == 0 and not name and target == situation.holder.id,
     )
     if fields.OUTLASTS.of(values):
         condition = replace(condition, part_of="", level=None)
@@ -60,6 +62,23 @@ def give(
     is_cast = ability.kind in (sheet.EFFECTS, sheet.ON_HIT) and not fields.STAYS.of(values)
     if is_cast or not conditions.renew(resolution, target, condition):
         conditions.give(resolution, target, condition)
+
+
+def give_form(
+    resolution: Resolution,
+    ability: Profile,
+    situation: Situation,
+    target: str,
+    like: Condition,
+    creature: Record,
+) -> bool:
+    """The condition, and with it the creature's form in place of any other. Says if it took."""
+    conditions.end(resolution, target, lambda condition: condition.is_form)
+    give(resolution, ability, situation, target, replace(like, is_form=True))
+    has_taken = any(condition.is_form for condition in resolution[target].conditions)
+    if has_taken:
+        forms.take(resolution, target, creature, ability)
+    return has_taken
 
 
 def _rules(standard: Record, values: Record, situation: Situation) -> dict[str, Any]:

@@ -76,6 +76,8 @@ def take_hold(resolution: Resolution, situation: Situation, context: AbilityCont
         health.kill(resolution, resolution[target], context.by)
     if fields.SPLITS.of(values):
         resolution.splitting.append(target)
+    if fields.LEAVES.of(values) and not conditions.leaves_condition(values):
+        resolution.leaving.append(target)
     if cells := fields.PUSH.of(values):
         _push(resolution, context, cells)
 

@@ -34,8 +34,8 @@ def next_id(fight: Fight) -> str:
 def join(resolution: Resolution, action: Join) -> None:
     if action.name:
         action = replace(action, name=sheet.NAME.read(action.name))
-    for copy, name in enumerate(_names(resolution.fight, action)):
-        fighter = _newcomer(resolution, action, name)
+    for copy, name in enumerate(names_for(resolution.fight, action)):
+        fighter = newcomer(resolution, action, name)
         if copy:
             fighter = replace(fighter, at=movement.room_near(resolution.fight, fighter))
         movement.check_place(resolution, fighter)
@@ -45,7 +45,7 @@ def join(resolution: Resolution, action: Join) -> None:
 
 def set_up(resolution: Resolution, action: Join) -> None:
     """As `join`, for those who are there from the first: a wrong place is a fault of the file."""
-    fighter = _newcomer(resolution, action, _names(resolution.fight, action)[0])
+    fighter = newcomer(resolution, action, names_for(resolution.fight, action)[0])
     if problem := movement.place_problem(resolution.fight, fighter):
         raise BadInput(problem)
     enter(resolution, fighter, action)
@@ -56,7 +56,7 @@ def check_room(fight: Fight, count: int) -> None:
         raise BadInput(msg("a fight has at most {n} combatants", n=MAX_COMBATANTS))
 
 
-def _names(fight: Fight, action: Join) -> list[str]:
+def names_for(fight: Fight, action: Join) -> list[str]:
     check_room(fight, action.count)
     if action.name and action.count == 1:
         return [_unused(fight, action.name)]
@@ -72,7 +72,7 @@ def _unused(fight: Fight, name: str, but: str = "") -> str:
     return name
 
 
-def _newcomer(resolution: Resolution, action: Join, name: str) -> Combatant:
+def newcomer(resolution: Resolution, action: Join, name: str) -> Combatant:
     return Combatant(
         next_id(resolution.fight),
         name,

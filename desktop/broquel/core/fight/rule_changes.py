@@ -1,5 +1,6 @@
 """Bringing a fight over to the campaign's present rulings and rules."""
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from broquel.core.board.grid import Grid
@@ -7,7 +8,7 @@ from broquel.core.errors import Refused
 from broquel.core.fields import Record
 from broquel.core.fight.actions import SetRulings
 from broquel.core.fight.events import Amend, Event, Update
-from broquel.core.fight.state import Combatant, StoredRecord
+from broquel.core.fight.state import Combatant, StoredRecord, TrueForm
 from broquel.core.game import Game, Resolution
 from broquel.core.messages import msg
 from broquel.core.refitting import refitted
@@ -31,7 +32,14 @@ def set_rulings(resolution: Resolution, action: SetRulings) -> None:
     )
     resolution.emit(Event("adjustment", msg("The GM changes the rules."), change))
     for fighter in fight.combatants.values():
-        resolution.emit(Event("adjustment", change=_refitting(game, fighter)))
+        update = _refitting(game, fighter)
+        if own := fighter.true_form:
+            true = _refitting(game, fighter.as_itself)
+            assert true.sheet is not UNSET
+            assert true.health is not UNSET
+            health = None if own.health is None else true.health
+            update = replace(update, true_form=TrueForm(true.sheet, health))
+        resolution.emit(Event("adjustment", change=update))
 
 
 def _condition(game: Game, rules: Record) -> StoredRecord:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from broquel.core import modifiers, sheet
+from broquel.core import modifiers, not_played, sheet
 from broquel.core.ability_fields import ENDS_ITSELF, LEVEL, THEN
 from broquel.core.board import reach
 from broquel.core.dice import Dice, ExplainedDice
@@ -292,6 +292,13 @@ def _is_magic(situation: Situation, *_: object) -> bool:
     return attacker is not None and bool(attacker.modifying(modifiers.MAGICAL_ATTACKS.key))
 
 
+def _can_matter(situation: Situation, *_: object) -> bool:
+    ability = situation.ability
+    if ability is None:
+        return False
+    return ability.kind == sheet.WEAPONS or not_played.can_matter(ability.values, ability.item)
+
+
 def _type_spellings(situation: Situation, name: str) -> set[str]:
     types = situation.game.health.types
     options = types.options if types else ()
@@ -361,6 +368,7 @@ _FACTS: Mapping[str, Callable[[Situation, Combatant, str], int]] = {
     "damage": lambda s, *_: s.occasion.damage if s.occasion else 0,
     "damage_type": _damage_type,
     "using": _using,
+    "can_matter": _can_matter,
     "immune": lambda s, subject, name: conditions.is_immune(s.game, subject, name),
     "concentrating": lambda s, subject, _: sustained.concentration_of(subject) is not None,
     "strongest_spell": lambda s, subject, _: max(

@@ -101,6 +101,12 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     """It is no state of its holder's, but an ability that the holder keeps up."""
     team_before: str = ""
     """The team that its holder goes back to when it ends, if it changed that."""
+    is_form: bool = False
+    """Its holder is in another creature's form until it ends."""
+    dismisses: bool = False
+    """Its holder leaves the fight when it ends."""
+    is_quiet: bool = False
+    """The log says enough by naming the action that gave it."""
 
     def profiles(self) -> Iterator[Profile]:
         """Its triggers and effects, with those that its shorter fields stand for."""
@@ -122,6 +128,14 @@ class Condition(Struct, frozen=True, omit_defaults=True):
         if not _NESTED.isdisjoint(rules):
             for profile in profiles("conditions", {sheet.NAME.key: self.name, **rules}):
                 yield replace(profile, item=rules)
+
+
+class TrueForm(Struct, frozen=True):
+    """What one in another creature's form goes back to."""
+
+    sheet: StoredRecord
+    health: Health | None
+    """None where it has the same health in both forms."""
 
 
 class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -163,6 +177,18 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
     """It is out, and healing does not bring it back."""
     immunities: tuple[str, ...] = ()
     """The abilities that it has met and is now immune to, by `effects.immunity_key`."""
+    true_form: TrueForm | None = None
+    summoner: str = ""
+    """The id of whoever brought it into the fight by an ability."""
+
+    @property
+    def as_itself(self) -> "Combatant":
+        """As it would be back in its true form. One who is out stays so."""
+        own = self.true_form
+        if own is None:
+            return self
+        health = self.health if self.out or own.health is None else own.health
+        return replace(self, sheet=own.sheet, health=health, true_form=None)
 
     @property
     def who(self) -> Who:

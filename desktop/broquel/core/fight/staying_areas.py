@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from broquel.core import ability_fields as fields
@@ -11,13 +12,14 @@ from broquel.core.fight import abilities, budget, conditions, effects, sustained
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import Combatant, Condition, Fight
 from broquel.core.game import Resolution
-from broquel.core.items import Profile
+from broquel.core.items import Profile, at_level
+from broquel.core.messages import msg
 
 
 def staying(fight: Fight) -> list[tuple[Combatant, Condition, Profile]]:
     """Each with its user, the user's condition, and the ability."""
     return [
-        (user, condition, ability)
+        (user, condition, at_level(ability, condition.level or 0))
         for user in fight.combatants.values()
         if user.conditions
         for condition in user.conditions
@@ -31,6 +33,8 @@ def review(resolution: Resolution, events: Sequence[Event]) -> None:
     for user, own, ability in staying(resolution.fight):
         if (area := _area(resolution, user.id, own, ability)) is None or own.sustains is None:
             continue
+        if fields.BARS.of(ability.values):
+            _keep_out(resolution, area, events)
         before, now = own.sustains.inside, [target.id for target, _ in area.caught]
         sustained.place(resolution, user.id, own.id, own.sustains.cells, now)
         entering = dict.fromkeys(_entering(resolution, area, before, events))
@@ -61,6 +65,25 @@ def _area(
     if holder.gone or all(c.id != own.id or c.name != own.name for c in holder.conditions):
         return None
     return effects.staying_aim(resolution.game, resolution.fight, holder, own, ability)
+
+
+def _keep_out(resolution: Resolution, area: effects.Aim, events: Sequence[Event]) -> None:
+    """Forbid a walk into it from outside. One who is pushed spends no movement, and is let in."""
+    game, fight = resolution.game, resolution.fight
+    for event in events:
+        change = event.change
+        if not (event.route and isinstance(change, Update)) or change.moved is UNSET:
+            continue
+        mover = fight.combatants[change.who]
+        if mover.body is None or mover.id == area.caster.id:
+            continue
+        bodies = (replace(mover.body, at=cell) for cell in event.route)
+        was_in, *is_in = (not area.cells.isdisjoint(body.cells) for body in bodies)
+        seen = effects.situation(game, fight, area, mover)
+        if any(is_in) and not was_in and seen.holds(fields.BARS.of(area.effect.values)):
+            resolution.forbid(
+                msg("{spell} keeps {who} out.", spell=area.effect.title, who=mover.who)
+            )
 
 
 def _entering(

@@ -85,6 +85,8 @@ class StepBuilder:
         """The name of the last of them."""
         self.splitting: list[str] = []
         """The ids of those that are to split once the present action is over."""
+        self.leaving: list[str] = []
+        """The ids of those that are to leave the fight then."""
         self.budget_spent: set[tuple[str, str]] = set()
         self._within: tuple[int, str, Words] | None = None
         self._choices = 0

@@ -61,6 +61,7 @@ def rested(character: Record) -> Record:
 
 def with_carried_health(game: Game, character: Record, fighter: Combatant) -> Record:
     """The character, with the wounds and spent pools that its combatant ended the fight with."""
+    fighter = fighter.as_itself
     whole = game.health.entering(alone(rested(fighter.sheet)))
     if fighter.health == whole and not fighter.spent:
         return rested(character)

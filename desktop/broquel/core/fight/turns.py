@@ -18,6 +18,7 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.fight.step_builder import Occasion
 from broquel.core.game import Game, Resolution
 from broquel.core.messages import msg
+from broquel.core.modifiers import ANOTHER_TURN, given_by, matching
 from broquel.core.rolling import RollRequest, rolled
 
 
@@ -96,7 +97,24 @@ def next_turn(resolution: Resolution, action: Next) -> None:
 def pass_turn(resolution: Resolution) -> None:
     if turn := resolution.fight.turn:
         _respond(resolution, moments.TURN_END, turn, "end")
+        if _takes_another_turn(resolution, turn):
+            return
     _hand_on(resolution)
+
+
+def _takes_another_turn(resolution: Resolution, id: str) -> bool:
+    """Begin one, at the cost of a condition that gives it."""
+    fighter = resolution.fight.combatants[id]
+    if not (fighter.modifying(ANOTHER_TURN.key) and fighter.can_act):
+        return False
+    for condition in fighter.conditions:
+        if matching(list(given_by(condition.rules, "", condition.source)), ANOTHER_TURN.key):
+            left = tuple(c for c in fighter.conditions if c is not condition)
+            text = msg("{who} takes another turn.", who=fighter.who)
+            resolution.emit(Event("turn", text, Update(id, conditions=left)))
+            _begin(resolution, resolution[id])
+            return True
+    return False
 
 
 def up_next(game: Game, fight: Fight) -> Combatant | None:

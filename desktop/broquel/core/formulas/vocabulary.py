@@ -104,6 +104,7 @@ FACTS = {
         Fact("concentrating", of_creature=True),
         Fact("strongest_spell", Reads.TURN, of_creature=True),
         Fact("kept_up", needs=Needs.ABILITY),
+        Fact("can_matter", needs=Needs.ABILITY),
     )
 }
 ATTACKER, TARGET, GIVER = ROLES = ("attacker", "target", "giver")

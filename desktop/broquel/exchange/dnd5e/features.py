@@ -27,7 +27,7 @@ TAKES = {
 _COSTS = re.compile(r" ?\((?:costs?|custa|cuesta)? ?([1-9]) (?:actions|acoes|acciones)\)")
 _ONCE_A_TURN = re.compile(r" ?\(1/turno?\)")
 _AREAS = ("range", "burst", "cone", "line", "around", "spares_user")
-_ACTS = ("save", "damage", "heal", "condition", "gives", "then", "push", "teleports")
+_ACTS = ("save", "damage", "heal", "condition", "gives", "then", "push", "teleports", "creature")
 _NOT_OF_A_TRIGGER = ("around", "range")
 
 

@@ -166,7 +166,21 @@ class Verbs:
                 }
         origin = read_point(step["origin"]) if "origin" in step else None
         cast = do.Cast(self._id("who"), effect.id, targets, origin, covers, step.get("level"))
-        return [replace(cast, towards=step.get("towards"))]
+        creature = self._creature(step["creature"]) if "creature" in step else None
+        return [
+            replace(cast, towards=step.get("towards"), creature=creature, count=step.get("count"))
+        ]
+
+    def _creature(self, name: str) -> Record:
+        """One of the campaign's, or one that only spells make."""
+        with at("creature"):
+            try:
+                return self.index.find(name)
+            except BadInput:
+                for creature in self.game.made_creatures():
+                    if fold(name) in map(fold, (sheet.NAME.of(creature), *sheet.TAGS.of(creature))):
+                        return creature
+                raise
 
     def _targets(self) -> tuple[str, ...]:
         with at("targets"):

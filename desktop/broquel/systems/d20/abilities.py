@@ -6,7 +6,8 @@ from broquel.core.messages import msg
 from broquel.systems.d20 import sheet as s
 
 DEATH_SAVE_DC = 10
-_HIDE = {"when": "in_cover", "check": 'skill("Stealth")', "roll": "stealth"}
+STEALTH_ROLL = "stealth"
+_HIDE = {"when": "in_cover", "check": 'skill("Stealth")', "roll": STEALTH_ROLL}
 _THIS_TURN = {"affects": "self", "turns": 0}
 _CONTEST = {"range": 1, "check": 'skill("Athletics")', "opposed": "target.escape_bonus"}
 _UNCONSCIOUS = {"condition": "Unconscious", "ends_on": ["recovers"]}

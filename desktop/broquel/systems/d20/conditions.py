@@ -163,6 +163,7 @@ OF_SPELLS = {
         msg("Banished"),
         msg("Cannot attack"),
         msg("Cannot lie"),
+        msg("Controlled"),
         msg("Cursed"),
         msg("Diseased"),
         msg("Does nothing"),
@@ -178,6 +179,7 @@ OF_SPELLS = {
         msg("Retching"),
         msg("Sickened"),
         msg("Spent blast"),
+        msg("Summoned"),
         msg("Wanders at random"),
         msg("Worsening"),
     )

@@ -15,6 +15,7 @@ from broquel.core.rolling import PreparedRoll, Roller, RollRequest
 from broquel.systems import shared
 from broquel.systems.d20 import damage, numbers
 from broquel.systems.d20 import sheet as s
+from broquel.systems.d20.abilities import STEALTH_ROLL
 from broquel.systems.d20.health import health_of
 from broquel.systems.d20.numbers import D20Numbers
 
@@ -60,6 +61,16 @@ def _own_verdict(who: Who, passes: bool) -> Message:
     return msg("{who} succeeds.", who=who) if passes else msg("{who} fails.", who=who)
 
 
+def _hiding_verdict(who: Who, watcher: Who, passes: bool) -> Message:
+    if who == watcher:
+        return (
+            msg("{who} goes unnoticed.", who=who) if passes else msg("{who} is noticed.", who=who)
+        )
+    if passes:
+        return msg("{other} does not notice {who}.", who=who, other=watcher)
+    return msg("{other} notices {who}.", who=who, other=watcher)
+
+
 _OF_SAVES = (s.SAVE_ADVANTAGE, s.SAVE_DISADVANTAGE, s.ALL_SAVES)
 _OF_CHECKS = (s.CHECK_ADVANTAGE, s.CHECK_DISADVANTAGE, s.CHECKS)
 
@@ -74,6 +85,7 @@ class D20Effect(EffectRule):
             self._ability = max(
                 self._ability, other, key=lambda a: sheets.save(context.target, a).value
             )
+        self._is_hiding = ROLL.of(values) == STEALTH_ROLL
         self._die = "" if self._ability else s.DIE.of(values)
         self.is_check = bool(s.CHECK.of(values) or self._die) and not self._ability
         if (unless := s.NO_SAVE.of(values)) and context.formulas.holds(unless):
@@ -116,12 +128,16 @@ class D20Effect(EffectRule):
         self, key: str, roller: Combatant, formula: str, edge: Term | None = None
     ) -> _Roll:
         label, term = self.context.ability.title, self.context.formulas.term(formula)
+        if key == STEALTH_ROLL:
+            label = msg("Stealth")
         bonus = total(label, term, source=Source.GAME, owner=roller.id)
         return _Roll(key, roller, roller.modified(bonus, s.CHECKS.key), _OF_CHECKS, edge=edge)
 
     @cached_property
     def _dc(self) -> Term:
         dc = self.context.formulas.explained(s.DC, self.context.ability.values)
+        if self._is_hiding and dc.parts:
+            return total(msg("Passive Perception"), *dc.parts, source=Source.GAME)
         if not dc.parts:
             return Term(dc.label, dc.value, Source.GAME, self.context.attacker.id)
         return total(dc.label, *dc.parts, source=Source.GAME, owner=self.context.attacker.id)
@@ -166,6 +182,8 @@ class D20Effect(EffectRule):
 
     def _verdict(self, passes: bool) -> Message:
         who, other = self.context.attacker.who, self.context.target.who
+        if self._is_hiding:
+            return _hiding_verdict(who, other, passes)
         if who == other:
             return _own_verdict(who, passes)
         if passes:

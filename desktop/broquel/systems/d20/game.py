@@ -37,6 +37,7 @@ from broquel.systems.d20 import (
     damage,
     experience,
     extension,
+    forms,
     health,
     names,
     numbers,
@@ -188,6 +189,14 @@ class D20(DefinedGame):
 
     def kinds(self, words: set[str]) -> set[str]:
         return creature_kinds.with_english(words)
+
+    def in_form(self, own: Record, other: Record, keeps: Sequence[str]) -> Record:
+        return forms.in_form(own, other, keeps)
+
+    def made_creatures(self) -> Sequence[Record]:
+        from broquel.systems.d20 import spells
+
+        return spells.made_creatures()
 
     def compendium(self) -> Sequence[CompendiumEntry]:
         from broquel.systems.d20 import spells, traits

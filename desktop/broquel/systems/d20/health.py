@@ -7,6 +7,7 @@ from broquel.core.dice import plain
 from broquel.core.errors import Refused
 from broquel.core.explained import Source, Term, half, total
 from broquel.core.fields import Record
+from broquel.core.fight import conditions
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import Combatant, Fight, Health
 from broquel.core.fight.step_builder import Occasion
@@ -17,7 +18,8 @@ from broquel.core.names import fold
 from broquel.systems.d20 import damage
 from broquel.systems.d20 import sheet as s
 from broquel.systems.d20.numbers import D20Numbers
-from broquel.systems.hit_points import FULL, HP_DICE, LEFT, LOWERED, TEMPORARY, HitPoints
+from broquel.systems.hit_points import FULL, HP, HP_DICE, LEFT, LOWERED, TEMPORARY, HitPoints
+from broquel.systems.shared import report_harm
 
 SUCCESSES, FAILURES = s.SUCCESSES.key, s.FAILURES.key
 ENOUGH = 3
@@ -31,6 +33,13 @@ def is_dying(fighter: Combatant, rulings: Record) -> bool:
     if not fighter.out or fighter.gone or not makes_death_saves(fighter, rulings):
         return False
     return max(fighter.health.get(SUCCESSES, 0), fighter.health.get(FAILURES, 0)) < ENOUGH
+
+
+def counts_as_dead(fighter: Combatant, rulings: Record) -> bool:
+    """One who makes no death saves does as soon as it is out of play."""
+    return fighter.dead or (
+        fighter.out and not (fighter.in_play or makes_death_saves(fighter, rulings))
+    )
 
 
 def _standing_of(successes: int, failures: int) -> Message:
@@ -120,7 +129,11 @@ class D20Health(HitPoints):
         kept, sharing = harm, _sharing(resolution.fight, target) if target.modifiers else None
         if sharing:
             kept = total(harm.label, half(sharing[0], harm), source=Source.GAME)
-        super().take(resolution, target, kept, by, types, critical)
+        form = target.true_form
+        if form and form.health and 0 < self.reserve(target) <= kept.value:
+            self._lose_form(resolution, target, kept, by, types, critical)
+        else:
+            super().take(resolution, target, kept, by, types, critical)
         if sharing:
             super().take(
                 resolution, sharing[1], Term(sharing[0], harm.value - kept.value), by, types
@@ -131,6 +144,29 @@ class D20Health(HitPoints):
             and resolution[target.id].standing
         ):
             self.heal(resolution, resolution[target.id], Harm(Term(harm.label, amount)))
+
+    def _lose_form(
+        self,
+        resolution: Resolution,
+        target: Combatant,
+        harm: Term,
+        by: str,
+        types: tuple[str, ...],
+        critical: bool,
+    ) -> None:
+        """The form's hit points are gone, and the true form takes the rest of the same blow."""
+        lost = self.reserve(target)
+        text = msg("{who} takes {n} damage.", who=target.who, n=harm.value)
+        change = Update(target.id, health={LEFT: 0, FULL: target.health[FULL]})
+        working = (harm,) if harm.parts else ()
+        resolution.emit(Event("damage", text, change, working, harm=lost, by=by))
+        conditions.end(resolution, target.id, lambda condition: condition.is_form)
+        own, reported = resolution[target.id], len(resolution.reported)
+        if harm.value > lost:
+            rest = total(msg("left over"), Term(harm.label, harm.value), Term(HP.label, -lost))
+            super().take(resolution, own, rest, by, types, critical)
+        del resolution.reported[reported:]
+        report_harm(resolution, own, by, harm.value, types, critical)
 
     def refit(self, resolution: Resolution, fighter: Combatant) -> None:
         """One whose maximum is lowered to 0 dies."""

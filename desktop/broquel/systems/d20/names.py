@@ -81,12 +81,12 @@ def _cantrip_dice(fighter: Combatant) -> Term:
     return Term(msg("dice at caster level {n}", n=level), count, Source.GAME, fighter.id)
 
 
-def _challenge(fighter: Combatant) -> Term:
+def _challenge(fighter: Combatant, times: int = 1) -> Term:
     """Rounded down. One that has no rating counts its level, or else is above every limit."""
     rating = s.CHALLENGE.of(fighter.sheet)
     if rating is None:
         rating = s.CLASS_LEVEL.of(fighter.sheet) if s.CLASS.of(fighter.sheet) else _UNRATED
-    return Term(s.CHALLENGE.label, int(rating), owner=fighter.id)
+    return Term(s.CHALLENGE.label, int(rating * times), owner=fighter.id)
 
 
 VALUES: Mapping[str, Callable[[D20Numbers, Fight, Combatant, str], Term]] = {
@@ -105,6 +105,10 @@ VALUES: Mapping[str, Callable[[D20Numbers, Fight, Combatant, str], Term]] = {
     "dying": lambda numbers, fight, fighter, _: Term(
         "", int(health.is_dying(fighter, fight.rulings))
     ),
+    "dead": lambda numbers, fight, fighter, _: Term(
+        "", int(health.counts_as_dead(fighter, fight.rulings))
+    ),
+    "challenge_eighths": lambda numbers, _, fighter, __: _challenge(fighter, 8),
     "base_defence": lambda numbers, _, fighter, __: _base_defence(numbers, fighter),
     s.CHALLENGE.key: lambda numbers, _, fighter, __: _challenge(fighter),
 }

@@ -277,6 +277,11 @@ AUTOMATIC_CONDITIONS = Flag(
 SUCCESSES = Option("successes", msg("Death saves made"))
 FAILURES = Option("failures", msg("Death saves failed"))
 
+PROFICIENCIES = Option("proficiencies", msg("Saves and skills"))
+RESISTANCES = Option("resistances", msg("Resistances"))
+FEATURES = Option("features", msg("Traits and spells"))
+ATTACKS = Option("attacks", msg("Attacks"))
+
 JUTSU, SPELLS = "jutsu", "spells"
 SPELL_WORD = Choice(
     "spell_word",
@@ -368,7 +373,9 @@ NAMES = (
     Fact(ESCAPE_BONUS, of_creature=True),
     Fact("hiding_dc", Reads.PLACES, of_creature=True),
     Fact(CHALLENGE.key, of_creature=True),
+    Fact("challenge_eighths", of_creature=True),
     Fact("dying", Reads.HEALTH, of_creature=True),
+    Fact("dead", Reads.HEALTH, of_creature=True),
 )
 """What `names.py` works out for formulas."""
 
@@ -535,6 +542,14 @@ SCHEMA = Schema(
     tallies=(SUCCESSES, FAILURES),
     names=NAMES,
     presets=(RULE_TEXT, FIFTH_EDITION),
+    kept_in_form=(
+        Option(HP.key, HP.label),
+        *ABILITIES,
+        PROFICIENCIES,
+        RESISTANCES,
+        FEATURES,
+        ATTACKS,
+    ),
     budget=(
         replace(ACTION, rival="bonus_action"),
         BudgetPart("bonus_action", msg("Bonus action"), rival=ACTION.key),

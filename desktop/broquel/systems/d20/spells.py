@@ -110,6 +110,16 @@ def compendium_entries() -> list[CompendiumEntry]:
     return [each for _, each in sorted(entries, key=lambda pair: (pair[0], fold(pair[1].name)))]
 
 
+def made_creatures() -> list[Record]:
+    """Checked sheets, with their English names as tags."""
+
+    def made(name: str, written: Record) -> Record:
+        creature = _expanded({sheet.NAME.key: name, **written}, name)
+        return s.SCHEMA.character.read({**creature, sheet.ID.key: name, sheet.TAGS.key: [name]})
+
+    return [made(*entry) for entry in _file("creatures").items()]
+
+
 def find(name: str) -> Spell | None:
     """By any of its names, whatever their case, accents, spaces and punctuation."""
     return _by_name().get(_letters(name))

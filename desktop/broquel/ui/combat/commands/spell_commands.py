@@ -2,21 +2,29 @@
 
 from msgspec.structs import replace
 
+from broquel.app.table import arrivals
 from broquel.app.table.attack_selection import AttackOption, usable_slots
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Point
 from broquel.core.fields import Record
-from broquel.core.fight import effects
+from broquel.core.fight import chosen_creatures, effects
 from broquel.core.fight.actions import Cast
 from broquel.core.fight.attack_odds import save_odds
-from broquel.core.fight.effect_areas import has_area, is_aimed_at_cell, is_around_user
+from broquel.core.fight.effect_areas import (
+    has_area,
+    is_aimed_at_cell,
+    is_aimed_at_place,
+    is_around_user,
+    starts_at_user,
+)
 from broquel.core.fight.state import Combatant
 from broquel.core.items import Profile
-from broquel.core.messages import counted, msg, tr
+from broquel.core.messages import Words, counted, msg, tr
 from broquel.core.phrases import joined
 from broquel.ui.combat import wording
+from broquel.ui.combat.commands import on_demand
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.prompts.ability_picker import AbilityPicker
 from broquel.ui.combat.prompts.picker import Picked
@@ -32,14 +40,38 @@ def cast(combat: CombatController, caster: Combatant, option: AttackOption) -> N
     effect, is_placed = option.profiles[0], bool(combat.fight.grid and caster.body)
     is_for_chosen = fields.AFFECTS.of(effect.values) == fields.OTHER
     has_targets = effects.needs_targets(effect) or (is_for_chosen and has_area(effect))
-    if is_placed and is_aimed_at_cell(effect):
+    if is_placed and is_aimed_at_place(effect):
+        combat.ask(_PlacePicker(combat, caster, option))
+    elif is_placed and is_aimed_at_cell(effect):
         combat.ask(_AreaPicker(combat, caster, option))
     elif has_targets and not (is_placed and is_around_user(effect)):
         combat.ask(_target_picker(combat, caster, option))
-    elif len(usable_slots(caster, effect)) > 1 and "slot_level" in str(effect.values):
+    elif len(usable_slots(caster, effect)) > 1 and _grows_with_slot(effect):
         combat.ask(_slot_picker(combat, caster, option))
     else:
-        combat.do(_action(caster, option))
+        _use(combat, option, _action(caster, option))
+
+
+def _grows_with_slot(effect: Profile) -> bool:
+    return "slot_level" in str(effect.values) or fields.HIGHER.key in effect.values
+
+
+def _use(
+    combat: CombatController, option: AttackOption, action: Cast, swapped: bool = False
+) -> None:
+    """Once it is aimed. One that asks for a creature has that chosen first."""
+    effect = option.profiles[0]
+
+    def perform(whole: Cast) -> None:
+        combat.perform([whole], swapped=swapped)
+
+    if not chosen_creatures.asks_for_one(effect):
+        perform(action)
+        return
+    summons = chosen_creatures.summons(effect)
+    combat.ask(
+        on_demand.creatures.creature_picker(combat.live, action, option.name, summons, perform)
+    )
 
 
 def _action(
@@ -62,7 +94,7 @@ def _slot_picker(
         caster,
         option,
         lambda _: [Choice(None, tr("Use it"), icon="spell")],
-        lambda paid, picked: combat.perform([_action(caster, paid)], swapped=picked.swapped),
+        lambda paid, picked: _use(combat, paid, _action(caster, paid), picked.swapped),
     )
 
 
@@ -102,7 +134,7 @@ def _target_picker(
         return effects.most_targets(game, fight, aim) or 0
 
     def picked(paid: AttackOption, answer: Picked) -> None:
-        combat.perform([_action(caster, paid, *answer.values)], swapped=answer.swapped)
+        _use(combat, paid, _action(caster, paid, *answer.values), answer.swapped)
 
     is_for_many = has_area(effect) or (not is_divided and most_targets(option) > 1)
     likely = combat.selected if is_helpful else combat.target
@@ -125,9 +157,10 @@ def _target_picker(
 class _AreaPicker(AbilityPicker):
     """An area on the grid: click a cell, or aim it at someone."""
 
+    _hint = msg("Click a cell on the board, or aim it at someone.")
+
     def __init__(self, combat: CombatController, caster: Combatant, option: AttackOption) -> None:
         self._combat, self._caster = combat, caster
-        self.area = caster.id, option.id
         super().__init__(
             tr("{who} aims {spell}", who=caster.who, spell=option.name),
             combat.game,
@@ -136,12 +169,18 @@ class _AreaPicker(AbilityPicker):
             self._area_rows,
             lambda _, picked: self._cast(picked.value, picked.swapped),
             current=lambda _: combat.target and combat.target.at,
-            hint=tr("Click a cell on the board, or aim it at someone."),
+            hint=self._hint,
         )
+        self.area = caster.id, option.id, self.option.level
+
+    def change_slot(self) -> None:
+        super().change_slot()
+        self.area = self._caster.id, self.option.id, self.option.level
+        self._combat.refresh()
 
     def aim_at(self, point: Point, end: Point | None = None) -> None:
         action = replace(_action(self._caster, self.option, origin=point), towards=end)
-        self.finish(lambda: self._combat.do(action))
+        self.finish(lambda: _use(self._combat, self.option, action))
 
     def pick(self, picked: Picked) -> None:
         if picked.value == _BY_KEYS:
@@ -150,7 +189,9 @@ class _AreaPicker(AbilityPicker):
             super().pick(picked)
 
     def _area_rows(self, option: AttackOption) -> list[Choice]:
-        others = [*self._combat.aiming.candidates(self._combat.fight, self._caster), self._caster]
+        others = self._combat.aiming.candidates(self._combat.fight, self._caster)
+        if not starts_at_user(option.profiles[0]):
+            others.append(self._caster)
         return [
             *(self._row(option, other, other.body.at) for other in others if other.body),
             Choice(_BY_KEYS, tr("Aim with the arrow keys"), icon="keyboard"),
@@ -171,4 +212,42 @@ class _AreaPicker(AbilityPicker):
         if isinstance(at, str):
             combat.ask(_target_picker(combat, caster, self.option))
         else:
-            combat.perform([_action(caster, self.option, origin=at)], swapped=swapped)
+            _use(combat, self.option, _action(caster, self.option, origin=at), swapped)
+
+
+class _PlacePicker(_AreaPicker):
+    """Where someone is to appear: a cell, or the free one that is nearest to a combatant."""
+
+    _hint = msg("Click a free cell on the board, or choose a place here.")
+
+    def _area_rows(self, option: AttackOption) -> list[Choice]:
+        fight, caster = self._combat.fight, self._caster
+        teleports = fields.TELEPORTS.of(option.profiles[0].values)
+        others = [c for c in self._combat.aiming.candidates(fight, caster) if c.body and c.standing]
+        rows = [
+            self._beside(option, c, teleports) for c in (others if teleports else [caster, *others])
+        ]
+        if teleports:
+            rows.insert(0, self._away(option))
+        return [
+            *sorted(filter(None, rows), key=lambda row: row.dim),
+            Choice(_BY_KEYS, tr("Aim with the arrow keys"), icon="keyboard"),
+        ]
+
+    def _objection(self, option: AttackOption, at: Point) -> Words:
+        action = _action(self._caster, option, origin=at)
+        return next(iter(effects.aim(self._combat.game, self._combat.fight, action).objections), "")
+
+    def _beside(self, option: AttackOption, other: Combatant, teleports: bool) -> Choice | None:
+        mover = self._caster if teleports else Combatant("", "", {})
+        at = arrivals.place_beside(self._combat.fight, mover, other, self._caster)
+        if at is None or (teleports and at == self._caster.at):
+            return None
+        objection, name = self._objection(option, at), tr("Beside {who}", who=other.who)
+        return Choice(at, name, objection, icon="move", dim=bool(objection), who=other.id)
+
+    def _away(self, option: AttackOption) -> Choice | None:
+        limit = sheet.RANGE.of(option.profiles[0].values)
+        places = arrivals.places_away(self._combat.fight, self._caster, limit)
+        at = next((place for place in places if not self._objection(option, place)), None)
+        return at and Choice(at, tr("Away from its enemies"), icon="move")

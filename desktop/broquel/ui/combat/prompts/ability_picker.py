@@ -35,7 +35,7 @@ class AbilityPicker(Picker):
         self._game, self._user, self.option = game, user, option
         self._make_rows, self._count_shares = rows, count_shares
         slots = usable_slots(user, option.profiles[0]) if option.spell_level else []
-        self._slots = SlotBar(slots, self._change_slot)
+        self._slots = SlotBar(slots, self.change_slot)
         self._does = label("", "muted", wrap=True)
         self._take_slot()
         super().__init__(
@@ -60,7 +60,7 @@ class AbilityPicker(Picker):
         self._does.setText(capital(self.option.detail))
         self._all_rows = list(self._make_rows(self.option))
 
-    def _change_slot(self) -> None:
+    def change_slot(self) -> None:
         self._take_slot()
         self.set_shares(self._count_shares(self.option))
 
