@@ -103,7 +103,9 @@ def test_cards_lose_nothing(game, campaign, options, read):
     for character in campaign.characters:
         assert document.missing_texts(belongings(game, character)) == []
         for stat in game.stats(alone(character), campaign.rulings):
-            if not stat.key.startswith("save."):  # Saves stand under their abilities.
+            is_no_protection = stat.key.startswith("ip.") and not stat.term.value
+            # Saves stand under their abilities.
+            if not (stat.key.startswith("save.") or is_no_protection):
                 assert (
                     f"{render(stat.term.label)} {number(stat.term.value, stat.signed)}" in document
                 )

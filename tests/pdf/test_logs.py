@@ -123,3 +123,8 @@ def test_a_turn_in_which_nothing_happened_has_no_heading():
     table.next()
     (_, first, *_) = LogText(table.game, table.history, False).rounds(no_progress)
     assert [entry.text for entry in first.entries if entry.kind == "turn"] == ["The turn of Orc"]
+
+
+@FORMS
+def test_the_summary_has_a_dash_where_nothing_was_dealt_or_taken(told):
+    assert "Iria – – 20/20 standing" in told(*skirmish([START]))

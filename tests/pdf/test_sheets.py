@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from broquel.app import printing
 from broquel.core.errors import BadInput
 from broquel.core.game import Game
+from broquel.core.languages import in_language
 from broquel.core.paper import Track
 from broquel.exchange.reading import read_file
 from broquel.pdf import entries, fonts
@@ -305,3 +306,11 @@ def test_each_slot_has_a_box_and_those_spent_are_struck():
     levels = SheetText(game_named("d20"), campaign.characters[0], {}).spell_levels()
     marks = [mark for strip in entries.spells(levels, 300) for mark in strip.marks]
     assert (drawn(marks, Box), drawn(marks, Path)) == (4 + 3, 2 + len(levels))  # And a rule each.
+
+
+@pytest.mark.parametrize(("language", "word"), [("pt", "Resistência"), ("gl", "Obxectivo")])
+def test_five_large_numbers_take_two_rows_before_a_name_is_broken(language, word):
+    campaign = sample("eido", language)
+    with in_language(language):
+        printed = printing.sheets(campaign, campaign.characters[:1], A4)
+    assert word in ParsedPdf(printed).text.split()

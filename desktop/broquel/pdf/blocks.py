@@ -21,6 +21,7 @@ from broquel.pdf.marks import (
     Path,
     Strip,
     Style,
+    height_of,
     horizontal_line,
 )
 from broquel.pdf.typesetting import Align, Span, baseline_of, label, paragraph, placed_line, wrap
@@ -40,6 +41,11 @@ _BOX, _BOX_STEP, _FIVE_GAP = 7.2, 8.8, 3.2
 
 def kept_together(flow: Iterable[Strip]) -> Flow:
     return [replace(strip, keep=True) for strip in flow]
+
+
+def unbroken(flow: Flow, most: float) -> Flow:
+    """One that is no taller than `most` starts a page rather than be cut in two."""
+    return kept_together(flow[:-1]) + flow[-1:] if height_of(flow) <= most else flow
 
 
 def title_block(kicker: str, title: str, subtitle: str, width: float) -> Flow:
@@ -108,6 +114,8 @@ class Table:
         edge = [Strip(2, (horizontal_line(0, 1.5, width, styles.HAIR),))] if titles else []
         self._head = tuple(kept_together([*titles, *edge]))
         self._body: Flow = []
+        self._last_row = 0
+        """Where it starts in the body."""
 
     def _lines(self, cells: Sequence[Cell], style: Style) -> Flow:
         wrapped = [
@@ -135,6 +143,7 @@ class Table:
         lines = [*self._lines(cells, self._style), *below]
         is_short = len(lines) <= _UNBROKEN_LINES
         rule = horizontal_line(0, self._padding, self._width, styles.HAIR)
+        self._last_row = len(self._body) if is_short else 0
         self._body += [
             Strip(self._padding, (), True, self._head),
             *(
@@ -153,7 +162,11 @@ class Table:
 
     @property
     def flow(self) -> Flow:
-        return [*self._head, *self._body] if self._body else []
+        """No page gets only the last row."""
+        body = list(self._body)
+        if self._last_row:
+            body[self._last_row - 1] = replace(body[self._last_row - 1], keep=True)
+        return [*self._head, *body] if body else []
 
 
 def writing_lines(height: float, width: float) -> Flow:

@@ -44,6 +44,8 @@ def printable(text: str) -> str:
     """One line of composed letters, without the characters that have no shape."""
     if text.isascii() and text.isprintable():
         return text
+    if text.replace("\u00a0", " ").isprintable() and not _VARIATION_SELECTORS.search(text):
+        return unicodedata.normalize("NFC", text)
     spaced = re.sub(r"[^\S\u00a0]", " ", _VARIATION_SELECTORS.sub("", text))
     seen = (letter for letter in spaced if unicodedata.category(letter) not in _INVISIBLE)
     return unicodedata.normalize("NFC", "".join(seen))
@@ -91,7 +93,7 @@ def font_for(letter: str, wanted: str) -> TTFont | None:
 def runs(text: str, wanted: str) -> list[tuple[TTFont, str]]:
     """`text`, cut wherever the font changes."""
     own = own_font(wanted)
-    if text.isascii():
+    if text.isascii() or all(font_for(letter, wanted) is own for letter in set(text)):
         return [(own, text)]
     cut = groupby(text, lambda letter: font_for(letter, wanted))
     return [

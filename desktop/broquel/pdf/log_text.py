@@ -13,9 +13,10 @@ from broquel.core.fight.summary import Tally, round_ends, summary
 from broquel.core.fight.view import FightView
 from broquel.core.game import Game, HealthGauge
 from broquel.core.messages import counted, render, tr
+from broquel.core.phrases import number_or_dash
 from broquel.core.progress import Progress
 
-_WITHHELD = "–"
+_WITHHELD = "?"
 
 
 class TableText(Struct, frozen=True):
@@ -139,8 +140,8 @@ class LogText:
         return [] if self._for_players else [dealt]
 
     def _row(self, tally: Tally) -> tuple[str, ...]:
-        fighter, dealt = tally.combatant, self._for_gm(str(tally.dealt))
-        taken = str(tally.taken) if self._view.shows_numbers(fighter) else _WITHHELD
+        fighter, dealt = tally.combatant, self._for_gm(number_or_dash(tally.dealt))
+        taken = number_or_dash(tally.taken) if self._view.shows_numbers(fighter) else _WITHHELD
         return fighter.name, *dealt, taken, self._health(fighter), _fate_text(tally)
 
 

@@ -9,7 +9,7 @@ from broquel.core.game import Game
 from broquel.core.messages import render, tr
 from broquel.core.phrases import joined
 from broquel.pdf import styles
-from broquel.pdf.blocks import Column, Table, kept_together, section, title_block
+from broquel.pdf.blocks import Column, Table, kept_together, section, title_block, unbroken
 from broquel.pdf.log_text import Entry, HealthByRound, LogText, TableText
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, horizontal_line
 from broquel.pdf.pages import Pager, column_width
@@ -47,7 +47,8 @@ def log(pager: Pager, game: Game, log_text: LogText, campaign: str) -> Printed:
     charts = _charts(log_text.health_by_round(), width)
     pager.add(section(tr("Health over the rounds"), charts, width, tr("at the end of each round")))
     result_line = [Strip(2), *paragraph([(log_text.result_line(), _TURN)], width), Strip(3)]
-    pager.add(section(outcome.title, kept_together(result_line) + _table(outcome, width), width))
+    ending = unbroken(kept_together(result_line) + _table(outcome, width), pager.height / 3)
+    pager.add(section(outcome.title, ending, width))
     return render_pdf(pager, title)
 
 

@@ -21,8 +21,8 @@ from broquel.forecast import wording as forecast_wording
 from broquel.forecast.matchups import Cell, Matchups
 from broquel.forecast.report import Forecast
 from broquel.pdf import boards, styles
-from broquel.pdf.blocks import Column, Table, heading, kept_together, section, title_block
-from broquel.pdf.marks import Box, Flow, Group, Line, Mark, Pen, Strip, height_of
+from broquel.pdf.blocks import Column, Table, heading, kept_together, section, title_block, unbroken
+from broquel.pdf.marks import Box, Flow, Group, Line, Mark, Pen, Strip
 from broquel.pdf.pages import Pager, column_width
 from broquel.pdf.painting import Printed, render_pdf
 from broquel.pdf.pictures import PictureCache
@@ -65,7 +65,8 @@ def pack(pager: Pager, game: Game, campaign: Campaign, prepared: PackContents) -
     npcs = list(_npcs(pager, game, campaign, fight, half))
     pager.add_in_columns(npcs, 2, heading(tr("NPCs"), width))
     pager.add(section(tr("Odds"), _odds(pager, game, Matchups(game, fight)), width))
-    pager.add(section(tr("Forecast"), _forecast(prepared.forecast, width), width))
+    forecast = unbroken(_forecast(prepared.forecast, width), pager.height / 3)
+    pager.add(section(tr("Forecast"), forecast, width))
     return render_pdf(pager, title, picture_cache.warnings)
 
 
@@ -123,8 +124,7 @@ def _npcs(
     for done, (id, count) in enumerate(counts.items()):
         pager.progress(done, len(counts))
         block = stat_block(SheetText(game, characters[id], campaign.rulings), width, count)
-        is_short = height_of(block) < pager.height / 3
-        yield from (Strip(12), *(kept_together(block[:-1]) + block[-1:] if is_short else block))
+        yield from (Strip(12), *unbroken(block, pager.height / 3))
 
 
 def _cell(cell: Cell) -> list[Span]:

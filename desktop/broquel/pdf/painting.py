@@ -131,7 +131,7 @@ class _Painter:
         self._canvas.drawText(out)
 
     def _check(self, text: Text) -> None:
-        for letter in text.text:
+        for letter in dict.fromkeys(text.text):
             if fonts.font_for(letter, text.style.font) is None:
                 self.missing[letter] = None
             elif unicodedata.bidirectional(letter) in ("R", "AL"):

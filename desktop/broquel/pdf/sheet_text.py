@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from broquel.core import fields, modifiers, not_played, sheet
 from broquel.core.ability_fields import (
     CONCENTRATION,
+    GIVES,
     LEVEL,
     NO_SLOT,
     TAKES,
@@ -35,9 +36,6 @@ from broquel.pdf import wording
 
 _EXTRA_FIELDS = (sheet.IGNORES_COVER, sheet.SPREADS)
 """Shared fields that `Game.describe` leaves out."""
-_PART = re.compile(r"(?:[^,()]|,(?! )|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[()])+")
-"""Of a list with commas, whose parts may have lists of their own in brackets."""
-_INTRICATE = re.compile(r'"|_|\([^()]*\(|\([^()]{40}')
 _SHARE_TITLES = {
     "action": msg("Actions"),
     "bonus_action": msg("Bonus actions"),
@@ -314,10 +312,15 @@ class SheetText:
             count, name = sheet.COUNT.of(entry), sheet.WITH.of(entry)
             return f"{count} × {name}" if count > 1 else name
 
+        def contents(routine: Record) -> str:
+            """Nothing, if its name lists them."""
+            text = ", ".join(map(part, sheet.ROUTINE.of(routine)))
+            return "" if sheet.NAME.of(routine).endswith(f": {text}") else text
+
         return [
             Use(
                 sheet.NAME.of(each),
-                ", ".join(map(part, sheet.ROUTINE.of(each))),
+                contents(each),
                 sheet.NOTES.of(each) if each is telling[sheet.NOTES.of(each)] else "",
                 mark=_mark(sheet.MULTIATTACKS.key, each),
             )
@@ -356,7 +359,7 @@ class SheetText:
             acting = next((use for use in inner if any(_limits(use))), inner[0] if inner else {})
         budget = (part.key for part in self.game.schema.budget)
         shares = {tag: key for key in budget for tag in (key.replace("_", " "), key.split("_")[0])}
-        tags = [tag for tag in sheet.TAGS.of(values) if fold(tag) not in fold(profile.name)]
+        tags = [tag for tag in own_tags(values) if fold(tag) not in fold(profile.name)]
         takes = next((shares[tag] for tag in sheet.TAGS.of(values) if tag in shares), "")
         if profile.kind != sheet.TRAITS or not notes:
             takes = acting.get(TAKES.key) or takes
@@ -383,8 +386,8 @@ class SheetText:
         if is_plain and THEN in profile.values:
             always = [each for each in profile.values[THEN] if not each.get("when")]
             profile = replace(profile, values={**profile.values, THEN: always})
-        parts = _PART.findall(render(self.game.describe(self.fighter, profile)))
-        return [part.strip() for part in parts if not (is_plain and _INTRICATE.search(part))]
+        parts = wording.parts_of(render(self.game.describe(self.fighter, profile)))
+        return [part for part in parts if not (is_plain and wording.is_intricate(part))]
 
     def _changes(self, values: Record, has_notes: bool) -> list[str]:
         """Beside a text of its own, what needs a formula counts as working."""
@@ -426,6 +429,11 @@ def share_title(part: BudgetPart) -> str:
     return render(_SHARE_TITLES.get(part.key, part.label))
 
 
+def own_tags(record: Record) -> list[str]:
+    """Without the one that Broquel gives its stock, which means nothing at the table."""
+    return [tag for tag in sheet.TAGS.of(record) if tag != tr("Broquel's own")]
+
+
 def legend() -> str:
     return tr("† not played by Broquel, ‡ partly played")
 
@@ -437,8 +445,9 @@ def _mark(key: str, item: Record) -> str:
 
 
 def _tells(notes: str, effect: Record) -> bool:
-    """Whether a text gives an effect's DC, dice and condition."""
-    figures = (effect.get("dc"), effect.get("damage"), sheet.CONDITION.of(effect)[:5])
+    """Whether a text gives an effect's DC, dice and condition, unless that has its own rules."""
+    condition = "" if effect.get(GIVES) else sheet.CONDITION.of(effect)[:5]
+    figures = (effect.get("dc"), effect.get("damage"), condition)
     stated = [fold(str(each)).replace(" ", "") for each in figures if each]
     return bool(stated) and all(each in fold(notes).replace(" ", "") for each in stated)
 

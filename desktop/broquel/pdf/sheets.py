@@ -21,7 +21,7 @@ from broquel.pdf.pages import Page, Pager, column_width
 from broquel.pdf.painting import Document, Printed, render_pdf
 from broquel.pdf.panels import Panels
 from broquel.pdf.pictures import PictureCache
-from broquel.pdf.sheet_text import SheetText
+from broquel.pdf.sheet_text import SheetText, own_tags
 
 _SIDE_WIDTH = 158
 _PORTRAIT = (104, 126)
@@ -104,7 +104,7 @@ class _Sheet:
         has_frame = self._is_blank or portrait or sheet_text.fighter.is_player
         width = pager.width - (_PORTRAIT[0] + styles.GUTTER if has_frame else 0)
         side = tr("Player's character") if sheet_text.fighter.is_player else tr("GM's character")
-        tags = ", ".join(sheet.TAGS.of(sheet_text.character))
+        tags = ", ".join(own_tags(sheet_text.character))
         subtitle = tr("Name") if self._is_blank else joined(sheet_text.kind or side, tags)
         scores = list(sheet_text.scores())
         has_bonus = any(score.bonus for score in scores)

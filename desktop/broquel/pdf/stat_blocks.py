@@ -26,9 +26,9 @@ from broquel.pdf.marks import (
     horizontal_line,
     stacked,
 )
-from broquel.pdf.sheet_text import SheetText, Use, health_tracks, share_title
+from broquel.pdf.sheet_text import SheetText, Use, health_tracks, own_tags, share_title
 from broquel.pdf.typesetting import Span, paragraph, wrap
-from broquel.pdf.wording import with_no_break_spaces
+from broquel.pdf.wording import size_text, with_no_break_spaces
 
 _SCORES_PER_ROW = 6
 _MAX_BOXES = 60
@@ -40,7 +40,7 @@ _SUBHEADING = styles.scaled(styles.HEADING, 0.76)
 def stat_block(sheet_text: SheetText, width: float, count: int = 1, is_card: bool = False) -> Flow:
     """`count` is how many of it there are. Only a card has health to mark: a pack has a tracker."""
     rule = Strip(4.5, (horizontal_line(0, 2.2, width, styles.HAIR),), keep=True)
-    kind = joined(sheet_text.kind, ", ".join(sheet.TAGS.of(sheet_text.character)))
+    kind = joined(sheet_text.kind, ", ".join(own_tags(sheet_text.character)))
     title = [
         (f"{sheet_text.name}\u00a0 ", styles.NAME),
         (f"×{count} " if count > 1 else "", styles.BOLD),
@@ -147,12 +147,19 @@ def _detail(sheet_text: SheetText, panel: Panel) -> list[tuple[str, str]]:
         case States(title, key):
             stat = sheet_text.stats[key]
             return [(render(title), _figures((term, stat.signed) for term in stat.states))]
-        case Figures(title, prefix) | Layers(title, prefix) if not _by_score(sheet_text, panel):
+        case Layers(title, prefix):
+            stats = (stat for stat in sheet_text.prefixed(prefix) if stat.term.value)
+            return [(render(title), _figures((stat.term, stat.signed) for stat in stats))]
+        case Figures(title, prefix) if not _by_score(sheet_text, panel):
             return [
                 (render(title), _figures((s.term, s.signed) for s in sheet_text.prefixed(prefix)))
             ]
         case Facts(of_rulings=False):
-            facts = [(name, value) for _, name, value in sheet_text.facts(panel)]
+            size = size_text(sheet.SIZE.of(sheet_text.character))
+            facts = [
+                (name, size if field.key == sheet.SIZE.key else value)
+                for field, name, value in sheet_text.facts(panel)
+            ]
             if all(isinstance(field, fields.Numbers) for field in panel.fields):
                 return [(render(panel.title), ", ".join(map(" ".join, facts)))]
             return facts

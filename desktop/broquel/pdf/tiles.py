@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from broquel.core.phrases import joined
 from broquel.pdf import styles
+from broquel.pdf.fonts import width_of
 from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, height_of, stacked
 from broquel.pdf.pages import column_width
 from broquel.pdf.sheet_text import Score
@@ -96,6 +97,11 @@ def headline(tiles: Sequence[Tile], width: float) -> Flow:
     in_row = 2 if len(tiles) == _TILES_PER_ROW + 1 else _TILES_PER_ROW
     if len(tiles) <= _BARE_TILES_PER_ROW and not any(tile.working for tile in tiles):
         in_row = max(len(tiles), _TILES_PER_ROW)
+    widest = max(
+        (width_of(w, _NAME) for t in tiles for w in f"{t.name}\u00a0".split(" ")), default=0
+    )
+    if in_row > _TILES_PER_ROW and widest > column_width(width, in_row, 12) - _EMBLEM - _GAP:
+        in_row = _TILES_PER_ROW
     each = column_width(width, in_row, 12)
     room = each - _EMBLEM - _GAP
     flow: Flow = []

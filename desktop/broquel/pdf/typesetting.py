@@ -39,15 +39,15 @@ class _Lines:
 
     def add_word(self, word: list[Span]) -> None:
         """One that is wider than a line is broken wherever it must be."""
-        if sum(width_of(*part) for part in word) <= self._width:
-            self._add(word, is_spaced=True)
+        sizes = [width_of(*part) for part in word]
+        if sum(sizes) <= self._width:
+            self._add(word, sizes, is_spaced=True)
             return
         letters = ((letter, style) for text, style in word for letter in text)
         for position, letter in enumerate(letters):
-            self._add([letter], is_spaced=not position)
+            self._add([letter], [width_of(*letter)], is_spaced=not position)
 
-    def _add(self, parts: list[Span], is_spaced: bool) -> None:
-        sizes = [width_of(*part) for part in parts]
+    def _add(self, parts: list[Span], sizes: list[float], is_spaced: bool) -> None:
         space = width_of(" ", parts[0][1]) if is_spaced and self._runs else 0
         if self._runs and self._x + space + sum(sizes) > self._width:
             self.finish()

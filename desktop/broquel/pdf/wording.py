@@ -12,6 +12,23 @@ from broquel.core.messages import render, tr
 from broquel.core.phrases import joined
 
 _BREAKABLE_SPACE = re.compile(r"(?<=[^\W\d]|:) (?=[−+]?\d)| (?=[·|])")
+_PART = re.compile(r"(?:[^,()]|,(?! )|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[()])+")
+_INTRICATE = re.compile(r'"|_|\+\(|\([^()]*\(|\([^()]{40}')
+
+
+def parts_of(text: str) -> list[str]:
+    """Of a list with commas, whose parts may have lists of their own in brackets."""
+    return [part.strip() for part in _PART.findall(text)]
+
+
+def is_intricate(part: str) -> bool:
+    """Whether it spells out a formula, or nests too much to be read at a glance."""
+    return bool(_INTRICATE.search(part))
+
+
+def size_text(cells: int) -> str:
+    """Nothing for the usual size."""
+    return tr("{n} × {n} cells", n=cells) if cells > 1 else ""
 
 
 def pair(name: str, value: str) -> str:
