@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from broquel.core.explained import Term, rows
 from broquel.core.messages import Words, render, tr
 
+_LONGEST_FORMULA = 40
+
 
 def number(value: int, signed: bool = False) -> str:
     """`−2`, `0` or `3`; as a bonus, `+0` and `+3`."""
@@ -31,10 +33,17 @@ def remarks(term: Term) -> list[str]:
     terms = [row.term for row in rows(term)]
     rolled = {render(each.label) for each in terms if each.shown}
     return [
-        f"{_named(each)}: {render(each.unused)}"
+        f"{_named(each)}: {_reason(each.unused)}"
         for each in terms
         if each.unused is not None and each.label and _dice_in(each.unused) not in rolled
     ]
+
+
+def _reason(why: Words) -> str:
+    """A long formula is left to the full working."""
+    if not isinstance(why, str) and len(str(why.args.get("formula", ""))) > _LONGEST_FORMULA:
+        return tr("only when its rule allows it")
+    return render(why)
 
 
 def _dice_in(why: Words) -> str | None:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from broquel.core import sheet
 from broquel.core.fields import Numbers, Record, Whole
-from broquel.core.messages import Message, msg, render
+from broquel.core.messages import Message, Words, msg, render
 
 VETERAN, CAPTAIN, ARCHER = msg("Veteran"), msg("Captain"), msg("Archer")
 BOW = msg("Bow")
@@ -45,6 +45,6 @@ class Spread(Struct, frozen=True):
 class NpcDefaults(Struct, frozen=True):
     templates: tuple[NpcTemplate, ...] = ()
     spreads: tuple[Spread, ...] = ()
-    given_names: str = ""
-    family_names: str = ""
+    given_names: Words = ""
+    family_names: Words = ""
     """Both are separated by spaces. With none, NPCs are numbered copies of their base."""

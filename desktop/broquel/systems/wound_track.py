@@ -138,13 +138,13 @@ class WoundTrack(HealthRules):
         wound, who = self.levels[self._rank_named(harm) - 1], target.who
         key, label = wound.option.key, wound.option.label
         if target.health.get(key):
-            text = msg("{who} is healed of a {wound}.", who=who, wound=label)
+            text = msg("{who} is healed: {wound}.", who=who, wound=label)
             health = {**target.health, key: target.health[key] - 1}
             self._set(resolution, target, health, Event("heal", text))
         elif wound.condition and target.has_condition(wound.condition):
             conditions.end_named(resolution, target.id, wound.condition)
         else:
-            text = msg("{who} has no {wound} to heal.", who=who, wound=label)
+            text = msg("{who} has no such wound to heal: {wound}.", who=who, wound=label)
             resolution.emit(Event("no_effect", text))
 
     def _set(self, resolution: Resolution, target: Combatant, health: Health, event: Event) -> None:

@@ -86,7 +86,7 @@ def _model(base: Record, template: Record | None) -> Record:
 
 def _names(stock: NpcDefaults, base: str, random: Random) -> Iterator[str]:
     """No given name repeats until all are used. When the pairs run out, names are numbered."""
-    given, family = stock.given_names.split(), stock.family_names.split()
+    given, family = render(stock.given_names).split(), render(stock.family_names).split()
     random.shuffle(given)
     random.shuffle(family)
     pairs = (

@@ -21,10 +21,7 @@ class Line(Struct, frozen=True):
     @property
     def arithmetic(self) -> list[str]:
         """Each roll or number in full, followed by what did not count."""
-        return [
-            equation(term) + "".join(f" · {remark}" for remark in remarks(term))
-            for term in self.working
-        ]
+        return [" | ".join((equation(term), *remarks(term))) for term in self.working]
 
 
 class Narrator:

@@ -77,7 +77,7 @@ class FileGame(DefinedGame):
         def taken(who: Who) -> Message:
             if text := entry.get("text"):
                 return words(text, who=who)
-            return msg("{who} takes a {wound}.", who=who, wound=label)
+            return msg("{who} is hurt: {wound}.", who=who, wound=label)
 
         def count(n: int) -> Words:
             if text := entry.get("count"):

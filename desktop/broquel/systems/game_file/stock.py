@@ -33,8 +33,8 @@ def npc_defaults(definition: Definition, schema: Schema) -> NpcDefaults:
             for e in about.get("spreads", ())
             if isinstance(field := schema.character.by_key.get(e["of"]), Whole | Numbers)
         ),
-        about.get("given_names", ""),
-        about.get("family_names", ""),
+        definition.words.optional(about.get("given_names")) or "",
+        definition.words.optional(about.get("family_names")) or "",
     )
 
 

@@ -9,6 +9,7 @@ from broquel.systems.game_file.wording import CAPTION, placeholders
 _TEXT_KEYS = (
     *("name", "hint", "text", "leaves_text", "title", "description", "because", "group", "each"),
     *("shown_as", "in_words", "attributes_hint", "skills_hint", "weapons_name", "effects_name"),
+    *("given_names", "family_names"),
 )
 _NOT_TRANSLATED = ("pools", "translations")
 
