@@ -83,7 +83,7 @@ def chances(weights: Weights) -> dict[int, Fraction]:
 
 def percent(chance: Fraction | float) -> str:
     """A whole percentage that reads 0% or 100% only when it is certain."""
-    rounded = int(chance * 100 + Fraction(1, 2))
+    rounded = int((chance * 200 + 1) // 2)
     if rounded == 0 and chance > 0:
         return "<1%"
     return ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"

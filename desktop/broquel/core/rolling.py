@@ -77,6 +77,8 @@ class RollResult(Struct, frozen=True):
     is_told: bool = False
     """A player gave the total, and `total` is what is left of it without the bonus. The dice need
     not be able to show that."""
+    is_share: bool = False
+    """A player gave one number for several rolls, and this is the part that falls to one."""
 
     def natural(self, ask: RollRequest) -> int:
         """What the dice showed. For a total that was told, a middling roll, so that it is never
@@ -85,8 +87,10 @@ class RollResult(Struct, frozen=True):
         return (ask.dice.lowest + ask.dice.highest) // 2 if self.is_told else self.total
 
     def term(self, ask: RollRequest) -> Term:
-        if self.is_told:
+        if self.is_told or self.is_share:
             label = msg("{dice} as told", dice=str(ask.dice))
+            if self.is_share:
+                label = msg("share of {dice}", dice=str(ask.dice))
             return Term(label, self.total, Source.GM, shown=number(self.total))
         return Term(ask.name, self.total, shown=self.faces or str(self.total))
 

@@ -73,3 +73,38 @@ def test_the_attack_folds_to_its_chance_and_leaves_its_room_to_the_stat_block(ta
     click(table.dialog, "The attack's details")
     assert find(table.dialog, "Stat block").height() > height + 100
     assert find(table.dialog, "36%").isVisible()  # A 9 or more, twice: she shoots in a melee.
+
+
+def scrolls(table):
+    table.dialog.resize(1366, 768)
+    settle()
+    return find(table.dialog, "Stat block").verticalScrollBar().maximum() > 0
+
+
+def test_the_attack_folds_for_the_turn_of_one_whose_stat_block_needs_the_room(tmp_path):
+    blades = [{"name": f"Blade {n}", "to_hit": 30, "damage": "5"} for n in range(22)]
+    table = OpenFight(tmp_path, "d20", {**GOBLIN, "name": "Marilith", "weapons": blades}, AIKO)
+    assert not scrolls(table)
+    assert not find_all(table.dialog, "Weapon")
+    table.rolls(10)
+    click(find(table.dialog, "The attack"), "Attack")
+    assert table.hp("Aiko") == [22]
+    click(table.dialog, "The attack's details")
+    assert table.menu("Weapon") == "Blade 0"
+    press("n")
+    assert not scrolls(table)
+    assert find_all(table.dialog, "Weapon")
+    press("n")
+    assert not find_all(table.dialog, "Weapon")
+
+
+def test_texts_that_would_not_fit_wait_behind_their_links(tmp_path):
+    text = "It does something that only the GM can judge. " * 4
+    traits = [
+        {"name": f"Lore {n}", "notes": text, "not_played": [{"text": text}]} for n in range(15)
+    ]
+    table = OpenFight(tmp_path, "d20", {**GOBLIN, "traits": traits}, AIKO)
+    assert not scrolls(table)
+    assert not table.shows("only the GM can judge")
+    click(table.dialog, "Lore 7")
+    assert table.shows("only the GM can judge")

@@ -184,3 +184,39 @@ def test_a_folded_group_shows_its_members_conditions(tmp_path):
     table = OpenFight(tmp_path, "d20", hero(), GOBLIN, GOBLIN, grouped=True)
     type_text("cprone\ngoblin 2\n\n")
     assert find(table.dialog, "Order of turns").entries[1].note == "2: Prone"
+
+
+def test_a_traps_damage_and_its_type_can_follow_the_test_on_one_line(tmp_path):
+    table = OpenFight(
+        tmp_path, "d20", hero("Ana", resistant=[{"type": "fire"}]), hero("Bo"), GOBLIN
+    )
+    table.rolls(2, 2, 8)
+    press("Shift+A")
+    type_text("15 dex 2d6 fyre\n")
+    assert table.shows("No type of damage is called “fyre”.")
+    fill(table.dialog, "Find", "15 dex 2d6 fire", then="Return")
+    assert table.hp("Ana", "Bo") == [6, 2]
+
+
+def test_typing_a_roll_makes_the_attack_that_is_lined_up(party):
+    """Broquel usually rolls for Ana here. 9 + 3 meets AC 12."""
+    assert inputs("8", "Return") == 2
+    assert "It misses Thug." in party.log
+    type_text("9")
+    assert party.shows("9 does nothing here.")  # She has had her action.
+    type_text("n9\n4\n")
+    assert party.hp("Thug") == [6]
+
+
+def test_looking_at_a_friends_sheet_does_not_aim_at_it(party):
+    party.pick("Bo")
+    assert party.shows("Back to the actor's sheet")
+    assert party.menu("Target") == "Thug"
+
+
+def test_a_save_is_not_asked_for_under_the_result_of_anothers(tmp_path):
+    table = OpenFight(tmp_path, "d20", hero("Ana"), hero("Bo"), GOBLIN, by_hand=True)
+    press("Shift+A")
+    type_text("15 dex\n18\n")
+    assert not any("Ana saves." in text for text in texts(table.dialog.combat.prompt))
+    assert table.shows("Bo: DEX save")

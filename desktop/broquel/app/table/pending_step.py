@@ -139,9 +139,23 @@ class PendingStep:
         except BroquelError:
             return ()
 
+    def events_at_lowest(self, answers: Answers) -> Sequence[Event]:
+        return self._tried(answers, lambda _: False)
+
+    def rolls_to_come(self, answers: Answers) -> list[RollRequest]:
+        """Those that are still to be typed, if each of them shows its lowest."""
+        asked: list[RollRequest] = []
+
+        def note(ask: RollRequest) -> bool:
+            asked.append(ask)
+            return False
+
+        self._tried(answers, note)
+        return [ask for ask in asked if ask.key not in answers.rolls and self.is_typed(ask)]
+
     def certain_events(self, answers: Answers) -> list[Event]:
         """Those that happen whatever the dice that are still to be rolled show."""
-        low, high = self._tried(answers, lambda _: False), self._tried(answers, lambda _: True)
+        low, high = self.events_at_lowest(answers), self._tried(answers, lambda _: True)
         return _common_start(low, high)
 
     def outcomes(
@@ -156,14 +170,13 @@ class PendingStep:
 
     def events_before(self, answers: Answers, request: ChoiceRequest) -> list[Event]:
         taking, passing = (
-            self._tried(answers.with_choice(request, answer), lambda _: False)
-            for answer in (True, False)
+            self.events_at_lowest(answers.with_choice(request, answer)) for answer in (True, False)
         )
         return _common_start(taking, passing)
 
     def number_to_reach(self, answers: Answers, ask: RollRequest) -> Term | None:
         """The DC or the defence that a roll is compared with, where that is a fixed number."""
-        low = self._tried(answers, lambda _: False)
+        low = self.events_at_lowest(answers)
         high = self._tried(answers, lambda other: other.key == ask.key)
         for verdict in low[len(_common_start(low, high)) :][:1]:
             if verdict.kind in _VERDICTS and len(verdict.working) == 2:

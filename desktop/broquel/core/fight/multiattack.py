@@ -1,5 +1,8 @@
 """Multiattacks: a sheet's routines, as the actions of one step."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from broquel.core import sheet
@@ -53,3 +56,9 @@ def multiattacks(fighter: Combatant) -> list[Multiattack]:
         if uses:
             found.append(Multiattack(sheet.NAME.of(entry), tuple(uses), sheet.NOTES.of(entry)))
     return found
+
+
+def is_named_by_its_uses(name: str, uses: Sequence[Profile]) -> bool:
+    """Whether a name such as “Multiattack: 2 × Claw, Bite” says all that it holds."""
+    counts = Counter(use.name for use in uses)
+    return all((f"{n} × {each}" if n > 1 else each) in name for each, n in counts.items())

@@ -97,6 +97,15 @@ def _panel(label: Message, keys: tuple[str, ...], panel: str, icon: str = "") ->
     return Command(label, keys, flip, icon, checked=is_unfolded, read_only=True)
 
 
+def _flip_attack(combat: CombatController) -> None:
+    """One that folded by itself opens for this turn, and the setting stays as it is."""
+    if not combat.attack_gives_way:
+        setting = table_settings.unfolded("attack", combat.fight)
+        setting.set(combat.workspace, not combat.is_attack_unfolded)
+    combat.attack_gives_way = False
+    combat.refresh()
+
+
 def _swap(combat: CombatController) -> None:
     combat.swapped = not combat.swapped
     combat.refresh()
@@ -161,7 +170,8 @@ FORECAST = Command(msg("Forecast"), ("F5",), _summon("forecast"), "chart", read_
 WHOLE_LOG = _panel(msg("The whole log"), ("F3",), "log", "chevron-up")
 ORDER_AS_LIST = _panel(msg("The order as a list"), ("F7",), "order")
 SHEET_PANEL = _panel(msg("The attack and the sheet"), ("F12",), "sheet")
-ATTACK_DETAILS = _panel(msg("The attack's details"), ("Shift+F12",), "attack", "chevron-up")
+ATTACK_DETAILS = Command(msg("The attack's details"), ("Shift+F12",), _flip_attack, "chevron-up",
+    checked=lambda c: c.is_attack_unfolded, read_only=True)
 
 _FIGHT = (
     UNDO,

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from broquel.app.table.attack_selection import AttackOption, AttackSelection
 from broquel.app.table.fights import LiveFight
 from broquel.app.table.pending_step import Answers, FallenTarget, PendingStep
-from broquel.app.table.table_settings import hand_rolls, standing_answer
+from broquel.app.table.table_settings import hand_rolls, standing_answer, unfolded
 from broquel.core.errors import BroquelError, Refused
 from broquel.core.fight.actions import Action, Attack, AttackObstacle, Cast
 from broquel.core.fight.choices import ChoiceRequest, NeedChoice
@@ -56,6 +56,8 @@ class CombatController(QObject):
         """The number of the earlier step that is on show."""
         self.swapped = False
         """The next step's dice are typed if they are usually rolled, and the reverse."""
+        self.attack_gives_way: bool | None = None
+        """For this turn: the attack is folded to make room for the stat block, or is kept open."""
         self._earlier: list[Prompt] = []
         """The prompts that led to `prompt`."""
         self._answered: list[Prompt] = []
@@ -88,6 +90,10 @@ class CombatController(QObject):
         """Whom harm or a condition is most likely meant for."""
         return self.selected if self._selected else self.target or self.selected
 
+    @property
+    def is_attack_unfolded(self) -> bool:
+        return not self.attack_gives_way and unfolded("attack", self.fight).holds(self.workspace)
+
     def refresh(self) -> None:
         self._line_up()
         self.changed.emit()
@@ -102,14 +108,14 @@ class CombatController(QObject):
         )
 
     def select(self, id: str) -> None:
-        """Show its sheet and aim at it; or hand it to the action that is being entered."""
+        """Show its sheet, and aim at it if it is a foe; or hand it to the prompt that waits."""
         if self.prompt and self.prompt.waits:
             self.prompt.setFocus()
             self.prompt.point_at(id)
             return
         self.ask(None)
         self._selected = id
-        if self.actor and self.actor.id != id:
+        if self.actor and self.actor.team != self.fight.combatants[id].team:
             self.aiming.targets[self.actor.id] = id
         self.refresh()
 

@@ -47,6 +47,7 @@ if TYPE_CHECKING:
 _ORDER_WIDTH = 232
 _WIDE_ENOUGH_FOR_A_LIST = 1100
 _LOG_HEIGHT = 230
+_STARTS_A_ROLL = frozenset("0123456789=")
 _GEOMETRY = "combat.geometry"
 _FIRST_GEOMETRY = (0, 32, 1366, 736)
 
@@ -265,7 +266,11 @@ class CombatDialog(QDialog):
             else:
                 self.combat.act_as(None)
                 self._order.setFocus()
-        elif event.text().isalnum() and not self.combat.prompt:
+        elif self.combat.prompt:
+            return
+        elif event.text() in _STARTS_A_ROLL and attack_commands.is_ready_to_roll(self.combat):
+            self.combat.attempt(lambda: attack_commands.strike_with_roll(self.combat, event.text()))
+        elif event.text().isalnum():
             key, keys = event.text().upper(), command_table.SHEET.key_text
             Toast(self, tr("{key} does nothing here. {keys} lists the keys.", key=key, keys=keys))
 

@@ -81,6 +81,8 @@ class RollContext(Struct, frozen=True):
 
 def roll_context(step: PendingStep, answers: Answers, ask: RollRequest) -> RollContext:
     told = [e for e in step.certain_events(answers) if e.text and e.kind != "resource"]
+    if ask.key.rpartition("/")[2].startswith("save."):  # Not how the first of several did.
+        told = [e for e in told if e.kind not in ("save_passed", "save_failed")]
     story: list[Words] = [" ".join(render(e.text or "") for e in told[-2:])] if told else []
     if ask.within and not (told and told[-1].kind == "condition"):
         story.append(joined(ask.within, ask.reason))

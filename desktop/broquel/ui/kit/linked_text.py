@@ -22,7 +22,15 @@ from broquel.ui.kit.colours import colours
 from broquel.ui.kit.text import tooltip
 from broquel.ui.kit.theme import font, styled
 
-_SIZE = 13
+
+class TypeSize(Struct, frozen=True):
+    pixels: int
+    line_height: int
+    """As a percentage of the font's own."""
+
+
+USUAL, SMALL, SMALLEST = TypeSize(13, 100), TypeSize(12, 90), TypeSize(11, 88)
+_PROPORTIONAL = QTextBlockFormat.LineHeightTypes.ProportionalHeight.value
 
 
 class Span(Struct, frozen=True):
@@ -55,7 +63,7 @@ class Table(Struct, frozen=True):
 Block = Paragraph | Table
 
 
-def _looks() -> dict[str, QTextCharFormat]:
+def _looks(size: TypeSize) -> dict[str, QTextCharFormat]:
     theme, looks = colours(), {}
     for name, colour, is_strong in (
         ("", theme.text, False),
@@ -67,7 +75,7 @@ def _looks() -> dict[str, QTextCharFormat]:
         ("action", theme.accent, True),
         ("spent", theme.muted, False),
     ):
-        face = font(_SIZE - 2 if name == "heading" else _SIZE, is_strong)
+        face = font(max(10, size.pixels - 2) if name == "heading" else size.pixels, is_strong)
         face.setStrikeOut(name == "spent")
         if name == "heading":
             face.setCapitalization(QFont.Capitalization.AllUppercase)
@@ -89,7 +97,9 @@ class LinkedText(QTextBrowser):
         self._links: list[Span] = []
         self._written = 0
         """How many of the links the document has so far."""
-        self._looks = _looks()
+        self._size, self._looks = USUAL, _looks(USUAL)
+        self._heights: dict[tuple[TypeSize, int], float] = {}
+        """Of the present text, by its type and its width."""
         self.clicked_link = QWidget(self.viewport())
         """Unseen, at the link last clicked: a popup can be placed beside it."""
         self.clicked_link.hide()
@@ -111,13 +121,42 @@ class LinkedText(QTextBrowser):
         shown = [[(s.text, s.look, s.name, s.tip) for s in block.spans] for block in blocks]
         if shown == self._shown:
             return
-        self._shown, self._written = shown, 0
-        scrolled = self.verticalScrollBar().value()
+        self._shown, self._heights = shown, {}
+        self._write_all()
+
+    def fit(self, sizes: Sequence[TypeSize]) -> bool:
+        """Set it in the first size that needs no scrolling, or else the last. Says if it fits."""
+        room = self.maximumViewportSize()
+        self.setLineWrapMode(QTextBrowser.LineWrapMode.FixedPixelWidth)
+        for size in sizes:
+            if (size, room.width()) not in self._heights:
+                self._set_in(size, room.width())
+                self._heights[size, room.width()] = self.document().size().height()
+            if self._heights[size, room.width()] <= room.height():
+                self._set_in(size, room.width())
+                return True
+        self._set_in(sizes[-1], room.width() - self.verticalScrollBar().sizeHint().width())
+        return False
+
+    def _set_in(self, size: TypeSize, width: int) -> None:
+        if width != self.lineWrapColumnOrWidth():
+            self.setLineWrapColumnOrWidth(width)
+        if size != self._size:
+            self._size, self._looks = size, _looks(size)
+            self._write_all()
+
+    def _line_format(self) -> QTextBlockFormat:
+        shape = QTextBlockFormat()
+        shape.setLineHeight(self._size.line_height, _PROPORTIONAL)
+        return shape
+
+    def _write_all(self) -> None:
+        self._written, scrolled = 0, self.verticalScrollBar().value()
         self.document().clear()
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         is_at_empty_line = True
-        for block in blocks:
+        for block in self._blocks:
             if isinstance(block, Table):
                 self._write_table(cursor, block)
             else:
@@ -128,8 +167,8 @@ class LinkedText(QTextBrowser):
         self.verticalScrollBar().setValue(scrolled)
 
     def _write_paragraph(self, cursor: QTextCursor, block: Paragraph, has_line: bool) -> None:
-        shape = QTextBlockFormat()
-        shape.setTopMargin(block.gap)
+        shape = self._line_format()
+        shape.setTopMargin(block.gap if self._size == USUAL else block.gap * 0.6)
         if has_line:
             cursor.setBlockFormat(shape)
         else:
@@ -138,7 +177,7 @@ class LinkedText(QTextBrowser):
             self._write(cursor, span)
 
     def _write_table(self, cursor: QTextCursor, block: Table) -> None:
-        count, shape, centred = len(block.rows[0]), QTextTableFormat(), QTextBlockFormat()
+        count, shape, centred = len(block.rows[0]), QTextTableFormat(), self._line_format()
         shape.setBorder(0)
         shape.setCellSpacing(0)
         shape.setCellPadding(0)
@@ -180,9 +219,9 @@ class LinkedText(QTextBrowser):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         is_due = event.type() == QEvent.Type.PaletteChange and self._shown is not None
-        if is_due and (looks := _looks()) != self._looks:
-            self._looks, self._shown = looks, None
-            self.show_blocks(self._blocks)
+        if is_due and (looks := _looks(self._size)) != self._looks:
+            self._looks = looks
+            self._write_all()
 
 
 def spaced(groups: Sequence[Sequence[Span]], between: str) -> list[Span]:

@@ -55,6 +55,24 @@ def strike(combat: CombatController, swapped: bool = False) -> None:
         attack(combat)
 
 
+def is_ready_to_roll(combat: CombatController) -> bool:
+    """Whether a weapon is lined up, and the actor still has the share of its turn for it."""
+    actor, option = combat.actor, combat.use
+    if combat.viewing or not (combat.fight.round and actor and combat.target and option):
+        return False
+    has_time = not budget.warning(combat.game, actor, option.profiles[-1])
+    return actor.standing and option.kind != "effect" and has_time
+
+
+def strike_with_roll(combat: CombatController, key: str) -> None:
+    """The attack that is lined up, whose roll the GM has begun to type, whoever usually rolls."""
+    assert combat.actor is not None
+    is_typed = rolls_by_hand(combat.workspace, combat.actor.is_player) != combat.swapped
+    strike(combat, swapped=not is_typed)
+    if combat.prompt:
+        combat.prompt.begin_with(key)
+
+
 def use(combat: CombatController, user: Combatant, option: AttackOption) -> None:
     """Ask for what it needs: its targets or its area, and its slot."""
     if option.kind == "effect":

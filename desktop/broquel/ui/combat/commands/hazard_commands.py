@@ -1,5 +1,6 @@
 """Calling for a save or a test from a group, as for a trap or a fall."""
 
+import re
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -17,7 +18,7 @@ from broquel.ui.combat.commands.combatant_picker import everyone
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.prompts.picker import Count, Picked, Picker
 from broquel.ui.kit.buttons import check_box
-from broquel.ui.kit.choices import Choice
+from broquel.ui.kit.choices import Choice, Query, matching
 from broquel.ui.kit.inputs import ComboBox, line_edit
 from broquel.ui.kit.layouts import boxed, hidden_holder, row
 from broquel.ui.kit.notices import InlineError
@@ -26,6 +27,8 @@ from broquel.ui.kit.text import label
 _DC, _HALF, _TYPE = "dc", "half", "type"
 _HIGHEST_DC = 999
 _TICKED = ()
+_WITH_DAMAGE = re.compile(r"(\D*?[^\W\d])\s+(\d.*?)(?:\s+([^\W\d]\D*))?")
+"""What may follow the DC: a test, its damage and the damage's type, as in `dex 2d6 fire`."""
 
 
 def call_for_test(combat: CombatController) -> None:
@@ -72,6 +75,8 @@ class _HazardPicker(Picker):
         }
         harm = [(each, 1) for each in (self._damage, self._type) if usable[each]]
         half = [self._half] if usable[self._half] else []
+        self._types = [Choice(kind.key, kind.label) for kind in kinds]
+        self._takes_damage, self._typed_harm = has_damage, ("", "")
         rows = [Choice(test, test.label) for test in combat.game.called_tests()]
         super().__init__(
             tr("Call for a save or a test"),
@@ -80,7 +85,9 @@ class _HazardPicker(Picker):
             current=rows[0].value if rows else None,
             verb=tr("Call for it"),
             count=Count(0, _HIGHEST_DC),
-            placeholder=tr("The DC, then the test"),
+            placeholder=tr("The DC, the test, then any damage")
+            if has_damage
+            else tr("The DC, then the test"),
             extras=(
                 boxed(row(label(tr("Who rolls"), "muted"), (self._group, 1))),
                 boxed(row(*harm)),
@@ -89,6 +96,23 @@ class _HazardPicker(Picker):
             ),
         )
         hidden_holder(self, *(each for each, is_used in usable.items() if not is_used))
+
+    @property
+    def _query(self) -> Query:
+        query = super()._query
+        found = _WITH_DAMAGE.fullmatch(query.name) if self._takes_damage else None
+        return Query(query.number, found[1]) if found else query
+
+    def refill(self) -> None:
+        """Damage that is typed after the test goes to its own fields."""
+        found = _WITH_DAMAGE.fullmatch(super()._query.name) if self._takes_damage else None
+        harm = (found[2], found[3] or "") if found else ("", "")
+        if harm != self._typed_harm:
+            self._typed_harm = harm
+            types = matching(self._types, harm[1]) if harm[1] else []
+            self._damage.setText(harm[0])
+            self._type.set_key(types[0].value if types else "")
+        super().refill()
 
     def _rules(self, picked: Picked) -> dict[str, Any]:
         test: CalledTest | None = picked.value
@@ -103,6 +127,8 @@ class _HazardPicker(Picker):
         super().check(picked)
         if picked.value and picked.number is None:
             raise BadInput(msg("Type the DC first, such as 15."))
+        if (type := self._typed_harm[1]) and not self._type.key():
+            raise BadInput(msg("No type of damage is called “{name}”.", name=type))
         if not self._rules(picked):
             raise BadInput(msg("Choose a test, or give the damage or a condition."))
 

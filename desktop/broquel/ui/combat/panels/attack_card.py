@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from broquel.app.table.attack_selection import AttackOption, attack_options
-from broquel.app.table.table_settings import rolls_by_hand, unfolded
+from broquel.app.table.table_settings import rolls_by_hand
 from broquel.app.table.turn_offers import roll_of_the_fallen
 from broquel.core import sheet
 from broquel.core.arithmetic import number
@@ -75,21 +75,26 @@ class AttackCard(QWidget):
         self._why = icon_button(
             "help", tr("Why these numbers?"), lambda: tool_commands.explain_attack(combat)
         )
-        self._in_brief = label("", "strong")
+        self._in_brief, self._chance = label("", "strong"), ""
+        self._problem_in_brief = ElidedLabel("", "warn")
         self._fold = menus.command_button(combat, command_table.ATTACK_DETAILS, "icon")
         self._strike = button("", lambda: attack_commands.strike(combat), role="primary")
+        self._strike_in_brief = button("", lambda: attack_commands.strike(combat), role="primary")
         self._other_way = icon_button("dice", "", lambda: attack_commands.strike(combat, True))
         self._spells = button(
             tr("Spells…"), lambda: command_table.run(combat, command_table.SPELL), icon="spell"
         )
         self._due = button("", lambda: attack_commands.attack(combat), icon="dice", role="primary")
-        for control in (self._strike, self._due):
-            set_tip(control, tr("By keyboard: A, then Enter") if control is self._strike else "A")
+        self._strikes = self._strike, self._strike_in_brief
+        for control in self._strikes:
+            set_tip(control, tr("By keyboard: A, then Enter; or just type the roll"))
+        set_tip(self._due, "A")
         set_tip(self._spells, f"{command_table.SPELL.label} ({command_table.SPELL.key_text})")
-        for each in (self._why, self._strike, self._other_way, self._spells, self._due):
+        for each in (self._why, *self._strikes, self._other_way, self._spells, self._due):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._lay_out()
-        for part in (self._due, self._details):  # Until a turn, they must ask for no room.
+        # Until a turn, they must ask for no room.
+        for part in (self._due, self._details, self._in_brief, self._strike_in_brief):
             part.hide()
         self._connect()
 
@@ -119,8 +124,10 @@ class AttackCard(QWidget):
             spacing=4,
             on=self._details,
         )
-        head = row((self._title, 1), self._in_brief, self._why, self._fold, spacing=0)
-        layout = column(head, self._due, self._details, spacing=2, on=self)
+        in_brief = self._in_brief, self._strike_in_brief
+        head = row((self._title, 1), *in_brief, self._why, self._fold, spacing=0)
+        self._in_brief.setContentsMargins(4, 0, 6, 0)
+        layout = column(head, self._problem_in_brief, self._due, self._details, spacing=2, on=self)
         layout.setContentsMargins(10, 2, 8, 6)
 
     def _connect(self) -> None:
@@ -142,6 +149,10 @@ class AttackCard(QWidget):
         self._combat.aiming.answer = str(answer)
         self._combat.refresh()
 
+    @property
+    def is_unfolded(self) -> bool:
+        return not self._details.isHidden()
+
     def refresh(self) -> None:
         combat = self._combat
         actor, target, use = combat.actor, combat.target, combat.use
@@ -150,19 +161,21 @@ class AttackCard(QWidget):
         self._due.setVisible(is_down and due is not None)
         _relabel(self._due, render(due.label) if due else "")
         is_lined_up = bool(actor and target and use) and not is_down
-        is_unfolded = unfolded("attack", combat.fight).holds(combat.workspace)
+        is_unfolded = combat.is_attack_unfolded
         self._details.setVisible(is_lined_up and is_unfolded)
-        self._in_brief.setVisible(is_lined_up and not is_unfolded)
+        for brief in (self._in_brief, self._strike_in_brief):
+            brief.setVisible(is_lined_up and not is_unfolded)
         self._fold.setIcon(icon("chevron-up" if is_unfolded else "chevron-down"))
-        for part in (self._fold, self._why):
-            part.setVisible(is_lined_up)
+        self._fold.setVisible(is_lined_up)
+        self._why.setVisible(is_lined_up and is_unfolded)
         self.setEnabled(combat.viewing is None)
         if is_down or not (actor and target and use):
+            self._problem_in_brief.hide()
             self._title.setText(self._lack())
             return
         is_stand_in = actor.id != combat.fight.turn
         name = tr("{who}, out of turn", who=actor.who) if is_stand_in else actor.name
-        self._title.setText(f"{name} → {target.name}")
+        self._title.setText(f"{name if is_unfolded or is_stand_in else use.name} → {target.name}")
         options = attack_options(combat.game, actor)
         self._weapon.offer([(u.id, u.name) for u in options], use.id)
         self._target.offer([(c.id, c.name) for c in combat.fight.present], target.id)
@@ -184,9 +197,14 @@ class AttackCard(QWidget):
         if not warning and self._objection.text():
             self._harm.setText("")
         self._harm.setVisible(bool(self._harm.text()) or not self._objection.text())
+        problem = self._objection.text() or render(warning or "")
+        self._problem_in_brief.setText(self._objection.text())
+        self._problem_in_brief.setVisible(not is_unfolded and bool(self._objection.text()))
         if not is_unfolded:
-            self._in_brief.setText(self._odds.text().rpartition(" | ")[2])
-        _set_ready(self._strike, not (warning or self._objection.text()))
+            self._in_brief.setText(self._chance)
+            set_tip(self._in_brief, problem or self._odds.text())
+            _relabel(self._strike_in_brief, self._strike.accessibleName())
+        _set_ready(self._strike if is_unfolded else self._strike_in_brief, not problem)
 
     def _lack(self) -> str:
         combat, actor = self._combat, self._combat.actor
@@ -231,6 +249,7 @@ class AttackCard(QWidget):
     def _show_attack(self, attack_odds: AttackOdds, use: AttackOption) -> None:
         rule, is_open = attack_odds.attack_rule, attack_odds.is_open
         self._odds.setText(wording.odds_of(attack_odds) if is_open else tr("Forbidden"))
+        self._chance = percent(attack_odds.hit) if is_open else ""
         against = tr(
             "{bonus} against {defence} {n}",
             bonus=number(rule.bonus.value, True),
@@ -254,8 +273,9 @@ class AttackCard(QWidget):
         health = self._combat.game.health
         harms = {str(health.outcome(n).label): p for n, p in odds.outcomes.items() if n}
         self._chart.set_chances(harms)
-        likely = [f"{name} {percent(p)}" for name, p in harms.items()]
-        if health.counts_points:
+        if not health.counts_points:
+            likely = [f"{name} {percent(p)}" for name, p in harms.items()]
+        else:
             mean, in_all = decimal(float(odds.mean)), decimal(float(odds.mean_in_all))
             likely = [tr("Mean damage {n}", n=mean)]
             if in_all != mean:
@@ -267,6 +287,7 @@ class AttackCard(QWidget):
         aim, odds = save_odds(self._combat.game, self._combat.fight, action)
         on_target = next((each for each in odds if each.target.id in action.targets), None)
         self._odds.setText(capital(wording.save_of(on_target)) if on_target else aim.effect.name)
+        self._chance = ""
         self._sums.setText(render(detail))
         self._object(aim.objections[0] if aim.objections else None)
         self._harm.setText("")

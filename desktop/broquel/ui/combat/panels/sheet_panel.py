@@ -1,5 +1,7 @@
 """The sheet of the actor, or of whoever the GM has picked."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -8,11 +10,11 @@ from broquel.core.game import Stat
 from broquel.core.messages import tr
 from broquel.ui.combat import wording
 from broquel.ui.combat.controller import CombatController
-from broquel.ui.combat.panels.stat_block import StatBlock
+from broquel.ui.combat.panels.stat_block import StatBlock, StatCache
 from broquel.ui.kit.buttons import icon_button
 from broquel.ui.kit.charts import HealthBar
 from broquel.ui.kit.layouts import column, row
-from broquel.ui.kit.linked_text import LinkedText
+from broquel.ui.kit.linked_text import LinkedText, TypeSize
 from broquel.ui.kit.text import ElidedLabel
 from broquel.ui.kit.working import WorkingPopup
 
@@ -25,6 +27,7 @@ class SheetPanel(QWidget):
         self._combat = combat
         self._id = ""
         self._unfolded: set[str] = set()
+        self._stats = StatCache()
         self.setAccessibleName(tr("Sheet"))
         self._name, self._health = ElidedLabel("", "heading"), HealthBar(tr("Health"))
         self._health.setFixedWidth(140)
@@ -40,7 +43,7 @@ class SheetPanel(QWidget):
         head.setContentsMargins(5, 0, 0, 0)  # As the text is set in.
         column(head, (self._text, 1), spacing=0, on=self).setContentsMargins(5, 4, 2, 0)
 
-    def refresh(self) -> None:
+    def refresh(self, is_abridged: bool = False) -> None:
         combat, fighter = self._combat, self._combat.selected
         self.setVisible(fighter is not None)
         if fighter is None:
@@ -53,7 +56,12 @@ class SheetPanel(QWidget):
         if fighter.id != self._id:
             self._id = fighter.id
             self._text.verticalScrollBar().setValue(0)
-        self._text.show_blocks(StatBlock(combat, fighter, self._unfolded, self._explain).blocks())
+        stats = self._stats.of(combat.game, fighter, combat.fight.rulings)
+        block = StatBlock(combat, fighter, stats, self._unfolded, self._explain, is_abridged)
+        self._text.show_blocks(block.blocks())
+
+    def fit(self, sizes: Sequence[TypeSize]) -> bool:
+        return self._text.fit(sizes)
 
     def _explain(self, stat: Stat) -> None:
         id = self._id

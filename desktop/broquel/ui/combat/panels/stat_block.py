@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.app.table.attack_selection import AttackOption, attack_options, obstacle
@@ -13,13 +14,14 @@ from broquel.core.arithmetic import equation, number
 from broquel.core.fields import Field, Record
 from broquel.core.fight import actions as do
 from broquel.core.fight import budget, common_abilities, conditions, movement, pools, triggers
+from broquel.core.fight.multiattack import is_named_by_its_uses
 from broquel.core.fight.state import Combatant, Condition
 from broquel.core.game import Game, Stat
 from broquel.core.items import Profile, items
-from broquel.core.messages import Words, render, tr
+from broquel.core.messages import Words, counted, render, tr
 from broquel.core.paper import Facts, Paper
 from broquel.core.phrases import capital, joined
-from broquel.pdf.wording import field_text, keys_of
+from broquel.pdf.wording import field_text, is_intricate, keys_of, parts_of, size_text
 from broquel.systems.shared import INITIATIVE
 from broquel.ui.combat.commands import attack_commands, gear_commands
 from broquel.ui.combat.controller import CombatController
@@ -45,29 +47,73 @@ def _whole(text: Words) -> str:
     return render(text).replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def _heading(words: Words) -> Paragraph:
-    return Paragraph([Span(render(words), "heading")], _SECTION)
+def _heading(words: Words, *more: Span) -> Paragraph:
+    """`more` runs on in the same line."""
+    return Paragraph([Span(render(words) + (_GAP if more else ""), "heading"), *more], _SECTION)
+
+
+class Stats(Struct, frozen=True):
+    """The numbers that a game works out for one combatant."""
+
+    numbers: list[Stat]
+    equations: dict[str, str]
+    """By each number's key."""
+    scores: dict[str, tuple[Words, str]]
+    """By each attribute's key: its name, and its value with any bonus."""
+
+
+class StatCache:
+    """Working them out is the slowest part of a step, and most steps leave them as they were."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[object, Stats]] = {}
+
+    def of(self, game: Game, fighter: Combatant, rulings: Record) -> Stats:
+        basis = game, replace(fighter, used={}), rulings
+        known = self._known.get(fighter.id)
+        if known is None or known[0] != basis:
+            numbers = game.stats(fighter, rulings)
+            equations = {stat.key: equation(stat.term) for stat in numbers}
+            stats = Stats(numbers, equations, dict(_scores(game, fighter)))
+            known = self._known[fighter.id] = basis, stats
+        return known[1]
+
+
+def _scores(game: Game, fighter: Combatant) -> Iterator[tuple[str, tuple[Words, str]]]:
+    if not (scores := _paper_of(game).scores):
+        return
+    for key in keys_of(scores.field, fighter.sheet):
+        term = scores.value(fighter, key)
+        text = number(term.value)
+        if scores.bonus:
+            text = f"{text} ({number(scores.bonus(fighter, key).value, True)})"
+        yield key, (term.label, text)
 
 
 class StatBlock:
-    """`unfolded` holds the names of the entries whose whole text is shown."""
+    """`unfolded` holds the names of the entries whose whole text is shown.
+
+    Abridged, it keeps every action and number, and leaves the other texts behind their links.
+    """
 
     def __init__(
         self,
         combat: CombatController,
         fighter: Combatant,
+        stats: Stats,
         unfolded: set[str],
         explain: Callable[[Stat], None],
+        is_abridged: bool = False,
     ) -> None:
         self._combat, self._game, self._fight = combat, combat.game, combat.fight
         self._fighter, self._unfolded, self._explain = fighter, unfolded, explain
-        self._paper = _paper_of(combat.game)
+        self._paper, self._is_abridged = _paper_of(combat.game), is_abridged
         self._options = attack_options(combat.game, fighter)
         self._pools = {pool.key: pool for pool in pools.pools(fighter)}
-        stats = combat.game.stats(fighter, combat.fight.rulings)
+        self._worked_out, numbers = stats, stats.numbers
         weapons = {weapon.id for weapon in fighter.held(sheet.WEAPONS)}
-        self._bonuses = {id: s for s in stats if (id := s.key.partition(".")[2]) in weapons}
-        self._stats = [s for s in stats if s.key.partition(".")[2] not in weapons]
+        self._bonuses = {id: s for s in numbers if (id := s.key.partition(".")[2]) in weapons}
+        self._stats = [s for s in numbers if s.key.partition(".")[2] not in weapons]
         if self._fight.round:
             self._stats = [s for s in self._stats if s.key != INITIATIVE.key]
 
@@ -154,13 +200,12 @@ class StatBlock:
     def _number(self, stat: Stat, name: str = "") -> Span:
         look = "warn" if stat.key in self._fighter.overrides else "strong"
         text = number(stat.term.value, stat.signed) + ("*" if look == "warn" else "")
-        explain = partial(self._explain, stat)
-        return Span(text, look, explain, name or render(stat.term.label), equation(stat.term))
+        explain, working = partial(self._explain, stat), self._worked_out.equations[stat.key]
+        return Span(text, look, explain, name or render(stat.term.label), working)
 
     def _numbers(self) -> Iterator[Block]:
         """A group that has a number for each attribute goes under the attributes."""
-        scores = self._paper.scores
-        keys = keys_of(scores.field, self._fighter.sheet) if scores else []
+        keys = list(self._worked_out.scores)
         groups: dict[str, list[Stat]] = {}
         for stat in self._stats:
             groups.setdefault(render(stat.group), []).append(stat)
@@ -194,11 +239,8 @@ class StatBlock:
         scores, names, values = self._paper.scores, [], []
         assert scores is not None
         for key in keys:
-            term = scores.value(self._fighter, key)
-            text = number(term.value)
-            if scores.bonus:
-                text = f"{text} ({number(scores.bonus(self._fighter, key).value, True)})"
-            names.append(Span(render(term.label), "muted", tip=scores.captions.get(key, "")))
+            name, text = self._worked_out.scores[key]
+            names.append(Span(render(name), "muted", tip=scores.captions.get(key, "")))
             values.append(Span(text))
         if not under:
             return Table([names, values])
@@ -228,6 +270,8 @@ class StatBlock:
 
     def _value(self, field: Field[Any], signed: bool) -> str:
         character = self._fighter.sheet
+        if field.key == sheet.SIZE.key:
+            return _whole(size_text(sheet.SIZE.of(character)))
         if isinstance(field, fields.Numbers):
             named = field.of(character).items()
             return ", ".join(_whole(f"{field.label_of(k)} {number(n, signed)}") for k, n in named)
@@ -237,11 +281,14 @@ class StatBlock:
 
     def _text(self, name: str, text: str) -> list[Span]:
         """A long one is cut short, with a link to the rest."""
-        if len(text) <= _SHORT_TEXT or name in self._unfolded:
+        room = 0 if self._is_abridged else _SHORT_TEXT
+        if len(text) <= room or name in self._unfolded:
             cut = text[:_LONGEST_TEXT] + ("…" if len(text) > _LONGEST_TEXT else "")
             return [Span(f" {cut}")] if text else []
-        more = Span(tr("more"), "link", self._folding(name), tr("Full text of {name}", name=name))
-        return [Span(f" {text[:_SHORT_TEXT].rsplit(' ', 1)[0]}… "), more]
+        return [Span(f" {text[:room].rsplit(' ', 1)[0]}… " if room else " "), self._more(name)]
+
+    def _more(self, name: str) -> Span:
+        return Span(tr("more"), "link", self._folding(name), tr("Full text of {name}", name=name))
 
     def _folding(self, name: str) -> Callback:
         def flip() -> None:
@@ -289,7 +336,7 @@ class StatBlock:
             for trait in self._fighter.held(sheet.TRAITS)
             if (left := self._left_to_gm(sheet.TRAITS, trait.item))
         ]
-        if entries:
+        if entries and not self._is_abridged:  # The list of traits has them, with their stars.
             yield _heading(tr("Left to the GM"))
             yield from entries
 
@@ -310,6 +357,15 @@ class StatBlock:
         pool = self._pools.get(option.id)
         return [Span("\N{NO-BREAK SPACE}"), *self._left(pool)] if pool else []
 
+    def _details(self, option: AttackOption) -> list[str]:
+        """Without what its name, its heading and its count of uses already say."""
+        said = {render(part.label) for part in self._game.schema.budget if part.key == option.takes}
+        if pool := self._pools.get(option.id):
+            said.add(render(counted("{n} use", "{n} uses", pool.full)))
+        if option.kind == "routine" and is_named_by_its_uses(option.name, option.profiles):
+            return []
+        return [part for part in parts_of(render(option.detail)) if part not in said]
+
     def _action(self, option: AttackOption) -> Paragraph:
         profile = option.profiles[0]
         kind, item = profile.kind, profile.item
@@ -317,15 +373,24 @@ class StatBlock:
             routines = sheet.MULTIATTACKS.of(self._fighter.sheet)
             kind = sheet.MULTIATTACKS.key
             item = next(each for each in routines if sheet.NAME.of(each) == option.name)
-        spans = [self._link(option, sheet.NOTES.of(item)[:_LONGEST_TEXT])]
+        notes = sheet.NOTES.of(profile.values if option.kind != "routine" else item)
+        notes = notes or sheet.NOTES.of(item)
+        spans = [self._link(option, notes[:_LONGEST_TEXT])]
         if stat := self._bonuses.get(option.id):
             name = tr("To hit with {weapon}", weapon=option.name)
             spans += [Span(" "), self._number(stat, name)]
-        if option.detail:
-            spans.append(Span(f"{',' if stat else ':'} {render(option.detail)}"))
+        details = self._details(option)
+        plain = [part for part in details if not (notes and is_intricate(part))]
+        if plain:
+            spans.append(Span(f"{',' if stat else ':'} {', '.join(plain)}"))
         spans += self._uses_left(option)
         is_own = option.kind == "routine" or profile.values is item
-        return Paragraph([*spans, *(self._left_to_gm(kind, item) if is_own else ())])
+        left = self._left_to_gm(kind, item) if is_own else []
+        if plain != details and option.name in self._unfolded:  # Its text says it better.
+            spans += self._text(option.name, notes)
+        elif plain != details:
+            spans += [Span(" "), self._more(option.name)]
+        return Paragraph([*spans, *left])
 
     def _actions(self) -> Iterator[Paragraph]:
         """By the part of the turn that they take, with multiattacks first."""
@@ -356,7 +421,8 @@ class StatBlock:
             {o.spell_level for o in self._options if o.spell_level is not None} | {*slots}
         )
         if levels:
-            yield _heading(tr("Spells"))
+            casting = self._paper.casting(self._fighter) if self._paper.casting else ""
+            yield _heading(tr("Spells"), Span(render(casting), "muted"))
         for level in levels:
             title = tr("level {n}", n=level) if level else tr("cantrip")
             pips = self._left(slots[level]) if level in slots else []
@@ -384,8 +450,7 @@ class StatBlock:
                 ]
             )
         if groups:
-            yield _heading(tr("Reactions and choices"))
-            yield Paragraph(spaced(groups, ", "))
+            yield _heading(tr("Reactions and choices"), *spaced(groups, ", "))
 
     def _common_actions(self) -> Iterator[Paragraph]:
         combat, fighter = self._combat, self._fighter
@@ -407,12 +472,12 @@ class StatBlock:
                 lift = self._doing(do.PickUp(fighter.id, id))
                 links.append(Span(tr("Pick up {item}", item=name), "link", lift))
         if links:
-            yield _heading(tr("Other actions"))
             unbroken = [[replace(link, text=_whole(link.text), name=link.text)] for link in links]
-            yield Paragraph(spaced(unbroken, ", "))
+            yield _heading(tr("Other actions"), *spaced(unbroken, ", "))
 
     def _notes(self) -> Iterator[Paragraph]:
         if notes := sheet.NOTES.of(self._fighter.sheet):
-            first, *rest = self._text(render(sheet.NOTES.label), notes)
-            yield _heading(sheet.NOTES.label)
-            yield Paragraph([Span(first.text.lstrip()), *rest])
+            if (name := render(sheet.NOTES.label)) not in self._unfolded:
+                notes = _GAP.join(filter(None, notes.splitlines()))
+            first, *rest = self._text(name, notes)
+            yield _heading(name, Span(first.text.lstrip()), *rest)

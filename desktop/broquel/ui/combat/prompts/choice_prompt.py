@@ -24,6 +24,7 @@ from broquel.ui.combat.prompts.slot_bar import SlotBar
 from broquel.ui.kit.buttons import button
 from broquel.ui.kit.layouts import column, row
 from broquel.ui.kit.text import label
+from broquel.ui.kit.theme import styled
 
 
 class ChoicePrompt(Prompt):
@@ -52,7 +53,8 @@ class ChoicePrompt(Prompt):
         self.body.addLayout(column(self._does, self._slots, self._taken, self._passed))
         self._add_buttons()
         hint = tr("Enter uses it, and Space passes. With Shift, it is not asked again.")
-        self.body.addWidget(label(hint, "caption", wrap=True))
+        self._hint = label(hint, "caption", wrap=True)
+        self.body.addWidget(self._hint)
         self.body.addStretch(1)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._show_outcomes()
@@ -87,6 +89,8 @@ class ChoicePrompt(Prompt):
                 has_shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
                 self._answer(event.key() in ENTER, has_shift)
         elif not self._slots.take_key(event.text()):
+            if event.text().isalnum():
+                styled(self._hint, role="warn")
             super().keyPressEvent(event)
 
     def _answer(self, takes: bool, for_good: bool = False) -> None:

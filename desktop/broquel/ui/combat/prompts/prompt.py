@@ -40,6 +40,9 @@ class Prompt(QFrame):
     def finish(self, then: Callback) -> None:
         self.answered.emit(then)
 
+    def begin_with(self, key: str) -> None:
+        """The GM opened it by typing the first key of an attack roll."""
+
     def point_at(self, id: str) -> None:
         """The GM clicked this combatant elsewhere in the window."""
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from broquel.app.library.workspace import Workspace
 from broquel.app.table.pending_step import Answers, PendingStep
+from broquel.app.table.summed_damage import SummedDamage, can_be_summed, damage_rolls
 from broquel.app.table.table_settings import TOTALS
 from broquel.core.arithmetic import number
 from broquel.core.dice import weights
@@ -94,6 +95,10 @@ class RollPrompt(Prompt):
         dice: Roller,
         on_roll: Callable[[Answers], object],
     ) -> None:
+        types = damage_rolls(step, answers, ask)
+        is_summed = len(types) > 1 and can_be_summed(step, answers, types)
+        self._summed = SummedDamage(types) if is_summed else None
+        ask = self._summed.ask if self._summed else ask
         super().__init__(tr("{who}: {roll}", who=ask.who, roll=ask.label))
         self._workspace, self._step, self._answers = workspace, step, answers
         self._ask, self._dice, self._on_roll = ask, dice, on_roll
@@ -109,6 +114,9 @@ class RollPrompt(Prompt):
         self._hint = label("", "caption", wrap=True)
         for words in self._context.story:
             self.body.addWidget(label(words, wrap=True))
+        if len(types) > 1 and not is_summed:
+            apart = tr("The types of damage count differently here, so give each one separately.")
+            self.body.addWidget(label(apart, "warn", wrap=True))
         self.body.addWidget(self._needs)
         self.body.addLayout(row((self._wants, 1), self._mode))
         for instruction in instructions(ask.dice):
@@ -126,6 +134,11 @@ class RollPrompt(Prompt):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._field.selectAll()
+
+    def begin_with(self, key: str) -> None:
+        if self._ask.key.rpartition("/")[2] == "attack":
+            self._field.setText(key)
+            self._typed()
 
     @property
     def _as_total(self) -> bool:
@@ -215,11 +228,19 @@ class RollPrompt(Prompt):
         self._give(result)
 
     def _roll(self) -> None:
-        result = self._dice.roll(self._ask)
-        self._field.setText(number(result.total + (self._ask.bonus if self._as_total else 0)))
-        self._give(result)
+        answers, shown = self._answers, 0
+        for ask in self._summed.parts if self._summed else [self._ask]:
+            result = self._dice.roll(ask)
+            answers, shown = answers.with_roll(ask, result), shown + result.total
+        self._field.setText(number(shown + (self._ask.bonus if self._as_total else 0)))
+        self._go_on(answers)
 
     def _give(self, result: RollResult) -> None:
+        if self._summed:
+            self._go_on(self._summed.answered(self._answers, result))
+        else:
+            self._go_on(self._answers.with_roll(self._ask, result))
+
+    def _go_on(self, answers: Answers) -> None:
         self._step.texts[self._ask.key, self._ask.dice] = self._field.text()
-        answers = self._answers.with_roll(self._ask, result)
         self.finish(lambda: self._on_roll(answers))
