@@ -14,7 +14,7 @@ from broquel.core.formulas.formula import DiceFormula, Formula, compiled, compil
 from broquel.core.formulas.vocabulary import Needs, Reads
 from broquel.core.game import Game
 from broquel.core.items import Profile, further_effects
-from broquel.core.lengths import short_length
+from broquel.core.lengths import length
 from broquel.core.messages import Words, counted, msg
 from broquel.core.phrases import listed
 
@@ -94,9 +94,9 @@ def _changes(rulings: Record, effect: Profile) -> Iterator[Words]:
     values = effect.values
     if cells := fields.PUSH.of(values):
         yield (
-            msg("pushes {n}", n=short_length(rulings, cells))
+            msg("pushes {n}", n=length(rulings, cells))
             if cells > 0
-            else msg("pulls {n}", n=short_length(rulings, -cells))
+            else msg("pulls {n}", n=length(rulings, -cells))
         )
     if name := fields.RESTORES.of(values):
         yield msg("restores {name}", name=name)
@@ -126,11 +126,11 @@ def _creatures(effect: Profile) -> Iterator[Words]:
 
 def _walls_and_ground(rulings: Record, values: Record) -> Iterator[Words]:
     if wall := sheet.WALL.of(values):
-        yield msg("wall {n}", n=short_length(rulings, wall))
+        yield msg("wall {n}", n=length(rulings, wall))
     if ring := sheet.RING.of(values):
-        yield msg("ring {n}", n=short_length(rulings, ring))
+        yield msg("ring {n}", n=length(rulings, ring))
     if (width := sheet.WIDTH.of(values)) > 1:
-        yield msg("{n} wide", n=short_length(rulings, width))
+        yield msg("{n} wide", n=length(rulings, width))
     if sheet.DIFFICULT.of(values):
         yield msg("makes difficult ground")
     if sheet.OBSCURES.of(values):
@@ -139,7 +139,7 @@ def _walls_and_ground(rulings: Record, values: Record) -> Iterator[Words]:
         yield msg("can be seen through")
     hp, section = sheet.OBSTACLE_HP.of(values), sheet.OBSTACLE_SECTION.of(values)
     if hp and section:
-        each = short_length(rulings, section)
+        each = length(rulings, section)
         yield counted(
             "{n} hit point for each {length}", "{n} hit points for each {length}", hp, length=each
         )
@@ -155,16 +155,16 @@ def _area(rulings: Record, effect: Profile) -> Iterator[Words]:
     if burst is not None:
         is_around = fields.AROUND.of(values) or effect.kind == sheet.TRIGGERS
         yield (
-            msg("within {n}", n=short_length(rulings, burst))
+            msg("within {n}", n=length(rulings, burst))
             if is_around
-            else msg("burst {n}", n=short_length(rulings, burst))
+            else msg("burst {n}", n=length(rulings, burst))
         )
     if cone:
-        yield msg("cone {n}", n=short_length(rulings, cone))
+        yield msg("cone {n}", n=length(rulings, cone))
     if line:
-        yield msg("line {n}", n=short_length(rulings, line))
+        yield msg("line {n}", n=length(rulings, line))
     if cube:
-        yield msg("cube {n}", n=short_length(rulings, cube))
+        yield msg("cube {n}", n=length(rulings, cube))
     yield from _walls_and_ground(rulings, values)
     if fields.STAYS.of(values):
         yield msg("its area stays")
@@ -189,7 +189,7 @@ def _range_and_costs(game: Game, fighter: Combatant, profile: Profile) -> list[W
     pool, level = sheet.POOL.of(values), fields.LEVEL.of(values)
     return [
         _count(game, fighter, profile),
-        msg("range {n}", n=short_length(game.rulings, reach))
+        msg("range {n}", n=length(game.rulings, reach) if game.space == "grid" else reach)
         if reach is not None and not is_melee
         else None,
         _takes(game, profile),
