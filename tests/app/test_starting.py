@@ -152,7 +152,7 @@ def test_an_srd_import_sets_the_preset_only_in_a_campaign_that_it_makes(tmp_path
     assert main(["export", str(block), "-o", str(tmp_path / "out.json")]) == 0
     assert json.loads((tmp_path / "out.json").read_bytes())["rulings"] == {
         **dict.fromkeys(("death_saves", "automatic_on_hit", "shots_in_melee"), True),
-        **dict.fromkeys(("strict_hiding", "automatic_conditions"), True),
+        **dict.fromkeys(("strict_hiding", "automatic_conditions", "through_allies"), True),
         "three_quarters_cover": 5,
         "unit": "ft",
         "spell_word": "spells",

@@ -141,3 +141,46 @@ def test_one_who_regenerates_at_0_stays_in_the_fight_until_it_cannot():
     table.next()
     table.do("damage", target="Troll", amount=5, type="fire").next()
     assert (table["Troll"].dead, table.fight.decided) == (True, True)
+
+
+def corridor(*people, **rulings):
+    return fight(*people, at=([0, 0], [1, 0], [8, 0]), rows=("." * 9,), **rulings)
+
+
+def test_an_ally_is_walked_through_at_double_cost_and_not_stopped_on():
+    table = corridor(hero(), hero("Ana"), brawler("Orc"), through_allies=True)
+    assert "taken by someone else" in table.tries("move", who="Hero", to=[1, 0])
+    assert table.do("move", who="Hero", to=[3, 0])["Hero"].moved == 2 + 1 + 1
+
+
+def test_an_ally_blocks_where_a_file_leaves_the_ruling_out():
+    table = corridor(hero(), hero("Ana"), brawler("Orc"))
+    assert table.tries("move", who="Hero", to=[3, 0]) == "No path leads Hero to [3, 0]."
+
+
+def test_an_enemy_blocks_until_it_falls():
+    table = corridor(hero(), brawler("Orc"), brawler("Ogre"), through_allies=True)
+    assert table.tries("move", who="Hero", to=[3, 0])
+    assert table.do("damage", target="Orc", amount=99).tries("move", who="Hero", to=[3, 0]) is None
+
+
+def test_one_walks_between_a_huge_enemys_legs():
+    giant = brawler("Giant", size=3)
+    table = fight(hero(), giant, at=([0, 1], [1, 0]), through_allies=True)
+    assert table.do("move", who="Hero", to=[4, 1])["Hero"].moved == 3 * 2 + 1
+
+
+@pytest.mark.parametrize(
+    ("strict", "verdict"), [(True, "Orc does not notice Hero."), (False, "Hero goes unnoticed.")]
+)
+def test_hiding_is_stealth_against_passive_perception(strict, verdict):
+    table = fight(hero(), brawler("Orc"), strict_hiding=strict)
+    table.do("cover", target="Hero", cover="half").do("hide", who="Hero", dice={"stealth": 15})
+    lines = table.log().partition("Hero tries to hide.\n")[2].splitlines()
+    assert lines[0] == verdict
+    assert [line.split()[0].rstrip(":") for line in lines[1:3]] == ["Stealth", "Passive"]
+
+
+def test_a_dash_is_one_line_of_the_log():
+    table = fight(hero(), brawler("Orc")).do("dash", who="Hero").do("next")
+    assert [line for line in table.log().splitlines() if "Dash" in line] == ["Hero uses Dash."]

@@ -84,6 +84,11 @@ HAZARD = "hazard"
 NESTED = (*PROFILE_KEYS.values(), ON_HIT, TRIGGERS)
 """The lists inside an item whose entries have ids of their own."""
 AUTOMATIC_ON_HIT = Flag("automatic_on_hit", msg("In a script, what a hit brings follows by itself"))
+THROUGH_ALLIES = Flag(
+    "through_allies",
+    msg("One can walk through an ally, at double cost"),
+    hint=msg("Also through the fallen, and through an enemy two cells larger or smaller"),
+)
 
 CLASS_FEATURE = "class-"
 """What the id of a trait starts with, if the character's class gave it."""

@@ -1,6 +1,6 @@
 """Where a body can stand, and what it costs to walk there."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from heapq import heappop, heappush
 from itertools import chain, count, pairwise, repeat
 from typing import cast
@@ -13,6 +13,8 @@ from broquel.core.board.standing import is_astride, is_step_barred
 from broquel.core.messages import Message, msg
 
 STEPS = SIDES + DIAGONALS
+_DIFFICULT = 2
+"""What a step into difficult ground costs."""
 _MAX_BEFORE_REVERSE_SEARCH = 200
 """After this many places, a second search starts from the destination."""
 
@@ -39,9 +41,14 @@ def obstruction(grid: Grid, body: Body, others: Iterable[Body]) -> Message | Non
     return None
 
 
-def route(grid: Grid, body: Body, to: Point, others: Iterable[Body]) -> Route | None:
-    """The cheapest legal way to `to`, or None where there is none."""
-    ground = _Walkable(grid, body, others)
+def route(
+    grid: Grid, body: Body, to: Point, others: Iterable[Body], passable: Set[str] = frozenset()
+) -> Route | None:
+    """The cheapest legal way to `to`, or None where there is none.
+
+    `passable` are the ids of those others whose cells count only as difficult ground.
+    """
+    ground = _Walkable(grid, body, others, passable)
     if not ground.holds(to):
         return None
     onward, back = _Search(ground, body.at, to), _Search(ground, to, body.at)
@@ -140,7 +147,7 @@ def step_cost(grid: Grid, start: Point, end: Point, size: int) -> int | None:
     if grid.walls and is_step_barred(grid, start, end, size):
         return None
     entered = set(square(end, size)).difference(square(start, size))
-    return 2 if any(grid.cell(point).slows for point in entered) else 1
+    return _DIFFICULT if any(grid.cell(point).slows for point in entered) else 1
 
 
 def _is_walled(grid: Grid, place: Point, size: int) -> bool:
@@ -173,9 +180,19 @@ def along(grid: Grid, body: Body, cells: Sequence[Point], others: Iterable[Body]
 class _Walkable:
     """Where one body can stand and step. Cells are examined only when asked about."""
 
-    def __init__(self, grid: Grid, body: Body, others: Iterable[Body]) -> None:
+    def __init__(
+        self, grid: Grid, body: Body, others: Iterable[Body], passable: Set[str] = frozenset()
+    ) -> None:
         self._grid, self._size, self._start = grid, body.size, body.at
+        self._crowded: set[Point] = set()
+        if passable:
+            others = list(others)
+            self._crowded = _taken((other for other in others if other.id in passable), body.id)
+            others = (other for other in others if other.id not in passable)
         self._taken = _taken(others, body.id)
+
+    def _is_crowded(self, place: Point) -> bool:
+        return not self._crowded.isdisjoint(square(place, self._size))
 
     def is_free(self, place: Point) -> bool:
         """Of other bodies."""
@@ -191,7 +208,10 @@ class _Walkable:
         return is_on_board and self.is_free(place) and not _is_walled(self._grid, place, self._size)
 
     def steps_from(self, start: Point) -> Iterable[tuple[Point, int]]:
-        return _steps_from(self._grid, start, self._size).items()
+        steps = _steps_from(self._grid, start, self._size).items()
+        if not self._crowded:
+            return steps
+        return [(end, _DIFFICULT if self._is_crowded(end) else cost) for end, cost in steps]
 
 
 class _Search:

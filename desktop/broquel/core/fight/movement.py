@@ -74,7 +74,20 @@ def room_near(fight: Fight, fighter: Combatant) -> Place | None:
 def route(fight: Fight, fighter: Combatant, to: Point) -> paths.Route | None:
     if not (fight.grid and fighter.body):
         return None
-    return paths.route(fight.grid, fighter.body, to, other_bodies(fight, fighter))
+    others = other_bodies(fight, fighter)
+    return paths.route(fight.grid, fighter.body, to, others, _passable(fight, fighter))
+
+
+def _passable(fight: Fight, fighter: Combatant) -> set[str]:
+    """The ids of those that it can walk through, though not stop on."""
+    if not sheet.THROUGH_ALLIES.of(fight.rulings):
+        return set()
+    size = sheet.SIZE.of(fighter.sheet)
+    return {
+        other.id
+        for other in fight.present
+        if other.team == fighter.team or other.out or abs(sheet.SIZE.of(other.sheet) - size) >= 2
+    }
 
 
 def can_step(fight: Fight, fighter: Combatant, to: Point) -> bool:

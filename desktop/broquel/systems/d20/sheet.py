@@ -300,6 +300,7 @@ RULE_TEXT = Preset(
         UNIT.key: METRES,
         SPELL_WORD.key: JUTSU,
         DEATH_SAVES.key: False,
+        sheet.THROUGH_ALLIES.key: False,
         **_CORRECTED,
     },
 )
@@ -312,6 +313,7 @@ FIFTH_EDITION = Preset(
         UNIT.key: FEET,
         SPELL_WORD.key: SPELLS,
         DEATH_SAVES.key: True,
+        sheet.THROUGH_ALLIES.key: True,
         **_CORRECTED,
     },
 )
@@ -533,6 +535,7 @@ SCHEMA = Schema(
         SHOTS_IN_MELEE,
         STRICT_HIDING,
         AUTOMATIC_CONDITIONS,
+        sheet.THROUGH_ALLIES,
     ),
     trigger_fields=(
         *(SAVE, OR_SAVE, CHECK, OPPOSED, DIE, DC, EDGE, NO_SAVE),
