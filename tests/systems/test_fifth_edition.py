@@ -184,3 +184,45 @@ def test_hiding_is_stealth_against_passive_perception(strict, verdict):
 def test_a_dash_is_one_line_of_the_log():
     table = fight(hero(), brawler("Orc")).do("dash", who="Hero").do("next")
     assert [line for line in table.log().splitlines() if "Dash" in line] == ["Hero uses Dash."]
+
+
+@pytest.mark.parametrize(("is_ruled", "asked"), [(True, 1), (False, 2)])
+def test_an_area_asks_no_save_of_the_dead_and_still_harms_the_dying(is_ruled, asked):
+    blast = {"name": "Blast", "burst": 1, "save": "DEX", "dc": 30, "damage": "1"}
+    people = hero(effects=[blast]), hero("Ana"), brawler("Orc")
+    table = fight(*people, at=([0, 0], [5, 0], [6, 0]), automatic_conditions=is_ruled)
+    table.do("damage", target="Ana", amount=10).do("damage", target="Orc", amount=99)
+    table.do("effect", who="Hero", using="Blast", origin=[5, 0])
+    assert (table.log().count("takes 1 damage"), table["Ana"].health["failures"]) == (asked, 1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "warns"),
+    [("Quick", "Great", True), ("Great", "Quick", True), ("Quick", "Small", False)],
+)
+def test_a_bonus_action_spell_leaves_room_only_for_a_cantrip(first, second, warns):
+    spells = [
+        {"name": "Quick", "level": 1, "takes": "bonus_action"},
+        {"name": "Great", "level": 1},
+        {"name": "Small", "level": 0},
+    ]
+    table = fight(hero(effects=spells), brawler("Orc")).do("effect", who="Hero", using=first)
+    assert (
+        "can cast only a cantrip" in table.do("effect", who="Hero", using=second).log()
+    ) == warns
+    table.do("undo").next(2)
+    assert "only a cantrip" not in table.do("effect", who="Hero", using=second).log()
+
+
+@pytest.mark.parametrize(
+    ("turns", "told"),
+    [
+        (15, "15 more rounds"),
+        (100, "10 more minutes"),
+        (4800, "8 more hours"),
+        (144000, "10 more days"),
+    ],
+)
+def test_a_long_duration_is_told_by_the_clock(turns, told):
+    table = fight(hero(), brawler("Orc")).do("condition", target="Orc", name="Prone", turns=turns)
+    assert f"Orc has Prone, for {told}." in table.log()

@@ -48,6 +48,8 @@ class BudgetPart(Struct, frozen=True):
     """It is spent as the round comes to this count, losing ties."""
     rival: str = ""
     """The key of the part that it rules out, for one who takes only one kind of action."""
+    limits_spells: bool = False
+    """One who casts a spell with it can cast no other in that turn, but for a cantrip."""
 
     @property
     def is_out_of_turn(self) -> bool:

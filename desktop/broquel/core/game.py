@@ -204,6 +204,10 @@ class HealthRules(ABC):
             return ""
         return "dead" if fighter.dead else "out"
 
+    def is_past_harm(self, fighter: Combatant, rulings: Record) -> bool:
+        """Whether an area that does not heal leaves it out, so that no save is asked of it."""
+        return False
+
     def takes_turn(self, fighter: Combatant, rulings: Record) -> bool:
         return fighter.in_play
 
@@ -416,6 +420,8 @@ class Game(ABC):
     has_facing = False
     has_advantage = False
     """Attacks can have advantage or disadvantage."""
+    rounds_in_a_minute = 0
+    """Above 0, long durations are told in minutes, hours or days."""
     rolls_defence = False
     """Its defence is a bonus to the defender's roll, and is written with a sign."""
     all_answers: tuple[Option, ...] = ()

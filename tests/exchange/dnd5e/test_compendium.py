@@ -919,6 +919,30 @@ def test_a_wraith_raises_the_dead_and_not_the_dying(monster):
     assert (duel.hp("Specter"), duel["Specter"].team) == (22, "enemy")
 
 
+@case("Charm that enslaves")
+def test_an_aboleths_slave_serves_until_it_saves_or_its_master_falls(monster):
+    duel = Duel(monster("Aboleth")).use("Enslave", "Ana")
+    assert (duel["Ana"].team, duel.left("reaction", "Ana")) == ("enemy", 0)
+    assert duel.rolling(test=13).harm(1, target="Ana")["Ana"].team == "enemy"
+    assert duel.rolling(test=14).harm(1, target="Ana")["Ana"].team == "player"
+    assert duel.do("undo").harm(135)["Ana"].team == "player"
+
+
+@case("Mist and bat")
+def test_a_vampire_of_mist_takes_no_plain_blow(monster):
+    duel = Duel(monster("Vampire, Vampire Form")).use("Shapechanger (mist)")
+    assert (duel.speed(), duel.struck().lost("M")) == (4, 0)
+    duel.use("Shapechanger (bat)")
+    assert (duel.speed(), duel.struck().lost("M")) == (6, 5)
+    assert duel.use("Shapechanger (true form)").has("M") == set()
+
+
+def test_a_lich_casts_a_cantrip_as_one_legendary_action(monster):
+    duel = Duel(monster("Lich")).on().hit("Cantrip (Ray of Frost)")
+    assert (duel.lost(), duel.speed("Ana"), duel.left("legendary_action")) == (4, 4, 2)
+    assert "Legendary action: M has only 2 left." in duel.use("Disrupt Life").log()
+
+
 # What is not played
 
 

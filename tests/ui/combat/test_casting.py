@@ -152,3 +152,31 @@ def test_a_teleport_offers_free_places(tmp_path):
     assert table.choices[0] == "Away from its enemies"
     press("Return")
     assert table["Druid"].at[0] == 0
+
+
+def test_enter_alone_blesses_the_nearest_allies(tmp_path):
+    cleric = hero("Cleric", effects=[spells.find("Bless").item()], slots={"1": 1, "2": 1})
+    table = OpenFight(tmp_path, "d20", cleric, *map(hero, ("Ana", "Bo", "Cai")), brawler("Orc"))
+    type_text("s")
+    assert table.shows("Enter chooses Ana, Bo, Cai.")
+    type_text("2\n")
+    assert {c.name for c in table.fight.present if c.has_condition("Bless")} == {
+        "Ana",
+        "Bo",
+        "Cai",
+        "Cleric",
+    }
+
+
+def test_a_thunderwave_slides_to_spare_an_ally_and_the_board_shows_it(tmp_path):
+    druid = hero("Druid", effects=[spells.find("Thunderwave").item()])
+    cast = (
+        (druid, {"at": [3, 2]}),
+        (hero("Ana"), {"at": [5, 1]}),
+        (brawler("Orc", hp=30), {"at": [5, 2]}),
+    )
+    table = OpenFight(tmp_path, "d20", *cast, board={"rows": ["." * 9] * 6})
+    type_text("s")
+    assert table.board.view.board_odds.area == {(x, y) for x in (4, 5, 6) for y in (2, 3, 4)}
+    press("Return")
+    assert (table.hp("Ana", "Orc"), table["Orc"].at) == ([10, 28], (7, 2))

@@ -20,7 +20,7 @@ from broquel.core.fight.multiattack import multiattacks
 from broquel.core.fight.state import Combatant, Fight, separation
 from broquel.core.game import Game
 from broquel.core.items import Profile, at_level
-from broquel.core.messages import Message, Words
+from broquel.core.messages import Message, Words, msg
 
 Advantage = Literal[-1, 0, 1]
 Kind = Literal["weapon", "routine", "effect"]
@@ -108,8 +108,11 @@ def with_slot(game: Game, fighter: Combatant, option: AttackOption, level: int) 
 
 
 def obstacle(fighter: Combatant, option: AttackOption) -> Message | None:
-    """Why it cannot be paid for."""
-    return next(pools.shortfalls(fighter, option.profiles[-1]), None)
+    """Why it cannot be paid for, or has no spell to go on from."""
+    profile = option.profiles[-1]
+    if fields.WHEN.of(profile.values) == "kept_up" and not fighter.sustaining(profile):
+        return msg("Cast {spell} first.", spell=sheet.NAME.of(profile.item))
+    return next(pools.shortfalls(fighter, profile), None)
 
 
 def identical_allies(fight: Fight, fighter: Combatant) -> list[Combatant]:

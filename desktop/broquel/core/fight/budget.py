@@ -74,8 +74,13 @@ def next_use(fighter: Combatant, ability: Profile, asked: int | None = None) -> 
 
 
 def warning(game: Game, fighter: Combatant, ability: Profile) -> Message | None:
-    """Says so, where it has too little left of what the ability takes."""
-    key, count = next_use(fighter, ability)
+    """Says so, where it has too little left of what the ability takes, or has cast its fill."""
+    return _shortage(game, fighter, *next_use(fighter, ability)) or spell_warning(
+        game, fighter, ability
+    )
+
+
+def _shortage(game: Game, fighter: Combatant, key: str, count: int) -> Message | None:
     for part in game.schema.budget:
         if part.key == key and (has := _share(fighter, part).left) < count:
             if has:
@@ -84,6 +89,49 @@ def warning(game: Game, fighter: Combatant, ability: Profile) -> Message | None:
                 )
             return msg("{what}: {who} has none left.", what=part.label, who=fighter.who)
     return None
+
+
+_LIMITING, _LEVELLED = "limiting spell", "levelled spell"
+"""In `Combatant.used`: it has cast one with a part that `limits_spells`, or one with its action."""
+
+
+def _kind_of_casting(game: Game, fighter: Combatant, ability: Profile, asked: int | None) -> str:
+    level, key = ability_fields.LEVEL.of(ability.values), taken_by(ability)
+    if level is None or pools.goes_on(fighter, ability, asked):
+        return ""
+    if any(part.key == key and part.limits_spells for part in game.schema.budget):
+        return _LIMITING
+    return _LEVELLED if level and key == ability_fields.ACTION.key else ""
+
+
+def spell_warning(
+    game: Game, fighter: Combatant, ability: Profile, asked: int | None = None
+) -> Message | None:
+    """Says so, where a spell that it has cast in this turn rules this one out."""
+    if _LIMITING not in fighter.used and _LEVELLED not in fighter.used:
+        return None
+    kind = _kind_of_casting(game, fighter, ability, asked)
+    if kind == _LIMITING or (kind and _LIMITING in fighter.used):
+        return msg("With a bonus-action spell, {who} can cast only a cantrip.", who=fighter.who)
+    return None
+
+
+def _has_limiting_spell(game: Game, fighter: Combatant) -> bool:
+    if _LIMITING not in fighter.memo:
+        keys = {part.key for part in game.schema.budget if part.limits_spells}
+        spells = (p for p in fighter.profiles if ability_fields.LEVEL.key in p.values)
+        fighter.memo[_LIMITING] = any(taken_by(spell) in keys for spell in spells)
+    return bool(fighter.memo[_LIMITING])
+
+
+def _note_casting(resolution: Resolution, id: str, ability: Profile, asked: int | None) -> None:
+    game, fighter = resolution.game, resolution[id]
+    if _has_limiting_spell(game, fighter) and (
+        kind := _kind_of_casting(game, fighter, ability, asked)
+    ):
+        if text := spell_warning(game, fighter, ability, asked):
+            resolution.emit(Event("warning", text, private=True))
+        _record(resolution, id, {kind: 1})
 
 
 def spend(resolution: Resolution, id: str, trigger: Profile) -> None:
@@ -97,6 +145,13 @@ def spend_for(
     key, count = next_use(fighter, ability, level)
     if (fighter.id, key) not in resolution.budget_spent:
         resolution.budget_spent.add((fighter.id, key))
+        if ability_fields.LEVEL.key in ability.values:
+            _note_casting(resolution, fighter.id, ability, level)
+        is_limited = key != ability_fields.ACTION.key and not needs_own_turn(
+            resolution.game, ability
+        )
+        if is_limited and (text := _shortage(resolution.game, fighter, key, count)):
+            resolution.emit(Event("warning", text, private=True))
         _spend(resolution, fighter.id, key, count)
 
 

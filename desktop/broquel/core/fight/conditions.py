@@ -262,7 +262,20 @@ def lasts(game: Game, fight: Fight, condition: Condition) -> Words:
         if condition.timer or not (ending or saved or kept)
         else None
     )
+    if condition.timer and game.rounds_in_a_minute:
+        timed = _by_the_clock(condition.timer.turns / game.rounds_in_a_minute) or timed
     return listed([timed, kept, saved, ending])
+
+
+def _by_the_clock(minutes: float) -> Message | None:
+    """To the nearest unit. Under two minutes, rounds say it better."""
+    if minutes < 2:
+        return None
+    if round(minutes) < 60:
+        return counted("for {n} more minute", "for {n} more minutes", round(minutes))
+    if (hours := round(minutes / 60)) < 48:
+        return counted("for {n} more hour", "for {n} more hours", hours)
+    return counted("for {n} more day", "for {n} more days", round(hours / 24))
 
 
 def duration(fight: Fight, timer: Timer | None) -> Message:

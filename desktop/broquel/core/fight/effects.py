@@ -159,7 +159,14 @@ def _uncovered(targets: Iterable[Combatant]) -> Caught:
 
 
 def _filtered(game: Game, fight: Fight, aimed: Aim, caught: Caught) -> Caught:
+    if any(target.out for target, _ in caught) and _passes_over_the_dead(aimed.effect):
+        is_past = game.health.is_past_harm
+        caught = tuple(entry for entry in caught if not is_past(entry[0], fight.rulings))
     return tuple(entry for entry in caught if can_affect(game, fight, aimed, entry[0]))
+
+
+def _passes_over_the_dead(effect: Profile) -> bool:
+    return has_area(effect) and not sheet.HEAL.of(effect.values)
 
 
 def _at_cell(game: Game, fight: Fight, bare: Aim, action: Cast) -> Aim:

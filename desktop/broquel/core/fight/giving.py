@@ -35,7 +35,7 @@ def give(
     condition = replace(
         like,
         name=known.name,
-        label=known.label,
+        label=like.label or known.label,
         rules=_rules(known.rules, values, situation),
         source=known.source,
         timer=None if turns is None else Timer(until, timed_by, turns),
@@ -74,7 +74,8 @@ def give_form(
 ) -> bool:
     """The condition, and with it the creature's form in place of any other. Says if it took."""
     conditions.end(resolution, target, lambda condition: condition.is_form)
-    give(resolution, ability, situation, target, replace(like, is_form=True))
+    label = msg("{spell} ({creature})", spell=ability.title, creature=sheet.NAME.of(creature))
+    give(resolution, ability, situation, target, replace(like, label=label, is_form=True))
     has_taken = any(condition.is_form for condition in resolution[target].conditions)
     if has_taken:
         forms.take(resolution, target, creature, ability)

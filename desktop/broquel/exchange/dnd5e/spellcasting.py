@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from broquel.core import ability_fields as fields
-from broquel.core import sheet
+from broquel.core import not_played, sheet
 from broquel.core.fields import MAX_NAME, Record
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Fight, alone
@@ -18,7 +18,7 @@ from broquel.exchange.dnd5e.words import bare
 from broquel.exchange.grammar.text import flat, has_words
 from broquel.systems import game_named
 from broquel.systems.d20 import sheet as d20
-from broquel.systems.d20 import spells
+from broquel.systems.d20 import spells, traits
 
 SPELLCASTING = re.compile(r"spell-? ?casting|conjuracao|lanzamiento de conjuros|pact magic")
 _TAKES = {
@@ -33,8 +33,10 @@ _COSTS = re.compile(r"\((?:costs|custa) (\d) ")
 _ONCE_A_ROUND = re.compile(
     r"[^.]{0,60}(?:again until the start|novamente ate o inicio)[^.]{0,40}\.?"
 )
+_A_CANTRIP = re.compile(r"[^.]{1,60} (?:casts a cantrip|conjura um truque)\.?\s*")
 _SMALL_WORDS = frozenset(("of", "the", "and", "or", "de", "do", "da", "dos", "das", "e", "ou"))
 
+_MOST_USES = 10
 _Item = dict[str, Any]
 
 
@@ -42,6 +44,8 @@ def read_spellcasting(draft: Draft, entry: Entry) -> bool:
     """Says whether the entry lists or casts spells. If so, its text is kept as a trait."""
     if _ONLY_AT_TIMES.search(flat(entry.name)):
         return False
+    if entry.section in _TAKES and _A_CANTRIP.fullmatch(flat(entry.text)):
+        return _add_cantrip_action(draft, entry)
     is_named = bool(SPELLCASTING.search(flat(entry.name)))
     listed = read_lists(entry.text) if is_named or SPELLCASTING.search(flat(entry.text)) else None
     read = listed or (read_cast(entry.text) if is_named or entry.section != "trait" else None)
@@ -62,6 +66,27 @@ def read_spellcasting(draft: Draft, entry: Entry) -> bool:
     draft.add(sheet.TRAITS, trait)
     draft.report("rules")
     return True
+
+
+def _add_cantrip_action(draft: Draft, entry: Entry) -> bool:
+    """Each of its cantrips that bears on a fight becomes a use of the action. Says if any did."""
+    cost = _COSTS.search(flat(entry.name))
+    takes = {fields.TAKES.key: _TAKES[entry.section], fields.TAKES_COUNT.key: cost and int(cost[1])}
+    uses: _Item = {}
+    for key in (sheet.WEAPONS, sheet.EFFECTS):
+        cantrips = [
+            {**traits.use_of(item), **takes, "name": sheet.NAME.of(item)}
+            for item in draft.values.get(key, ())
+            if fields.LEVEL.of(item) == 0
+            if key == sheet.WEAPONS or not_played.can_matter(item, {})
+        ]
+        if cantrips:
+            uses[sheet.PROFILE_KEYS[key]] = cantrips[:_MOST_USES]
+    if uses:
+        named = {"name": bare(entry.name), "notes": entry.text, "tags": [entry.section]}
+        draft.add(sheet.TRAITS, named | uses)
+        draft.report("rules")
+    return bool(uses)
 
 
 def put_spells_last(draft: Draft) -> None:

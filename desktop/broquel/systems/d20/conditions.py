@@ -221,6 +221,7 @@ OF_TRAITS = {
         msg("Latched onto"),
         msg("Lost head"),
         msg("Lycanthropy"),
+        msg("Made of mist"),
         msg("Not regenerating"),
         msg("On a rampage"),
         msg("Seared"),

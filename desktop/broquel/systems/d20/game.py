@@ -73,6 +73,7 @@ class D20(DefinedGame):
         flag.key: True for flag in s.SCHEMA.rulings.fields if isinstance(flag, Flag)
     }
     has_advantage = True
+    rounds_in_a_minute = 10
     has_compendium = True
     condition_labels = OF_SPELLS | OF_TRAITS
     abilities = COMMON

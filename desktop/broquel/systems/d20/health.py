@@ -100,6 +100,10 @@ class D20Health(HitPoints):
             return "dead" if fighter.health.get(FAILURES, 0) >= ENOUGH else "stable"
         return super().state(fighter, rulings)
 
+    def is_past_harm(self, fighter: Combatant, rulings: Record) -> bool:
+        is_ruled = s.AUTOMATIC_CONDITIONS.of(rulings) and s.DEATH_SAVES.of(rulings)
+        return is_ruled and counts_as_dead(fighter, rulings)
+
     def takes_turn(self, fighter: Combatant, rulings: Record) -> bool:
         return fighter.in_play or is_dying(fighter, rulings)
 

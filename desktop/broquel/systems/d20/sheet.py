@@ -555,7 +555,7 @@ SCHEMA = Schema(
     ),
     budget=(
         replace(ACTION, rival="bonus_action"),
-        BudgetPart("bonus_action", msg("Bonus action"), rival=ACTION.key),
+        BudgetPart("bonus_action", msg("Bonus action"), rival=ACTION.key, limits_spells=True),
         REACTION,
         BudgetPart("legendary_action", msg("Legendary action"), 0, between_turns=True),
         BudgetPart("lair_action", msg("Lair action"), 0, on_initiative=20),

@@ -12,6 +12,7 @@ from broquel.app.table.attack_selection import Advantage
 from broquel.app.table.board_odds import Plan
 from broquel.app.table.placing import deployment, new_board, unplaced
 from broquel.core import sheet
+from broquel.core.board.grid import Point
 from broquel.core.fight.actions import SetBoard
 from broquel.core.fight.state import Fight
 from broquel.core.fight.view import FightView
@@ -120,10 +121,15 @@ class BoardPanel(QWidget):
         if using is not None or not self._has_effect():
             self._set_plan(Plan(who, using, advantage=advantage, answer=answer), target)
 
-    def set_effect(self, who: str | None, using: str | None, level: int | None = None) -> None:
-        """Let an effect's area follow the pointer, or with None, stop."""
+    def set_effect(
+        self, who: str | None, using: str | None, level: int | None = None, at: Point | None = None
+    ) -> None:
+        """Let an effect's area follow the pointer from `at`, or with None, stop."""
         if using is not None or self._has_effect():
             self._set_plan(Plan(who, using, level=level), None)
+        if at and not (self._for_players or self.view.wall_start):
+            self.view.plan = replace(self.view.plan, origin=at)
+            self.view.refresh()
 
     def set_read_only(self, read_only: bool) -> None:
         read_only = read_only or self._for_players

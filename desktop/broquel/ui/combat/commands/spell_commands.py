@@ -6,10 +6,11 @@ from broquel.app.table import arrivals
 from broquel.app.table.attack_selection import AttackOption, usable_slots
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
+from broquel.core.board.areas import SIDES
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Point
 from broquel.core.fields import Record
-from broquel.core.fight import chosen_creatures, effects
+from broquel.core.fight import budget, chosen_creatures, effects
 from broquel.core.fight.actions import Cast
 from broquel.core.fight.attack_odds import save_odds
 from broquel.core.fight.effect_areas import (
@@ -62,8 +63,14 @@ def _use(
     """Once it is aimed. One that asks for a creature has that chosen first."""
     effect = option.profiles[0]
 
+    def act_on() -> None:
+        """An action that only buys another, between turns, makes its user the one who acts."""
+        given = (entry["to"] for entry in effect.values.get(fields.GIVES, ()))
+        if fields.ACTION.target.key in given and not budget.needs_own_turn(combat.game, effect):
+            combat.act_as(action.who)
+
     def perform(whole: Cast) -> None:
-        combat.perform([whole], swapped=swapped)
+        combat.perform([whole], swapped=swapped, then=act_on)
 
     if not chosen_creatures.asks_for_one(effect):
         perform(action)
@@ -136,6 +143,13 @@ def _target_picker(
     def picked(paid: AttackOption, answer: Picked) -> None:
         _use(combat, paid, _action(caster, paid, *answer.values), answer.swapped)
 
+    def nearest_allies(paid: AttackOption, rows: list[Choice]) -> list[Choice]:
+        """Its user comes last, where there is room."""
+        if not (is_helpful and is_for_many) or has_area(effect):
+            return []
+        allies = {c.id for c in fight.present if c.standing and c.team == caster.team}
+        return [row for row in rows if row.value in allies and not row.dim][: most_targets(paid)]
+
     is_for_many = has_area(effect) or (not is_divided and most_targets(option) > 1)
     likely = combat.selected if is_helpful else combat.target
     return AbilityPicker(
@@ -146,6 +160,7 @@ def _target_picker(
         lambda paid: [row(paid, target) for target in everyone],
         picked,
         count_shares=lambda paid: most_targets(paid) if is_divided else 0,
+        usual=nearest_allies,
         verb=tr("Use it"),
         several=True,
         ticks_only=is_for_many,
@@ -171,12 +186,13 @@ class _AreaPicker(AbilityPicker):
             current=lambda _: combat.target and combat.target.at,
             hint=self._hint,
         )
-        self.area = caster.id, option.id, self.option.level
+        self.watch_current(self._preview)
 
-    def change_slot(self) -> None:
-        super().change_slot()
-        self.area = self._caster.id, self.option.id, self.option.level
-        self._combat.refresh()
+    def _preview(self, at: Point | str) -> None:
+        origin = None if isinstance(at, str) else at
+        self.area = self._caster.id, self.option.id, self.option.level, origin
+        if self._combat.prompt is self:
+            self._combat.refresh()
 
     def aim_at(self, point: Point, end: Point | None = None) -> None:
         action = replace(_action(self._caster, self.option, origin=point), towards=end)
@@ -198,13 +214,30 @@ class _AreaPicker(AbilityPicker):
             Choice(_BY_HAND, tr("Choose the targets by hand"), icon="party"),
         ]
 
-    def _row(self, option: AttackOption, other: Combatant, at: Point) -> Choice:
+    def _aim(self, option: AttackOption, at: Point) -> effects.Aim:
         action = _action(self._caster, option, origin=at)
-        aim = effects.aim(self._combat.game, self._combat.fight, action)
+        return effects.aim(self._combat.game, self._combat.fight, action)
+
+    def _best_side(self, option: AttackOption, other: Combatant, at: Point) -> Point:
+        """A cube beside its user can slide. It keeps `other`, and spares the most allies."""
+        grid, team = self._combat.fight.grid, self._caster.team
+
+        def worth(cell: Point) -> tuple[bool, int, int]:
+            caught = [target for target, _ in self._aim(option, cell).caught]
+            allies = sum(target.team == team for target in caught)
+            return any(target.id == other.id for target in caught), -allies, len(caught)
+
+        near = ((at[0] + across, at[1] + down) for across, down in ((0, 0), *SIDES))
+        return max((cell for cell in near if grid and grid.contains(cell)), key=worth)
+
+    def _row(self, option: AttackOption, other: Combatant, at: Point) -> Choice:
+        if fields.FROM_USER.of(option.profiles[0].values):
+            at = self._best_side(option, other, at)
+        aim = self._aim(option, at)
         caught = [target.name for target, cover in aim.caught if cover.degree != Cover.TOTAL]
         detail = aim.objections[0] if aim.objections else ", ".join(caught)
         tally = counted("{n} caught", "{n} caught", len(caught))
-        is_barred = bool(aim.objections)
+        is_barred = bool(aim.objections) or other.name not in caught
         return Choice(at, other.name, detail, tally, icon="area", dim=is_barred, who=other.id)
 
     def _cast(self, at: Point | str, swapped: bool = False) -> None:
@@ -235,8 +268,7 @@ class _PlacePicker(_AreaPicker):
         ]
 
     def _objection(self, option: AttackOption, at: Point) -> Words:
-        action = _action(self._caster, option, origin=at)
-        return next(iter(effects.aim(self._combat.game, self._combat.fight, action).objections), "")
+        return next(iter(self._aim(option, at).objections), "")
 
     def _beside(self, option: AttackOption, other: Combatant, teleports: bool) -> Choice | None:
         mover = self._caster if teleports else Combatant("", "", {})

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from broquel.app.table.attack_selection import AttackOption, usable_slots, with_slot
 from broquel.core.fight.state import Combatant
 from broquel.core.game import Game
-from broquel.core.messages import Words
-from broquel.core.phrases import capital
+from broquel.core.messages import Words, tr
+from broquel.core.phrases import capital, listed
 from broquel.ui.combat.prompts.picker import Picked, Picker
 from broquel.ui.combat.prompts.slot_bar import SlotBar
 from broquel.ui.kit.choices import Choice, Query, matching
@@ -26,6 +26,7 @@ class AbilityPicker(Picker):
         on_pick: Callable[[AttackOption, Picked], object],
         *,
         count_shares: Callable[[AttackOption], int] = lambda option: 0,
+        usual: Callable[[AttackOption, list[Choice]], list[Choice]] = lambda option, rows: [],
         verb: Words = "",
         several: bool = False,
         ticks_only: bool = False,
@@ -37,6 +38,7 @@ class AbilityPicker(Picker):
         slots = usable_slots(user, option.profiles[0]) if option.spell_level else []
         self._slots = SlotBar(slots, self.change_slot)
         self._does = label("", "muted", wrap=True)
+        self._choose_usual, self._unless_ticked = usual, label("", "caption", wrap=True)
         self._take_slot()
         super().__init__(
             title,
@@ -47,8 +49,9 @@ class AbilityPicker(Picker):
             ticks_only=ticks_only,
             current=current(self._all_rows),
             hint=hint,
-            extras=(self._does, self._slots),
+            extras=(self._does, self._slots, self._unless_ticked),
         )
+        self._unless_ticked.setVisible(bool(self.usual))
         self.shares = count_shares(self.option)
 
     def _matching(self, query: Query) -> list[Choice]:
@@ -59,6 +62,10 @@ class AbilityPicker(Picker):
             self.option = with_slot(self._game, self._user, self.option, level)
         self._does.setText(capital(self.option.detail))
         self._all_rows = list(self._make_rows(self.option))
+        usual = self._choose_usual(self.option, self._all_rows)
+        self.usual = [row.value for row in usual]
+        names = listed(row.label for row in usual)
+        self._unless_ticked.setText(tr("With none ticked, Enter chooses {names}.", names=names))
 
     def change_slot(self) -> None:
         self._take_slot()

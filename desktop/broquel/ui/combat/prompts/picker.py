@@ -1,6 +1,6 @@
 """Choosing by a few typed letters, a digit, the arrows or a click."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -72,6 +72,9 @@ class Picker(Prompt):
     shares = 0
     """How many rays, darts or attacks are dealt among the rows. Each tick gives a row one more."""
 
+    usual: Sequence[object] = ()
+    """With `ticks_only`: the values that are picked where none is ticked or named."""
+
     def __init__(
         self,
         title: Words,
@@ -109,6 +112,16 @@ class Picker(Prompt):
         self._field.textChanged.connect(self.refill)
         self.setFocusProxy(self._field)
         self.refill()
+
+    def watch_current(self, on_change: Callable[[Any], object]) -> None:
+        """`on_change` is given the value of each row that comes to be the current one."""
+
+        def tell(position: int) -> None:
+            if 0 <= position < len(self._look.choices):
+                on_change(self._look.choices[position].value)
+
+        self._rows.currentRowChanged.connect(tell)
+        tell(self._rows.currentRow())
 
     def point_at(self, id: str) -> None:
         found = (n for n, choice in enumerate(self._look.choices) if choice.who == id)
@@ -214,6 +227,7 @@ class Picker(Prompt):
                 values.append(value)
         elif query.name:
             return
+        values = values or list(self.usual)
         try:
             if self._ticks_only and not values:
                 raise BadInput(tr("Tick at least one."))

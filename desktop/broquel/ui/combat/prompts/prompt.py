@@ -26,8 +26,8 @@ class Prompt(QFrame):
 
     waits = True
     """Letters and clicks on combatants are its answers, and not commands."""
-    area: tuple[str, str, int | None] | None = None
-    """The caster, the effect and the slot whose area follows the pointer on the board meanwhile."""
+    area: tuple[str, str, int | None, Point | None] | None = None
+    """The caster, effect and slot whose area the board shows, and where, until it is pointed at."""
 
     def __init__(self, title: Words) -> None:
         super().__init__()
