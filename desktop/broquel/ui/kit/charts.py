@@ -85,7 +85,10 @@ class BarChart(QWidget):
         self.setMouseTracking(True)
 
     def set_chances(self, chances: Mapping[Any, SupportsFloat]) -> None:
-        self._bars = [(str(outcome), float(chance)) for outcome, chance in chances.items()]
+        bars = [(str(outcome), float(chance)) for outcome, chance in chances.items()]
+        if bars == self._bars:
+            return
+        self._bars = bars
         self.setAccessibleDescription(", ".join(map(self._describe, range(len(self._bars)))))
         self.update()
 

@@ -30,6 +30,8 @@ class TypeSize(Struct, frozen=True):
 
 
 USUAL, SMALL, SMALLEST = TypeSize(13, 100), TypeSize(12, 90), TypeSize(11, 88)
+_WITHIN_ONE_LINE = dict.fromkeys(map(ord, "\n\r\u2029\ufdd0\ufdd1"), "\N{LINE SEPARATOR}")
+"""At any of these, Qt would start another line of the document."""
 _PROPORTIONAL = QTextBlockFormat.LineHeightTypes.ProportionalHeight.value
 
 
@@ -63,6 +65,11 @@ class Table(Struct, frozen=True):
 Block = Paragraph | Table
 
 
+def _shape_of(block: Block) -> object:
+    """What must stay the same for its text to be replaced in place."""
+    return [len(row) for row in block.rows] if isinstance(block, Table) else block.gap
+
+
 def _looks(size: TypeSize) -> dict[str, QTextCharFormat]:
     theme, looks = colours(), {}
     for name, colour, is_strong in (
@@ -89,14 +96,14 @@ def _looks(size: TypeSize) -> dict[str, QTextCharFormat]:
 class LinkedText(QTextBrowser):
     """Tab goes from link to link, and Enter follows one."""
 
-    _shown: object = None
+    _shown: Sequence[Sequence[object]] | None = None
 
     def __init__(self, name: Words) -> None:
         super().__init__()
         self._blocks: Sequence[Block] = ()
-        self._links: list[Span] = []
-        self._written = 0
-        """How many of the links the document has so far."""
+        self._shapes: list[object] = []
+        self._first_lines: list[int] = []
+        """For each block, the number of its first line in the document."""
         self._size, self._looks = USUAL, _looks(USUAL)
         self._heights: dict[tuple[TypeSize, int], float] = {}
         """Of the present text, by its type and its width."""
@@ -115,14 +122,36 @@ class LinkedText(QTextBrowser):
         self.anchorClicked.connect(self._follow)
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
-        """It is written again only if it reads differently, and stays scrolled as it was."""
-        self._blocks = blocks
-        self._links = [span for block in blocks for span in block.spans if span.on_click]
-        shown = [[(s.text, s.look, s.name, s.tip) for s in block.spans] for block in blocks]
-        if shown == self._shown:
+        """Only what reads differently is written again, and it stays scrolled as it was."""
+        before, self._blocks = self._shown, blocks
+        self._shown = [[(s.text, s.look, s.name, s.tip) for s in block.spans] for block in blocks]
+        shapes, old_shapes = [_shape_of(block) for block in blocks], self._shapes
+        if self._shown == before and shapes == old_shapes:
             return
-        self._shown, self._heights = shown, {}
-        self._write_all()
+        self._shapes, self._heights = shapes, {}
+        if before is None or shapes != old_shapes:
+            self._write_all()
+            return
+        edit = QTextCursor(self.document())
+        edit.beginEditBlock()
+        for position, (old, new) in enumerate(zip(before, self._shown, strict=True)):
+            if old != new:
+                self._rewrite(position, old, new)
+        edit.endEditBlock()
+
+    def _rewrite(self, position: int, old: Sequence[object], new: Sequence[object]) -> None:
+        """A paragraph is one line of the document, and so is each cell of a table."""
+        block, first = self._blocks[position], self._first_lines[position]
+        spans = list(enumerate(block.spans))
+        lines = {first: spans}
+        if isinstance(block, Table):
+            lines = {first + n: [(n, span)] for n, span in spans if old[n] != new[n]}
+        for number, parts in lines.items():
+            cursor = QTextCursor(self.document().findBlockByNumber(number))
+            cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
+            cursor.removeSelectedText()
+            for n, span in parts:
+                self._write(cursor, span, position, n)
 
     def fit(self, sizes: Sequence[TypeSize]) -> bool:
         """Set it in the first size that needs no scrolling, or else the last. Says if it fits."""
@@ -151,32 +180,33 @@ class LinkedText(QTextBrowser):
         return shape
 
     def _write_all(self) -> None:
-        self._written, scrolled = 0, self.verticalScrollBar().value()
+        self._first_lines, scrolled = [], self.verticalScrollBar().value()
         self.document().clear()
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         is_at_empty_line = True
-        for block in self._blocks:
+        for position, block in enumerate(self._blocks):
             if isinstance(block, Table):
-                self._write_table(cursor, block)
+                self._write_table(cursor, block, position)
             else:
-                self._write_paragraph(cursor, block, is_at_empty_line)
+                self._write_paragraph(cursor, block, position, is_at_empty_line)
             is_at_empty_line = isinstance(block, Table)
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)  # Or a resize would scroll to the end.
         self.verticalScrollBar().setValue(scrolled)
 
-    def _write_paragraph(self, cursor: QTextCursor, block: Paragraph, has_line: bool) -> None:
+    def _write_paragraph(self, cursor: QTextCursor, block: Paragraph, position: int, has_line: bool) -> None:
         shape = self._line_format()
         shape.setTopMargin(block.gap if self._size == USUAL else block.gap * 0.6)
         if has_line:
             cursor.setBlockFormat(shape)
         else:
             cursor.insertBlock(shape, self._looks[""])
-        for span in block.spans:
-            self._write(cursor, span)
+        self._first_lines.append(cursor.blockNumber())
+        for n, span in enumerate(block.spans):
+            self._write(cursor, span, position, n)
 
-    def _write_table(self, cursor: QTextCursor, block: Table) -> None:
+    def _write_table(self, cursor: QTextCursor, block: Table, position: int) -> None:
         count, shape, centred = len(block.rows[0]), QTextTableFormat(), self._line_format()
         shape.setBorder(0)
         shape.setCellSpacing(0)
@@ -190,30 +220,31 @@ class LinkedText(QTextBrowser):
         shaded.setBackground(colours().window)
         centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         table = cursor.insertTable(len(block.rows), count, shape)
-        for line, spans in enumerate(block.rows):
-            for position, span in enumerate(spans):
-                cell = table.cellAt(line, position)
-                cell.setFormat(shaded)
-                inside = cell.firstCursorPosition()
-                inside.setBlockFormat(centred)
-                self._write(inside, span)
+        self._first_lines.append(cursor.blockNumber())
+        for n, span in enumerate(block.spans):
+            cell = table.cellAt(*divmod(n, count))
+            cell.setFormat(shaded)
+            inside = cell.firstCursorPosition()
+            inside.setBlockFormat(centred)
+            self._write(inside, span, position, n)
         cursor.movePosition(QTextCursor.MoveOperation.End)
 
-    def _write(self, cursor: QTextCursor, span: Span) -> None:
+    def _write(self, cursor: QTextCursor, span: Span, block: int, n: int) -> None:
+        """A link's address is the position of its block, and its own in that."""
         look = self._looks[span.look]
         if span.on_click or span.tip:
             look = QTextCharFormat(look)
             look.setToolTip(tooltip(span.tip or span.name))
         if span.on_click:
             look.setAnchor(True)
-            look.setAnchorHref(f"link:{self._written}")
+            look.setAnchorHref(f"link:{block}.{n}")
             look.setAnchorNames([span.name or span.text])
-            self._written += 1
-        cursor.insertText(span.text.replace("\n", "\N{LINE SEPARATOR}"), look)
+        cursor.insertText(span.text.replace("\r\n", "\n").translate(_WITHIN_ONE_LINE), look)
 
     def _follow(self, address: QUrl) -> None:
         self.clicked_link.setGeometry(self.cursorRect())
-        if on_click := self._links[int(address.path())].on_click:
+        block, n = map(int, address.path().split("."))
+        if on_click := self._blocks[block].spans[n].on_click:
             on_click()
 
     def changeEvent(self, event: QEvent) -> None:

@@ -1,10 +1,10 @@
 """What painted widgets share: a line of text, and pictures that stay sharp."""
 
-from functools import cache
+from functools import cache, lru_cache
 from math import ceil, log2
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap, QPixmapCache
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QPixmapCache
 
 from broquel.ui.kit.theme import font
 
@@ -28,10 +28,16 @@ def write(
         return 0
     painter.setFont(_font(size, strong))
     painter.setPen(colour)
-    metrics = painter.fontMetrics()
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(rect.width()))
+    text, width = _elided(text, size, strong, int(rect.width()))
     painter.drawText(rect, _RIGHT if right else _LEFT, text)
-    return metrics.horizontalAdvance(text)
+    return width
+
+
+@lru_cache(maxsize=2048)
+def _elided(text: str, size: int, strong: bool, room: int) -> tuple[str, int]:
+    metrics = QFontMetrics(_font(size, strong))
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+    return text, metrics.horizontalAdvance(text)
 
 
 def faded(colour: QColor, opacity: float) -> QColor:

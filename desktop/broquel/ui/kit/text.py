@@ -58,8 +58,9 @@ class ElidedLabel(QLabel):
         self.setText(render(words))
 
     def setText(self, text: str) -> None:
-        super().setText(text)
-        self._update_tooltip()
+        if text != self.text():
+            super().setText(text)
+            self._update_tooltip()
 
     def minimumSizeHint(self) -> QSize:
         hint = super().minimumSizeHint()

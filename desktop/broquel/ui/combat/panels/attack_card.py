@@ -78,6 +78,7 @@ class AttackCard(QWidget):
         self._in_brief, self._chance = label("", "strong"), ""
         self._problem_in_brief = ElidedLabel("", "warn")
         self._fold = menus.command_button(combat, command_table.ATTACK_DETAILS, "icon")
+        self._shows_fold_icon = True
         self._strike = button("", lambda: attack_commands.strike(combat), role="primary")
         self._strike_in_brief = button("", lambda: attack_commands.strike(combat), role="primary")
         self._other_way = icon_button("dice", "", lambda: attack_commands.strike(combat, True))
@@ -165,7 +166,9 @@ class AttackCard(QWidget):
         self._details.setVisible(is_lined_up and is_unfolded)
         for brief in (self._in_brief, self._strike_in_brief):
             brief.setVisible(is_lined_up and not is_unfolded)
-        self._fold.setIcon(icon("chevron-up" if is_unfolded else "chevron-down"))
+        if is_unfolded != self._shows_fold_icon:
+            self._shows_fold_icon = is_unfolded
+            self._fold.setIcon(icon("chevron-up" if is_unfolded else "chevron-down"))
         self._fold.setVisible(is_lined_up)
         self._why.setVisible(is_lined_up and is_unfolded)
         self.setEnabled(combat.viewing is None)

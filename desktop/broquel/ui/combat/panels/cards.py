@@ -70,6 +70,8 @@ class _CardDelegate(QStyledItemDelegate):
         return self._view.gridSize()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if not self._view.damaged.intersects(option.rect):
+            return
         entry, theme = self._view.entries[index.row()], colours()
         face, rect = entry.lead, option.rect.adjusted(1, 7, -7, -1)
         edge = theme.accent if face.has_turn else theme.muted if face.is_selected else theme.border

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 from PySide6.QtCore import QAbstractListModel, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QListView
 
 from broquel.core.fight.state import Combatant
@@ -162,6 +162,8 @@ class CombatantList(QListView):
         self._model = _Entries(self)
         self._faces: list[CombatantView] = []
         self._followed = ""
+        self.damaged = QRegion()
+        """What is being painted. Qt also asks for the rows that lie between its parts."""
         self.setModel(self._model)
         self.setUniformItemSizes(True)
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
@@ -195,6 +197,10 @@ class CombatantList(QListView):
 
     def keeps_sizes(self, before: list[Entry], after: list[Entry]) -> bool:
         return True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.damaged = event.region()
+        super().paintEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))

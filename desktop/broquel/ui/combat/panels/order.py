@@ -197,6 +197,8 @@ class _RowDelegate(QStyledItemDelegate):
         return QSize(120, _ROW_HEIGHT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if not self._view.damaged.intersects(option.rect):
+            return
         entry, theme = self._view.entries[index.row()], colours()
         rect = option.rect.adjusted(_INDENT if entry.is_member else 0, 1, -1, -1)
         marked = () if entry.is_open else entry.faces
