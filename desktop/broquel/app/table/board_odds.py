@@ -1,7 +1,8 @@
 """What a board shows about the next attack or effect. Every number is asked of the core."""
 
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec import Struct
 
@@ -45,12 +46,17 @@ class TargetOdds(Struct, frozen=True):
     """One target's odds."""
 
     cover: Cover
-    text: Message
+    words: Message | Callable[[], Message]
+    """A function puts off the work, since the board reads out only one target's."""
     chance: Fraction | None = None
     """To hit, or to save against an effect. None where it cannot be targeted or affected."""
     defence: str = ""
     needs_turn: bool = False
     is_save: bool = False
+
+    @property
+    def text(self) -> Message:
+        return self.words if isinstance(self.words, Message) else self.words()
 
 
 class BoardOdds:
@@ -200,25 +206,30 @@ class BoardOdds:
 
 
 def _against_attack(game: Game, attack_odds: AttackOdds) -> TargetOdds:
-    target, cover = attack_odds.context.target, attack_odds.context.cover_result.degree
+    cover = attack_odds.context.cover_result.degree
     if not attack_odds.is_open:
         return TargetOdds(cover, attack_odds.objections[-1])
     defence = attack_odds.attack_rule.defence
-    value = number(defence.value, game.rolls_defence)
+    shown = f"{defence.label} {number(defence.value, game.rolls_defence)}"
+    words = partial(_attack_in_words, game, attack_odds)
+    return TargetOdds(cover, words, attack_odds.hit, shown, needs_turn=not attack_odds.allowed)
+
+
+def _attack_in_words(game: Game, attack_odds: AttackOdds) -> Message:
+    target, defence = attack_odds.context.target, attack_odds.attack_rule.defence
     text = msg(
         "{target}: {defence} {n}, {needs}, {chance} to hit.",
         target=_with_cover(target, attack_odds.context.cover_result)
         if game.has_cover
         else target.who,
         defence=defence.label,
-        n=value,
+        n=number(defence.value, game.rolls_defence),
         needs=attack_odds.needs,
         chance=percent(attack_odds.hit),
     )
     if not attack_odds.allowed:
         text = msg("{odds} It takes a turn to face it, which is free.", odds=text)
-    shown = f"{defence.label} {value}"
-    return TargetOdds(cover, text, attack_odds.hit, shown, needs_turn=not attack_odds.allowed)
+    return text
 
 
 def _against_effect(target_odds: SaveOdds) -> TargetOdds:

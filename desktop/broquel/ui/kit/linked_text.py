@@ -195,7 +195,9 @@ class LinkedText(QTextBrowser):
         self.moveCursor(QTextCursor.MoveOperation.Start)  # Or a resize would scroll to the end.
         self.verticalScrollBar().setValue(scrolled)
 
-    def _write_paragraph(self, cursor: QTextCursor, block: Paragraph, position: int, has_line: bool) -> None:
+    def _write_paragraph(
+        self, cursor: QTextCursor, block: Paragraph, position: int, has_line: bool
+    ) -> None:
         shape = self._line_format()
         shape.setTopMargin(block.gap if self._size == USUAL else block.gap * 0.6)
         if has_line:
