@@ -2,6 +2,7 @@
 
 import base64
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,7 @@ from broquel.forecast.autoplay import play_out
 from broquel.systems import game_named
 from broquel_resources import FOLDER
 from tests.exchange.files import CASE_FILES, png, saved, with_fight
+from tests.games.playing import FILES
 from tests.table import CASES
 
 PUBLISHED = Path(__file__).parents[2] / "docs/broquel.schema.json"
@@ -130,7 +132,16 @@ def test_the_published_schema_is_current():
 
 def test_cases_samples_and_exports_fit_the_schema_and_a_wrong_field_does_not():
     validator = Draft202012Validator(json.loads(schema_text()))
-    files = [path.read_bytes() for path in (*CASE_FILES, *(FOLDER / "samples").glob("*.json"))]
+    files = [path.read_bytes() for path in (*CASE_FILES, *(FOLDER / "samples").rglob("*.json"))]
     for content in (*files, to_json(with_fight(CASES / "2d6-facing.json"))):
         assert [error.json_path for error in validator.iter_errors(json.loads(content))] == []
     assert not validator.is_valid({"system": "eido", "characters": [{"name": "Xan", "hp": 3}]})
+    assert not validator.is_valid({"system": "pool", "characters": [{"name": "Xan", "ac": 3}]})
+
+
+def test_game_files_fit_the_schema_and_a_wrong_key_does_not():
+    validator = Draft202012Validator(json.loads(schema_text()))
+    for path in (*(FOLDER / "games").glob("*.toml"), *FILES.glob("*.toml")):
+        game = tomllib.loads(path.read_text(encoding="utf-8"))
+        assert [error.json_path for error in validator.iter_errors({"game": game})] == []
+    assert not validator.is_valid({"game": {**game, "attack": {"rol": "2d6"}}})

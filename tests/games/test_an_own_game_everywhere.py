@@ -85,7 +85,7 @@ def test_it_has_editors_and_combat(qapp, qtbot, tmp_path):
     for name, is_player in (("Xan", False), ("Rosa", True)):
         evening.character(name, is_player, Hit_points=4, Might=3, Guard=1 + is_player)
         evening.item("Weapon", f"Foil of {name}", Damage="1d4")
-    assert [computed(evening.window, name) for name in ("Parry", "Foil of Rosa")] == ["+2", "+7"]
+    assert [computed(evening.window, name) for name in ("Parry", "Foil of Rosa")] == ["+2", "7"]
     evening.encounter("xan", "rosa")
     evening.fight()
     gm.press("Return")

@@ -175,7 +175,7 @@ def test_the_printed_reference_gives_house_rules_in_place_of_the_books(tmp_path,
 
     text = reference(formulas={"defence": "8 + 3"}, house_rules={"results": [DOUBLE_SIX]})
     assert "8 + 3, in place of" in text
-    assert "when natural = 12" in text
+    assert "when the natural roll is 12" in text
     assert (gone in text, gone in reference()) == (False, True)
 
 
@@ -197,8 +197,11 @@ def test_house_rules_come_back_from_a_library(tmp_path, capsys):
 def test_the_reference_keeps_the_formulas_of_a_rule_that_a_house_rule_changed_in_part():
     game = Table("2d6", formulas={"hits": "margin > 0"}).game
     told = {str(r.name): str(r.text) for chapter in game.paper().rules({}) for r in chapter.rules}
-    assert told["It hits when"] == "margin > 0, in place of margin >= 0"
+    assert told["It hits when"] == (
+        "the roll is above what it is rolled against, in place of the roll is at least what it is"
+        " rolled against"
+    )
     assert (told["Attack roll"], told["Rolled against"]) == (
-        "2d6 + attack",
-        "target.defence + cover",
+        "2d6 + Attack bonus",
+        "the target's Defence + Cover",
     )

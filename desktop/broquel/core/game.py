@@ -416,7 +416,11 @@ class Game(ABC):
     conditions: tuple[StandardCondition, ...] = ()
     new_rulings: Record = {}  # noqa: RUF012
     """A new campaign's rulings, where they differ from those of a file that gives none."""
-    initiative_dice: Dice | None = None
+    rolls_initiative = False
+    orders_each_round = False
+    """The order of turns is found anew as each round starts."""
+    signs_attack = True
+    """A weapon's number is a bonus to a roll, and is written with a sign."""
     has_facing = False
     has_advantage = False
     """Attacks can have advantage or disadvantage."""
@@ -484,8 +488,8 @@ class Game(ABC):
         """The sheet of a thing that can be attacked, such as a raised wall."""
         return self.health.quick_sheet(name, hp)
 
-    def with_pools(self, character: Record) -> Record:
-        """The sheet that it fights with: its own, and the pools that the game gives everyone."""
+    def with_common_parts(self, character: Record) -> Record:
+        """The sheet that it fights with: its own, and what the game gives everyone."""
         return character
 
     @cached_property
@@ -556,6 +560,10 @@ class Game(ABC):
     def initiative(self, fighter: Combatant) -> Term:
         """What is added to `initiative_dice`."""
         return Term("", 0)
+
+    def initiative_dice(self, fighter: Combatant) -> ExplainedDice:
+        """In a game that `rolls_initiative`."""
+        return ExplainedDice(Dice())
 
     def answers(self, target: Combatant, weapon: Profile) -> tuple[Option, ...]:
         """The choices open to the target of an attack, with the default first."""

@@ -1,6 +1,8 @@
 """Sources of dice. A rule asks for a roll, and never knows whether it is random or typed."""
 
+from bisect import bisect
 from collections.abc import Mapping
+from itertools import accumulate
 from random import Random
 from typing import Protocol
 
@@ -8,7 +10,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core.arithmetic import number
-from broquel.core.dice import MAX_EXPLOSIONS, Dice, ExplainedDice, Group, Weights, weights
+from broquel.core.dice import (
+    MAX_EXPLOSIONS,
+    MAX_TOTAL,
+    Dice,
+    ExplainedDice,
+    Faces,
+    Group,
+    Weights,
+    counting,
+    weights,
+)
 from broquel.core.errors import BadInput
 from broquel.core.explained import Source, Term, multiplied
 from broquel.core.messages import Who, Words, msg
@@ -31,6 +43,10 @@ class RollRequest(Struct, frozen=True):
     """The name of the trigger or the effect on a hit that asks for it, if one does."""
     reason: Words = ""
     """What that one does."""
+    counted: tuple[Faces, ...] = ()
+    """The faces whose count the rule may want too."""
+    ways: tuple[tuple[int, int], ...] = ()
+    """Where it is such a count, of dice that are already rolled: its weights, given their total."""
 
     @property
     def name(self) -> Words:
@@ -43,7 +59,7 @@ class RollRequest(Struct, frozen=True):
         )
 
     def weights(self) -> Weights:
-        single = weights(self.dice)
+        single = dict(self.ways) if self.ways else weights(self.dice)
         if not self.advantage:
             return single
         kept, passed = {}, 0
@@ -79,6 +95,8 @@ class RollResult(Struct, frozen=True):
     not be able to show that."""
     is_share: bool = False
     """A player gave one number for several rolls, and this is the part that falls to one."""
+    counts: tuple[int, ...] = ()
+    """For each of the request's `counted`, where the single dice are known."""
 
     def natural(self, ask: RollRequest) -> int:
         """What the dice showed. For a total that was told, a middling roll, so that it is never
@@ -107,8 +125,15 @@ class PreparedRoll:
     """A whole expression, constant and factor included, ready to be rolled as terms."""
 
     def __init__(
-        self, key: str, who: Who, label: Words, dice: Dice | ExplainedDice, bonus: int = 0
+        self,
+        key: str,
+        who: Who,
+        label: Words,
+        dice: Dice | ExplainedDice,
+        bonus: int = 0,
+        counted: tuple[Faces, ...] = (),
     ) -> None:
+        """`counted` are the faces that `showing` may be asked for."""
         named: tuple[Term, ...] = ()
         if isinstance(dice, ExplainedDice):
             named, bonus, dice = dice.terms, bonus + dice.bonus, dice.dice
@@ -116,7 +141,9 @@ class PreparedRoll:
         added = dice.constant + bonus if self._factor == 1 else 0
         # Dice with a factor are asked for with no bonus, though a total that is told includes it.
         self._unasked = dice.constant + bonus - added
-        self._ask = RollRequest(key, who, label, dice.bare, added) if dice.groups else None
+        self._ask = None
+        if dice.groups:
+            self._ask = RollRequest(key, who, label, dice.bare, added, counted=counted)
         self._constant = named
         self._added = dice.constant + sum([term.value for term in named if term.unused is None])
         if dice.constant or not (dice.groups or named):
@@ -141,6 +168,26 @@ class PreparedRoll:
     def terms(self, roller: Roller) -> tuple[Term, ...]:
         return self.terms_of(roller.roll(self._ask)) if self._ask else self._constant
 
+    def showing(self, roller: Roller, faces: Faces, known: Mapping[Faces, int]) -> int:
+        """How many of its dice show these faces. `known` are the counts that were read before.
+
+        `roller` must remember the roll. Where it has only the total, the count is a further roll.
+        """
+        if (ask := self._ask) is None:
+            return 0
+        thrown = roller.roll(ask)
+        if thrown.counts:
+            return thrown.counts[ask.counted.index(faces)]
+        ways = counting.count_weights(
+            ask.dice, None if thrown.is_told else thrown.total, known, faces
+        )
+        if len(ways) == 1:
+            return next(iter(ways))
+        shown = counting.faces_in_words(faces)
+        label = msg("{roll}: dice that show {faces}", roll=ask.label, faces=shown)
+        key, pool = count_key(ask.key, faces), counting.as_pool(ask.dice, faces)
+        return roller.roll(RollRequest(key, ask.who, label, pool, ways=tuple(ways.items()))).total
+
     def thrown(self, roller: Roller) -> RollResult | None:
         """None where it has no dice."""
         return roller.roll(self._ask) if self._ask else None
@@ -156,6 +203,13 @@ class PreparedRoll:
         return (term, *self._constant)
 
 
+def count_key(roll: str, faces: Faces) -> str:
+    """Such as `attack=1` or `defence>=9`."""
+    if faces.low == faces.high:
+        return f"{roll}={faces.low}"
+    return f"{roll}>={faces.low}" if faces.high == MAX_TOTAL else f"{roll}<={faces.high}"
+
+
 def typed_amount(amount: int) -> Term:
     return Term("", amount, Source.GM)
 
@@ -168,6 +222,8 @@ class RandomDice:
         self._random = Random(seed)
 
     def roll(self, ask: RollRequest) -> RollResult:
+        if ask.counted or ask.ways:
+            return self._counting(ask)
         first = self._once(ask.dice)
         if not ask.advantage:
             return first
@@ -175,16 +231,26 @@ class RandomDice:
         keep = max if ask.advantage > 0 else min
         return RollResult(keep(first.total, second), f"{first.total} | {second}")
 
-    def _once(self, dice: Dice) -> RollResult:
+    def _counting(self, ask: RollRequest) -> RollResult:
+        if ask.ways:
+            reached = list(accumulate(ways for _, ways in ask.ways))
+            return RollResult(ask.ways[bisect(reached, self._random.randrange(reached[-1]))][0])
+        shown: list[int] = []
+        result = self._once(ask.dice, shown)
+        counts = (sum(face in faces for face in shown) for faces in ask.counted)
+        return replace(result, counts=tuple(counts))
+
+    def _once(self, dice: Dice, shown: list[int] | None = None) -> RollResult:
+        """`shown` is given each die's face, before any explosion."""
         total, count, texts = 0, 0, list[str]()
         for group in dice.groups:
             count += group.count
-            if group.is_plain:
+            if group.is_plain and shown is None:
                 faces = [self._face(group) * group.times for _ in range(group.count)]
                 total += sum(faces)
                 texts += map(str, faces)
                 continue
-            score, text = self._with_rules(group)
+            score, text = self._with_rules(group, shown)
             total += score * group.times
             if len(dice.groups) > 1 or group.times != 1:
                 text = f"({text})" if abs(group.times) == 1 else f"({text})×{abs(group.times)}"
@@ -195,13 +261,13 @@ class RandomDice:
     def _face(self, group: Group) -> int:
         return self._random.randrange(group.sides) + 1
 
-    def _with_rules(self, group: Group) -> tuple[int, str]:
+    def _with_rules(self, group: Group, shown: list[int] | None) -> tuple[int, str]:
         """The result, and the dice written out: `6+5+3 (1)` dropped a 1; `6 2 5 = 2` is a pool."""
         if group.among:
-            rolls = [(self._once(each), each.constant) for each in group.among]
+            rolls = [(self._once(each, shown), each.constant) for each in group.among]
             best = (max if group.keep > 0 else min)(roll.total + added for roll, added in rolls)
             return best, " | ".join(_with_constant(roll, added) for roll, added in rolls)
-        dice = [self._die(group) for _ in range(group.count)]
+        dice = [self._die(group, shown) for _ in range(group.count)]
         if group.keep:
             dice.sort(key=lambda die: die[0], reverse=group.keep > 0)
         total = sum(score for score, _ in dice[: group.kept])
@@ -212,9 +278,9 @@ class RandomDice:
             listed += f" ({' '.join(texts[group.kept :])})"
         return total, listed if is_sum else f"{listed} = {number(total)}"
 
-    def _die(self, group: Group) -> tuple[int, str]:
+    def _die(self, group: Group, shown: list[int] | None) -> tuple[int, str]:
         """One die's score, and its rolls: `1→4` was rerolled, and `6!2` exploded."""
-        score, rolls = 0, []
+        score, rolls = 0, list[str]()
         for _ in range(MAX_EXPLOSIONS + 1):
             face = self._face(group)
             before = f"{face}→" if face in group.rerolled else ""
@@ -222,6 +288,8 @@ class RandomDice:
                 face = self._face(group)
             while group.rerolls_forever and face in group.rerolled:
                 face = self._face(group)
+            if shown is not None and not rolls:
+                shown.append(face)
             score += group.score(face)
             rolls.append("−0+"[face - 1] if group.fudge else f"{before}{face}")
             if not group.explodes or face < group.sides:

@@ -22,7 +22,15 @@ from broquel.core.game import Game
 from broquel.core.messages import Message
 from broquel.exchange.native import FORMAT
 from broquel.exchange.steps import step_shapes
-from broquel.systems import GAME, HOUSE_RULES, KEYS, TEXT_KEYS, game_named
+from broquel.systems import GAME, HOUSE_RULES, KEYS, game_named
+from broquel.systems.game_file.shapes import (
+    Formulas,
+    GameFormula,
+    Section,
+    Setting,
+    game_shape,
+    house_rules_shape,
+)
 
 Json = dict[str, Any]
 
@@ -65,9 +73,13 @@ _GRID = _object(
     "rows",
 )
 _ZONES = _object({"links": _list(_list(_TEXT, minItems=2, maxItems=2)), "zones": _list(_ZONE)})
+_FORMULA: Json = {"type": ["string", "integer"]}
 _COUNTS = _by_name({"type": "integer", "minimum": 0})
 _OWN_READERS: Json = {
     "class_basis": {"type": "object"},
+    "weapon": {"type": "object"},
+    **{key: _list({"type": "object"}) for key in ("modifiers", "then", "triggers", "as_effect")},
+    "translations": _by_name(_by_name({"anyOf": [_TEXT, _list(_TEXT, minItems=2, maxItems=2)]})),
     "board": {"anyOf": [_GRID, _ZONES]},
     "at": _PLACE,
     "to": _PLACE,
@@ -103,25 +115,25 @@ class _Builder:
     def game(self, game: Game) -> Json:
         schema, key = game.schema, game.key
         steps = [
-            self._shape(f"{key}.step.{verb}", shape, do={"const": verb})
+            self.shape(f"{key}.step.{verb}", shape, do={"const": verb})
             for verb, shape in step_shapes(game).items()
         ]
-        character = self._shape(f"{key}.character", schema.character)
+        character = self.shape(f"{key}.character", schema.character)
         gear = [
-            self._shape(f"{key}.gear.{kind}", schema.gear(kind), category={"const": kind})
+            self.shape(f"{key}.gear.{kind}", schema.gear(kind), category={"const": kind})
             for kind in schema.lists
         ]
         script = {SCRIPT.key: _list({"anyOf": steps})}
         return {
-            "rulings": self._shape(f"{key}.rulings", schema.rulings),
+            "rulings": self.shape(f"{key}.rulings", schema.rulings),
             "gear": _list({"anyOf": gear}),
-            "conditions": _list(self._shape(f"{key}.condition", schema.condition)),
-            "templates": _list(self._shape(f"{key}.traits", schema.lists[sheet.TRAITS].shape)),
+            "conditions": _list(self.shape(f"{key}.condition", schema.condition)),
+            "templates": _list(self.shape(f"{key}.traits", schema.lists[sheet.TRAITS].shape)),
             "characters": _list(character),
-            "encounters": _list(self._shape(f"{key}.encounter", ENCOUNTER, **script)),
+            "encounters": _list(self.shape(f"{key}.encounter", ENCOUNTER, **script)),
         }
 
-    def _shape(self, name: str, shape: f.Shape, /, **given: Json) -> Json:
+    def shape(self, name: str, shape: f.Shape, /, **given: Json) -> Json:
         game = name.partition(".")[0]
         properties = {
             field.key: given.get(field.key) or _described(field) | self._field(game, field)
@@ -133,10 +145,12 @@ class _Builder:
 
     def _field(self, game: str, field: f.Field[Any]) -> Json:
         if isinstance(field, f.Records):
-            entry = self._shape(f"{game}.{field.key}", field.shape)
+            entry = self.shape(f"{game}.{field.key}", field.shape)
             return _list(
                 {"anyOf": [_TEXT, entry]} if field.shorthand else entry, maxItems=field.most
             )
+        if isinstance(field, Section):
+            return self.shape(f"{game}.{field.key}", field.shape)
         if isinstance(field, f.Checked) and field.reader is read_position:
             return _POSITION
         return _OWN_READERS[field.key] if isinstance(field, f.Checked) else _plain(field)
@@ -149,6 +163,12 @@ def _described(field: f.Field[Any]) -> Json:
 
 def _plain(field: f.Field[Any]) -> Json:
     match field:
+        case Formulas():
+            return _by_name(_FORMULA)
+        case GameFormula():
+            return _FORMULA
+        case Setting():
+            return {"type": ["string", "integer", "boolean"]}
         case f.Text():
             return {**_TEXT, "maxLength": f.MAX_TEXT if field.multiline else f.MAX_NAME}
         case f.Whole() | f.OptionalWhole():
@@ -187,7 +207,7 @@ def exchange_schema() -> Json:
             },
             "then": {"properties": builder.game(game)},
         }
-        for game in map(game_named, TEXT_KEYS)
+        for game in map(game_named, KEYS)
     ]
     (fight,), logs = msgspec.json.schema_components([SavedFight])
     properties: Json = {
@@ -195,8 +215,10 @@ def exchange_schema() -> Json:
         "broquel": {"title": "Format", "const": FORMAT},
         "system": {"title": "Game", **_TEXT, "examples": list(KEYS)},
         "name": {"title": "The campaign's name", **_TEXT},
-        **{key: {"type": "object"} for key in ("rulings", HOUSE_RULES, GAME)},
-        "formulas": _by_name({"type": ["string", "integer"]}),
+        "rulings": {"type": "object"},
+        GAME: builder.shape("file.game", game_shape()),
+        HOUSE_RULES: builder.shape("file.house_rules", house_rules_shape()),
+        "formulas": _by_name(_FORMULA),
         **{str(kind): {"type": "array"} for kind in KINDS},
         "fights": _list(fight),
         "pictures": _by_name({**_TEXT, "contentEncoding": "base64"}),

@@ -107,7 +107,7 @@ def _swaps(
 
     def like(model: Combatant, character: Record) -> Combatant:
         fighter = Combatant(
-            model.id, model.name, dict(game.with_pools(character)), model.team, at=model.at
+            model.id, model.name, dict(game.with_common_parts(character)), model.team, at=model.at
         )
         return replace(fighter, health=game.health.entering(fighter))
 

@@ -159,6 +159,9 @@ class _KnownRule(AttackRule):
     def harms(self, degree: int) -> Sequence[DamageStage]:
         return self._given[0].harms(degree)
 
+    def further_effects(self, outcome: Outcome | None) -> Iterable[Profile]:
+        return self._given[0].further_effects(outcome)
+
     def types(self, harms: Sequence[Term]) -> tuple[str, ...]:
         return self._given[0].types(harms)
 

@@ -84,7 +84,7 @@ def duel(game: Game, first: Record, second: Record, rulings: Record) -> Fight:
     """Two rested characters, face to face. Both count as standing, whatever their sheets say."""
     fighters = {}
     for id, record in (("first", first), ("second", second)):
-        fighter = replace(alone(game.with_pools(rested(record))), id=id, team=id)
+        fighter = replace(alone(game.with_common_parts(rested(record))), id=id, team=id)
         fighters[id] = replace(fighter, health=game.health.entering(fighter))
     return Fight(
         system=game.key,

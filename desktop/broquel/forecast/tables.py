@@ -74,7 +74,7 @@ def tables_of(scorer: OptionScorer, request: ForecastRequest) -> Tables | None:
 
 def _more_than_tables(scorer: OptionScorer, request: ForecastRequest) -> Iterator[bool]:
     game, fight = scorer.game, request.fight
-    yield bool(request.rolled or game.reads & Reads.CHANGING)
+    yield bool(request.rolled or game.orders_each_round or game.reads & Reads.CHANGING)
     for fighter in request.fighters:
         yield fight.board is not None and fighter.at is not None
         yield keeps_turn_when_out(game, fight, fighter)
@@ -128,11 +128,11 @@ class _Builder:
         game, place = self._game, self._fight.order.index(fighter.id)
         if self._fight.round:
             return {(place,): 1}
-        if game.initiative_dice is None or fighter.initiative is not None:
+        if not game.rolls_initiative or fighter.initiative is not None:
             return {(*game.rank(fighter), place): 1}
         look = self._scorer.look(fighter)
         if look not in self._ranks:
-            self._ranks[look] = _rolled_ranks(game, fighter, game.initiative_dice)
+            self._ranks[look] = _rolled_ranks(game, fighter, game.initiative_dice(fighter).whole)
         return {(*rank, place): chance for rank, chance in self._ranks[look].items()}
 
     def _table(self, attacker: Combatant, target: Combatant, enemies: int) -> int | None:

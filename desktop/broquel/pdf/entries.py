@@ -42,7 +42,7 @@ def entry(use: Use, width: float, look: Look, lead: str = "") -> Flow:
     is_run_on = use.notes and not (use.bonus or use.kind or use.does or use.mark)
     spans = [
         (lead, look.aside),
-        (f"{use.name}. " if is_run_on else f"{use.title} {use.signed_bonus} ", look.name),
+        (f"{use.name}. " if is_run_on else f"{use.title} {use.written_bonus} ", look.name),
         (use.kind and f"({use.kind}) ", look.aside),
         (f"{use.does}. " if use.does and use.notes else use.does, look.figures),
     ]

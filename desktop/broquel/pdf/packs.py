@@ -10,6 +10,7 @@ from broquel.core import not_played, sheet
 from broquel.core.arithmetic import number
 from broquel.core.board.zones import Zones
 from broquel.core.campaign import Campaign
+from broquel.core.dice import Dice
 from broquel.core.fields import Record
 from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import Combatant, Fight
@@ -71,11 +72,16 @@ def pack(pager: Pager, game: Game, campaign: Campaign, prepared: PackContents) -
 
 
 def _tracker(game: Game, fight: Fight, width: float) -> Flow:
+    dice_differ = len({game.initiative_dice(each).dice.groups for each in fight.present}) > 1
+
     def badge(fighter: Combatant, count: int, _: float) -> list[Line]:
         return [Line([Group(0, -9.3, boards.token(fighter, count, 12.5))], 12.5)]
 
     def initiative(fighter: Combatant, room: float) -> list[Line]:
-        bonus = number(game.initiative(fighter).value, True) if game.initiative_dice else ""
+        roll = game.initiative_dice(fighter).whole + Dice(constant=game.initiative(fighter).value)
+        bonus = number(roll.constant, True) if game.rolls_initiative else ""
+        if dice_differ:
+            bonus = str(roll).replace(" ", "")
         marks: list[Mark] = [
             label(bonus, styles.QUIET, 0, 0, room - 25),
             Box(room - 23, -9.5, 21, 13, styles.PENCIL, 2),
@@ -87,7 +93,9 @@ def _tracker(game: Game, fight: Fight, width: float) -> Flow:
     columns = [
         Column("", 0.4),
         Column(tr("Combatant"), 3.2),
-        Column(tr("Initiative") if game.initiative_dice else tr("Order"), 1.25),
+        Column(
+            tr("Initiative") if game.rolls_initiative else tr("Order"), 1.7 if dice_differ else 1.25
+        ),
         Column(render(game.defence(fight.present[0]).label), 1.1, "centre"),
         Column(tr("Health") if game.health.counts_points else tr("Wounds"), 7.1),
         Column(tr("Conditions"), 1.5),

@@ -167,7 +167,7 @@ class Panels:
         for use in self._sheet_text.multiattacks():
             table.add(_name(use), "", use.does, below=self._notes(use))
         for use in weapons:
-            bonus = use.signed_bonus or "–"
+            bonus = use.written_bonus or "–"
             working = self._working(use.bonus, common) if use.bonus else []
             table.add(_name(use), self._value(bonus), use.does, below=working + self._notes(use))
         spare = int(self._sheet_text.fighter.is_player)

@@ -76,14 +76,15 @@ class Use(Struct, frozen=True):
     """Its notes only say what is left to the GM."""
     takes: str = ""
     """The key of its share of the turn."""
+    is_signed: bool = True
 
     @property
     def title(self) -> str:
         return f"{self.name}{self.mark}"
 
     @property
-    def signed_bonus(self) -> str:
-        return number(self.bonus.value, True) if self.bonus else ""
+    def written_bonus(self) -> str:
+        return number(self.bonus.value, self.is_signed) if self.bonus else ""
 
 
 class SpellLevel(Struct, frozen=True):
@@ -378,6 +379,7 @@ class SheetText:
             is_told=not is_weapon and _tells(notes, values),
             limits=", ".join(map(render, _limits(values))),
             takes=takes,
+            is_signed=self.game.signs_attack,
         )
 
     def _figures(self, profile: Profile, has_text: bool) -> list[str]:

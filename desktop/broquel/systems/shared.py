@@ -107,7 +107,7 @@ def attack_stats(game: Game, fighter: Combatant) -> list[Stat]:
             attack_key(w),
             game.attack_bonus(fighter, w),
             msg("Attacks"),
-            True,
+            game.signs_attack,
             game.describe(fighter, w),
         )
         for w in fighter.held(sheet.WEAPONS)

@@ -18,19 +18,25 @@ from broquel.core.phrases import listed
 from broquel.systems import shared
 
 OUT, MERGES, SPILLS = "out", "merges", "spills"
+MAX_BOXES = 20
 _NO_WOUND = Option("none", msg_in("wound", "none"))
 
 
 class Wound(Struct, frozen=True):
     option: Option
-    boxes: int
-    """With none, it is not counted."""
+    boxes: int | Callable[[Combatant], int]
+    """With 0, it is not counted. A function gives each victim its own, as it enters a fight."""
     when_full: str
     """`OUT`; `MERGES`, so that they make one of the next; or `SPILLS` any more into the next."""
     condition: str
     """One that it gives until the end of the victim's next turn."""
     taken: Callable[[Who], Message]
     counted: Callable[[int], Words]
+
+
+def _boxes_key(wound: str) -> str:
+    """In a combatant's health. A wound's own key has single spaces, so it is never this."""
+    return f"boxes  {wound}"
 
 
 class WoundTrack(HealthRules):
@@ -45,17 +51,28 @@ class WoundTrack(HealthRules):
         self.wounds = tuple(wound.option for wound in wounds)
         self._counted = [wound for wound in wounds if wound.boxes]
         self._choice = Choice("wound", msg("Wound"), required=True, options=self.wounds)
-        self._worths: dict[str, int] = {}
-        """How much of the gauge each fills, up to the first whose boxes put the victim out."""
-        self._full, worth = 0, 1
-        for wound in self._counted:
-            self._worths[wound.option.key] = worth
-            if wound.when_full == MERGES:
-                worth *= wound.boxes
-                continue
-            self._full += worth * wound.boxes
-            if wound.when_full == OUT:
-                break
+        self._gauges: dict[tuple[int, ...], tuple[int, dict[str, int]]] = {}
+
+    def boxes(self, wound: Wound, health: Health) -> int:
+        if callable(wound.boxes):
+            return health.get(_boxes_key(wound.option.key), 1)
+        return wound.boxes
+
+    def _worths(self, health: Health) -> tuple[int, dict[str, int]]:
+        """The whole gauge, and what each wound fills of it, up to the first that is final."""
+        sizes = tuple([self.boxes(wound, health) for wound in self._counted])
+        if sizes not in self._gauges:
+            full, worth, worths = 0, 1, {}
+            for wound, boxes in zip(self._counted, sizes, strict=True):
+                worths[wound.option.key] = worth
+                if wound.when_full == MERGES:
+                    worth *= boxes
+                    continue
+                full += worth * boxes
+                if wound.when_full == OUT:
+                    break
+            self._gauges[sizes] = full, worths
+        return self._gauges[sizes]
 
     def rank_of(self, rulings: Record, victim: Combatant, roll: int) -> int:
         reached = (rank for rank, n in enumerate(self._starts(rulings, victim), 1) if roll >= n)
@@ -63,17 +80,27 @@ class WoundTrack(HealthRules):
 
     def entering(self, fighter: Combatant) -> Health:
         carried = sheet.HEALTH.of(sheet.PRESENT.of(fighter.sheet))
-        return {wound.option.key: carried.get(wound.option.key, 0) for wound in self._counted}
+        health = {wound.option.key: carried.get(wound.option.key, 0) for wound in self._counted}
+        for wound in self._counted:
+            if callable(wound.boxes):  # Only a wound that spills can do without a box.
+                least = 0 if wound.when_full == SPILLS else 1
+                boxes = max(least, min(wound.boxes(fighter), MAX_BOXES))
+                health[_boxes_key(wound.option.key)] = boxes
+        return health
 
     def is_out(self, health: Health) -> bool:
-        return any(w.when_full == OUT and health[w.option.key] >= w.boxes for w in self._counted)
+        return any(
+            wound.when_full == OUT and health[wound.option.key] >= self.boxes(wound, health)
+            for wound in self._counted
+        )
 
     def gauge(self, fighter: Combatant) -> HealthGauge:
         """In the least wounds."""
         health = fighter.health
-        left = self._full - sum(worth * health[key] for key, worth in self._worths.items())
+        full, worths = self._worths(health)
+        left = full - sum(worth * health[key] for key, worth in worths.items())
         left = 0 if self.is_out(health) else max(1, left)
-        return HealthGauge(left, self._full, self._described(health))
+        return HealthGauge(left, full, self._described(health))
 
     def _described(self, health: Health) -> Words:
         counts = ((wound, health[wound.option.key]) for wound in reversed(self._counted))
@@ -82,11 +109,11 @@ class WoundTrack(HealthRules):
     def _wounded(self, health: Health, wound: Wound) -> Health:
         after = dict(health)
         for each in self._counted[self._counted.index(wound) :]:
-            key = each.option.key
-            if each.when_full == SPILLS and after[key] >= each.boxes:
+            key, boxes = each.option.key, self.boxes(each, health)
+            if each.when_full == SPILLS and after[key] >= boxes:
                 continue
             after[key] += 1
-            if each.when_full != MERGES or after[key] < each.boxes:
+            if each.when_full != MERGES or after[key] < boxes:
                 break
             after[key] = 0
         return after
@@ -97,7 +124,7 @@ class WoundTrack(HealthRules):
         return self.is_out(self._wounded(fighter.health, self.levels[outcome - 1]))
 
     def report(self, fighter: Combatant) -> Mapping[str, object]:
-        return {"wounds": dict(fighter.health)}
+        return {"wounds": {w.option.key: fighter.health[w.option.key] for w in self._counted}}
 
     def outcome(self, outcome: int) -> Option:
         return self.wounds[outcome - 1] if outcome else _NO_WOUND

@@ -1,5 +1,7 @@
 import pytest
 
+from broquel.core.fight.state import alone
+from broquel.core.languages import in_language
 from broquel.exchange.game_files import read_game_file
 from broquel.systems import KEYS, game_named
 from broquel.systems.game_file.shapes import game_shape
@@ -11,6 +13,7 @@ from tests.ui.driving import (
     choose_menu,
     click,
     fill,
+    find,
     find_all,
     press,
     texts,
@@ -65,7 +68,42 @@ def test_a_new_game_starts_from_any_of_the_seven(program, key):
 def test_every_part_of_a_game_is_on_a_page(window):
     shown = {part for topic in window.findChild(GameEditor).topics() for part in topic.parts}
     offered = {field.key for field in game_shape().fields if not field.hidden}
-    assert offered == shown
+    assert offered | {"translations"} == shown
+
+
+def test_a_text_is_translated_and_the_translation_removed(window):
+    go(window, "Translations")
+    choose(window, "Language", "Galego")
+    assert find(window, "Defence").placeholderText() == "Defensa"
+    fill(window, "Defence", "Garda")
+    apply(window)
+    assert window.store.game.record["translations"] == {"gl": {"Defence": "Garda"}}
+    with in_language("gl"):
+        assert str(window.store.game.defence(alone(IRIA)).label) == "Garda"
+    fill(window, "Defence", "")
+    apply(window)
+    assert "translations" not in window.store.game.record
+
+
+def test_a_text_with_a_count_has_a_singular_and_a_plural(program):
+    window = open_tab(program.prepare("eido").start(), "Game")
+    click(window, "Make it my own game")
+    go(window, "Translations")
+    fill(window, "{n} light (one)", "{n} risco")
+    fill(window, "{n} light (several)", "{n} riscos")
+    apply(window)
+    assert window.store.game.record["translations"]["pt"]["{n} light"] == [
+        "{n} risco",
+        "{n} riscos",
+    ]
+
+
+def test_clearing_their_roll_removes_the_saves(window):
+    go(window, "Harm")
+    type_formula(window, "Roll", "")
+    apply(window)
+    assert "saves" not in window.store.game.record
+    assert window.store.game.called_tests() == []
 
 
 def test_a_renamed_attribute_follows_in_formulas_and_on_sheets(window):

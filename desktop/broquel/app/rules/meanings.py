@@ -13,6 +13,7 @@ MEANINGS = {
     "min": msg("the lowest of some numbers"),
     "max": msg("the highest of some numbers"),
     "abs": msg("a number without its sign"),
+    "mod": msg("what is left after a division: mod(47, 10) is 7"),
     "if": msg("if(test, then, otherwise)"),
     "highest": msg("the most that some dice can give"),
     "lowest": msg("the least that some dice can give"),
@@ -58,7 +59,7 @@ MEANINGS = {
     "protection": msg("what protection takes from the damage"),
     "taken": msg("the harm that the target has taken"),
 }
-_FUNCTIONS = ("half", "min", "max", "abs", "if", "highest", "lowest")
+_FUNCTIONS = ("half", "min", "max", "abs", "mod", "if", "highest", "lowest")
 
 
 def _functions() -> Iterator[Option]:
@@ -78,6 +79,8 @@ def names_in_game(game: DefinedGame, stage: Stage) -> list[Option]:
         role, _, key = typed.partition("(")[0].rpartition(".")
         if role == WEAPON:
             return msg("of the weapon: {what}", what=definition.names.weapon_fields[key].label)
+        if typed.endswith('("")') and definition.names.is_roll(key):
+            return msg('how many of its dice show some faces, such as "1" or ">=9"')
         what = own.get(key) or MEANINGS.get(key, "")
         return msg("of the target: {what}", what=what or key) if role else what
 

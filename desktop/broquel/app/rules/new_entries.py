@@ -31,6 +31,8 @@ def choices(
     starts: list[tuple[Message, Record]] = [(one, {})]
     if field.key == "results":
         starts = [*_results(game), (msg("Another result"), {"when": "0"})]
+    elif field.key == "consequences":
+        starts = _consequences()
     elif field.key == "fields":
         starts = _fields(game)
     elif field.key == "attributes" and (usual := game.definition.fields.attributes.each):
@@ -38,7 +40,7 @@ def choices(
     elif field.key == "ties":
         starts = _TIE_BREAKERS
     elif field.key == "wounds":
-        starts = [(one, {"from": 1 + 3 * len(present), "boxes": 3})]
+        starts = [(one, {"from": 1 + 3 * len(present), "boxes": "3"})]
     elif field.key == "answers":
         starts = [(one, {"against": game.definition.attack.get("against") or "0"})]
     taken = [*taken, *(entry.get("name", "") for entry in present)]
@@ -100,6 +102,20 @@ def _results(game: DefinedGame) -> list[tuple[Message, Record]]:
         (msg("Critical hit"), critical),
         (msg("Fumble"), {"when": worst, "counts_as": "miss", "loses": "weapon"}),
         (msg("Table of results"), {"when": best, "counts_as": "hit", "table": "1d6", "rows": rows}),
+    ]
+
+
+def _consequences() -> list[tuple[Message, Record]]:
+    rows = [
+        {"from": 1, "text": tr("It lands on a leg.")},
+        {"from": 3, "text": tr("It lands on the body.")},
+        {"from": 6, "text": tr("It lands on the head.")},
+    ]
+    heavy = {"when": "taken >= 5", "text": tr("{{target}} reels from the blow.")}
+    return [
+        (msg("Heavy blow"), heavy),
+        (msg("Hit location"), {"table": "1d6", "rows": rows}),
+        (msg("Another consequence"), {}),
     ]
 
 

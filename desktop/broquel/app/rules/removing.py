@@ -14,6 +14,11 @@ _LISTS = ("attributes", "fields", "rulings", "numbers")
 
 
 def without_removed_parts(before: Record, after: Record) -> Record:
+    if before.get("saves", {}).get("roll") and not after.get("saves", {}).get("roll"):
+        after = changed(after, ("saves",), None)
+    if not all(after.get("translations", {}).values()):
+        used = {code: texts for code, texts in after["translations"].items() if texts}
+        after = changed(after, ("translations",), used or None)
     gone = set()
     for key in _LISTS:
         if len(after.get(key, ())) < len(before.get(key, ())):

@@ -16,7 +16,7 @@ from broquel.systems.game_file.shapes import Formulas, GameFormula, Section
 _NAMED_IN_FORMULAS = ("attributes", "skills", "fields", "rulings", "numbers", "stances")
 _ON_SHEETS = ("attributes", "skills", "types", "fields")
 """The lists whose keys sheets hold, and which can give an entry other names."""
-_KEYED_BY_NAME = ("fields", "rulings", "numbers", "results", "answers", "wounds")
+_KEYED_BY_NAME = ("fields", "rulings", "numbers", "results", "consequences", "answers", "wounds")
 _REFERENCES = {
     "attributes": ("overflow", "only"),
     "skills": ("only",),

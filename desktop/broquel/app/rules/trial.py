@@ -71,7 +71,7 @@ class Trial:
         return self._numbers[id]
 
     def _shown(self, character: Record) -> Iterator[tuple[str, Shown]]:
-        fitted = self.game.with_pools(self._fitted(character))
+        fitted = self.game.with_common_parts(self._fitted(character))
         for stat in self.game.stats(alone(fitted), self.rulings):
             label, value = render(stat.term.label), number(stat.term.value, stat.signed)
             yield stat.key, Shown(label, value, equation(stat.term))

@@ -21,7 +21,7 @@ def sheet_updates(live: LiveFight) -> list[UpdateSheet]:
         if character is None:
             continue
         carried = sheet.PRESENT.of(fighter.sheet) or None
-        character = live.game.with_pools(changed(character, (sheet.PRESENT.key,), carried))
+        character = live.game.with_common_parts(changed(character, (sheet.PRESENT.key,), carried))
         if character != fighter.sheet:
             entries = entries or _entries(live)
             character = _with_changes_in_fight(character, fighter, entries[fighter.id])

@@ -74,25 +74,37 @@ def _best_roll(group: Group) -> Weights:
 
 def _one_die(group: Group) -> Weights:
     """What one die scores, with its rerolls and explosions."""
+    scores = _scores(by_first_face(group))
+    common = gcd(*scores.values())
+    return {score: ways // common for score, ways in scores.items()}
+
+
+def by_first_face(group: Group) -> dict[tuple[int, int], int]:
+    """The weights of one die, by the face that it has before it explodes, and by its score."""
     faces = dict.fromkeys(range(1, group.sides + 1), 1)
     if group.rerolls_forever:
         faces = {face: 1 for face in faces if face not in group.rerolled}
     elif group.rerolled:
         again = group.rerolled.high - group.rerolled.low + 1
         faces = {face: again if face in group.rerolled else again + group.sides for face in faces}
-    once: Counter[int] = Counter()
-    for face, ways in faces.items():
-        once[group.score(face)] += ways
-    scores = once
-    if group.explodes and group.sides in faces:
-        top, top_ways = group.score(group.sides), faces[group.sides]
-        stopping = once - Counter({top: top_ways})
-        for _ in range(MAX_EXPLOSIONS):
-            whole = scores.total()
-            scores = Counter({top + score: top_ways * ways for score, ways in scores.items()})
-            scores.update({score: ways * whole for score, ways in stopping.items()})
-    common = gcd(*scores.values())
-    return {score: ways // common for score, ways in scores.items()}
+    found = {(face, group.score(face)): ways for face, ways in faces.items()}
+    if not (group.explodes and group.sides in faces):
+        return found
+    top, top_ways = group.score(group.sides), faces[group.sides]
+    stopping = {key: ways for key, ways in found.items() if key[0] != group.sides}
+    for _ in range(MAX_EXPLOSIONS):
+        further = _scores(found)
+        whole = further.total()
+        found = {(group.sides, top + score): top_ways * ways for score, ways in further.items()}
+        found |= {key: ways * whole for key, ways in stopping.items()}
+    return found
+
+
+def _scores(by_face: Mapping[tuple[int, int], int]) -> Counter[int]:
+    scores: Counter[int] = Counter()
+    for (_, score), ways in by_face.items():
+        scores[score] += ways
+    return scores
 
 
 def _kept_sum(die: Weights, group: Group) -> Weights:

@@ -83,7 +83,7 @@ def check_operations(parsed: Parsed) -> None:
             elif isinstance(node, Call):
                 check_call(node)
                 _check_dice_in(node)
-                if node.function == "/" and not _constant(node.operands[1], 1):
+                if node.function in ("/", "mod") and not _constant(node.operands[1], 1):
                     raise BadInput(msg("it divides by zero"))
 
 

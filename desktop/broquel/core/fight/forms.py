@@ -20,7 +20,7 @@ def take(resolution: Resolution, id: str, creature: Record, ability: Profile) ->
     fighter, game = resolution[id], resolution.game
     keeps = fields.KEEPS.of(ability.values)
     merged = _with_items_in_use(game.in_form(fighter.sheet, creature, keeps), fighter, ability)
-    changed = replace(fighter, sheet=dict(game.with_pools(merged)))
+    changed = replace(fighter, sheet=dict(game.with_common_parts(merged)))
     own, health = TrueForm(fighter.sheet, None), fighter.health
     if HEALTH not in keeps:
         own, health = TrueForm(fighter.sheet, fighter.health), game.health.entering(changed)

@@ -76,7 +76,7 @@ def newcomer(resolution: Resolution, action: Join, name: str) -> Combatant:
     return Combatant(
         next_id(resolution.fight),
         name,
-        dict(resolution.game.with_pools(action.character)),
+        dict(resolution.game.with_common_parts(action.character)),
         team=action.team or sheet.SIDE.of(action.character),
         spent=dict(sheet.SPENT.of(sheet.PRESENT.of(action.character))),
         at=action.at,
@@ -146,7 +146,7 @@ def adjust(resolution: Resolution, action: Adjust) -> None:
 
 def update_sheet(resolution: Resolution, action: UpdateSheet) -> None:
     text = msg("The sheet of {who} is brought up to date.", who=resolution[action.who].who)
-    change = Update(action.who, sheet=dict(resolution.game.with_pools(action.character)))
+    change = Update(action.who, sheet=dict(resolution.game.with_common_parts(action.character)))
     resolution.emit(Event("adjustment", text, change, private=True))
 
 

@@ -50,7 +50,7 @@ def _condition(game: Game, rules: Record) -> StoredRecord:
 
 def _refitting(game: Game, fighter: Combatant) -> Update:
     """Harm that the new rules do not count, such as wounds in place of hit points, is dropped."""
-    sheet = game.with_pools(refitted(game.schema, game.schema.character, fighter.sheet))
+    sheet = game.with_common_parts(refitted(game.schema, game.schema.character, fighter.sheet))
     conditions = tuple(replace(c, rules=_condition(game, c.rules)) for c in fighter.conditions)
     fresh = game.health.entering(replace(fighter, sheet=dict(sheet), conditions=conditions))
     health = {**fresh, **fighter.health} if fresh.keys() & fighter.health.keys() else fresh

@@ -72,5 +72,5 @@ def with_carried_health(game: Game, character: Record, fighter: Combatant) -> Re
 def as_carried(game: Game, fighter: Combatant) -> Combatant:
     """With the wounds and spent pools that its sheet carries from its last fight."""
     spent = dict(sheet.SPENT.of(sheet.PRESENT.of(fighter.sheet)))
-    own = dict(game.with_pools(fighter.sheet))
+    own = dict(game.with_common_parts(fighter.sheet))
     return replace(fighter, sheet=own, health=game.health.entering(fighter), spent=spent)

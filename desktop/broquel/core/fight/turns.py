@@ -19,7 +19,7 @@ from broquel.core.fight.step_builder import Occasion
 from broquel.core.game import Game, Resolution
 from broquel.core.messages import msg
 from broquel.core.modifiers import ANOTHER_TURN, given_by, matching
-from broquel.core.rolling import RollRequest, rolled
+from broquel.core.rolling import PreparedRoll
 
 
 def initiative_key(id: str) -> str:
@@ -35,16 +35,33 @@ def start(resolution: Resolution, action: Start) -> None:
     for fighter in resolution.fight.present:
         if fighter.initiative is None:
             roll_initiative(resolution, fighter.id, action.grouped)
+    _sort(resolution)
+    for fighter in resolution.fight.present:
+        abilities.respond(resolution, Occasion(moments.JOINS, fighter.id))
+    _new_round(resolution)
+    _hand_on(resolution)
+
+
+def _sort(resolution: Resolution) -> None:
     fighters = [resolution.fight.combatants[id] for id in resolution.fight.order]
     leaders: dict[str, int] = {}
     for position, fighter in enumerate(fighters):
         leaders.setdefault(fighter.group or fighter.id, position)
     fighters.sort(key=lambda f: (resolution.game.rank(f), leaders[f.group or f.id]))
     resolution.emit(Event("order", change=Amend(order=tuple(fighter.id for fighter in fighters))))
-    for fighter in resolution.fight.present:
-        abilities.respond(resolution, Occasion(moments.JOINS, fighter.id))
-    _new_round(resolution)
-    _hand_on(resolution)
+
+
+def _order_again(resolution: Resolution) -> None:
+    """A group keeps sharing one roll. One who takes no turn keeps its last."""
+    game, leaders = resolution.game, dict[str, str]()
+    for fighter in resolution.fight.present if game.rolls_initiative else ():
+        if fighter.group in leaders:
+            _act_with(resolution, fighter, resolution[leaders[fighter.group]])
+        elif game.health.takes_turn(fighter, resolution.fight.rulings):
+            _roll(resolution, fighter, fighter.group)
+            if fighter.group:
+                leaders[fighter.group] = fighter.id
+    _sort(resolution)
 
 
 def group_of(fighter: Combatant) -> str:
@@ -53,22 +70,30 @@ def group_of(fighter: Combatant) -> str:
 
 
 def roll_initiative(resolution: Resolution, id: str, grouped: bool) -> None:
-    dice, fighter = resolution.game.initiative_dice, resolution[id]
-    if dice is None:
+    if not resolution.game.rolls_initiative:
         return
+    fighter = resolution[id]
     group = group_of(fighter) if grouped else ""
     leader = (
         next((c for c in resolution.fight.present if c.group == group), None) if group else None
     )
     if leader and leader.initiative is not None:
-        text = msg("{who} acts with {leader}.", who=fighter.who, leader=leader.who)
-        resolution.emit(
-            Event("initiative", text, Update(id, initiative=leader.initiative, group=group))
-        )
-        return
-    bonus, label = resolution.game.initiative(fighter), msg("Initiative")
-    die = rolled(resolution, RollRequest(initiative_key(id), fighter.who, label, dice, bonus.value))
-    roll = total(label, die, bonus, source=bonus.source, owner=id)
+        _act_with(resolution, fighter, leader)
+    else:
+        _roll(resolution, fighter, group)
+
+
+def _act_with(resolution: Resolution, fighter: Combatant, leader: Combatant) -> None:
+    text = msg("{who} acts with {leader}.", who=fighter.who, leader=leader.who)
+    change = Update(fighter.id, initiative=leader.initiative, group=leader.group)
+    resolution.emit(Event("initiative", text, change))
+
+
+def _roll(resolution: Resolution, fighter: Combatant, group: str) -> None:
+    game, id, label = resolution.game, fighter.id, msg("Initiative")
+    bonus, dice = game.initiative(fighter), game.initiative_dice(fighter)
+    rolled = PreparedRoll(initiative_key(id), fighter.who, label, dice, bonus.value)
+    roll = total(label, *rolled.terms(resolution), bonus, source=bonus.source, owner=id)
     text = msg("{who} has initiative {n}.", who=fighter.who, n=roll.value)
     resolution.emit(
         Event("initiative", text, Update(id, initiative=roll.value, group=group), (roll,))
@@ -120,7 +145,9 @@ def _takes_another_turn(resolution: Resolution, id: str) -> bool:
 def up_next(game: Game, fight: Fight) -> Combatant | None:
     """Who takes the next turn, as things stand."""
     waiting = set(fight.waiting)
-    due = [id for id in fight.order if id in waiting] + list(fight.order)
+    due = [id for id in fight.order if id in waiting]
+    if not game.orders_each_round:
+        due += fight.order
     fighters = (fight.combatants[id] for id in due)
     return next((f for f in fighters if game.health.takes_turn(f, fight.rulings)), None)
 
@@ -146,6 +173,8 @@ def _hand_on(resolution: Resolution) -> None:
         due = list(filter(set(waiting).__contains__, order))
     while _anyone_can_act(resolution):
         if not due:
+            if resolution.game.orders_each_round:
+                _order_again(resolution)
             _new_round(resolution)
             due = list(resolution.fight.order)
         fighter = resolution.fight.combatants[due.pop(0)]

@@ -24,7 +24,7 @@ from broquel.core.names import suggesting
 from broquel.core.notation.syntax import BOUNDS, Call, Name, Node, Number
 
 MAX_PRODUCT = 1_000_000
-FUNCTIONS = ("half", "min", "max", "abs", "if", *BOUNDS)
+FUNCTIONS = ("half", "min", "max", "abs", "mod", "if", *BOUNDS)
 
 Lookup = Callable[[Name], Term]
 Env = TypeVar("Env")
@@ -129,6 +129,7 @@ _BINARY: Mapping[str, Callable[[int, int], int]] = {
     "-": operator.sub,
     "*": lambda left, right: max(-MAX_PRODUCT, min(left * right, MAX_PRODUCT)),
     "/": lambda left, right: left // right if right else 0,
+    "mod": lambda left, right: left % right if right else 0,
 }
 
 
@@ -146,6 +147,8 @@ def check_call(call: Call) -> None:
         raise BadInput(suggesting(problem, name, FUNCTIONS))
     if name == "half" and count != 1:
         raise BadInput(msg("half takes one number"))
+    if name == "mod" and count != 2:
+        raise BadInput(msg("mod takes two numbers, as in mod(roll, 10)"))
     if name in ("abs", *BOUNDS) and count != 1:
         raise BadInput(msg("{function} takes one value", function=name))
     if name == "if" and (count < 3 or count % 2 == 0):
@@ -182,6 +185,13 @@ def _divide(left: Term, right: Term) -> Term:
     return divided(right.label, right.value, left)
 
 
+def _remainder(left: Term, right: Term) -> Term:
+    if not right.value:
+        return _divide(left, right)
+    label = msg("remainder of {a} ÷ {b}", a=left.value, b=right.value)
+    return Term(label, left.value % right.value)
+
+
 def _choosing(choose: Callable[[list[int]], int]) -> Callable[..., Term]:
     def chosen(*terms: Term) -> Term:
         values = [term.value for term in terms]
@@ -196,6 +206,7 @@ _OPERATIONS: Mapping[str, Callable[..., Term]] = {
     "-": _subtract,
     "*": multiply,
     "/": _divide,
+    "mod": _remainder,
     "half": lambda term: half("", term),
     "abs": lambda term: minus(term) if term.value < 0 else term,
     "min": _choosing(min),

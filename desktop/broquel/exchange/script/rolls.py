@@ -1,5 +1,6 @@
 """The `dice` of a step, by the keys under which the engine asks for them."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from broquel.core import sheet
@@ -16,6 +17,8 @@ from broquel.core.rolling import Roller, RollRequest, RollResult
 from broquel.exchange.script import naming
 
 _ROLLS = ("attack", "added", "defence", "damage", "heal", "stealth", "death_save", "check")
+_COUNT = re.compile(r"[<>]?=[0-9]+$")
+"""After a roll's key, as in `attack=1`: how many of its dice show those faces."""
 _BY_COMBATANT = {
     "saves": "save",
     "added_to_saves": "added",
@@ -23,6 +26,7 @@ _BY_COMBATANT = {
     "opposed": "opposed",
     "rerolls": "reroll",
     "die": "die",
+    "initiative": "initiative",
 }
 
 
@@ -122,7 +126,7 @@ def _rolls(game: Game, fight: Fight, key: str, shown: object) -> Iterator[tuple[
     elif key == "damage" and isinstance(shown, list):
         for number, part in enumerate(entries(shown), 1):
             yield "damage" if number == 1 else f"damage.{number}", whole(part)
-    elif key in (*_ROLLS, *game.own_rolls):
+    elif _COUNT.sub("", key) in (*_ROLLS, *game.own_rolls):
         yield key, whole(shown)
     else:
         raise BadInput(

@@ -51,7 +51,6 @@ from broquel.systems.d20.numbers import D20Numbers
 from broquel.systems.d20.results import D20AttackWithResults
 from broquel.systems.d20.templates import STOCK
 from broquel.systems.game_file import stock
-from broquel.systems.game_file.consequences import has_any
 from broquel.systems.game_file.defined_game import DefinedGame
 from broquel.systems.game_file.definition import USUAL_HITS, Definition
 from broquel.systems.game_file.names import DEFENCE, Provided
@@ -217,7 +216,7 @@ class D20(DefinedGame):
 
     def attack_rule(self, context: AttackContext) -> AttackRule:
         results = self.results
-        if results.special or results.hits.text != USUAL_HITS or has_any(results.plain.values):
+        if results.special or results.hits.text != USUAL_HITS or results.plain.has_consequences:
             return D20AttackWithResults(context, self.numbers, self.scope_in(context), results)
         return D20Attack(context, self.numbers)
 

@@ -1,12 +1,12 @@
 """A d20 attack under a game file or house rules that add results, or change when it hits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.core.dice import ExplainedDice, within_limits
+from broquel.core.dice import ExplainedDice, Faces, within_limits
 from broquel.core.explained import Source, Term
 from broquel.core.game import AttackContext, Outcome, Resolution
 from broquel.core.items import Profile
@@ -30,6 +30,9 @@ class _Known(Struct, frozen=True):
     def values(self, roller: Roller) -> tuple[int, int]:
         return self.shown, self.total
 
+    def showing(self, roller: Roller, faces: Faces, known: Mapping[Faces, int]) -> int:
+        return int(self.shown in faces)
+
 
 class D20AttackWithResults(D20Attack):
     def __init__(
@@ -37,7 +40,8 @@ class D20AttackWithResults(D20Attack):
     ) -> None:
         super().__init__(context, numbers)
         self._scope, self._results, self._result = scope, results, results.plain
-        self.only_harms = not any(consequences.has_any(each.values) for each in results.all)
+        self.only_harms = not any(each.has_consequences for each in results.all)
+        self._due: Sequence[Profile] = ()
         self._rolls: dict[str, _Known] = {}
         self._judge = Judge(scope, results, self._rolls)
 
@@ -75,9 +79,11 @@ class D20AttackWithResults(D20Attack):
     def further_effects(self, outcome: Outcome | None) -> Iterator[Profile]:
         yield from super().further_effects(outcome)
         yield from self._results.further_effects(self.context.weapon, outcome)
+        yield from self._due
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
         super().settle(resolution, degree, harms)
         taken = Term("", sum(harm.value for harm in harms))
         events = {**self._scope.events, Name(DAMAGE): taken, Name("taken"): taken}
-        consequences.follow(resolution, self._scope, events, self._result.values, degree)
+        values = self._result.values
+        self._due = consequences.follow(resolution, self._scope, events, values, degree)

@@ -50,6 +50,8 @@ class FileAttack(AttackRule):
         self._harm = harm or prepared.usual_harm
         self._ways = ways or _WayCounter(context.ability.name)
         self._rolled: RolledHarm | None = None
+        self._due: Sequence[Profile] = ()
+        """The further effects of the consequences that it has had."""
 
     @property
     def only_harms(self) -> bool:  # type: ignore[override]
@@ -113,6 +115,7 @@ class FileAttack(AttackRule):
         yield from super().further_effects(outcome)
         if (results := self._prepared.results).special:
             yield from results.further_effects(self.context.weapon, outcome)
+        yield from self._due
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
         return (self._roll_harm,)
@@ -147,7 +150,7 @@ class FileAttack(AttackRule):
             if harms and rolled:
                 named = {DAMAGE: rolled.damage, PROTECTION: rolled.protection, "taken": harms[0]}
                 events |= {Name(key): term for key, term in named.items()}
-            consequences.follow(resolution, scope, events, values, degree)
+            self._due = consequences.follow(resolution, scope, events, values, degree)
 
     def _make_it_last(self, resolution: Resolution, amount: Term) -> None:
         """It lands again, against protection, as each of the target's next turns starts."""

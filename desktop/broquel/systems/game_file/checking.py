@@ -14,7 +14,7 @@ import msgspec
 from broquel.core import sheet
 from broquel.core.dice.compiling import constant_dice
 from broquel.core.errors import BadInput, at
-from broquel.core.fields import Numbers, OptionalWhole, Record, Whole, place_of
+from broquel.core.fields import Numbers, OptionalWhole, Record, Whole, place_of, whole
 from broquel.core.messages import msg
 from broquel.core.names import fold, suggesting
 from broquel.core.notation.syntax import Call, Name, Node, Roll, has_names, walk
@@ -37,7 +37,7 @@ from broquel.systems.game_file.shapes import (
     house_rules_shape,
 )
 from broquel.systems.game_file.sheet_fields import CHARACTER, held_by, places_of
-from broquel.systems.wound_track import OUT
+from broquel.systems.wound_track import MAX_BOXES, OUT
 
 MAX_BYTES = 200_000
 
@@ -57,6 +57,7 @@ _ENGINES_NAMES = (
     "score",
     "dc",
 )
+_SCRIPTS_ROLLS = ("heal", "check", "saves", "initiative", "for")
 _CORE_FIELDS = (
     "category",
     "challenge",
@@ -81,7 +82,7 @@ BUILT_ON = _OF_ANY_GAME | {
     "numbers",
     "pools",
 }
-BUILT_ON |= {"turns", "attack", "results", "conditions", "templates"}
+BUILT_ON |= {"turns", "attack", "results", "consequences", "traits", "conditions", "templates"}
 NOT_BUILT_ON = {"protection", "minimum", "taken", "lasts", "roll", "against", "reach"}
 
 
@@ -152,6 +153,11 @@ def _check_parts(own: Record, whole: Record, build: Build, book: Record | None =
     _check_fields(own, whole, plain)
     _check_numbers(own, whole, plain)
     _check_results(own)
+    rolls = {*_ENGINES_NAMES, *numbers_of(whole), *_SCRIPTS_ROLLS}
+    for entry, place in _each(own, "consequences"):
+        if entry.get("table") and entry["key"] in rolls:  # Its roll goes by its key.
+            with place():
+                raise _taken(entry["key"])
     if book is None:
         _check_harm(own)
         _check_stances(own)
@@ -188,6 +194,8 @@ def _check_names(own: Record, book: Record, plain: DefinedGame) -> None:
         "pools",
         "answers",
         "results",
+        "consequences",
+        "traits",
         "wounds",
         "conditions",
     ):
@@ -277,7 +285,7 @@ def _check_numbers(own: Record, whole: Record, plain: DefinedGame) -> None:
 
 
 def _check_results(own: Record) -> None:
-    for entry, place in _each(own, "results"):
+    for entry, place in (*_each(own, "results"), *_each(own, "consequences")):
         rows = entry.get("rows", ())
         with place():
             if bool(rows) != bool(entry.get("table")):
@@ -289,13 +297,18 @@ def _check_results(own: Record) -> None:
 
 def _check_harm(record: Record) -> None:
     wounds = record.get("wounds", ())
-    counted = [wound for wound in wounds if wound.get("boxes")]
+    counted = [wound for wound in wounds if wound.get("boxes", "").strip("0")]
     if wounds and (not counted or counted[-1].get("when_full", OUT) != OUT):
         raise BadInput(msg("the worst wound that has boxes must put the victim out"), "wounds")
     for entry, place in _each(record, "wounds"):
         if entry["key"] == "none":
             with place():
                 raise _taken(entry["key"])
+        if (boxes := entry.get("boxes", "")).removeprefix("-").isdecimal():
+            with place("boxes"):
+                whole(int(boxes), 0, MAX_BOXES)
+    if (saves := record.get("saves")) and not saves.get("roll"):
+        raise BadInput(msg("“{key}” is missing", key="roll"), "saves")
     if attribute := record.get("harm", {}).get("overflow"):
         with at("harm", "overflow"):
             _known(attribute, (entry["key"] for entry in record.get("attributes", ())))
@@ -322,10 +335,11 @@ def _check_whole(game: DefinedGame) -> None:
                 raise BadInput(fixed)
             if formula.has_dice and (entry.get("per") or entry.get("ignored")):
                 raise BadInput(msg("dice cannot be rolled here"))
-    for entry, place in _each(record, "pools"):
-        if names.formula(entry["max"]).reads:
-            with place("max"):
-                raise BadInput(fixed)
+    for listed, key in (("pools", "max"), ("traits", "when"), ("wounds", "boxes")):
+        for entry, place in _each(record, listed):
+            if names.formula(str(entry.get(key, ""))).reads:
+                with place(key):
+                    raise BadInput(fixed)
     for entry, place in _each(record, "forbidden"):
         if entry.get("to", "attack") != "attack":
             with place("when"):

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
-from broquel.core import dice, sheet
+from broquel.core import sheet
 from broquel.core.ability_fields import THEN
+from broquel.core.dice import ExplainedDice
 from broquel.core.explained import Term
 from broquel.core.fields import MAX_NUMBER, Record, changed
 from broquel.core.fight.state import Combatant, Fight, alone
@@ -40,6 +41,10 @@ from broquel.systems.game_file.terms import NOTHING
 if TYPE_CHECKING:
     from broquel.systems.game_file.results import Results
 
+_OF_SHEETS = ("numbers", "pools", "traits", "turns", "wounds")
+"""The parts of a game whose formulas are worked out for a sheet alone."""
+_GAMES_TRAIT = "game-"
+"""How the ids of the traits that a game gives start."""
 _TAKEN_IN_REPORTS = ("name", "attacks", DEFENCE)
 
 
@@ -55,15 +60,16 @@ class DefinedGame(Game):
         self.key = record["key"]
         self.title = definition.words(record["name"])
         rolled = (key for key, entry in definition.numbers.items() if entry.get("rolled_by"))
-        self.own_rolls = (PROTECTION, TABLE_ROLL, *rolled)
-        results = (
-            each for entry in record.get("results", ()) for each in (entry, *entry.get("rows", ()))
-        )
-        named = (effect.get("name") for each in results for effect in each.get(THEN, ()))
-        own = (entry.get("name") or entry["key"] for entry in record.get("results", ()))
+        later = record.get("consequences", ())
+        self.own_rolls = (PROTECTION, TABLE_ROLL, *rolled, *(entry["key"] for entry in later))
+        entries = (*record.get("results", ()), *later)
+        rows = (each for entry in entries for each in (entry, *entry.get("rows", ())))
+        named = (effect.get("name") for each in rows for effect in each.get(THEN, ()))
+        own = (entry.get("name") or entry["key"] for entry in entries)
         self.own_effects = (*filter(None, named), *own)
-        roll = record.get("turns", {}).get("roll")
-        self.initiative_dice = dice.parse(roll) if roll else None
+        self._turns: Record = record.get("turns", {})
+        self.rolls_initiative = bool(self._turns.get("roll"))
+        self.orders_each_round = bool(self._turns.get("each_round"))
         fields = definition.fields.rulings.by_key
         self.new_rulings = {
             **self.new_rulings,
@@ -102,7 +108,7 @@ class DefinedGame(Game):
             of_harm, after = self.results.formulas(result.values)
             yield from (*of_harm, *after)
         rules = (rule for rule in record.get("forbidden", ()) if rule.get("to", ATTACK) == ATTACK)
-        sections = (record.get(key, {}) for key in ("attack", "saves", "harm"))
+        sections = (record.get(key, {}) for key in ("attack", "saves", "harm", "turns"))
         for entry in (*sections, *rules, *record.get("answers", ()), *record.get("wounds", ())):
             keys = ("roll", "against", "reach", "when", "plus", "passes", "protection")
             yield from (names.formula(entry[key]) for key in keys if entry.get(key))
@@ -118,7 +124,7 @@ class DefinedGame(Game):
 
     @cached_property
     def _sheet_reads_rulings(self) -> bool:
-        texts = fold(" ".join(str(self.record.get(key, "")) for key in ("numbers", "pools")))
+        texts = fold(" ".join(str(self.record.get(key, "")) for key in _OF_SHEETS))
         return any(fold(key) in texts for key in self.definition.fields.rulings.by_key)
 
     def scope(self, fighter: Combatant, weapon: Profile | None = None, subject: str = "") -> Scope:
@@ -145,13 +151,16 @@ class DefinedGame(Game):
             return NOTHING
         return self.scope(fighter).number(INITIATIVE)
 
+    def initiative_dice(self, fighter: Combatant) -> ExplainedDice:
+        return self.scope(fighter).dice(self._turns.get("roll", ""))
+
     def attack_bonus(self, fighter: Combatant, weapon: Profile) -> Term:
         return self.scope(fighter, weapon).number(ATTACK)
 
     def rank(self, fighter: Combatant) -> tuple[int, ...]:
         rolled = fighter.initiative or 0
-        first = rolled if self.initiative_dice else self.initiative(fighter).value
-        scope, ties = self.scope(fighter), self.record.get("turns", {}).get("ties", ())
+        first = rolled if self.rolls_initiative else self.initiative(fighter).value
+        scope, ties = self.scope(fighter), self._turns.get("ties", ())
         return (-first, *(-scope.value(tie["first"]) for tie in ties))
 
     @cached_property
@@ -223,7 +232,37 @@ class DefinedGame(Game):
                 found[key] = {s: self.scope(fighter, None, s).number(key).value for s in subjects}
         return found
 
-    def with_pools(self, character: Record) -> Record:
+    def with_common_parts(self, character: Record) -> Record:
+        return self._with_traits(self._with_pools(character))
+
+    @cached_property
+    def common_traits(self) -> list[tuple[str, Record]]:
+        """Each as a sheet would have it, after the formula that says who does."""
+        found: list[tuple[str, Record]] = []
+        for number, entry in enumerate(self.record.get("traits", ()), 1):
+            id = f"{_GAMES_TRAIT}{number}"
+            trait = {sheet.ID.key: id, sheet.NAME.key: entry["name"]}
+            if entry.get("description"):
+                trait[sheet.NOTES.key] = entry["description"]
+            for key in (key for key in sheet.NESTED if entry.get(key)):
+                uses = enumerate(entry[key], 1)
+                trait[key] = [{**use, sheet.ID.key: f"{id}-{key}-{n}"} for n, use in uses]
+            found.append((entry.get("when") or "1", trait))
+        return found
+
+    def _with_traits(self, character: Record) -> Record:
+        """They replace those of any earlier rules. A sheet's own of the same name stays instead."""
+        listed = character.get(sheet.TRAITS, ())
+        own = [trait for trait in listed if not sheet.ID.of(trait).startswith(_GAMES_TRAIT)]
+        if not self.common_traits and len(own) == len(listed):
+            return character
+        scope, taken = self.scope(alone(character)), {fold(sheet.NAME.of(each)) for each in own}
+        for when, trait in self.common_traits:
+            if fold(sheet.NAME.of(trait)) not in taken and scope.value(when):
+                own.append(trait)
+        return changed(character, (sheet.TRAITS,), own or None)
+
+    def _with_pools(self, character: Record) -> Record:
         """A pool that the sheet has by the same name stays as it is."""
         if not (entries := self.record.get("pools")):
             return character

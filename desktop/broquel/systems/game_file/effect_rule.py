@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from broquel.core import sheet
+from broquel.core.dice import Faces
+from broquel.core.dice.counting import read_faces
 from broquel.core.explained import Source, Term, briefly, half, total
 from broquel.core.game import AbilityContext, DamageStage, EffectRule, Outcome, Resolution
 from broquel.core.messages import msg
@@ -12,6 +14,7 @@ from broquel.core.names import fold
 from broquel.core.notation.syntax import Name
 from broquel.core.rolling import PreparedRoll, RememberedDice, Roller
 from broquel.systems.game_file.harm import Points
+from broquel.systems.game_file.results import count_term
 from broquel.systems.game_file.schema import ALL_SAVES, DC, HALF, SAVE
 from broquel.systems.game_file.scope import Scope
 
@@ -41,9 +44,14 @@ class FileEffect(EffectRule):
         self._dc = replace(dc, source=Source.GM, owner=context.attacker.id)
         self._known = {Name("score"): self._score_term, Name("dc"): self._dc}
         dice = replace(scope, events=self._known).dice(self._saves["roll"])
-        self._roll = PreparedRoll(
-            f"save.{context.target.id}", context.target.who, self._label, dice
-        )
+        self._passes = scope.formula(self._saves.get("passes") or USUAL_PASSES)
+        self._counted = {
+            name: read_faces(name.argument)
+            for name in sorted(self._passes.names, key=str)
+            if name.key == "roll" and name.argument is not None
+        }
+        key, counted = f"save.{context.target.id}", tuple(self._counted.values())
+        self._roll = PreparedRoll(key, context.target.who, self._label, dice, 0, counted)
 
     def _score(self) -> Term:
         """The attribute of that name, or else the skill."""
@@ -62,16 +70,21 @@ class FileEffect(EffectRule):
         roll = total(self._label, *self._roll.terms(roller), source=self._source, owner=target.id)
         natural = self._roll.values(roller)[0]
         events = {**self._known, Name("roll"): roll, Name("natural"): Term("", natural)}
-        passes = self._scope.formula(self._saves.get("passes") or USUAL_PASSES)
-        has_saved = replace(self._scope, events=events).term(passes).value
+        counts: dict[Faces, int] = {}
+        for name, faces in self._counted.items():
+            if faces not in counts:
+                counts[faces] = self._roll.showing(roller, faces, counts)
+            events[name] = replace(count_term(faces, counts[faces]), source=self._source)
+        has_saved = replace(self._scope, events=events).value(self._passes.text)
         text = (
             msg("{who} saves.", who=target.who)
             if has_saved
             else msg("{who} fails to save.", who=target.who)
         )
-        score = (self._score_term,) if passes.names_key("score") else ()
+        score = (self._score_term,) if self._passes.names_key("score") else ()
+        working = (roll, *score, self._dc, *(events[name] for name in self._counted))
         margin = roll.value - self._dc.value
-        return Outcome(int(not has_saved), text, (roll, *score, self._dc), margin, natural)
+        return Outcome(int(not has_saved), text, working, margin, natural)
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
         """It can come to 0, but for a hit that lands again."""

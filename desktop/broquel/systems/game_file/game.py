@@ -18,12 +18,13 @@ from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import AbilityContext, AttackContext, AttackRule, EffectRule, Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Who, Words, counted, msg
+from broquel.core.notation.syntax import Call, Name, Node
 from broquel.core.phrases import listed
 from broquel.systems.game_file import stock
 from broquel.systems.game_file.defined_game import DefinedGame
 from broquel.systems.game_file.definition import Definition, counts_wounds
 from broquel.systems.game_file.harm import Overflowing, Points
-from broquel.systems.game_file.names import DAMAGE, DEFENCE, WEAPON
+from broquel.systems.game_file.names import ATTACK, DAMAGE, DEFENCE, WEAPON
 from broquel.systems.game_file.schema import DC, HALF, SAVE, base_fields, is_on_grid, schema_of
 from broquel.systems.game_file.scope import Scope
 from broquel.systems.game_file.sheet_fields import held_by
@@ -86,7 +87,9 @@ class FileGame(DefinedGame):
 
         option = Option(key, label, tuple(entry.get("also", ())))
         when_full, condition = entry.get("when_full") or OUT, entry.get("condition", "")
-        return Wound(option, entry.get("boxes", 0), when_full, condition, taken, count)
+        boxes = str(entry.get("boxes") or 0)
+        own = int(boxes) if boxes.isdecimal() else lambda victim: self.scope(victim).value(boxes)
+        return Wound(option, own, when_full, condition, taken, count)
 
     def _wound_starts(self, rulings: Record, victim: Combatant) -> list[int]:
         wounds, fields = self.record["wounds"], self.schema.rulings.by_key
@@ -96,6 +99,13 @@ class FileGame(DefinedGame):
                 starts = fields[entry["key"]].of(rulings)
         scope = replace(self.scope(victim), rulings=rulings)
         return [starts[w["key"]] + (scope.value(w["plus"]) if w.get("plus") else 0) for w in wounds]
+
+    @cached_property
+    def signs_attack(self) -> bool:  # type: ignore[override]
+        definition = self.definition
+        roll = definition.names.formula(definition.attack.get("roll", ""))
+        is_added = roll.has_dice and Name(ATTACK) in _added_parts(roll.tree)
+        return is_added or bool(definition.numbers[ATTACK].get("signed"))
 
     @cached_property
     def has_advantage(self) -> bool:  # type: ignore[override]
@@ -214,3 +224,12 @@ class FileGame(DefinedGame):
         from broquel.systems.game_file.paper import paper_of
 
         return paper_of(self)
+
+
+def _added_parts(node: Node) -> Iterator[Node]:
+    """Those that are summed, or chosen among."""
+    if isinstance(node, Call) and node.function in ("+", "-", "if", "max", "min"):
+        for operand in node.operands:
+            yield from _added_parts(operand)
+    else:
+        yield node

@@ -9,7 +9,16 @@ from broquel.systems.game_file.defined_game import DefinedGame
 from broquel.systems.game_file.definition import USUAL_HITS, counts_wounds, numbers_of
 from broquel.systems.game_file.names import ATTACK, DAMAGE, DEFENCE, HP, INITIATIVE, Stage
 
-ADDED_LISTS = ("attributes", "skills", "types", "fields", "numbers", "pools")
+ADDED_LISTS = (
+    "attributes",
+    "skills",
+    "types",
+    "fields",
+    "numbers",
+    "pools",
+    "consequences",
+    "traits",
+)
 ATTACK_FORMULAS: dict[str, tuple[Message, Stage]] = {
     "roll": (msg("Attack roll"), Stage.TARGET),
     "against": (msg("Rolled against"), Stage.TARGET),
@@ -54,7 +63,7 @@ def with_house_rules(book: Record, house: Record) -> Record:
     record = dict(book)
     for key in ADDED_LISTS:
         if added := house.get(key):
-            entries = (_the_gms(entry) if key == "numbers" else entry for entry in added)
+            entries = map(_the_gms, added) if key in ("numbers", "consequences") else added
             record[key] = [*book.get(key, ()), *entries]
     if results := house.get("results"):
         record["results"] = [*map(_the_gms, results), *book.get("results", ())]

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import sheet
+from broquel.core.dice.counting import read_faces
 from broquel.core.errors import BadInput
 from broquel.core.explained import Term
 from broquel.core.fields import (
@@ -92,6 +93,7 @@ _OWN = {
 }
 _OWN_WITH_TEXT = {
     **{key: Meaning(key) for key in ("skill", "gear", "best", "holds", "lost")},
+    **dict.fromkeys(("roll", "against"), _EVENT),
     "pool": Meaning("pool", reads=Reads.HEALTH),
     "wounds": Meaning("wounds", reads=Reads.HEALTH),
 }
@@ -141,7 +143,8 @@ class GameNames(Vocabulary):
         for key, meaning in self._own_meanings(provided):
             if not _takes_text(meaning.field, fields) or _lists_attributes(meaning.field, fields):
                 self._plain[key] = meaning
-            if _takes_text(meaning.field, fields) or numbers.get(key, {}).get("per") == "attribute":
+            is_by_attribute = numbers.get(key, {}).get("per") == "attribute"
+            if _takes_text(meaning.field, fields) or is_by_attribute or meaning is _EVENT:
                 self._with_text[key] = meaning
             self._spellings |= {fold(name): key for name in (*meaning.spellings, key)}
         if "skill" in provided:
@@ -207,6 +210,8 @@ class GameNames(Vocabulary):
         return _unknown(name.key, (*self._plain, *self._with_text))
 
     def _check_argument(self, name: Name, meaning: Meaning) -> None:
+        if meaning is _EVENT and name.argument is not None:
+            read_faces(name.argument)
         own = self._fields.own
         gear = [f.key for key in sheet.LISTS for f in own.get(key, ()) if _is_amount(f)]
         allowed = {
@@ -226,6 +231,10 @@ class GameNames(Vocabulary):
     def meaning(self, name: Name) -> Meaning:
         """Of a name in one of its formulas."""
         return self._meanings[name]
+
+    def is_roll(self, key: str) -> bool:
+        """Whether it names a roll, whose faces can be counted."""
+        return self._with_text.get(key) is _EVENT
 
     def is_dice_gear(self, key: str) -> bool:
         listed = (field for place in sheet.LISTS for field in self._fields.own.get(place, ()))

@@ -28,6 +28,7 @@ from broquel.systems import paper
 from broquel.systems.game_file import reference
 from broquel.systems.game_file.defined_game import DefinedGame
 from broquel.systems.game_file.harm import Overflowing
+from broquel.systems.game_file.in_words import InWords
 from broquel.systems.game_file.names import HP
 from broquel.systems.game_file.scope import Scope
 from broquel.systems.game_file.wording import placeholders
@@ -67,9 +68,10 @@ def _usual_headline(game: DefinedGame) -> list[str]:
 
 
 def blank_formulas(game: DefinedGame) -> dict[str, Message]:
-    words = game.definition.words
+    words, told = game.definition.words, InWords(game.definition)
     return {
-        key: words(entry.get("in_words") or entry["formula"])
+        key: words.optional(entry.get("in_words"))
+        or msg("{name}", name=told.amount(entry["formula"]))
         for key, entry in game.shown_numbers.items()
         if entry.get("formula") not in (None, "", "typed_hp") and not entry.get("per")
     }
@@ -93,9 +95,10 @@ def _tracks(game: DefinedGame, fighter: Combatant) -> list[Track]:
     if isinstance(game.health, Overflowing):
         return [Track(*track) for track in game.health.tracks(fighter)]
     assert isinstance(game.health, WoundTrack)
+    track, health = game.health, fighter.health or game.health.entering(fighter)
+    sizes = ((wound, track.boxes(wound, health) if wound.boxes else 1) for wound in track.levels)
     return [
-        Track(wound.option.label, wound.boxes or 1, fighter.health.get(wound.option.key, 0))
-        for wound in game.health.levels
+        Track(w.option.label, boxes, health.get(w.option.key, 0)) for w, boxes in sizes if boxes
     ]
 
 

@@ -1,13 +1,13 @@
 """All of an attack that follows from the two sheets, worked out once: its dice and its harm."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import sheet
 from broquel.core.caching import cached
-from broquel.core.dice import Dice, ExplainedDice, Weights, convolve
+from broquel.core.dice import Dice, ExplainedDice, Faces, Weights, convolve
 from broquel.core.explained import Source, Term, at_least, minus, plus, rows, total
 from broquel.core.formulas.vocabulary import TARGET
 from broquel.core.game import Outcome
@@ -45,6 +45,9 @@ class _WithAddedDice:
     def values(self, roller: Roller) -> tuple[int, int]:
         shown, whole = self._roll.values(roller)
         return shown, whole + sum(term.value for term in self._added.terms(roller))
+
+    def showing(self, roller: Roller, faces: Faces, known: Mapping[Faces, int]) -> int:
+        return self._roll.showing(roller, faces, known)
 
 
 class RolledHarm(Struct, frozen=True):
@@ -163,7 +166,8 @@ class PreparedAttack:
         attacker, weapon = scope.holder, scope.context.ability
         self.bonus = scope.number(ATTACK)
         rolled = _with_house_rule(scope, ROLL, roll)
-        self._roll = PreparedRoll("attack", attacker.who, shared.ATTACK_ROLL, rolled)
+        counted = results.counted.get(ROLL, ())
+        self._roll = PreparedRoll("attack", attacker.who, shared.ATTACK_ROLL, rolled, 0, counted)
         self.added = shared.attack_dice(attacker, weapon)
         self._prepare_defence(_with_house_rule(scope, AGAINST, against))
         own = _WithAddedDice(self._roll, self.added) if self.added else self._roll
@@ -186,7 +190,8 @@ class PreparedAttack:
         else:
             source = self.scope.definition.source
             self.defence = total(msg("Needed"), *constant, *parts, source=source, owner=target.id)
-        self._against = PreparedRoll("defence", target.who, self.defence.label, against)
+        counted = self.results.counted.get(AGAINST, ())
+        self._against = PreparedRoll("defence", target.who, self.defence.label, against, 0, counted)
 
     def harm_of(self, outcome: Outcome) -> PreparedHarm:
         key = bool(outcome.degree), outcome.variant

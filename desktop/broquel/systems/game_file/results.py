@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import dice
-from broquel.core.ability_fields import THEN
 from broquel.core.caching import cached
-from broquel.core.dice import ExplainedDice
+from broquel.core.dice import ExplainedDice, Faces
 from broquel.core.dice.compiling import Compiler
+from broquel.core.dice.counting import faces_in_words, read_faces
 from broquel.core.explained import Source, Term, plus, total
 from broquel.core.fields import Record
 from broquel.core.fight.state import Combatant
@@ -19,7 +19,7 @@ from broquel.core.game import AttackContext, Outcome
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, msg
 from broquel.core.notation.syntax import Name, Node, Roll, children, walk
-from broquel.core.rolling import PreparedRoll, Roller, TypedDice
+from broquel.core.rolling import PreparedRoll, RememberedDice, Roller, TypedDice
 from broquel.systems import shared
 from broquel.systems.game_file import consequences, terms
 from broquel.systems.game_file.definition import USUAL_HITS, Definition
@@ -35,7 +35,7 @@ _NO_ROW: Record = {}
 _NO_DICE = TypedDice()
 ROLL, AGAINST = "roll", "against"
 HARM_FORMULAS = ("damage", "protection", "minimum", "lasts")
-AFTER_HARM_FORMULAS = ("taken", "wear", "leaves")
+AFTER_HARM_FORMULAS = ("wear", "leaves")
 
 
 class Result(Struct, frozen=True, eq=False):
@@ -47,7 +47,9 @@ class Result(Struct, frozen=True, eq=False):
     """The result in the file. It is empty for a plain hit or miss."""
     row: Record
     events: tuple[Name, ...]
-    """The rolls that its formulas read, on a hit."""
+    """The rolls that its formulas and the consequences read, on a hit."""
+    events_of_harm: tuple[Name, ...]
+    """The first of those, which are all that its odds need."""
     events_of_miss: tuple[Name, ...]
     is_house_rule: bool
     has_consequences: bool
@@ -60,6 +62,14 @@ class Results:
         self._definition = definition
         self._compiler = _ThrowCompiler(definition)
         self.hits = definition.names.formula(definition.attack.get("hits") or USUAL_HITS)
+        self._of_consequences = [
+            [
+                formula
+                for entry in consequences.listed_for(definition, degree)
+                for formula in consequences.formulas_of(definition, entry)
+            ]
+            for degree in (DEGREES["miss"], DEGREES["critical"])
+        ]
         self.plain = self._result({}, {})
         self.special = [
             (
@@ -70,14 +80,17 @@ class Results:
         ]
         self.all = [self.plain, *(result for _, rows in self.special for result in rows)]
         self.tests = [self.hits, *(when for when, _ in self.special)]
-        read = {*self.events_in(*self.tests), *(name for each in self.all for name in each.events)}
+        read = {*self.events_in(*self.tests), *(n for r in self.all for n in r.events_of_harm)}
+        later = (name for each in self.all for name in (*each.events, *each.events_of_miss))
+        self.counted = counted_faces({*read, *later})
         has_tables = any(result.row for result in self.all)
         self.read_only_margin = read <= {Name("margin"), Name("hits")} and not has_tables
         self.tests_read_sheets = any(test.names - read for test in self.tests)
         self.by_margin: dict[int, Outcome] = {}
         """The outcomes found so far, where the margin alone decides them."""
         self._scopes: dict[str, Callable[[Throw], Scope]] = {}
-        self._readers: dict[tuple[Result, bool], tuple[list[Reader], list[Reader]]] = {}
+        self._readers: dict[Name, Reader] = {}
+        self._harm_readers: dict[Result, list[Reader]] = {}
 
     @cached
     def is_hit(self) -> "Reader":
@@ -94,19 +107,18 @@ class Results:
             self._scopes[key] = self._compiler.scope_reader(names)
         return self._scopes[key]
 
-    def readers(self, result: Result, is_hit: bool) -> tuple[list["Reader"], list["Reader"]]:
-        """Of the rolls that its formulas read, and of the values that its harm takes from them."""
-        if (result, is_hit) not in self._readers:
+    def reader(self, event: Name) -> "Reader":
+        if event not in self._readers:
+            self._readers[event] = self._compiler.name_value(event)
+        return self._readers[event]
+
+    def harm_readers(self, result: Result) -> list["Reader"]:
+        """Of the values that its harm takes from the rolls."""
+        if result not in self._harm_readers:
             of_harm, _ = self.formulas(result.values)
-            if text := result.values.get("taken"):
-                of_harm.append(self._definition.names.formula(text, after_harm=True))
             parts = (part for each in of_harm for part in self._rolled_parts(each.tree))
-            events = result.events if is_hit else result.events_of_miss
-            self._readers[result, is_hit] = (
-                list(map(self._compiler.name_value, events)),
-                list(map(self._compiler.value, dict.fromkeys(parts))) if is_hit else [],
-            )
-        return self._readers[result, is_hit]
+            self._harm_readers[result] = list(map(self._compiler.value, dict.fromkeys(parts)))
+        return self._harm_readers[result]
 
     def _rolled_parts(self, node: Node) -> Iterator[Node]:
         """The largest parts of a formula that read the rolls, and are numbers before any harm."""
@@ -130,26 +142,27 @@ class Results:
         of_harm, after = self.formulas(values)
         added = definition.house_rules.get("results", ())
         is_house_rule = any(each["key"] == entry.get("key") for each in added)
-        events = self.events_in(*of_harm, *after)
-        of_miss, does_more = self.events_in(*after), consequences.has_any(values)
-        return Result(values, entry, row, events, of_miss, is_house_rule, does_more)
+        on_miss, on_hit = self._of_consequences
+        first = self.events_in(*of_harm)
+        events = tuple(dict.fromkeys((*first, *self.events_in(*after, *on_hit))))
+        of_miss = self.events_in(*after, *on_miss)
+        does_more = consequences.has_any(values) or bool(definition.record.get("consequences"))
+        return Result(values, entry, row, events, first, of_miss, is_house_rule, does_more)
 
     def further_effects(self, weapon: Profile, outcome: Outcome | None) -> Iterator[Profile]:
         """Those of the outcome's result and of its row, or of all."""
         found = result_of(outcome) if outcome else None
         for result in self.all if outcome is None else found[:1] if found else ():
-            key = result.entry.get("key", "")
-            listed = (*result.entry.get(THEN, ()), *result.row.get(THEN, ()))
-            for number, values in enumerate(listed):
-                name = values.get("name") or result.entry.get("name") or key
-                id, label = f"{key} {number}", self._definition.words(name)
-                yield Profile(id, name, THEN, values, weapon.item, label)
+            yield from consequences.further_effects(
+                self._definition, weapon, result.entry, result.row
+            )
 
     def formulas(self, values: Record) -> tuple[list[CheckedFormula], list[CheckedFormula]]:
         """Those of its harm, and those that are read after it."""
         formula = self._definition.names.formula
         of_harm = [formula(values.get("damage", "damage"))]
         of_harm += [formula(values[key]) for key in HARM_FORMULAS[1:] if key in values]
+        of_harm += [formula(values["taken"], True)] if "taken" in values else []
         return of_harm, [formula(values[key], True) for key in AFTER_HARM_FORMULAS if key in values]
 
     def events_in(self, *formulas: CheckedFormula) -> tuple[Name, ...]:
@@ -166,6 +179,21 @@ class AttackRoll(Protocol):
     def values(self, roller: Roller) -> tuple[int, int]:
         """What the dice show, and the total."""
 
+    def showing(self, roller: Roller, faces: Faces, known: Mapping[Faces, int]) -> int: ...
+
+
+def counted_faces(names: Iterable[Name]) -> dict[str, tuple[Faces, ...]]:
+    """By the key of a roll, the faces that these names of rolls count."""
+    found: dict[str, dict[Faces, None]] = {}
+    for name in sorted(names, key=str):
+        if name.argument is not None:
+            found.setdefault(name.key, {})[read_faces(name.argument)] = None
+    return {key: tuple(faces) for key, faces in found.items()}
+
+
+def count_term(faces: Faces, count: int) -> Term:
+    return Term(msg("dice that show {faces}", faces=faces_in_words(faces)), count)
+
 
 class Throw:
     """One attack's rolls, each made when a formula first reads it."""
@@ -174,11 +202,19 @@ class Throw:
         self.judge, self._roller = judge, roller
         self.rolled: dict[str, tuple[int, int]] = {}
         """What each roll that has been made showed, and its total."""
+        self.counts: dict[str, dict[Faces, int]] = {}
 
     def roll(self, key: str) -> tuple[int, int]:
         if (found := self.rolled.get(key)) is None:
             found = self.rolled[key] = self.judge.roll_named(key, self).values(self._roller)
         return found
+
+    def showing(self, key: str, faces: Faces) -> int:
+        self.roll(key)
+        known = self.counts.setdefault(key, {})
+        if faces not in known:
+            known[faces] = self.judge.roll_named(key, self).showing(self._roller, faces, known)
+        return known[faces]
 
 
 Reader = Callable[[Throw], int]
@@ -206,6 +242,9 @@ class _ThrowCompiler(Compiler[Throw]):
             if definition.names.stage_of(name) == Stage.ROLLED:
                 return self._late_number(name)
             return lambda throw: throw.judge.value_of(name)
+        if name.argument is not None:
+            faces = read_faces(name.argument)
+            return lambda throw: throw.showing(key, faces)
         if key in definition.numbers or key in (ROLL, AGAINST):
             return lambda throw: throw.roll(key)[1]
         if key == "natural":
@@ -240,6 +279,8 @@ class _ThrowCompiler(Compiler[Throw]):
 
 
 def event_term(name: Name, value: int) -> Term:
+    if name.argument is not None:
+        return count_term(read_faces(name.argument), value)
     return Term(msg("difference") if name.key == "margin" else name.key, value)
 
 
@@ -276,7 +317,8 @@ class Judge:
             return self._prepared[key]
         scope = replace(self.results.scope_of(key)(throw), holder=self._roller_of(entry))
         label = definition.words(entry.get("name") or key)
-        roll = PreparedRoll(key, scope.holder.who, label, scope.dice(formula.text))
+        counted = self.results.counted.get(key, ())
+        roll = PreparedRoll(key, scope.holder.who, label, scope.dice(formula.text), 0, counted)
         if not scope.events:
             self._prepared[key] = roll
         return roll
@@ -295,17 +337,24 @@ class Judge:
         if (found := known.get(margin)) is None:
             throw = Throw(self, _NO_DICE)
             throw.rolled = {ROLL: (0, margin), AGAINST: (0, 0)}
-            degree, _, variant = self.decide(throw, _NO_DICE)
+            degree, result = self._result(throw, _NO_DICE)
+            variant = self._variant(throw, result, result.events_of_harm if degree else ())
             found = known[margin] = Outcome(degree, variant=variant)
         return found
 
     def for_odds(self, roller: Roller) -> Outcome:
         """Of all the throws that lead to the same harm, the outcome of the first stands for all."""
+        if self.results.counted:
+            roller = RememberedDice(roller)
         throw = Throw(self, roller)
-        degree, result, variant = self.decide(throw, roller)
-        key = degree, result, *[read(throw) for read in self.results.readers(result, degree > 0)[1]]
+        degree, result = self._result(throw, roller)
+        key: Hashable = degree, result
+        if events := result.events_of_harm if degree else ():
+            # Every roll is made each time, since the odds need the same ones for the same dice.
+            self._variant(throw, result, events)
+            key = degree, result, *[read(throw) for read in self.results.harm_readers(result)]
         if (found := self._alike.get(key)) is None:
-            found = self._alike[key] = Outcome(degree, variant=variant)
+            found = self._alike[key] = Outcome(degree, variant=self._variant(throw, result, events))
         return found
 
     def decide(
@@ -315,6 +364,15 @@ class Judge:
 
         `usual` is the degree where no result sets one, if `hits` is not to decide it.
         """
+        degree, result = self._result(throw, roller, usual)
+        events = result.events if degree else result.events_of_miss
+        return degree, result, self._variant(throw, result, events) if events else (result,)
+
+    def _variant(self, throw: Throw, result: Result, events: tuple[Name, ...]) -> Hashable:
+        reader = self.results.reader
+        return result, *[reader(event)(throw) for event in events]
+
+    def _result(self, throw: Throw, roller: Roller, usual: int | None = None) -> tuple[int, Result]:
         results = self.results
         result, degree = results.plain, usual
         for holds, rows in results.cases:
@@ -326,11 +384,9 @@ class Judge:
             degree = 1 if results.is_hit(throw) else 0
         if result.row:
             _, total = self.table_roll(result).values(roller)
-            result = next((r for r in reversed(rows) if r.row.get("from", 0) <= total), rows[0])
-        if not result.events:
-            return degree, result, (result,)
-        events, _ = results.readers(result, degree > 0)
-        return degree, result, (result, *[read(throw) for read in events])
+            row = consequences.row_for(result.entry, total)
+            result = next(each for each in rows if each.row is row)
+        return degree, result
 
     def table_roll(self, result: Result) -> PreparedRoll:
         entry = result.entry
@@ -381,6 +437,8 @@ class Judge:
                 definition.source_of(result.entry),
             )
             working.append(total(self.name_of(result), *parts, source=source))
+        for known in throw.counts.values():
+            working += (replace(count_term(*e), source=definition.source) for e in known.items())
         notes: list[Words] = []
         if result.is_house_rule:
             when = result.entry.get("when") or "1"

@@ -76,13 +76,17 @@ class Scope(Struct, frozen=True):
     def term(self, formula: CheckedFormula) -> Term:
         return compiled(self.definition, formula).term(self)
 
-    def value(self, text: str) -> int:
-        return compiled(self.definition, self.formula(text)).value(self) if text else 0
+    def value(self, text: str, after_harm: bool = False) -> int:
+        if not text:
+            return 0
+        definition = self.definition
+        return compiled(definition, definition.names.formula(text, after_harm)).value(self)
 
-    def dice(self, text: str) -> ExplainedDice:
+    def dice(self, text: str, after_harm: bool = False) -> ExplainedDice:
         if not text:
             return _NO_DICE
-        worked = compiled(self.definition, self.formula(text)).dice(self)
+        definition = self.definition
+        worked = compiled(definition, definition.names.formula(text, after_harm)).dice(self)
         return ExplainedDice(worked.dice, terms.flattened(*worked.terms))
 
     def look_up(self, name: Name) -> Term:
@@ -476,7 +480,7 @@ _VALUES: Mapping[str, Callable[[Scope, Name], Term]] = {
     "no_path": Scope._about_attack,
     "advantage": Scope._about_attack,
     "disadvantage": Scope._about_attack,
-    "event": lambda scope, name: scope.events.get(Name(name.key), NOTHING),
+    "event": lambda scope, name: scope.events.get(Name(name.key, "", name.argument), NOTHING),
 }
 
 

@@ -295,6 +295,14 @@ COUNTS_AS = Choice(
     ),
     empty=msg("a hit or a miss, as usual"),
 )
+AFTER = _choice(
+    ability_fields.AFTER.key,
+    ability_fields.AFTER.label,
+    hit=msg("a hit"),
+    critical=msg("a critical hit"),
+    miss=msg("a miss"),
+    always=msg("any attack"),
+)
 LOSES = Choice(
     "loses",
     msg("Disarms"),
@@ -551,6 +559,53 @@ class _Shapes:
             most=MAX_RESULTS,
         )
 
+    def consequences(self) -> Records:
+        hint = msg("Dice, or a formula such as mod(roll, 10)")
+        wearing = (field for field in self._effects() if field.key in ("wears", "wear"))
+        does = (_TEXT, LOSES, self._further_effects(), *wearing)
+        start = Whole("from", msg("From the roll of"), required=True)
+        rows = _list("rows", msg("Rows"), msg("Row"), start, *does, most=MAX_RESULTS)
+        return _list(
+            "consequences",
+            msg("Consequences"),
+            msg("Consequence"),
+            _KEY,
+            _NAME,
+            AFTER,
+            replace(self.when(Stage.HARMED), hint=msg("Such as taken >= 5. With none, always")),
+            *does,
+            self.formula(
+                "table", msg("Then roll on a table"), Stage.HARMED, may_roll=True, hint=hint
+            ),
+            replace(rows, unless=("table", ("",))),
+            _SOURCE,
+            most=MAX_RESULTS,
+        )
+
+    def traits(self) -> Records:
+        """Their triggers and effects are those of any trait, but get their ids from the game."""
+        own = self._game.schema.lists[sheet.TRAITS].shape.by_key if self._game else {}
+        parts = []
+        for key, label in (
+            (sheet.TRIGGERS, msg("Triggers")),
+            (sheet.PROFILE_KEYS[sheet.EFFECTS], msg("Actions")),
+        ):
+            if isinstance(field := own.get(key), Records):
+                fields = (each for each in field.shape.fields if each.key != sheet.ID.key)
+                field = replace(field, label=label, shape=Shape(*fields, check=field.shape.check))
+            parts.append(self._of_schema(field, key, label))
+        when = replace(self.when(Stage.SHEET), hint=msg("Who has it. With none, everyone"))
+        return _list(
+            "traits",
+            msg("Traits that everyone has"),
+            msg("Trait"),
+            sheet.NAME,
+            _DESCRIPTION,
+            when,
+            *parts,
+            most=10,
+        )
+
     def house_rules(self) -> Shape:
         fields = None
         if self._game:
@@ -569,6 +624,8 @@ class _Shapes:
             self.numbers(),
             self.pools(),
             self.results(),
+            self.consequences(),
+            self.traits(),
             self.ties(),
         )
 
@@ -585,8 +642,8 @@ class _Shapes:
             _NAME,
             Whole("from", msg("From the roll of"), 1),
             self.formula("plus", msg("Plus, for the victim"), Stage.SHEET, advanced=True),
-            Whole("boxes", msg("Boxes"), lowest=0, highest=20),
-            replace(WHEN_FULL, unless=("boxes", (0,))),
+            self.formula("boxes", msg("Boxes"), Stage.SHEET),
+            replace(WHEN_FULL, unless=("boxes", ("", "0"))),
             sheet.CONDITION,
             replace(_TEXT, advanced=True),
             Text("count", msg("Name of a number of them"), advanced=True),
@@ -656,7 +713,11 @@ class _Shapes:
             self.numbers(),
             self.pools(),
             _section(
-                "turns", msg("Order of play"), DiceText("roll", msg("Initiative roll")), self.ties()
+                "turns",
+                msg("Order of play"),
+                self.formula("roll", msg("Initiative roll"), Stage.SHEET, may_roll=True),
+                Flag("each_round", msg("The order is found anew each round")),
+                self.ties(),
             ),
             self._attack(),
             _list(
@@ -670,6 +731,7 @@ class _Shapes:
                 most=10,
             ),
             self.results(),
+            self.consequences(),
             _section(
                 "harm",
                 msg("Harm"),
@@ -680,7 +742,7 @@ class _Shapes:
             _section(
                 "saves",
                 msg("Saves"),
-                self.formula("roll", msg("Roll"), Stage.ROLLED, may_roll=True, required=True),
+                self.formula("roll", msg("Roll"), Stage.ROLLED, may_roll=True),
                 self.formula("passes", msg("It saves when"), Stage.ROLLED),
                 _SOURCE,
             ),
@@ -704,6 +766,7 @@ class _Shapes:
                 _ALSO,
                 _SOURCE,
             ),
+            self.traits(),
             self._templates(),
             _NPCS,
             _PAPER,

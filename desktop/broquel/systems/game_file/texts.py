@@ -11,7 +11,7 @@ _TEXT_KEYS = (
     *("shown_as", "in_words", "attributes_hint", "skills_hint", "weapons_name", "effects_name"),
     *("given_names", "family_names"),
 )
-_NOT_TRANSLATED = ("pools", "translations")
+_NOT_TRANSLATED = ("pools", "traits", "translations")
 
 
 def messages_of(record: Record) -> Iterator[tuple[str, tuple[Message, ...]]]:

@@ -193,7 +193,7 @@ _FIGHT = (
 _TURN = (
     NEXT,
     Command(msg("Next turn, past the group"), ("Shift+N",), roster_commands.pass_group, "next",
-        _running, lambda c: c.game.initiative_dice),
+        _running, lambda c: c.game.rolls_initiative),
     Command(msg("Delay the turn…"), ("Shift+D",), roster_commands.delay, "pause", _acting),
     Command(msg("Act out of turn…"), ("O",), roster_commands.act_out_of_turn, "pointer", _running),
     PLAY,
@@ -258,7 +258,7 @@ COMBATANT = (
     Command(msg("Rename…"), ("F2",), roster_commands.rename, "edit", _chosen()),
     Command(msg("Change team…"), ("Shift+T",), roster_commands.change_team, "party", _chosen()),
     Command(msg("Edit initiative…"), ("Shift+I",), roster_commands.set_initiative, "dice",
-        _chosen(), lambda c: c.game.initiative_dice),
+        _chosen(), lambda c: c.game.rolls_initiative),
     Command(msg("Move up the order"), ("Ctrl+Up",), roster_commands.shift(-1), "chevron-up",
         _chosen()),
     Command(msg("Move down the order"), ("Ctrl+Down",), roster_commands.shift(1), "chevron-down",

@@ -148,7 +148,7 @@ class CombatDialog(QDialog):
         self._turn.sheet.menu_wanted.connect(self._show_menu)
         self._order.reordered.connect(combat.do)
         self._order.initiative_wanted.connect(
-            lambda: combat.game.initiative_dice and roster_commands.set_initiative(combat)
+            lambda: combat.game.rolls_initiative and roster_commands.set_initiative(combat)
         )
         self._log.view.step_clicked.connect(combat.view)
         self._log.version.toggled.connect(self._refresh)

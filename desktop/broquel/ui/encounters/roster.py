@@ -33,7 +33,7 @@ class Roster(Card):
             self.body.addWidget(widget)
         self.body.addLayout(self._list)
         self.body.addWidget(order)
-        order.setVisible(store.game.initiative_dice is None)
+        order.setVisible(not store.game.rolls_initiative)
         self.search.chosen.connect(self._add)
         self.search.bestiary_wanted.connect(self._open_bestiary)
 

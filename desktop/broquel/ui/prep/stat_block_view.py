@@ -111,7 +111,7 @@ def _scores(text: SheetText) -> str:
 
 def _use(use: Use) -> str:
     """Where there are notes, they say it better than the rules' own summary."""
-    bonus = f" {number(use.bonus.value, True)}" if use.bonus else ""
+    bonus = f" {use.written_bonus}" if use.bonus else ""
     does = "" if use.notes and not use.bonus else use.does
     said = ". ".join(filter(None, (escape(does), _lines(use.notes))))
     return f"<p><b>{escape(use.name)}{bonus}</b>&nbsp; {said}</p>"

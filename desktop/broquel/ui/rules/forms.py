@@ -30,7 +30,7 @@ from broquel.ui.rules import wording
 
 _WHOLE_LINE = 590
 _SHORT_FORMULA = 180
-_SHORT = ("max", "plus", "wear", "lasts", "minimum")
+_SHORT = ("max", "plus", "wear", "lasts", "minimum", "boxes")
 _INLINE = ("attributes", "skills", "types", "ties", "pools", "spreads", "ignored", "side", "main")
 
 

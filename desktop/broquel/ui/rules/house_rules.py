@@ -29,7 +29,8 @@ _TOPICS = (
     Topic("attributes", msg("Attributes and skills"), "character", ("attributes", "skills")),
     Topic("numbers", msg("Numbers and pools"), "chart", ("numbers", "pools")),
     Topic("types", msg("Damage and gear"), "armour", ("types", "fields")),
-    Topic("results", msg("Criticals and tables"), "dice", ("results",)),
+    Topic("results", msg("Criticals and tables"), "dice", ("results", "consequences")),
+    Topic("traits", msg("Traits"), "trait", ("traits",)),
     Topic("ties", msg("Ties"), "turn", ("ties",)),
 )
 _SHEET, _ATTACK = msg("On the sheet"), msg("In an attack")

@@ -34,6 +34,7 @@ from broquel.ui.kit.text import label, muted
 from broquel.ui.rules import wording
 from broquel.ui.rules.editor import PageContents, RulesEditor, Topic
 from broquel.ui.rules.formula_rows import FormulaRow, TieChoice
+from broquel.ui.rules.translations import TranslationsForm
 
 _ABOUT = ("name", "key", "source", "comment")
 _TOPICS = (
@@ -42,12 +43,18 @@ _TOPICS = (
     Topic("gear", msg("Damage and gear"), "armour", ("fields", "types")),
     Topic("numbers", msg("Numbers and pools"), "chart", ("numbers", "pools")),
     Topic("attack", msg("The attack"), "sword", ("attack", "answers")),
-    Topic("results", msg("Criticals and tables"), "dice", ("results",)),
+    Topic("results", msg("Criticals and tables"), "dice", ("results", "consequences")),
     Topic("harm", msg("Harm"), "heart", ("harm", "wounds", "saves")),
     Topic("turns", msg("Order of play"), "turn", ("turns",)),
-    Topic("conditions", msg("Conditions and templates"), "condition", ("conditions", "templates")),
+    Topic(
+        "conditions",
+        msg("Conditions and traits"),
+        "condition",
+        ("conditions", "traits", "templates"),
+    ),
     Topic("options", msg("Rulings and stances"), "settings", ("rulings", "stances", "forbidden")),
     Topic("paper", msg("Paper and NPCs"), "print", ("reference", "paper", "npcs")),
+    Topic("translations", msg("Translations"), "note", ("translations",)),
 )
 _NUMBERS_OF = {
     "attack": (ATTACK, DEFENCE, DAMAGE, "damage_bonus"),
@@ -140,6 +147,11 @@ class GameEditor(RulesEditor):
         return super().topic_of(path)
 
     def fill(self, topic: Topic, page: PageContents) -> None:
+        if topic.key == "translations":
+            form = TranslationsForm(self.root)
+            page.cards.append(Card("", form))
+            page.refreshers.append(form.refresh)
+            return
         if note := self._house_rules_over(topic):
             page.cards.append(label(note, "warn", wrap=True))
         if topic.key == "about" and topic.parts:

@@ -21,6 +21,8 @@ PURPOSES = {
     "numbers": msg("Worked out for every character, and shown on its sheet with their working."),
     "pools": msg("Points that every character has to spend, such as luck or armour that wears."),
     "results": msg("After the attack's dice, the first of these whose test holds is what happens."),
+    "consequences": msg("After the harm, each of these whose test holds happens too."),
+    "traits": msg("Triggers and actions that every combatant gets as it enters a fight."),
     "ties": msg("With equal initiative, the first of these that differs decides."),
     "turns": msg("The highest initiative goes first. With no roll, the bonus alone decides."),
     "harm": msg("Harm comes off hit points, unless the game has wounds."),
@@ -30,7 +32,7 @@ PURPOSES = {
     "answers": msg("Ways of defending among which the target chooses, such as parry and dodge."),
     "stances": msg("What a combatant can switch on and off in a fight. Formulas use them by name."),
     "forbidden": msg("The GM is warned of these, and can still force them."),
-    "reference": msg("The rules in words, for printing. With none, the formulas are printed."),
+    "reference": msg("The rules in words, for printing. The formulas are printed in words too."),
 }
 
 _FIRST = {
@@ -38,6 +40,7 @@ _FIRST = {
     "fields": ("name", "key", "holds", "choices", "on", "default"),
     "rulings": ("name", "key", "holds", "choices", "default"),
     "results": ("name", "counts_as", "when", "damage", "loses", "table", "rows", "text"),
+    "consequences": ("name", "after", "when", "table", "rows", "text", "then"),
     "attack": ("roll", "against", "hits", "reach", "protection", "minimum"),
     "rows": ("from", "loses", "damage", "text"),
     "answers": ("name", "when", "against"),
@@ -74,6 +77,7 @@ _USUAL_FIELDS: dict[str, Words] = {
     "range": msg("Range"),
 }
 _HINTED = ("attack", "results", "rows", "answers", "harm")
+_TEXT_WITH_NUMBERS = msg("It can show {{who}}, {{target}}, {{taken}} and any of the game's numbers")
 _AS_THE_ATTACKS = ("protection", "minimum", "taken", "lasts")
 _SUMMED_UP = ("formula", "when", "against", "description", "on", "holds", "counts_as", "damage")
 
@@ -82,7 +86,11 @@ def arranged(holder: str, fields: Sequence[Field[Any]]) -> list[Field[Any]]:
     """The fields of the list or the section called `holder`."""
     first, found = _FIRST.get(holder), []
     for field in fields:
-        if field.key == "key" and holder in ("results", "answers"):  # It follows the name.
+        if field.key == "key" and holder in (
+            "results",
+            "consequences",
+            "answers",
+        ):  # It follows the name.
             continue
         if label := _LABELS.get(holder, {}).get(field.key):
             field = replace(field, label=label, hint=None)
@@ -90,6 +98,8 @@ def arranged(holder: str, fields: Sequence[Field[Any]]) -> list[Field[Any]]:
             field = replace(field, default=(CHARACTER,))
         if holder in _HINTED and field.key in HINTS:
             field = replace(field, hint=HINTS[field.key])
+        if (holder, field.key) == ("consequences", "text"):
+            field = replace(field, hint=_TEXT_WITH_NUMBERS)
         if holder in ("results", "rows") and field.key in _AS_THE_ATTACKS:
             field = replace(field, hint=msg("With none, as in any attack"))
         found.append(replace(field, advanced=field.key not in first) if first else field)

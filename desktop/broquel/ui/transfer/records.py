@@ -112,5 +112,5 @@ def _numbers(game: Game, outcome: Outcome) -> Words:
     ]
     for weapon in fighter.held(sheet.WEAPONS):
         bonus, does = game.attack_bonus(fighter, weapon).value, game.describe(fighter, weapon)
-        parts.append(f"{weapon.name} {number(bonus, True)} ({does})")
+        parts.append(f"{weapon.name} {number(bonus, game.signs_attack)} ({does})")
     return joined(*parts)

@@ -52,7 +52,7 @@ def _attack_workings(combat: CombatController) -> list[QWidget]:
     attack_rule = combat.aiming.attack_odds(combat.fight, actor, target, weapon).attack_rule
     return [
         label(f"{actor.name} → {target.name}", "title", wrap=True),
-        WorkingView(attack_rule.bonus, signed=True),
+        WorkingView(attack_rule.bonus, combat.game.signs_attack),
         WorkingView(attack_rule.defence, combat.game.rolls_defence),
     ]
 

@@ -255,7 +255,7 @@ class AttackCard(QWidget):
         self._chance = percent(attack_odds.hit) if is_open else ""
         against = tr(
             "{bonus} against {defence} {n}",
-            bonus=number(rule.bonus.value, True),
+            bonus=number(rule.bonus.value, self._combat.game.signs_attack),
             defence=rule.defence.label,
             n=number(rule.defence.value, self._combat.game.rolls_defence),
         )

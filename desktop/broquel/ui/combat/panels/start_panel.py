@@ -50,7 +50,7 @@ class StartPanel(QFrame):
             lambda digit: self._field().insert(digit), lambda: self._field().clear()
         )
         layout = column(spacing=8, margin=10, on=self)
-        if combat.game.initiative_dice:
+        if combat.game.rolls_initiative:
             layout.addLayout(row(heading(tr("Initiative")), STRETCH, self._mode))
             advice = tr("Type what the players rolled. A field left empty is rolled for you.")
             for widget in (muted(advice, wrap=True), self._area, self._grouped, self._pad):
@@ -74,6 +74,7 @@ class StartPanel(QFrame):
         if (key := (asks, hands, as_total, action, len(fight.present))) == self._key:
             return
         self._key = key
+        self._dice_differ = len({ask.dice for ask in asks}) > 1
         self._mode.set_key(as_total)
         typed = {entry.ask.key: entry.field.text() for entry in self._entries}
         had_focus = any(entry.field is self.window().focusWidget() for entry in self._entries)
@@ -102,7 +103,8 @@ class StartPanel(QFrame):
         field.setText(text)
         field.setFixedWidth(140)
         entry = _Entry(ask, field, by_hand)
-        bonus = muted(number(ask.bonus, signed=True))
+        added = number(ask.bonus, signed=True)
+        bonus = muted(f"{ask.dice} {added}" if self._dice_differ else added)
         self._rows.addLayout(row((ElidedLabel(name), 1), bonus, field))
         self._rows.addWidget(entry.error)
         field.show()  # Now, not when the layout next runs, so that it can take the focus.

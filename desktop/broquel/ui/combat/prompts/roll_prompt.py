@@ -47,6 +47,8 @@ def dice_or_total(workspace: Workspace, on_change: Callback) -> Segmented:
 
 def wanted(ask: RollRequest, as_total: bool) -> str:
     low, high = number(ask.dice.lowest), number(ask.dice.highest)
+    if ask.ways:
+        return tr("how many, {low} to {high}", low=ask.ways[0][0], high=ask.ways[-1][0])
     if as_total:
         return tr("the total")
     if all(group.successes is not None for group in ask.dice.groups):
