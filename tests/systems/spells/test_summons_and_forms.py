@@ -1,10 +1,17 @@
 """Spells that bring another creature, or give its form. By hand from the SRD's text."""
 
+import json
+
+import msgspec
 import pytest
 
 from broquel.app.table import experience
+from broquel.core.campaign import SavedFight
 from broquel.core.fight import movement, summary
+from broquel.core.fight.history import History
 from broquel.core.fight.players_view import PlayersView
+from broquel.core.progress import no_progress
+from broquel.exchange import saved_fights
 from tests.systems.spells.scene import Scene
 
 
@@ -208,3 +215,14 @@ def test_a_hero_carries_the_wounds_of_its_true_form():
 def test_players_do_not_see_an_enemys_true_sheet():
     scene = Scene("Polymorph").cast()
     assert PlayersView(scene.game, scene.history).fight.combatants["c2"].true_form is None
+
+
+def test_a_fight_with_a_form_and_a_summons_is_read_back_from_a_file():
+    scene = summon(Scene("Animate Dead", "Polymorph"), "Zombie").cast(spell="Polymorph")
+    saved = SavedFight("fight", tuple(scene.history.steps), scene.history.cursor)
+    (read,) = saved_fights.read_fights(
+        scene.game, [json.loads(msgspec.json.encode(saved))], no_progress
+    )
+    fight = History(read.steps, read.cursor).fight
+    assert fight.combatants["c2"].as_itself.health["hp"] == 500
+    assert fight.combatants["c4"].summoner == "c1"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from broquel.systems.d20 import spells
 from tests.core.fight.test_triggers import SHIELD
 from tests.forecast.people import brawler, hero
 from tests.ui.board.tables import Pointer
@@ -157,3 +158,22 @@ def test_a_spell_shows_its_mean_damage(tmp_path):
     ray = {"name": "Ray", "save": "DEX", "dc": 11, "damage": "2d6"}
     table = OpenFight(tmp_path, "d20", brawler("Imp", weapons=[], effects=[ray]), hero())
     assert table.shows("Mean damage 3.5 | 8% to put it out")  # Half of 7, and half of 6 in 36.
+
+
+def test_the_offer_of_a_counterspell_names_the_spell_and_its_level(tmp_path):
+    witch = brawler("Witch", effects=[spells.find("Blur").item()])
+    table = OpenFight(
+        tmp_path, "d20", witch, hero("Mage", effects=[spells.find("Counterspell").item()])
+    )
+    press("s")
+    assert table.shows("An enemy casts a spell (Witch: Blur at level 2)")
+    assert inputs("Return") == 1
+    assert table["Witch"].conditions == ()
+
+
+def test_a_legendary_action_that_buys_a_spell_makes_its_user_the_one_who_acts(tmp_path):
+    free = {"name": "Cast", "takes": "legendary_action", "affects": "self", "turns": 1}
+    free["gives"] = [{"to": "budget.action", "add": 1}]
+    table = OpenFight(tmp_path, "d20", hero("Ana"), dragon(effects=[free]))
+    press("q")
+    assert (table.turn, table.dialog.combat.actor.name) == (("Ana", 1), "Dragon")

@@ -106,6 +106,7 @@ def test_a_new_heros_preview_names_its_spells(program):
     click(window, "Hero…")
     choose(None, "Class", "Wizard")
     assert "Magic Missile, Shield, Mage Armor, Sleep" in preview()
+    assert "Fire Bolt, Ray of Frost" in preview()
 
 
 def test_a_class_on_a_sheet_follows_its_level_and_keeps_edits(program):

@@ -12,7 +12,7 @@ from broquel.core.fight.choices import Answer, ChoiceRequest, Chooser, decline
 from broquel.core.fight.events import Event, applied
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.items import Profile
-from broquel.core.messages import Words, msg
+from broquel.core.messages import Message, Words, msg
 from broquel.core.moments import Moment
 from broquel.core.rolling import Roller, RollRequest, RollResult
 
@@ -49,6 +49,15 @@ class Occasion(Struct, frozen=True):
     def other(self) -> str:
         """The id of the other one who takes part, if there is one."""
         return self.target if self.holder == self.attacker else self.attacker
+
+
+def _with_cause(occasion: Occasion, other: Combatant) -> Message:
+    """The moment, the other one, and its spell if it has cast one."""
+    moment, spell = occasion.moment.label, occasion.ability
+    if not (spell and occasion.spell_level and other.id == occasion.attacker):
+        return msg("{moment} ({who})", moment=moment, who=other.who)
+    named = msg("{spell} at level {n}", spell=spell.title, n=occasion.spell_level)
+    return msg("{moment} ({who}: {spell})", moment=moment, who=other.who, spell=named)
 
 
 class StepBuilder:
@@ -129,7 +138,7 @@ class StepBuilder:
         self._choices += 1
         who, label = self[occasion.holder].who, occasion.moment.label
         if other := self.fight.combatants.get(occasion.other):
-            label = msg("{moment} ({who})", moment=label, who=other.who)
+            label = _with_cause(occasion, other)
         return self._choose(
             ChoiceRequest(
                 self._choices, who, trigger, label, occasion.working, occasion.spell_level

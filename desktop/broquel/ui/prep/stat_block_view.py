@@ -13,6 +13,7 @@ from broquel.core.ability_fields import LEVEL
 from broquel.core.arithmetic import number
 from broquel.core.fields import Numbers, Record
 from broquel.core.game import Game
+from broquel.core.items import items
 from broquel.core.messages import render, tr
 from broquel.pdf import wording
 from broquel.pdf.sheet_text import SheetText, Use
@@ -78,7 +79,7 @@ def _entries(text: SheetText, key: str) -> Iterator[str]:
     """Spells go by name alone, and a trait's notes stand for its effects."""
     uses = [*text.multiattacks(), *text.uses(key)] if key == sheet.WEAPONS else text.uses(key)
     if key == sheet.EFFECTS:
-        spells = [each for each in text.character.get(key, ()) if LEVEL.key in each]
+        spells = [item for _, item in items(text.character) if LEVEL.key in item]
         for level, alike in groupby(sorted(spells, key=itemgetter(LEVEL.key)), LEVEL.of):
             title = tr("level {n}", n=level) if level else tr("cantrip")
             yield _pairs(iter([(title.capitalize(), ", ".join(map(sheet.NAME.of, alike)))]))
