@@ -220,3 +220,14 @@ def test_a_save_is_not_asked_for_under_the_result_of_anothers(tmp_path):
     type_text("15 dex\n18\n")
     assert not any("Ana saves." in text for text in texts(table.dialog.combat.prompt))
     assert table.shows("Bo: DEX save")
+
+
+def test_a_fall_in_eido_wounds_the_players_characters_who_fail_whatever_their_teams(tmp_path):
+    cast = (ANTIA, {"team": "North"}), (BREIXO, {"team": "South"})
+    table = OpenFight(tmp_path, "eido", *cast)
+    table.rolls(6, 1)
+    press("Shift+A")
+    type_text("7 ve")
+    choose(table.dialog, "Wound", "Light wound")
+    click(table.dialog, "Call for it")
+    assert [table[name].health["light"] for name in ("Antía", "Breixo")] == [0, 1]

@@ -47,19 +47,29 @@ def paint_map(painter: QPainter, view: ZoneSurface) -> None:
         painter.drawText(seen, Qt.AlignmentFlag.AlignCenter, str(view.game.zone_words.empty_hint))
 
 
-def _distance(distances: dict[str, int], name: str) -> str:
+def _distance(distances: dict[str, int], name: str) -> tuple[str, str]:
+    """In words, and in brief for beside a long name."""
     if not distances or distances.get(name) == 0:
-        return ""
-    return tr("{n} away", n=distances[name]) if name in distances else tr("no path")
+        return "", ""
+    if name not in distances:
+        return tr("no path"), "–"
+    return tr("{n} away", n=distances[name]), str(distances[name])
 
 
-def _paint_zone(painter: QPainter, box: QRectF, name: str, is_home: bool, distance: str) -> None:
-    theme = colours()
+def _paint_zone(
+    painter: QPainter, box: QRectF, name: str, is_home: bool, away: tuple[str, str]
+) -> None:
+    theme, (distance, in_brief) = colours(), away
     painter.setPen(QPen(theme.accent, 1.6) if is_home else QPen(theme.outline, 1))
     painter.setBrush(theme.surface)
     painter.drawRoundedRect(box, 10, 10)
     header = QRectF(box.x() + 10, box.y() + 2, box.width() - 20, HEADER - 2)
-    taken = write(painter, header, distance, theme.muted, 12, right=True)
+    needed = QFontMetricsF(font(15, strong=True)).horizontalAdvance(name)
+    needed += QFontMetricsF(font(12)).horizontalAdvance(distance) + 4
+    is_crowded = needed > header.width()
+    taken = write(
+        painter, header, in_brief if is_crowded else distance, theme.muted, 12, right=True
+    )
     _write_name(painter, header.adjusted(0, 0, -taken - 4, 0), name, theme.text, 15)
 
 

@@ -82,6 +82,7 @@ class TextTable(QTableView):
         self._model.show_rows(titles, len(listed), lambda row: (listed[row], False))
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
+        header.setMinimumSectionSize(header.sectionSizeHint(stretch % len(titles)))
         for column in range(len(titles)):
             if column == stretch % len(titles):
                 header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)

@@ -1,6 +1,7 @@
 """Calling for a save or a test from a group, as for a trap or a fall."""
 
 import re
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -9,10 +10,10 @@ from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import Choice as ChoiceField
 from broquel.core.fight import conditions
-from broquel.core.fight.actions import Hazard
+from broquel.core.fight.actions import Damage, Hazard
 from broquel.core.fight.roster import team_label
 from broquel.core.game import CalledTest
-from broquel.core.messages import Words, msg, tr
+from broquel.core.messages import Words, mentioned, msg, tr
 from broquel.core.phrases import capital
 from broquel.ui.combat.commands.combatant_picker import everyone
 from broquel.ui.combat.controller import CombatController
@@ -27,6 +28,7 @@ from broquel.ui.kit.text import label
 _DC, _HALF, _TYPE = "dc", "half", "type"
 _HIGHEST_DC = 999
 _TICKED = ()
+_PASSED = ("save_passed", "check_passed")
 _WITH_DAMAGE = re.compile(r"(\D*?[^\W\d])\s+(\d.*?)(?:\s+([^\W\d]\D*))?")
 """What may follow the DC: a test, its damage and the damage's type, as in `dex 2d6 fire`."""
 
@@ -42,11 +44,22 @@ def _groups(combat: CombatController) -> list[tuple[object, Words]]:
     groups: list[tuple[object, Words]] = [
         (tuple(c.id for c in living if c.team == team), team_label(team)) for team in teams
     ]
+    players = tuple(c.id for c in living if c.is_player)
+    if len(players) > 1 and sheet.PLAYER not in teams and players not in dict(groups):
+        groups.insert(0, (players, tr("The players' characters")))
     if len(teams) > 1:
         groups.append((tuple(c.id for c in living), tr("Everyone")))
     if combat.selected:
         groups.append(((combat.selected.id,), combat.selected.name))
     return [*groups, (_TICKED, tr("Those that I tick…"))]
+
+
+def _wound_those_who_failed(combat: CombatController, ids: list[str], wound: str) -> None:
+    """In a step of its own, since an effect's rules cannot name a wound."""
+    verdicts = (e.text for e in combat.step.events if e.text and e.kind in _PASSED)
+    spared = {id for text in verdicts for id in mentioned(text)}
+    if wounds := [Damage(id, wound=wound) for id in ids if id not in spared]:
+        combat.perform(wounds)
 
 
 class _HazardPicker(Picker):
@@ -67,13 +80,18 @@ class _HazardPicker(Picker):
         self._condition = ComboBox(
             tr("Condition"), [("", tr("No condition")), *((k.name, k.label) for k in known)]
         )
+        wounds = () if combat.game.health.counts_points else combat.game.health.wounds
+        self._wound = ComboBox(
+            tr("Wound"), [("", tr("No wound")), *((w.key, capital(w.label)) for w in wounds)]
+        )
         has_damage = sheet.DAMAGE.key in keys
         usable: dict[QWidget, bool] = {
             self._damage: has_damage,
             self._type: has_damage and bool(kinds),
+            self._wound: bool(wounds),
             self._half: has_damage and _HALF in keys,
         }
-        harm = [(each, 1) for each in (self._damage, self._type) if usable[each]]
+        harm = [(each, 1) for each in (self._damage, self._type, self._wound) if usable[each]]
         half = [self._half] if usable[self._half] else []
         self._types = [Choice(kind.key, kind.label) for kind in kinds]
         self._takes_damage, self._typed_harm = has_damage, ("", "")
@@ -129,7 +147,7 @@ class _HazardPicker(Picker):
             raise BadInput(msg("Type the DC first, such as 15."))
         if (type := self._typed_harm[1]) and not self._type.key():
             raise BadInput(msg("No type of damage is called “{name}”.", name=type))
-        if not self._rules(picked):
+        if not (self._rules(picked) or self._wound.key()):
             raise BadInput(msg("Choose a test, or give the damage or a condition."))
 
     def pick(self, picked: Picked) -> None:
@@ -142,14 +160,18 @@ class _HazardPicker(Picker):
         super().pick(picked)
 
     def _call(self, picked: Picked) -> None:
-        combat, rules = self._combat, self._rules(picked)
+        combat, rules, wound = self._combat, self._rules(picked), str(self._wound.key())
         name = msg("a hazard")
         if picked.value:
             name = msg("{test}, DC {n}", test=picked.value.label, n=picked.number or 0)
 
         def call(ids: list[str]) -> None:
             hazard = Hazard(tuple(ids), rules, name, saves_first=True)
-            combat.perform([hazard], swapped=picked.swapped)
+            if rules:
+                then = partial(_wound_those_who_failed, combat, ids, wound) if wound else None
+                combat.perform([hazard], swapped=picked.swapped, then=then)
+            else:
+                combat.perform([Damage(id, wound=wound) for id in ids])
 
         if (group := self._group.key()) and isinstance(group, tuple):
             call(list(group))
