@@ -378,6 +378,11 @@ class AttackRule(AbilityRule):
     def __init__(self, context: AttackContext) -> None:
         self.context = context
 
+    @property
+    def distance_class(self) -> Hashable:
+        """Equal for the distances at which its test and its harm are the same."""
+        return self.context.distance
+
     @abstractmethod
     def objections(self) -> Iterable[Message]:
         """What the game forbids about it, beyond what the core does for every game."""
@@ -442,6 +447,8 @@ class Game(ABC):
     """The names of the further effects that its results have."""
     reads = Reads.EVERYTHING
     """What its Python rules for attacks and effects depend on. Less makes forecasts faster."""
+    rolls_read_distance = True
+    """The formulas of its attacks do, besides those that only forbid one."""
     stock: NpcDefaults = NpcDefaults()
     """Templates, names and spreads for making NPCs."""
     rulings: Record = {}  # noqa: RUF012

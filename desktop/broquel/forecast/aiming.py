@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from operator import itemgetter
 
 from broquel.core import sheet
 from broquel.core.board import areas, reach
@@ -27,20 +28,25 @@ def best_aim(
     user: Combatant,
     places: Sequence[Body],
     effect: Profile,
-    worth: Callable[[Combatant], float],
+    worth: Callable[[str], float],
     at_least: float,
 ) -> tuple[float, Body, Cast] | None:
-    """Its worth, the one of `places` to use it from, and the cast. `worth` is that of a catch."""
+    """Its worth, the one of `places` to use it from, and the cast.
+
+    `worth` is that of catching the combatant with an id.
+    """
     grid = fight.grid
     assert grid
     floor = floor_of(grid, 1)
     others = [c for c in fight.combatants.values() if c.body and not c.gone and c.id != user.id]
-    worths = [(floor.near(c.body, 0), value) for c in others if c.body and (value := worth(c))]
-    marks = sorted((c for c in others if worth(c) > 0), key=worth, reverse=True)[:_MOST_AIMED_AT]
-    own, guesses = worth(user), []
+    valued = [(value, c.body) for c in others if c.body and (value := worth(c.id))]
+    worths = [(floor.near(body, 0), value) for value, body in valued]
+    valued.sort(key=itemgetter(0), reverse=True)
+    marks = [body for value, body in valued[:_MOST_AIMED_AT] if value > 0]
+    own, guesses = worth(user.id), []
     for number, body in enumerate(places):
         me = floor.near(body, 0)
-        for origin in _origins(grid, body, effect, [c.body for c in marks if c.body]):
+        for origin in _origins(grid, body, effect, marks):
             cells = _cells(grid, body, effect, origin)
             guess = sum([value for where, value in worths if where & cells])
             guess += own if cells & me else 0
@@ -53,7 +59,7 @@ def best_aim(
         body, cast = places[number], Cast(user.id, effect.id, origin=origin)
         there = fight if body.at == user.at else applied(fight, Update(user.id, at=body.at))
         aim = effects.aim(game, there, cast)
-        value = sum(worth(c) for c, cover in aim.caught if cover.degree != Cover.TOTAL)
+        value = sum(worth(c.id) for c, cover in aim.caught if cover.degree != Cover.TOTAL)
         if value > at_least and not aim.objections:
             best, at_least = (value, body, cast), value
     return best

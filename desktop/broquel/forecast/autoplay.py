@@ -5,8 +5,8 @@ from random import Random
 
 from broquel.core import moments
 from broquel.core.errors import Refused
-from broquel.core.fight import engine, triggers
-from broquel.core.fight.actions import Action, Next, Start
+from broquel.core.fight import triggers
+from broquel.core.fight.actions import Action, Move, Next, Special, Start
 from broquel.core.fight.choices import ChoiceRequest
 from broquel.core.fight.events import Step
 from broquel.core.fight.history import History
@@ -20,6 +20,7 @@ from broquel.forecast.tactics import SOUND, Tactician, Tactics
 
 MAX_ROUNDS = 200
 """A fight that is undecided after this many is a stalemate."""
+_NEXT = (Next(),)
 
 
 class SimulatedFight:
@@ -30,30 +31,40 @@ class SimulatedFight:
     ) -> None:
         self.fight = fight
         self.rounds = 0
-        self._tactician, self._tactics = tactician, tactics
+        self._tactician, self._lineup, self._tactics = tactician, tactician.lineup, tactics
         self._roller, self._random = roller, random
         self._before = max(0, fight.round - 1)
         self._could_change = True
+        self._steps: list[Step] = []
 
     def steps(self) -> Iterator[Step]:
-        """Its steps, until it is decided or can be seen to be a stalemate."""
+        for steps in self.turns():
+            yield from steps
+
+    def turns(self) -> Iterator[list[Step]]:
+        """The steps of each turn, until it is decided or can be seen to be a stalemate."""
         if self.fight.ended or not self.fight.present:
             return
-        was_started = self.fight.round > 0
+        lineup, was_started, seen = self._lineup, self.fight.round > 0, None
+        lineup.follow(self.fight)
         if not was_started:
-            yield self._do([Start()])
-        seen = None
-        while not self.fight.decided:
-            if self.fight.round - self._before > self.rounds:
-                self.rounds = self.fight.round - self._before
-                state = (self.fight.combatants, self.fight.obstacles)
+            self._do([Start()])
+        while not lineup.decided:
+            fight = lineup.fight
+            if fight.round - self._before > self.rounds:
+                self.rounds = fight.round - self._before
+                state = (fight.combatants, fight.obstacles)
                 if self.rounds > MAX_ROUNDS or (state == seen and self._is_stuck()):
                     self.rounds = MAX_ROUNDS
-                    return
+                    break
                 # A round that was joined part of the way through proves nothing.
                 seen, self._could_change = state, self.rounds == 1 and was_started
-            yield from self._turn()
-        self.rounds = max(1, self.rounds)
+            self._turn()
+            steps, self._steps, self.fight = self._steps, [], lineup.fight
+            yield steps
+        self.rounds, self.fight = max(1, self.rounds), lineup.fight
+        if self._steps:
+            yield self._steps
 
     def _is_stuck(self) -> bool:
         """A round changed nothing, and no luck could have made it."""
@@ -71,45 +82,47 @@ class SimulatedFight:
         )
         return not (self._could_change or any(recharging) or any(triggered))
 
-    def _turn(self) -> Iterator[Step]:
-        if actor := self.fight.actor:
-            tactic = self._tactics.of(actor)
-            for plan in self._tactician.turn(self._now, actor.id, tactic, self._random):
+    def _turn(self) -> None:
+        lineup, tactician = self._lineup, self._tactician
+        if who := lineup.fight.turn:
+            actor = lineup.members[who]
+            for plan in tactician.turn(who, self._tactics.of(actor.fighter), self._random):
                 self._could_change |= plan.worth > 0
-                yield from self._attempt(plan)
-            if self.fight.decided or self.fight.combatants[actor.id].gone:
+                self._attempt(plan)
+            if lineup.decided or actor.look.gone:
                 return
-            for plan in self._tactician.between_turns(self._now, self._tactics):
-                yield from self._attempt(plan)
-                if self.fight.decided or self.fight.turn != actor.id:
+            for plan in tactician.between_turns(self._tactics) if tactician.legendary else ():
+                self._attempt(plan)
+                if lineup.decided or lineup.fight.turn != who:
                     return
-        yield self._do([Next()])
-        if self.fight.decided:  # By harm that landed as a turn began.
-            self.rounds = self.fight.round - self._before
+        self._do(_NEXT)
+        if lineup.decided:  # By harm that landed as a turn began.
+            self.rounds = lineup.fight.round - self._before
 
-    def _attempt(self, plan: Plan) -> Iterator[Step]:
+    def _attempt(self, plan: Plan) -> None:
         """As much of a plan as the rules allow, since its first part can rule out its last."""
-        for count in range(len(plan.actions), 0, -1):
+        actions = plan.actions
+        while len(actions) > 1 and isinstance(actions[0], Move | Special):
             try:
-                step = self._do(plan.actions[:count], plan.is_forced)
+                self._do(actions[:1], plan.is_forced)
             except Refused:
-                continue
-            yield step
-            return
+                return
+            actions = actions[1:]
+        while actions:
+            try:
+                self._do(actions, plan.is_forced)
+            except Refused:
+                actions = actions[:-1]
+            else:
+                return
 
-    def _do(self, actions: Sequence[Action], force: bool = False) -> Step:
-        game, rules = self._tactician.game, self._tactician.rules
-        step, self.fight = engine.advance(
-            game, self.fight, actions, self._roller, force, self._takes, rules
-        )
-        return step
-
-    def _now(self) -> Fight:
-        return self.fight
+    def _do(self, actions: Sequence[Action], force: bool = False) -> None:
+        self._steps.append(self._tactician.steps.play(actions, self._roller, force, self._takes))
 
     def _takes(self, request: ChoiceRequest) -> bool:
-        chooser = self.fight.combatants[request.who.id]
-        return self._tactician.takes(request, self._tactics.of(chooser))
+        chooser = self._lineup.fight.combatants.get(request.who.id)
+        tactic = self._tactics.of(chooser) if chooser else self._tactics.usual
+        return self._tactician.takes(request, tactic)
 
 
 def play_out(

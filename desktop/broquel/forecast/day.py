@@ -13,7 +13,8 @@ from broquel.core.fight.state import Combatant, Fight, alone
 from broquel.core.fight.summary import as_carried, with_carried_health
 from broquel.core.game import Game
 from broquel.core.messages import msg
-from broquel.core.rolling import RandomDice, Roller
+from broquel.core.rolling import Roller
+from broquel.forecast.dice_tree import TotalDice
 from broquel.forecast.forecast_job import ForecastJob
 from broquel.forecast.forecast_request import ForecastRequest
 
@@ -68,14 +69,14 @@ def days(
         carried: dict[str, Record] = {}
         for stage, (job, rest) in enumerate(zip(jobs, request.rests, strict=True)):
             random = Random(f"{job.request.seed} {number} {stage}")
-            dice = RandomDice(random.getrandbits(64))
+            dice = TotalDice(random)
             carried = {id: _after(game, rest, each, dice) for id, each in carried.items()}
             start = _entering(game, job.simulator.start(dice), job.request.party, carried)
             gauges = [game.health.gauge(c) for c in start.present if c.team == job.request.party]
             reached[stage] += 1
             health[stage] += sum(g.left for g in gauges) / max(1, sum(g.full for g in gauges))
             fight = job.simulator.fight(start, dice, random)
-            for _ in fight.steps():
+            for _ in fight.turns():
                 check_cancelled()
             if fight.fight.teams_standing != [job.request.party]:
                 broken[stage] += 1

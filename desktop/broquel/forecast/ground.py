@@ -1,22 +1,20 @@
 """One combatant's turn on a grid: where it can get to, and what it can see from there."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache
 from itertools import pairwise
-from operator import or_
-
-from msgspec.structs import replace
 
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.floor import Cells, Flood, floor_of
 from broquel.core.board.grid import Body, Grid, Point
 from broquel.core.board.paths import step_cost
-from broquel.core.board.sight import cover_between
-from broquel.core.fight import movement
+from broquel.core.caching import cached
 from broquel.core.fight.actions import Action, Move, SetDoor
-from broquel.core.fight.state import Combatant, Fight
+from broquel.core.fight.state import Combatant
 from broquel.core.game import Game
+from broquel.forecast.lineup import Lineup, Member, cells_of
+from broquel.forecast.views import views_on
 
 Spot = tuple[Point, int]
 """A place, and what it costs to get there."""
@@ -28,75 +26,64 @@ _ANY_COST = 10_000
 
 class Ground:
     def __init__(
-        self, game: Game, fight: Fight, me: Combatant, grid: Grid, body: Body, stays: bool = False
+        self, game: Game, lineup: Lineup, me: Combatant, grid: Grid, body: Body, stays: bool
     ) -> None:
-        self._game, self._fight, self._me, self.grid, self.body = game, fight, me, grid, body
-        self.floor, self.here = floor_of(grid, body.size), (body.at, 0)
+        """`me` may be in another place than the lineup has it."""
+        self._game, self._lineup, self._me, self.grid, self.body = game, lineup, me, grid, body
+        self.views = views_on(grid, body.size, body.elevation)
+        self.floor, self.here = self.views.floor, (body.at, 0)
         self._stays = stays
+        self._way_on: list[Spot] = []
 
-    @cached_property
+    @cached
     def stride(self) -> int:
-        if self._stays or any(self._game.move_objections(self._fight, self._me)):
+        if self._stays or any(self._game.move_objections(self._lineup.fight, self._me)):
             return 0
-        return movement.left_to_move(self._me)
+        return max(0, self._lineup.members[self._me.id].look.speed - self._me.moved)
 
-    @cached_property
+    @cached
     def flood(self) -> Flood:
-        near, taken = self.floor.near, 0
-        for other in self._fight.combatants.values():
-            if other.body and not other.gone and other.id != self._me.id:
-                taken |= near(other.body, 0)
-        return Flood(self.floor, self.floor.cell(self.body.at), taken)
+        taken = self._lineup.taken_by_others(self._lineup.members[self._me.id])
+        return Flood(self.floor, self.floor.cell(self.body.at), self.floor.overlapping(taken))
 
     def at(self, point: Point) -> Body:
-        return self.body if point == self.body.at else replace(self.body, at=point)
+        return Body(self.body.id, point, self.body.size, self.body.elevation)
 
     def cover(self, point: Point, target: Body) -> Cover:
-        """The target's, from terrain alone. Creatures move, and never give total cover."""
-        if not self._game.has_cover:
-            return Cover.NONE
-        return cover_between(self.grid, self.at(point), target, ())
+        """The target's, from terrain alone."""
+        return self.views.of(target).cover_of_it(point) if self._game.has_cover else Cover.NONE
 
     def cover_from(self, enemy: Body, point: Point) -> Cover:
         """Its own, were it there."""
-        return cover_between(self.grid, enemy, self.at(point), ())
+        return self.views.of(enemy).cover_from_it(point)
+
+    def spot(self, target: Body, distance: int, among: Cells = -1) -> Spot | None:
+        """The first of `spots`."""
+        return next(self.spots(target, distance, among), None)
 
     def spots(self, target: Body, distance: int, among: Cells = -1) -> Iterator[Spot]:
         """Those in reach in this turn, that near the target and in sight of it, nearest first."""
-        apart = reach.distance(self.body, target)
-        is_here = apart <= distance and among & self.floor.cell(self.body.at)
-        if is_here and self.cover(self.body.at, target) != Cover.TOTAL:
+        goal, here = self.floor.near(target, distance) & among, self.body.at
+        if goal & self.floor.cell(here) and self.cover(here, target) != Cover.TOTAL:
             yield self.here
-        if not self.stride or apart > distance + self.stride:
+        if not self.stride:
             return
-        goal = self.floor.near(target, distance) & among
-        if distance > 1:
-            goal &= ~_known_spots(self.grid, self.body.size, "blind").get(target_key(target), 0)
-        for tried, spot in enumerate(self.flood.nearest(goal, self.stride)):
-            if spot[1] and self._sees(spot[0], target):
+        goal &= self.floor.within(here, self.stride)
+        if distance > 1 and self._game.has_cover:
+            goal &= ~self.views.of(target).blind
+        for tried, spot in enumerate(self.flood.nearest(goal, self.stride) if goal else ()):
+            if spot[1] and self.cover(spot[0], target) != Cover.TOTAL:
                 yield spot
             elif tried >= _MOST_TRIED and distance <= 1:
                 return
 
-    def _sees(self, point: Point, target: Body) -> bool:
-        """What it finds to be out of sight is remembered, and never tried again."""
-        if self.cover(point, target) != Cover.TOTAL:
-            return True
-        if not self.body.elevation:
-            blind, key = _known_spots(self.grid, self.body.size, "blind"), target_key(target)
-            blind[key] = blind.get(key, 0) | self.floor.cell(point)
-        return False
-
-    def shelters(self, enemy: Body, distance: int) -> Iterator[Spot]:
-        """Those of `spots` in which it has cover from that enemy."""
-        exposed, key = _known_spots(self.grid, self.body.size, "exposed"), target_key(enemy)
-        for spot in self.spots(
-            enemy, distance, _by_cover(self.grid, self.body.size) & ~exposed.get(key, 0)
-        ):
-            if self.cover_from(enemy, spot[0]):
-                yield spot
-            elif not self.body.elevation:
-                exposed[key] = exposed.get(key, 0) | self.floor.cell(spot[0])
+    def shelter(self, enemy: Body, distance: int) -> Spot | None:
+        """The first of `spots` in which it has cover from that enemy."""
+        view = self.views.of(enemy)
+        for spot in self.spots(enemy, distance, self.views.by_cover & ~view.exposed):
+            if view.cover_from_it(spot[0]):
+                return spot
+        return None
 
     def move(self, spot: Spot, target: Body | None = None) -> list[Action]:
         """The move to `spot`, and the turn to face the target there."""
@@ -107,7 +94,9 @@ class Ground:
                 facing = reach.facing_towards(body, target)
         if not cost:
             return [Move(self._me.id, None, facing)] if facing else []
-        return [Move(self._me.id, point, facing, route=self.flood.route_to(point, cost).cells)]
+        steps = self._way_on
+        steps = steps[: steps.index(spot) + 1] if spot in steps else self.flood.steps_to(*spot)
+        return [Move(self._me.id, point, facing, route=tuple([each[0] for each in steps]))]
 
     def way_to(self, targets: Sequence[Body]) -> tuple[list[Spot], SetDoor | None]:
         """The places on the way to beside the nearest of them, and a door that stops it there.
@@ -116,6 +105,7 @@ class Ground:
         """
         floor, start = self.floor, self.floor.cell(self.body.at)
         if steps := self._way(self.flood, targets):
+            self._way_on = steps
             return steps, None
         steps, door = self._way(Flood(floor, start), targets), None
         if not steps and (opened := _with_open_doors(self.grid)) != self.grid:
@@ -128,67 +118,37 @@ class Ground:
                     break
         if not steps:
             return [], None
-        costs = dict(self.flood.nearest(floor.cells(point for point, _ in steps), _ANY_COST))
+        costs = dict(self.flood.nearest(floor.cells(point for point, _ in steps), steps[-1][1]))
         free = [(point, costs[point]) for point, cost in steps if costs.get(point) == cost]
         return free, door if free[-1][0] == steps[-1][0] else None
 
     def past_the_fallen(self, targets: Sequence[Body]) -> Move | None:
         """A move towards them that only the fallen are in the way of."""
-        floor, standing, everyone = self.floor, 0, 0
-        for other in self._fight.present:
-            if other.body and other.id != self._me.id:
-                everyone |= floor.near(other.body, 0)
-                standing |= 0 if other.out else floor.near(other.body, 0)
-        flood = Flood(floor, floor.cell(self.body.at), standing)
+        floor, lineup, me = self.floor, self._lineup, self._lineup.members[self._me.id]
+        everyone = floor.overlapping(lineup.taken_by_others(me))
+        standing = cells_of([m for m in lineup.members.values() if m.look.standing and m is not me])
+        flood = Flood(floor, floor.cell(self.body.at), floor.overlapping(standing))
         steps = self._way(flood, targets, ~everyone)
         free = [p for p, cost in steps if 0 < cost <= self.stride and not everyone & floor.cell(p)]
         return Move(self._me.id, free[-1]) if free else None
 
-    def _beside(self, targets: Sequence[Body]) -> Cells:
-        return reduce(or_, (self.floor.near(target, 1) for target in targets), 0)
-
-    def _is_beside(self, grid: Grid, point: Point, targets: Sequence[Body]) -> bool:
-        return any(reach.within_reach(grid, self.at(point), target) for target in targets)
-
     def _way(self, flood: Flood, targets: Sequence[Body], among: Cells = -1) -> list[Spot]:
-        for point, cost in flood.nearest(self._beside(targets) & among, _ANY_COST):
-            if self._is_beside(flood.floor.grid, point, targets):
+        beside, grid = 0, flood.floor.grid
+        for target in targets:
+            beside |= self.floor.near(target, 1)
+        for point, cost in flood.nearest(beside & among, _ANY_COST):
+            if not grid.walls or any(reach.within_reach(grid, self.at(point), t) for t in targets):
                 return flood.steps_to(point, cost)
         return []
 
-    def threatened(self, enemies: Sequence[Combatant]) -> Cells:
+    def threatened(self, enemies: Sequence[Member]) -> Cells:
         """The places beside which one of them could stand after its next move."""
-        by_speed: dict[int, Cells] = {}
+        found, floor = 0, self._lineup.floor
         for enemy in enemies:
-            if enemy.body:
-                speed = movement.speed(enemy).value + enemy.reach + enemy.body.size - 1
-                by_speed[speed] = by_speed.get(speed, 0) | self.floor.cell(enemy.body.at)
-        found = 0
-        for speed, start in by_speed.items():
-            found |= Flood(floor_of(self.grid, 1), start).within(max(0, speed))
+            look, body = enemy.look, enemy.body
+            if floor and body and look.can_act and look.closes_in:
+                found |= floor.within(body.at, max(0, look.speed + look.reach + body.size - 1))
         return found
-
-
-def target_key(target: Body) -> tuple[Point, int, int]:
-    return target.at, target.size, target.elevation
-
-
-@lru_cache(maxsize=64)
-def _known_spots(grid: Grid, size: int, kind: str) -> dict[tuple[Point, int, int], Cells]:
-    """By target, the places known to be blind or exposed to it. It only saves asking again."""
-    return {}
-
-
-@lru_cache(maxsize=64)
-def _by_cover(grid: Grid, size: int) -> Cells:
-    floor, found = floor_of(grid, size), 0
-    for point, cell in grid.features():
-        if cell.degree:
-            found |= floor.near(Body("", point), 1)
-    for wall in grid.walls:
-        if Cover.NONE < wall.degree < Cover.TOTAL:
-            found |= floor.near(Body("", (int(wall.middle[0]), int(wall.middle[1]))), 1)
-    return found
 
 
 @lru_cache(maxsize=64)

@@ -4,10 +4,13 @@ They are the game's own rules, so a step gives the same events with them as with
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from copy import copy
+from functools import partial
 
 from broquel.core import sheet
 from broquel.core.explained import Term
+from broquel.core.fight import attacks
+from broquel.core.fight.events import Event
 from broquel.core.fight.situation import has_enemy_beside
 from broquel.core.fight.state import Combatant, formulas_of
 from broquel.core.formulas.formula import names_in
@@ -23,147 +26,148 @@ from broquel.core.game import (
 )
 from broquel.core.items import Profile
 from broquel.core.messages import Message
-from broquel.core.rolling import Roller, RollRequest, RollResult
+from broquel.core.rolling import RememberedDice, Roller
+from broquel.forecast.dice_tree import DiceTree
+from broquel.forecast.scoring import OptionScorer
 
 _MOST_RULES = 20_000
-_MOST_BRANCHES = 500
-"""For one roll of one rule. Many dice seldom fall the same way twice."""
+
+Harms = tuple[AbilityRule, Sequence[Term]]
+"""A rule as it stood once its harm had been rolled, and that harm."""
+
+
+class Known:
+    """One rule, with what it has come to for each fall of the dice so far."""
+
+    def __init__(self, rule: AttackRule) -> None:
+        self.rule = rule
+        self.announcement = attacks.announcement(rule.context, rule.context.weapon.title)
+        self.tests = DiceTree(self._test)
+        """Each gives an outcome, its line in the log, and the tree of its harm."""
+        self._after: dict[Hashable, tuple[AbilityRule, Sequence[DamageStage], DiceTree[Harms]]] = {}
+
+    def _test(self, roller: Roller) -> tuple[Outcome, Event, DiceTree[Harms]]:
+        outcome = self.rule.test(RememberedDice(roller))
+        return outcome, attacks.verdict(self.rule.context, outcome), self.after(outcome)[2]
+
+    def after(self, outcome: Outcome) -> tuple[AbilityRule, Sequence[DamageStage], DiceTree[Harms]]:
+        key = outcome.degree, outcome.variant
+        if key not in self._after:
+            rule = self.rule.given(outcome)
+            stages = rule.stages(outcome.degree)
+            self._after[key] = rule, stages, DiceTree(partial(_harms, rule, stages))
+        return self._after[key]
+
+
+def _harms(rule: AbilityRule, stages: Sequence[DamageStage], roller: Roller) -> Harms:
+    roller = RememberedDice(roller)
+    harms = [stage(roller) for stage in stages]
+    return copy(rule), harms
 
 
 class KnownRules:
-    """For fights that begin alike: a combatant's id stands for its sheet."""
-
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._known: dict[Hashable, _Known] = {}
-        self._is_steady: dict[tuple[str, str], bool] = {}
-        self._reads_health = Reads.HEALTH in game.reads
-        self._can_keep = not game.reads & (Reads.PLACES | Reads.TURN)
+    def __init__(self, game: Game, scorer: OptionScorer) -> None:
+        self._game, self._scorer = game, scorer
+        self._known: dict[Hashable, tuple[Known, tuple[Message, ...]]] = {}
+        self._alike: dict[Hashable, Known] = {}
+        self._reads: dict[tuple[int, str], Reads] = {}
+        self.reads_health = Reads.HEALTH in game.reads
 
     def __call__(self, context: AttackContext) -> AttackRule:
-        if not (self._can_keep and self._steady(context.attacker, context.ability)):
+        if not self.is_steady(context.attacker, context.ability):
             return self._game.attack_rule(context)
         key = self._key(context)
-        if (known := self._known.get(key)) is None:
+        if (found := self._known.get((key, where := self._where(context)))) is None:
             if len(self._known) > _MOST_RULES:
                 self._known.clear()
-            known = self._known[key] = _Known(self._game.attack_rule(context))
-        return _KnownRule(context, known)
+                self._alike.clear()
+            rule = self._game.attack_rule(context)
+            reads_distance = Reads.DISTANCE in self.reads(context.attacker, context.ability)
+            alike = key, context.distance if reads_distance else rule.distance_class
+            known = self._alike.get(alike) or self._alike.setdefault(alike, Known(rule))
+            found = self._known[key, where] = known, tuple(rule.objections())
+        return KnownRule(context, *found)
 
-    def _steady(self, attacker: Combatant, weapon: Profile) -> bool:
-        """Whether the weapon's own formulas read nothing that changes."""
-        key, vocabulary = (attacker.id, weapon.id), self._game.schema.vocabulary
-        if key not in self._is_steady:
-            found = (names_in(text, vocabulary).values() for text in formulas_of(weapon.values))
-            self._is_steady[key] = not any(r & Reads.CHANGING for reads in found for r in reads)
-        return self._is_steady[key]
+    def reads(self, attacker: Combatant, weapon: Profile) -> Reads:
+        """What the weapon's own formulas read."""
+        key, vocabulary = (self._scorer.kind(attacker), weapon.id), self._game.schema.vocabulary
+        if key not in self._reads:
+            self._reads[key] = Reads.NOTHING
+            for text in formulas_of(weapon.values):
+                for reads in names_in(text, vocabulary).values():
+                    self._reads[key] |= reads
+        return self._reads[key]
+
+    def is_steady(self, attacker: Combatant, weapon: Profile) -> bool:
+        """Whether its rule reads nothing that changes, but for what its key holds."""
+        if self._game.reads & _UNKEPT:
+            return False
+        return self.reads(attacker, weapon) in (Reads.NOTHING, Reads.DISTANCE)
+
+    def _where(self, context: AttackContext) -> Hashable:
+        """What else the rule's objections depend on."""
+        own, other = context.attacker.body, context.target.body
+        if own and other and self._game.has_facing and is_melee(context.ability):
+            return context.attacker.facing, own.at[0] - other.at[0], own.at[1] - other.at[1]
+        return context.distance, context.cut_off
 
     def _key(self, context: AttackContext) -> Hashable:
-        attacker, target, action = context.attacker, context.target, context.action
-        where: Hashable = context.distance
-        if (own := attacker.body) and (other := target.body):
-            if sheet.KIND.of(context.ability.values) != sheet.MELEE:
-                where = where, has_enemy_beside(context.fight, attacker)
-            elif self._game.has_facing:
-                where = attacker.facing, own.at[0] - other.at[0], own.at[1] - other.at[1]
-        cover = context.cover_result
+        attacker, cover = context.attacker, context.cover_result
+        is_shot = attacker.body and context.target.body and not is_melee(context.ability)
         return (
-            action,
+            context.action,
             self._state(attacker),
-            self._state(target),
-            where,
+            self._state(context.target),
+            is_shot and has_enemy_beside(context.fight, attacker),
             context.level,
-            context.cut_off,
             cover.degree,
             repr(cover.passed_over) if cover.passed_over else None,
         )
 
     def _state(self, f: Combatant) -> Hashable:
-        health = tuple(f.health.values()) if self._reads_health else None
-        if not (f.conditions or f.lost or f.stances or f.overrides or f.is_situational or f.whens):
-            return f.out, f.team, health, len(f.modifiers)
-        counting = [not modifier.when for modifier in f.modifiers]
-        lasting = f.states, f.lost, f.stances, tuple(f.overrides.items())
-        return f.out, f.team, health, lasting, tuple(counting)
+        health = (*f.health.values(), *f.spent.items()) if self.reads_health else None
+        counting = tuple([not modifier.when for modifier in f.modifiers])
+        return self._scorer.look(f), f.name, f.team, health, counting
 
 
-class _Known:
-    """One rule, with what its test has come to for each fall of the dice so far."""
-
-    def __init__(self, rule: AttackRule) -> None:
-        self.rule = rule
-        self.objections = tuple(rule.objections())
-        self.first: list[Any] = []
-        """Empty, an `Outcome`, or a roll and the same again for each of its results."""
-        self.after: dict[Hashable, tuple[AbilityRule, Sequence[DamageStage]]] = {}
-
-    def test(self, roller: Roller) -> Outcome:
-        node, shown = self.first, []
-        while len(node) == 2:
-            ask, branches = node
-            shown.append(result := roller.roll(ask))
-            if result not in branches and len(branches) >= _MOST_BRANCHES:
-                node = []
-            else:
-                node = branches.setdefault(result, [])
-        if node:
-            outcome: Outcome = node[0]
-            return outcome
-        recorder = _Recorder(roller, shown, node)
-        outcome = self.rule.test(recorder)
-        recorder.node.append(outcome)
-        return outcome
+_UNKEPT = Reads.PLACES | Reads.TURN
 
 
-class _Recorder:
-    """Shows again what has been rolled, and then notes each further roll under `node`."""
-
-    def __init__(self, roller: Roller, shown: list[RollResult], node: list[Any]) -> None:
-        self._roller, self._shown, self.node = roller, shown[::-1], node
-
-    def roll(self, ask: RollRequest) -> RollResult:
-        if self._shown:
-            return self._shown.pop()
-        result, onward = self._roller.roll(ask), list[Any]()
-        self.node += [ask, {result: onward}]
-        self.node = onward
-        return result
+def is_melee(weapon: Profile) -> bool:
+    return sheet.KIND.of(weapon.values) == sheet.MELEE
 
 
-class _KnownRule(AttackRule):
+class KnownRule(AttackRule):
     """A known rule, in the present context."""
 
-    def __init__(self, context: AttackContext, known: _Known) -> None:
-        self.context, self._known = context, known
+    def __init__(self, context: AttackContext, known: Known, objections: tuple[Message, ...]):
+        self.context, self.known, self._objections = context, known, objections
         rule = known.rule
         self.bonus, self.defence, self.advantage = rule.bonus, rule.defence, rule.advantage
-        self._given: tuple[AbilityRule, Sequence[DamageStage]] = rule, ()
+        self._given: AbilityRule = rule
+        self._stages: Sequence[DamageStage] = ()
 
     def objections(self) -> Iterable[Message]:
-        return self._known.objections
+        return self._objections
 
     def test(self, roller: Roller) -> Outcome:
-        return self._known.test(roller)
+        return self.known.tests.roll(roller)[0]
 
     def given(self, outcome: Outcome) -> AbilityRule:
-        key, after = (outcome.degree, outcome.variant), self._known.after
-        if key not in after:
-            rule = self._known.rule.given(outcome)
-            after[key] = rule, rule.stages(outcome.degree)
-        self._given = after[key]
+        self._given, self._stages, _ = self.known.after(outcome)
         return self
 
     def stages(self, degree: int) -> Sequence[DamageStage]:
-        return self._given[1]
+        return self._stages
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
-        return self._given[0].harms(degree)
+        return self._given.harms(degree)
 
     def further_effects(self, outcome: Outcome | None) -> Iterable[Profile]:
-        return self._given[0].further_effects(outcome)
+        return self._given.further_effects(outcome)
 
     def types(self, harms: Sequence[Term]) -> tuple[str, ...]:
-        return self._given[0].types(harms)
+        return self._given.types(harms)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        self._given[0].settle(resolution, degree, harms)
+        self._given.settle(resolution, degree, harms)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
+from broquel.core.caching import cached
 from broquel.core.fight import attacks, budget, conditions, effects, multiattack, pools
 from broquel.core.fight.effect_areas import has_area
 from broquel.core.fight.state import Combatant
@@ -20,7 +21,7 @@ _COST_OF_A_LEVEL = 0.015
 _COST_OF_A_USE = 0.03
 
 
-class Ready(Struct, frozen=True):
+class Ready(Struct, frozen=True, dict=True):
     """A weapon, a multiattack or an effect that it can pay for."""
 
     uses: Uses
@@ -36,13 +37,31 @@ class Ready(Struct, frozen=True):
     has_conditions: bool
     """It has a "when" or a filter, which must be asked each time."""
 
+    @cached
+    def key(self) -> str:
+        """Equal for the equal ones of one combatant."""
+        return repr(([use.id for use in self.uses], self.part, self.count, self.level, self.kept))
+
+    @cached
+    def weapon(self) -> Profile | None:
+        return next((use for use in self.uses if use.kind == sheet.WEAPONS), None)
+
+    @cached
+    def is_shot(self) -> bool:
+        return self.weapon is not None and sheet.KIND.of(self.weapon.values) != sheet.MELEE
+
+    @cached
+    def is_shared(self) -> bool:
+        """One use of it, which is no attack, can have several targets."""
+        has_several = self.is_area or fields.TARGET_COUNT.key in self.uses[0].values
+        return has_several and not self.is_attack
+
 
 class Repertoire:
     def __init__(self, game: Game, fighter: Combatant) -> None:
         self.offence: dict[str, list[Ready]] = {}
         self.support: dict[str, list[Ready]] = {}
-        self.against: dict[Hashable, object] = {}
-        """For the planner: what it has worked out about each kind of target."""
+        fighter = fighter.updated({"used": {}})  # Rays that are left of one use are no choice.
         is_concentrating = any(c.sustains and c.sustains.concentration for c in fighter.conditions)
         for uses in _everything(game, fighter):
             first = uses[0]
@@ -60,9 +79,11 @@ class Repertoire:
                 self.offence.setdefault(ready.part, []).append(ready)
             if not ready.is_attack and _may_help(first):
                 self.support.setdefault(ready.part, []).append(ready)
-        everything = (
+        everything = [
             each for lists in (self.offence, self.support) for row in lists.values() for each in row
-        )
+        ]
+        self.key: Hashable = tuple(each.key for each in everything)
+        """Equal for the equal repertoires of one combatant."""
         self.has_several_targets = any(
             not each.is_attack or each.has_conditions for each in everything
         )

@@ -14,7 +14,8 @@ from broquel.core import sheet
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Grid
 from broquel.core.dice import typical
-from broquel.core.dice.compiling import BY_LOOKUP
+from broquel.core.dice.compiling import BY_VALUE, ValueOf
+from broquel.core.fields import Record
 from broquel.core.fight import attacks, effects, multiattack, pools
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.attack_odds import AttackOdds, SaveOdds
@@ -26,10 +27,10 @@ from broquel.core.formulas.formula import changing_parts, names_in
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import Game
 from broquel.core.items import Profile
-from broquel.core.notation.evaluation import Lookup
 from broquel.core.rolling import RollRequest, RollResult
 
 _MOST_SIGHTS = 50_000
+_MOST_SHEETS = 2_000
 
 Uses = tuple[Profile, ...]
 """What one turn can be spent on: a weapon, an effect, or the parts of a multiattack."""
@@ -86,18 +87,16 @@ class OptionScorer:
     def __init__(self, game: Game, fight: Fight) -> None:
         self.game = game
         self._open = self._now = replace(fight, board=None)
-        kinds: dict[bytes, int] = {}
-        self._kinds = {
-            id: kinds.setdefault(msgspec.json.encode(fighter.sheet), len(kinds))
-            for id, fighter in fight.combatants.items()
-        }
-        self._by_character = {sheet.ID.of(c.sheet): id for id, c in fight.combatants.items()}
+        self._kinds: dict[bytes, int] = {}
+        self._sheets: dict[int, tuple[int, Record]] = {}
+        for fighter in fight.combatants.values():
+            self.kind(fighter)
         self._attack_odds: dict[Hashable, AttackOdds] = {}
         self._worths: dict[Hashable, float] = {}
         self._turn_options: dict[Hashable, list[TurnOption]] = {}
         self._sights: dict[Hashable, bool] = {}
         self._ready: dict[Hashable, list[Uses]] = {}
-        self._parts: dict[tuple[str, ...], tuple[list[Callable[[Lookup], int]], Reads]] = {}
+        self._parts: dict[tuple[str, ...], tuple[list[Callable[[ValueOf], int]], Reads]] = {}
         self._game_reads_health = Reads.HEALTH in game.reads
 
     def during(self, fight: Fight) -> "OptionScorer":
@@ -107,23 +106,24 @@ class OptionScorer:
         return scorer
 
     def kind(self, fighter: Combatant) -> int:
-        """Equal for combatants with equal sheets."""
-        return self._kinds[self.first_id(fighter)]
+        """Equal for combatants whose sheets are equal, but for hit points, which can be rolled."""
+        found = self._sheets.get(id(fighter.sheet))
+        if found is None:
+            if len(self._sheets) > _MOST_SHEETS:
+                self._sheets.clear()
+            text = msgspec.json.encode({**fighter.sheet, "hp": 0})
+            kind = self._kinds.setdefault(text, len(self._kinds))
+            found = self._sheets[id(fighter.sheet)] = kind, fighter.sheet
+        return found[0]
 
-    def first_id(self, fighter: Combatant) -> str:
-        """Its own, or for one that has split off since the start, that of one like it."""
-        if fighter.id in self._kinds:
-            return fighter.id
-        return self._by_character[sheet.ID.of(fighter.sheet)]
-
-    def _changing(self, fighter: Combatant) -> tuple[list[Callable[[Lookup], int]], Reads]:
+    def _changing(self, fighter: Combatant) -> tuple[list[Callable[[ValueOf], int]], Reads]:
         """The parts of its formulas that read the state of the fight, and what they read."""
         if fighter.formulas not in self._parts:
             vocabulary, parts, reads = self.game.schema.vocabulary, [], Reads.NOTHING
             for text in fighter.formulas:
                 parts += changing_parts(text, vocabulary)
                 reads = reduce(or_, names_in(text, vocabulary).values(), reads)
-            self._parts[fighter.formulas] = list(map(BY_LOOKUP.value, dict.fromkeys(parts))), reads
+            self._parts[fighter.formulas] = list(map(BY_VALUE.value, dict.fromkeys(parts))), reads
         return self._parts[fighter.formulas]
 
     def reads(self, fighter: Combatant) -> Reads:
@@ -134,23 +134,26 @@ class OptionScorer:
         """The present values of all that the pair's rules read and `look` leaves out."""
         values: list[Hashable] = []
         if self._game_reads_health:
-            values += [*attacker.health.items(), *target.health.items()]
+            for each in (attacker, target):
+                values += [*each.health.items(), frozenset(each.spent.items())]
         for holder in (attacker, target):
             if holder.formulas and (parts := self._changing(holder)[0]):
-                look_up = Situation(self.game, self._now, holder, attacker, target).look_up
-                values += [part(look_up) for part in parts]
+                value_of = Situation(self.game, self._now, holder, attacker, target).value_of
+                values += [part(value_of) for part in parts]
         return tuple(values)
 
     def varies(self, fighter: Combatant) -> bool:
         """Whether `circumstances` can hold anything because of it."""
-        return self._game_reads_health or bool(fighter.formulas)
+        return self._game_reads_health or bool(fighter.formulas and self._changing(fighter)[0])
+
+    def is_particular(self, fighter: Combatant) -> bool:
+        """Whether its odds, given or taken, depend on more than the two looks."""
+        is_named = fighter.cover or any(condition.against for condition in fighter.conditions)
+        return bool(is_named) or self.varies(fighter)
 
     def look(self, fighter: Combatant) -> Hashable:
         """Equal for combatants whose odds are the same, given and taken, if they can pay."""
-        kind = self._kinds.get(fighter.id)
-        if kind is None:
-            kind = self.kind(fighter)
-        f = fighter
+        f, kind = fighter, self.kind(fighter)
         if not (f.conditions or f.lost or f.stances or f.overrides or f.cover):
             return kind, f.out
         return (
@@ -180,7 +183,7 @@ class OptionScorer:
         # Cover by hand and hiding can name one combatant among several of a kind.
         if target.cover or any(c.against for c in (*attacker.conditions, *target.conditions)):
             key = key, attacker.id, target.id
-        if self._game_reads_health or attacker.formulas or target.formulas:
+        if self.varies(attacker) or self.varies(target):
             return key, self.circumstances(attacker, target)
         return key
 
@@ -285,6 +288,7 @@ class OptionScorer:
         """Its repertoire, less what it cannot pay for or do now."""
         key = self.supplies(fighter)
         if key not in self._ready:
+            fighter = fighter.updated({"used": {}})
             paid = (
                 tuple(affordable(fighter, uses)) for uses in usable_profiles(self.game, fighter)
             )

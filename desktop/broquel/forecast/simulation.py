@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from random import Random
+from typing import cast
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
-from broquel.core.fight.events import Step, Update
+from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import Fight
 from broquel.core.game import Resolution
-from broquel.core.rolling import RandomDice, Roller
+from broquel.core.rolling import Roller
 from broquel.forecast.autoplay import SimulatedFight
+from broquel.forecast.dice_tree import TotalDice
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.scoring import OptionScorer
 from broquel.forecast.tactics import Tactician
@@ -32,40 +35,41 @@ class Simulator:
     ) -> Tally:
         """Each fight's dice follow from the seed and its number, however the work is shared out.
 
-        `check_cancelled` is called after every step, and stops the work by raising.
+        `check_cancelled` is called after every turn, and stops the work by raising.
         """
         tally = Tally()
         for number in numbers:
             random = Random(f"{self._request.seed} {number}")
-            dice = RandomDice(random.getrandbits(64))
+            dice = TotalDice(random)
             start = self.start(dice)
-            simulated = self.fight(start, dice, random)
-            fallen = dict.fromkeys(id for id in self._ids if start.combatants[id].out)
-            already_out = len(fallen)
-            wounds: set[tuple[str, str]] = set()
-            before = start
-            for step in simulated.steps():
+            simulated, changes = self.fight(start, dice, random), list[Event]()
+            for steps in simulated.turns():
                 check_cancelled()
-                for event in step.events:
-                    if type(change := event.change) is Update and (
-                        event.harm or change.out is True
-                    ):
-                        tally.dealt[event.by] += event.harm
-                        tally.taken[change.who] += event.harm
-                        if change.out is True:
-                            fallen[change.who] = None
-                if self._wounds:
-                    wounds.update(self._wounds_taken(before, simulated.fight, step))
-                    before = simulated.fight
-            tally.falls.update(fallen.keys())
-            tally.falls_first.update(
-                [id for id in list(fallen)[already_out:] if id in self._party][:1]
-            )
-            tally.wounds.update(wounds)
-            tally.party_fallen[len(self._party.intersection(fallen))] += 1
+                for step in steps:
+                    changes += step.events
+            changes = [event for event in changes if type(event.change) is Update]
+            self._count_harm(tally, start, changes)
+            if self._wounds:
+                tally.wounds.update(set(self._wounds_taken(start, changes)))
             self._count_end(tally, start, simulated)
             self._count_costs(tally, start, simulated.fight)
         return tally
+
+    def _count_harm(self, tally: Tally, start: Fight, events: list[Event]) -> None:
+        fallen = dict.fromkeys(id for id in self._ids if start.combatants[id].out)
+        already_out = len(fallen)
+        for event in events:
+            change = cast(Update, event.change)
+            if event.harm or change.out is True:
+                tally.dealt[event.by] += event.harm
+                tally.taken[change.who] += event.harm
+                if change.out is True:
+                    fallen[change.who] = None
+        for id in fallen:
+            tally.falls[id] += 1
+        for id in [id for id in list(fallen)[already_out:] if id in self._party][:1]:
+            tally.falls_first[id] += 1
+        tally.party_fallen[len(self._party.intersection(fallen))] += 1
 
     def fight(self, start: Fight, dice: Roller, random: Random) -> SimulatedFight:
         return SimulatedFight(self._tactician, start, self._request.tactics, dice, random)
@@ -92,14 +96,21 @@ class Simulator:
                 fight = replace(fight, combatants={**fight.combatants, id: fighter})
         return fight
 
-    def _wounds_taken(self, before: Fight, now: Fight, step: Step) -> Iterator[tuple[str, str]]:
+    def _wounds_taken(self, start: Fight, events: list[Event]) -> Iterator[tuple[str, str]]:
         """A wound is a count in its health that has risen, or a condition that it has gained."""
-        for id in {update.who for update in _updates(step)}:
-            was, fighter = before.combatants[id], now.combatants[id]
-            for key in self._wounds:
-                has_gained = fighter.has_condition(key) and not was.has_condition(key)
-                if has_gained or fighter.health.get(key, 0) > was.health.get(key, 0):
-                    yield id, key
+        health = {id: fighter.health for id, fighter in start.combatants.items()}
+        held = {id: fighter.conditions for id, fighter in start.combatants.items()}
+        for event in events:
+            change = cast(Update, event.change)
+            if change.health is not UNSET:
+                was, health[change.who] = health.get(change.who, {}), change.health
+                risen = (key for key, count in change.health.items() if count > was.get(key, 0))
+                yield from ((change.who, key) for key in risen if key in self._wounds)
+            if change.conditions is not UNSET:
+                had, held[change.who] = held.get(change.who, ()), change.conditions
+                gained = {c.name for c in change.conditions if not c.lasting}
+                for key in (gained & self._wounds).difference(c.name for c in had):
+                    yield change.who, key
 
     def _count_end(self, tally: Tally, start: Fight, simulated: SimulatedFight) -> None:
         tally.fights += 1
@@ -116,7 +127,3 @@ class Simulator:
             if id in self._party:
                 party_lost, party_full = party_lost + lost, party_full + first.full
         tally.party_lost[party_lost * HEALTH_BANDS // max(1, party_full)] += 1
-
-
-def _updates(step: Step) -> Iterator[Update]:
-    return (event.change for event in step.events if isinstance(event.change, Update))

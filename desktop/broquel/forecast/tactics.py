@@ -17,11 +17,13 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.messages import msg
 from broquel.core.moments import ENEMY_CASTS
-from broquel.forecast.known_rules import KnownRules
+from broquel.forecast.lineup import Lineup
 from broquel.forecast.planning import Plan, Turn
+from broquel.forecast.quick_steps import QuickSteps
 from broquel.forecast.reach import reachability
-from broquel.forecast.scored_tactics import Now, ScoredTactics
+from broquel.forecast.scored_tactics import ScoredTactics
 from broquel.forecast.scoring import MedianDice, OptionScorer
+from broquel.forecast.values import Valuer
 
 _MOST_PLANS = 10_000
 
@@ -64,36 +66,39 @@ class Tactician:
 
     def __init__(self, scorer: OptionScorer, start: Fight) -> None:
         self.game, self._scorer = scorer.game, scorer
-        self.rules = KnownRules(self.game)
+        valuer = Valuer(scorer, start)
+        self.lineup = Lineup(valuer, start)
+        """Whoever plays its plans has it follow the fight."""
+        self.steps = QuickSteps(scorer, self.lineup)
         self._plans: dict[Hashable, Plan] = {}
         self._scored = ScoredTactics(
-            scorer, start, lambda f, who: self._simple(f, who, NEAREST, Random(0))
+            valuer, self.lineup, lambda f, who: self._simple(f, who, NEAREST, Random(0))
         )
         parts = [part.target.key for part in self.game.schema.budget if not part.amount]
-        self._legendary = [c.id for c in start.combatants.values() if c.modifying(*parts)]
+        self.legendary = [c.id for c in start.combatants.values() if c.modifying(*parts)]
+        """Those who act between others' turns."""
 
-    def turn(self, now: Now, who: str, tactic: str, random: Random) -> Iterable[Plan]:
+    def turn(self, who: str, tactic: str, random: Random) -> Iterable[Plan]:
         """Its turn, as plans. Each is to be played before the next is taken."""
-        game, fight = self.game, now()
-        fighter = fight.combatants[who]
-        if not fighter.standing:
-            keeps_turn = not fighter.gone and game.health.takes_turn(fighter, fight.rulings)
-            offered = common_abilities.offered(game, fight, fighter) if keeps_turn else ()
-            return [Plan((Special(who, offered[0].key),), 1)] if offered else []
-        if not fighter.can_act:
+        game, fight, member = self.game, self.lineup.fight, self.lineup.members[who]
+        if member.look.can_act:
+            if tactic in (SOUND, RUTHLESS):
+                return self._scored.turn(member, finishes=tactic == RUTHLESS)
+            return [self._simple(fight, who, RANDOM if tactic == CARELESS else tactic, random)]
+        fighter = member.fighter
+        if fighter.standing or fighter.gone or not game.health.takes_turn(fighter, fight.rulings):
             return []
-        if tactic in (SOUND, RUTHLESS):
-            return self._scored.turn(now, who, finishes=tactic == RUTHLESS)
-        return [self._simple(fight, who, RANDOM if tactic == CARELESS else tactic, random)]
+        offered = common_abilities.offered(game, fight, fighter)
+        return [Plan((Special(who, offered[0].key),), 1)] if offered else []
 
-    def between_turns(self, now: Now, tactics: Tactics) -> Iterator[Plan]:
+    def between_turns(self, tactics: Tactics) -> Iterator[Plan]:
         """Legendary actions and their like, as a turn ends."""
-        for id in self._legendary:
-            fight = now()
-            tactic = tactics.of(fight.combatants[id])
-            is_due = id != fight.turn and tactic in (SOUND, RUTHLESS) and not fight.decided
-            if is_due and (plan := self._scored.between_turns(fight, id, tactic == RUTHLESS)):
-                yield plan
+        lineup = self.lineup
+        for member in map(lineup.members.__getitem__, self.legendary):
+            tactic = tactics.of(member.fighter)
+            is_due = member.id != lineup.fight.turn and tactic in (SOUND, RUTHLESS)
+            if is_due and not lineup.decided:
+                yield from filter(None, [self._scored.between_turns(member, tactic == RUTHLESS)])
 
     def takes(self, request: ChoiceRequest, tactic: str) -> bool:
         """Whether it uses a trigger. The trigger's "when" says where that is worth it."""
@@ -141,12 +146,15 @@ class Tactician:
 
 def turn_actions(game: Game, fight: Fight, who: str, tactic: str, random: Random) -> list[Action]:
     """What `who` does with its turn, as one step. Passing the turn on is left to the caller."""
-    tactician, actions, now = Tactician(OptionScorer(game, fight), fight), list[Action](), [fight]
+    tactician, actions = Tactician(OptionScorer(game, fight), fight), list[Action]()
+    lineup = tactician.lineup
     # The dice are not known yet, so each plan is made as if the last had only been paid for.
-    for plan in tactician.turn(lambda: now[0], who, tactic, random):
+    for plan in tactician.turn(who, tactic, random):
         with suppress(Refused):
-            after = engine.advance(game, now[0], plan.actions, MedianDice(), plan.is_forced)[1]
+            _, after = engine.advance(
+                game, lineup.fight, plan.actions, MedianDice(), plan.is_forced
+            )
             everyone = {**fight.combatants, who: after.combatants[who]}
-            now[0] = replace(fight, board=after.board, combatants=everyone)
+            lineup.follow(replace(fight, board=after.board, combatants=everyone))
             actions += plan.actions
     return actions

@@ -20,7 +20,7 @@ from broquel.core.fight.descriptions import OnSheet
 from broquel.core.fight.effect_areas import has_area
 from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.state import Combatant, Condition, Fight
-from broquel.core.game import Resolution
+from broquel.core.game import CommonAbility, Resolution
 from broquel.core.items import Profile, further_effects
 from broquel.forecast.scoring import MedianDice, OptionScorer, Uses
 
@@ -94,6 +94,7 @@ class Valuer:
         }
         self._start = replace(start, board=None, combatants=rested)
         self._fixed = scorer.during(self._start)
+        self._begun: dict[Hashable, Combatant] = {}
         self._threats: dict[Hashable, float] = {}
         self._effects: dict[Hashable, Effects] = {}
         self._ranges: dict[Hashable, tuple[float, float]] = {}
@@ -101,7 +102,20 @@ class Valuer:
         self._factors: dict[Hashable, float] = {}
 
     def _as_begun(self, fighter: Combatant) -> Combatant:
-        return replace(self._start.combatants[self.scorer.first_id(fighter)], out=False)
+        """One that has joined since, or has another form now, is taken as it would enter."""
+        key = fighter.id, self.scorer.kind(fighter)
+        if key not in self._begun:
+            first = self._start.combatants.get(fighter.id)
+            if first is None or self.scorer.kind(first) != key[1]:
+                first = Combatant(fighter.id, fighter.name, fighter.sheet, fighter.team)
+                first = replace(first, health=self.game.health.entering(first))
+            self._begun[key] = replace(first, out=False)
+        return self._begun[key]
+
+    def _with(self, *fighters: Combatant) -> Fight:
+        """The start, with them in it."""
+        everyone = {**self._start.combatants, **{each.id: each for each in fighters}}
+        return replace(self._start, combatants=everyone)
 
     def _usual_enemy(self, fighter: Combatant) -> Combatant | None:
         everyone = self._start.combatants.values()
@@ -165,14 +179,13 @@ class Valuer:
 
     def _of_effect(self, user: Combatant, use: Profile, level: int, target: Combatant) -> Effects:
         game, values, aim = self.game, use.values, effects.Aim(user, use, level=level)
+        start = self._with(user, target)
         if fields.DIVIDED.of(values):
-            aim = replace(
-                aim, shares={target.id: effects.most_targets(game, self._start, aim) or 1}
-            )
-        odds = SaveOdds(game, self._start, aim, target, CoverResult())
+            aim = replace(aim, shares={target.id: effects.most_targets(game, start, aim) or 1})
+        odds = SaveOdds(game, start, aim, target, CoverResult())
         found = Effects(_chances(odds), odds)
         if text := sheet.HEAL.of(values):
-            dice = effects.situation(game, self._start, aim, target).whole_dice(text)
+            dice = effects.situation(game, start, aim, target).whole_dice(text)
             found.healing = (dice.lowest + dice.highest) / 2
         self._add_conditions(found, user, use, level, target, float(odds.hit))
         if fields.LIFE.of(values) == fields.KILLS:
@@ -205,10 +218,9 @@ class Valuer:
 
     def _after(self, user: Combatant, use: Profile, level: int, target: Combatant) -> Combatant:
         """The target, with the condition that the ability leaves."""
-        resolution = Resolution(self.game, self._start, MedianDice())
-        seen = effects.situation(
-            self.game, self._start, effects.Aim(user, use, level=level), target
-        )
+        resolution = Resolution(self.game, self._with(user, target), MedianDice())
+        aim = effects.Aim(user, use, level=level)
+        seen = effects.situation(self.game, resolution.fight, aim, target)
         with suppress(BroquelError):
             giving.give(resolution, use, seen, target.id, Condition("", "", "", by=user.id))
         return replace(resolution.fight.combatants[target.id], out=False)
@@ -235,12 +247,12 @@ class Valuer:
         actions, had = (budget.left(self.game, replace(c, used={}), main) for c in (after, before))
         return min(1, ratio * actions / max(1, had) - 1)
 
-    def extra_speed(self, user: Combatant, use: Profile) -> int:
+    def extra_speed(self, user: Combatant, ability: CommonAbility) -> int:
         """What an ability on oneself adds to speed."""
-        key = "speed", self.scorer.kind(user), use.id
+        key = "speed", self.scorer.kind(user), ability.key
         if key not in self._reaches:
             begun = self._as_begun(user)
-            after = self._after(begun, use, 0, begun)
+            after = self._after(begun, ability.profile({}), 0, begun)
             self._reaches[key] = movement.speed(after).value - movement.speed(begun).value
         return self._reaches[key]
 
@@ -254,9 +266,6 @@ class Valuer:
                 most[bool(is_far)] = max(most[bool(is_far)], option.worth)
             self._ranges[key] = most[0], most[1]
         return self._ranges[key]
-
-    def shoots(self, fighter: Combatant) -> bool:
-        return self.harm_by_range(fighter)[1] > 0
 
     def closes_in(self, fighter: Combatant) -> bool:
         """It does much more at close quarters than from afar."""

@@ -7,49 +7,112 @@ come from `paths.step_cost`.
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from broquel.core.board.grid import Body, Grid, Point
-from broquel.core.board.paths import STEPS, Route, step_cost
+from broquel.core.board.grid import Body, Grid, Point, square
+from broquel.core.board.paths import STEPS, step_cost
 
 Cells = int
 """Bit `y * width + x` stands for the body's top left cell at (x, y)."""
 
+_COSTS = (1, 2)
+
 
 class Floor:
-    def __init__(self, grid: Grid, size: int) -> None:
-        self.grid, self.size, self._width = grid, size, grid.width
-        self._steps: dict[int, list[tuple[int, Cells]]] = {1: [], 2: []}
-        """By cost: each direction's shift, and the cells from which that step has that cost."""
+    def __init__(self, grid: Grid, size: int, like: "Floor | None" = None) -> None:
+        """`like` is that of a grid with the same thin walls, which saves asking most steps."""
+        self.grid, self.size, self._width = grid, size, (width := grid.width)
+        self.everywhere = (1 << width * grid.height) - 1
+        first_column = self.everywhere // ((1 << width) - 1)
+        self._not_first = self.everywhere ^ first_column
+        self._not_last = self.everywhere ^ (first_column << width - 1)
         self._near: dict[tuple[Point, int, int], Cells] = {}
-        places = [(x, y) for y in range(grid.height) for x in range(grid.width)][::-1]
+        self._within: dict[tuple[Point, int], Cells] = {}
+        asked = self._changed_from(like.grid) if like else self.everywhere
+        self._starts: dict[tuple[Point, int], Cells] = {
+            (step, cost): like._starts[step, cost] & ~asked if like else 0
+            for cost in _COSTS
+            for step in STEPS
+        }
+        """By direction and cost, the cells from which that step has that cost."""
+        self._ask_about(asked)
+        self._steps = {
+            cost: [
+                (down * width + across, starts)
+                for across, down in STEPS
+                if (starts := self._starts[(across, down), cost])
+            ]
+            for cost in _COSTS
+        }
+        self.ends = {cost: self.stepped(self.everywhere, cost) for cost in _COSTS}
+        """By cost, the cells that any step of that cost leads to."""
+        self.uneven = 0
+        """The cells from which steps do not simply lead to all the `ends` beside them."""
+        for ((across, down), cost), starts in self._starts.items():
+            self.uneven |= starts ^ self._shifted(self.ends[cost], -across, -down)
+
+    def _changed_from(self, other: Grid) -> Cells:
+        """The places whose steps can differ on the two grids."""
+        cells = self.cells(point for point, _ in set(self.grid.features()) ^ set(other.features()))
+        for _ in range(self.size):
+            cells = self.around(cells)
+        return cells
+
+    def _ask_about(self, places: Cells) -> None:
+        width, count = self._width, self._width * self.grid.height
+        indexes = [index for index, bit in enumerate(f"{places:b}"[::-1]) if bit == "1"]
         for across, down in STEPS:
-            costs = [step_cost(grid, (x, y), (x + across, y + down), size) for x, y in places]
-            for cost, steps in self._steps.items():
-                if cells := int("".join("01"[each == cost] for each in costs), 2):
-                    steps.append((down * self._width + across, cells))
+            bits = {cost: bytearray(b"0" * count) for cost in _COSTS}
+            for index in indexes:
+                y, x = divmod(index, width)
+                if cost := step_cost(self.grid, (x, y), (x + across, y + down), self.size):
+                    bits[cost][~index] = ord("1")
+            for cost in _COSTS:
+                self._starts[(across, down), cost] |= int(bits[cost], 2)
+
+    def _shifted(self, cells: Cells, across: int, down: int) -> Cells:
+        """By at most one cell each way."""
+        if across:
+            cells = (cells & self._not_last) << 1 if across > 0 else (cells & self._not_first) >> 1
+        if down:
+            cells = cells << self._width if down > 0 else cells >> self._width
+        return cells & self.everywhere
+
+    def around(self, cells: Cells) -> Cells:
+        """Those, and all beside them, whatever is in the way."""
+        cells |= (cells & self._not_last) << 1 | (cells & self._not_first) >> 1
+        return (cells | cells << self._width | cells >> self._width) & self.everywhere
+
+    def overlapping(self, cells: Cells) -> Cells:
+        """The places at which a body would fill any of those cells."""
+        for _ in range(self.size - 1):
+            cells |= self._shifted(cells, -1, 0)
+            cells |= self._shifted(cells, 0, -1)
+        return cells
+
+    def within(self, start: Point, cost: int) -> Cells:
+        """The places that cost no more than that, with nobody in the way."""
+        if (start, cost) not in self._within:
+            self._within[start, cost] = Flood(self, self.cell(start)).within(cost)
+        return self._within[start, cost]
 
     def cell(self, point: Point) -> Cells:
         return 1 << (point[1] * self._width + point[0])
 
+    def square(self, corner: Point, size: int) -> Cells:
+        return self.cell(corner) if size == 1 else self.cells(square(corner, size))
+
     def cells(self, points: Iterable[Point]) -> Cells:
         return sum(map(self.cell, set(points)))
-
-    def points(self, cells: Cells) -> Iterator[Point]:
-        while cells:
-            lowest = cells & -cells
-            y, x = divmod(lowest.bit_length() - 1, self._width)
-            yield x, y
-            cells ^= lowest
 
     def near(self, body: Body, distance: int) -> Cells:
         """The places within so many cells of `body`. At 0, those that overlap it."""
         key = body.at, body.size, distance
-        if key not in self._near:
+        if (found := self._near.get(key)) is None:
             (x, y), before, after = body.at, distance + self.size - 1, distance + body.size
             left, right = max(0, x - before), min(self._width, x + after)
             row = ((1 << max(0, right - left)) - 1) << left
             rows = range(max(0, y - before), min(self.grid.height, y + after))
-            self._near[key] = sum(row << (each * self._width) for each in rows)
-        return self._near[key]
+            found = self._near[key] = sum(row << (each * self._width) for each in rows)
+        return found
 
     def stepped(self, cells: Cells, cost: int) -> Cells:
         """Where one step of that cost leads from any of `cells`."""
@@ -61,57 +124,78 @@ class Floor:
     def step_back(self, end: Cells, cost: int, among: Cells) -> Cells:
         """A cell from which one step of that cost leads to `end`, straight steps first."""
         for shift, starts in self._steps[cost]:
-            if start := (end >> shift if shift > 0 else end << -shift) & starts & among:
+            if (start := (end >> shift if shift > 0 else end << -shift) & among) and start & starts:
                 return start
         return 0
 
 
 @lru_cache(maxsize=64)
 def floor_of(grid: Grid, size: int) -> Floor:
-    return Floor(grid, size)
+    bare = Grid(grid.width, grid.height, walls=grid.walls)
+    first = _first_floors(bare, size)
+    first.append(Floor(grid, size, *first))
+    return first.pop() if first[1:] else first[0]
+
+
+@lru_cache(maxsize=16)
+def _first_floors(bare: Grid, size: int) -> list[Floor]:
+    """Holds the first that was made among these walls. Spells then change a few of its cells."""
+    return []
 
 
 class Flood:
     """The places that can be reached from `start`, by their cost, worked out as far as asked."""
 
-    def __init__(self, floor: Floor, start: Cells, taken: Cells = 0) -> None:
-        self.floor, self._layers, self._seen = floor, [start], start | taken
+    __slots__ = ("_free", "_layers", "_slow", "floor")
 
-    def layer(self, cost: int) -> Cells | None:
-        """Those that cost just that. None once there is nowhere further to go."""
-        layers, floor = self._layers, self.floor
-        while len(layers) <= cost:
-            before = layers[-2] if len(layers) > 1 else 0
-            if not (layers[-1] or before):
-                return None
-            new = (floor.stepped(layers[-1], 1) | floor.stepped(before, 2)) & ~self._seen
-            self._seen |= new
-            layers.append(new)
-        return layers[cost]
+    def __init__(self, floor: Floor, start: Cells, taken: Cells = 0) -> None:
+        self.floor, self._layers = floor, [start]
+        self._free = floor.everywhere ^ (start | taken)
+        self._slow = 0
+        """Where a step of cost 2 leads from the layer before the last."""
+
+    def _grow(self) -> bool:
+        """Adds the next layer, unless there is nowhere further to go."""
+        floor, last = self.floor, self._layers[-1]
+        if not (last or self._slow):
+            return False
+        uneven = last & floor.uneven
+        beside, ends = floor.around(last ^ uneven), floor.ends
+        new, self._slow = beside & ends[1] | self._slow, beside & ends[2]
+        if uneven:
+            new |= floor.stepped(uneven, 1)
+            self._slow |= floor.stepped(uneven, 2)
+        new &= self._free
+        self._free ^= new
+        self._layers.append(new)
+        return True
 
     def within(self, most: int) -> Cells:
-        self.layer(most)
+        while len(self._layers) <= most and self._grow():
+            pass
         return sum(self._layers[: most + 1])
 
     def nearest(self, goal: Cells, most: int) -> Iterator[tuple[Point, int]]:
         """The places of `goal` that cost no more than `most`, with their costs, cheapest first."""
+        layers, width = self._layers, self.floor.grid.width
         for cost in range(most + 1):
-            layer = self.layer(cost)
-            if layer is None:
+            if cost == len(layers) and not self._grow():
                 return
-            if layer & goal:
-                for point in self.floor.points(layer & goal):
-                    yield point, cost
+            found = layers[cost] & goal
+            while found:
+                lowest = found & -found
+                y, x = divmod(lowest.bit_length() - 1, width)
+                yield (x, y), cost
+                found ^= lowest
 
     def steps_to(self, end: Point, cost: int) -> list[tuple[Point, int]]:
         """The places on a cheapest way to one that `nearest` gave, each with its cost."""
-        floor, cell, steps = self.floor, self.floor.cell(end), [(end, cost)]
+        floor, layers, steps = self.floor, self._layers, [(end, cost)]
+        cell, width, step_back = floor.cell(end), floor.grid.width, floor.step_back
         while cost:
-            before = floor.step_back(cell, 1, self._layers[cost - 1])
+            before = step_back(cell, 1, layers[cost - 1])
             cost -= 1 if before else 2
-            cell = before or floor.step_back(cell, 2, self._layers[cost])
-            steps.append((next(floor.points(cell)), cost))
+            cell = before or step_back(cell, 2, layers[cost])
+            y, x = divmod(cell.bit_length() - 1, width)
+            steps.append(((x, y), cost))
         return steps[::-1]
-
-    def route_to(self, end: Point, cost: int) -> Route:
-        return Route(cost, tuple(point for point, _ in self.steps_to(end, cost)))

@@ -105,9 +105,9 @@ class _SightLines:
         self, grid: Grid, source: Body, target: Body, others: Iterable[Body], is_creature: bool
     ) -> None:
         self.grid, self.source, self.is_creature = grid, source, is_creature
-        corridor = list(_corridor(source, target))
-        self.terrain = _terrain(grid, corridor, source, target, is_creature)
-        self.walls = _walls(grid, corridor, source, target, is_creature) if grid.walls else []
+        spans = list(corridor(source, target))
+        self.terrain = _terrain(grid, spans, source, target, is_creature)
+        self.walls = _walls(grid, spans, source, target, is_creature) if grid.walls else []
         degrees = dict.fromkeys(_creature_cells(source, target, others, is_creature), _HALF)
         degrees.update(self.terrain)
         # Highest first, so that the first one that a line crosses settles it.
@@ -306,7 +306,7 @@ def _box(a: Body, b: Body) -> tuple[int, int, int, int]:
     )
 
 
-def _corridor(a: Body, b: Body) -> Iterator[_Span]:
+def corridor(a: Body, b: Body) -> Iterator[_Span]:
     """Spans that hold every cell that a line between the two touches."""
     left, top, right, bottom = _box(a, b)
     start_x, start_y = a.at[0] + (a.size - 1) / 2, a.at[1] + (a.size - 1) / 2

@@ -105,7 +105,7 @@ def _extreme_scores(group: Group) -> list[int]:
     return scores
 
 
-class Dice(Struct, frozen=True):
+class Dice(Struct, frozen=True, cache_hash=True):
     """Groups of dice and a constant.
 
     What the dice *show* is their result before the constant and before `factor`: `1d4 × 10 + 2`

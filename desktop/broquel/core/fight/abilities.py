@@ -77,6 +77,15 @@ def _play_own(
     ability_use.play(level, summon)
 
 
+def follow_attack(
+    resolution: Resolution, rule: AttackRule, outcome: Outcome, harms: Sequence[Term]
+) -> None:
+    """The rest of an attack that is no spell, once its harm has been settled."""
+    context = rule.context
+    aim = Aim(context.attacker, context.ability, ((context.target, context.cover_result),))
+    _AbilityUse(resolution, aim, attack=rule).follow_harm(rule.given(outcome), outcome, harms)
+
+
 def hazard(resolution: Resolution, action: Hazard) -> None:
     """An effect that nobody uses, such as a trap."""
     aim = effects.hazard_aim(resolution.game, resolution.fight, action)
@@ -336,9 +345,7 @@ class _AbilityUse:
         if not goes_on and self.aim.level > (fields.LEVEL.of(ability.values) or self.aim.level):
             name = msg("{spell} at level {n}", spell=name, n=self.aim.level)
         if self._attack:
-            target = self._attack.context.target.who
-            text = msg("{who} attacks {target} with {weapon}.", who=who, target=target, weapon=name)
-            return Event("attack", text)
+            return attacks.announcement(self._attack.context, name)
         if ability.kind == sheet.TRIGGERS:
             is_silent = triggers.is_games(self._resolution.game, ability)
             return None if is_silent else triggers.announcement(self.aim.caster, ability)
@@ -468,13 +475,17 @@ class _AbilityUse:
 
     def _apply(self, rule: AbilityRule, outcome: Outcome) -> None:
         """All that follows from one target's outcome."""
-        resolution, context = self._resolution, rule.context
+        resolution = self._resolution
         if outcome.text:
             resolution.emit(self._verdict(rule, outcome))
         self._end_by_roll(rule, outcome)
         rule = rule.given(outcome)
         harms = [stage(self._dice) for stage in rule.stages(outcome.degree)]
         rule.settle(resolution, outcome.degree, harms)
+        self.follow_harm(rule, outcome, harms)
+
+    def follow_harm(self, rule: AbilityRule, outcome: Outcome, harms: Sequence[Term]) -> None:
+        resolution, context = self._resolution, rule.context
         is_own_act = context.ability.kind in (sheet.EFFECTS, sheet.ON_HIT) and context.attacker.id
         is_on_other = context.attacker.id not in ("", context.target.id)
         if is_on_other and context.attacker.conditions:
@@ -503,7 +514,6 @@ class _AbilityUse:
             conditions.end_at(self._resolution, holder.id, moment)
 
     def _verdict(self, rule: AbilityRule, outcome: Outcome) -> Event:
-        values = rule.context.ability.values
         if not self._attack:
             kinds: tuple[Kind, Kind] = ("save_passed", "save_failed")
             if rule.is_check:
@@ -511,12 +521,7 @@ class _AbilityUse:
             is_secret = rule.is_check and rule.context.target.secret
             kind = kinds[bool(outcome.degree)]
             return Event(kind, outcome.text, working=outcome.working, private=is_secret)
-        if not outcome.degree:
-            return Event("miss", outcome.text, working=outcome.working)
-        action, more = self._attack.context.action, None
-        if sheet.NOTES.of(values) or values.get(sheet.ON_HIT):
-            more = FollowUp(action.who, action.target, action.using, not action.on_hit_waits)
-        return Event("hit", outcome.text, working=outcome.working, follow_up=more)
+        return attacks.verdict(self._attack.context, outcome)
 
     def _after_effect(self, rule: AbilityRule, outcome: Outcome) -> None:
         resolution, context = self._resolution, rule.context

@@ -11,14 +11,15 @@ from broquel.core.errors import Refused
 from broquel.core.fields import Record
 from broquel.core.fight import conditions, gear, pools
 from broquel.core.fight.actions import Attack
+from broquel.core.fight.events import Event, FollowUp
 from broquel.core.fight.pair_cover import CoverResult, cover_result
 from broquel.core.fight.situation import Situation, situated
 from broquel.core.fight.state import Combatant, Fight, separation
 from broquel.core.fight.step_builder import Occasion, present
-from broquel.core.game import AttackContext, AttackRule, Game, RuleMaker
+from broquel.core.game import AttackContext, AttackRule, Game, Outcome, RuleMaker
 from broquel.core.items import Profile
 from broquel.core.lengths import short_length
-from broquel.core.messages import Message, msg
+from broquel.core.messages import Message, Words, msg
 
 
 def profile_of(game: Game, fight: Fight, fighter: Combatant, id: str, *kinds: str) -> Profile:
@@ -72,6 +73,21 @@ def rule_for(
     if first.advantage and any("advantage" in when.lower() for when in attacker.formulas):
         return rule(replace(seen, advantage=first.advantage))
     return first
+
+
+def announcement(context: AttackContext, weapon: Words) -> Event:
+    who, target = context.attacker.who, context.target.who
+    text = msg("{who} attacks {target} with {weapon}.", who=who, target=target, weapon=weapon)
+    return Event("attack", text)
+
+
+def verdict(context: AttackContext, outcome: Outcome) -> Event:
+    if not outcome.degree:
+        return Event("miss", outcome.text, working=outcome.working)
+    action, values, more = context.action, context.weapon.values, None
+    if sheet.NOTES.of(values) or values.get(sheet.ON_HIT):
+        more = FollowUp(action.who, action.target, action.using, not action.on_hit_waits)
+    return Event("hit", outcome.text, working=outcome.working, follow_up=more)
 
 
 def rays(game: Game, fighter: Combatant, weapon: Profile, level: int | None = None) -> int:

@@ -29,9 +29,11 @@ from broquel.core.fight import actions as do
 from broquel.core.fight.choices import Chooser, decline
 from broquel.core.fight.events import Event, Step, changes_numbers
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Game, Harm, Resolution, RuleMaker
+from broquel.core.game import Game, Harm, Resolution
 from broquel.core.messages import msg
 from broquel.core.rolling import Roller, typed_amount
+
+Rules = Mapping[type[do.Action], Callable[[Resolution, Any], None]]
 
 
 def resolve(
@@ -57,28 +59,27 @@ def advance(
     roller: Roller,
     force: bool = False,
     choose: Chooser = decline,
-    attack_rule: RuleMaker | None = None,
 ) -> tuple[Step, Fight]:
     """As `resolve`, with the fight after the step, which saves replaying it."""
-    if fight.ended:
+    resolution = Resolution(game, fight, roller, force, choose)
+    return play(resolution, actions, RULES), resolution.fight
+
+
+def play(resolution: Resolution, actions: Sequence[do.Action], rules: Rules) -> Step:
+    """`rules` are `RULES`, or others that give the same events."""
+    if resolution.fight.ended:
         raise Refused(msg("The fight has ended. Undo its end to play on."), forceable=False)
-    resolution = Resolution(game, fight, roller, force, choose, attack_rule)
     resolution.action_count = len(actions)
     for resolution.action, action in enumerate(actions):
         first = len(resolution.events)
-        _RULES[type(action)](resolution, action)
-        settle(resolution, first)
-    return finished(resolution), resolution.fight
-
-
-def finished(resolution: Resolution) -> Step:
-    """The step, once its actions have been played and settled."""
+        rules[type(action)](resolution, action)
+        _settle(resolution, first)
     for event in resolution.events:
         if changes_numbers(event.change):
             _refit(resolution)
             break
     if resolution.reported:
-        settle(resolution, len(resolution.events))
+        _settle(resolution, len(resolution.events))
     return Step(tuple(resolution.events))
 
 
@@ -89,7 +90,7 @@ def _refit(resolution: Resolution) -> None:
             resolution.game.health.refit(resolution, fighter)
 
 
-def settle(resolution: Resolution, first: int) -> None:
+def _settle(resolution: Resolution, first: int) -> None:
     """Play what follows from the events from `first` on: harm, areas entered, and endings."""
     if resolution.reported:
         abilities.respond_to_harm(resolution)
@@ -133,7 +134,7 @@ def _note(resolution: Resolution, action: do.Note) -> None:
         resolution.emit(Event("note", text, private=not action.public))
 
 
-_RULES: Mapping[type[do.Action], Callable[[Resolution, Any], None]] = {
+RULES: Rules = {
     do.Start: turns.start,
     do.Next: turns.next_turn,
     do.Delay: turns.delay,

@@ -96,6 +96,11 @@ def goes_on(fighter: Combatant, profile: Profile, asked: int | None = None) -> b
     return paid is not None and asked in (None, paid)
 
 
+def has_cost(profile: Profile) -> bool:
+    """Whether it can take anything from a pool."""
+    return not _COST_KEYS.isdisjoint(profile.values)
+
+
 def costs(fighter: Combatant, profile: Profile, asked: int | None = None) -> list[tuple[Pool, int]]:
     """What one use takes. A pool that the sheet lacks is not being counted."""
     values = profile.values

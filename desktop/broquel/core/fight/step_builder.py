@@ -100,7 +100,7 @@ class StepBuilder:
         self._within: tuple[int, str, Words] | None = None
         self._choices = 0
         self._choose = choose
-        self._roller = roller
+        self.roller = roller
         self._force = force
 
     def __getitem__(self, id: str) -> Combatant:
@@ -119,7 +119,7 @@ class StepBuilder:
         if self._within:
             number, name, reason = self._within
             ask = replace(ask, key=f"{ask.key}#{number}", within=name, reason=reason)
-        return self._roller.roll(ask)
+        return self.roller.roll(ask)
 
     @contextmanager
     def within(self, holder: str, ability: Profile, reason: Words) -> Iterator[None]:

@@ -37,6 +37,12 @@ def move(resolution: Resolution, action: Move) -> None:
         _go(resolution, fighter, to, action.route)
         if resolution.fight.combatants[fighter.id].at != to:  # It was stopped on the way.
             return
+    turn(resolution, action)
+
+
+def turn(resolution: Resolution, action: Move) -> None:
+    """Its new facing and elevation, if it has any."""
+    fighter = resolution.fight.combatants[action.who]
     if action.facing is not None:
         text = msg("{who} faces {side}.", who=fighter.who, side=FACING_LABELS[action.facing])
         resolution.emit(Event("move", text, Update(fighter.id, facing=action.facing)))
@@ -68,10 +74,10 @@ def _go(resolution: Resolution, fighter: Combatant, to: Place, way: tuple[Point,
         return
     if found and resolution[fighter.id].at != fighter.at:
         found = route(resolution.fight, resolution[fighter.id], to)
-    _arrive(resolution, fighter.id, to, found)
+    arrive(resolution, fighter.id, to, found)
 
 
-def _arrive(resolution: Resolution, id: str, to: Point, walked: paths.Route | None) -> None:
+def arrive(resolution: Resolution, id: str, to: Point, walked: paths.Route | None) -> None:
     fighter = resolution[id]
     who, moved = fighter.who, fighter.moved + (walked.cost if walked else 0)
     cells = tuple(walked.cells) if walked else ()
@@ -124,7 +130,7 @@ def _is_answered(resolution: Resolution, id: str, at: Point, enemy: str) -> bool
     """The move is cut in two at `at` only if the enemy does something there."""
     fight, logged = resolution.fight, len(resolution.events)
     if resolution[id].at != at:
-        _arrive(resolution, id, at, route(fight, resolution[id], at))
+        arrive(resolution, id, at, route(fight, resolution[id], at))
     stopped = len(resolution.events)
     if abilities.respond(resolution, Occasion(moments.LEAVES_REACH, enemy, enemy, id)):
         return True

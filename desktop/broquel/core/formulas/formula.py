@@ -120,7 +120,8 @@ def names_in(text: str, vocabulary: Vocabulary) -> dict[Name, Reads]:
 def changing_parts(text: str, vocabulary: Vocabulary) -> list[Node]:
     """Its largest parts that read the state of a fight, and nothing of the ability being used.
 
-    A cache can keep odds under their values: `hp < 10` has two, where `hp` has many.
+    A cache can keep odds under their values: `hp < 10` has two, where `hp` has many. It must know
+    by itself who is out.
     """
     checker = _Checker(parse(text), vocabulary)
     tree = checker.checked(parse(text).tree)
@@ -128,7 +129,7 @@ def changing_parts(text: str, vocabulary: Vocabulary) -> list[Node]:
     def parts(node: Node) -> list[Node]:
         inside = list(walk(node))
         names = [each for each in inside if isinstance(each, Name)]
-        if not any(checker.names[name] for name in names):
+        if not any(checker.names[name] & ~Reads.STANDING for name in names):
             return []
         is_of_use = any(
             checker.needs[n] & ~Needs.PAIR

@@ -22,10 +22,12 @@ class Reads(Flag):
     NOTHING = 0
     DISTANCE = auto()
     HEALTH = auto()
+    STANDING = auto()
+    """Of its health, only whether it is out."""
     PLACES = auto()
     """Where anyone stands, how far it has moved, and whether others can act."""
     TURN = auto()
-    CHANGING = HEALTH | PLACES | TURN
+    CHANGING = HEALTH | STANDING | PLACES | TURN
     """All that changes as a fight goes on, even with no board."""
     EVERYTHING = DISTANCE | CHANGING
 
@@ -75,7 +77,7 @@ FACTS = {
         Fact("damage", needs=Needs.DAMAGE),
         Fact("damage_type", needs=Needs.DAMAGE, takes_text=True),
         Fact("using", needs=Needs.ABILITY, takes_text=True),
-        Fact("can_act", Reads.HEALTH, of_creature=True),
+        Fact("can_act", Reads.STANDING, of_creature=True),
         Fact("is_player", of_creature=True),
         Fact("is", of_creature=True, takes_text=True),
         Fact("gave", Reads.PLACES, Needs.PAIR, of_creature=True, takes_text=True),

@@ -1,6 +1,6 @@
 """A d20 attack."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 from broquel.core import sheet
@@ -62,13 +62,21 @@ class D20Attack(AttackRule):
         return ups, downs if self._kind == sheet.MELEE else [*downs, *self._hindrances_to_shot()]
 
     def _hindrances_to_shot(self) -> Iterator[Message]:
-        context, values = self.context, self.context.weapon.values
-        usual = sheet.RANGE.of(values)
-        if s.LONG_RANGE.of(values) and usual is not None and (context.distance or 0) > usual:
+        context = self.context
+        if self._is_at_long_range():
             yield msg("long range")
         is_ruled = context.fight.grid and s.SHOTS_IN_MELEE.of(context.fight.rulings)
         if is_ruled and has_enemy_beside(context.fight, context.attacker):
             yield msg("an enemy beside it")
+
+    def _is_at_long_range(self) -> bool:
+        values, distance = self.context.weapon.values, self.context.distance or 0
+        usual = sheet.RANGE.of(values)
+        return bool(s.LONG_RANGE.of(values)) and usual is not None and distance > usual
+
+    @property
+    def distance_class(self) -> Hashable:
+        return self._span, self._is_at_long_range()
 
     def objections(self) -> Iterator[Message]:
         context, values = self.context, self.context.weapon.values

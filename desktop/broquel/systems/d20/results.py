@@ -1,6 +1,6 @@
 """A d20 attack under a game file or house rules that add results, or change when it hits."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy
 
 from msgspec import Struct
@@ -44,6 +44,10 @@ class D20AttackWithResults(D20Attack):
         self._due: Sequence[Profile] = ()
         self._rolls: dict[str, _Known] = {}
         self._judge = Judge(scope, results, self._rolls)
+
+    @property
+    def distance_class(self) -> Hashable:
+        return self.context.distance
 
     def test(self, roller: Roller) -> Outcome:
         roller = RememberedDice(roller)

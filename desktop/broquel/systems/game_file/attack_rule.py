@@ -1,6 +1,6 @@
 """An attack in a game that is a file: what forbids it, and what follows from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from broquel.core import sheet
 from broquel.core.board.reach import faces
@@ -64,6 +64,10 @@ class FileAttack(AttackRule):
     @property
     def lands(self) -> int:  # type: ignore[override]
         return self._harm.lands
+
+    @property
+    def distance_class(self) -> Hashable:
+        return self.context.distance if self._prepared.scope.game.rolls_read_distance else None
 
     def objections(self) -> Iterator[Message]:
         """A rule of the file about distance takes the place of the usual ones."""

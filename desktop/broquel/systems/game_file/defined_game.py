@@ -1,6 +1,7 @@
 """What any game takes from its file: its numbers, its turn order, its pools, what it forbids."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from copy import copy
 from functools import cached_property, reduce
@@ -116,6 +117,12 @@ class DefinedGame(Game):
     @cached_property
     def reads(self) -> Reads:  # type: ignore[override]
         return reduce(or_, (formula.reads for formula in self.attack_formulas()), Reads.DISTANCE)
+
+    @cached_property
+    def rolls_read_distance(self) -> bool:  # type: ignore[override]
+        forbidding = {rule["when"] for rule in self.record.get("forbidden", ())}
+        found = Counter(f.text for f in self.attack_formulas() if Reads.DISTANCE in f.reads)
+        return bool(found - Counter(forbidding))
 
     def number(self, fight: Fight, fighter: Combatant, name: Name) -> Term:
         rulings = fight.rulings if fight.system else self.rulings

@@ -1,0 +1,93 @@
+"""Cover from terrain alone, remembered by place. Creatures move, and never give total cover."""
+
+from functools import lru_cache
+
+from broquel.core.board.cover import Cover
+from broquel.core.board.floor import Cells, floor_of
+from broquel.core.board.grid import Body, Grid, Point
+from broquel.core.board.sight import corridor, cover_between
+from broquel.core.caching import cached
+
+_MOST_VIEWS = 20_000
+
+
+class View:
+    """Between one body and the places where another could stand."""
+
+    __slots__ = ("_from", "_of", "_other", "_views", "blind", "exposed")
+
+    def __init__(self, views: "Views", other: Body) -> None:
+        self._views, self._other = views, Body("other", other.at, other.size, other.elevation)
+        self._of: dict[Point, Cover] = {}
+        self._from: dict[Point, Cover] = {}
+        self.blind = self.exposed = 0
+        """The places known not to see it, and to have no cover from it."""
+
+    def cover_of_it(self, point: Point) -> Cover:
+        found = self._of.get(point)
+        if found is None:
+            views = self._views
+            found = self._of[point] = cover_between(views.grid, views.at(point), self._other, ())
+            if found == Cover.TOTAL:
+                self.blind |= views.floor.cell(point)
+        return found
+
+    def cover_from_it(self, point: Point) -> Cover:
+        found = self._from.get(point)
+        if found is None:
+            views = self._views
+            found = self._from[point] = cover_between(views.grid, self._other, views.at(point), ())
+            if not found:
+                self.exposed |= views.floor.cell(point)
+        return found
+
+
+class Views:
+    """Those of bodies of one size and elevation, on one grid."""
+
+    def __init__(self, grid: Grid, size: int, elevation: int) -> None:
+        self.grid, self.floor = grid, floor_of(grid, size)
+        self._size, self._elevation = size, elevation
+        self._views: dict[tuple[Point, int, int], View] = {}
+
+    def at(self, point: Point) -> Body:
+        return Body("own", point, self._size, self._elevation)
+
+    def of(self, other: Body) -> View:
+        found = self._views.get(key := (other.at, other.size, other.elevation))
+        if found is None:
+            if len(self._views) > _MOST_VIEWS:
+                self._views.clear()
+            found = self._views[key] = View(self, other)
+        return found
+
+    @cached
+    def by_cover(self) -> Cells:
+        """The places beside anything that gives cover."""
+        found, near = 0, self.floor.near
+        for point, cell in self.grid.features():
+            if cell.degree:
+                found |= near(Body("", point), 1)
+        for wall in self.grid.walls:
+            if Cover.NONE < wall.degree < Cover.TOTAL:
+                found |= near(Body("", (int(wall.middle[0]), int(wall.middle[1]))), 1)
+        return found
+
+
+@lru_cache(maxsize=64)
+def views_on(grid: Grid, size: int, elevation: int) -> Views:
+    return Views(grid, size, elevation)
+
+
+def between(width: int, first: Body, second: Body) -> Cells:
+    """All the cells that a line between the two can touch."""
+    (ax, ay), (bx, by) = first.at, second.at
+    left, top = ax if ax < bx else bx, ay if ay < by else by
+    shape = _corridor(width, ax - left, ay - top, first.size, bx - left, by - top, second.size)
+    return shape << top * width + left
+
+
+@lru_cache(maxsize=20_000)
+def _corridor(width: int, ax: int, ay: int, a_size: int, bx: int, by: int, b_size: int) -> Cells:
+    spans = corridor(Body("", (ax, ay), a_size), Body("", (bx, by), b_size))
+    return sum((1 << last - first + 1) - 1 << y * width + first for y, first, last in spans)
