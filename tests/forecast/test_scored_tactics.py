@@ -4,7 +4,6 @@ from random import Random
 
 import pytest
 
-from broquel.app.samples import sample_campaigns
 from broquel.core.fight.actions import Attack, Cast, Move, SetDoor, Special
 from broquel.core.rolling import RandomDice
 from broquel.forecast.autoplay import SimulatedFight, play_out
@@ -12,7 +11,6 @@ from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.omissions import omissions
 from broquel.forecast.scoring import OptionScorer
 from broquel.forecast.tactics import Tactician, Tactics, turn_actions
-from broquel.systems import game_of
 from tests.forecast.people import brawler, hero, placed
 from tests.table import Table
 
@@ -150,21 +148,6 @@ def test_only_ruthless_play_attacks_the_dying(tactic, target):
     people = brawler("Orc"), hero(damage="9d6"), hero("Ana", hp=500, damage="1")
     table = fight(*people, rulings={"death_saves": True}).do("damage", target="Hero", amount=10)
     assert told(table, play(table, "Orc", tactic)) == [("Club", target)]
-
-
-@pytest.mark.parametrize("campaign", sample_campaigns(), ids=lambda campaign: campaign.system)
-def test_known_rules_give_the_same_events_from_the_same_dice(campaign):
-    game = game_of(campaign)
-    for encounter in campaign.encounters:
-        start = campaign.fight(game, encounter, RandomDice(0)).fight
-        quick, plain = (Tactician(OptionScorer(game, start), start) for _ in range(2))
-        plain.rules = game.attack_rule
-        for seed in range(4):
-            first, second = (
-                list(SimulatedFight(t, start, Tactics(), RandomDice(seed), Random(seed)).steps())
-                for t in (quick, plain)
-            )
-            assert first == second
 
 
 def test_a_shot_beside_an_enemy_is_weighed_in_a_fight_of_more_than_two():

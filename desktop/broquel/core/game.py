@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import sheet
-from broquel.core.ability_fields import ON
+from broquel.core.ability_fields import LEVEL, ON
 from broquel.core.board.zone_words import ZONES, ZoneWords
 from broquel.core.compendium import CompendiumEntry
 from broquel.core.dice import Dice, ExplainedDice, Weights
@@ -473,6 +473,16 @@ class Game(ABC):
     @abstractmethod
     def describe(self, fighter: Combatant, profile: Profile) -> Words:
         """One line on what a weapon, shield, armour or effect does."""
+
+    def described(self, fighter: Combatant, profile: Profile) -> Words:
+        """The same, remembered where it does not depend on the slots that are left."""
+        if LEVEL.key in profile.values:
+            return self.describe(fighter, profile)
+        known = fighter.derived.get(key := ("description", self, profile.id))
+        if known is None or known[0] is not profile.values:
+            known = fighter.derived[key] = profile.values, self.describe(fighter, profile)
+        words: Words = known[1]
+        return words
 
     @abstractmethod
     def rank(self, fighter: Combatant) -> tuple[int, ...]:

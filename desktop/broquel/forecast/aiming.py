@@ -11,7 +11,7 @@ from broquel.core.board.floor import Cells, floor_of
 from broquel.core.board.grid import Body, Grid, Point
 from broquel.core.fight import effects
 from broquel.core.fight.actions import Cast
-from broquel.core.fight.effect_areas import is_around_user
+from broquel.core.fight.effect_areas import is_around_user, middle_beside, starts_at_user
 from broquel.core.fight.events import Update, applied
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
@@ -71,7 +71,7 @@ def _origins(grid: Grid, user: Body, effect: Profile, targets: Sequence[Body]) -
     if is_around_user(effect):
         yield user.at
         return
-    if sheet.CONE.of(values) or sheet.LINE.of(values):
+    if starts_at_user(effect):
         yield from (target.nearest(user.at) for target in targets)
         return
     radius = sheet.BURST.of(values) or ((sheet.CUBE.of(values) or 1) - 1) // 2
@@ -91,6 +91,8 @@ def _cells(grid: Grid, user: Body, effect: Profile, origin: Point) -> Cells:
         return floor_of(grid, 1).near(user, burst or 0)
     if cone or line:
         return _from_user(grid, Body("", user.at, user.size), origin, cone or 0, line or 0)
+    if cube and starts_at_user(effect):
+        origin = middle_beside(user, origin, cube)
     return _about(grid, origin, burst or 0, cube or 0)
 
 

@@ -8,11 +8,13 @@ from collections.abc import Hashable
 from operator import attrgetter
 from typing import Any
 
-from broquel.core import moments
+from msgspec.structs import replace
+
+from broquel.core import modifiers, moments
 from broquel.core.board.floor import Cells, Floor, floor_of
 from broquel.core.board.grid import Body
 from broquel.core.caching import cached
-from broquel.core.fight import conditions, movement, triggers
+from broquel.core.fight import conditions, endings, movement, pools, triggers
 from broquel.core.fight.state import Combatant, Fight
 from broquel.forecast.repertoire import Repertoire
 from broquel.forecast.values import Valuer
@@ -38,6 +40,21 @@ class Look:
         self.varies = valuer.scorer.is_particular(fighter)
         self.watches = bool(triggers.waiting_for(valuer.game, fighter, moments.LEAVES_REACH))
         """It can answer an enemy who leaves its reach."""
+        self.reach = fighter.reach
+        self.place_in_teams = self.team, self.out, self.gone, self.in_play, self.reach, self.watches
+        edges = (moments.TURN_START, moments.TURN_END)
+        self.has_plain_turns = not (
+            any(triggers.waiting_for(valuer.game, fighter, moment) for moment in edges)
+            or fighter.modifying(modifiers.ANOTHER_TURN.key)
+            or any(pool.recharge for pool in pools.pools(fighter))
+        )
+        """Nothing of its own happens as its turn starts or ends, timers apart."""
+        self.is_watched = bool(
+            any(condition.sustains for condition in fighter.conditions)
+            or endings.is_watched(valuer.game, fighter)
+            or fighter.modifying(modifiers.REACTS_EACH_TURN.key)
+        )
+        """What others do, or their turns, can change something of it."""
 
     @cached
     def stake(self) -> float:
@@ -61,10 +78,6 @@ class Look:
     @cached
     def speed(self) -> int:
         return movement.speed(self._fighter).value
-
-    @cached
-    def reach(self) -> int:
-        return self._fighter.reach
 
 
 def _is_concentrating(fighter: Combatant) -> bool:
@@ -106,6 +119,11 @@ class Lineup:
         self.decided = False
         self.floor: Floor | None = None
         """That for bodies of one cell."""
+        self.watched: set[str] = set()
+        """The ids of those whom the engine must look at after every action."""
+        self.timing: set[str] = set()
+        """The ids of those by whose turns any condition is timed."""
+        self._timers: dict[str, set[str]] = {}
         self._everyone: dict[str, Member] = {}
         self._looks: dict[Hashable, Look] = {}
         self._seen: dict[Hashable, tuple[Look, object]] = {}
@@ -113,6 +131,7 @@ class Lineup:
         self._repertoires: dict[Hashable, Repertoire] = {}
         self._teams: dict[Hashable, list[Member]] = {}
         self._cells: dict[Hashable, Cells] = {}
+        self._reaches: dict[str, int] = {}
         self._overlap = False
         self.fight = Fight()
         self.follow(start)
@@ -134,8 +153,16 @@ class Lineup:
                 if has_changed:
                     self._count_teams()
                 return
+        self.watched, self.timing, self._timers = set(), set(), {}
         self.members = {id: self._member(fighter) for id, fighter in fight.combatants.items()}
         self._count_teams()
+
+    def change(self, member: Member, values: dict[str, Any]) -> None:
+        """Follow a change to its place, its facing, or what it has used of its turn."""
+        member.fighter = fighter = member.fighter.updated(values)
+        self.fight = replace(self.fight, combatants={**self.fight.combatants, member.id: fighter})
+        if "at" in values:
+            self._move(member)
 
     def _member(self, fighter: Combatant) -> Member:
         """The same one each time, since what is known refers to it."""
@@ -157,13 +184,24 @@ class Lineup:
             return False
         old, look = member.look if member.basis else None, self._look(fighter)
         member.basis, member.look, member.repertoire = basis, look, None
+        self._note_conditions(member)
         self._weigh(member)
         if old and fighter.at == was.at and fighter.sheet is was.sheet:
             member.body = fighter.body
-            is_placed_alike = (old.team, old.out, old.gone) == (look.team, look.out, look.gone)
-            return not (is_placed_alike and old.in_play == look.in_play and old.reach == look.reach)
+            return old.place_in_teams != look.place_in_teams
         self._place(member)
         return True
+
+    def _note_conditions(self, member: Member) -> None:
+        held = member.fighter.conditions
+        if member.look.is_watched or (held and member.look.gone):
+            self.watched.add(member.id)
+        else:
+            self.watched.discard(member.id)
+        timed_by = {condition.timer.of for condition in held if condition.timer}
+        if timed_by != self._timers.get(member.id, set()):
+            self._timers[member.id] = timed_by
+            self.timing = set().union(*self._timers.values())
 
     def _look(self, fighter: Combatant) -> Look:
         f = fighter
@@ -172,7 +210,8 @@ class Lineup:
             if len(self._seen) > _MOST_KNOWN:
                 self._seen.clear()
             names = frozenset(condition.name for condition in f.conditions)
-            answers = frozenset(f.triggers_on), conditions.ending_moments(self._game, f)
+            kept = tuple(c.name for c in f.conditions if c.sustains)
+            answers = frozenset(f.triggers_on), conditions.ending_moments(self._game, f), kept
             key = self._scorer.look(f), f.team, f.gone, f.dead, names, _is_concentrating(f), answers
             if key not in self._looks:
                 self._looks[key] = Look(self._valuer, f)
@@ -210,6 +249,7 @@ class Lineup:
     def _count_teams(self) -> None:
         self._teams.clear()
         self._cells.clear()
+        self._reaches.clear()
         self.decided = len({m.look.team for m in self.members.values() if m.look.in_play}) <= 1
 
     def repertoire(self, member: Member) -> Repertoire:
@@ -270,11 +310,17 @@ class Lineup:
             self._cells[key] = cells_of([m for m in self.enemies(team) if m.look.standing])
         return self._cells[key]
 
-    def longest_reach(self, team: str) -> int:
-        """That of its enemies."""
-        if (key := (team, "reach")) not in self._teams:
-            self._teams[key] = sorted(self.enemies(team), key=lambda m: m.look.reach)[-1:]
-        return self._teams[key][0].look.reach if self._teams[key] else 0
+    def watched_cells(self, team: str) -> Cells:
+        """At least those within the reach of an enemy who can answer one who leaves it."""
+        if (reach := self._reaches.get(team)) is None:
+            reaches = [m.look.reach for m in self.enemies(team) if m.look.watches]
+            reach = self._reaches[team] = max(reaches, default=0)
+        if not (reach and self.floor):
+            return 0
+        cells = self.enemy_cells(team)
+        for _ in range(reach):
+            cells = self.floor.around(cells)
+        return cells
 
 
 _TAKEN = "taken"

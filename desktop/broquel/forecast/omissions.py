@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from broquel.core import not_played, sheet
-from broquel.core.ability_fields import ENDS_SPELLS, TELEPORTS
+from broquel.core.ability_fields import BARS, CREATURE, ENDS_SPELLS, GIVES, TELEPORTS, THEN
 from broquel.core.fields import Record
 from broquel.core.fight.conditions import leaves_condition
 from broquel.core.fight.effects import needs_targets
 from broquel.core.fight.multiattack import multiattacks
 from broquel.core.fight.state import Combatant
+from broquel.core.modifiers import ANOTHER_TURN
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.repertoire import is_weighed
 from broquel.forecast.tactics import RUTHLESS, SOUND
 
 _DECISIVE_TAGS = frozenset({"legendary", "spellcasting", "lair"})
+_NOT_WEIGHED = (TELEPORTS, ENDS_SPELLS, sheet.CREATES, CREATURE, BARS)
 
 
 class Omission(Struct, frozen=True):
@@ -47,11 +49,17 @@ def _never_weighed(fighter: Combatant) -> Iterator[Record]:
     """The items whose effects change the fight in a way that the scorer cannot put a worth on."""
     triggered = [trigger.item for trigger in fighter.triggers]
     for effect in fighter.held(sheet.EFFECTS):
-        changes = any(field.of(effect.values) for field in (TELEPORTS, ENDS_SPELLS, sheet.CREATES))
+        changes = any(field.of(effect.values) for field in _NOT_WEIGHED)
+        changes = changes or _gives_turns(effect.values)
         does_anything = needs_targets(effect) or leaves_condition(effect.values)
         is_left_out = changes or (does_anything and not is_weighed(effect))
         if is_left_out and effect.item not in triggered:
             yield effect.item
+
+
+def _gives_turns(values: Record) -> bool:
+    given = (entry for part in (values, *values.get(THEN, ())) for entry in part.get(GIVES, ()))
+    return any(entry["to"] == ANOTHER_TURN.key for entry in given)
 
 
 def _never_chosen(fighter: Combatant) -> Iterator[Record]:

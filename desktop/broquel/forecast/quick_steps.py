@@ -6,10 +6,12 @@ They give the same events from the same dice, and a property test holds them to 
 from collections.abc import Hashable, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from broquel.core import ability_fields as fields
-from broquel.core.board import paths
-from broquel.core.fight import common_abilities, engine, walking
-from broquel.core.fight.actions import Action, Attack, Move, Special
+from broquel.core.board.floor import floor_of
+from broquel.core.fight import common_abilities, engine, turns, walking
+from broquel.core.fight.actions import Action, Attack, Move, Next, Special
 from broquel.core.fight.choices import Chooser
 from broquel.core.fight.effect_areas import has_area
 from broquel.core.fight.events import Event, Step
@@ -35,7 +37,6 @@ class QuickSteps:
         self._rules: engine.Rules = {
             **engine.RULES,
             Attack: QuickAttacks(self._game, lineup, self._attack_rules).play,
-            Move: self._move,
             Special: self._special,
         }
         self._own_reads: dict[tuple[str, Look], Reads] = {}
@@ -43,39 +44,72 @@ class QuickSteps:
 
     def play(self, actions: Sequence[Action], roller: Roller, force: bool, choose: Chooser) -> Step:
         """On the lineup's fight, which then follows. Raises as `engine.resolve` does."""
-        lineup = self._lineup
+        lineup, action = self._lineup, actions[0]
+        if len(actions) == 1 and not (force or lineup.watched or lineup.fight.obstacles):
+            if type(action) is Next and (events := self._next()):
+                return Step(events)
+            if type(action) is Move and (events := self._move(action)):
+                return Step(events)
         resolution = Resolution(self._game, lineup.fight, roller, force, choose, self._attack_rules)
         step = engine.play(resolution, actions, self._rules)
         lineup.follow(resolution.fight)
         return step
 
-    def _move(self, resolution: Resolution, action: Move) -> None:
-        if walked := self._clear_route(resolution.fight, action):
-            walking.arrive(resolution, action.who, walked.cells[-1], walked)
-            walking.turn(resolution, action)
-        else:
-            walking.move(resolution, action)
+    def _next(self) -> tuple[Event, ...]:
+        """Where it only passes the turn on, within a round, and past none but the dead."""
+        lineup, fight = self._lineup, self._lineup.fight
+        members, waiting, timing = lineup.members, fight.waiting, lineup.timing
+        if not fight.turn or fight.turn in timing or not members[fight.turn].look.has_plain_turns:
+            return ()
+        if waiting != fight.order[len(fight.order) - len(waiting) :]:
+            return ()
+        for place, id in enumerate(waiting, 1):
+            member = members[id]
+            fighter = member.fighter
+            if id in timing or fighter.delayed or not member.look.has_plain_turns:
+                break
+            if member.look.in_play or self._game.health.takes_turn(fighter, fight.rulings):
+                lineup.fight = replace(fight, turn=id, waiting=waiting[place:])
+                turn = turns.turn_of(fighter, lineup.fight.waiting)
+                if not (fighter.moved or fighter.used):
+                    return (turn,)
+                lineup.change(member, {"moved": 0, "used": {}})
+                return turn, turns.fresh_budget(id)
+            if fighter.moved or fighter.used:
+                break
+        return ()
 
-    def _clear_route(self, fight: Fight, action: Move) -> paths.Route | None:
-        """Its route, if that is legal, and passes nobody and no enemy's reach."""
+    def _move(self, action: Move) -> tuple[Event, ...]:
+        """Where its route is legal, within its speed, and passes nobody and no enemy's reach."""
         lineup, route = self._lineup, action.route
         me, floor = lineup.members[action.who], lineup.floor
-        if not (fight is lineup.fight and floor and me.body and route[1:] and me.look.can_act):
-            return None
-        if route[-1] != action.to or any(self._game.move_objections(fight, me.fighter)):
-            return None
-        size, passed, last = me.body.size, 0, 0
-        for point in route:
-            passed |= last
-            last = floor.square(point, size)
-        if (passed | last) & lineup.taken_by_others(me):
-            return None
-        watched = lineup.enemy_cells(me.look.team)
-        for _ in range(lineup.longest_reach(me.look.team)):
-            watched = floor.around(watched)
-        if passed & watched and any(m.look.watches for m in lineup.enemies(me.look.team)):
-            return None
-        return paths.along(floor.grid, me.body, route, ())
+        if not (floor and me.body and me.look.can_act) or action.elevation is not None:
+            return ()
+        if action.to is None and action.facing:
+            lineup.change(me, {"facing": action.facing})
+            return (walking.facing_event(me.fighter, action.facing),)
+        if len(route) < 2 or (route[0], route[-1]) != (me.body.at, action.to):
+            return ()
+        size, fighter = me.body.size, me.fighter
+        own = floor if size == 1 else floor_of(floor.grid, size)
+        cost, passed, last = own.walk(route)
+        if not cost or fighter.moved + cost > me.look.speed:
+            return ()
+        if (passed | last) & own.overlapping(lineup.taken_by_others(me)):
+            return ()
+        if passed & own.overlapping(lineup.watched_cells(me.look.team)):
+            return ()
+        if any(self._game.move_objections(lineup.fight, fighter)):
+            return ()
+        values: dict[str, object] = {"at": route[-1], "moved": fighter.moved + cost}
+        events: tuple[Event, ...] = (
+            walking.arrival(fighter, route[-1], fighter.moved + cost, route),
+        )
+        if action.facing:
+            values["facing"] = action.facing
+            events += (walking.facing_event(fighter, action.facing),)
+        lineup.change(me, values)
+        return events
 
     def _special(self, resolution: Resolution, action: Special) -> None:
         """One that concerns its user alone, such as a death save, is played as it was before."""

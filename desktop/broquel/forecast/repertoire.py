@@ -130,7 +130,9 @@ def is_weighed(effect: Profile) -> bool:
 
 
 def _is_left_to_gm(effect: Profile) -> bool:
-    """Walls need a judgement of the ground that no odds give."""
+    """Walls need a judgement of the ground that no odds give, and creatures a bestiary."""
+    if fields.CREATURE.of(effect.values) or fields.LEAVES.of(effect.values):
+        return True
     return any(shape.of(effect.values) is not None for shape in (sheet.WALL, sheet.RING))
 
 

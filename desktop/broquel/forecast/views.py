@@ -3,9 +3,10 @@
 from functools import lru_cache
 
 from broquel.core.board.cover import Cover
+from broquel.core.board.fans import corridor
 from broquel.core.board.floor import Cells, floor_of
 from broquel.core.board.grid import Body, Grid, Point
-from broquel.core.board.sight import corridor, cover_between
+from broquel.core.board.sight import cover_between
 from broquel.core.caching import cached
 
 _MOST_VIEWS = 20_000

@@ -19,6 +19,7 @@ from broquel.systems import shared
 
 OUT, MERGES, SPILLS = "out", "merges", "spills"
 MAX_BOXES = 20
+_MOST_SHOWN = 1_000
 _NO_WOUND = Option("none", msg_in("wound", "none"))
 
 
@@ -51,6 +52,7 @@ class WoundTrack(HealthRules):
         self.wounds = tuple(wound.option for wound in wounds)
         self._counted = [wound for wound in wounds if wound.boxes]
         self._choice = Choice("wound", msg("Wound"), required=True, options=self.wounds)
+        self._shown: dict[object, HealthGauge] = {}
         self._gauges: dict[tuple[int, ...], tuple[int, dict[str, int]]] = {}
 
     def boxes(self, wound: Wound, health: Health) -> int:
@@ -96,7 +98,13 @@ class WoundTrack(HealthRules):
 
     def gauge(self, fighter: Combatant) -> HealthGauge:
         """In the least wounds."""
-        health = fighter.health
+        if (key := tuple(fighter.health.items())) not in self._shown:
+            if len(self._shown) > _MOST_SHOWN:
+                self._shown.clear()
+            self._shown[key] = self._gauge(fighter.health)
+        return self._shown[key]
+
+    def _gauge(self, health: Health) -> HealthGauge:
         full, worths = self._worths(health)
         left = full - sum(worth * health[key] for key, worth in worths.items())
         left = 0 if self.is_out(health) else max(1, left)

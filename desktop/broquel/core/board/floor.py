@@ -4,10 +4,10 @@ A step in one direction is then a shift, for every cell of a set at once. The st
 come from `paths.step_cost`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from broquel.core.board.grid import Body, Grid, Point, square
+from broquel.core.board.grid import Body, Grid, Point
 from broquel.core.board.paths import STEPS, step_cost
 
 Cells = int
@@ -97,8 +97,20 @@ class Floor:
     def cell(self, point: Point) -> Cells:
         return 1 << (point[1] * self._width + point[0])
 
-    def square(self, corner: Point, size: int) -> Cells:
-        return self.cell(corner) if size == 1 else self.cells(square(corner, size))
+    def walk(self, route: Sequence[Point]) -> tuple[int, Cells, Cells]:
+        """Its cost, which is 0 if a step cannot be taken; the places before its last; and that."""
+        (x, y), width, starts = route[0], self._width, self._starts
+        cost, passed, cell = 0, 0, 1 << y * width + x
+        for to_x, to_y in route[1:]:
+            step = to_x - x, to_y - y
+            if starts.get((step, 1), 0) & cell:
+                cost += 1
+            elif starts.get((step, 2), 0) & cell:
+                cost += 2
+            else:
+                return 0, 0, 0
+            x, y, passed, cell = to_x, to_y, passed | cell, 1 << to_y * width + to_x
+        return cost, passed, cell
 
     def cells(self, points: Iterable[Point]) -> Cells:
         return sum(map(self.cell, set(points)))

@@ -54,7 +54,13 @@ class Zones(Struct, frozen=True, tag="zones", omit_defaults=True, dict=True):
 
     def distance(self, a: str, b: str) -> int | None:
         """The fewest links between two zones, or None where no path joins them."""
-        return self.distances(a).get(b)
+        if a not in self._distances:
+            self._distances[a] = self.distances(a)
+        return self._distances[a].get(b)
+
+    @cached_property
+    def _distances(self) -> dict[str, dict[str, int]]:
+        return {}
 
     def add(self, name: str, spot: Spot | None = None) -> "Zones":
         if len(self.names) >= MAX_ZONES:

@@ -597,7 +597,7 @@ class _AbilityUse:
         if found is None:
             return
         with resolution.within(
-            found.caster.id, effect, resolution.game.describe(found.caster, effect)
+            found.caster.id, effect, resolution.game.described(found.caster, effect)
         ):
             if fields.WITH.of(effect.values):
                 action = triggers.named_use(resolution, found.caster, effect, result.target)

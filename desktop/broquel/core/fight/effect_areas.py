@@ -16,9 +16,12 @@ from broquel.core.items import Profile
 from broquel.core.lengths import short_length
 from broquel.core.messages import Message, msg
 
+_SHAPES = frozenset(shape.key for shape in sheet.SHAPES)
+
 
 def has_area(effect: Profile) -> bool:
-    return any(shape.of(effect.values) is not None for shape in sheet.SHAPES)
+    values = effect.values
+    return not _SHAPES.isdisjoint(values) and any(values.get(key) is not None for key in _SHAPES)
 
 
 def is_around_user(effect: Profile) -> bool:

@@ -27,7 +27,7 @@ def review(resolution: Resolution) -> None:
 
 def _end_one(resolution: Resolution) -> bool:
     for holder in resolution.fight.combatants.values():
-        if not (holder.conditions and (holder.gone or _is_watched(resolution.game, holder))):
+        if not (holder.conditions and (holder.gone or is_watched(resolution.game, holder))):
             continue
         for condition in holder.conditions:
             if holder.gone:
@@ -46,7 +46,7 @@ def _end_one(resolution: Resolution) -> bool:
     return False
 
 
-def _is_watched(game: Game, holder: Combatant) -> bool:
+def is_watched(game: Game, holder: Combatant) -> bool:
     """Whether any of its conditions can end in one of these ways."""
     found: bool | None = holder.derived.get(("watched", game))
     if found is None:

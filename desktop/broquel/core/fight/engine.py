@@ -107,7 +107,7 @@ def _settle(resolution: Resolution, first: int) -> None:
     if resolution.leaving:
         departures = len(resolution.events)
         summoning.dismiss_all(resolution)
-        settle(resolution, departures)
+        _settle(resolution, departures)
 
 
 def _has_new_numbers(before: Combatant | None, now: Combatant) -> bool:

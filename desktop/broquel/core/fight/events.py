@@ -158,10 +158,10 @@ class Step(Struct, frozen=True):
         return next((event.text for event in main or told), None) or ""
 
 
-_OFTEN = ("used", "health", "moved", "at", "conditions", "out", "turn", "waiting", "initiative")
+_OFTEN = ("health", "used", "moved", "at", "conditions", "out", "turn", "waiting", "initiative")
 _FIELDS = {
-    kind: sorted(set(kind.__struct_fields__) - {"who"}, key=lambda name: (name not in _OFTEN, name))
-    for kind in (Update, Amend)
+    kind: [name for name in dict.fromkeys(_OFTEN + names) if name in names and name != "who"]
+    for kind, names in ((Update, Update.__struct_fields__), (Amend, Amend.__struct_fields__))
 }
 """Those that change most come first, so that the search for them is short."""
 

@@ -234,9 +234,9 @@ def described(game: Game, holder: Combatant, trigger: Profile) -> Words:
 def effects_of(game: Game, holder: Combatant, trigger: Profile) -> Words:
     """What it does and what it takes, in one line."""
     values, used = trigger.values, used_by(holder, trigger)
-    does = game.describe(holder, trigger)
+    does = game.described(holder, trigger)
     if used and used.name == trigger.name:
-        does = game.describe(holder, used)
+        does = game.described(holder, used)
     elif _uses_another(trigger):
         does = msg("uses {name}", name=used.name if used else fields.WITH.of(values))
     is_on_other = fields.TRIGGER_AFFECTS.of(values) == fields.OTHER

@@ -5,6 +5,7 @@ the order touches neither, so nobody acts twice or is skipped.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -165,6 +166,16 @@ def _new_round(resolution: Resolution) -> None:
     resolution.emit(Event("round", msg("Round {n}", n=number), change))
 
 
+def turn_of(fighter: Combatant, waiting: tuple[str, ...]) -> Event:
+    text = msg("The turn of {who}", who=fighter.who)
+    return Event("turn", text, Amend(turn=fighter.id, waiting=waiting))
+
+
+@lru_cache(maxsize=1024)
+def fresh_budget(id: str) -> Event:
+    return Event("resource", change=Update(id, moved=0, used={}))
+
+
 def _hand_on(resolution: Resolution) -> None:
     """Go through the places that come up, until one belongs to someone who takes a turn."""
     order, waiting = resolution.fight.order, resolution.fight.waiting
@@ -179,8 +190,7 @@ def _hand_on(resolution: Resolution) -> None:
             due = list(resolution.fight.order)
         fighter = resolution.fight.combatants[due.pop(0)]
         if resolution.game.health.takes_turn(fighter, resolution.fight.rulings):
-            text = msg("The turn of {who}", who=fighter.who)
-            resolution.emit(Event("turn", text, Amend(turn=fighter.id, waiting=tuple(due))))
+            resolution.emit(turn_of(fighter, tuple(due)))
             _begin(resolution, fighter)
             return
         _begin(resolution, fighter)
@@ -195,7 +205,7 @@ def _begin(resolution: Resolution, fighter: Combatant) -> None:
         resolution.emit(Event("order", change=Update(fighter.id, delayed=False)))
         return
     if fighter.moved or fighter.used:
-        resolution.emit(Event("resource", change=Update(fighter.id, moved=0, used={})))
+        resolution.emit(fresh_budget(fighter.id))
     budget.restore_reactions(resolution)
     _respond(resolution, moments.TURN_START, fighter.id, "start")
     fighter = resolution.fight.combatants[fighter.id]

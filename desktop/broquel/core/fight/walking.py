@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from broquel.core import modifiers, moments
 from broquel.core.board import paths, reach
 from broquel.core.board.grid import Point
+from broquel.core.board.reach import Facing
 from broquel.core.fight import abilities, conditions, triggers
 from broquel.core.fight.actions import Move
 from broquel.core.fight.events import Event, Update
@@ -37,18 +38,21 @@ def move(resolution: Resolution, action: Move) -> None:
         _go(resolution, fighter, to, action.route)
         if resolution.fight.combatants[fighter.id].at != to:  # It was stopped on the way.
             return
-    turn(resolution, action)
-
-
-def turn(resolution: Resolution, action: Move) -> None:
-    """Its new facing and elevation, if it has any."""
-    fighter = resolution.fight.combatants[action.who]
     if action.facing is not None:
-        text = msg("{who} faces {side}.", who=fighter.who, side=FACING_LABELS[action.facing])
-        resolution.emit(Event("move", text, Update(fighter.id, facing=action.facing)))
+        resolution.emit(facing_event(fighter, action.facing))
     if action.elevation is not None:
         text = msg("{who} is at elevation {n}.", who=fighter.who, n=action.elevation)
         resolution.emit(Event("move", text, Update(fighter.id, elevation=action.elevation)))
+
+
+def facing_event(fighter: Combatant, facing: Facing) -> Event:
+    text = msg("{who} faces {side}.", who=fighter.who, side=FACING_LABELS[facing])
+    return Event("move", text, Update(fighter.id, facing=facing))
+
+
+def arrival(fighter: Combatant, to: Point, moved: int, cells: tuple[Point, ...]) -> Event:
+    text = msg("{who} moves to [{x}, {y}].", who=fighter.who, x=to[0], y=to[1])
+    return Event("move", text, Update(fighter.id, at=to, moved=moved), route=cells)
 
 
 def _go(resolution: Resolution, fighter: Combatant, to: Place, way: tuple[Point, ...]) -> None:
@@ -74,15 +78,13 @@ def _go(resolution: Resolution, fighter: Combatant, to: Place, way: tuple[Point,
         return
     if found and resolution[fighter.id].at != fighter.at:
         found = route(resolution.fight, resolution[fighter.id], to)
-    arrive(resolution, fighter.id, to, found)
+    _arrive(resolution, fighter.id, to, found)
 
 
-def arrive(resolution: Resolution, id: str, to: Point, walked: paths.Route | None) -> None:
+def _arrive(resolution: Resolution, id: str, to: Point, walked: paths.Route | None) -> None:
     fighter = resolution[id]
     who, moved = fighter.who, fighter.moved + (walked.cost if walked else 0)
-    cells = tuple(walked.cells) if walked else ()
-    text = msg("{who} moves to [{x}, {y}].", who=who, x=to[0], y=to[1])
-    resolution.emit(Event("move", text, Update(id, at=to, moved=moved), route=cells))
+    resolution.emit(arrival(fighter, to, moved, walked.cells if walked else ()))
     if moved > (limit := speed(fighter).value):
         rulings = resolution.fight.rulings
         far, most = length(rulings, moved), short_length(rulings, limit)
@@ -130,7 +132,7 @@ def _is_answered(resolution: Resolution, id: str, at: Point, enemy: str) -> bool
     """The move is cut in two at `at` only if the enemy does something there."""
     fight, logged = resolution.fight, len(resolution.events)
     if resolution[id].at != at:
-        arrive(resolution, id, at, route(fight, resolution[id], at))
+        _arrive(resolution, id, at, route(fight, resolution[id], at))
     stopped = len(resolution.events)
     if abilities.respond(resolution, Occasion(moments.LEAVES_REACH, enemy, enemy, id)):
         return True
