@@ -69,7 +69,9 @@ def check_every_step(campaign, fights, tactic="sound"):
         tactician.steps.play = checked
         for seed in range(fights):
             random = Random(seed)
-            fight = SimulatedFight(tactician, start, Tactics(usual=tactic), TotalDice(random), random)
+            fight = SimulatedFight(
+                tactician, start, Tactics(usual=tactic), TotalDice(random), random
+            )
             for _ in zip(fight.turns(), range(100), strict=False):
                 pass
     return count
@@ -131,7 +133,12 @@ def test_a_fight_goes_the_same_whichever_were_played_before_it(srd, seed):
 
 @pytest.mark.parametrize(
     ("text", "advantage", "total", "chance"),
-    [("2d6", 0, 7, 6 / 36), ("1d20", 1, 20, 39 / 400), ("1d20", -1, 20, 1 / 400), ("1d4", 0, 1, 0.25)],
+    [
+        ("2d6", 0, 7, 6 / 36),
+        ("1d20", 1, 20, 39 / 400),
+        ("1d20", -1, 20, 1 / 400),
+        ("1d4", 0, 1, 0.25),
+    ],
 )
 def test_totals_come_up_as_often_as_the_dice_give_them(text, advantage, total, chance):
     ask = RollRequest("", Who("", ""), "", parse(text), advantage=advantage)

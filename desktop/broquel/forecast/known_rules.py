@@ -157,6 +157,10 @@ class KnownRule(AttackRule):
         self._given, self._stages, _ = self.known.after(outcome)
         return self
 
+    def settled_by(self, rule: AbilityRule) -> "KnownRule":
+        self._given = rule
+        return self
+
     def stages(self, degree: int) -> Sequence[DamageStage]:
         return self._stages
 

@@ -50,8 +50,6 @@ class _Setup:
             conditions.ending_moments(game, attacker)
             or any(triggers.waiting_for(game, attacker, moment) for moment in _OF_THE_ATTACKER)
             or triggers.waiting_for(game, target, moments.WAS_ATTACKED)
-            or weapon.values.get(fields.THEN)
-            or game.own_effects
         )
         """Something can follow it, hit or miss."""
         self.has_more_on_hit = bool(
@@ -94,9 +92,13 @@ class QuickAttacks:
             conditions.end_at(resolution, action.target, moments.WAS_ATTACKED)
         rule, harms = damage.roll(resolution.roller)
         rule.settle(resolution, outcome.degree, harms)
-        if setup.has_more or resolution.reported or (outcome.degree and setup.has_more_on_hit):
+        has_more = (
+            setup.has_more or resolution.reported or (outcome.degree and setup.has_more_on_hit)
+        )
+        if has_more or any(rule.further_effects(outcome)):
             present = attacks.rule_for(self._game, fight, action, None, self._rules)
-            abilities.follow_attack(resolution, present, outcome, harms)
+            assert isinstance(present, KnownRule)
+            abilities.follow_attack(resolution, present.settled_by(rule), outcome, harms)
 
     def _set_up(
         self, key: Hashable, attacker: Combatant, action: Attack, target: Combatant

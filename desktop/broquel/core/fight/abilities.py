@@ -83,7 +83,7 @@ def follow_attack(
     """The rest of an attack that is no spell, once its harm has been settled."""
     context = rule.context
     aim = Aim(context.attacker, context.ability, ((context.target, context.cover_result),))
-    _AbilityUse(resolution, aim, attack=rule).follow_harm(rule.given(outcome), outcome, harms)
+    _AbilityUse(resolution, aim, attack=rule).follow_harm(rule, outcome, harms)
 
 
 def hazard(resolution: Resolution, action: Hazard) -> None:

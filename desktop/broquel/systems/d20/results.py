@@ -1,6 +1,6 @@
 """A d20 attack under a game file or house rules that add results, or change when it hits."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from copy import copy
 
 from msgspec import Struct
