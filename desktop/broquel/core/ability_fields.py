@@ -242,7 +242,10 @@ SUMMONS = Amount(
 KEEPS = Choices(
     "keeps",
     msg("In that form, it keeps"),
-    hint=msg("You can also type the name or a tag of an item"),
+    hint=msg(
+        "Hit points, abilities, Saves and skills, Resistances, Traits and spells, Attacks, or an"
+        " item"
+    ),
     open=True,
     with_any=(CREATURE.key,),
     advanced=True,
@@ -339,7 +342,7 @@ HIGHER = Records(
         replace(sheet.BURST, empty=msg("no change")),
         replace(sheet.LASTS, empty=msg("no change"), advanced=False),
         replace(sheet.TURNS, empty=msg("no change"), hint=None),
-        replace(CONCENTRATION, default=True, advanced=False),
+        Flag(CONCENTRATION.key, msg("Concentration is as at its own level"), True),
     ),
     one=msg("Higher slot"),
     most=8,

@@ -67,6 +67,8 @@ def at_level(ability: Profile, level: int) -> Profile:
     for step in sorted(fields.HIGHER.of(values), key=fields.HIGHER_FROM.of):
         if fields.HIGHER_FROM.of(step) <= level:
             values |= {key: value for key, value in step.items() if key != fields.HIGHER_FROM.key}
+    if values.get(fields.CONCENTRATION.key):
+        values[fields.CONCENTRATION.key] = fields.CONCENTRATION.of(ability.values)
     return replace(ability, values=values)
 
 

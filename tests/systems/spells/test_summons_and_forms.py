@@ -99,6 +99,7 @@ def test_they_appear_around_the_cell_aimed_at_within_range():
 
 def test_the_summoned_go_as_they_fall_and_with_the_last_goes_the_concentration():
     scene = summon(Scene("Conjure Animals"), "Bear")
+    assert "Summoned" not in scene.log()
     scene.do("damage", target="Bear 1", amount=20)
     assert ([c.name for c in summoned(scene)], scene.concentrating) == (["Bear 2"], scene.spell)
     assert scene.do("damage", target="Bear 2", amount=20).concentrating is None

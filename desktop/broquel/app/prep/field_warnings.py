@@ -143,7 +143,9 @@ class FieldWarnings:
 
     def _named(self, place: _Place) -> Iterator[FieldWarning]:
         name = place.record.get(sheet.CONDITION.key)
-        gives_more = any(place.record.get(key) for key in (fields.GIVES, fields.GIVES_TRIGGERS))
+        more = (fields.LEAVES, fields.JOINS_GIVER, fields.CREATURE)
+        keys = (fields.GIVES, fields.GIVES_TRIGGERS, *(field.key for field in more))
+        gives_more = any(map(place.record.get, keys))
         if name and not gives_more and not self._is_condition(name):
             text = msg("No condition is called “{name}”, so it is only a label.", name=name)
             yield FieldWarning(sheet.CONDITION.key, text, mark=None)

@@ -32,6 +32,8 @@ def give(
     timed_by = like.by if fields.TURNS_OF.of(values) == fields.USER and like.by else target
     until: conditions.TurnEdge = "start" if fields.UNTIL.of(values) == "start" else "end"
     turns = sheet.TURNS.of(values)
+    is_momentary = turns == 0 and not name and target == situation.holder.id
+    is_summons = fields.LEAVES.of(values) and fields.SUMMONS.key in values
     condition = replace(
         like,
         name=known.name,
@@ -41,7 +43,7 @@ def give(
         timer=None if turns is None else Timer(until, timed_by, turns),
         given_as=name if name != known.name else "",
         dismisses=fields.LEAVES.of(values),
-        is_quiet=turns == 0 and not name and target == situation.holder.id,
+        is_quiet=is_momentary or is_summons,
     )
     if fields.OUTLASTS.of(values):
         condition = replace(condition, part_of="", level=None)
