@@ -501,6 +501,10 @@ class Game(ABC):
         """A checked character with what follows from its own fields, such as a class's features."""
         return character
 
+    def other_labels(self, key: str) -> tuple[Message, ...]:
+        """What one of a character's lists, and an entry of it, are called under other rulings."""
+        return ()
+
     def object_sheet(self, name: str, hp: int, defence: int) -> Record:
         """The sheet of a thing that can be attacked, such as a raised wall."""
         return self.health.quick_sheet(name, hp)

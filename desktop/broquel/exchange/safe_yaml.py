@@ -23,6 +23,8 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _MERGE = "<<"
 _LINE_END = re.compile("[\n\x85\u2028\u2029]")
 _COMMENT = re.compile(r"(?<!\S)#")
+_LONE_DASH = re.compile(r"^(\w{1,40}: +)-(?= *$)", re.MULTILINE)
+"""People write `languages: -` for none, which YAML takes for a list that is out of place."""
 _LEAST_SIZE = 8
 """What a value counts for towards the limit, besides its text."""
 
@@ -46,6 +48,8 @@ class YamlReader:
             builder = _Builder(self, yaml.parse(text, _LOADER), first_line)
             value = builder.document()
         except yaml.MarkedYAMLError as error:
+            if _LONE_DASH.search(text):
+                return self.read(_LONE_DASH.sub(r'\1"-"', text), first_line)
             mark = error.context_mark if "quoted" in (error.context or "") else error.problem_mark
             line = first_line + (mark.line if mark else 0)
             raise BadInput(_cause(error), msg("line {n}", n=line)) from None

@@ -4,17 +4,17 @@ import json
 
 import pytest
 
-from broquel.cli import main
 from broquel.core.errors import BadInput
 from broquel.core.fight.state import alone
-from broquel.core.items import carried
+from broquel.core.items import carried, profiles
 from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.reading import read_file, read_text
 from broquel.systems import game_named
 from tests.exchange.dnd5e import tool_files as files
 from tests.exchange.dnd5e.blocks import named, only
 from tests.exchange.dnd5e.tool_files import ITEM, MONSTER, NOTE, SPELL, YAML, compendium
-from tests.exchange.files import saved, without_ids
+from tests.exchange.files import saved, without_ids, written
+from tests.table import Table
 
 TEXTS = {
     "YAML": YAML,
@@ -331,9 +331,65 @@ def test_a_plain_weapon_whose_text_adds_dice_is_marked(tmp_path):
     assert brand["not_played"]
 
 
-def test_mythic_actions_are_doubted(tmp_path, capsys):
-    path = tmp_path / "grue.yaml"
-    lines = "name: Grue", "ac: 12", "hp: 9", "stats: [10, 10, 10, 10, 10, 10]", "mythic_actions:"
-    path.write_text("\n".join((*lines, "  - name: Howl", "    desc: It howls.")), "utf-8")
-    assert main(["import", str(path), "--library", str(tmp_path / "a.broquel")]) == 0
-    assert "usable from the start" in "".join(capsys.readouterr())
+GRUE = """name: Grue
+ac: 12
+hp: 9
+speed: 30 ft.
+languages: -
+stats: [10, 10, 10, 10, 10, 10]
+actions:
+  - name: Claw
+    desc: "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 3 slashing damage."
+mythic_description: Once it has shed its skin, it can use these as legendary actions.
+mythic_actions:
+  - name: Rend
+    desc: The grue makes one claw attack.
+"""
+
+
+def test_mythic_actions_wait_for_the_gm_to_start_the_mythic_phase():
+    table = Table("d20", only(read(GRUE)), {"name": "Ann", "side": "player", "hp": 20})
+    table.do("start", dice={"Grue": 1, "Ann": 20})
+    rend = {"who": "Grue", "target": "Ann", "using": "Rend"}
+    assert 'has("Mythic")' in table.tries("attack", **rend)
+    table.do("condition", target="Grue", name="Mythic")
+    assert table.do("attack", **rend, dice={"attack": 15}).hp("Ann") == 17
+
+
+@pytest.mark.parametrize(
+    ("format", "heading"), [("yaml", "mythic_actions:"), ("homebrewery", "### Mythic Actions")]
+)
+def test_mythic_actions_are_exported_in_a_section_of_their_own(format, heading):
+    campaign = read(GRUE).campaign
+    text = written(campaign, format).decode()
+    assert text.index(heading) < text.index("Rend")
+    assert without_ids(only(read(text))) == without_ids(campaign.characters[0])
+
+
+SEER = """<monster><name>Ash Seer</name><ac>12</ac><hp>22</hp><speed>30 ft.</speed>
+<str>10</str><dex>10</dex><con>10</con><int>16</int><wis>10</wis><cha>10</cha><cr>2</cr>
+<trait><name>Spellcasting</name><text>The seer is a 3rd-level spellcaster. Its spellcasting ability
+is Intelligence (spell save DC 15).</text><text>1st level (2 slots): ash wave</text></trait>
+</monster>"""
+ASH_WAVE = """<spell><name>Ash Wave</name><level>1</level><time>1 action</time>
+<range>Self (15-foot cone)</range><text>Each creature in a 15-foot cone must make a Dexterity
+saving throw. A creature takes 3d6 fire damage on a failed save, or half as much damage on a
+successful one.</text></spell>"""
+
+
+@pytest.mark.parametrize(("roll", "left"), [(14, 20 - 9), (15, 20 - 4)])
+def test_a_monster_casts_a_homebrew_spell_of_its_own_file_at_its_own_dc(roll, left):
+    text = compendium(SEER, ASH_WAVE).replace("\n", " ")
+    seer = only(read(text))
+    assert "not_played" not in named(seer["effects"], "Ash Wave")
+    table = Table("d20", seer, {"name": "Ann", "side": "player", "hp": 20})
+    table.do("start", dice={"Ash Seer": 20, "Ann": 1})
+    dice = {"damage": 9, "saves": {"Ann": roll}}
+    table.do("effect", who="Ash Seer", using="Ash Wave", targets=["Ann"], dice=dice)
+    assert table.hp("Ann") == left
+
+
+def test_a_spell_that_nobody_carries_shows_no_number_for_its_dc():
+    (spell,) = read(compendium(ASH_WAVE).replace("\n", " ")).campaign.gear
+    described = game_named("d20").describe(alone({}), next(profiles("effects", spell)))
+    assert "DEX save DC (its user's)" in str(described)

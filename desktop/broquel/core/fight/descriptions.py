@@ -15,7 +15,7 @@ from broquel.core.formulas.vocabulary import Needs, Reads
 from broquel.core.game import Game
 from broquel.core.items import Profile, further_effects
 from broquel.core.lengths import length
-from broquel.core.messages import Words, counted, msg
+from broquel.core.messages import Words, counted, msg, tr
 from broquel.core.phrases import listed
 
 
@@ -26,6 +26,8 @@ class OnSheet:
         level = fields.LEVEL.of(ability.values) or fields.LEVEL.of(ability.item) or 0
         self._seen = Situation(game, Fight(), fighter, fighter, ability=ability, level=level)
         self._vocabulary = game.schema.vocabulary
+        self._unknown = () if fighter.name else game.schema.character.by_key
+        """The fields of a sheet, for gear that nobody carries."""
 
     def dice(self, text: str) -> Dice | None:
         formula = compiled_dice(text, self._vocabulary)
@@ -39,6 +41,8 @@ class OnSheet:
 
     def number(self, field: Amount, values: Record) -> int | str:
         value = field.of(values)
+        if value in self._unknown:
+            return tr("(its user's)")
         if isinstance(value, str):
             formula = compiled(value, self._vocabulary)
             if _needs_fight(formula):

@@ -8,11 +8,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from broquel.core import not_played, sheet
+from broquel.core import moments, not_played, sheet
 from broquel.core.ability_fields import LEVEL
 from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, Record
 from broquel.core.messages import msg, render, tr
+from broquel.exchange.dnd5e.asides import is_name_of_variant
 from broquel.exchange.dnd5e.attack_lists import merged_attacks, read_attacks, read_listed
 from broquel.exchange.dnd5e.attacks import HEADING, read_attack
 from broquel.exchange.dnd5e.block import Draft, Entry, Section
@@ -28,26 +29,28 @@ from broquel.exchange.dnd5e.routines import Conditions, listed_routines
 from broquel.exchange.dnd5e.saves import find_save, read_effect
 from broquel.exchange.dnd5e.spellcasting import SPELLCASTING, read_spellcasting
 from broquel.exchange.dnd5e.wording import length
-from broquel.exchange.dnd5e.words import MULTIATTACK, bare, sentences, stems
-from broquel.exchange.grammar.text import Parsed, flat
+from broquel.exchange.dnd5e.words import COUNTS, MULTIATTACK, bare, sentences, stems
+from broquel.exchange.grammar.text import Parsed, any_of, flat
 from broquel.exchange.report import Part
 from broquel.systems.d20.sheet import EXTRA, MAGICAL, PROPERTIES, SCHEMA, TYPE
-from broquel.systems.d20.traits import AS_EFFECT
+from broquel.systems.d20.traits import AS_EFFECT, AS_WEAPON
 
 _ROLLED = ("action", "bonus action")
 _MAGIC_WEAPONS = re.compile(r"weapon attacks are magical|ataques com armas? .{0,40}sao magicos")
 _MAGIC_WEAPONS_NAME = re.compile(r"magic(?:al)? weapons|armas magicas")
-_MYTHIC = re.compile(r"\bmythic (?:actions?|trait)|\b(?:acoes|acciones|traco) mitic")
-_VARIANT = re.compile(r"variante? ?[:-]")
 _OFFERS = re.compile(r"following|below|seguintes?|a seguir|abaixo|siguientes")
 _LIKE_AN_ATTACK = re.compile(
-    r"\d,? to hit\b(?! with spell)|\b(?:hit|acerto|impacto): ?\d|vs\.? ac\b"
+    r"\d,? to hit\b(?! with spell)|\bto hit: ?[+-]\d|\b(?:hit|acerto|impacto): ?\d|vs\.? ac\b"
+    r"|^[^.\d]{0,30}[+-]\d{1,2}\b[^.]{0,60}\dd\d"
 )
-_LISTED = re.compile(r"(?:(?:melee|ranged|attack)[:,]? )?\(?[+-] ?\d{1,2}\b")
+_LISTED = re.compile(r"(?:(?:melee|ranged|attack|to hit)[:,]? )?\(?[+-] ?\d{1,2}\b")
 """How an attack of an older edition opens, after its name."""
 _FLYING = re.compile(r"\b(?:fly|voo|volar) ?(\d{1,3}) ?(ft|m)")
 _OTHER_AC = re.compile(r"form\b\D{1,30}(\d{1,2})\b[^,]{0,60}\bform")
 _BUDGETS = (("legendary", msg("Legendary Actions"), 3), ("lair", msg("Lair Actions"), 1))
+_LEGENDARY_COUNT = re.compile(
+    rf"\b([1-9]|{any_of(COUNTS)}) (?:legendary actions|acciones legendarias|acoes lendarias)"
+)
 _LONGEST_OPTION_NAME = 40
 _WEAPON_FIGURES = ("to_hit", "damage", "type")
 _EFFECT_FIGURES = ("save", "dc", "damage", "type")
@@ -72,11 +75,9 @@ def read_entries(
             multiattacks.append((part, entry))
             continue
         with draft.reading(part):
-            if entry.section == "legendary" and _MYTHIC.search(flat(f"{entry.name} {entry.text}")):
-                draft.doubt(msg("mythic actions are read as legendary ones, usable from the start"))
             if not entry.name:
                 _attack_list(draft, entry.text)
-            elif _is_rolled(entry) and _VARIANT.match(flat(entry.name)):
+            elif _is_rolled(entry) and is_name_of_variant(entry.name):
                 _text(draft, entry)
                 draft.doubt(msg("it is taken for a variant: it stays as text"))
             elif not (_is_rolled(entry) and _weapon(draft, entry, is_magical)):
@@ -84,6 +85,8 @@ def read_entries(
     for part, entry in others:
         with draft.reading(part):
             _entry(draft, entry)
+            if entry.section == "mythic":
+                _keep_for_mythic_phase(part)
     creature = creature_of(draft)
     reader = MultiattackReader(list(creature.weapons.values()), list(creature.effects.values()))
     for part, entry in multiattacks:
@@ -124,12 +127,20 @@ def add_budgets(draft: Draft) -> None:
     traits = list(draft.values.get(sheet.TRAITS, ()))
     for section, name, usual in _BUDGETS:
         target = f"budget.{TAKES[section]}"
-        is_needed = any(section in sheet.TAGS.of(t) and _has_uses(t) for t in traits)
+        alike = {each for each, takes in TAKES.items() if takes == TAKES[section]}
+        is_needed = any(not alike.isdisjoint(sheet.TAGS.of(t)) and _has_uses(t) for t in traits)
         if is_needed and all(m["to"] != target for t in traits for m in t.get("modifiers", ())):
-            modifier = {"to": target, "add": usual}
+            modifier = {"to": target, "add": _stated_count(traits, section) or usual}
             draft.add(
                 sheet.TRAITS, {"name": render(name), "modifiers": [modifier], "tags": [section]}
             )
+
+
+def _stated_count(traits: Sequence[Record], section: str) -> int | None:
+    """The number of legendary actions, in a wording that the compendium does not know."""
+    own = (t for t in traits if section in sheet.TAGS.of(t) and section_of(sheet.NAME.of(t)))
+    found = _LEGENDARY_COUNT.search(flat(" ".join(map(sheet.NOTES.of, own))))
+    return COUNTS.get(found[1]) or int(found[1]) if found else None
 
 
 def typed_entry(section: Section, text: str) -> Entry:
@@ -172,12 +183,32 @@ def _entry(draft: Draft, entry: Entry) -> None:
         return
     if SPELLCASTING.search(flat(entry.name)):
         _text(draft, entry, "spellcasting")
+    elif entry.section == "mythic" and section_of(entry.name):
+        _mythic_introduction(draft, entry)
     elif entry.section == "lair" and "\n" in entry.text and section_of(entry.name):
         _lair_actions(draft, entry)
     elif not (_is_rolled(entry) and _effects(draft, entry)):
         _trait(draft, entry)
         if _is_rolled(entry) and _LIKE_AN_ATTACK.search(flat(entry.text[:200])):
             draft.doubt(msg("it looks like an attack, but stays as text"))
+
+
+def _mythic_introduction(draft: Draft, entry: Entry) -> None:
+    left = tr(
+        "When its mythic trait is active, give it a condition named “{name}”.", name=tr("Mythic")
+    )
+    trait = {"name": entry.name, "notes": entry.text, "tags": [entry.section]}
+    draft.add(sheet.TRAITS, trait | marks([left], moments.FALLS.key))
+    draft.report("text", left)
+
+
+def _keep_for_mythic_phase(part: Part) -> None:
+    """Let what the part has given be used only while the creature has the condition."""
+    for key in (sheet.WEAPONS, sheet.EFFECTS, sheet.TRAITS):
+        for item in part.values.get(key, ()):
+            further = [use for name in (AS_EFFECT, AS_WEAPON) for use in item.get(name, ())]
+            for use in further if key == sheet.TRAITS else [item, *further]:
+                merge(use, {"when": f'has("{tr("Mythic")}")'})
 
 
 def _lair_actions(draft: Draft, entry: Entry) -> None:

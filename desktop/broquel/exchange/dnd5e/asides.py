@@ -17,6 +17,7 @@ _VARIANT = re.compile(
     r"(?:variants?|variantes?|variations?|variacao|variacion|optional|opcional|regra opcional"
     r"|regla opcional|sidebar|alternate|alternative (?:actions?|attacks?|weapons?))\b"
 )
+_IN_NAME = re.compile(rf"^{_VARIANT.pattern} ?[:-]|\({_VARIANT.pattern}\)")
 _OFFERS = re.compile(r"following|below|th(?:is|ese) action|seguintes?|siguientes?|esta ac|:$")
 
 
@@ -27,6 +28,11 @@ def is_variant(line: Line) -> bool:
         return bool(_VARIANT.match(low) or re.search(r"\bvariant(?:es?|s)?\b", low))
     is_marked = line.bold or re.match(r"[\w ]{1,24}(?::| -|$)", low)
     return bool(_VARIANT.match(low) and is_marked) and line.text[0].isupper()
+
+
+def is_name_of_variant(name: str) -> bool:
+    """As "Variant: Axe" and "Axe (optional)" are, and "Alternate Form" is not."""
+    return bool(_IN_NAME.search(flat(name)))
 
 
 def set_aside(body: Sequence[Line]) -> tuple[list[Line], list[Remark]]:

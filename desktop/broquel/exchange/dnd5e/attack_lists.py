@@ -20,7 +20,7 @@ from broquel.exchange.dnd5e.damage import Damage, Part, read_damage
 from broquel.exchange.dnd5e.markup import plain
 from broquel.exchange.dnd5e.multiattack import Multiattack, MultiattackReader, distinct
 from broquel.exchange.dnd5e.saves import find_save, read_riders
-from broquel.exchange.dnd5e.words import COUNTS, MULTIATTACK, sentences, stems
+from broquel.exchange.dnd5e.words import ABILITIES, COUNTS, MULTIATTACK, sentences, stems
 from broquel.exchange.grammar.dice import DICE, read_dice
 from broquel.exchange.grammar.text import Parsed, any_of, flat, has_words, without
 from broquel.systems.d20.sheet import MAGICAL, PROPERTIES
@@ -53,6 +53,12 @@ _IN_NAME = re.compile(rf"\+[1-5] (?!{MELEE}|{RANGED}|{TO_HIT}|vs)[a-z+]")
 """A magic weapon's own bonus, as in "longsword +1 +6" and "huge +3 hammer +9"."""
 _ANOTHER = re.compile(rf"[+-]\d{{1,2}} ?(?:{MELEE}|{RANGED}|\(\d{{1,2}}d)")
 _PLUS = re.compile(r"((?:[/, ]{1,2}(?:\d{2}-20|[x×]\d)){0,2}) (?:plus|mais|mas|and) ")
+_PHYSICAL_TYPES = {"B": "bludgeoning", "P": "piercing", "S": "slashing"}
+_TYPE_INITIAL = re.compile(r" ([BPS])(?=$|[),;.])")
+_FAR = re.compile(
+    r"\b(?:[Rr]each|[Rr]ange|[Tt]hrown|[Aa]lcance)\b[^;)]{0,40}|\d+ ?/ ?\d+ ?(?:ft|m)\b"
+    r"|(?<![\d/-])\d{1,2}[05]/\d{1,2}0\b"
+)
 _COUNT_AFTER = re.compile(r" ?(?:\(?[x×] ?(\d{1,2})\)?|\((\d{1,2})[x×]?\))[ :,(]*$")
 _USUAL = re.compile(
     rf"\b(?:{MELEE}|{RANGED}|(?:vs\.?|versus|contra) (?:ac|ca)|hit|damage|dmg|dano|acerto|for"
@@ -232,6 +238,9 @@ def _listed_damage(hit: str) -> Parsed[list[Damage]]:
     assert amount
     roll = read_dice(amount[0])
     parts, rest, doubts = (Part(roll.value.dice, ""),), hit[amount.end() :], roll.doubts
+    if initial := _TYPE_INITIAL.match(rest):
+        typed = Part(roll.value.dice, _PHYSICAL_TYPES[initial[1]])
+        return Parsed([Damage((typed,))], rest[initial.end() :], doubts)
     plus = _PLUS.match(low, amount.end())
     more = read_damage(hit[plus.end() :]) if plus else Parsed[list[Damage]]([])
     if plus and len(more.value) == 1 and not more.value[0].case and not more.doubts:
@@ -245,7 +254,7 @@ def _listed_weapon(opening: str, aim: str, hit: str) -> Parsed[Use]:
     damages = _listed_damage(hit)
     rest = damages.left.strip(" /,;*.")
     rest = rest.replace(")", "", 1).strip(" ,;*.") if rest.count(")") > rest.count("(") else rest
-    far = re.search(r"\b(?:reach|range|thrown|alcance)\b[^;)]{0,40}|\d+ ?/ ?\d+ ?(?:ft|m)\b", rest)
+    far = _FAR.search(rest)
     said = f"{opening} {flat(aim)}"
     words = without(aim, (match.span() for match in _USUAL.finditer(flat(aim)))).strip("(* ")
     ways = attacks.read_aim(said, f"{words}, {far[0]}" if far else words)
@@ -259,6 +268,8 @@ def _listed_weapon(opening: str, aim: str, hit: str) -> Parsed[Use]:
     doubts = (*ways.doubts, *damages.doubts)
     if re.match(r"[+-] ?[^\W\d]{2}", rest):
         doubts += (msg("“{text}” is not added to the dice", text=rest[:40]),)
+    if flat(rest).partition(" ")[0] in ABILITIES and not find_save(rest):
+        doubts += (msg("its damage seems to be to an ability, but is dealt to hit points"),)
     if _ANOTHER.search(flat(rest)):
         doubts += (msg("a second attack begins inside it, with no name of its own"),)
     return Parsed({**main, **({"as_weapon": more} if more else {})}, "", doubts)

@@ -10,6 +10,8 @@ from broquel.exchange.dnd5e.building import Creature, Use, merge
 from broquel.exchange.dnd5e.damage import Damage, Part, first_damage, read_damage
 from broquel.exchange.dnd5e.hits import Hit
 from broquel.exchange.dnd5e.markup import plain
+from broquel.exchange.dnd5e.saves import find_save
+from broquel.exchange.dnd5e.words import ABILITIES, DAMAGE_TYPE
 from broquel.exchange.grammar import lengths
 from broquel.exchange.grammar.dice import DICE, read_dice
 from broquel.exchange.grammar.text import Parsed, flat, has_words, without
@@ -26,10 +28,40 @@ HEADING = re.compile(
 """The words that open an attack."""
 TO_HIT = (
     r"to[- ]hit|to attack|para (?:atingir|acertar|impactar|golpear|atacar)|(?:al|no|de) ataque"
-    r"|a (?:impactar|golpear)"
+    r"|a (?:impactar|golpear)|al (?:impacto|golpe)|(?:no|de) acerto"
 )
 BARE_BONUS = re.compile(rf"(?<![\w+-])[+-] ?\d{{1,3}},? (?:{TO_HIT})")
-_BONUS = re.compile(r"[ ,:]{0,3}((?:\+ ?)?[+-] ?\d{1,3}|\d{1,3})(?![\w/]|[.,]\d| ?\+)")
+_BONUS = re.compile(
+    r"[ ,:]{0,3}(?:1?d20 ?(?=[+-]))?((?:\+ ?)?[+-] ?\d{1,3}|\d{1,3})(?![\w/]|[.,]\d| ?\+)"
+)
+_BONUS_AT_RANGE = re.compile(
+    rf"(?:\b(?:or|ou|o) |\()([+-]\d{{1,2}})(?: (?:{TO_HIT}))?,? (?:(?:if|when|at|se|si) )?"
+    r"(?:ranged?|thrown|a distancia|arremess|arroja)"
+)
+_ODD_PAIR = re.compile(
+    r"\b((?:ranged?|thrown|distancia):? \(?\d{1,3})(?: ?[-–] ?| to | \()(\d{2,4})\)?(?= ?[fmp'])",
+    re.IGNORECASE,
+)
+"""A normal and a long range with something else than a slash between them."""
+_CAN_BE_THROWN = re.compile(
+    r"\b(?:it|th(?:e|is) \w{2,16}) can (?:also )?be thrown,? (?:with |at |up to )?(?:an? )?"
+    r"\(?(?:range:? (?:of )?)?(?P<range>\d{1,3}/\d{1,4})(?: ?(?:ft|feet)\.?)?\)?\.?"
+)
+_SAVE_AGAINST_IT = re.compile(r"\W*(?:for half(?: damage)?|(?P<negates>negates)|halves)\W*")
+_ODD_AMOUNTS = tuple(
+    (re.compile(old, re.IGNORECASE), new)
+    for old, new in (
+        (rf"^(\d{{1,4}} ?\({DICE})\)( ?[+-] ?\d{{1,3}})(?= [a-z])", r"\1\2)"),
+        (rf"^(\({DICE}\)) ?(\d{{1,4}})(?= [a-z])", r"\2 \1"),
+        (rf"^(\d{{1,4}} ?\({DICE}) plus ({DICE}\))", r"\1 + \2"),
+        (
+            rf"^\d{{1,4}} ?\(({DICE} {DAMAGE_TYPE}(?: (?:\+|plus) {DICE} {DAMAGE_TYPE}){{1,3}})\)",
+            r"\1",
+        ),
+        (rf"^({DICE} ?\+ ?[a-z' ]{{2,40}}?)(?= {DAMAGE_TYPE} damage)", r"(\1)"),
+    )
+)
+"""Other ways to write a hit's first damage, each with the usual way."""
 _OTHER_BONUS = re.compile(r"\(([+-]\d{1,3})(?: to hit| para \w{1,9})? ([^()]{1,60})\)")
 _HIT = re.compile(
     r"\b(?:(?:on (?:a )?)?hit|acerto|se acertar|dano|damage|impacto|acierto) ?:"
@@ -76,15 +108,22 @@ def read_attack(name: str, text: str, creature: Creature | None = None) -> Parse
     aim, effect = text[bonus.end() : aim_end], text[effect_start:].strip()
     if (second := HEADING.search(flat(effect))) and _BONUS.match(flat(effect), second.end()):
         raise BadInput(msg("a second attack begins inside it, with no name of its own"))
+    if thrown := _CAN_BE_THROWN.search(flat(effect)):
+        aim = f"thrown {thrown['range']} ft., {aim}"
+        effect = f"{effect[: thrown.start()]}{effect[thrown.end() :]}".strip()
     damages, ways = _hit(effect), read_aim(low[:start], aim)
     hit = Hit(name, creature or Creature())
     hit.read_aim(aim)
     chosen = hit.chosen_damages(damages.value)
     to_hit = int(bonus[1].replace(" ", "").replace("+", ""))
     plain_use = uses_of({"to_hit": to_hit}, ways.value, chosen)[0]
-    hit.read_rest(damages.left, plain_use)
+    if saved := _last_damage_with_save(chosen, damages.left):
+        chosen = [Damage(chosen[0].parts[:-1])]
+        hit.use[sheet.ON_HIT] = [saved]
+    else:
+        hit.read_rest(damages.left, plain_use)
     common: Use = {"to_hit": to_hit, **hit.use}
-    if rest := damages.left.strip():
+    if rest := (effect if damages.doubts else damages.left).strip():
         common["notes"] = rest[0].upper() + rest[1:]
     main, *more = uses_of(common, ways.value, chosen, flat(aim))
     is_usual = _USUAL_OPENING.fullmatch(low, opening.start() if heading else 0, start)
@@ -99,11 +138,22 @@ def read_attack(name: str, text: str, creature: Creature | None = None) -> Parse
     return Parsed(weapon, left, tuple(doubts))
 
 
+def _last_damage_with_save(damages: list[Damage], rest: str) -> Use | None:
+    """For "plus 7 (2d6) poison damage (DC 12 Con save for half)"."""
+    save = find_save(rest) if len(damages) == 1 and len(damages[0].parts) > 1 else None
+    outcome = save and _SAVE_AGAINST_IT.fullmatch(flat(rest), save.end())
+    if not save or not outcome or has_words(rest[: save.start()]):
+        return None
+    test = {"save": ABILITIES[save["ability"]], "dc": int(save["dc"]), "magical": False}
+    half = {} if outcome["negates"] else {"half": True}
+    return test | Damage(damages[0].parts[-1:]).fields() | half
+
+
 def _hit_at(text: str, start: int) -> tuple[int, int]:
     """Where the account of its aim ends, and where that of a hit starts."""
     low = flat(text)
     hit = _HIT.search(low, start)
-    if hit and low[: hit.start()].endswith("to "):  # "+4 to hit: …"
+    if hit and low[: hit.start()].endswith(("to ", "al ", "no ", "de ")):  # "+4 to hit: …"
         hit = _HIT.search(low, hit.end())
     if hit:
         return hit.span()
@@ -118,6 +168,8 @@ def _hit(effect: str) -> Parsed[list[Damage]]:
     """The damage and its alternatives."""
     lead = _TAKES.match(flat(effect))
     dealt = effect[lead.end() :] if lead else effect
+    for old, new in _ODD_AMOUNTS:
+        dealt = old.sub(new, dealt)
     damages = read_damage(dealt)
     if not damages.value and (untyped := _UNTYPED.match(flat(dealt))):
         roll = read_dice(untyped[0].removesuffix(" damage"))
@@ -126,9 +178,8 @@ def _hit(effect: str) -> Parsed[list[Damage]]:
         )
     if not damages.value and re.match(r"\(?d?\d", flat(effect)):
         raise BadInput(msg("“{text}” is not damage like 5 (1d6 + 2) fire", text=effect[:40]))
-    if not damages.value or damages.doubts:
-        return Parsed(damages.value, effect, damages.doubts)
-    return Parsed(damages.value, _LEADING.sub("", damages.left))
+    left = _LEADING.sub("", damages.left) if damages.value else effect
+    return Parsed(damages.value, left, damages.doubts)
 
 
 def read_aim(opening: str, aim: str) -> Parsed[list[Use]]:
@@ -136,6 +187,7 @@ def read_aim(opening: str, aim: str) -> Parsed[list[Use]]:
 
     `opening` is the `flat` text that says which.
     """
+    aim = _ODD_PAIR.sub(r"\1/\2", aim)
     low = flat(aim)
     is_melee = bool(re.search(MELEE, opening))
     is_ranged = bool(re.search(rf"{RANGED}|range |thrown", opening))
@@ -207,5 +259,7 @@ def uses_of(common: Use, ways: list[Use], damages: list[Damage], aim: str = "") 
         uses.append(common | ways[0] | damage.fields() | bonus | {"name": name})
     if len(ways) > 1:
         name = tr("thrown") if ways[1]["kind"] == sheet.RANGED else tr("at range")
-        uses.append(common | ways[1] | thrown | {"name": name})
+        at_range = _BONUS_AT_RANGE.search(aim)
+        bonus = {"to_hit": int(at_range[1])} if at_range else {}
+        uses.append(common | ways[1] | thrown | bonus | {"name": name})
     return uses

@@ -1,6 +1,6 @@
 """A stat block as every format gives it, and the sheet that is being made from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ from broquel.exchange.grammar.text import Parsed
 from broquel.exchange.report import Finding, FindingKind, Part, RecordSource
 from broquel.systems.d20.sheet import SCHEMA
 
-Section = Literal["trait", "action", "bonus action", "reaction", "legendary", "lair"]
+Section = Literal["trait", "action", "bonus action", "reaction", "legendary", "mythic", "lair"]
 
 
 class Step(Struct, frozen=True):
@@ -60,6 +60,8 @@ class Block(Struct, frozen=True):
     """The further texts of a line that is given more than once."""
     bad_table: str = ""
     """A table of abilities that gave no scores."""
+    own_spell: Callable[[str], Record | None] | None = None
+    """By its name, a spell that the same file defines, as an entry of the gear list."""
 
 
 class Made(Struct, frozen=True):

@@ -141,6 +141,8 @@ def _keys(block: Block) -> dict[str, object]:
     for section in HEADINGS:
         key = next(key for key, each in fantasy_statblocks.SECTIONS.items() if each == section)
         entries = [entry for entry in block.entries if entry.section == section]
+        if section == "mythic" and entries and entries[0].name == HEADINGS[section]:
+            keys["mythic_description"] = entries.pop(0).text
         keys[key] = [{"name": entry.name, "desc": entry.text} for entry in entries]
     keys["description"] = block.description
     return {key: value for key, value in keys.items() if value not in (None, "", [])}

@@ -22,7 +22,8 @@ _PHRASE = re.compile(
     rf"(?:{_TYPED}|(?P<odd>[a-z]{{3,20}})(?= damage))?(?P<after> ?(?:damage|dmg)\b)?"
 )
 _PLUS = re.compile(
-    r"(?: ?[,.;-])? ?(?:plus|and|mais|mas|e|y|\+|&) ?(?:(?:the target|it) (?:also )?takes )?"
+    r"(?: ?[,.;-])? ?(?:plus|and|as well as|alem de|ademas de|mais|mas|e|y|\+|&) ?"
+    r"(?:(?:the target|it) (?:also )?takes )?"
     r"(?:an (?:extra|additional) )?"
 )
 _OR = re.compile(r" ?[,-]? ?(?:or|ou|o) |, ")
@@ -115,7 +116,7 @@ def read_damage(text: str) -> Parsed[list[Damage]]:
         case = text[when.start(1) : when.end(1)] if when else ""
         if not found:
             found = [Damage((part,), case)]
-        elif plus:
+        elif plus or (link and link[0] == ", " and not case and not found[-1].case):
             found = _added(found, part, case)
         else:
             found.append(Damage(_swapped(found[0].parts, part), case))

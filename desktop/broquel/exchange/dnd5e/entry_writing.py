@@ -68,6 +68,8 @@ def _step(step: Record) -> str:
 
 
 def _section(use: Record, item: Record, usual: Section) -> Section:
+    if "mythic" in sheet.TAGS.of(item):
+        return "mythic"
     tagged = (section for section in HEADINGS if section in sheet.TAGS.of(item))
     return _SECTIONS.get(use.get(fields.TAKES.key, "")) or next(tagged, usual)
 

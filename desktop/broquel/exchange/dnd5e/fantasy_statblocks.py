@@ -33,7 +33,7 @@ SECTIONS: dict[str, Section] = {
     "bonus_actions": "bonus action",
     "reactions": "reaction",
     "legendary_actions": "legendary",
-    "mythic_actions": "legendary",
+    "mythic_actions": "mythic",
     "lair_actions": "lair",
     "regional_effects": "lair",
 }

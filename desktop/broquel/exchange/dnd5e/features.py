@@ -22,6 +22,7 @@ TAKES = {
     "bonus action": "bonus_action",
     "reaction": "reaction",
     "legendary": "legendary_action",
+    "mythic": "legendary_action",
     "lair": "lair_action",
 }
 _COSTS = re.compile(r" ?\((?:costs?|custa|cuesta)? ?([1-9]) (?:actions|acoes|acciones)\)")

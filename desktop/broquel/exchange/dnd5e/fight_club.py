@@ -1,12 +1,14 @@
 """The monsters and spells of a compendium for Fight Club 5e and Game Master 5e."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 
 from msgspec.structs import replace
 
-from broquel.core.errors import at
-from broquel.core.fields import expected
+from broquel.core.errors import BadInput, at
+from broquel.core.fields import Record, expected
 from broquel.core.messages import msg
 from broquel.core.names import fold
 from broquel.exchange.dnd5e import spell_records
@@ -20,6 +22,7 @@ from broquel.exchange.dnd5e.listed_entries import (
     spell_lines,
     without_zeros,
 )
+from broquel.exchange.dnd5e.records import name_of
 from broquel.exchange.dnd5e.spell_text import SpellText
 from broquel.exchange.grammar.text import flat
 from broquel.exchange.safe_xml import TEXT
@@ -58,8 +61,10 @@ _SECTIONS: dict[str, Section] = {
     "bonus": "bonus action",
     "reaction": "reaction",
     "legendary": "legendary",
+    "mythic": "mythic",
 }
 _TRAITS_AS_LINES = {"source": "source", "proficiency bonus": "proficiency"}
+_HEADING = re.compile(r"(?P<mythic>mythic actions)|lair actions|regional effects")
 _BONUS_ACTION = re.compile(r" ?\(bonus action\)", re.IGNORECASE)
 _LEGENDARY_COUNT = re.compile(r"legendary actions \((\d)/(?:turn|round)\)")
 
@@ -75,8 +80,33 @@ def said(holder: Json, tag: str, joint: str = ", ") -> str:
     return joint.join(values(holder, tag))
 
 
-def read_monster(monster: Json, levels: Mapping[str, int]) -> Block:
-    """`levels` are those of the file's spells, by their folded names."""
+class FileSpells:
+    """The spells that a compendium defines, which its monsters name."""
+
+    def __init__(self, spells: Iterable[object]) -> None:
+        objects = (spell for spell in spells if isinstance(spell, dict))
+        self._by_name = {fold(name_of(spell)): spell for spell in objects}
+        self.homebrew = cache(self._homebrew)
+
+    def level(self, name: str) -> int | None:
+        spell = self._by_name.get(fold(name))
+        level = "" if spell is None else str(spell.get("level") or 0)
+        return int(level) if re.fullmatch("[0-9]", level) else spell_records.level_of(name)
+
+    def _homebrew(self, name: str) -> Record | None:
+        """Nothing for a spell of the SRD, or for one with a fault: its own record reports it."""
+        if (spell := self._by_name.get(fold(name))) is None:
+            return None
+        with suppress(BadInput):
+            text = _spell_text(spell)
+            if spell_records.is_homebrew(text):
+                record = spell_records.read_spell(text).record
+                d20.SCHEMA.read_gear(record)
+                return record
+        return None
+
+
+def read_monster(monster: Json, spells: FileSpells) -> Block:
     size = said(monster, "size")
     kind = f"{_SIZES.get(size.upper(), size)} {said(monster, 'type')}".strip()
     passive = said(monster, "passive")
@@ -95,7 +125,7 @@ def read_monster(monster: Json, levels: Mapping[str, int]) -> Block:
     for tag, section in _SECTIONS.items():
         with at(tag):
             _add_section(found, listed(monster, tag), section, lines)
-    _add_spells(found, monster, levels)
+    _add_spells(found, monster, spells)
     return Block(
         said(monster, "name"),
         lines,
@@ -104,6 +134,7 @@ def read_monster(monster: Json, levels: Mapping[str, int]) -> Block:
         said(monster, "description", "\n"),
         remarks=tuple(found.remarks),
         repeats=repeats,
+        own_spell=spells.homebrew,
     )
 
 
@@ -119,11 +150,11 @@ def _add_section(
         if line and not lines.get(line) and (line == "source" or re.match(r"\+\d", prose)):
             lines[line] = prose
             continue
-        if section == "legendary" and re.match(r"lair actions|regional effects", flat(name)):
-            section = "lair"
+        if section in ("legendary", "mythic") and (heading := _HEADING.match(flat(name))):
+            section = "mythic" if heading["mythic"] else "lair"
         own: Section = section
-        if dict.get(entry, "@category") == "lair" and entry["@category"]:
-            own = "lair"
+        if dict.get(entry, "@category") in ("lair", "mythic"):
+            own = entry["@category"]
         elif section == "action" and _BONUS_ACTION.search(name):
             own, name = "bonus action", _BONUS_ACTION.sub("", name)
         name = found.limited(name, _limit(said(entry, "recharge")))
@@ -150,7 +181,7 @@ def _figures(found: EntryList, name: str, prose: str, attacks: list[str]) -> Ite
         yield without_zeros(bonus, damage)
 
 
-def _add_spells(found: EntryList, monster: Json, levels: Mapping[str, int]) -> None:
+def _add_spells(found: EntryList, monster: Json, spells: FileSpells) -> None:
     """The spells and the slots that its text does not list are added to it, as a block has them."""
     casting = [n for n, entry in enumerate(found.entries) if "spellcasting" in flat(entry.name)]
     stated = " ".join(found.entries[n].text for n in casting)
@@ -163,7 +194,7 @@ def _add_spells(found: EntryList, monster: Json, levels: Mapping[str, int]) -> N
     by_name: dict[str, int | None] = {}
     for name in names:
         if any(slots):
-            by_name[name] = levels.get(fold(name), spell_records.level_of(name))
+            by_name[name] = spells.level(name)
         elif _spaced(name) not in _spaced(stated):
             by_name[name] = None
     if not (lines := list(spell_lines(by_name, slots))):
@@ -190,18 +221,20 @@ def _slots(monster: Json) -> list[int]:
 
 
 def read_spell(spell: Json) -> Made:
+    return spell_records.read_spell(_spell_text(spell))
+
+
+def _spell_text(spell: Json) -> SpellText:
     school = said(spell, "school")
     tags = [_SCHOOLS.get(school.upper(), school), *said(spell, "classes").split(",")]
-    return spell_records.read_spell(
-        SpellText(
-            name=said(spell, "name"),
-            level=said(spell, "level") or "0",
-            time=said(spell, "time"),
-            range=said(spell, "range"),
-            duration=said(spell, "duration"),
-            text=said(spell, "text", "\n"),
-            components=said(spell, "components"),
-            is_ritual=is_set(spell, "ritual"),
-            tags=tuple(tags),
-        )
+    return SpellText(
+        name=said(spell, "name"),
+        level=said(spell, "level") or "0",
+        time=said(spell, "time"),
+        range=said(spell, "range"),
+        duration=said(spell, "duration"),
+        text=said(spell, "text", "\n"),
+        components=said(spell, "components"),
+        is_ritual=is_set(spell, "ritual"),
+        tags=tuple(tags),
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
 from heapq import merge
 
@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, MAX_TEXT, entries
 from broquel.core.messages import Words, counted, msg
-from broquel.core.names import fold
 from broquel.exchange import safe_xml
 from broquel.exchange.dnd5e import (
     database,
@@ -149,8 +148,9 @@ def read_xml(text: str, name: str, options: ImportOptions = _PLAIN) -> Reading |
             raise BadInput(msg("it is XML, but not a compendium for Fight Club 5e"))
         return None
     records = list(safe_xml.read_records(text, _XML_RECORDS, _XML_PROSE))
+    spells = fight_club.FileSpells(each.value for each in records if each.tag == "spell")
     readers: dict[str, Reader] = {
-        "monster": partial(fight_club.read_monster, levels=_spell_levels(records)),
+        "monster": partial(fight_club.read_monster, spells=spells),
         "spell": fight_club.read_spell,
         "item": fight_club_items.read_item,
         "feat": fight_club_items.read_item,
@@ -161,15 +161,6 @@ def read_xml(text: str, name: str, options: ImportOptions = _PLAIN) -> Reading |
     if len(others) == len(records) and not any(each.fault for each in others):
         raise BadInput(msg("the compendium has no monsters, spells or items"))
     return with_findings(reading, _passed_over(others))
-
-
-def _spell_levels(records: list[safe_xml.XmlRecord]) -> Mapping[str, int]:
-    levels = (
-        (each.value, str(each.value.get("level") or 0)) for each in records if each.tag == "spell"
-    )
-    return {
-        fold(name_of(spell)): int(level) for spell, level in levels if re.fullmatch("[0-9]", level)
-    }
 
 
 def _xml_record(record: safe_xml.XmlRecord, reader: Reader) -> Found:

@@ -24,7 +24,7 @@ _CASES = (
     ("if (?:the attack roll had|<self> had) advantage(?: on the attack roll)?", "advantage"),
     ("while enlarged", 'has("Enlarged")'),
 )
-_CHOSEN = re.compile(r"(?:with|in|at|com|con|em|en|na|a) |.{0,20}(?:hands|handed|maos|manos)|\w+$")
+_CHOSEN = re.compile(r"(?:with|in|at|com|con|em|en|na|a) |.{0,30}(?:hands|handed|maos|manos)|\w+$")
 """A case that is the attacker's own choice, and so is a further use of the weapon."""
 _TARGET = re.compile(r"\b(?:one|a single|uma?) (?!(?:target|creature|alvo|criatura)\W*$).*")
 _EDGE = re.compile(r"\(with advantage (if [^()]{1,80})\)")

@@ -15,7 +15,7 @@ _SECTIONS: dict[str, Section] = {
     "BonusActions": "bonus action",
     "Reactions": "reaction",
     "LegendaryActions": "legendary",
-    "MythicActions": "legendary",
+    "MythicActions": "mythic",
 }
 _PLAYERS = ("PersistentCharacters", "PlayerCharacters")
 _LIBRARIES = ("Creatures", *_PLAYERS)

@@ -10,25 +10,25 @@ _LABELS = spellings(
         "ac": "armor class|armour class|ac|classe de armadura|clase de armadura|ca",
         "hp": "hit points|hitpoints|hp|pontos de vida|puntos de golpe|puntos de vida|pv|pg",
         "speed": "speed|spd|movement|deslocamento|velocidade|velocidad|movimento|movimiento"
-        "|desplazamiento",
+        "|desplazamiento|desl|desloc|vel",
         "initiative": "initiative|init|iniciativa|inic",
         "saves": "saving throws|saving throw|saves|testes de resistencia|teste de resistencia"
         "|salvaguardas|salvaguarda|tiradas de salvacion|salvaciones|salv",
         "skills": "skills|pericias|habilidades",
         "vulnerable": "damage vulnerabilities|damage vulnerability|vulnerabilities|vulnerability"
         "|vulnerable to|weaknesses|vulnerabilidades|vulnerabilidade|vulnerabilidad"
-        "|fraquezas|debilidades",
+        "|fraquezas|debilidades|vulnerable|vulneravel|weakness|weak to",
         "resistant": "damage resistances|damage resistance|resistances|resistant to|resistencias"
-        "|resistencia",
+        "|resistencia|resistance|resistant|resists|resist|resistente",
         "immune": "damage immunities|damage immunity|immunities|imunidades|imunidade"
-        "|immune to|inmunidades|inmunidad",
+        "|immune to|inmunidades|inmunidad|immunity|immune|imune|inmune",
         "conditions": "condition immunities|condition immunity",
         "senses": "senses|sentidos",
         "languages": "languages|idiomas|linguas|lenguajes|lenguas",
         "challenge": "challenge rating|challenge|cr|nivel de desafio|valor de desafio|desafio"
         "|nd|vd",
         "proficiency": "proficiency bonus|bonus de proficiencia|bonificador por competencia"
-        "|bonificador de competencia",
+        "|bonificador de competencia|bono de competencia|bono por competencia",
         "gear": "gear|equipamento|equipo",
         "kind": "size|type|creature type|alignment|tamanho|tamano|tipo|tendencia|alinhamento"
         "|alineamiento",
@@ -49,13 +49,17 @@ _SECTIONS: dict[Section, str] = {
     r"|(?:habilidades|caracteristicas|rasgos|atributos) especia(?:is|les)|caracteristicas|rasgos",
     "bonus action": r"bonus actions?|ac(?:oes|ao) (?:bonus|adicionais)"
     r"|accion(?:es)? (?:adicional(?:es)?|bonus|de bonificacion)",
-    "legendary": r"(?:legendary|mythic|villain) actions|acoes (?:lendarias|miticas)"
-    r"|acciones (?:legendarias|miticas)",
+    "legendary": r"(?:legendary|villain) actions?|ac(?:oes|ao) lendarias?"
+    r"|accion(?:es)? legendarias?",
+    "mythic": r"mythic actions?|ac(?:oes|ao) miticas?|accion(?:es)? miticas?",
     "lair": r"lair actions|regional effects|acoes d[eo] covil|acciones (?:de|en) (?:la )?guarida",
     "reaction": r"reactions?|reacoes|reacao|reacciones|reaccions?",
     "action": r"actions?|acoes|acao|acciones|accions?",
 }
 SECTION = re.compile("|".join(f"({pattern})" for pattern in _SECTIONS.values()))
+
+_UNSPACED_SECTION = re.compile(SECTION.pattern.replace(" ", ""))
+_LETTER_SPACED = re.compile(r"(?:\w ){4,30}\w")
 
 
 def key_of(match: re.Match[str]) -> str:
@@ -89,4 +93,6 @@ def section_of(text: str) -> Section | None:
     if flat(text[:9]).rstrip(":") in ("attacks", "ataques") and text[0].isupper():
         return "action"
     match = SECTION.fullmatch(flat(text[:40]).rstrip(":"))
+    if _LETTER_SPACED.fullmatch(text):  # As a PDF gives a heading in small capitals.
+        match = _UNSPACED_SECTION.fullmatch(flat(text).replace(" ", ""))
     return list(_SECTIONS)[(match.lastindex or 1) - 1] if match else None

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from broquel.exchange.dnd5e.block import Section
 from broquel.exchange.dnd5e.labels import label_of, section_of
-from broquel.exchange.dnd5e.markup import plain
+from broquel.exchange.dnd5e.markup import plain, without_tags
 from broquel.exchange.dnd5e.run_together import cut_apart, unwrapped
 
 _MARGIN = re.compile(r"([\s>]*+)(?:(#{1,6})\s*+|[-*+•]\s++(?=\D)|(\[![\w-]{1,20}\][+-]?))?")
@@ -17,6 +17,7 @@ _FRAME = re.compile(r"\{\{[^\s{}]{0,200}|\}\}|</?(?:div|aside|blockquote|details
 _BOX = re.compile(
     r"monster|stat-?block|note|descriptive|quote|aside|sidebar|variant|callout|details"
 )
+_RATING_FIRST = re.compile(r"^[(\[]?((?:CR|ND|VD) ?[\d/½¼⅛]{1,4})(?:[)\]]|:| [-–—]) ([^\W\d].*)$")
 _CALLOUT_LEVEL = 6
 _NO_WORDS = re.compile(r"[\s|:=_~{}\\-]*+|\\(?:page|column)\w*+")
 
@@ -68,6 +69,12 @@ class _Layout:
         self.table = self._tables if is_row else 0
 
 
+def _as_one_title(heading: str) -> str:
+    """A name may be broken before a small word, and may have its rating in front."""
+    heading = re.sub(r"\n(?=(?:of|the|d[aeo]s?|del) )", " ", heading)
+    return _RATING_FIRST.sub(r"\2 (\1)", heading)
+
+
 def lines_of(text: str) -> list[Line]:
     """The lines that have words in them. One that was run together is cut into several."""
     lines: list[Line] = []
@@ -77,7 +84,9 @@ def lines_of(text: str) -> list[Line]:
         assert margin
         heading, raw = _CALLOUT_LEVEL if margin[3] else len(margin[2] or ""), raw[margin.end() :]
         layout.enter(margin[1].count(">"), raw)
-        shown = plain(_STYLE.sub(" ", raw))
+        shown = plain(_STYLE.sub(" ", without_tags(raw)))
+        if heading and not any(label_of(piece)[0] for piece in shown.split("\n")[1:]):
+            shown = _as_one_title(shown)
         if raw.startswith("```") or (shown != "-" and _NO_WORDS.fullmatch(shown)):
             is_apart = True
             continue

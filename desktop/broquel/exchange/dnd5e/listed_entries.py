@@ -24,6 +24,7 @@ HEADINGS: dict[Section, str] = {
     "bonus action": "Bonus Actions",
     "reaction": "Reactions",
     "legendary": "Legendary Actions",
+    "mythic": "Mythic Actions",
     "lair": "Lair Actions",
 }
 _ORDINALS = ("1st", "2nd", "3rd", *(f"{level}th" for level in range(4, 10)))

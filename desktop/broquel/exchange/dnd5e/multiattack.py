@@ -15,8 +15,8 @@ from broquel.core import sheet
 from broquel.core.fields import MAX_NAME, Record
 from broquel.core.messages import Words, msg
 from broquel.exchange.dnd5e.multiattack_words import Kind, Token, Vocabulary
-from broquel.exchange.dnd5e.words import bare, sentences
-from broquel.exchange.grammar.text import Parsed, flat
+from broquel.exchange.dnd5e.words import COUNTS, bare, sentences
+from broquel.exchange.grammar.text import Parsed, any_of, flat
 
 Multiattack = tuple[tuple[str, int], ...]
 """The name of each attack or effect, and how many times it is made."""
@@ -35,13 +35,27 @@ _CONDITION = re.compile(
     r"|\b(?:can )?attacks? like an? \w{1,20}(?: or an? \w{1,20})?"
     r"|\((?![a-z]\)|x? ?\d{1,2} ?x?\)|[^()]*\b(?:one|two|or|uma?|un[oa]|ou)\b)[^()]*\)"
 )
-_AFTER_HITS = re.compile(r"(?:if|se|si) (?:both|two|all|ambos|os dois|los dos)\b")
+_AFTER_HITS = r"(?:if|se|si) (?:both|two|all|ambos|os dois|los dos)\b"
+_NOT_COUNTED = re.compile(
+    rf"(?:^|,? (?:and|e|y),? ){_AFTER_HITS}"
+    r"|(?:^|[,;] (?:and |e |y )?| (?:and|e|y) (?=can|may|pode|puede))[^,;]{0,80}"
+    r"\b(?:bonus action|acao bonus|accion adicional)"
+)
+"""From here on, a sentence is about attacks that follow from hits or take a bonus action."""
+_REWORDINGS = (
+    (re.compile(rf"\b({any_of(COUNTS)}) \(\d{{1,2}}\)"), r"\1"),
+    (re.compile(rf"\bonce with each of \w{{3,5}} ({any_of(COUNTS)})\b"), r"\1 times with"),
+    (re.compile(r"^([a-z ]{3,30})/\1/([a-z ]{3,30})\.?$"), r"two \1 and one \2"),
+    (re.compile(r"^([a-z ]{3,30})/([a-z ]{3,30})/\2\.?$"), r"one \1 and two \2"),
+)
 _AFTER_A_HIT = re.compile(r"(?:if|when|se|si) [^,]{0,60}(?:hits|acert|impact|aciert|ating)")
 _FORBIDS = re.compile(r"can't|cannot|can not|may not|nao pode|no puede|non pode")
 _WHICH = re.compile(
     r"[,;]? ?\(?(?:(?:but|and) )?(?:(?:only|apenas|solo|up to|no more than) )?"
     r"(?<! of )\b(?:one|two|each|any|either|uma?|un[oa]) (?:of (?:which|them|these|those)"
     r"|d[oa]s quais|de l[oa]s cuales)\b(?! (?:is|are|must)\b.* and )"
+    r"|,? (?:of which|d[oa]s quais|de l[oa]s cuales) (?:only |apenas |so |somente |solo )?"
+    r"(?=(?:one|two|uma?|dois|un[oa]|dos) (?:can|may|pode|puede))"
     r"|[,;]? (?:and |but |though |e |mas |y |pero )?(?:it |he |she )?(?:can |may |pode |puede )?"
     r"(?=replac|substitu|sustitu|swap|podendo|pudiendo)"
 )
@@ -65,6 +79,10 @@ class _Term(Struct):
     """Its names are joined by "and", as in "two attacks with its bite and claws"."""
     after_pause: bool = False
     after_and: bool = False
+    before_choice: bool = False
+    """The next term opens with "either", so that this one goes with every alternative."""
+    is_limit: bool = False
+    """Its count is the most that may be exchanged, each for one attack."""
 
 
 class MultiattackReader:
@@ -78,8 +96,7 @@ class MultiattackReader:
 
     def read(self, text: str) -> Parsed[list[Multiattack]]:
         """The routines that `text` allows; none, if it cannot be followed to the end."""
-        low = flat(text)
-        if len(text) > MAX_LENGTH or _UNCOUNTABLE.search(low):
+        if len(text) > MAX_LENGTH or self._is_uncountable(text):
             return Parsed([], text)
         self._left, self._doubts = [], []
         counted, swaps = self._sorted(text)
@@ -93,10 +110,20 @@ class MultiattackReader:
             return Parsed([], text, (msg("its attacks cannot be counted: it stays as text"),))
         swapped = [new for swap in swaps for old in routines for new in self._swapped(old, *swap)]
         found = distinct([*routines, *swapped])
+        if all(sum(count for _, count in routine) == 1 for routine in found):
+            self._doubts.append(msg("it comes to only one attack"))
         if len(found) > MAX_OPTIONS:
             self._left.append(text)
         left = " ".join(dict.fromkeys(self._left))
         return Parsed(found[:MAX_OPTIONS], left, tuple(self._doubts))
+
+    def _is_uncountable(self, text: str) -> bool:
+        """A later sentence may be so, once an earlier one has counted attacks."""
+        if not (found := _UNCOUNTABLE.search(flat(text))):
+            return False
+        earlier = (text[start:end] for start, end in sentences(text) if end <= found.start())
+        tokens = self.words.tokens(flat(" ".join(earlier)))
+        return not (_has(tokens, "make") and _has(tokens, "number"))
 
     def _sorted(self, text: str) -> tuple[list[list[Token]], list[tuple[_Term, list[_Term]]]]:
         """The sentences that count attacks, and what the others give up and get for it."""
@@ -104,9 +131,14 @@ class MultiattackReader:
         for start, end in sentences(text):
             sentence = text[start:end]
             low = flat(sentence)
-            if _AFTER_HITS.match(low) or _FORBIDS.search(low.partition(", ")[0]):
+            for old, new in _REWORDINGS:
+                low = old.sub(new, low)
+            if _UNCOUNTABLE.search(low) or _FORBIDS.search(re.split(r"[,;] | but ", low)[0]):
                 self._left.append(sentence)
                 continue
+            if rest := _NOT_COUNTED.search(low):
+                self._left.append(sentence)
+                low = low[: rest.start()]
             if _CONDITION.search(low) or _FORBIDS.search(low):
                 self._left.append(sentence)
                 follows = "then " if _AFTER_A_HIT.match(low) else ""
@@ -197,8 +229,13 @@ class MultiattackReader:
         total: int | None,
     ) -> list[_Term]:
         """In "three: one bite and two claws or two swords", the swords go with the bite."""
+        first = earlier[0] if earlier else []
+        if shared := [n for n, term in enumerate(first[:-1], 1) if term.before_choice]:
+            return [*first[: shared[0]], *option]
         if total is None or total in (_size(option), _size(option, self.words)):
-            if total is None and earlier and len(earlier[-1]) > 1 and not option[0].after_pause:
+            follows_list = bool(earlier) and len(earlier[-1]) > 1
+            has_tail = bool(earlier) and len(option) == 2 and option[1].after_pause
+            if total is None and (follows_list or has_tail) and not option[0].after_pause:
                 self._doubts.append(msg("it is unclear how much its “or” covers"))
             return option
         if earlier and not option[0].after_pause and _size([*earlier[0][:-1], *option]) == total:
@@ -259,13 +296,18 @@ class MultiattackReader:
         names = [name for term in given for name in term.names]
         count = next((term.count for term in given if term.count), 1)
         out = _Term("and", count, names, {token.kind for token in old})
+        out.is_limit = is_relative and not _has(tokens, "in place of", "replace")
+        is_of_both = any(token.text == "both" for token in old) and not _has(old, "number", "or")
+        if is_of_both and "in place of" in kinds:
+            out = _Term("and", 2, names)
         return out, [term for term in _terms(new) if term.names]
 
     def _swapped(self, routine: Multiattack, old: _Term, new: list[_Term]) -> Iterator[Multiattack]:
         made, count = Counter(dict(routine)), old.count or 1
+        limit, count = (count, 1) if old.is_limit else (1, count)
         for term in new:
             for name, out in product(term.names, old.names or filter(self.words.is_weapon, made)):
-                most = made[out] // count if "any" in old.kinds else min(1, made[out] // count)
+                most = made[out] // count if "any" in old.kinds else min(limit, made[out] // count)
                 for times in range(1, most + 1 if name != out else 0):
                     gained = Counter({name: (term.count or 1) * times})
                     yield tuple((made - Counter({out: count * times}) + gained).items())
@@ -315,6 +357,7 @@ def _terms(tokens: Sequence[Token]) -> list[_Term]:
             pending = []
         elif token.kind != "attack" or not term.names:
             term.kinds.add(token.kind)
+            term.before_choice |= token.text == "either" and "and" in pending
     return [term for term in terms if term.count or term.names]
 
 

@@ -30,7 +30,8 @@ _WORDS = spellings(
         "also": "also|then|additionally|in addition|additional|afterwards|tambem|tambien|depois"
         "|despues|entao|luego|em seguida|a continuacion|alem disso|ademas|adicional",
         "instead": "instead|alternatively|alternately|otherwise|as an alternative|alternativamente"
-        "|como alternativa|em vez disso|en su lugar",
+        "|como alternativa|em vez disso|ao inves disso|no lugar disso|en su lugar|en lugar de eso"
+        "|en lugar de ello|en vez de eso|instead of this|instead of that",
         "with": "with|using|by|for|com|con|coa|co|usando|utilizando|por",
         "melee": "melee|corpo a corpo|cuerpo a cuerpo",
         "ranged": "ranged|thrown|a distancia",
@@ -168,7 +169,7 @@ def _of(kind: str, word: str) -> list[Token]:
 
 def _word_at(words: Sequence[str], index: int) -> tuple[str, int]:
     """The kind of the longest phrase that starts here, and its length."""
-    for size in range(min(3, len(words) - index), 0, -1):
+    for size in range(min(4, len(words) - index), 0, -1):
         if (phrase := " ".join(words[index : index + size])) in _WORDS:
             return _WORDS[phrase], size
     return "unknown", 0

@@ -28,17 +28,28 @@ _SENTENCE_OPENERS = re.compile(
     r"|hit|failure|success|os?|as|uma?|el[ea]?|se|em|cada|es[st][ea]|la|si|una?|acerto"
 )
 _SPELL_LIST = re.compile(r"(?:cantrips|at will|truques|a vontade|trucos|a voluntad|\d)[^:.]{0,40}:")
+_LIMIT = re.compile(r"\((?:rech|recar|\d ?/ ?d|costs? \d|cu(?:e)?sta \d)")
+_CAPTION = re.compile(
+    r"miss|damage|effect|trigger|response|range|reach|targets?|notes?|dano|falha|sucesso|fracasso"
+    r"|efeito|gatilho|resposta|alcance|impacto|acierto|fallo|exito|efecto|nota"
+)
+"""Words that label a part of an entry."""
 _STRAY_RATING = re.compile(r"[\d/]{1,4} \((?:[\d,. ]{1,8} (?:xp|px)|xp \d)")
 _HEADING_END = re.compile(r"\b(?:attack|roll|arma|magia|conjuro|corpo|cuerpo|distancia)$")
 """What a wrap may leave of the words that open an attack."""
 _LISTS_ATTACKS = re.compile(r"[+-]\d{1,2}\b[^.]{0,30}?\dd\d")
+_BONUS_AND_DICE = re.compile(r"[+-]\d{1,2}[,;] \(?\d{1,2}d\d")
+_BEFORE_DASH = re.compile(r"([A-ZÀ-Ý][^.:()]{1,40}?) [-–—] (?=[+-]\d)")
+_NAMED_ATTACK = re.compile(r"(?:\d )?[a-z ]{3,30} [+-]\d{1,2}(?: melee| ranged)? \(\d{1,2}d\d")
 _OFFERS_OPTIONS = re.compile(r"(?:following|seguintes|siguientes)[^.:]{0,40}:$")
 _MOST_WORDS = 7
+_INTRODUCED = ("legendary", "mythic", "lair")
+"""Sections whose first paragraph is about all their actions."""
 
 
 def _opens_attack(text: str) -> bool:
     low = flat(text[:80])
-    return bool(HEADING.match(low) or BARE_BONUS.match(low))
+    return bool(HEADING.match(low) or BARE_BONUS.match(low) or _BONUS_AND_DICE.match(low))
 
 
 def _is_title(name: str) -> bool:
@@ -58,13 +69,19 @@ def _unstopped_name(text: str) -> tuple[str, str] | None:
     return name[1].strip(), text[heading.start() - (len(spaced) - len(text[:160])) :]
 
 
-def entry_name(line: Line) -> tuple[str, str] | None:
-    """The name that a line opens with, if it could be a trait's or an action's, and the rest."""
+def entry_name(line: Line, with_colons: bool = False) -> tuple[str, str] | None:
+    """The name that a line opens with, if it could be a trait's or an action's, and the rest.
+
+    `with_colons` says that the block's names end with a colon.
+    """
     text = line.text
     if line.bold and text.startswith(line.bold) and not _SPELL_LIST.match(flat(text[:60])):
         rest = text[len(line.bold) :]
         if line.bold[-1] == "." or rest[:1] == "." or (not rest and line.bold[-1] != ":"):
             return line.bold.rstrip(". "), rest.lstrip(". ")
+    dashed = _BEFORE_DASH.match(text)
+    if dashed and _is_title(dashed[1]) and _opens_attack(text[dashed.end() :]):
+        return dashed[1], text[dashed.end() :]
     match = _NAME.match(text)
     if not (match and match[2] == ".") and (named := _unstopped_name(text)):
         return named
@@ -82,7 +99,11 @@ def entry_name(line: Line) -> tuple[str, str] | None:
     ):
         return None
     is_known = line.bold or MULTIATTACK.match(flat(name)) or re.match(r"[+-]\d+ ?\(\d*d", rest)
-    if match[2] == ":" and (not is_known or first in ABILITIES):
+    is_likely = (with_colons or _LIMIT.search(flat(name))) and not _SPELL_LIST.match(
+        flat(text[:60])
+    )
+    is_caption = first in ABILITIES or _CAPTION.fullmatch(flat(name))
+    if match[2] == ":" and (is_caption or not (is_known or is_likely)):
         return None
     return (name, rest) if _is_title(name) or (rest and len(words) <= 4) else None
 
@@ -147,34 +168,46 @@ def read_paragraphs(lines: Sequence[Line]) -> tuple[tuple[Entry, ...], list[Rema
     for section, name, held in _paragraphs(lines):
         text = joined(held)
         has_attack = HEADING.search(flat(text)) if not name else None
-        if section and (has_attack or (name and (text or not section_of(name)))):
+        if section and (
+            has_attack or (name and (text or section == "mythic" or not section_of(name)))
+        ):
             entries.append(Entry(section, name, text))
         elif has_attack:
             cause = msg("it has an attack, but is under no heading of actions: it stays as text")
             remarks.append(Remark("doubt", text[:40], text, cause))
-        elif section == "action" and _LISTS_ATTACKS.search(flat(text)):
-            entries.append(Entry(section, "", "\n".join(line.text for line in held)))
+        elif _lists_attacks(section, flat(text)):
+            entries.append(Entry("action", "", "\n".join(line.text for line in held)))
         elif text:
             loose.append(text)
     return tuple(_with_actions(entries)), remarks, loose
+
+
+def _lists_attacks(section: Section | None, low: str) -> bool:
+    """A block in one line has its attacks under no heading."""
+    if section == "trait":
+        return bool(_NAMED_ATTACK.match(low))
+    return section == "action" and bool(_LISTS_ATTACKS.search(low))
 
 
 def _paragraphs(lines: Sequence[Line]) -> list[tuple[Section | None, str, list[Line]]]:
     """The section, name and lines of each. Under a heading that is no section's, it has none."""
     found: list[tuple[Section | None, str, list[Line]]] = [("trait", "", [])]
     section: Section | None = "trait"
-    level = 0
+    level, with_colons = 0, False
     for line in _unwrapped(lines):
         held = found[-1][2]
         if line.section:
             section, level = line.section, line.heading
-            found.append((section, line.text if section in ("legendary", "lair") else "", []))
+            found.append((section, line.text if section in _INTRODUCED else "", []))
         elif line.heading and section and line.heading > level > 0:
             found.append((section, line.text.rstrip("."), []))
         elif line.heading:
             section = None
             found.append((None, "", [line]))
-        elif section and (named := entry_name(line)) and _can_open(line, held, named[1]):
+        elif (
+            section and (named := entry_name(line, with_colons)) and _can_open(line, held, named[1])
+        ):
+            with_colons = line.text.startswith(f"{named[0]}:")
             found.append((section, named[0], [replace(line, text=named[1])] if named[1] else []))
         elif line.bold and line.is_apart and held and not _is_caption(line):
             found.append((None, "", [line]))

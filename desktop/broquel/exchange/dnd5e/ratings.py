@@ -20,9 +20,11 @@ _PROFICIENCY = re.compile(
     r"\b(?:pb|bp|bc|proficiency bonus|bonus de proficiencia|bonificador por competencia)"
     r":? ?(\+\d{1,2})"
 )
+_ROLES = "ambusher|artillery|brute|controller|leader|minion|skirmisher|soldier|solo|support"
 _IN_TITLE = re.compile(
     rf"(?<=\S)(?P<before>[ ,;:|-]{{0,3}})(?P<open>[(\[])?\b{_LABEL}"
-    rf"(?P<rating>(?:{_NUMBER}|[½¼⅛])(?:[ ,;]{{1,2}}\(?(?:{_EXPERIENCE.pattern})(?(open)|\)?))?)"
+    rf"(?P<rating>(?:{_NUMBER}|[½¼⅛])(?:[ ,;]{{1,2}}\(?(?:{_EXPERIENCE.pattern})(?(open)|\)?))?"
+    rf"(?: (?:{_ROLES})\b)?)"
     r"(?(open)[)\]]|(?=$|[,;)]))"
 )
 

@@ -204,7 +204,8 @@ def _entry_starts(text: str, low: str, start: int, end: int, in_block: bool) -> 
         if (in_block or name.start() > start + 40) and HEADING.match(low, name.end()):
             yield name.start()
     titles = list(_TITLE.finditer(text, start, end))
-    later = (title for title in titles if title.start() > start + 20)
+    own_name_end = start if text[start : start + 1].islower() else start + 20
+    later = (title for title in titles if title.start() > own_name_end)
     if in_block or any(_is_action(low, title) for title in later):
         yield from (title.start() for title in titles)
     if in_block:

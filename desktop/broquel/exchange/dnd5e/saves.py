@@ -14,22 +14,28 @@ from broquel.exchange.dnd5e.words import ABILITIES, ABILITY, CONDITIONS, sentenc
 from broquel.exchange.grammar.lengths import DISTANCE, cells
 from broquel.exchange.grammar.text import Parsed, any_of, flat, spellings
 
-_THROW = r"(?:teste de resistencia|salvaguarda|(?:tirada de )?salvacion|jogada de protecao|tr)"
-_DC = r"(?:dc|cd) ?(?P<dc>\d{1,3})\b"
+_THROW = r"(?:teste de resistencia|salvaguarda|(?:tirada de )?salvacion|jogada de protecao|tr|res)"
+_DC = r"(?:dc|cd)(?: of| de)? ?(?P<dc>\d{1,3})\b"
 _ONE = rf"(?P<ability>{ABILITY})"
 _SAVES = tuple(
     re.compile(pattern)
     for pattern in (
         rf"\b{_DC} {_ONE}(?: or {ABILITY})? sav(?:ing throw|e)",
-        rf"\b{_ONE} sav(?:ing throw|e)[:,]? (?:against |vs\.? |of )?\(?{_DC}",
+        rf"\b{_ONE} sav(?:ing throw|e)[:,]? (?:against |vs\.? |of |with )?(?:a )?\(?{_DC}",
         rf"\b{_ONE} \(?{_DC}\)? sav(?:ing throw|e)",
         rf"\b{_THROW} de {_ONE}(?: ou? (?:de )?{ABILITY})?[:,]? (?:co[mn] |de )?\(?{_DC}",
         rf"\b{_THROW} (?:co[mn] )?{_DC} de {_ONE}\b",
+        rf"\bteste de {_ONE} \(?{_DC}\)?(?=,? (?:ou|sofrendo) )",
     )
 )
 _FAILURE = re.compile(r"\b(?:fail|falh|fracass|fall[ao])")
 _OUTCOME = re.compile(r"\b(?:or|ou|o|taking|sofrendo|recibiendo|sufriendo)\b")
-_HALF = re.compile(r"\bhalf (?:[a-z]{1,12} ){0,3}damage|\bhalf as much|\bmetade\b|\bmitad\b")
+_HALF = re.compile(
+    r"\bhalf (?:[a-z]{1,12} ){0,3}damage|\bhalf (?:as much|on|if|with)\b|\bfor half\b|\bhalves\b"
+    r"|\bmetade\b|\bmitad\b"
+)
+_AFTER_A_TEST = re.compile(r"\b(?:dc|cd) \d{1,2}\)?,? (?:[a-z()]{1,14} ){0,4}(?:or|ou|o) ")
+"""What follows comes only of failing a test of some kind."""
 _OWN_SAVE = re.compile(r"regurgit")
 _CONDITION = re.compile(
     r"\b(?:be|being|becom(?:es?|ing)|is|are|gets?|fall(?:s|ing)?|knocked|pushed|left|and"
@@ -74,8 +80,22 @@ _OF_THE_HIT = re.compile(
 """How a later sentence opens if it is still about every hit."""
 _ABOUT_THE_TARGET = re.compile(r"(?:if |se |si )?(?:the target|o alvo|el objetivo)|\w{1,12} saving")
 _PREMISE = re.compile(r"(?:and )?(?:if|se|si) [^,]{1,200},")
-_REMOTE = re.compile(r"reduce[sd] (?:the \w{1,12} )?to 0|reduz|grappled by|advantage on|vantagem n")
+_ABOUT_A_STATE = re.compile(
+    r"reduce[sd] (?:the \w{1,12} )?to 0|reduz|grappled by|advantage on|vantagem n"
+)
+_REMOTE = re.compile(
+    rf"{_ABOUT_A_STATE.pattern}|ventaja en"
+    r"|ha[sd] advantage|critic|natural 20|surpris"
+    r"|\b(?:move[sd]|mover|moveu|mueve|movido|charge[sd])\b"
+    r"|or fewer|by \d or more"
+    rf"|\b(?:is|estiver|esta) (?:already |ja |ya )?{any_of(CONDITIONS)}[^,]{{0,40}},"
+)
 """A premise that an ordinary hit does not meet."""
+_UNLESS = re.compile(r"\b(?:unless|a menos que|a nao ser que|salvo que) [a-z ]{1,50}$")
+_ESCAPE = re.compile(
+    r"\bescap\w{1,2}:? (?:dc|cd) (\d{1,2})\b|\b(?:dc|cd) (?:de escape |para escapar:? )(\d{1,2})\b"
+    r"|\b(?:dc|cd) (\d{1,2}) (?:to escape|para escapar)"
+)
 _HELD = re.compile(r"until th\w{1,2} grapple ends|ate (?:que )?(?:o|es[st]e) agarr")
 _SPAN = re.compile(
     r"\b(?:for|por|durante) (\d{1,2}) (round|rodada|asalto|minut|ho)"
@@ -91,7 +111,7 @@ _AREAS = tuple(
         ("cone", rf"{DISTANCE}[- ]cone"),
         ("cone", rf"\bcon[eo] (?:de |of )(?:[a-z]{{1,12}} de )?{DISTANCE}"),
         ("line", rf"{DISTANCE}(?:[- ]long,? (?:[\w-]{{1,16}} )?|[- ]by[- ][\w-]{{1,9}} |[- ])line"),
-        ("line", rf"\b(?:line|linha|linea) (?:[a-z]{{1,12}} ){{1,4}}{DISTANCE}"),
+        ("line", rf"\b(?:line|linha|linea) (?:[a-z]{{1,12}} ){{0,4}}{DISTANCE}"),
         ("burst", rf"{DISTANCE}(?:[- ]radius|[- ]sphere| de ra[d]?io)"),
         ("burst", rf"\b(?:raio|radio) de {DISTANCE}"),
     )
@@ -101,7 +121,9 @@ _WITHIN = re.compile(
     rf"|dentro de|menos de|emanac\w{{2,3}} de) {DISTANCE}"
 )
 _EMANATION = re.compile(rf"{DISTANCE}[- ]emanation")
-_EACH = re.compile(r"\b(?:each|every|all|cada|todas as) (?:[\w-]{1,14} ){0,2}(?:creature|criatura)")
+_EACH = re.compile(
+    r"\b(?:each|every|all|cada|todas l?as) (?:[\w-]{1,14} ){0,2}(?:creature|criatura)|^creatures "
+)
 _AROUND = {"around": True, "spares_user": True}
 _POINT = re.compile(r"\b(?:point|ponto|punto)\b")
 _SPREADS = re.compile(r"spreads? around corners|(?:espalha|dobra)\w{0,3} [a-z ]{0,20}esquinas")
@@ -134,16 +156,41 @@ def read_riders(text: str) -> Parsed[list[dict[str, Any]]]:
         low = flat(sentence)
         is_of_the_hit = not number or _OF_THE_HIT.match(low) or (riders and _HELD.match(low))
         if save := find_save(sentence):
-            riders += _conditions(sentence[: save.start()]) if is_of_the_hit else ()
-            if (number < 2 or is_of_the_hit) and (read := _read_save(text, doubts)):
-                riders.append(read[0])
+            before = _conditions(sentence[: save.start()]) if is_of_the_hit else []
+            is_due = (number < 2 or is_of_the_hit) and not _is_remote(low[: save.start()])
+            read = _read_save(text, doubts, is_of_a_hit=True) if is_due else None
+            if read and before and _UNLESS.search(low, 0, save.start()):
+                read[0].update(before.pop())
+            riders += [*before, read[0]] if read else before
             break
         if is_of_the_hit:
-            riders += [rider for rider in _conditions(sentence) if rider not in riders]
+            test = _AFTER_A_TEST.search(low)
+            certain = _conditions(sentence[: test.start()] if test else sentence)
+            riders += [rider for rider in certain if rider not in riders]
+    _add_escape(riders, flat(own))
     return Parsed(riders, text, tuple(doubts))
 
 
-def _read_save(text: str, doubts: list[Words]) -> tuple[dict[str, Any], int] | None:
+def _add_escape(riders: list[dict[str, Any]], low: str) -> None:
+    """One who is grappled and restrained escapes from both at once."""
+    by_name = {rider.get("condition"): rider for rider in riders}
+    held, escape = by_name.get("Grappled") or by_name.get("Restrained"), _ESCAPE.search(low)
+    if held and escape:
+        held["escape"] = int("".join(escape.groups("")))
+        if (restrained := by_name.get("Restrained", held)) is not held and "save" not in restrained:
+            restrained["ends_with"] = "Grappled"
+
+
+def _is_remote(low: str) -> bool:
+    premise = _PREMISE.match(low)
+    if premise:
+        return bool(_REMOTE.search(premise[0]))
+    return bool(re.match(r"(?:on|with|em|num|con|en) ", low) and _REMOTE.search(low, 0, 40))
+
+
+def _read_save(
+    text: str, doubts: list[Words], is_of_a_hit: bool = False
+) -> tuple[dict[str, Any], int] | None:
     """The save's fields, and where the account of its targets ends."""
     save = find_save(text)
     if not save:
@@ -166,16 +213,30 @@ def _read_save(text: str, doubts: list[Words]) -> tuple[dict[str, Any], int] | N
         doubts += damages.doubts
         if _HALF.search(flat(text), save.end()):
             fields["half"] = True
+    elif not is_of_a_hit:
+        fields |= _damage_before(
+            text[spans[0][0] : spans[0][1]], save.start() - spans[0][0], doubts
+        )
     if is_labelled or not has_outcome:
         outcome = outcome.partition(": ")[2] or outcome
     fields |= next(iter(_conditions(outcome)), {})
     return fields, max(start, spans[0][1]) if is_labelled else start
 
 
+def _damage_before(sentence: str, save_at: int, doubts: list[Words]) -> dict[str, Any]:
+    """For "takes 14 (4d6) fire damage, or half as much with a successful DC 13 Dexterity save"."""
+    start = first_damage(sentence[:save_at])
+    if start is None or not _HALF.search(flat(sentence), start):
+        return {}
+    damages = read_damage(sentence[start:])
+    doubts += damages.doubts
+    return damages.value[0].fields() | {"half": True} if damages.value else {}
+
+
 def _conditions(sentence: str) -> list[dict[str, Any]]:
     low = flat(sentence)
     premise = _PREMISE.match(low)
-    if _REMOTE.search(low, 0, premise.end() if premise else 40):
+    if _is_remote(low) or (not premise and _ABOUT_A_STATE.search(low, 0, 40)):
         return []
     found: dict[str, dict[str, Any]] = {}
     start = premise.end() if premise else 0

@@ -83,6 +83,11 @@ def read_spell(spell: SpellText) -> Made:
     return Made({**entry, sheet.TAGS.key: list(filter(None, tags)) or None}, tuple(remarks))
 
 
+def is_homebrew(spell: SpellText) -> bool:
+    known = spells.find(spell.name)
+    return not known or bool(_differences(spell, known))
+
+
 def _whole_text(spell: SpellText) -> str:
     head = (spell.time, spell.range, spell.components, spell.duration)
     return "\n".join(filter(None, ("; ".join(filter(None, head)), spell.text)))

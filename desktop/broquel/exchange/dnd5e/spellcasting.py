@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 
 from broquel.core import ability_fields as fields
@@ -11,7 +12,9 @@ from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Fight, alone
 from broquel.core.messages import msg, tr
 from broquel.core.names import fold
+from broquel.core.schema import CATEGORY
 from broquel.exchange.dnd5e.block import Draft, Entry
+from broquel.exchange.dnd5e.features import TAKES
 from broquel.exchange.dnd5e.limits import limited
 from broquel.exchange.dnd5e.spell_lists import Casting, Listed, read_cast, read_lists
 from broquel.exchange.dnd5e.words import bare
@@ -21,13 +24,7 @@ from broquel.systems.d20 import sheet as d20
 from broquel.systems.d20 import spells, traits
 
 SPELLCASTING = re.compile(r"spell-? ?casting|conjuracao|lanzamiento de conjuros|pact magic")
-_TAKES = {
-    "action": fields.ACTION.key,
-    "bonus action": "bonus_action",
-    "reaction": fields.REACTION.key,
-    "legendary": "legendary_action",
-    "lair": "lair_action",
-}
+_TAKES = {"action": fields.ACTION.key, **TAKES}
 _ONLY_AT_TIMES = re.compile(r"\b(?:coven|shared|compartilhada)\b")
 _COSTS = re.compile(r"\((?:costs|custa) (\d) ")
 _ONCE_A_ROUND = re.compile(
@@ -161,22 +158,28 @@ class _Reader:
         for use in _castings(item):
             use[fields.TAKES.key] = _TAKES[section]
             use[fields.TAKES_COUNT.key] = int(cost[1]) if cost else None
-        if section in ("legendary", "lair"):
+        if section in ("legendary", "mythic", "lair"):
             item[sheet.TAGS.key] = [*item.get(sheet.TAGS.key, ()), section]
 
     def _item(self, listed: Listed, name: str = "") -> tuple[str, _Item]:
         """The key of its list, and the spell with all but its limit."""
         spell = spells.find(listed.name)
         name = self._unused(name or _capitalised(listed.name, spell))
-        item = dict(spell.item(name)) if spell else self._unknown(listed, name)
+        own_spell = self._draft.block.own_spell
+        if own_spell and (own := own_spell(listed.name)):
+            item = {**deepcopy(own), "name": name}
+            category = item.pop(CATEGORY)
+        elif spell:
+            category, item = spell.category, dict(spell.item(name))
+        else:
+            category, item = sheet.EFFECTS, self._unknown(listed, name)
         if not self._is_the_sheets:
-            item = self._with_own_numbers(item, spell)
+            item = self._with_own_numbers(item, category)
         for use in spells.uses_of(item):
             if listed.cast_at and use.get(fields.LEVEL.key, 1):
                 use[fields.LEVEL.key] = min(listed.cast_at, fields.LEVEL.highest)
             if use.get(fields.LEVEL.key) and not listed.takes_slot:
                 use[fields.NO_SLOT.key] = True
-        category = spell.category if spell else sheet.EFFECTS
         if listed.is_on_itself and category == sheet.EFFECTS:
             item[fields.AFFECTS.key] = fields.SELF
         item[sheet.NOTES.key] = (
@@ -203,14 +206,14 @@ class _Reader:
             return f"{name} ({bare(self._name)})"[:MAX_NAME]
         return name
 
-    def _with_own_numbers(self, item: _Item, spell: spells.Spell | None) -> _Item:
+    def _with_own_numbers(self, item: _Item, category: str) -> _Item:
         """The spell with this entry's numbers written in, in place of the sheet's."""
         unstated = (d20.SPELL_DC.key, d20.SPELL_ATTACK.key)
         values = {key: value for key, value in self._draft.values.items() if key not in unstated}
         caster = Situation(game_named("d20"), Fight(), alone({**values, **self._stated()}))
         own = {name: caster.term(name).value for name in (d20.SPELL_DC.key, "spell_modifier")}
         fixed: _Item = _with_values(item, own)
-        attacks = [fixed] if spell and spell.category == sheet.WEAPONS else []
+        attacks = [fixed] if category == sheet.WEAPONS else []
         for attack in (*attacks, *fixed.get(sheet.PROFILE_KEYS[sheet.WEAPONS], ())):
             if d20.ABILITY.key not in attack:
                 attack[d20.TO_HIT.key] = caster.term(d20.SPELL_ATTACK.key).value

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from broquel.exchange.dnd5e.defences import read_conditions, read_defences
 from broquel.exchange.dnd5e.ratings import read_level, read_rating
 from broquel.exchange.dnd5e.words import ABILITIES
 from broquel.exchange.grammar.hit_points import read_hit_points
+from broquel.exchange.grammar.initiative import read_initiative
 from broquel.exchange.grammar.lengths import FEET
 from broquel.exchange.grammar.sizes import size_in
 from broquel.exchange.grammar.speed import read_speed, unit_of_speeds
@@ -70,8 +72,13 @@ def read_statistics(draft: Draft) -> None:
 
 
 def _once(draft: Draft, key: str, texts: list[str]) -> str:
-    """What a line that is given several times comes to."""
-    different = list({flat(text).strip(" ."): text for text in filter(None, texts)}.values())
+    """What a line that is given several times comes to. One may be the start of another."""
+    said = {flat(text).strip(" ."): text for text in filter(None, texts)}
+    different = [
+        text
+        for low, text in said.items()
+        if not any(re.match(rf"{re.escape(low)}\.?(?:, | \()", other) for other in islice(said, 9))
+    ]
     if len(different) > 1 and key in _READERS and key not in _LISTS:
         draft.report("unread", msg("it is given twice"))
         draft.note("; ".join(different[1:]))
@@ -199,11 +206,10 @@ def _fighter(draft: Draft) -> Combatant:
 
 
 def _initiative(draft: Draft, text: str) -> None:
-    value, rest = _whole(text)
-    if value != game_named("d20").initiative(_fighter(draft)).value:
-        draft.put(sheet.OVERRIDES.key, {shared.INITIATIVE.key: value})
-    if has_words(rest) and rest.strip(" .;") != f"({10 + value})":
-        draft.note(text)
+    read = read_initiative(text)
+    if read.value != game_named("d20").initiative(_fighter(draft)).value:
+        draft.put(sheet.OVERRIDES.key, {shared.INITIATIVE.key: read.value})
+    draft.account_for(read)
 
 
 def _extra_initiative(draft: Draft, text: str) -> None:

@@ -190,7 +190,7 @@ def _block(title: Sequence[Line], body: Sequence[Line], around: Sequence[Line]) 
     name = "" if is_nameless or not unlabelled else unlabelled.pop(0).text
     own, remarks = set_aside(body)
     header = Header([*(line for line in title if line.label), *own])
-    name, beside_name = without_rating(name)
+    name, beside_name = without_rating(name.removesuffix(":"))
     kind, beside_kind = without_rating(" ".join(line.text for line in unlabelled))
     lines = {key: texts for key, texts in header.lines.items() if key != "attacks"}
     lines["kind"] = [", ".join(filter(None, (kind, *lines.get("kind", ()))))]

@@ -38,7 +38,7 @@ CONDITIONS = spellings(
         "Paralysed": "paralyzed|paralysed|paralisado|paralisada|paralizado|paralizada",
         "Petrified": "petrified|petrificado|petrificada",
         "Poisoned": "poisoned|envenenado|envenenada",
-        "Prone": "prone|caido|caida|derrubado|derrubada|derribado|derribada",
+        "Prone": "prone|caido|caida|derrubado|derrubada|derribado|derribada|tumbado|tumbada",
         "Restrained": "restrained|impedido|impedida|contido|contida|apresado|apresada",
         "Stunned": "stunned|atordoado|atordoada|aturdido|aturdida",
         "Unconscious": "unconscious|inconsciente",

@@ -16,6 +16,8 @@ _NUMBER = re.compile(
     rf"(?:{_UNIT}:? ?)?(?:(?P<left>\d{{1,7}}) ?/ ?)?(?P<points>\d{{1,7}})(?:[.,]0{{1,2}})?"
     rf"(?: ?{_UNIT})?(?![.,/]?\d|\w| ?d ?\d|-\d)"
 )
+_THOUSANDS = re.compile(r"^([1-9]\d?)[.,](?=\d{3} ?\(\d{2,3}d)")
+"""So many hit dice after it show that the separator is no decimal mark."""
 _STATED = re.compile(rf"\(?\b(\d{{1,7}}) ?{_UNIT}\)?|\((\d{{1,7}})\)")
 _HAS_DICE = re.compile(r"[\s(\[,;:=-]*+(?=[^()]{0,12}d ?\d)")
 _PLACEHOLDER = re.compile(r"0+ ?d ?\d|\d* ?d ?[01](?!\d)")
@@ -28,6 +30,7 @@ class HitPoints(Struct, frozen=True):
 
 def read_hit_points(text: str) -> Parsed[HitPoints]:
     """Dice alone give their average. Dice that only fill a form, such as `1d1+0`, are left over."""
+    text = _THOUSANDS.sub(r"\1", text)
     low = flat(text)
     if number := _NUMBER.match(low):
         points = int(number["points"])

@@ -16,6 +16,15 @@ _SIDES = spellings(
 )
 SIZE = re.compile(rf"\b{any_of(_SIDES)}\b(?!-(?!sized?))")
 
+_ABBREVIATED = spellings({"1": "f|d|t|s|m|sm|med", "2": "l|lg|lrg", "3": "h|hg", "4": "g|c|garg"})
+_ABBREVIATED_IBERIAN = spellings({"1": "d|p|m|peq|med", "2": "g|gde", "3": "e", "4": "i|c"})
+
+
+def size_of_abbreviation(text: str, is_iberian: bool) -> int | None:
+    """G is Gargantuan in English, and Grande in Portuguese and Spanish."""
+    side = (_ABBREVIATED_IBERIAN if is_iberian else _ABBREVIATED).get(flat(text).rstrip("."))
+    return int(side) if side else None
+
 
 def size_in(text: str) -> int | None:
     """The cells a side of the first size that `text` names, before its type or after it."""

@@ -26,11 +26,14 @@ MODES = spellings(
         "other": "teleport|teleportation|glide|gliding|jump|planar|planear|salto|teletransporte",
     }
 )
+_INITIALS = {"w": WALK, "f": "fly", "s": "swim", "c": "climb", "b": "burrow"}
+"""They count only before a number, as in `W30 F60`."""
+_WITH_INITIALS = MODES | _INITIALS
 _HOVER = r"hover(?:s|ing)?|pairar|pairando|flutuar|levitar|flotar"
 _LONGEST = 400
 _TOKEN = re.compile(
     rf"(?P<number>\d{{1,5}}(?:\.\d{{1,3}}|,[05]0?(?!\d)(?!,\d))?)(?:[- ]{{0,2}}(?P<unit>{UNIT}))?"
-    rf"|(?P<mode>{any_of(MODES)})(?![a-z])"
+    rf"|(?P<mode>{any_of(MODES)}|\b{any_of(_INITIALS)}(?=:? ?\d))(?![a-z])"
     r"|(?P<end>[,;/|]|\b(?:and|or|e|ou|y|o)\b)"
     r"|\((?P<aside>[^()]{0,200})\)"
     r"|(?P<filler>(?:speeds?|spd|base|normal|move(?:ment)?|velocidade?|deslocamento|movimi?ento"
@@ -110,7 +113,7 @@ def _lowered(text: str) -> str:
 
 
 def _other_modes(low: str) -> bool:
-    return any(MODES.get(token["mode"], WALK) != WALK for token in _TOKEN.finditer(low))
+    return any(_WITH_INITIALS.get(token["mode"], WALK) != WALK for token in _TOKEN.finditer(low))
 
 
 def _figures(low: str) -> list[_Figure]:
@@ -139,9 +142,9 @@ def _in_clause(tokens: Sequence[re.Match[str]]) -> list[_Figure]:
             figures.append(_Figure(token["number"], token["unit"] or "", mode, has_word))
             mode, has_word = "", False
         elif token["mode"] and modes_follow:
-            figures[-1].mode = figures[-1].mode or MODES[token["mode"]]
+            figures[-1].mode = figures[-1].mode or _WITH_INITIALS[token["mode"]]
         elif token["mode"]:
-            mode = MODES[token["mode"]]
+            mode = _WITH_INITIALS[token["mode"]]
         elif token["aside"] and figures:
             _apply_aside(figures[-1], token["aside"])
         elif token["word"] and not _QUALIFIER.fullmatch(token["word"]):

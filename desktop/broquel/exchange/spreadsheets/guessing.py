@@ -44,6 +44,7 @@ class Page:
     def __init__(self, table: Table, file: str) -> None:
         self.table, self.top = headed(table)
         self.faults = table.faults
+        self._guesses: dict[Game, tuple[str, int]] = {}
         self.title = table.name or file
         rows = self.table.rows
         self.header_row = rows[self.top] if rows else ()
@@ -65,6 +66,11 @@ class Page:
 
     def guess(self, game: Game) -> tuple[str, int]:
         """What its rows are in `game`, and how many of its headers that explains."""
+        if game not in self._guesses:
+            self._guesses[game] = self._guess(game)
+        return self._guesses[game]
+
+    def _guess(self, game: Game) -> tuple[str, int]:
         found = {}
         for holds, label in contents(game).items():
             targets, familiar = match_columns(slots_of(game, holds), self.columns, {})

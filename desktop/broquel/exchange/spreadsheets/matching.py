@@ -10,6 +10,7 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, Choice, Choices, Numbers, Records, Text
 from broquel.core.names import fold
 from broquel.exchange.grammar import lengths
+from broquel.exchange.grammar.initiative import LOWEST_ROLL
 from broquel.exchange.grammar.speed import names_a_mode, unit_of_speeds
 from broquel.exchange.grammar.text import flat
 from broquel.exchange.spreadsheets import numbers, words
@@ -27,13 +28,15 @@ from broquel.exchange.spreadsheets.slots import (
 from broquel.exchange.spreadsheets.values import read_cell
 from broquel.exchange.spreadsheets.words import Phrase, phrase
 from broquel.systems import KEYS
+from broquel.systems.hit_points import HP
 from broquel.systems.shared import INITIATIVE
 
 _FEET_FROM = {"reach": 5, sheet.RANGE.key: 60, sheet.BURST.key: 15, "cone": 15, "line": 30}
 """A column of bare multiples of 5 is in feet if one is at least this."""
 _METRIC = re.compile(r"desloc|desl\b|veloc|vel\b|movi|desp|camin")
 """Headers of speeds in the languages whose rulebooks use metres."""
-_ROLLED_FROM = 12
+_COUNT_SIGN = re.compile(r"^# ?(?=(?:of |de )?at[taq])", re.IGNORECASE)
+_MAXIMUM = re.compile(r"\bmax")
 _NAMED_ATTACK = re.compile(
     r"\+?\d{1,2} ?x? (?!to hit|melee|ranged|vs)[^\W\d]{3}.{0,60}?(?: [+-]\d|\dd\d)"
 )
@@ -70,7 +73,7 @@ class Matcher:
     def _known(self, header: str, cells: Sequence[str]) -> Slot | None:
         if "/" in header and (slot := self.slots.get(header.removeprefix("/"))):
             return slot
-        for reading in readings(header):
+        for reading in readings(_COUNT_SIGN.sub("number ", header)):
             meanings = list(self._meanings(reading))
             fitting = [slot for slot in meanings if _fits(slot, cells, self.slots.game.key)]
             # A closed choice that is all the header can mean has bad cells, and no other meaning.
@@ -176,14 +179,14 @@ def _fits(slot: Slot, cells: Sequence[str], game: str) -> bool:
         plain = [
             int(cell) for cell in cells if cell.isascii() and cell.isdecimal() and len(cell) < 4
         ]
-        return len(plain) < len(cells) or 2 * sum(n >= _ROLLED_FROM for n in plain) < len(plain)
+        return len(plain) < len(cells) or 2 * sum(n >= LOWEST_ROLL for n in plain) < len(plain)
     if (
         slot.option
         or field is sheet.MULTIATTACKS
         or not isinstance(field, Choice | Choices | Numbers | Records)
     ):
         return True
-    return any(_gives(slot, cell) for cell in cells)
+    return any(_gives(slot, cell) for cell in dict.fromkeys(cells))
 
 
 def _gives(slot: Slot, cell: str) -> bool:
@@ -240,7 +243,31 @@ def match_columns(
             ]
             if unit := others and unit_of_speeds([*cells, *others]):
                 targets[position] += f"/{unit}"
+    targets = _without_present_hp(targets, columns, chosen)
     return _with_modifiers(slots, targets, columns, chosen), matcher.familiar
+
+
+def _without_present_hp(
+    targets: list[str], columns: Mapping[str, tuple[str, Sequence[str]]], chosen: Mapping[str, str]
+) -> list[str]:
+    """Beside "Max HP", a plain "HP" is what is left of them."""
+    keys = [key for key, target in zip(columns, targets, strict=True) if target == HP.key]
+    maxima = [key for key in keys if _MAXIMUM.search(flat(columns[key][0]))]
+    present = {key for key in keys if maxima and key not in maxima and key not in chosen}
+    return [AS_TEXT if key in present else t for key, t in zip(columns, targets, strict=True)]
+
+
+def may_be_other_than_cells(header: str, cells: Sequence[str]) -> bool:
+    """Whether a column of bare speeds would suit feet or metres as well."""
+    if (
+        unit_of(header)
+        or not cells
+        or not all(cell.isascii() and cell.isdecimal() for cell in cells)
+    ):
+        return False
+    speeds = {int(cell[:9]) for cell in cells}
+    steps = (5, 3) if _METRIC.match(flat(header)) else (5,)
+    return max(speeds) > 6 and any(all(n % step == 0 for n in speeds) for step in steps)
 
 
 def _with_modifiers(

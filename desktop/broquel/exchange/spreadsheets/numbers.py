@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 
 from broquel.core.errors import BadInput
 from broquel.core.fields import expected
@@ -31,6 +32,7 @@ def typed(cell: str) -> str:
     return text
 
 
+@lru_cache(maxsize=1024)
 def is_number(cell: str) -> bool:
     try:
         number(cell)

@@ -28,7 +28,7 @@ from broquel.exchange.spreadsheets import numbers, words
 from broquel.exchange.spreadsheets.guessing import Page, guess_game
 from broquel.exchange.spreadsheets.headers import unit_of
 from broquel.exchange.spreadsheets.markup import plain
-from broquel.exchange.spreadsheets.matching import Matcher, match_columns
+from broquel.exchange.spreadsheets.matching import Matcher, match_columns, may_be_other_than_cells
 from broquel.exchange.spreadsheets.rows import GearList, ReadColumn, Row, refuse
 from broquel.exchange.spreadsheets.slots import (
     AS_TEXT,
@@ -271,6 +271,9 @@ class _Sheet:
             return msg("“{header}” is taken to be in feet", header=header)
         if target.endswith(f"/{METRES}") and not unit_of(header):
             return msg("“{header}” is taken to be in metres", header=header)
+        is_speed = target == sheet.SPEED.key and self._game.space == "grid" and not self._verbatim
+        if is_speed and may_be_other_than_cells(header, cells):
+            return msg("“{header}” is taken to be in cells", header=header)
         if target.endswith(f"/{words.MODIFIER}"):
             return msg("“{header}” is taken to be a modifier, and given a score", header=header)
         if target.endswith(BY_HEADER):

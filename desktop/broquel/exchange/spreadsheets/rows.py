@@ -29,6 +29,7 @@ from broquel.exchange.spreadsheets.words import phrase
 from broquel.exchange.strict_json import looks_like_json
 
 _PROPERTIES = (("properties",), *words.HEADERS["properties"])
+_LONGEST_KNOWN, _MOST_KNOWN = 40, 500
 
 Values = dict[str, Any]
 GearList = Mapping[tuple[str, str], Record]
@@ -44,6 +45,16 @@ class ReadColumn(Struct, frozen=True):
     """None keeps its cells as text."""
     if_bare: Values = {}
     """What a cell that is only a number says of other fields."""
+    known: dict[str, Value] = {}
+    """What its short cells have come to, since a column repeats most of them."""
+
+    def read(self, slot: Slot, cell: str) -> Value:
+        if (value := self.known.get(cell)) is None:
+            value = read_cell(slot, cell, self.header)
+            is_plain = len(cell) < _LONGEST_KNOWN and not looks_like_json(cell)
+            if is_plain and len(self.known) < _MOST_KNOWN:
+                self.known[cell] = value
+        return value
 
 
 class Row:
@@ -109,7 +120,7 @@ class Row:
         return Value(None, bool(read.left) or (has_notes and not self._verbatim), {}, read.doubts)
 
     def _field(self, column: ReadColumn, slot: Slot, part: Part, text: str) -> Value:
-        read = read_cell(slot, text, column.header)
+        read = column.read(slot, text)
         if slot.field is GAME:
             return read
         holder = self._entry(slot) if slot.items else self._values
@@ -178,7 +189,10 @@ class Row:
     def _multiattacks_of(self, values: Values) -> list[Record]:
         """Those that its attacks list, and those of a column, which needs all its weapons."""
         title = tr("Multiattack") if self._routines or self._multiattacks else ""
-        records = as_records(title, distinct(self._routines), "")
+        several = (
+            each for each in self._routines if self._verbatim or sum(dict(each).values()) > 1
+        )
+        records = as_records(title, distinct(several), "")
         for part, text in self._multiattacks:
             if fold(text) in (*words.NO, "1"):
                 continue

@@ -54,10 +54,6 @@ _CLEARER = {
     **_ONLY_AS,
 }
 """For fields whose own labels are too alike to head columns."""
-_ALSO_CALLED = {
-    sheet.EFFECTS: (msg("Spells and effects"), msg("Spell or effect"), msg("Jutsu or effect")),
-}
-"""A ruling renames this list, and a sheet does not say under which it was written."""
 
 
 class Slot(Struct, frozen=True):
@@ -140,7 +136,7 @@ class Slots:
         self.list_names = {
             name: key
             for key, field in self._lists.items()
-            for name in spellings(key, field.label, field.one, *_ALSO_CALLED.get(key, ())).union(
+            for name in spellings(key, field.label, field.one, *game.other_labels(key)).union(
                 words.HEADERS.get(key, ())
             )
         }

@@ -37,16 +37,18 @@ from broquel.exchange.dnd5e.defences import read_conditions, read_defences
 from broquel.exchange.dnd5e.rows import save_key, score_for
 from broquel.exchange.grammar.dice import are_dice, read_dice
 from broquel.exchange.grammar.hit_points import is_placeholder, read_hit_points
+from broquel.exchange.grammar.initiative import read_initiative
 from broquel.exchange.grammar.lengths import CELLS, read_range
-from broquel.exchange.grammar.sizes import SIZE, size_in
+from broquel.exchange.grammar.sizes import SIZE, size_in, size_of_abbreviation
 from broquel.exchange.grammar.speed import names_a_mode, read_speed
 from broquel.exchange.grammar.text import flat, has_words
 from broquel.exchange.spreadsheets import numbers, words
 from broquel.exchange.spreadsheets.slots import BY_HEADER, LENGTHS, SAVES, Slot, option_named
 from broquel.exchange.spreadsheets.words import phrase
 from broquel.exchange.strict_json import looks_like_json, parse_json
-from broquel.systems.d20.sheet import CREATURE, EXTRA, LONG_RANGE
+from broquel.systems.d20.sheet import CREATURE, EXTRA, IMMUNE, LONG_RANGE
 from broquel.systems.hit_points import HP, HP_DICE
+from broquel.systems.shared import INITIATIVE
 
 _PIECE = re.compile(r"(?:\([^()]{0,200}\)|(?<=[0-9]),(?=[0-9])|[^,;\n])+")
 _NAMED_NUMBER = re.compile(
@@ -55,7 +57,7 @@ _NAMED_NUMBER = re.compile(
 _SIGNED = re.compile(r"(.*?)[\s:(]*([+−–-]? ?[0-9]{1,3})\)?")
 _TYPE = "type"
 _OWN_COLUMNS = (sheet.NAME.key, sheet.NOTES.key, "to_hit")
-_CRITICAL = re.compile(r"[x×*] ?[234]$")
+_CRITICAL = re.compile(r"[x×*] ?[234]$|^[234] ?[x×*]")
 
 
 class Value(Struct, frozen=True):
@@ -76,12 +78,8 @@ def pieces(cell: str) -> list[str]:
 def read_cell(slot: Slot, cell: str, header: str = "") -> Value:
     """The checked value of a cell that is not empty. Raises `BadInput`."""
     field = slot.field
-    if isinstance(field, Numbers) and slot.option:
-        value, rest = numbers.whole_number(cell)
-        name = header if slot.option == BY_HEADER else slot.option
-        return Value(field.read({name: score_for(value) if slot.unit else value}), bool(rest))
     if slot.option:
-        return _one_save(slot.option, cell)
+        return _one_option(slot, cell, header)
     if field.key == sheet.SIDE.key and phrase(header) in words.PLAYERS:
         # Under "Player" stands a player's name, or a yes or no.
         is_ours = fold(cell) in words.NO or option_named(sheet.SIDE.options, cell) == sheet.ENEMY
@@ -93,14 +91,31 @@ def read_cell(slot: Slot, cell: str, header: str = "") -> Value:
         speed = read_speed(cell if names_a_mode(cell) else _figures(cell), slot.unit or CELLS)
         cells = None if speed.value is None else field.read(speed.value)
         return Value(cells, bool(speed.left), doubts=speed.doubts)
+    if field.key == sheet.SIZE.key:
+        is_iberian = fold(header).startswith(("tam", "porte"))
+        if side := size_of_abbreviation(cell, is_iberian):
+            return Value(side, side == 1)
     if looks_like_json(cell):
         return Value(field.read(parse_json(cell)))
     if field.key == HP_DICE.key:
         return _hit_dice(cell)
-    for kind, read in _READERS:
+    for kind, reader in _READERS:
         if isinstance(field, kind):
-            return read(field, cell, slot)
+            return reader(field, cell, slot)
     raise expected(msg("JSON, as in an exchange file"), cell)
+
+
+def _one_option(slot: Slot, cell: str, header: str) -> Value:
+    """A column for one of a field's numbers, or for one save."""
+    field = slot.field
+    if slot.option == INITIATIVE.key:
+        read = read_initiative(_figures(cell))
+        return Value(field.read({slot.option: read.value}), bool(read.left), doubts=read.doubts)
+    if not isinstance(field, Numbers):
+        return _one_save(slot.option, cell)
+    value, rest = numbers.whole_number(cell)
+    name = header if slot.option == BY_HEADER else slot.option
+    return Value(field.read({name: score_for(value) if slot.unit else value}), bool(rest))
 
 
 def _whole(field: Field[Any], cell: str, slot: Slot) -> Value:
@@ -274,11 +289,15 @@ def _dice(field: DiceText, cell: str, slot: Slot) -> Value:
     return Value(value, bool(roll.left), doubts=doubts)
 
 
-def _records(field: Records, cell: str, _: Slot) -> Value:
+def _records(field: Records, cell: str, slot: Slot) -> Value:
     if field.shorthand != _TYPE:
         raise expected(msg("JSON, as in an exchange file"), cell)
+    besides, key = {}, sheet.CONDITION_IMMUNITIES.key
+    if field.key == IMMUNE.key and key in slot.shape.by_key:  # As in 2024, with conditions.
+        conditions = read_conditions(cell)
+        besides, cell = {key: conditions.value} if conditions.value else {}, conditions.left
     read = read_defences(cell)
-    return Value(field.read(read.value) or None, bool(read.left), doubts=read.doubts)
+    return Value(field.read(read.value) or None, bool(read.left), besides, read.doubts)
 
 
 _READERS: tuple[tuple[Any, Callable[[Any, str, Slot], Value]], ...] = (

@@ -51,13 +51,16 @@ _HEADERS = {
     "challenge": "cr, nd, vd, challenge level, desafio, nivel desafio, valor desafio",
     "creature": "type, tipo, creature type, tipo criatura, race, raca, raza, species, especie",
     "size": "tam, tamanho, tamano, porte",
-    "speed": "spd, speeds, move, movement, walk, deslocamento, desl, velocidade, velocidad, "
+    "speed": "spd, speeds, move, movement, walk, deslocamento, desl, desloc, despl, veloc, "
+    "velocidade, velocidad, "
     "movimento, movemento, movimiento, desprazamento, desplazamiento, vel, mov, walking, "
     "move speed, movement speed, caminhada, caminar",
     "initiative": "init, ini, inic, iniciativa, init bonus, init mod, initiative bonus, "
     "initiative mod, initiative modifier, bonus iniciativa, mod iniciativa, "
     "bonificador iniciativa, modificador iniciativa",
     "multiattacks": "multiattack, multi attack, multiataque, ataque multiplo, ataques multiplos, "
+    "n attacks, no attacks, num attacks, n ataques, no ataques, num ataques, qtd ataques, "
+    "ataques por turno, ataques por rodada, ataques por asalto, "
     "ataque multiple, number attacks, attacks per round, attacks per turn, numero ataques",
     "attributes": "abilities, ability scores, stats, atributos, caracteristicas, attribute, attr",
     "skills": "skill, pericias, pericia, habilidades, habilidade, habilidad",

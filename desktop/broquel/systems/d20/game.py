@@ -27,7 +27,7 @@ from broquel.core.game import (
 )
 from broquel.core.items import Profile
 from broquel.core.lengths import WORDING_RULINGS, short_length
-from broquel.core.messages import Words, msg
+from broquel.core.messages import Message, Words, msg
 from broquel.core.notation.syntax import Name
 from broquel.core.phrases import listed
 from broquel.core.schema import Schema
@@ -137,6 +137,10 @@ class D20(DefinedGame):
     def report(self, fighter: Combatant) -> Mapping[str, object]:
         found = super().report(fighter)
         return {"saves" if key == s.ALL_SAVES.key else key: value for key, value in found.items()}
+
+    def other_labels(self, key: str) -> tuple[Message, ...]:
+        lists = (schema.lists[key] for schema in (s.SCHEMA, _in_words_of_spells(s.SCHEMA)))
+        return tuple(label for each in lists for label in (each.label, each.one) if label)
 
     def object_sheet(self, name: str, hp: int, defence: int) -> Record:
         immune = [{s.TYPE.key: "poison"}, {s.TYPE.key: "psychic"}]
