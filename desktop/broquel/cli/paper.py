@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from broquel.cli.output import warn
-from broquel.cli.scripted import played
 from broquel.cli.source import Commands, Source, add_command, open_source, pick
 from broquel.core import encounter, sheet
 from broquel.core.board.cell_sizes import CELL_SIZES
@@ -135,6 +134,8 @@ def _reference(options: Namespace) -> None:
 
 def _fought(source: Source, options: Namespace) -> History:
     """The latest fight that the file keeps (of `--encounter`, if given), or else the script's."""
+    from broquel.cli.scripted import played
+
     for saved in () if options.auto else reversed(source.campaign.fights):
         if not source.chosen or fold(saved.name) == fold(sheet.NAME.of(source.chosen)):
             return History(saved.steps, saved.cursor)
@@ -162,6 +163,7 @@ def print_sample(folder: Path) -> None:
     """Fight the first sample encounter to its end, and write its sheets and its log."""
     from broquel.app import printing
     from broquel.app.samples import sample_campaigns
+    from broquel.cli.scripted import played
 
     campaign = sample_campaigns()[0]
     source = Source(folder, campaign, game_of(campaign), campaign.encounters[0])

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from broquel.cli.output import print_json, print_table, printable
 from broquel.cli.paper import write_log
-from broquel.cli.scripted import played
 from broquel.cli.source import Commands, add_command, add_tactics, open_source
 from broquel.core.fight.history import History
 from broquel.core.fight.narration import Narrator
@@ -15,7 +15,9 @@ from broquel.core.fight.state import Combatant
 from broquel.core.fight.sustained import concentration_of
 from broquel.core.game import Game
 from broquel.core.messages import msg, render, tr
-from broquel.exchange import script
+
+if TYPE_CHECKING:
+    from broquel.exchange import script
 
 
 def add_commands(commands: Commands) -> None:
@@ -33,6 +35,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def _play(options: Namespace) -> None:
+    from broquel.cli.scripted import played
+
     source = open_source(options, options.pdf)
     history, outcomes = played(source, options.seed, options.auto, options.tactics)
     if options.pdf:
@@ -43,7 +47,7 @@ def _play(options: Namespace) -> None:
         _tell(source.game, history, outcomes)
 
 
-def _json(game: Game, history: History, outcomes: list[script.Outcome]) -> dict[str, object]:
+def _json(game: Game, history: History, outcomes: "list[script.Outcome]") -> dict[str, object]:
     fight = history.fight
     staying = [combatant for combatant in fight.combatants.values() if not combatant.gone]
     return {
@@ -75,7 +79,7 @@ def _combatant(game: Game, combatant: Combatant) -> dict[str, object]:
     }
 
 
-def _tell(game: Game, history: History, outcomes: list[script.Outcome]) -> None:
+def _tell(game: Game, history: History, outcomes: "list[script.Outcome]") -> None:
     narrator = Narrator(history.fight)
     for line in (line for step in history.done for line in narrator.lines(step)):
         indent = {"round": "\n", "turn": "  "}.get(line.kind, "    ")

@@ -35,11 +35,13 @@ class _Lines:
         self._width = width + _TOLERANCE
         self._runs: list[tuple[float, Style, list[str]]] = []
         self._x = 0.0
+        self._spaced: tuple[Style | None, float] = None, 0
+        """The style last used, and the width of its space."""
         self.done: list[Line] = []
 
     def add_word(self, word: list[Span]) -> None:
         """One that is wider than a line is broken wherever it must be."""
-        sizes = [width_of(*part) for part in word]
+        sizes = [width_of(text, style) for text, style in word]
         if sum(sizes) <= self._width:
             self._add(word, sizes, is_spaced=True)
             return
@@ -48,7 +50,7 @@ class _Lines:
             self._add([letter], [width_of(*letter)], is_spaced=not position)
 
     def _add(self, parts: list[Span], sizes: list[float], is_spaced: bool) -> None:
-        space = width_of(" ", parts[0][1]) if is_spaced and self._runs else 0
+        space = self._space(parts[0][1]) if is_spaced and self._runs else 0
         if self._runs and self._x + space + sum(sizes) > self._width:
             self.finish()
             space = 0
@@ -58,6 +60,11 @@ class _Lines:
             self._runs[-1][2].append(f" {text}" if space else text)
             self._x += space + size
             space = 0
+
+    def _space(self, style: Style) -> float:
+        if style is not self._spaced[0]:
+            self._spaced = style, width_of(" ", style)
+        return self._spaced[1]
 
     def finish(self) -> None:
         if self._runs:

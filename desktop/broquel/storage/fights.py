@@ -1,11 +1,14 @@
 """Fights, as rows: one for the fight and its cursor, and one for each step."""
 
+from collections.abc import Callable, Iterable
+from functools import cache
+
 import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, case, delete, func, insert, select, update
 
 from broquel.core.campaign import EncodedFight, SavedFight
-from broquel.core.fight.events import Step
+from broquel.core.fight.events import Event, Step
 from broquel.core.fight.state import Fight
 from broquel.storage.rows import encoded, now
 from broquel.storage.tables import fights, steps
@@ -42,8 +45,20 @@ def all_ids(db: Connection) -> list[tuple[str, str, bool]]:
 def load(db: Connection, id: str) -> SavedFight:
     head = db.execute(select(fights).filter_by(id=id)).one()
     bodies = db.scalars(select(steps.c.body).filter_by(fight=id).order_by(steps.c.number))
-    decoder = msgspec.json.Decoder(Step)
-    return SavedFight(id, tuple(map(decoder.decode, bodies)), head.cursor, head.trial, head.started)
+    return SavedFight(id, _decoded(bodies), head.cursor, head.trial, head.started)
+
+
+class _EncodedEvents(Struct):
+    events: list[msgspec.Raw]
+
+
+def _decoded(bodies: Iterable[str]) -> tuple[Step, ...]:
+    """Most of a long fight's events are repeats, which are decoded once and shared."""
+    outer = msgspec.json.Decoder(_EncodedEvents)
+    event: Callable[[bytes], Event] = cache(msgspec.json.Decoder(Event).decode)
+    return tuple(
+        Step(tuple([event(bytes(raw)) for raw in outer.decode(body).events])) for body in bodies
+    )
 
 
 def load_encoded(db: Connection, id: str) -> EncodedFight:

@@ -18,6 +18,7 @@ _OTHER_KEYS = (
     ("Right", msg("Unfold a group")),
     ("Left", msg("Fold a group")),
     (",", msg("Tick one of several targets")),
+    ("1", msg("Any digit starts the roll of the attack that is lined up")),
     ("Shift+Return", msg("Attack, with rolled and typed dice swapped")),
     ("=", msg("Before a roll: the total, as the player tells it")),
     ("Space", msg("Pass on a reaction")),
