@@ -43,7 +43,7 @@ def length(rulings: Record, cells: int) -> Words:
 
 
 def short_length(rulings: Record, cells: int) -> Words:
-    """The same, but cells are a bare number, as in `range 6`."""
+    """The same, but cells are a bare number, as in `Speed +2`."""
     return number(cells) if UNIT.of(rulings) == CELLS else length(rulings, cells)
 
 

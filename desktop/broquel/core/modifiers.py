@@ -330,6 +330,8 @@ def described(shape: Shape, entry: Record, rulings: Record | None = None) -> str
         words.append(f"= {value if isinstance(value, str) else number(value)}")
     elif key == SPEED.key and isinstance(cells := entry.get("add"), int) and cells:
         words.append(f"{'+' if cells > 0 else ''}{short_length(rulings or {}, cells)}")
+    elif key == SPEED.key and entry.get("add") == SPEED.key:
+        words = [tr("Moves its speed again")]
     elif value := entry.get("add"):
         words.append(f"+ ({value})" if isinstance(value, str) else number(value, signed=True))
     if entry.get("halves"):

@@ -23,4 +23,4 @@ def test_a_wall_still_stops_a_burst(row, left):
 
 @pytest.mark.parametrize("area", [{"cone": 3}, {"line": 3}, {"burst": 1, "range": 2}])
 def test_it_reaches_no_further_than_if_it_were_placed(area):
-    assert cast(".....", **area) == ("Orc is 4 away, and Fire reaches 3.", 9)
+    assert cast(".....", **area) == ("Orc is 4 cells away, and Fire reaches 3 cells.", 9)

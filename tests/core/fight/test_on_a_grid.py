@@ -77,7 +77,10 @@ def test_higher_ground_overcomes_a_low_wall():
 def test_moving_past_its_speed_is_a_warning_and_difficult_cells_cost_double():
     table = yard("A,,....T").do("move", who="A", to=[4, 0])
     assert "with a speed of" not in table.log()
-    assert "A has moved 7 cells, with a speed of 6." in table.do("move", who="A", to=[5, 0]).log()
+    assert (
+        "A has moved 7 cells, with a speed of 6 cells."
+        in table.do("move", who="A", to=[5, 0]).log()
+    )
     table.next(2)
     assert table["A"].moved == 0
 

@@ -59,7 +59,7 @@ def test_with_one_cell_a_wall_faces_its_caster(origin, cells):
 def test_both_ends_must_be_in_range():
     table = field(STONE)
     refusal = table.tries("effect", who="Aiko", using="Stone", origin=[5, 1], towards=[7, 1])
-    assert "[7, 1] is 6 away" in refusal
+    assert "[7, 1] is 6 cells away" in refusal
 
 
 def test_a_ring_shuts_a_foe_in_and_an_ability_with_both_shapes_takes_either():

@@ -226,7 +226,7 @@ def test_teleporting(name, x):
 
 def test_a_step_through_mist_is_30_feet():
     refusal = on_grid("Misty Step").tries("effect", who="Caster", using="Misty Step", origin=[7, 4])
-    assert refusal == "[7, 4] is 7 away, and Misty Step reaches 6."
+    assert refusal == "[7, 4] is 7 cells away, and Misty Step reaches 6 cells."
 
 
 @pytest.mark.parametrize(("name", "level", "across"), [("Fog Cloud", 2, 17), ("Confusion", 6, 9)])

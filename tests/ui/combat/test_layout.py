@@ -108,3 +108,10 @@ def test_texts_that_would_not_fit_wait_behind_their_links(tmp_path):
     assert not table.shows("only the GM can judge")
     click(table.dialog, "Lore 7")
     assert table.shows("only the GM can judge")
+
+
+def test_an_attack_in_the_stat_block_says_what_a_hit_brings(tmp_path):
+    touch = {"save": "CON", "dc": 10, "condition": "Paralysed"}
+    claws = {"name": "Claws", "to_hit": 4, "damage": "2d4", "type": "slashing", "on_hit": [touch]}
+    table = OpenFight(tmp_path, "d20", {**GOBLIN, "weapons": [claws]}, AIKO)
+    assert table.shows("Claws +4, 2d4 slashing, on a hit: CON save DC 10, gives Paralysed")

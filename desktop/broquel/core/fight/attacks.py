@@ -18,7 +18,7 @@ from broquel.core.fight.state import Combatant, Fight, separation
 from broquel.core.fight.step_builder import Occasion, present
 from broquel.core.game import AttackContext, AttackRule, Game, Outcome, RuleMaker
 from broquel.core.items import Profile
-from broquel.core.lengths import short_length
+from broquel.core.lengths import length, short_length
 from broquel.core.messages import Message, Words, msg
 
 
@@ -140,12 +140,13 @@ def is_dead(target: Combatant) -> Message:
 def out_of_range(
     rulings: Record, profile: Profile, target: Combatant, distance: int, limit: int
 ) -> Message:
+    measured = length if target.body else short_length  # Zones have no cells.
     return msg(
         "{target} is {distance} away, and {weapon} reaches {limit}.",
         target=target.who,
-        distance=short_length(rulings, distance),
+        distance=measured(rulings, distance),
         weapon=profile.name,
-        limit=short_length(rulings, limit),
+        limit=measured(rulings, limit),
     )
 
 

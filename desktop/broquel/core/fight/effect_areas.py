@@ -13,7 +13,7 @@ from broquel.core.board.sight import cover_between, cover_from_point
 from broquel.core.fight.pair_cover import CoverResult, blockers, cover_result
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.items import Profile
-from broquel.core.lengths import short_length
+from broquel.core.lengths import length
 from broquel.core.messages import Message, msg
 
 _SHAPES = frozenset(shape.key for shape in sheet.SHAPES)
@@ -195,9 +195,9 @@ class Area:
                 "[{x}, {y}] is {distance} away, and {spell} reaches {limit}.",
                 x=x,
                 y=y,
-                distance=short_length(self.fight.rulings, distance),
+                distance=length(self.fight.rulings, distance),
                 spell=self.effect.name,
-                limit=short_length(self.fight.rulings, limit),
+                limit=length(self.fight.rulings, limit),
             )
         stand_in = Combatant("", "", {}, at=point)
         if cover_result(self.fight, self.caster, stand_in, self.effect).degree == Cover.TOTAL:

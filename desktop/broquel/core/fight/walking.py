@@ -24,7 +24,7 @@ from broquel.core.fight.state import Combatant, Place
 from broquel.core.fight.step_builder import Occasion
 from broquel.core.game import Resolution
 from broquel.core.items import Profile
-from broquel.core.lengths import length, short_length
+from broquel.core.lengths import length
 from broquel.core.messages import msg
 
 
@@ -87,7 +87,7 @@ def _arrive(resolution: Resolution, id: str, to: Point, walked: paths.Route | No
     resolution.emit(arrival(fighter, to, moved, walked.cells if walked else ()))
     if moved > (limit := speed(fighter).value):
         rulings = resolution.fight.rulings
-        far, most = length(rulings, moved), short_length(rulings, limit)
+        far, most = length(rulings, moved), length(rulings, limit)
         text = msg(
             "{who} has moved {length}, with a speed of {speed}.", who=who, length=far, speed=most
         )

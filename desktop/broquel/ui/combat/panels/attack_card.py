@@ -178,7 +178,7 @@ class AttackCard(QWidget):
             return
         is_stand_in = actor.id != combat.fight.turn
         name = tr("{who}, out of turn", who=actor.who) if is_stand_in else actor.name
-        self._title.setText(f"{name if is_unfolded or is_stand_in else use.name} → {target.name}")
+        self._title.setText(f"{name if is_unfolded else use.name} → {target.name}")
         options = attack_options(combat.game, actor)
         self._weapon.offer([(u.id, u.name) for u in options], use.id)
         self._target.offer([(c.id, c.name) for c in combat.fight.present], target.id)
@@ -201,8 +201,9 @@ class AttackCard(QWidget):
             self._harm.setText("")
         self._harm.setVisible(bool(self._harm.text()) or not self._objection.text())
         problem = self._objection.text() or render(warning or "")
-        self._problem_in_brief.setText(self._objection.text())
-        self._problem_in_brief.setVisible(not is_unfolded and bool(self._objection.text()))
+        remark = joined(name if is_stand_in else "", self._objection.text())
+        self._problem_in_brief.setText(remark)
+        self._problem_in_brief.setVisible(not is_unfolded and bool(remark))
         if not is_unfolded:
             self._in_brief.setText(self._chance)
             set_tip(self._in_brief, problem or self._odds.text())

@@ -358,13 +358,22 @@ class StatBlock:
         return [Span("\N{NO-BREAK SPACE}"), *self._left(pool)] if pool else []
 
     def _details(self, option: AttackOption) -> list[str]:
-        """Without what its name, its heading and its count of uses already say."""
-        said = {render(part.label) for part in self._game.schema.budget if part.key == option.takes}
+        """With what a hit brings, and without what its name, heading and count of uses say."""
+        profile = option.profiles[0]
+        shares = [part.label for part in self._game.schema.budget if part.key == option.takes]
+        said, count = set(map(render, shares)), ability_fields.TAKES_COUNT.of(profile.values)
+        said |= {tr("{what} × {n}", what=share, n=count) for share in shares}
         if pool := self._pools.get(option.id):
             said.add(render(counted("{n} use", "{n} uses", pool.full)))
         if option.kind == "routine" and is_named_by_its_uses(option.name, option.profiles):
             return []
-        return [part for part in parts_of(render(option.detail)) if part not in said]
+        parts = [part for part in parts_of(render(option.detail)) if part not in said]
+        if option.kind == "routine":
+            return parts
+        for rider in self._fighter.on_hit(profile):
+            first, *rest = parts_of(render(self._game.describe(self._fighter, rider))) or [""]
+            parts += [tr("on a hit: {effect}", effect=first), *rest] if first else []
+        return [*parts, tr("costs {n}", n=count)] if count > 1 else parts
 
     def _action(self, option: AttackOption) -> Paragraph:
         profile = option.profiles[0]
