@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from random import Random
 
 import icepool
 import pytest
@@ -17,6 +18,7 @@ from broquel.core.odds import chances
 from broquel.core.rolling import RandomDice
 from broquel.exchange.game_files import game_file_text, read_game_file, read_game_text
 from broquel.systems import game_from, game_named
+from broquel.systems.game_file.names import Stage
 from tests.games.playing import FILES, fractions, printed, table_of, written
 from tests.table import Table
 
@@ -141,20 +143,55 @@ def test_a_consequence_as_a_house_rule_shows_as_the_gms(system):
     assert "house rule: Reel when taken >= 3" in table.log()
 
 
-def test_forecasts_play_a_results_further_effects(tmp_path, capsys):
-    """A always goes first, and its blow harms only itself."""
+BACKLASH = {"key": "x", "when": "is_player", "then": [{"affects": "self", "damage": 9}]}
+
+
+@pytest.mark.parametrize(
+    ("rule", "wins"),
+    [
+        ({}, 1),
+        ({"results": [BACKLASH]}, 0),
+        ({"consequences": [BACKLASH]}, 0),
+        ({"traits": [{"name": "T", "triggers": [{"on": "turn_start", "damage": 1}]}]}, 1),
+        ({"traits": [{"name": "T", "triggers": [{"on": "turn_start", "heal": 1}]}]}, 0),
+        ({"turns": {"each_round": True, "ties": ["not is_player"]}}, 0),
+    ],
+)
+def test_forecasts_play_it(rule, wins, tmp_path, capsys):
+    """Every blow hits, and more hit points go first. A has 3 and deals 1; B has 2 and deals 2."""
+    numbers = {"initiative": "hp", "damage": "if(is_player, 1, 2)"}
     game = {
         "broquel_game": 1,
         "key": "own",
         "name": "Own",
         "attributes": [{"key": "Wit"}],
-        "turns": {"ties": ["is_player"]},
-        "attack": {"hits": "1", "minimum": "1"},
-        "results": [{"key": "x", "when": "is_player", "then": [{"affects": "self", "damage": 9}]}],
+        "numbers": [{"key": key, "formula": text} for key, text in numbers.items()],
+        "attack": {"hits": "1"},
+        **rule,
     }
-    pair = [{**fighter("A"), "hp": 5, "side": "player"}, {**fighter("B"), "hp": 2}]
+    pair = [{**fighter("A"), "hp": 3, "side": "player"}, {**fighter("B"), "hp": 2}]
     file = written(tmp_path, {"system": "own", "game": game, "characters": pair})
-    assert printed(capsys, "forecast", file, "--fights", "20")["players_win"] == 0
+    assert printed(capsys, "forecast", file, "--fights", "20")["players_win"] == wins
+
+
+def test_odds_that_are_remembered_follow_the_wear_of_armour_and_wounds():
+    table = locations()
+    before = table.attack_odds("A", "B", "Blade").outcomes
+    table.do("spend", who="B", pool="Mail", amount=3)
+    bare = {**fighter("B", Melee=35, Grit=40), "armour": [{"name": "Cap", "head": 1}]}
+    fresh = table_of("locations", fighter("A", "4", Melee=52, Might=41), bare)
+    after = table.attack_odds("A", "B", "Blade").outcomes
+    assert before != after == fresh.attack_odds("A", "B", "Blade").outcomes
+
+    table = aces()
+    best = icepool.highest(d(8).explode(depth=9), d(6).explode(depth=9))
+    for wounds in range(3):
+        assert table.attack_odds("A", "B", "Blade").hit == (best - wounds >= 5).probability(True)
+        table.do("damage", target="A", amount=1)
+
+
+def test_a_sheet_leaves_out_the_damage_that_waits_for_the_dice():
+    assert str(locations().stat("A", "Blade").detail) == "damage 8, more by the roll"
 
 
 # Pools with botches
@@ -225,6 +262,11 @@ def test_a_save_can_count_faces():
     assert odds.escapes == (net >= 1).probability(True)
 
 
+def test_where_a_count_of_dice_came_from_adds_nothing_to_them():
+    table = botches()
+    assert str(table.game.initiative_dice(table["A"]).whole) == "3d6"
+
+
 def test_initiative_dice_follow_the_sheet():
     table = botches().do("start", dice={"A": 18, "B": 6})
     assert (table["A"].initiative, table["B"].initiative) == (18, 6)
@@ -279,6 +321,43 @@ def test_it_is_written_as_it_was_read(key):
 )
 def test_the_reference_gives_formulas_in_words(key, rule, text):
     assert reference(game_from(read_game_file(FILES / f"{key}.toml")))[rule] == text
+
+
+def test_any_formula_that_is_accepted_can_be_put_in_words_and_played():
+    random, book, accepted = Random(4), read_game_file(FILES / "locations.toml"), 0
+    names = [*game_from(book).definition.names.offered(Stage.ROLLED), "1", "2d6!", "4dF"]
+    forms = [
+        "{} + {}",
+        "{} - {}",
+        "{} * {}",
+        "-({}) / {}",
+        "mod({}, {})",
+        "max({}, {})",
+        "not {} or {}",
+    ]
+    forms += [
+        "if({}, {}, 0)",
+        "({} < {})",
+        "({})d({})kh1",
+        "highest({}) + abs({})",
+        "({})d6>=({})f1",
+    ]
+
+    def formula(depth):
+        if not depth or random.random() < 0.3:
+            return random.choice(names).replace('""', random.choice(['"1"', '"head"', '"shields"']))
+        return random.choice(forms).format(formula(depth - 1), formula(depth - 1))
+
+    for _ in range(100):
+        game = {**book, "results": [{"key": "r", "when": formula(2), "damage": formula(2)}]}
+        try:
+            table = Table("locations", fighter("A", "1", Grit=30), fighter("B", Grit=30), game=game)
+        except BadInput:
+            continue
+        accepted += 1
+        assert "{" not in reference(table.game)["r"]
+        assert "A attacks B" in table.attack("A", "B", "Blade").log()
+    assert accepted > 10
 
 
 @pytest.mark.parametrize(

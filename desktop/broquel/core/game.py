@@ -497,6 +497,12 @@ class Game(ABC):
 
         return Paper()
 
+    def health_read(self, fighter: Combatant) -> Hashable:
+        """All of its health and its pools that the odds of attacks and effects depend on."""
+        if Reads.HEALTH not in self.reads:
+            return None
+        return *fighter.health.values(), *fighter.spent.items()
+
     def completed(self, character: Record) -> Record:
         """A checked character with what follows from its own fields, such as a class's features."""
         return character

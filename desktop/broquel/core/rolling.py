@@ -1,7 +1,7 @@
 """Sources of dice. A rule asks for a roll, and never knows whether it is random or typed."""
 
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from itertools import accumulate
 from random import Random
 from typing import Protocol
@@ -148,6 +148,11 @@ class PreparedRoll:
         self._added = dice.constant + sum([term.value for term in named if term.unused is None])
         if dice.constant or not (dice.groups or named):
             self._constant = (Term("", dice.constant), *named)
+
+    @property
+    def outline(self) -> Hashable:
+        """Equal for rolls whose `values` are the same."""
+        return self._ask and self._ask.dice, self._factor, self._added
 
     def totals(self, more: int = 0) -> Weights:
         """Each sum of `terms` and `more`, and in how many ways it comes up."""

@@ -9,7 +9,7 @@ from broquel.core.campaign import Campaign
 from broquel.core.explained import Source
 from broquel.core.fields import Records
 from broquel.core.game import Game
-from broquel.core.messages import msg, render, tr
+from broquel.core.messages import Words, msg, render, tr
 from broquel.core.names import fold
 from broquel.core.paper import Chapter, Rule
 from broquel.core.phrases import capital, joined
@@ -95,7 +95,10 @@ def _conditions(game: Game, campaign: Campaign) -> Iterator[Rule]:
     own = {fold(sheet.NAME.of(record)) for record in campaign.conditions}
     for condition in game.conditions:
         if fold(condition.name) not in own:
-            yield Rule(condition.label, condition.description, condition.source)
+            said: Words = condition.description
+            if said == condition.label:  # It has no description of its own.
+                said = joined(*changes(game, {"modifiers": condition.modifiers})) or "–"
+            yield Rule(condition.label, said, condition.source)
     shape = game.schema.condition
     told = (sheet.ID, sheet.NAME, sheet.NOTES)
     plain = [f for f in shape.fields if f not in told and not isinstance(f, Records)]

@@ -98,6 +98,16 @@ def test_a_text_with_a_count_has_a_singular_and_a_plural(program):
     ]
 
 
+def test_a_renamed_condition_follows_in_formulas(window):
+    go(window, "The attack")
+    type_formula(window, "It hits when", 'margin >= 0 or target.has("Held")')
+    go(window, "Conditions and traits")
+    click(window, "Edit Held")
+    fill(entry_with(window, "Name", "Held"), "Name", "Pinned")
+    apply(window)
+    assert window.store.game.record["attack"]["hits"] == 'margin >= 0 or target.has("Pinned")'
+
+
 def test_clearing_their_roll_removes_the_saves(window):
     go(window, "Harm")
     type_formula(window, "Roll", "")

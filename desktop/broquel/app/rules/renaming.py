@@ -18,13 +18,14 @@ _ON_SHEETS = ("attributes", "skills", "types", "fields")
 """The lists whose keys sheets hold, and which can give an entry other names."""
 _KEYED_BY_NAME = ("fields", "rulings", "numbers", "results", "consequences", "answers", "wounds")
 _REFERENCES = {
-    "attributes": ("overflow", "only"),
-    "skills": ("only",),
+    "attributes": ("overflow", "only", "save"),
+    "skills": ("only", "save"),
     "fields": ("of", "covered", "weapon_fields", "repeats"),
     "rulings": ("of",),
     "numbers": ("of", "headline", "about"),
     "stances": ("stance",),
-    "pools": ("wears",),
+    "pools": ("wears", "pool", "restores"),
+    "conditions": ("condition", "ends", "ends_with"),
 }
 """By list, the fields that hold one of its keys as plain text."""
 _TEXT_ARGUMENTS = {
@@ -32,6 +33,7 @@ _TEXT_ARGUMENTS = {
     "fields": ("gear", "best"),
     "pools": ("pool",),
     "wounds": ("wounds",),
+    "conditions": ("has", "gave", "holding", "gives", "immune"),
 }
 """By list, the names that take one of its keys in quotes. Any name can take an attribute's."""
 _TARGETS = {"attributes": "attribute.{}", "skills": "skill.{}", "numbers": "{}"}

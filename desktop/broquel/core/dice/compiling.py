@@ -28,7 +28,7 @@ class ExplainedDice(Struct, frozen=True):
 
     @property
     def bonus(self) -> int:
-        return sum(term.value for term in self.terms)
+        return sum([term.value for term in self.terms if term.unused is None])
 
     @property
     def whole(self) -> Dice:

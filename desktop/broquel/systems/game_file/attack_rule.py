@@ -107,7 +107,7 @@ class FileAttack(AttackRule):
         return self._prepared.judge.for_odds(roller)
 
     def outcome_weights(self) -> list[tuple[Outcome, int]] | None:
-        return self._prepared.margins()
+        return self._prepared.outcome_weights(self.judge)
 
     def given(self, outcome: Outcome) -> "FileAttack":
         harm = self._prepared.harm_of(outcome)
@@ -130,7 +130,7 @@ class FileAttack(AttackRule):
         return self._rolled.taken
 
     def harm_weights(self, degree: int) -> Weights | None:
-        return self._harm.weights() if degree else None
+        return self._harm.weights if degree else None
 
     def outcome(self, harm: int) -> int:
         health = self._prepared.scope.game.health

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from copy import copy
 from functools import cached_property, reduce
 from operator import or_
@@ -123,6 +123,20 @@ class DefinedGame(Game):
         forbidding = {rule["when"] for rule in self.record.get("forbidden", ())}
         found = Counter(f.text for f in self.attack_formulas() if Reads.DISTANCE in f.reads)
         return bool(found - Counter(forbidding))
+
+    @cached_property
+    def _health_names(self) -> tuple[list[str], bool]:
+        """The pools that its attacks read, and whether they read health itself."""
+        meaning = self.definition.names.meaning
+        names = {name for formula in self.attack_formulas() for name in formula.names}
+        read = [name for name in names if Reads.HEALTH in meaning(name).reads]
+        pools = sorted({fold(name.argument or "") for name in read if meaning(name).kind == "pool"})
+        return pools, any(meaning(name).kind != "pool" for name in read)
+
+    def health_read(self, fighter: Combatant) -> Hashable:
+        pools, reads_health = self._health_names
+        spent = tuple([fighter.spent.get(key, 0) for key in pools])
+        return (*spent, fighter.out, *fighter.health.values()) if reads_health else spent
 
     def number(self, fight: Fight, fighter: Combatant, name: Name) -> Term:
         rulings = fight.rulings if fight.system else self.rulings

@@ -1,6 +1,6 @@
 """The game that plays by a file alone."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,7 @@ from broquel.systems.game_file import stock
 from broquel.systems.game_file.defined_game import DefinedGame
 from broquel.systems.game_file.definition import Definition, counts_wounds
 from broquel.systems.game_file.harm import Overflowing, Points
-from broquel.systems.game_file.names import ATTACK, DAMAGE, DEFENCE, WEAPON
+from broquel.systems.game_file.names import ATTACK, DAMAGE, DEFENCE, WEAPON, Stage
 from broquel.systems.game_file.schema import DC, HALF, SAVE, base_fields, is_on_grid, schema_of
 from broquel.systems.game_file.scope import Scope
 from broquel.systems.game_file.sheet_fields import held_by
@@ -120,7 +120,15 @@ class FileGame(DefinedGame):
         if self._reads_the_fight or not scope.can_remember():
             return FileAttack(context, self._prepared(scope, context))
         known, targets = scope.known(), replace(scope, holder=target).known()
-        key = (context.weapon.id, target.id, action.answer, action.advantage, context.distance)
+        key: Hashable = (
+            context.weapon.id,
+            target.id,
+            action.answer,
+            action.advantage,
+            context.distance,
+        )
+        if self._reads_health:
+            key = key, self.health_read(context.attacker), self.health_read(target)
         basis = (
             context.attacker.name,
             target.name,
@@ -137,7 +145,11 @@ class FileGame(DefinedGame):
 
     @cached_property
     def _reads_the_fight(self) -> bool:
-        return bool(self.reads & Reads.CHANGING)
+        return bool(self.reads & (Reads.PLACES | Reads.TURN))
+
+    @cached_property
+    def _reads_health(self) -> bool:
+        return Reads.HEALTH in self.reads
 
     def _prepared(self, scope: Scope, context: AttackContext) -> "PreparedAttack":
         from broquel.systems.game_file.prepared_attack import PreparedAttack
@@ -208,11 +220,15 @@ class FileGame(DefinedGame):
         damage = scope.number_dice(DAMAGE).whole
         own = (name for name in names.number(DAMAGE).names if name.role == WEAPON)
         if self.health.counts_points or any(map(names.is_dice, own)):
-            yield f"{damage} {weapon.values.get('type', '')}".strip()
+            written = f"{damage} {weapon.values.get('type', '')}".strip()
+            is_bare = not (damage.groups or self.signs_attack)  # It follows another bare number.
+            yield msg("damage {n}", n=written) if is_bare else written
         else:
             yield msg("damage roll {n}", n=number(damage.constant, True))
         if names.number(DAMAGE).names_key("margin"):
             yield msg("more by the difference")
+        elif names.number(DAMAGE).stage == Stage.ROLLED:
+            yield msg("more by the roll")
         turns = scope.value(self.definition.attack.get("lasts", ""))
         yield counted("for {n} turn", "for {n} turns", turns) if turns > 1 else None
 

@@ -36,7 +36,6 @@ _FACES = {
     ">=": msg("{n} or more"),
 }
 _SUFFIXES = {
-    "!": msg("rolling again on the highest face"),
     "kh": msg("keeping the highest {n}"),
     "kl": msg("keeping the lowest {n}"),
     "dh": msg("dropping the highest {n}"),
@@ -183,27 +182,36 @@ class InWords:
 
     def _choice(self, operands: tuple[Node, ...]) -> Words:
         test, branch, *rest = operands
-        case = msg("{a} if {test}", a=self._amount(branch, _SUM), test=self._test(test, True))
+        case = msg("{a} if {test}", a=self._branch(branch), test=self._test(test, True))
         if rest == [Number(0)]:
             return case
         if rest[1:]:
             return _filled("{a}; {b}", a=case, b=self._choice(tuple(rest)))
-        return msg("{a}; otherwise {b}", a=case, b=self._amount(rest[0], _SUM))
+        return msg("{a}; otherwise {b}", a=case, b=self._branch(rest[0]))
+
+    def _branch(self, node: Node) -> Words:
+        """Only a choice inside another needs brackets."""
+        is_choice = self._is_test(node) or (isinstance(node, Call) and node.function == "if")
+        return self._amount(node, _SUM if is_choice else 0)
 
     def _roll(self, roll: Roll) -> tuple[Words, int]:
-        count, sides = self._amount(roll.count, _SUM), self._amount(roll.sides, _SUM)
-        die = f"d{'F' if roll.fudge else sides}"
-        dice: Words
+        count, sides = self._amount(roll.count, _SUM), self._amount(roll.sides)
+        die: Words = "dF" if roll.fudge else _filled("d{sides}", sides=sides)
         if not isinstance(roll.sides, Number):
-            dice = msg("{n} × a die with as many sides as {sides}", n=count, sides=sides)
-            if roll.count == Number(1):
-                dice = msg("a die with as many sides as {sides}", sides=sides)
-        elif isinstance(roll.count, Number):
-            dice = f"{count}{die}"
+            die = _filled("d({sides})", sides=sides)
+        is_short = isinstance(roll.count, Number)
+        if is_short:
+            dice = _filled("{n}{die}", n=count, die=die)
         else:
             dice = msg("as many {die} as {n}", die=die, n=count)
-        is_short = isinstance(dice, str) and not roll.suffixes
-        return listed([dice, *map(self._suffix, roll.suffixes)]), _SINGLE if is_short else 0
+        rules = [suffix for suffix in roll.suffixes if suffix.kind != "!"]
+        if len(rules) < len(roll.suffixes):
+            dice = (
+                msg("exploding {dice}", dice=dice)
+                if is_short
+                else msg("{dice}, exploding", dice=dice)
+            )
+        return listed([dice, *map(self._suffix, rules)]), _SINGLE if is_short and not rules else 0
 
     def _suffix(self, suffix: Suffix) -> Words:
         amount = self._amount(suffix.amount, _SINGLE)
@@ -223,7 +231,7 @@ class InWords:
                 faces_in_words(read_faces(text)),
                 self._label(replace(name, argument=None)),
             )
-            return msg("the count of {faces} in {roll}", faces=faces, roll=roll)
+            return msg("dice showing {faces} in {roll}", faces=faces, roll=roll)
         if meaning.field:
             return meaning.field.label
         if meaning.kind in ("number", "event") and key in definition.numbers:

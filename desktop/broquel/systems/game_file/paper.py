@@ -64,7 +64,9 @@ def paper_of(game: DefinedGame) -> Paper:
 
 
 def _usual_headline(game: DefinedGame) -> list[str]:
-    return [key for key, entry in game.shown_numbers.items() if not entry.get("per")][:5]
+    """Without a defence that the file does not give."""
+    shown = game.shown_numbers.items()
+    return [key for key, entry in shown if not entry.get("per") and entry["formula"] != "0"][:5]
 
 
 def blank_formulas(game: DefinedGame) -> dict[str, Message]:

@@ -1,6 +1,6 @@
 """All of an attack that follows from the two sheets, worked out once: its dice and its harm."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,14 +19,16 @@ from broquel.systems.game_file import terms
 from broquel.systems.game_file.names import ATTACK, DAMAGE, DEFENCE, PROTECTION
 from broquel.systems.game_file.results import (
     AGAINST,
+    MAX_WAYS,
     ROLL,
     Judge,
     Result,
     Results,
     Throw,
+    Weighted,
     result_of,
 )
-from broquel.systems.game_file.scope import Scope, repeating_field
+from broquel.systems.game_file.scope import Scope, compiled, repeating_field
 from broquel.systems.wound_track import WoundTrack
 
 _MOST_TURNS = 1_000
@@ -145,16 +147,32 @@ class PreparedHarm:
             )
         return RolledHarm(amount, stopped, taken)
 
-    def weights(self) -> dict[int, int] | None:
-        """How often `roll` gives each harm. None where a formula of the file decides it."""
+    @cached
+    def weights(self) -> Weights | None:
+        """How often `roll` gives each harm. None where there are too many ways to try."""
         _, damage, protection, lowest = self._rolls
-        if "taken" in self.result.values:
-            return None
+        if text := self.result.values.get("taken"):
+            dealt, stopped = damage.totals(), protection.totals()
+            if len(dealt) * len(stopped) > MAX_WAYS:
+                return None
+            harms: Iterable[tuple[int, int]] = self._by_formula(text, dealt, stopped)
+        else:
+            harms = _differences(damage, protection).items()
         found: dict[int, int] = {}
-        for n, ways in _differences(damage, protection).items():
+        for n, ways in harms:
             harm = n if lowest is None or n > lowest else lowest
             found[harm] = found.get(harm, 0) + ways
         return found
+
+    def _by_formula(self, text: str, dealt: Weights, stopped: Weights) -> Iterator[tuple[int, int]]:
+        definition, events = self.scope.definition, dict(self.scope.events)
+        scope = replace(self.scope, events=events)
+        taken = compiled(definition, definition.names.formula(text, after_harm=True)).value
+        for protection, protection_ways in stopped.items():
+            events[_PROTECTION] = Term("", protection)
+            for damage, ways in dealt.items():
+                events[_DAMAGE] = Term("", damage)
+                yield taken(scope), ways * protection_ways
 
 
 class PreparedAttack:
@@ -174,6 +192,7 @@ class PreparedAttack:
         self.judge = Judge(scope, results, {ROLL: own, AGAINST: self._against})
         self.usual_harm = PreparedHarm(scope, results.plain)
         self._harms: dict[Hashable, PreparedHarm] = {}
+        self._weighted: Weighted | None = None
         self._ranks: dict[int, int] = {}
 
     def _prepare_defence(self, against: ExplainedDice) -> None:
@@ -211,12 +230,16 @@ class PreparedAttack:
             self._ranks[harm] = track.rank_of(self.scope.rulings, self.scope.context.target, harm)
         return self._ranks[harm]
 
-    def margins(self) -> list[tuple[Outcome, int]] | None:
-        """Each margin's outcome and weight, where the results read nothing else of the dice."""
-        if self.added or not self.results.read_only_margin:
-            return None
-        outcome_of, margins = self.judge.of_margin, _differences(self._roll, self._against)
-        return [(outcome_of(margin), ways) for margin, ways in margins.items()]
+    def outcome_weights(self, judge: Callable[[Roller], Outcome]) -> Weighted | None:
+        """`judge` gives the outcome of one throw."""
+        if self._weighted is None and not self.added:
+            if self.results.read_only_margin:
+                outcome_of, margins = self.judge.of_margin, _differences(self._roll, self._against)
+                self._weighted = [(outcome_of(margin), ways) for margin, ways in margins.items()]
+            else:
+                rolls = self._roll.outline, self._against.outline
+                self._weighted = self.judge.outcome_weights(rolls, judge)
+        return self._weighted
 
     def test(self, roller: Roller) -> Outcome:
         if not isinstance(roller, RememberedDice):

@@ -193,7 +193,9 @@ def _harm(game: DefinedGame) -> Iterator[Rule]:
         parts: list[Words | None] = [msg("from a damage roll of {n}", n=told.amount(start))]
         if (boxes := str(wound.get("boxes") or 0)) != "0":
             ending = WHEN_FULL.label_of(WHEN_FULL.of(wound))
-            parts.append(msg("at {n}: {what}", n=told.amount(boxes), what=ending))
+            parts.append(
+                msg("boxes: {n}; when they are full, {what}", n=told.amount(boxes), what=ending)
+            )
         if name := wound.get("condition"):
             parts.append(msg("gives {name}", name=words(name)))
         yield Rule(words(wound.get("name") or wound["key"]), listed(parts), source)
@@ -246,7 +248,7 @@ def _with_effects(
         span = number(first) if first == last else f"{number(first)}–{number(last or 0)}"
         if not following:
             span = f"{number(first)}+"
-        told = Message("{before}\n{span}: {what}", {"before": told, "span": span, "what": does})
+        told = Message("{before} [{span}] {what}", {"before": told, "span": span, "what": does})
     return Rule(game.definition.words(entry.get("name") or entry["key"]), told, source)
 
 
@@ -283,5 +285,7 @@ def _effects(game: DefinedGame, entry: Record) -> Iterator[Words]:
         yield LOSES.label_of(lost)
     for values in entry.get(THEN, ()):
         does = game.describe(alone({}), Profile("", "", THEN, values, {}))
+        if values.get("damage") and game.health.types is None and not values.get("save"):
+            does = msg("damage {n}", n=does)
         whom = msg("the attacker") if AFFECTS.of(values) == SELF else msg("the target")
         yield msg("{name}: {value}", name=whom, value=does)

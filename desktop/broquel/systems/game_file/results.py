@@ -1,6 +1,8 @@
 """Which of a game's results an attack's dice give: a miss, a hit, a critical, a row of a table."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from math import lcm
 from typing import Protocol
 
 from msgspec import Struct
@@ -18,7 +20,8 @@ from broquel.core.formulas.vocabulary import TARGET
 from broquel.core.game import AttackContext, Outcome
 from broquel.core.items import Profile
 from broquel.core.messages import Message, Words, msg
-from broquel.core.notation.syntax import Name, Node, Roll, children, walk
+from broquel.core.notation.syntax import Call, Name, Node, Roll, children, walk
+from broquel.core.odds import branches
 from broquel.core.rolling import PreparedRoll, RememberedDice, Roller, TypedDice
 from broquel.systems import shared
 from broquel.systems.game_file import consequences, terms
@@ -30,6 +33,8 @@ MAX_WAYS = 100_000
 TOO_MANY_WAYS = msg(
     "its dice can fall in more than {n} ways, which is too many for exact odds", n=MAX_WAYS
 )
+_MOST_KEPT_ODDS = 100_000
+Weighted = list[tuple[Outcome, int]]
 DEGREES = {"miss": 0, "hit": 1, "critical": 2}
 _NO_ROW: Record = {}
 _NO_DICE = TypedDice()
@@ -88,6 +93,9 @@ class Results:
         self.tests_read_sheets = any(test.names - read for test in self.tests)
         self.by_margin: dict[int, Outcome] = {}
         """The outcomes found so far, where the margin alone decides them."""
+        self.odds: dict[Hashable, dict[tuple[Name, ...], dict[tuple[int, ...], Weighted]]] = {}
+        """For `Judge.outcome_weights`: by the rolls, the names that were read, and their values."""
+        self.odds_kept = 0
         self._scopes: dict[str, Callable[[Throw], Scope]] = {}
         self._readers: dict[Name, Reader] = {}
         self._harm_readers: dict[Result, list[Reader]] = {}
@@ -121,7 +129,7 @@ class Results:
         return self._harm_readers[result]
 
     def _rolled_parts(self, node: Node) -> Iterator[Node]:
-        """The largest parts of a formula that read the rolls, and are numbers before any harm."""
+        """The parts of a formula whose values are all that it takes from the rolls."""
         names, inside = self._definition.names, list(walk(node))
         named = [each for each in inside if isinstance(each, Name)]
         if isinstance(node, Name) and names.is_dice(node):
@@ -134,7 +142,12 @@ class Results:
         ):
             yield from (part for child in children(node) for part in self._rolled_parts(child))
         elif any(names.stage_of(name) == Stage.ROLLED for name in named):
-            yield node
+            inner = [list(self._rolled_parts(child)) for child in children(node)]
+            function = node.function if isinstance(node, Call) else ""
+            if function == "if" or (function in ("+", "-") and not all(inner)):
+                yield from (part for parts in inner for part in parts)
+            else:
+                yield node
 
     def _result(self, entry: Record, row: Record) -> Result:
         definition = self._definition
@@ -192,7 +205,7 @@ def counted_faces(names: Iterable[Name]) -> dict[str, tuple[Faces, ...]]:
 
 
 def count_term(faces: Faces, count: int) -> Term:
-    return Term(msg("dice that show {faces}", faces=faces_in_words(faces)), count)
+    return Term(msg("Dice showing “{faces}”", faces=faces_in_words(faces)), count)
 
 
 class Throw:
@@ -272,10 +285,13 @@ class _ThrowCompiler(Compiler[Throw]):
         meaning = self._definition.names.meaning
         events = sorted((name for name in names if meaning(name).kind == "event"), key=str)
         readers = [(name, self.name_value(name)) for name in events]
-        return lambda throw: replace(
-            throw.judge.scope,
-            events={name: event_term(name, read(throw)) for name, read in readers},
-        )
+
+        def scope_of(throw: Throw) -> Scope:
+            throw.judge.has_read_scope = True
+            rolls = {name: event_term(name, read(throw)) for name, read in readers}
+            return replace(throw.judge.scope, events=rolls)
+
+        return scope_of
 
 
 def event_term(name: Name, value: int) -> Term:
@@ -291,6 +307,8 @@ class Judge:
         """`rolls` has `ROLL` and `AGAINST`."""
         self.scope, self.results, self._rolls = scope, results, rolls
         self._values: dict[Name, int] = {}
+        self.has_read_scope = False
+        """It has read more of the sheets than `_values` and its rolls' dice."""
         self._prepared: dict[Hashable, PreparedRoll] = {}
         self._alike: dict[Hashable, Outcome] = {}
         self._verdicts: dict[tuple[Result, int], Message] = {}
@@ -340,6 +358,28 @@ class Judge:
             degree, result = self._result(throw, _NO_DICE)
             variant = self._variant(throw, result, result.events_of_harm if degree else ())
             found = known[margin] = Outcome(degree, variant=variant)
+        return found
+
+    def outcome_weights(self, rolls: Hashable, judge: Callable[[Roller], Outcome]) -> Weighted:
+        """How often `judge` gives each outcome. `rolls` stands for the attack's two rolls.
+
+        They are kept for every attack with such rolls whose names have the same values.
+        """
+        known = self.results.odds.setdefault((rolls, frozenset(self.modified)), {})
+        for names, by_values in known.items():
+            if found := by_values.get(tuple(map(self.value_of, names))):
+                return found
+        tests = list(branches(judge))
+        whole, ways = lcm(*{branch.out_of for branch in tests}), Counter[int]()
+        for branch in tests:
+            ways[id(branch.result)] += branch.ways * (whole // branch.out_of)
+        found = [(each, ways[id(each)]) for each in self._alike.values() if id(each) in ways]
+        if not self.has_read_scope:
+            if self.results.odds_kept > _MOST_KEPT_ODDS:
+                self.results.odds.clear()
+                self.results.odds_kept = 0
+            self.results.odds_kept += len(found)
+            known.setdefault(tuple(self._values), {})[tuple(self._values.values())] = found
         return found
 
     def for_odds(self, roller: Roller) -> Outcome:

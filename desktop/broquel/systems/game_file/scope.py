@@ -389,6 +389,9 @@ class ScopeCompiler(Compiler[Scope]):
                 return lambda scope: scope.skill(*spellings)
             case "number" if argument is not None:
                 return lambda scope: replace(scope, subject=argument).number(key)
+            case "number" if self._definition.names.stage_of(name) == Stage.ROLLED:
+                # It reads the dice, so it has no value on a sheet.
+                return lambda scope: scope.number(key) if scope.context or scope.events else NOTHING
             case "number":
                 return lambda scope: scope.number(key)
             case "gear" | "best":

@@ -531,7 +531,7 @@ class _Shapes:
             replace(self.attack_formula("minimum"), advanced=True),
             replace(self.attack_formula("taken"), advanced=True),
             self.formula("lasts", msg("Lands on this many turns"), Stage.ROLLED, advanced=True),
-            Text("wears", msg("Wears down the target's pool"), advanced=True),
+            Text("wears", msg("Wears down the target's pool"), refers="pools", advanced=True),
             self.formula("wear", msg("By how much"), Stage.HARMED, unless=("wears", ("",))),
             self.formula("leaves", msg("The attacker then leaves if"), Stage.HARMED, advanced=True),
             replace(_TEXT, key="leaves_text", unless=("leaves", ("",))),
@@ -586,13 +586,14 @@ class _Shapes:
         """Their triggers and effects are those of any trait, but get their ids from the game."""
         own = self._game.schema.lists[sheet.TRAITS].shape.by_key if self._game else {}
         parts = []
-        for key, label in (
-            (sheet.TRIGGERS, msg("Triggers")),
-            (sheet.PROFILE_KEYS[sheet.EFFECTS], msg("Actions")),
+        for key, label, one in (
+            (sheet.TRIGGERS, msg("Triggers"), msg("Trigger")),
+            (sheet.PROFILE_KEYS[sheet.EFFECTS], msg("Actions"), msg("Action")),
         ):
             if isinstance(field := own.get(key), Records):
                 fields = (each for each in field.shape.fields if each.key != sheet.ID.key)
-                field = replace(field, label=label, shape=Shape(*fields, check=field.shape.check))
+                shape = Shape(*fields, check=field.shape.check)
+                field = replace(field, label=label, one=one, shape=shape)
             parts.append(self._of_schema(field, key, label))
         when = replace(self.when(Stage.SHEET), hint=msg("Who has it. With none, everyone"))
         return _list(

@@ -1,6 +1,7 @@
 """What both editors of rules are: pages of forms, what they would change, and a bar to apply it."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from msgspec import Struct
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
@@ -8,10 +9,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QWidget
 
 from broquel.app.library.campaign_store import CampaignStore
+from broquel.app.prep.suggestions import referred
 from broquel.app.rules.draft import RulesDraft
 from broquel.app.rules.trial import Trial
+from broquel.core import sheet
+from broquel.core.ability_fields import ENDS
 from broquel.core.errors import BadInput
-from broquel.core.fields import Path, Record, Shape
+from broquel.core.fields import Field, Option, Path, Record, Shape
 from broquel.core.messages import Message, msg, render, tr
 from broquel.storage.journal import Change
 from broquel.systems import game_of
@@ -141,6 +145,16 @@ class RulesEditor(Editor):
     def save(self, before: Record, after: Record, label: Message, merge: str) -> None:
         self.rules.change(after, label, self._topic, merge)
         self._changed(at_once=not merge)
+
+    def suggest(self, field: Field[Any]) -> list[Option]:
+        """With the conditions and pools of the draft, which the campaign may not have yet."""
+        game, found = self.rules.game, super().suggest(field)
+        own = []
+        if field.key in (sheet.CONDITION.key, ENDS.key):
+            own = [Option(each.name, each.label) for each in game.conditions]
+        elif referred(field) == sheet.POOLS.key:
+            own = [Option(pool["name"], pool["name"]) for pool in game.record.get("pools", ())]
+        return list({option.key: option for option in (*own, *found)}.values())
 
     def amend(self, before: Record, after: Record) -> Record:
         return self.rules.amended(before, after)

@@ -20,7 +20,7 @@ from broquel.systems.game_file.shapes import COMMENT, GameFormula, Section
 from broquel.systems.game_file.sheet_fields import held_by
 from broquel.ui.editors.controls import Control
 from broquel.ui.editors.focus import select
-from broquel.ui.editors.form import Form, control_for
+from broquel.ui.editors.form import Form, control_for, form_for
 from broquel.ui.editors.formula_edit import FormulaEdit
 from broquel.ui.editors.lists import Entry, FoldingEntry, InlineEntry, ListControl
 from broquel.ui.kit.buttons import action, popup_menu
@@ -65,7 +65,7 @@ class Forms:
         elif isinstance(field, Records) and COMMENT.key in field.shape.by_key:
             made = RuleList(at, field, self)
         elif isinstance(field, Records):
-            made = ListControl(at, field, self.form)
+            made = ListControl(at, field, partial(form_for, make=self.control))
         else:
             made = control_for(at, field)
         self._controls.append(made)

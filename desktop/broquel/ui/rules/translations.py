@@ -1,6 +1,7 @@
 """A game's texts, each with a field for its translation into one language."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -15,8 +16,9 @@ from broquel.systems.game_file.shapes import MAX_PROSE
 from broquel.systems.game_file.texts import messages_of
 from broquel.ui.kit.inputs import Segmented, line_edit
 from broquel.ui.kit.layouts import STRETCH, clear, column, row
-from broquel.ui.kit.text import label, muted
+from broquel.ui.kit.text import label, muted, set_tip
 
+_LONGEST_HINT = 32
 _KEY = "translations"
 _CHANGE = msg("Change a translation")
 
@@ -79,7 +81,9 @@ class TranslationsForm(QWidget):
     def _line(self, text: str, name: str, message: Message) -> QLineEdit:
         line = line_edit(name)
         with in_language(self._code):
-            line.setPlaceholderText(template_of(message))
+            usual = template_of(message)
+        line.setPlaceholderText(shorten(usual, _LONGEST_HINT, placeholder="…"))
+        set_tip(line, usual if len(usual) > _LONGEST_HINT else "")
         line.setMaxLength(MAX_PROSE)
         line.textEdited.connect(lambda: self._typed(text))
         return line

@@ -79,7 +79,17 @@ _USUAL_FIELDS: dict[str, Words] = {
 _HINTED = ("attack", "results", "rows", "answers", "harm")
 _TEXT_WITH_NUMBERS = msg("It can show {{who}}, {{target}}, {{taken}} and any of the game's numbers")
 _AS_THE_ATTACKS = ("protection", "minimum", "taken", "lasts")
-_SUMMED_UP = ("formula", "when", "against", "description", "on", "holds", "counts_as", "damage")
+_SUMMED_UP = (
+    "formula",
+    "when",
+    "against",
+    "description",
+    "on",
+    "holds",
+    "counts_as",
+    "damage",
+    "table",
+)
 
 
 def arranged(holder: str, fields: Sequence[Field[Any]]) -> list[Field[Any]]:
@@ -100,6 +110,8 @@ def arranged(holder: str, fields: Sequence[Field[Any]]) -> list[Field[Any]]:
             field = replace(field, hint=HINTS[field.key])
         if (holder, field.key) == ("consequences", "text"):
             field = replace(field, hint=_TEXT_WITH_NUMBERS)
+        if (holder, field.key) == ("turns", "roll"):
+            field = replace(field, hint=msg("Such as 1d20, or dice that depend on the sheet"))
         if holder in ("results", "rows") and field.key in _AS_THE_ATTACKS:
             field = replace(field, hint=msg("With none, as in any attack"))
         found.append(replace(field, advanced=field.key not in first) if first else field)
@@ -131,7 +143,7 @@ def summary(field: Records, entry: Record) -> str:
             parts += [render(inner.label_of(each)) for each in keys]
         elif key == "when":
             parts.append(tr("when {formula}", formula=value))
-        elif key == "damage" and inner:
+        elif key in ("damage", "table") and inner:
             parts.append(tr("{field}: {value}", field=inner.label, value=value))
         else:
             parts.append(value)
