@@ -222,7 +222,8 @@ class ScoredTurn:
 
     def _frees(self, use: Profile, ally: Member) -> bool:
         if fields.ENDS_ITSELF.of(use.values):
-            return bool(ally.fighter.condition_with(use))
+            own = ally.fighter.profile(use.id)  # `use` may be that of another of its kind.
+            return bool(own and ally.fighter.condition_with(own))
         ended = [name.strip() for name in fields.ENDS.of(use.values).split(",") if name]
         names = (conditions.look_up(self._game, self._fight, name).name for name in ended)
         return any(map(ally.fighter.has_condition, names))
