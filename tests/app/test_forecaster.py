@@ -69,8 +69,9 @@ def test_the_process_does_not_outlive_a_program_that_is_killed():
         assert program.communicate(timeout=20)[0] == b""
 
 
-def test_sharing_a_rehearsal_among_processes_does_not_change_it(monkeypatch):
+def test_sharing_a_simulation_among_processes_does_not_change_it(monkeypatch):
     monkeypatch.setattr(forecast_pool, "_SINGLE_PROCESS_SECONDS", 0)
+    monkeypatch.setattr(forecast_pool, "_TRIAL_SECONDS", 0)
     table = Table("d20", hero(), brawler("Thug"), rulings={"death_saves": True})
     question = (table.game, table.campaign, table.campaign.encounters[0], 45)
     assert forecast_encounter(*question, processes=2) == forecast_encounter(*question)

@@ -178,3 +178,35 @@ def test_a_ward_that_it_cannot_weigh_is_named_as_left_out():
     spell = {"name": "Doubles", "affects": "self", "gives_triggers": [ward]}
     table = fight(hero("Ana", effects=[spell]), brawler("Ogre"))
     assert [each.names for each in omissions(ForecastRequest(table.fight))] == [("Doubles",)]
+
+
+REGENERATION = {
+    "name": "Regeneration",
+    "triggers": [
+        {"on": "turn_start", "when": 'not has("Burnt")', "heal": "10"},
+        {"on": "damaged", "when": 'damage_type("fire")', "condition": "Burnt", "turns": 1},
+    ],
+}
+
+
+def test_it_burns_one_who_regenerates_though_its_club_does_more():
+    ana = hero("Ana", damage="1d6 + 2")
+    ana["weapons"].append({"name": "Torch", "to_hit": 3, "damage": "1d4", "type": "fire"})
+    table = fight(ana, brawler("Troll", hp=60, traits=[REGENERATION]))
+    assert told(table, play(table, "Ana")) == [("Torch", "Troll")]
+    table = fight(ana, brawler("Ogre", hp=60))
+    assert told(table, play(table, "Ana")) == [("Club", "Ogre")]
+
+
+def test_an_enemy_just_behind_a_wall_does_not_keep_it_from_the_door():
+    wall = [{"from": [4, 0], "to": [4, 2]}, {"from": [4, 2], "to": [4, 3], "door": "closed"}]
+    table = fight(hero(), brawler("Orc"), rows=["." * 9] * 3, walls=wall, Hero=[3, 0], Orc=[4, 0])
+    assert [type(action) for action in play(table, "Hero")] == [Move, SetDoor]
+
+
+def test_it_raises_the_fallen_before_a_spell_that_would_rule_that_out():
+    word = {"name": "Word", "level": 1, "heal": "1d4 + 3", "takes": "bonus_action"}
+    caster = hero(effects=[word, {**BLAST, "level": 1}], slots={"1": 4})
+    table = fight(caster, hero("Ana"), brawler("Orc", hp=50), rulings={"death_saves": True})
+    table.do("damage", target="Ana", amount=10)
+    assert told(table, play(table, "Hero")) == [("Word", "Ana"), ("Club", "Orc")]

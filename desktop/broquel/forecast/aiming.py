@@ -9,12 +9,10 @@ from broquel.core.board import areas, reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.floor import Cells, floor_of
 from broquel.core.board.grid import Body, Grid, Point
-from broquel.core.fight import effects
 from broquel.core.fight.actions import Cast
-from broquel.core.fight.effect_areas import is_around_user, middle_beside, starts_at_user
+from broquel.core.fight.effect_areas import Area, is_around_user, middle_beside, starts_at_user
 from broquel.core.fight.events import Update, applied
 from broquel.core.fight.state import Combatant, Fight
-from broquel.core.game import Game
 from broquel.core.items import Profile
 
 _MOST_CHECKED = 3
@@ -23,7 +21,6 @@ _MOST_AIMED_AT = 4
 
 
 def best_aim(
-    game: Game,
     fight: Fight,
     user: Combatant,
     places: Sequence[Body],
@@ -56,12 +53,15 @@ def best_aim(
     for guess, number, origin in sorted(guesses)[:_MOST_CHECKED]:
         if -guess <= at_least:
             break
-        body, cast = places[number], Cast(user.id, effect.id, origin=origin)
+        body = places[number]
         there = fight if body.at == user.at else applied(fight, Update(user.id, at=body.at))
-        aim = effects.aim(game, there, cast)
-        value = sum(worth(c.id) for c, cover in aim.caught if cover.degree != Cover.TOTAL)
-        if value > at_least and not aim.objections:
-            best, at_least = (value, body, cast), value
+        area = Area(
+            there, grid, there.combatants[user.id], body, effect, origin, by_creatures=False
+        )
+        if not any(area.objections()):
+            value = sum(worth(c.id) for c, cover in area.caught({}) if cover.degree != Cover.TOTAL)
+            if value > at_least:
+                best, at_least = (value, body, Cast(user.id, effect.id, origin=origin)), value
     return best
 
 

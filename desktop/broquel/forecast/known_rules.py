@@ -31,6 +31,7 @@ from broquel.forecast.dice_tree import DiceTree
 from broquel.forecast.scoring import OptionScorer
 
 _MOST_RULES = 20_000
+_STEADY = (Reads.NOTHING, Reads.DISTANCE)
 
 Harms = tuple[AbilityRule, Sequence[Term]]
 """A rule as it stood once its harm had been rolled, and that harm."""
@@ -71,6 +72,7 @@ class KnownRules:
         self._known: dict[Hashable, tuple[Known, tuple[Message, ...]]] = {}
         self._alike: dict[Hashable, Known] = {}
         self._reads: dict[tuple[int, str], Reads] = {}
+        self._can_keep = not game.reads & (Reads.PLACES | Reads.TURN)
         self.reads_health = Reads.HEALTH in game.reads
 
     def __call__(self, context: AttackContext) -> AttackRule:
@@ -100,9 +102,7 @@ class KnownRules:
 
     def is_steady(self, attacker: Combatant, weapon: Profile) -> bool:
         """Whether its rule reads nothing that changes, but for what its key holds."""
-        if self._game.reads & _UNKEPT:
-            return False
-        return self.reads(attacker, weapon) in (Reads.NOTHING, Reads.DISTANCE)
+        return self._can_keep and self.reads(attacker, weapon) in _STEADY
 
     def _where(self, context: AttackContext) -> Hashable:
         """What else the rule's objections depend on."""
@@ -128,9 +128,6 @@ class KnownRules:
         health = (*f.health.values(), *f.spent.items()) if self.reads_health else None
         counting = tuple([not modifier.when for modifier in f.modifiers])
         return self._scorer.look(f), f.name, f.team, health, counting
-
-
-_UNKEPT = Reads.PLACES | Reads.TURN
 
 
 def is_melee(weapon: Profile) -> bool:

@@ -38,6 +38,7 @@ class Look:
         self.in_play = fighter.in_play
         self.conditions = frozenset(condition.name for condition in fighter.conditions)
         self.varies = valuer.scorer.is_particular(fighter)
+        self.varies_as_target = valuer.scorer.is_particular(fighter, as_target=True)
         self.watches = bool(triggers.waiting_for(valuer.game, fighter, moments.LEAVES_REACH))
         """It can answer an enemy who leaves its reach."""
         self.reach = fighter.reach
@@ -57,9 +58,13 @@ class Look:
         """What others do, or their turns, can change something of it."""
 
     @cached
+    def threat(self) -> float:
+        return self._valuer.threat(self._fighter)
+
+    @cached
     def stake(self) -> float:
         """What putting it out is worth."""
-        fighter, threat = self._fighter, self._valuer.threat(self._fighter)
+        fighter, threat = self._fighter, self.threat
         if fighter.out:
             return threat * _HELPLESS / 4
         if not fighter.can_act:
@@ -303,6 +308,11 @@ class Lineup:
         if not self._overlap:
             return taken & ~me.cells
         return cells_of([m for m in self.members.values() if m is not me and not m.look.gone])
+
+    def blockers(self, cells: Cells) -> list[Body]:
+        """Those who fill any of these cells, and can give cover."""
+        found = [m for m in self.members.values() if m.cells & cells and m.look.standing]
+        return [m.body for m in found if m.body and m.fighter.gives_cover]
 
     def enemy_cells(self, team: str) -> Cells:
         """Those of other teams' standing members."""

@@ -67,7 +67,10 @@ Options = tuple[list[Option], list[Option]]
 def harm_to(target: Member, does: Effects) -> float:
     """What those effects take from the target's team."""
     look, left = target.look, target.reserve
-    share = by_health(does.share(left), left)
+    prevents = does.prevents if does.prevents and does.stops.isdisjoint(look.conditions) else 0
+    if look.out and look.in_play:  # Only what keeps it from rising is of any use.
+        return look.threat * min(1, prevents)
+    share = by_health(does.share(left), left) + prevents / (left + prevents)
     if does.gain and does.gives.isdisjoint(look.conditions):
         share -= does.gain * max(0, 1 - share) * look.can_act
     return look.stake * share
@@ -87,7 +90,7 @@ class Pairings:
         Where looks alone decide them, the target keeps them under `choice` itself.
         """
         scorer = self._scorer.during(fight)
-        varies = target.look.varies or scorer.is_particular(user)
+        varies = target.look.varies_as_target or scorer.is_particular(user)
         key: Hashable = (choice, scorer.pair(user, target.fighter)) if varies else choice
         if key not in target.known:
             found: Options = [], []

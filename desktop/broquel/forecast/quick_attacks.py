@@ -11,7 +11,6 @@ from broquel.core import modifiers, moments, sheet
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body
-from broquel.core.board.sight import cover_between
 from broquel.core.fight import abilities, attacks, budget, conditions, pools, sustained, triggers
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.events import Event
@@ -35,6 +34,8 @@ _NOT_PLAIN = frozenset(
     )
 )
 _BEFORE_HARM = (moments.TARGETED, moments.WOULD_BE_HIT)
+_ON_HARM = (moments.DAMAGED, moments.FALLS)
+_ONLY_A_CONDITION = {"on", "when", "condition", "ends_on"}
 _OF_THE_ATTACKER = (moments.ATTACKS, moments.HITS, moments.DOWNS)
 
 
@@ -55,6 +56,9 @@ class _Setup:
         self.has_more_on_hit = bool(
             attacker.on_hit(weapon) or any(modifier.once for modifier in attacker.modifiers)
         )
+        on_harm = (t for m in _ON_HARM for t in triggers.waiting_for(game, target, m))
+        self.answers = any(not trigger.values.keys() <= _ONLY_A_CONDITION for trigger in on_harm)
+        """Harm can make the target do more than take a condition."""
         self.rules: dict[Hashable, Known | None] = {}
         """By where they stand. None where the rules object."""
         self.spending: dict[Hashable, list[Event]] = {}
@@ -92,13 +96,17 @@ class QuickAttacks:
             conditions.end_at(resolution, action.target, moments.WAS_ATTACKED)
         rule, harms = damage.roll(resolution.roller)
         rule.settle(resolution, outcome.degree, harms)
-        has_more = (
-            setup.has_more or resolution.reported or (outcome.degree and setup.has_more_on_hit)
-        )
-        if has_more or any(rule.further_effects(outcome)):
+        has_more = setup.has_more or (outcome.degree and setup.has_more_on_hit)
+        if (
+            has_more
+            or any(rule.further_effects(outcome))
+            or (resolution.reported and setup.answers)
+        ):
             present = attacks.rule_for(self._game, fight, action, None, self._rules)
             assert isinstance(present, KnownRule)
             abilities.follow_attack(resolution, present.settled_by(rule), outcome, harms)
+        elif resolution.reported:
+            abilities.respond_to_harm(resolution)
 
     def _set_up(
         self, key: Hashable, attacker: Combatant, action: Attack, target: Combatant
@@ -149,13 +157,14 @@ class QuickAttacks:
         assert lineup.floor
         grid = lineup.floor.grid
         if self._game.has_cover:
+            views = views_on(grid, own.size, own.elevation)
             lane = between(grid.width, own, other) & lineup.taken() & ~(me.cells | target.cells)
-            if lane:
-                in_it = (m for m in lineup.members.values() if m.cells & lane and m.look.standing)
-                blockers = [m.body for m in in_it if m.body and m.fighter.gives_cover]
-                cover = cover_between(grid, own, other, blockers)
-            else:
-                cover = views_on(grid, own.size, own.elevation).of(other).cover_of_it(own.at)
+            blockers = lineup.blockers(lane) if lane else None
+            cover = (
+                views.cover(own, other, blockers)
+                if blockers
+                else views.of(other).cover_of_it(own.at)
+            )
         if not setup.is_melee:
             is_near = lineup.floor.near(own, 1) & lineup.enemy_cells(me.look.team)
             is_beside = bool(is_near) and has_enemy_beside(lineup.fight, me.fighter)

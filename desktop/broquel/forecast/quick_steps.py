@@ -56,26 +56,31 @@ class QuickSteps:
         return step
 
     def _next(self) -> tuple[Event, ...]:
-        """Where it only passes the turn on, within a round, and past none but the dead."""
+        """Where it only passes the turn on, and past none but the dead."""
         lineup, fight = self._lineup, self._lineup.fight
         members, waiting, timing = lineup.members, fight.waiting, lineup.timing
         if not fight.turn or fight.turn in timing or not members[fight.turn].look.has_plain_turns:
             return ()
         if waiting != fight.order[len(fight.order) - len(waiting) :]:
             return ()
-        for place, id in enumerate(waiting, 1):
-            member = members[id]
-            fighter = member.fighter
-            if id in timing or fighter.delayed or not member.look.has_plain_turns:
+        events: list[Event] = []
+        number = fight.round
+        while waiting or not (events or self._game.orders_each_round):
+            if not waiting:
+                number, waiting, events = number + 1, fight.order, [turns.next_round(fight)]
+            member, waiting = members[waiting[0]], waiting[1:]
+            fighter, look = member.fighter, member.look
+            is_spent = fighter.moved or fighter.used
+            if member.id in timing or fighter.delayed or not look.has_plain_turns:
                 break
-            if member.look.in_play or self._game.health.takes_turn(fighter, fight.rulings):
-                lineup.fight = replace(fight, turn=id, waiting=waiting[place:])
-                turn = turns.turn_of(fighter, lineup.fight.waiting)
-                if not (fighter.moved or fighter.used):
-                    return (turn,)
-                lineup.change(member, {"moved": 0, "used": {}})
-                return turn, turns.fresh_budget(id)
-            if fighter.moved or fighter.used:
+            if look.in_play or self._game.health.takes_turn(fighter, fight.rulings):
+                lineup.fight = replace(fight, round=number, turn=member.id, waiting=waiting)
+                events.append(turns.turn_of(fighter, waiting))
+                if is_spent:
+                    lineup.change(member, {"moved": 0, "used": {}})
+                    events.append(turns.fresh_budget(member.id))
+                return tuple(events)
+            if is_spent:
                 break
         return ()
 

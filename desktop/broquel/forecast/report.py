@@ -9,6 +9,7 @@ from broquel.core.fields import Option
 from broquel.core.fight.pools import pools
 from broquel.core.game import Game
 from broquel.core.messages import Words, msg_in
+from broquel.forecast.autoplay import MAX_ROUNDS
 from broquel.forecast.forecast_request import ForecastRequest, hurt
 from broquel.forecast.omissions import Omission, omissions
 from broquel.forecast.tally import Tally
@@ -89,6 +90,12 @@ class Forecast(Struct, frozen=True):
     @property
     def rounds(self) -> float:
         return sum(rounds * share for rounds, share in self.round_spread.items())
+
+    @property
+    def rounds_to_decide(self) -> float:
+        """The mean of the fights that are decided, if any is. `rounds` counts stalemates too."""
+        decided = 1 - self.stalemates
+        return (self.rounds - MAX_ROUNDS * self.stalemates) / decided if decided else self.rounds
 
     @property
     def someone_falls(self) -> float:

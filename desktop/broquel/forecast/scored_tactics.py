@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from broquel.core import ability_fields as fields
 from broquel.core.board.cover import Cover
 from broquel.core.fight import budget
-from broquel.core.fight.actions import Action, Special
+from broquel.core.fight.actions import Action, Cast, Special
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import CommonAbility
@@ -65,13 +65,23 @@ class ScoredTactics:
         return part in ("", fields.FREE) or budget.left(self._game, me.fighter, part) > 0
 
     def _prepare(self, me: Member, parts: list[str], finishes: bool) -> Iterator[Plan]:
-        """What only helps itself, such as a rage, comes before its attacks."""
+        """What only helps itself, such as a rage, comes before its attacks.
+
+        So does a spell that raises the fallen, which another spell would rule out.
+        """
         for part in parts:
             is_due = part != fields.FREE and part in self._lineup.repertoire(me).support
             if is_due and self._can_go_on(me, part):
                 plan = self._turn(me, finishes, stays=True).best(part)
-                if plan and getattr(plan.actions[-1], "targets", None) in ((), (me.id,)):
+                if plan and isinstance(cast := plan.actions[-1], Cast) and self._is_first(me, cast):
                     yield plan
+
+    def _is_first(self, me: Member, cast: Cast) -> bool:
+        if cast.targets in ((), (me.id,)):
+            return True
+        used = me.fighter.profile(cast.using)
+        is_spell = used is not None and fields.LEVEL.of(used.values) is not None
+        return is_spell and self._lineup.members[cast.targets[0]].look.out
 
     def _free_action(self, me: Combatant) -> Action | None:
         """One of the game's own that ends a condition at no cost, such as standing up."""
@@ -87,7 +97,7 @@ class ScoredTactics:
         wants_more = ground and (not plan or turn.unreached > CLOSING_IN * plan.worth)
         if ground and wants_more and ground.stride and not turn.is_engaged:
             plan = self._closing_in(me, turn, ground, part, plan, finishes)
-        if plan is None:
+        if plan is None and not (ground and turn.unreached and not ground.stride):
             yield self._fall_back(self._lineup.fight, me.id)
         # The attacks of a multiattack come one at a time, so that none is lost on the fallen.
         while plan:
@@ -120,7 +130,7 @@ class ScoredTactics:
 
         It stops short of an enemy's next move, to strike first, unless it is being shot at.
         """
-        targets = [e.body for e in turn.enemies if e.body and e.look.standing]
+        targets = [e.body for e in turn.enemies if e.body and e.look.in_play]
         steps, door = ground.way_to(targets)
         if not steps:
             return here

@@ -11,7 +11,7 @@ from broquel.core.board.cover import Cover
 from broquel.core.board.floor import Cells
 from broquel.core.board.grid import Body
 from broquel.core.caching import cached
-from broquel.core.fight import conditions, effects
+from broquel.core.fight import budget, conditions, effects
 from broquel.core.fight.actions import Action, Attack, Cast, Move
 from broquel.core.fight.effect_areas import is_aimed_at_cell
 from broquel.core.fight.events import Update, applied
@@ -124,6 +124,8 @@ class ScoredTurn:
         for option in options:
             if option[0] <= at_least:
                 break
+            if self._me.used and self._is_ruled_out(option[1].ready):
+                continue
             plan = self._placed(option, at_least)
             if plan is None:
                 if not self.unreached and option[1].ready.is_attack:
@@ -132,12 +134,16 @@ class ScoredTurn:
                 best, at_least = plan, plan.worth
         return best
 
+    def _is_ruled_out(self, ready: Ready) -> bool:
+        """By a spell that it has already cast in this turn."""
+        return budget.spell_warning(self._game, self._me, ready.weapon or ready.uses[0]) is not None
+
     def _offence(self, part: str, left: int) -> list[Option]:
         options: list[Option] = []
         shared: dict[str, list[Option]] = {}
         key, varies = (self._repertoire, part, left), self._member.look.varies
         for target in self.enemies:
-            found = None if varies or target.look.varies else target.known.get(key)
+            found = None if varies or target.look.varies_as_target else target.known.get(key)
             plain, others = found or self._pairings.options(self._fight, self._me, key, target)
             options += plain
             for option in others:
@@ -218,7 +224,7 @@ class ScoredTurn:
             return 0
         else:
             share = _HELP * does.gain * ally.can_act
-        return self._valuer.threat(ally) * share
+        return member.look.threat * share
 
     def _frees(self, use: Profile, ally: Member) -> bool:
         if fields.ENDS_ITSELF.of(use.values):
@@ -329,7 +335,10 @@ class ScoredTurn:
         if not (floor and body):
             return []
         near = floor.near(body, 1)
-        return [enemy for enemy in self.enemies if enemy.cells & near and enemy.look.can_act]
+        found = [enemy for enemy in self.enemies if enemy.cells & near and enemy.look.can_act]
+        if floor.grid.walls:
+            return [e for e in found if e.body and reach.within_reach(floor.grid, body, e.body)]
+        return found
 
     def _is_engaged(self, spot: Spot) -> bool:
         assert self.ground
@@ -374,7 +383,7 @@ class ScoredTurn:
                 if spot := ground.spot(target.body, near):
                     spots[spot[0]] = spot
         places = [ground.at(spot[0]) for spot in spots.values()]
-        found = aiming.best_aim(self._game, self._fight, me, places, use, worth, at_least)
+        found = aiming.best_aim(self._fight, me, places, use, worth, at_least)
         if found is None:
             return None
         value, body, action = found
@@ -385,7 +394,7 @@ class ScoredTurn:
         does, is_ally = self._pairing(ready, other).does, other.look.team == self._me.team
         if is_kind:
             return self._help(ready, other, does) * (1 if is_ally else -1)
-        if other.look.out:
+        if other.look.out and (is_ally or not other.look.in_play):
             return -other.look.stake if is_ally and not other.fighter.dead else 0
         return harm_to(other, does) * (-_FRIENDLY_FIRE if is_ally else 1)
 

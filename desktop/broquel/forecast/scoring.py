@@ -32,6 +32,7 @@ from broquel.core.rolling import RollRequest, RollResult
 _MOST_SIGHTS = 50_000
 _MOST_SHEETS = 2_000
 
+_Changing = tuple[list[Callable[[ValueOf], int]], Reads]
 Uses = tuple[Profile, ...]
 """What one turn can be spent on: a weapon, an effect, or the parts of a multiattack."""
 
@@ -96,7 +97,7 @@ class OptionScorer:
         self._turn_options: dict[Hashable, list[TurnOption]] = {}
         self._sights: dict[Hashable, bool] = {}
         self._ready: dict[Hashable, list[Uses]] = {}
-        self._parts: dict[tuple[str, ...], tuple[list[Callable[[ValueOf], int]], Reads]] = {}
+        self._parts: dict[tuple[str, ...], _Changing] = {}
         self._game_reads_health = Reads.HEALTH in game.reads
 
     def during(self, fight: Fight) -> "OptionScorer":
@@ -116,19 +117,19 @@ class OptionScorer:
             found = self._sheets[id(fighter.sheet)] = kind, fighter.sheet
         return found[0]
 
-    def _changing(self, fighter: Combatant) -> tuple[list[Callable[[ValueOf], int]], Reads]:
-        """The parts of its formulas that read the state of the fight, and what they read."""
-        if fighter.formulas not in self._parts:
+    def _changing(self, formulas: tuple[str, ...]) -> _Changing:
+        """The parts of them that read the state of the fight, and what they read."""
+        if formulas not in self._parts:
             vocabulary, parts, reads = self.game.schema.vocabulary, [], Reads.NOTHING
-            for text in fighter.formulas:
+            for text in formulas:
                 parts += changing_parts(text, vocabulary)
                 reads = reduce(or_, names_in(text, vocabulary).values(), reads)
-            self._parts[fighter.formulas] = list(map(BY_VALUE.value, dict.fromkeys(parts))), reads
-        return self._parts[fighter.formulas]
+            self._parts[formulas] = list(map(BY_VALUE.value, dict.fromkeys(parts))), reads
+        return self._parts[formulas]
 
     def reads(self, fighter: Combatant) -> Reads:
         """What its formulas read."""
-        return self._changing(fighter)[1]
+        return self._changing(fighter.formulas)[1]
 
     def circumstances(self, attacker: Combatant, target: Combatant) -> Hashable:
         """The present values of all that the pair's rules read and `look` leaves out."""
@@ -136,20 +137,21 @@ class OptionScorer:
         if self._game_reads_health:
             for each in (attacker, target):
                 values += [*each.health.items(), frozenset(each.spent.items())]
-        for holder in (attacker, target):
-            if holder.formulas and (parts := self._changing(holder)[0]):
+        for holder, formulas in ((attacker, attacker.harm_formulas), (target, target.whens)):
+            if formulas and (parts := self._changing(formulas)[0]):
                 value_of = Situation(self.game, self._now, holder, attacker, target).value_of
                 values += [part(value_of) for part in parts]
         return tuple(values)
 
-    def varies(self, fighter: Combatant) -> bool:
+    def varies(self, fighter: Combatant, as_target: bool = False) -> bool:
         """Whether `circumstances` can hold anything because of it."""
-        return self._game_reads_health or bool(fighter.formulas and self._changing(fighter)[0])
+        formulas = fighter.whens if as_target else fighter.harm_formulas
+        return self._game_reads_health or bool(formulas and self._changing(formulas)[0])
 
-    def is_particular(self, fighter: Combatant) -> bool:
-        """Whether its odds, given or taken, depend on more than the two looks."""
+    def is_particular(self, fighter: Combatant, as_target: bool = False) -> bool:
+        """Whether its odds depend on more than the two looks."""
         is_named = fighter.cover or any(condition.against for condition in fighter.conditions)
-        return bool(is_named) or self.varies(fighter)
+        return bool(is_named) or self.varies(fighter, as_target)
 
     def look(self, fighter: Combatant) -> Hashable:
         """Equal for combatants whose odds are the same, given and taken, if they can pay."""
@@ -183,7 +185,7 @@ class OptionScorer:
         # Cover by hand and hiding can name one combatant among several of a kind.
         if target.cover or any(c.against for c in (*attacker.conditions, *target.conditions)):
             key = key, attacker.id, target.id
-        if self.varies(attacker) or self.varies(target):
+        if self.varies(attacker) or self.varies(target, as_target=True):
             return key, self.circumstances(attacker, target)
         return key
 

@@ -1,6 +1,8 @@
 """Many fights by the real engine, which leaves out nothing that the rules model."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from random import Random
 from typing import cast
 
@@ -18,6 +20,19 @@ from broquel.forecast.scoring import OptionScorer
 from broquel.forecast.tactics import Tactician
 from broquel.forecast.tally import HEALTH_BANDS, Tally
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+@contextmanager
+def _with_rare_collections() -> Iterator[None]:
+    """Fights leave few cycles, and looking for them at the usual rate takes a tenth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
 
 class Simulator:
     def __init__(self, scorer: OptionScorer, request: ForecastRequest) -> None:
@@ -30,6 +45,7 @@ class Simulator:
         self._party = {f.id for f in request.fighters if f.team == request.party}
         self._wounds = {wound.key for wound in self._game.health.wounds}
 
+    @_with_rare_collections()
     def play(
         self, numbers: Iterable[int], check_cancelled: Callable[[], object] = lambda: None
     ) -> Tally:

@@ -14,13 +14,15 @@ from broquel.core import ability_fields as fields
 from broquel.core import moments, sheet
 from broquel.core.board.cover import Cover
 from broquel.core.errors import BroquelError
-from broquel.core.fight import budget, conditions, effects, giving, movement, pools
+from broquel.core.explained import Term
+from broquel.core.fight import abilities, budget, conditions, effects, giving, movement, pools
 from broquel.core.fight.attack_odds import AbilityOdds, SaveOdds
 from broquel.core.fight.descriptions import OnSheet
 from broquel.core.fight.effect_areas import has_area
 from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.state import Combatant, Condition, Fight
-from broquel.core.game import CommonAbility, Resolution
+from broquel.core.fight.step_builder import Occasion
+from broquel.core.game import CommonAbility, Harm, Resolution
 from broquel.core.items import Profile, further_effects
 from broquel.forecast.scoring import MedianDice, OptionScorer, Uses
 
@@ -42,16 +44,20 @@ Chances = Mapping[int, float]
 class Effects:
     """What some uses do to one target."""
 
-    __slots__ = ("_shares", "chances", "gain", "gives", "healing", "mean", "odds")
+    __slots__ = ("_shares", "chances", "gain", "gives", "healing", "mean", "prevents", "stops")
 
-    def __init__(self, chances: Chances, odds: AbilityOdds | None = None) -> None:
-        self.chances, self.odds = chances, odds
+    def __init__(self, chances: Chances) -> None:
+        self.chances = chances
         self.mean = sum(amount * chance for amount, chance in chances.items())
         self.gain = 0.0
         """The share by which its conditions raise the target's worth to its team. It can be < 0."""
         self.gives: frozenset[str] = frozenset()
         """The names of those conditions."""
         self.healing = 0.0
+        self.prevents = 0.0
+        """The healing that it keeps the target from at its next turn, as fire does a troll."""
+        self.stops: frozenset[str] = frozenset()
+        """The names of the conditions that do so."""
         self._shares: dict[int, float] = {}
 
     def share(self, reserve: int) -> float:
@@ -95,6 +101,8 @@ class Valuer:
         self._start = replace(start, board=None, combatants=rested)
         self._fixed = scorer.during(self._start)
         self._begun: dict[Hashable, Combatant] = {}
+        self._given: dict[Hashable, tuple[tuple[Condition, ...], float]] = {}
+        self._regains: dict[Hashable, tuple[int, frozenset[str]]] = {}
         self._threats: dict[Hashable, float] = {}
         self._effects: dict[Hashable, Effects] = {}
         self._ranges: dict[Hashable, tuple[float, float]] = {}
@@ -151,9 +159,11 @@ class Valuer:
             chances = parts[0].chances
             for part in parts[1:]:
                 chances = _summed(chances, part.chances)
-            found = self._effects[key] = Effects(chances, parts[0].odds)
+            found = self._effects[key] = Effects(chances)
             found.gain = min(part.gain for part in parts)
             found.gives = frozenset().union(*(part.gives for part in parts))
+            found.prevents = max(part.prevents for part in parts)
+            found.stops = frozenset().union(*(part.stops for part in parts))
         return self._effects[key]
 
     def _of_weapon(
@@ -164,8 +174,9 @@ class Valuer:
         odds = scorer.attack_odds(user, use, target, level=level)
         if not odds.allowed:
             return Effects({0: 1})
-        found = Effects(_chances(odds), odds)
+        found = Effects(_chances(odds))
         self._add_conditions(found, user, use, level, target, float(odds.hit))
+        self._add_prevented(found, use, target)
         return found
 
     def of_effect(self, user: Combatant, use: Profile, level: int, target: Combatant) -> Effects:
@@ -183,11 +194,12 @@ class Valuer:
         if fields.DIVIDED.of(values):
             aim = replace(aim, shares={target.id: effects.most_targets(game, start, aim) or 1})
         odds = SaveOdds(game, start, aim, target, CoverResult())
-        found = Effects(_chances(odds), odds)
+        found = Effects(_chances(odds))
         if text := sheet.HEAL.of(values):
             dice = effects.situation(game, start, aim, target).whole_dice(text)
             found.healing = (dice.lowest + dice.highest) / 2
         self._add_conditions(found, user, use, level, target, float(odds.hit))
+        self._add_prevented(found, use, target)
         if fields.LIFE.of(values) == fields.KILLS:
             found.gain = -(1 + _KILL) * float(odds.hit)
         return found
@@ -211,10 +223,42 @@ class Valuer:
         ]
         user, target = self._as_begun(user), self._as_begun(target)
         for part, holds in parts:
-            after = self._after(user, part, level, target)
-            lasts = max((self._rounds(c, holds) for c in after.conditions), default=0)
-            found.gain += holds * self._gain(target, after) * lasts / ROUNDS
-            found.gives |= {c.name for c in after.conditions[:1]}
+            key = self.scorer.kind(user), part.id, level, self.scorer.kind(target), target.team
+            if key not in self._given:
+                after = self._after(user, part, level, target)
+                self._given[key] = after.conditions, self._gain(target, after)
+            given, gain = self._given[key]
+            lasts = max((self._rounds(c, holds) for c in given), default=0)
+            found.gain += holds * gain * lasts / ROUNDS
+            found.gives |= {c.name for c in given[:1]}
+
+    def _add_prevented(self, found: Effects, use: Profile, target: Combatant) -> None:
+        on = target.triggers_on
+        if not (found.mean and moments.DAMAGED.key in on and moments.TURN_START.key in on):
+            return
+        usual, _ = self._regained(target, "")
+        for part in (use.values, *use.values.get("extra_damage", ())):
+            regained, stops = self._regained(target, part.get("type", ""))
+            if (prevented := (usual - regained) * (1 - found.chances.get(0, 0))) > found.prevents:
+                found.prevents, found.stops = prevented, stops
+
+    def _regained(self, fighter: Combatant, type: str) -> tuple[int, frozenset[str]]:
+        """What it heals in its turn after harm of a type, and the conditions that it got."""
+        key, health = (self.scorer.kind(fighter), type), self.game.health
+        if key not in self._regains:
+            self._regains[key] = 0, frozenset()
+            begun = self._as_begun(fighter)
+            begun = replace(begun, health=health.entering(begun))
+            resolution = Resolution(self.game, self._with(begun), MedianDice())
+            with suppress(BroquelError):
+                harm = Harm(Term("", health.gauge(begun).left // 3), type)
+                health.suffer(resolution, begun, harm)
+                abilities.respond_to_harm(resolution)
+                hurt = resolution[begun.id]
+                abilities.respond(resolution, Occasion(moments.TURN_START, begun.id))
+                healed = health.gauge(resolution[begun.id]).left - health.gauge(hurt).left
+                self._regains[key] = healed, frozenset(c.name for c in hurt.conditions)
+        return self._regains[key]
 
     def _after(self, user: Combatant, use: Profile, level: int, target: Combatant) -> Combatant:
         """The target, with the condition that the ability leaves."""

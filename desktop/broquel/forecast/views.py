@@ -1,5 +1,6 @@
-"""Cover from terrain alone, remembered by place. Creatures move, and never give total cover."""
+"""Cover, remembered by place. A `View` leaves out creatures, which never give total cover."""
 
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 from broquel.core.board.cover import Cover
@@ -10,6 +11,7 @@ from broquel.core.board.sight import cover_between
 from broquel.core.caching import cached
 
 _MOST_VIEWS = 20_000
+_MOST_PATTERNS = 100_000
 
 
 class View:
@@ -28,7 +30,7 @@ class View:
         found = self._of.get(point)
         if found is None:
             views = self._views
-            found = self._of[point] = cover_between(views.grid, views.at(point), self._other, ())
+            found = self._of[point] = views.cover(views.at(point), self._other)
             if found == Cover.TOTAL:
                 self.blind |= views.floor.cell(point)
         return found
@@ -37,7 +39,7 @@ class View:
         found = self._from.get(point)
         if found is None:
             views = self._views
-            found = self._from[point] = cover_between(views.grid, self._other, views.at(point), ())
+            found = self._from[point] = views.cover(self._other, views.at(point))
             if not found:
                 self.exposed |= views.floor.cell(point)
         return found
@@ -49,6 +51,7 @@ class Views:
     def __init__(self, grid: Grid, size: int, elevation: int) -> None:
         self.grid, self.floor = grid, floor_of(grid, size)
         self._size, self._elevation = size, elevation
+        self._patterns: dict[Hashable, Cover] = {}
         self._views: dict[tuple[Point, int, int], View] = {}
 
     def at(self, point: Point) -> Body:
@@ -61,6 +64,38 @@ class Views:
                 self._views.clear()
             found = self._views[key] = View(self, other)
         return found
+
+    def cover(self, source: Body, target: Body, others: Sequence[Body] = ()) -> Cover:
+        """Among painted cells, it is the same wherever the same things lie between the two."""
+        grid = self.grid
+        if self._painted is None:
+            return cover_between(grid, source, target, others)
+        (ax, ay), (bx, by) = source.at, target.at
+        left, top = ax if ax < bx else bx, ay if ay < by else by
+        shape = ax - left, ay - top, source.size, bx - left, by - top, target.size
+        lane, corner = _corridor(grid.width, *shape), top * grid.width + left
+        pattern = [cells >> corner & lane for cells in self._painted]
+        if not (others or any(pattern)):
+            return Cover.NONE
+        creatures = [(other.at[0] - left, other.at[1] - top, other.size) for other in others]
+        key = shape, source.elevation > target.elevation, *pattern, *sorted(creatures)
+        if key not in self._patterns:
+            if len(self._patterns) > _MOST_PATTERNS:
+                self._patterns.clear()
+            self._patterns[key] = cover_between(grid, source, target, others)
+        return self._patterns[key]
+
+    @cached
+    def _painted(self) -> list[Cells] | None:
+        """The cells of each kind that gives cover. None with thin walls or raised ground."""
+        grid = self.grid
+        if grid.walls or any(kind.elevation for kind in grid.kinds):
+            return None
+        kinds: dict[tuple[Cover, bool], list[Point]] = {}
+        for point, cell in grid.features():
+            if cell.degree:
+                kinds.setdefault((cell.degree, cell.low), []).append(point)
+        return [self.floor.cells(points) for points in kinds.values()]
 
     @cached
     def by_cover(self) -> Cells:

@@ -42,7 +42,7 @@ def headline(forecast: Forecast) -> Message:
 
 def summary(forecast: Forecast) -> list[Message]:
     lines = [
-        msg("Rounds, on average: {n}", n=decimal(forecast.rounds)),
+        msg("Rounds, on average: {n}", n=decimal(forecast.rounds_to_decide)),
         msg("Health lost, on average: {share}", share=percent(forecast.health_lost)),
         msg("Chance that someone falls: {chance}", chance=percent(forecast.someone_falls)),
     ]

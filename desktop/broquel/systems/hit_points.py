@@ -78,11 +78,13 @@ class HitPoints(HealthRules):
         return changed(fighter.sheet, (HP.key,), max(1, roll.value)), roll
 
     def refit(self, resolution: Resolution, fighter: Combatant) -> None:
-        whole = self.maximum(fighter)
-        full = max(0, fighter.modified(whole, HP_LIMIT.key).value)
-        lowered = max(0, whole.value - full)
+        if (key := (self, fighter.stances)) not in fighter.derived:
+            most = self.maximum(fighter)
+            fighter.derived[key] = most.value, max(0, fighter.modified(most, HP_LIMIT.key).value)
+        whole, full = fighter.derived[key]
+        lowered = max(0, whole - full)
         if (full, lowered) != (fighter.health[FULL], fighter.health.get(LOWERED, 0)):
-            left = min(full, _refitted(fighter.health, max(0, whole.value))[LEFT])
+            left = min(full, _refitted(fighter.health, max(0, whole))[LEFT])
             health = {**fighter.health, LEFT: left, FULL: full, LOWERED: lowered}
             if not lowered:
                 del health[LOWERED]

@@ -4,9 +4,10 @@ import os
 import pickle
 import signal
 import time
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, suppress
 from functools import lru_cache, partial
 from multiprocessing import get_context, parent_process
 from threading import Thread
@@ -19,6 +20,7 @@ from broquel.forecast.tally import Tally
 from broquel.systems import game_of
 
 MAX_PROCESSES = 8
+_TRIAL_SECONDS = 0.2
 _SINGLE_PROCESS_SECONDS = 1.5
 """Starting processes takes a good part of this, so shorter work is not shared."""
 _SHARES = 200
@@ -27,33 +29,49 @@ _SHARES = 200
 def simulate_in_processes(
     job: ForecastJob, fights: int, processes: int, progress: Progress = no_progress
 ) -> Iterator[Tally]:
-    """`progress` is called at every step played here, since one large fight can take long."""
-    until, done = time.monotonic() + _SINGLE_PROCESS_SECONDS, 0
-    while done < fights and (processes == 1 or done * 2 > fights or time.monotonic() < until):
-        yield job.simulator.play(
-            range(done, min(fights, done + BATCH)), partial(progress, done, fights)
+    """`progress` is called at every turn played here, since one large fight can take long."""
+    start, done = time.monotonic(), 0
+
+    def play(numbers: range) -> Tally:
+        return job.simulator.play(numbers, partial(progress, done, fights))
+
+    while done < fights:
+        spent = time.monotonic() - start
+        is_long = (
+            spent > _TRIAL_SECONDS and spent * (fights - done) > _SINGLE_PROCESS_SECONDS * done
         )
+        if processes > 1 and is_long and fights - done > BATCH:
+            break
+        yield play(range(done, min(fights, done + BATCH)))
         done += BATCH
     batches = in_batches(range(done, fights), max(BATCH, fights // _SHARES))
-    finished = 0
-    # Where processes cannot be started, this one does all the work.
-    with suppress(BrokenExecutor, OSError, NotImplementedError):
-        for tally in _in_processes(job.request, batches, processes) if batches else ():
-            finished += 1
-            yield tally
-    yield from map(job.simulator.play, batches[finished:])
+    for tally in _shared(job.request, batches, processes - 1, play) if batches else ():
+        done += tally.fights
+        yield tally
 
 
-def _in_processes(
-    request: ForecastRequest, batches: list[range], processes: int
+def _shared(
+    request: ForecastRequest, batches: list[range], others: int, play: Callable[[range], Tally]
 ) -> Iterator[Tally]:
-    pool = ProcessPoolExecutor(
-        min(processes, MAX_PROCESSES), get_context("spawn"), _exit_with_parent
-    )
-    try:
-        yield from pool.map(partial(_play, pickle.dumps(request)), batches)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    """The others take batches from the first on, and this process from the last back.
+
+    Where processes cannot be started, or die, this one does all the work.
+    """
+    with ExitStack() as stack:
+        left: deque[tuple[range, Future[Tally] | None]] = deque((each, None) for each in batches)
+        with suppress(BrokenExecutor, OSError, NotImplementedError):
+            count = min(others, MAX_PROCESSES - 1)
+            pool = ProcessPoolExecutor(count, get_context("spawn"), _exit_with_parent)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            work = partial(_play, pickle.dumps(request))
+            left = deque((each, pool.submit(work, each)) for each in batches)
+        while left:
+            first = left[0][1]
+            numbers, future = left.popleft() if first and first.done() else left.pop()
+            try:
+                yield future.result() if future and not future.cancel() else play(numbers)
+            except BrokenExecutor:
+                yield play(numbers)
 
 
 def _exit_with_parent() -> None:

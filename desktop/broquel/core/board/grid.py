@@ -1,7 +1,7 @@
 """A square grid, its cells, and the bodies that stand on it."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -112,8 +112,8 @@ class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True, cache
 
     @cached_property
     def memo(self) -> dict[Hashable, object]:
-        """Steps and cover that have been worked out on it."""
-        return {}
+        """Steps and cover that have been worked out on it, or lately on an equal one."""
+        return _memo_of(self)
 
     @staticmethod
     def blank(width: int, height: int) -> "Grid":
@@ -212,6 +212,11 @@ class Grid(Struct, frozen=True, tag="grid", omit_defaults=True, dict=True, cache
     @cached_property
     def _cover_marks(self) -> dict[str, Cell]:
         return {mark: cell for mark, cell in self._by_mark.items() if cell.degree}
+
+
+@lru_cache(maxsize=16)
+def _memo_of(grid: Grid) -> dict[Hashable, object]:
+    return {}
 
 
 def square(corner: Point, size: int) -> tuple[Point, ...]:

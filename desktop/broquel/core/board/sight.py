@@ -62,8 +62,11 @@ def walls_separate(grid: Grid, source: Body, target: Body) -> bool:
     """Whether there are thin walls between the two, and the target has total cover."""
     if not grid.walls:
         return False
-    lines = _SightLines(grid, source, target, (), is_creature=True)
-    return bool(lines.walls) and lines.cover() == Cover.TOTAL
+    key = "separate", source.at, source.size, source.elevation, target.at, target.size
+    if (key, target.elevation) not in grid.memo:
+        lines = _SightLines(grid, source, target, (), is_creature=True)
+        grid.memo[key, target.elevation] = bool(lines.walls) and lines.cover() == Cover.TOTAL
+    return bool(grid.memo[key, target.elevation])
 
 
 def centres_see_each_other(grid: Grid, first: Body, second: Body) -> bool:

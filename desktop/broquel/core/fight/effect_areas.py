@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from math import dist
+from typing import cast
 
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
@@ -87,10 +88,12 @@ class Area:
         effect: Profile,
         origin: Point,
         towards: Point | None = None,
+        by_creatures: bool = True,
     ) -> None:
+        """Without `by_creatures`, they give no cover, which never changes who is reached."""
         self.fight, self.grid, self.caster, self.body = fight, grid, caster, body
         self.effect, self.origin = effect, origin
-        self.blockers = blockers(fight)
+        self.blockers = blockers(fight) if by_creatures else []
         values = effect.values
         cone, line, cube = (f.of(values) for f in (sheet.CONE, sheet.LINE, sheet.CUBE))
         radius = sheet.BURST.of(values) or 0
@@ -143,7 +146,10 @@ class Area:
         if not sheet.SPREADS.of(self.effect.values):
             return frozenset()
         starts = standing.cells_of(self.grid, self.body) if self.from_caster else [self.origin]
-        return areas.spread(self.grid, self.cells, starts)
+        key, memo = ("spread", self.cells, tuple(starts)), self.grid.memo
+        if key not in memo:
+            memo[key] = areas.spread(self.grid, self.cells, starts)
+        return cast(frozenset[Point], memo[key])
 
     def reached(self) -> frozenset[Point]:
         """Its cells that no wall keeps it from."""
@@ -161,15 +167,18 @@ class Area:
         return self._measure(Body("", cell), ()) != Cover.TOTAL
 
     def caught(self, by_hand: Mapping[str, Cover]) -> tuple[tuple[Combatant, CoverResult], ...]:
-        reached, caught = self._spread_to(), []
+        caught = []
         for target in self.fight.present:
             if target.body and not self.cells.isdisjoint(target.body.cells):
                 measured = self._measure(target.body, tuple(self.blockers))
                 cover = cover_result(
                     self.fight, self.caster, target, self.effect, by_hand.get(target.id), measured
                 )
-                is_reached = not reached.isdisjoint(standing.cells_of(self.grid, target.body))
-                caught.append((target, spread(cover) if is_reached else cover))
+                if cover.degree == Cover.TOTAL and not self._spread_to().isdisjoint(
+                    standing.cells_of(self.grid, target.body)
+                ):
+                    cover = spread(cover)
+                caught.append((target, cover))
         return tuple(caught)
 
     def _measure(self, target: Body, others: tuple[Body, ...]) -> Cover:

@@ -309,7 +309,7 @@ def staying_aim(game: Game, fight: Fight, user: Combatant, own: Condition, abili
     if is_around_user(ability) and not user.standing:
         return bare
     if is_around_user(ability) and fight.grid and user.body:
-        area = Area(fight, fight.grid, user, user.body, ability, user.body.at)
+        area = Area(fight, fight.grid, user, user.body, ability, user.body.at, by_creatures=False)
         inside = [target for target, cover in area.caught({}) if cover.degree != Cover.TOTAL]
         bare = replace(bare, cells=area.cells)
     elif bare.cells:

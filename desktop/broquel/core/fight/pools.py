@@ -40,14 +40,19 @@ def slots(fighter: Combatant) -> list[Pool]:
 
 def pools(fighter: Combatant) -> list[Pool]:
     """The sheet's named pools, one for each ability that is limited by itself, and its slots."""
+    return [_as_spent(fighter, pool) for pool in _when_full(fighter)]
+
+
+def _when_full(fighter: Combatant) -> list[Pool]:
     full: list[Pool] | None = fighter.derived.get("pools")
     if full is None:
         full = fighter.derived["pools"] = list(_full_pools(fighter))
-    spent = fighter.spent
-    return [
-        replace(pool, left=max(0, pool.full - spent[pool.key])) if pool.key in spent else pool
-        for pool in full
-    ]
+    return full
+
+
+def _as_spent(fighter: Combatant, pool: Pool) -> Pool:
+    spent = fighter.spent.get(pool.key)
+    return replace(pool, left=max(0, pool.full - spent)) if spent else pool
 
 
 def _full_pools(fighter: Combatant) -> Iterator[Pool]:
@@ -87,7 +92,10 @@ def level_of(fighter: Combatant, profile: Profile, asked: int | None = None) -> 
         return paid
     if not spends_slot(fighter, profile):
         return own
-    return next((slot.level for slot in slots(fighter) if slot.left and slot.level >= own), own)
+    for pool in _when_full(fighter):
+        if pool.level >= own and fighter.spent.get(pool.key, 0) < pool.full:
+            return pool.level
+    return own
 
 
 def goes_on(fighter: Combatant, profile: Profile, asked: int | None = None) -> bool:
@@ -109,7 +117,8 @@ def costs(fighter: Combatant, profile: Profile, asked: int | None = None) -> lis
     amounts = {fold(sheet.POOL.of(values)): sheet.COST.of(values), profile.id: 1}
     if spends_slot(fighter, profile):
         amounts[f"slots {level_of(fighter, profile, asked)}"] = 1
-    return [(pool, amounts[pool.key]) for pool in pools(fighter) if amounts.get(pool.key)]
+    charged = [pool for pool in _when_full(fighter) if amounts.get(pool.key)]
+    return [(_as_spent(fighter, pool), amounts[pool.key]) for pool in charged]
 
 
 _COST_KEYS = frozenset(f.key for f in (sheet.POOL, sheet.USES, sheet.RECHARGE, fields.LEVEL))

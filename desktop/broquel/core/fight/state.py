@@ -415,6 +415,17 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         return (*self.whens, *dict.fromkeys(text for use in abilities for text in formulas_of(use)))
 
     @shared
+    def harm_formulas(self) -> tuple[str, ...]:
+        """Those of them on which the harm that it does depends."""
+        harming = (
+            p.values
+            for p in self.profiles
+            if p.kind in (sheet.WEAPONS, sheet.ON_HIT)
+            or (p.kind == sheet.EFFECTS and _can_harm(p.values))
+        )
+        return (*self.whens, *dict.fromkeys(text for use in harming for text in formulas_of(use)))
+
+    @shared
     def is_situational(self) -> bool:
         """Whether which of its modifiers count depends on the roll at hand."""
         return any(modifier.when or modifier.against for modifier in self.modifiers)
@@ -460,6 +471,10 @@ def formulas_of(ability: Record) -> Iterator[str]:
         elif key in (fields.THEN, "extra_damage", "instead"):
             for inner in value:
                 yield from formulas_of(inner)
+
+
+def _can_harm(ability: Record) -> bool:
+    return bool(sheet.DAMAGE.of(ability)) or any(map(_can_harm, ability.get(fields.THEN, ())))
 
 
 def alone(character: Record) -> Combatant:

@@ -107,8 +107,13 @@ def _is_due(
         return False
     if budget.taken_by(trigger) != fields.FREE and not holder.can_act:
         return False
-    if budget.warning(game, holder, trigger) or any(pools.shortfalls(holder, trigger)):
+    is_free = budget.taken_by(trigger) == fields.FREE and not pools.has_cost(trigger)
+    if not is_free and (
+        budget.warning(game, holder, trigger) or any(pools.shortfalls(holder, trigger))
+    ):
         return False
+    if not fields.WHEN.of(trigger.values):
+        return True
     condition = holder.condition_with(trigger)
     level = pools.level_of(holder, used_by(holder, trigger) or trigger)
     situation = replace(

@@ -161,9 +161,12 @@ def _anyone_can_act(resolution: Resolution) -> bool:
 
 
 def _new_round(resolution: Resolution) -> None:
-    number = resolution.fight.round + 1
-    change = Amend(round=number, waiting=resolution.fight.order)
-    resolution.emit(Event("round", msg("Round {n}", n=number), change))
+    resolution.emit(next_round(resolution.fight))
+
+
+def next_round(fight: Fight) -> Event:
+    number = fight.round + 1
+    return Event("round", msg("Round {n}", n=number), Amend(round=number, waiting=fight.order))
 
 
 def turn_of(fighter: Combatant, waiting: tuple[str, ...]) -> Event:

@@ -99,7 +99,7 @@ class Figures(QWidget):
         set_tip(self._verdict, self._meanings)
         self._warning.setText("\n".join(map(render, wording.warnings(forecast))))
         self._warning.setVisible(bool(self._warning.text()))
-        self._rounds.setText(render(decimal(forecast.rounds)))
+        self._rounds.setText(render(decimal(forecast.rounds_to_decide)))
         self._round_chart.set_chances(_round_bars(forecast.round_spread))
         self._health.setText(percent(forecast.health_lost))
         self._health_chart.set_chances(
