@@ -2,8 +2,8 @@
 
 import pytest
 
-from broquel.exchange.dnd5e.formats import read_text
-from broquel.exchange.reading import read_file
+from broquel.exchange.dnd5e.ratings import read_level
+from broquel.exchange.reading import read_file, read_text
 from tests.exchange.dnd5e.blocks import named, only, routines, rules
 from tests.exchange.files import saved
 
@@ -300,3 +300,37 @@ def test_a_count_of_attacks_and_a_short_attack_line(tmp_path):
     (bow,) = archer["weapons"]
     assert (bow["type"], bow["range"], bow["long_range"]) == ("piercing", 16, 64)
     assert routines(archer) == [{"Bow": 2}]
+
+
+@pytest.mark.parametrize("name", ["Claws x2", "Claws (x2)", "Claws (2 attacks)"])
+def test_a_count_in_an_attacks_name_is_a_multiattack(name):
+    assert routines(only(block(f"{name}. {HIT}."))) == [{name: 2}]
+
+
+def test_a_block_in_one_line_keeps_its_attack():
+    text = (
+        "Bog Hag: AC 14, HP 52, Speed 30 ft. Str 16, Dex 13, Con 14, Int 12, Wis 12, Cha 13. "
+        "CR 2. Claws +5 (2d6+3 slashing)."
+    )
+    (claws,) = only(read_text(text, "file"))["weapons"]
+    assert (claws["name"], claws["to_hit"], claws["damage"]) == ("Claws", 5, "2d6+3")
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [("Lvl 9 (Paladin 6/Warlock 3)", 9), ("9th level: Bard 6, Monk 3", 9), ("Bard 2, Monk 2", 4)],
+)
+def test_a_total_level_is_not_added_to_its_parts(text, level):
+    assert read_level(text) == level
+
+
+def test_signed_scores_are_modifiers():
+    text = "name: Imp\nac: 12\nhp: 9\nspeed: 30 ft.\nstats: [+2, +3, +1, +0, +0, -1]"
+    reading = read_text(text, "file")
+    assert list(only(reading)["attributes"].values()) == [14, 16, 12, 10, 10, 8]
+    assert len(reading.doubts) == 6
+
+
+def test_a_thrown_range_beside_a_reach_shows_a_column_to_be_in_feet(tmp_path):
+    (spear,) = only(column(tmp_path, "Weapon;Weapon range", "Spear;5 or 20/60"))["weapons"]
+    assert (spear["range"], spear["long_range"]) == (4, 12)

@@ -51,6 +51,7 @@ _BUDGETS = (("legendary", msg("Legendary Actions"), 3), ("lair", msg("Lair Actio
 _LEGENDARY_COUNT = re.compile(
     rf"\b([1-9]|{any_of(COUNTS)}) (?:legendary actions|acciones legendarias|acoes lendarias)"
 )
+_TIMES_IN_NAME = re.compile(r"[ (][x×] ?([2-9])\)?$|\(([2-9]) ?(?:[x×]|attacks|ataques)\)$")
 _LONGEST_OPTION_NAME = 40
 _WEAPON_FIGURES = ("to_hit", "damage", "type")
 _EFFECT_FIGURES = ("save", "dc", "damage", "type")
@@ -69,6 +70,7 @@ def read_entries(
         for _, entry in entries
         if entry.section == "trait"
     )
+    has_multiattack = any(MULTIATTACK.match(flat(entry.name)) for _, entry in entries)
     multiattacks, others = [], []
     for part, entry in entries:  # Weapons come first, as the rest can name them.
         if entry.section in _ROLLED and MULTIATTACK.match(flat(entry.name)):
@@ -82,6 +84,8 @@ def read_entries(
                 draft.doubt(msg("it is taken for a variant: it stays as text"))
             elif not (_is_rolled(entry) and _weapon(draft, entry, is_magical)):
                 others.append((part, entry))
+            elif not has_multiattack:
+                _count_in_name(draft, sheet.NAME.of(draft.values[sheet.WEAPONS][-1]))
     for part, entry in others:
         with draft.reading(part):
             _entry(draft, entry)
@@ -95,6 +99,13 @@ def read_entries(
     if is_whole and others:
         with draft.reading(others[-1][0]):
             add_budgets(draft)
+
+
+def _count_in_name(draft: Draft, name: str) -> None:
+    """An attack that is called "Claws (x2)" is made twice."""
+    if found := _TIMES_IN_NAME.search(flat(name)):
+        routine = ((name, int(found[1] or found[2])),)
+        draft.add(sheet.MULTIATTACKS.key, *as_records(tr("Multiattack"), [routine], ""))
 
 
 def creature_of(draft: Draft) -> Creature:

@@ -20,6 +20,9 @@ _PROFICIENCY = re.compile(
     r"\b(?:pb|bp|bc|proficiency bonus|bonus de proficiencia|bonificador por competencia)"
     r":? ?(\+\d{1,2})"
 )
+_TOTAL_LEVEL = re.compile(
+    r"(?:(?:level|lvl?|nivel|nv)[.:]? ?)?\d{1,2}(?:st|nd|rd|th)?(?:[- ]level)?(?P<bracket> ?\()?"
+)
 _ROLES = "ambusher|artillery|brute|controller|leader|minion|skirmisher|soldier|solo|support"
 _IN_TITLE = re.compile(
     rf"(?<=\S)(?P<before>[ ,;:|-]{{0,3}})(?P<open>[(\[])?\b{_LABEL}"
@@ -73,5 +76,6 @@ def read_level(text: str) -> int:
     levels = [
         int(level) for level in re.findall(r"(?<![\d/])\d{1,2}(?!\d)|(?<=/)\d{1,2}(?!\d)", text)
     ]
-    has_total = len(levels) > 2 and levels[0] == sum(levels[1:]) and text[:1].isdecimal()
-    return levels[0] if has_total or re.match(r"(?i)(?:level )?\d+ \(", text) else sum(levels)
+    total = _TOTAL_LEVEL.match(flat(text))
+    is_sum = len(levels) > 2 and levels[0] == sum(levels[1:])
+    return levels[0] if total and (is_sum or total["bracket"]) else sum(levels)

@@ -32,7 +32,7 @@ _TABLE_START = re.compile(r"(?:MOD SAVE ?){1,3}$|\b(?:STR|FOR|FUE)(?: \d{1,2}(?:
 _FIGURE = re.compile(r"\d{1,2} ?\([+-]\d{1,2}\) ")
 _SCORES = re.compile(rf"{ABILITY}[ :]{{0,2}}(?:\d{{1,2}}(?!\d)[^a-z]{{0,16}})?{ABILITY}")
 _HAS_NUMBER = re.compile(r"(?:[a-z]{1,12} ){0,2}[+-]?[\d½¼⅛]")
-_RATING_END = re.compile(r"[\d/½¼⅛]{1,4}(?: ?\([^()]{1,60}\))?")
+_RATING_END = re.compile(r"[\d/½¼⅛]{1,4}(?: ?\([^()]{1,60}\))?\.?")
 _OPENING = re.compile(
     r"(?:armou?r class|class?e de armadura|ac|ca):? ?\d{1,2}"
     r"(?=.{0,120}?(?:hit points|hp|p[ou]ntos de (?:vida|golpe)|pv|pg):? ?\d)"

@@ -128,7 +128,8 @@ def _scores(draft: Draft) -> None:
 
 
 def _score(draft: Draft, text: str) -> int:
-    if modifier := _MODIFIER.fullmatch(flat(text)):
+    low = flat(text)
+    if modifier := _MODIFIER.fullmatch(f"({low})" if low.startswith(("+", "-")) else low):
         score = numbers.lowest_score(int(modifier[1].replace(" ", "")))
         draft.doubt(msg("only its modifier is given, so the score is taken to be {n}", n=score))
         return score

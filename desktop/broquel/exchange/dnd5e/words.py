@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from broquel.core.fields import Option
 from broquel.core.names import fold
@@ -80,6 +81,7 @@ def sentences(text: str) -> Iterator[tuple[int, int]]:
         start = end
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """A `flat` word, such that a singular and its plural are alike."""
     return re.sub(r"(?<=..)(?:ves|fe?|ies|ys?|oes|ao|es|e|s)$", "", word)

@@ -62,6 +62,7 @@ def _parse(text: str) -> None:
         raise BadInput(msg("“{text}” is not dice like 2d6 + 1: {why}", text=text, why=why))
 
 
+@lru_cache(maxsize=2048)
 def mean(text: str) -> Fraction:
     return dice.mean(dice.parse(text))
 

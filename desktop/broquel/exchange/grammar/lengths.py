@@ -72,13 +72,18 @@ def range_of(match: re.Match[str], bare_unit: str) -> Range:
     )
 
 
+def main_range(low: str) -> re.Match[str] | None:
+    """The first pair of a normal and a long range, or else the first length."""
+    found = list(RANGE.finditer(low))
+    return next((each for each in found if each["long"]), found[0] if found else None)
+
+
 def read_range(text: str, bare_unit: str) -> Parsed[Range | None]:
     """A reach, a range or the size of an area. None for `Self`, `Touch` and the like."""
     low = flat(text)
     if _NO_LENGTH.match(low):
         return Parsed(None, text)
-    found = list(RANGE.finditer(low))
-    match = next((each for each in found if each["long"]), found[0] if found else None)
+    match = main_range(low)
     has_unit = match and (match["unit"] or match["first_unit"])
     is_negative = match and low[: match.start()].strip() == "-"
     if not match or is_negative or (not has_unit and _WORD_AFTER.match(low, match.end())):
@@ -90,7 +95,7 @@ def read_range(text: str, bare_unit: str) -> Parsed[Range | None]:
     rest = without(low, [match.span(), *(label.span() for label in _LABEL.finditer(low))])
     is_all = size.denominator == 1 and not match["long"] and not has_words(rest)
     doubts = []
-    if len(found) > 1:
+    if len(RANGE.findall(low)) > 1:
         doubts.append(msg("“{text}” has several lengths: {n} counts", text=text[:60], n=match[0]))
     return Parsed(range_of(match, bare_unit), "" if is_all else text, tuple(doubts))
 

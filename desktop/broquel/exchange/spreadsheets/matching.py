@@ -200,7 +200,7 @@ def _likely_unit(key: str, header: str, cells: Sequence[str]) -> str:
     """That of a column's bare lengths, or "" for cells."""
     if key == sheet.SPEED.key:
         return unit_of_speeds(cells, may_be_metric=bool(_METRIC.match(flat(header))))
-    found = filter(None, (lengths.RANGE.search(flat(cell[:200])) for cell in cells))
+    found = filter(None, (lengths.main_range(flat(cell[:200])) for cell in cells))
     bare = [match for match in found if not match["unit"] and not match["first_unit"]]
     amounts = [lengths.amount(match["normal"]) for match in bare]
     has_pair = any(match["long"] for match in bare)

@@ -77,7 +77,8 @@ _HEADERS = {
     "imunidades dano",
     "immune_conditions": "condition immunities, condition immunity, cond immunities, "
     "imunidade condicao, imunidades condicao, imunidades condicoes, inmunidad estados, "
-    "inmunidades estados, inmunidades condiciones, inmunidades condicions",
+    "inmunidades estados, inmunidades condiciones, inmunidades condicions, "
+    "cond imm, cond immune, inmun cond, imun cond",
     "vulnerable": "vulnerabilities, damage vulnerabilities, vulnerabilidades, vulnerability, "
     "damage vulnerability, vuln, vulns, weakness, weaknesses, weak, fraqueza, fraquezas, "
     "debilidad, debilidades, vulnerabilidade, vulnerabilidad, vulnerabilidades dano",
