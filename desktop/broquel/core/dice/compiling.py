@@ -217,7 +217,7 @@ def _product(rolled: ExplainedDice, by: ExplainedDice) -> ExplainedDice:
 
 
 def _scaled(term: Term, times: int) -> Term:
-    if times == 1 or (not term.value and term.parts):
+    if times == 1 or term.unused is not None or (not term.value and term.parts):
         return term
     return minus(term) if times == -1 else multiply(term, Term("", times))
 
@@ -226,7 +226,7 @@ def _as_term(worked: ExplainedDice) -> Term:
     """All but its dice."""
     constant = (Term("", worked.dice.constant),) if worked.dice.constant else ()
     parts = (*worked.terms, *constant)
-    return parts[0] if len(parts) == 1 else total("", *parts)
+    return parts[0] if len(parts) == 1 and parts[0].unused is None else total("", *parts)
 
 
 def _note(label: Message, parts: list[Term], dice: Dice) -> tuple[Term, ...]:

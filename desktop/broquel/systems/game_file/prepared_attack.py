@@ -201,7 +201,8 @@ class PreparedAttack:
         target, parts = self.scope.context.target, against.terms
         self._defence_rolls = bool(against.dice.groups)
         constant = (Term("", against.dice.constant),) if against.dice.constant else ()
-        if parts and parts[0].label and parts[0].source and parts[0].owner == target.id:
+        first = parts[0] if parts and parts[0].unused is None else terms.NOTHING
+        if first.label and first.source and first.owner == target.id:
             self.defence = plus(parts[0], *parts[1:], *constant)
             against = ExplainedDice(Dice(against.dice.groups), (self.defence,))
         elif self._defence_rolls or not (parts or constant):

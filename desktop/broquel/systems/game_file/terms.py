@@ -36,14 +36,14 @@ def _flatten(terms: tuple[Term, ...], found: list[Term]) -> None:
 
 
 def unnamed(parts: tuple[Term, ...], source: Source | None = None) -> Term:
-    if len(parts) == 1 and (source is None or parts[0].source is None):
+    if len(parts) == 1 and parts[0].unused is None and not (source and parts[0].source):
         return replace(parts[0], source=source) if source else parts[0]
     return total("", *parts, source=source) if parts else NOTHING
 
 
 def named(label: Words, parts: tuple[Term, ...], source: Source, owner: str) -> Term:
     """A bare number takes the name, and one that others are added to is called the base."""
-    if parts and not (parts[0].label or parts[0].parts):
+    if parts and parts[0].unused is None and not (parts[0].label or parts[0].parts):
         if len(parts) == 1:
             return Term(label, parts[0].value, source, owner)
         parts = (Term(_BASE, parts[0].value), *parts[1:])
