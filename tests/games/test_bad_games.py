@@ -197,3 +197,12 @@ def fuzz(seed, rounds):
 
 def test_a_changed_file_is_refused_or_plays():
     assert 5 < fuzz(seed=1, rounds=80) < 80
+
+
+def test_triggers_that_feed_each_other_each_fire_once_and_the_log_names_them():
+    harms = [{"on": "damaged", "damage": "1"}]
+    traits = [{"name": name, "triggers": harms} for name in ("Thorns", "Rust")]
+    table = Table("2d6", armed("A"), armed("B"), house_rules={"traits": traits})
+    log = table.do("damage", target="B", amount=1).log()
+    assert table.hp("B") == 900 - 1 - 2 - 2  # Each of the two, and the other inside it.
+    assert log.count("Thorns of B is set off by its own effects") == 1

@@ -1,5 +1,6 @@
 """Mechanics that well-known games have, each in a file. Odds are checked against icepool."""
 
+import json
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -8,6 +9,7 @@ import icepool
 import pytest
 from icepool import d
 
+from broquel.cli import main
 from broquel.core import dice
 from broquel.core.dice.counting import count_weights, read_faces
 from broquel.core.errors import BadInput
@@ -20,6 +22,7 @@ from broquel.exchange.game_files import game_file_text, read_game_file, read_gam
 from broquel.systems import game_from, game_named
 from broquel.systems.game_file.names import Stage
 from tests.games.playing import FILES, fractions, printed, table_of, written
+from tests.pdf.reading import ParsedPdf
 from tests.table import Table
 
 
@@ -391,3 +394,82 @@ def test_mistakes_are_named_with_their_place(part, problem):
 def test_counts_that_would_take_too_long_are_refused():
     with pytest.raises(BadInput, match="too many ways"):
         count_weights(dice.parse("20d20kh10"), 100, {}, read_faces("1"))
+
+
+# Sixes, and armour that is rolled
+
+
+def sixes():
+    def person(name):
+        sword = {"name": "Blade", "skill": "Melee", "damage": "2"}
+        gear = {"weapons": [sword], "armour": [{"name": "Mail", "points": 3}]}
+        scores = {"attributes": {"Strength": 5, "Agility": 3}, "skills": {"Melee": 2, "Move": 1}}
+        return {"name": name, **gear, **scores}
+
+    return table_of("sixes", person("A"), person("B")).do("start")
+
+
+@pytest.mark.parametrize(("answer", "dice"), [("take", 0), ("dodge", 4), ("parry", 7)])
+def test_each_six_past_the_first_adds_damage_and_each_of_the_armours_stops_one(answer, dice):
+    six = (d(6) == 6).if_else(1, 0)
+    expected = (7 @ six - dice @ six).map(lambda n: (1 + n - 3 @ six).clip(0) if n > 0 else 0)
+    assert sixes().attack_odds("A", "B", "Blade", answer=answer).outcomes == fractions(expected)
+
+
+def test_the_log_names_the_answer_and_the_armours_roll():
+    table = sixes()
+    rolls = {"attack": 3, "defence": 1, "armour_roll": 1, "armour_roll=1": 2}
+    log = table.do("attack", who="A", target="B", using="Blade", answer="parry", dice=rolls).log()
+    assert "Parry 1 = 7d6≥6 [1]" in log
+    assert "Damage 2 = 1 + difference 2 − Armour roll 1" in log
+    assert (table.hp("B"), left(table, "B")) == (3, {"Armour": 1})
+    assert table.attack_odds("B", "A", "Blade").attack_rule.bonus.value == 5
+    log = table.attack("A", "B", "Blade", attack=3, armour_roll=0, injury=34).log()
+    assert "Take it 0" in log
+    assert "Dodge dice" not in log
+    assert "B has a broken arm." in log
+    assert reference(table.game)["Take it"] == "the attack is rolled against 0"
+
+
+def test_a_column_is_the_games_own_size_or_move_before_it_is_the_boards(tmp_path):
+    rows = "Name,Strength,Agility,Size,Melee,Move\nOrc,5,3,12,3,1\n"
+    (tmp_path / "orcs.csv").write_text(rows, encoding="utf-8")
+    call = ["export", tmp_path / "orcs.csv", "--game", FILES / "sixes.toml"]
+    assert main([*map(str, call), "-o", str(tmp_path / "orcs.json")]) == 0
+    (orc,) = json.loads((tmp_path / "orcs.json").read_bytes())["characters"]
+    assert (orc["attributes"]["Size"], orc["skills"]) == (12, {"Melee": 3, "Move": 1})
+    assert not {"size", "speed"} & orc.keys()
+
+
+def test_its_sheet_repeats_no_heading_and_no_name(tmp_path):
+    campaign = {"system": "sixes", "name": "Ravenland", "characters": [fighter("A", Strength=3)]}
+    call = ["sheet", written(tmp_path, campaign), "--game", FILES / "sixes.toml"]
+    assert main([*map(str, call), "-o", str(tmp_path / "a.pdf")]) == 0
+    text = ParsedPdf((tmp_path / "a.pdf").read_bytes()).text
+    assert (text.count("BASICS"), text.count("RAVENLAND")) == (1, 1)
+
+
+# Two dice for heroes, and harm in bands
+
+
+def thresholds():
+    hero = {"name": "A", "hp": 6, "attributes": {"Finesse": 2, "Mastery": 2}}
+    mail = [{"name": "Mail", "major": 6, "slots": 1}]
+    other = {"name": "B", "hp": 6, "attributes": {"Evasion": 13}, "armour": mail}
+    return table_of("thresholds", {**hero, "weapons": [{"name": "Blade", "die": 8}]}, other)
+
+
+def test_damage_costs_hit_points_by_its_band_and_a_pair_adds_the_most():
+    def harm(light, dark):
+        if light != dark and light + dark + 2 < 13:
+            return 0
+        return (2 @ d(8) + 16 * (light == dark)).map(lambda n: (n >= 6) + (n >= 12))
+
+    expected = icepool.map(harm, d(12), d(12))
+    assert thresholds().attack_odds("A", "B", "Blade").outcomes == fractions(expected)
+
+
+def test_the_log_has_the_damage_roll_that_chose_the_band():
+    table = thresholds().attack("A", "B", "Blade", light=4, dark=9, damage=12)
+    assert (table.hp("B"), left(table, "B")) == (4, {"Armour": 0})
+    assert "Damage roll 12: the harm follows from it" in table.log()

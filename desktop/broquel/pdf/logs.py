@@ -15,6 +15,7 @@ from broquel.pdf.marks import Box, Flow, Group, Mark, Path, Pen, Strip, horizont
 from broquel.pdf.pages import Pager, column_width
 from broquel.pdf.painting import Printed, render_pdf
 from broquel.pdf.typesetting import baseline_of, label, paragraph, placed_line, without_widows, wrap
+from broquel.pdf.wording import campaign_and_game
 
 _TEXT_SHARE = 0.43
 _INDENT = 10
@@ -35,7 +36,7 @@ _MAX_TICKS = 8
 def log(pager: Pager, game: Game, log_text: LogText, campaign: str) -> Printed:
     width, title = pager.width, joined(log_text.title, log_text.subtitle)
     pager.begin(title)
-    kicker = joined(campaign, render(game.title))
+    kicker = campaign_and_game(campaign, game.title)
     pager.add(title_block(kicker, log_text.title, log_text.subtitle, width))
     combatants, outcome = log_text.combatants(), log_text.outcome()
     pager.add(section(combatants.title, _table(combatants, width), width))

@@ -30,6 +30,7 @@ from broquel.pdf.pictures import PictureCache
 from broquel.pdf.sheet_text import SheetText, health_tracks, legend
 from broquel.pdf.stat_blocks import inline_tracks, stat_block
 from broquel.pdf.typesetting import Span, label, paragraph, prose
+from broquel.pdf.wording import campaign_and_game
 
 _TARGETS_PER_TABLE = 6
 _SPARE_ROWS = 2
@@ -50,7 +51,7 @@ def pack(pager: Pager, game: Game, campaign: Campaign, prepared: PackContents) -
     title, half = joined(fight.name, tr("Encounter pack")), column_width(width, 2)
     has_marks = any(any(not_played.of_character(c.sheet)) for c in fight.present if not c.is_player)
     pager.begin(joined(title, legend() if has_marks else ""))
-    kicker = joined(campaign.name, render(game.title))
+    kicker = campaign_and_game(campaign.name, game.title)
     pager.add(title_block(kicker, fight.name, tr("Encounter pack"), width))
     board: Flow = []
     if fight.grid:

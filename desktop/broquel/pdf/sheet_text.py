@@ -144,7 +144,7 @@ class SheetText:
     def _other_stats(self, placed: Sequence[Panel]) -> Iterator[Panel]:
         prefixes = tuple(p.prefix for p in placed if isinstance(p, Figures | Layers))
         with_states = {p.key for p in placed if isinstance(p, States)}
-        titles = [p.title for p in placed if isinstance(p, Facts)]
+        titles = [p.title for p in (*placed, *self._other_fields(placed)) if isinstance(p, Facts)]
         for stat in self.stats.values():
             if stat not in self.headline and not stat.key.startswith(prefixes):
                 yield Figures(

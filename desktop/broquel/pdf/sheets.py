@@ -111,7 +111,10 @@ class _Sheet:
         if self._is_blank:
             scores = [replace(score, value="", bonus="", working="") for score in scores]
         top = title_block(
-            joined(campaign, render(sheet_text.game.title)), sheet_text.name, subtitle, width
+            wording.campaign_and_game(campaign, sheet_text.game.title),
+            sheet_text.name,
+            subtitle,
+            width,
         )
         top += tiles.scores(scores, width, has_bonus)
         frame = pictures.portrait(portrait, sheet_text.name, *_PORTRAIT) if has_frame else []

@@ -8,12 +8,17 @@ from broquel.core import fields
 from broquel.core.arithmetic import number, remarks, working
 from broquel.core.explained import Source, Term, rows
 from broquel.core.fields import Field, Record
-from broquel.core.messages import render, tr
+from broquel.core.messages import Words, render, tr
 from broquel.core.phrases import joined
 
 _BREAKABLE_SPACE = re.compile(r"(?<=[^\W\d]|:) (?=[−+]?\d)| (?=[·|])")
 _PART = re.compile(r"(?:[^,()]|,(?! )|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[()])+")
 _INTRICATE = re.compile(r'"|_|\+\(|\([^()]*\(|\([^()]{40}')
+
+
+def campaign_and_game(campaign: str, game: Words) -> str:
+    """A GM's own game is often named as its campaign is."""
+    return joined(*dict.fromkeys((campaign, render(game))))
 
 
 def parts_of(text: str) -> list[str]:

@@ -1,12 +1,15 @@
 import pytest
+from PySide6.QtWidgets import QAbstractSpinBox
 
 from broquel.core.fight.state import alone
 from broquel.core.languages import in_language
+from broquel.core.messages import msg
 from broquel.exchange.game_files import read_game_file
 from broquel.systems import KEYS, game_named
 from broquel.systems.game_file.shapes import game_shape
 from broquel.ui.editors.formula_edit import FormulaEdit
 from broquel.ui.rules.own_game import GameEditor
+from tests.games.playing import FILES
 from tests.ui.driving import (
     answer_file_dialog,
     choose,
@@ -214,3 +217,40 @@ def test_undo_goes_back_to_the_book_game(window):
     press("Ctrl+Z")
     assert window.store.head.system == "2d6"
     assert "This campaign plays “2d6 grid game”" in texts(window)
+
+
+def from_file(program, key):
+    window = program.prepare().start()
+    choose_menu(window, "File", "New game…")
+    click(None, "A file…")
+    answer_file_dialog(FILES / f"{key}.toml")
+    assert "With the sample's characters, to try it on" not in texts(None)
+    click(None, "Create")
+    return window
+
+
+def test_a_rename_leaves_alone_what_is_only_spelt_like_it(program):
+    window = from_file(program, "sixes")
+    go(window, "Attributes and skills")
+    fill(entry_with(window, "Name", "Melee"), "Name", "Fighting")
+    fill(entry_with(window, "Short name", "Size"), "Short name", "Armour")
+    fill(entry_with(window, "Short name", "Armour"), "Short name", "Bulk")
+    apply(window)
+    record = window.store.game.record
+    parry = record["answers"][2]
+    assert (parry["when"], parry["against"]) == ("melee", "(target.hp + target.Fighting)d6=6")
+    assert record["numbers"][-1]["formula"] == '(pool("Armour"))d6=6'
+
+
+def test_a_sheet_has_the_games_pools_and_no_box_for_computed_hit_points(program):
+    window = from_file(program, "sixes")
+    go(window, "The attack")
+    assert find_all(window, "By how much")
+    sheet = {"attributes": {"Strength": 4}, "armour": [{"name": "Mail", "points": 3}]}
+    sheet |= {"name": "Hedda", "weapons": [{"name": "Axe", "damage": "2"}]}
+    window.store.put("characters", window.store.game.schema.character.read(sheet), msg("Prepare"))
+    wait_until(lambda: "Parry: must roll 1 or more above the defender" in texts(window), 5)
+    press("Ctrl+1")
+    wait_until(lambda: "The game's rules add: Armour 3" in texts(window), 5)
+    assert "Hit dice" not in texts(window)
+    assert not find_all(window, "Hit points", QAbstractSpinBox)

@@ -35,7 +35,7 @@ _TEXT_ARGUMENTS = {
     "wounds": ("wounds",),
     "conditions": ("has", "gave", "holding", "gives", "immune"),
 }
-"""By list, the names that take one of its keys in quotes. Any name can take an attribute's."""
+"""By list, the names that take one of its keys in quotes. Any other can take an attribute's."""
 _TARGETS = {"attributes": "attribute.{}", "skills": "skill.{}", "numbers": "{}"}
 
 
@@ -61,6 +61,7 @@ def with_renames_followed(
     `stored` is the record that the campaign's sheets were made for. The key of an entry that is
     newer than that follows its name, unless the GM has typed one, and avoids `taken`.
     """
+    taken = set(taken)
     for key, position, old, new in list(_edited_entries(before, after)):
         is_stored = any(_key_of(each) == _key_of(old) for each in stored.get(key, ()))
         if key in _KEYED_BY_NAME and not is_stored and _has_automatic_key(old, new):
@@ -73,7 +74,7 @@ def with_renames_followed(
             also = [*new.get("also", ()), *([old["key"]] if is_stored else [])]
             kept = [name for name in dict.fromkeys(also) if fold(name) != fold(new["key"])]
             after = changed(after, (key, position, "also"), kept or None)
-        after = _Renamer(key, _key_of(old), _key_of(new), old).record(shape, after)
+        after = _Renamer(key, _key_of(old), _key_of(new), old, taken).record(shape, after)
     return after
 
 
@@ -97,8 +98,10 @@ def _edited_entries(before: Record, after: Record) -> Iterator[tuple[str, int, R
 
 
 class _Renamer:
-    def __init__(self, list_key: str, old: str, new: str, entry: Record) -> None:
+    def __init__(self, list_key: str, old: str, new: str, entry: Record, taken: set[str]) -> None:
         self._list, self._old, self._new = list_key, old, new
+        self._others = taken - {old}
+        """Beside a skill called `Melee`, `melee` is still the kind of attack."""
         places = entry.get("on") or ("character",)
         self._is_on_weapons = list_key == "fields" and "weapons" in places
         self._is_a_name = list_key in _NAMED_IN_FORMULAS and "character" in places
@@ -126,10 +129,13 @@ class _Renamer:
         return fold(text) == fold(self._old)
 
     def _name(self, name: Name) -> Name:
-        is_named = self._is_on_weapons if fold(name.role) == "weapon" else self._is_a_name
+        is_named = self._is_a_name and name.key not in self._others
+        if fold(name.role) == "weapon":
+            is_named = self._is_on_weapons
         if is_named and self._is_old(name.key) and self._new.isidentifier():
             return replace(name, key=self._new)
-        takes_it = self._list == "attributes" or name.key in _TEXT_ARGUMENTS.get(self._list, ())
+        lists = [key for key, names in _TEXT_ARGUMENTS.items() if fold(name.key) in names]
+        takes_it = self._list in (lists or ["attributes"])
         if takes_it and self._is_old(name.argument or "") and '"' not in self._new:
             return replace(name, argument=self._new)
         return name

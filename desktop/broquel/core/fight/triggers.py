@@ -84,7 +84,9 @@ def firing(
         if not _is_due(resolution, occasion, holder, trigger):
             continue
         action = _action(resolution, occasion, holder, trigger)
-        if action is None or not is_within_limits(resolution):
+        if action is None or _comes_round_again(resolution, holder, trigger):
+            continue
+        if not is_within_limits(resolution):
             continue
         answer = not is_choice(trigger) or resolution.chooses(occasion, trigger)
         if isinstance(answer, WithSlot):
@@ -101,7 +103,7 @@ def _is_due(
         return False
     if trigger not in holder.triggers and not is_games(game, trigger):
         return False
-    if (holder.id, trigger.id) in resolution.running:
+    if resolution.running[-1:] == [(holder.id, trigger.id)]:
         return False
     if occasion.moment in _OF_ITS_WEAPON and _belongs_to_another_weapon(holder, trigger, occasion):
         return False
@@ -193,6 +195,20 @@ def named_use(
     if holder.body and target.body and (is_around_user(used) or is_aimed_at_cell(used)):
         cast = Cast(holder.id, used.id, origin=target.body.at)
     return None if effects.aim(game, fight, cast).objections else cast
+
+
+def _comes_round_again(resolution: Resolution, holder: Combatant, trigger: Profile) -> bool:
+    """Whether what it has set off would set it off in turn."""
+    if (holder.id, trigger.id) not in resolution.running:
+        return False
+    text = msg(
+        "{trait} of {who} is set off by its own effects, and does not fire again.",
+        trait=trigger.title,
+        who=holder.who,
+    )
+    if not any(event.text == text for event in resolution.events):
+        resolution.emit(Event("warning", text, private=True))
+    return True
 
 
 def is_within_limits(resolution: Resolution) -> bool:

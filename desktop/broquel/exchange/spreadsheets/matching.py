@@ -93,7 +93,7 @@ class Matcher:
     def _is_free(self, slot: Slot) -> bool:
         if slot.is_whole_item:
             return not self._taken & {slot.key, f"{slot.key}/{sheet.NAME.key}"}
-        return slot.key not in self._taken
+        return slot.option == BY_HEADER or slot.key not in self._taken
 
     def _meanings(self, header: Phrase) -> Iterator[Slot]:
         """What the header may mean, the likeliest first."""

@@ -215,13 +215,25 @@ def slots_of(game: Game, holds: str) -> Slots:
 
 
 def _by_header(slots: list[Slot]) -> dict[Phrase, list[Slot]]:
-    """For each header, what it may mean. Closed choices come first: their cells settle it."""
+    """For each header, what it may mean.
+
+    An attribute or a skill of just that name comes first, such as a game's own Size or Move. Then
+    come closed choices, since their cells settle it.
+    """
     found: dict[Phrase, list[Slot]] = {}
     for slot in sorted(slots, key=lambda s: not isinstance(s.field, Choice) or s.field.open):
         if slot.unit in ("", words.MODIFIER) and slot.field.key != sheet.ID.key:
             for name in _names(slot):
                 found.setdefault(name, []).append(slot)
+    for name, meanings in found.items():
+        if meanings[1:]:
+            meanings.sort(key=lambda slot: not _is_score_called(slot, name))
     return found
+
+
+def _is_score_called(slot: Slot, header: Phrase) -> bool:
+    is_attribute = slot.field.key == "attributes" and not slot.unit
+    return slot.option == BY_HEADER or (is_attribute and phrase(slot.option) == header)
 
 
 def _names(slot: Slot) -> set[Phrase]:

@@ -154,13 +154,12 @@ class FileGame(DefinedGame):
     def _prepared(self, scope: Scope, context: AttackContext) -> "PreparedAttack":
         from broquel.systems.game_file.prepared_attack import PreparedAttack
 
-        against = self.definition.attack.get("against", "")
         if self.all_answers and (offered := self.answers(context.target, context.weapon)):
             key = context.action.answer or offered[0].key
-            against = next(
-                (a["against"] for a in self.record["answers"] if a["key"] == key), against
-            )
-        return PreparedAttack(scope, self.results, against)
+            for answer, entry in zip(self.all_answers, self.record["answers"], strict=True):
+                if answer.key == key:
+                    return PreparedAttack(scope, self.results, entry["against"], answer.label)
+        return PreparedAttack(scope, self.results, self.definition.attack.get("against", ""))
 
     def effect_rule(self, context: AbilityContext) -> EffectRule:
         from broquel.systems.game_file.effect_rule import FileEffect

@@ -32,10 +32,18 @@ class Points(HitPoints):
     def maximum(self, fighter: Combatant) -> Term:
         return self._scope_of(fighter, "").number(HP)
 
+    @property
+    def _is_typed(self) -> bool:
+        return self._definition.names.number(HP).names_key("typed_hp")
+
     def quick_sheet(self, name: str, amount: int) -> Record:
         quick = super().quick_sheet(name, amount)
-        is_typed = self._definition.names.number(HP).names_key("typed_hp")
-        return quick if is_typed else {**quick, sheet.OVERRIDES.key: {HP: amount}}
+        return quick if self._is_typed else {**quick, sheet.OVERRIDES.key: {HP: amount}}
+
+    def rolled_sheet(
+        self, resolution: Resolution, fighter: Combatant
+    ) -> tuple[Record, Term] | None:
+        return super().rolled_sheet(resolution, fighter) if self._is_typed else None
 
     def protected(self, target: Combatant, harm: Harm) -> Term:
         type = self.types.read(harm.type) if self.types else ""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from broquel.core import sheet
 from broquel.core.caching import cached
 from broquel.core.dice import Dice, ExplainedDice, Faces, Weights, convolve
-from broquel.core.explained import Source, Term, at_least, minus, plus, rows, total
+from broquel.core.explained import Source, Term, at_least, minus, plus, rows, set_aside, total
 from broquel.core.formulas.vocabulary import TARGET
 from broquel.core.game import Outcome
 from broquel.core.messages import Words, msg
@@ -36,6 +36,7 @@ _MOST_HARMS = 500
 _MOST_REMEMBERED = 100
 _DAMAGE, _PROTECTION = Name(DAMAGE), Name(PROTECTION)
 _DAMAGE_ROLL, _PROTECTION_ROLL = msg("Damage roll"), msg("Protection")
+_DEFENCE_ROLL = msg("Defence roll")
 
 
 class _WithAddedDice:
@@ -137,8 +138,12 @@ class PreparedHarm:
         parts: tuple[Term, ...] = (amount,) if stops_nothing else (amount, minus(stopped))
         if text := self.result.values.get("taken"):
             after = replace(scope, events={**scope.events, _DAMAGE: amount, _PROTECTION: stopped})
-            own = after.term(definition.names.formula(text, after_harm=True))
+            formula = definition.names.formula(text, after_harm=True)
+            own = after.term(formula)
             parts = (*terms.flattened(own), *scope.house_rule("taken", text))
+            if _DAMAGE in formula.names and all(row.term.label != name for row in rows(own)):
+                compared = replace(amount, label=_DAMAGE_ROLL)
+                parts = (*parts, set_aside(compared, msg("the harm follows from it")))
         source = definition.source_of(definition.numbers[DAMAGE])
         taken = total(label, *parts, source=source)
         if lowest is not None:
@@ -176,8 +181,8 @@ class PreparedHarm:
 
 
 class PreparedAttack:
-    def __init__(self, scope: Scope, results: Results, against: str) -> None:
-        """`against` is the formula that the roll is compared with, by the target's answer."""
+    def __init__(self, scope: Scope, results: Results, against: str, answer: Words = "") -> None:
+        """`against` is the formula that the roll is compared with, by the target's `answer`."""
         assert scope.context
         self.scope, self.results = scope, results
         self._texts = roll, _ = scope.definition.attack.get(ROLL, ""), against
@@ -187,7 +192,7 @@ class PreparedAttack:
         counted = results.counted.get(ROLL, ())
         self._roll = PreparedRoll("attack", attacker.who, shared.ATTACK_ROLL, rolled, 0, counted)
         self.added = shared.attack_dice(attacker, weapon)
-        self._prepare_defence(_with_house_rule(scope, AGAINST, against))
+        self._prepare_defence(_with_house_rule(scope, AGAINST, against), answer)
         own = _WithAddedDice(self._roll, self.added) if self.added else self._roll
         self.judge = Judge(scope, results, {ROLL: own, AGAINST: self._against})
         self.usual_harm = PreparedHarm(scope, results.plain)
@@ -195,23 +200,33 @@ class PreparedAttack:
         self._weighted: Weighted | None = None
         self._ranks: dict[int, int] = {}
 
-    def _prepare_defence(self, against: ExplainedDice) -> None:
+    def _prepare_defence(self, against: ExplainedDice, answer: Words) -> None:
         """The defence on show is what is added to the target's dice, or else its number."""
-        assert self.scope.context
-        target, parts = self.scope.context.target, against.terms
+        scope = self.scope
+        assert scope.context
+        target, parts = scope.context.target, against.terms
         self._defence_rolls = bool(against.dice.groups)
         constant = (Term("", against.dice.constant),) if against.dice.constant else ()
         first = parts[0] if parts and parts[0].unused is None else terms.NOTHING
         if first.label and first.source and first.owner == target.id:
             self.defence = plus(parts[0], *parts[1:], *constant)
-            against = ExplainedDice(Dice(against.dice.groups), (self.defence,))
-        elif self._defence_rolls or not (parts or constant):
+            against, answer = ExplainedDice(Dice(against.dice.groups), (self.defence,)), ""
+        elif (self._defence_rolls or not (parts or constant)) and self._reads_defence:
             self.defence = replace(self.scope, holder=target).number(DEFENCE)
         else:
-            source = self.scope.definition.source
-            self.defence = total(msg("Needed"), *constant, *parts, source=source, owner=target.id)
+            pools = [group.count for group in against.dice.groups if group.successes]
+            shown = (Term(msg("Number of dice"), sum(pools)),) if pools else (*constant, *parts)
+            label = answer or (_DEFENCE_ROLL if self._defence_rolls else msg("Needed"))
+            self.defence = total(label, *shown, source=scope.definition.source, owner=target.id)
+        self._against_label = label = answer or self.defence.label
         counted = self.results.counted.get(AGAINST, ())
-        self._against = PreparedRoll("defence", target.who, self.defence.label, against, 0, counted)
+        self._against = PreparedRoll("defence", target.who, label, against, 0, counted)
+
+    @property
+    def _reads_defence(self) -> bool:
+        """With nothing to roll against, the game's defence is on show all the same."""
+        formulas = (self.scope.formula(self._texts[1]), *self.results.tests)
+        return not self._texts[1] or any(formula.names_key(DEFENCE) for formula in formulas)
 
     def harm_of(self, outcome: Outcome) -> PreparedHarm:
         key = bool(outcome.degree), outcome.variant
@@ -268,7 +283,7 @@ class PreparedAttack:
             yield self.bonus
         if AGAINST in throw.rolled and self._defence_rolls:
             by = Source.GM if AGAINST in definition.changed else self.defence.source
-            yield total(self.defence.label, *self._against.terms(roller), source=by)
+            yield total(self._against_label, *self._against.terms(roller), source=by)
         if shows_defence and (AGAINST in throw.rolled or (throw.rolled and not self._texts[1])):
             yield self.defence
 

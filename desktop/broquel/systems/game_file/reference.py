@@ -142,7 +142,8 @@ def _when(game: DefinedGame, text: str) -> Words:
 
 def _answer(game: DefinedGame, entry: Record) -> Rule:
     definition = game.definition
-    parts = [InWords(definition).amount(entry["against"])]
+    against = InWords(definition).amount(entry["against"])
+    parts: list[Words] = [msg("the attack is rolled against {formula}", formula=against)]
     if when := entry.get("when"):
         parts.append(_when(game, when))
     return Rule(

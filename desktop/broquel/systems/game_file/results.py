@@ -41,6 +41,12 @@ _NO_DICE = TypedDice()
 ROLL, AGAINST = "roll", "against"
 HARM_FORMULAS = ("damage", "protection", "minimum", "lasts")
 AFTER_HARM_FORMULAS = ("wear", "leaves")
+_EVENT_LABELS: Mapping[str, Words] = {
+    "margin": msg("difference"),
+    "natural": msg("natural roll"),
+    ROLL: shared.ATTACK_ROLL,
+    AGAINST: msg("Rolled against"),
+}
 
 
 class Result(Struct, frozen=True, eq=False):
@@ -58,6 +64,7 @@ class Result(Struct, frozen=True, eq=False):
     events_of_miss: tuple[Name, ...]
     is_house_rule: bool
     has_consequences: bool
+    definition: Definition
 
 
 class Results:
@@ -160,7 +167,9 @@ class Results:
         events = tuple(dict.fromkeys((*first, *self.events_in(*after, *on_hit))))
         of_miss = self.events_in(*after, *on_miss)
         does_more = consequences.has_any(values) or bool(definition.record.get("consequences"))
-        return Result(values, entry, row, events, first, of_miss, is_house_rule, does_more)
+        return Result(
+            values, entry, row, events, first, of_miss, is_house_rule, does_more, definition
+        )
 
     def further_effects(self, weapon: Profile, outcome: Outcome | None) -> Iterator[Profile]:
         """Those of the outcome's result and of its row, or of all."""
@@ -288,16 +297,19 @@ class _ThrowCompiler(Compiler[Throw]):
 
         def scope_of(throw: Throw) -> Scope:
             throw.judge.has_read_scope = True
-            rolls = {name: event_term(name, read(throw)) for name, read in readers}
+            rolls = {
+                name: event_term(self._definition, name, read(throw)) for name, read in readers
+            }
             return replace(throw.judge.scope, events=rolls)
 
         return scope_of
 
 
-def event_term(name: Name, value: int) -> Term:
+def event_term(definition: Definition, name: Name, value: int) -> Term:
     if name.argument is not None:
         return count_term(read_faces(name.argument), value)
-    return Term(msg("difference") if name.key == "margin" else name.key, value)
+    own = definition.words.optional(definition.numbers.get(name.key, {}).get("name"))
+    return Term(own or _EVENT_LABELS.get(name.key, name.key), value)
 
 
 class Judge:
@@ -497,4 +509,5 @@ def result_of(outcome: Outcome) -> tuple[Result, dict[Name, Term]] | None:
         return None
     result, *values = outcome.variant
     names = result.events if outcome.degree else result.events_of_miss
-    return result, {name: event_term(name, n) for name, n in zip(names, values, strict=False)}
+    pairs = zip(names, values, strict=False)
+    return result, {name: event_term(result.definition, name, n) for name, n in pairs}

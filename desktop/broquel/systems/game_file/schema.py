@@ -17,7 +17,7 @@ from broquel.core.notation.parser import parse
 from broquel.core.notation.syntax import has_names
 from broquel.core.schema import Fields, Group, ItemKind, Schema
 from broquel.systems import shared
-from broquel.systems.game_file.definition import Definition, counts_wounds
+from broquel.systems.game_file.definition import Definition, counts_wounds, numbers_of
 from broquel.systems.game_file.names import ATTACK, DAMAGE, HP, INITIATIVE, Stage
 from broquel.systems.game_file.sheet_fields import CHARACTER, SheetFields, bare_fields
 from broquel.systems.game_file.wording import Wording
@@ -37,6 +37,8 @@ def is_on_grid(record: Record) -> bool:
 def base_fields(record: Record, words: Wording) -> SheetFields:
     """With the fields that follow from its kinds of harm and of board."""
     own: Fields = () if counts_wounds(record) else (TYPED_HP, HP_DICE)
+    if not any("typed_hp" in fold(entry["formula"]) for entry in numbers_of(record).values()):
+        own = tuple(replace(field, hidden=True) for field in own)  # A sheet keeps what it has.
     if is_on_grid(record):
         own = (*own, sheet.SIZE, sheet.SPEED)
     return replace(bare_fields(record, words), own={CHARACTER: own})

@@ -62,6 +62,7 @@ class CharacterEditor(KindEditor):
         self._portrait = Portrait(store.workspace, self.root)
         self._computed = ComputedPanel(self._override)
         self._odds_section: Section | None = None
+        self._from_game = label("", "caption", wrap=True)
         self._gear = Card("", self._form(*store.game.schema.lists.values()))
         self._gear.body.setSpacing(2)
         if store.game.has_compendium:
@@ -95,6 +96,7 @@ class CharacterEditor(KindEditor):
         self._odds_section = Section(tr("Odds"), expanded=False)
         self._odds_section.toggled.connect(self._show_odds)
         self._gear.body.addWidget(self._form(sheet.MULTIATTACKS, sheet.POOLS))
+        self._gear.body.addWidget(self._from_game)
         self._cards.addWidget(Card("", self._odds_section))
         self._cards.addWidget(Card("", self._form(sheet.NOTES)))
         self.draft.show()
@@ -205,8 +207,23 @@ class CharacterEditor(KindEditor):
         stats = self.store.game.stats(self._carried.fighter, self._rulings)
         self._computed.show_stats(stats, sheet.OVERRIDES.of(record))
         self._show_present(bool(sheet.PRESENT.of(record)))
+        self._show_common_parts(record)
         if self._odds:
             self._odds.show_character(record)
+
+    def _show_common_parts(self, record: Record) -> None:
+        """The pools and traits that the game gives it in a fight."""
+        if self._odds_section is None:
+            return
+        whole = self.store.game.with_common_parts(record)
+        given = [
+            f"{sheet.NAME.of(entry)} {entry.get(sheet.MAXIMUM.key, '')}".strip()
+            for key in (sheet.POOLS.key, sheet.TRAITS)
+            for entry in whole.get(key, ())
+            if entry not in record.get(key, ())
+        ]
+        self._from_game.setText(tr("The game's rules add: {names}", names=", ".join(given)))
+        self._from_game.setVisible(bool(given))
 
     def _show_class(self, record: Record) -> None:
         """The classes' files wait for the first paint."""

@@ -49,7 +49,7 @@ class NewGameDialog(NameDialog):
     def _describe(self) -> None:
         key = str(self._base.key())
         self._description.setText(render(_HOW_IT_ROLLS.get(key, "")))
-        self._sample.setEnabled(key != _FROM_FILE)
+        self._sample.setVisible(key != _FROM_FILE)
 
     def _take(self, record: Record) -> None:
         self._imported = record

@@ -140,6 +140,9 @@ class AttackTrial(QWidget):
                 chances[render(health.outcome(outcome).label)] = chance
         self._chart.set_chances(chances)
         remark = render(odds.objections[0] if odds.objections else odds.needs)
+        for answer in draft.game.all_answers:
+            if answer.key == odds.action.answer and not odds.objections:
+                remark = tr("{name}: {value}", name=answer.label, value=remark)
         return remark[:1].upper() + remark[1:]
 
     def _earlier_figures(self, now: Trial, attacker: Record, target: Record) -> Sequence[str]:

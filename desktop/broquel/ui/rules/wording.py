@@ -46,7 +46,8 @@ _FIRST = {
     "answers": ("name", "when", "against"),
     "wounds": ("name", "from", "boxes", "when_full", "condition"),
 }
-"""By list, the fields that are always shown, in order. The rest are under "More options"."""
+"""By list, the fields that are always shown, in order. The rest are under "More options",
+but for those that another field's value brings into view."""
 _LABELS = {
     "attributes": {"key": msg("Short name"), "name": msg("Full name"), "default": msg("Starts at")},
     "skills": {"key": msg("Name")},
@@ -114,7 +115,8 @@ def arranged(holder: str, fields: Sequence[Field[Any]]) -> list[Field[Any]]:
             field = replace(field, hint=msg("Such as 1d20, or dice that depend on the sheet"))
         if holder in ("results", "rows") and field.key in _AS_THE_ATTACKS:
             field = replace(field, hint=msg("With none, as in any attack"))
-        found.append(replace(field, advanced=field.key not in first) if first else field)
+        is_folded = first and field.key not in first and not field.unless
+        found.append(replace(field, advanced=bool(is_folded)) if first else field)
     order = {key: position for position, key in enumerate(first or ())}
     return sorted(found, key=lambda field: order.get(field.key, len(order)))
 
