@@ -129,7 +129,7 @@ def _tell(path: Path, reading: "Reading", in_full: bool) -> None:
 
     for finding in (*reading.warnings, *reading.unread):
         warn(f"{path}: {finding}")
-    if reading.report:
+    if not all(finding.is_notice for finding in reading.report):
         print(printable(f"{path}: {summary(reading.report)}"))
     if in_full:
         rows = [(f.record, f.field, FATES[f.fate]) for f in reading.report if f.fate != "rules"]

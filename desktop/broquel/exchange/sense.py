@@ -33,6 +33,8 @@ _D20 = {
     "skills": (-20, 60),
     "overrides": (-10, 30),
 }
+_SCORES = "attributes"
+_HIGHEST_MODIFIER = 6
 _MOST_INITIATIVE = 20
 _MOST_ATTACKS = 8
 _MOST_DAMAGE = 200
@@ -42,14 +44,21 @@ def check_sense(game: Game, record: Record, source: RecordSource) -> None:
     """Add each doubt to the part that gave the number."""
     usual = _D20 if "to_hit" in game.schema.lists[sheet.WEAPONS].shape.by_key else _ON_A_GRID
     shape = game.schema.lists[source.category].shape if source.category else game.schema.character
+    scored = next((part for part in source.parts if _SCORES in part.values), None)
     for part in source.parts:
         causes = list(_unusual(shape, part.values, usual)) if game.space == "grid" else []
         if HP_DICE.key in part.values and (cause := _far_from_dice(record)):
             causes.append(cause)
+        if part is scored and usual is _D20 and _seem_modifiers(record.get(_SCORES, {})):
+            causes.append(msg("all its scores are so low that they may be modifiers"))
         for cause in causes:
             doubt = Finding("doubt", source.name, part.label, cause, part.place or source.place)
             if doubt not in part.findings:
                 part.findings.append(doubt)
+
+
+def _seem_modifiers(scores: Mapping[str, int]) -> bool:
+    return len(scores) > 3 and max(scores.values()) <= _HIGHEST_MODIFIER
 
 
 def _far_from_dice(record: Record) -> Words:

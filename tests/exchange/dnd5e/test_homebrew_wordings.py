@@ -3,6 +3,7 @@
 import pytest
 
 from broquel.exchange.dnd5e.ratings import read_level
+from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.reading import read_file, read_text
 from tests.exchange.dnd5e.blocks import named, only, routines, rules
 from tests.exchange.files import saved
@@ -334,3 +335,71 @@ def test_signed_scores_are_modifiers():
 def test_a_thrown_range_beside_a_reach_shows_a_column_to_be_in_feet(tmp_path):
     (spear,) = only(column(tmp_path, "Weapon;Weapon range", "Spear;5 or 20/60"))["weapons"]
     assert (spear["range"], spear["long_range"]) == (4, 12)
+
+
+def cell(header, text):
+    return read_text(f'Name,AC,HP,{header}\nThing,12,9,"{text}"\n', "file", ImportOptions("d20"))
+
+
+@pytest.mark.parametrize(
+    ("span", "dice"),
+    [("1-6", "1d6"), ("2-8", "2d4"), ("2-7", "1d6+1"), ("3–18", "3d6"), ("5-8", "1d4+4")],
+)
+@pytest.mark.parametrize(
+    "form", ["Damage|{} fire", "Attack|Bite +4 ({} fire)", "Attack|Bite {} fire"]
+)
+def test_damage_from_lowest_to_highest_is_no_subtraction(form, span, dice):
+    reading = cell(*form.format(span).split("|"))
+    (bite,) = only(reading)["weapons"]
+    assert (bite["damage"], bite["type"]) == (dice, "fire")
+    assert f"is taken to be {dice}" in doubts(reading)
+
+
+def test_a_recharge_is_no_damage():
+    assert "damage" not in only(cell("Attack", "Breath (Recharge 5-6)"))["weapons"][0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Axe 1d12+3 (+5)", "Axe: 1d12+3, +5 to hit", "Axe (1d12+3, +5 to hit)", "1d12+3 (+5 to hit)"],
+)
+def test_a_bonus_may_follow_the_damage(text):
+    (axe,) = only(cell("Attack", text))["weapons"]
+    assert (axe["to_hit"], axe["damage"]) == (5, "1d12+3")
+
+
+def test_a_long_range_before_the_dice_is_not_their_average():
+    reading = cell("Attack", "Sling +3 30/120 (1d4+1)")
+    (sling,) = only(reading)["weapons"]
+    assert (sling["range"], sling["long_range"], doubts(reading)) == (6, 24, "")
+
+
+def test_a_pair_is_two():
+    text = "Multiattack. It makes a pair of claw attacks followed by a bite."
+    assert routines(only(block(f"{text}\n{WEAPONS}"))) == [{"Claw": 2, "Bite": 1}]
+
+
+@pytest.mark.parametrize("attacks", ["2x Club +4 (1d6+2)", "Attacks: 2x Club +4 (1d6+2)"])
+def test_a_short_note_has_modifiers_with_bare_zeros_and_listed_attacks(attacks):
+    head = "Thug\nAC 12 | HP 11 | Speed 30\nSTR +2 DEX +1 CON +1 INT 0 WIS 0 CHA -1"
+    thug = only(read_text(f"{head}\n{attacks}\n", "file"))
+    assert list(thug["attributes"].values()) == [14, 12, 12, 10, 10, 8]
+    assert (thug["weapons"][0]["to_hit"], routines(thug)) == (4, [{"Club": 2}])
+
+
+@pytest.mark.parametrize(
+    ("table", "doubt"),
+    [
+        ("Name,AC,HP,STR,DEX,CON,INT,WIS,CHA\nA,12,9,2,1,0,0,1,3", "may be modifiers"),
+        ('Name,AC,HP\nA,12,"7, 9, 11"', "the first counts"),
+        ("Name,AC,HP,Damage\nA,12,9,1d6+2 / 1d4", "“/ 1d4” is not added"),
+        ("Name,AC,HP,Resistances\nA,12,9,cold while asleep", "no rule covers"),
+    ],
+)
+def test_a_cell_that_says_more_or_other_than_is_read_is_in_doubt(table, doubt):
+    assert doubt in doubts(read_text(table, "file", ImportOptions("d20")))
+
+
+def test_the_oldest_header_for_a_number_of_attacks():
+    reading = read_text("Name,AC,HP,Damage,#AT\nA,12,9,1d6,2", "file", ImportOptions("d20"))
+    assert routines(only(reading)) == [{"Weapon": 2}]

@@ -21,7 +21,7 @@ from broquel.exchange.dnd5e.markup import plain
 from broquel.exchange.dnd5e.multiattack import Multiattack, MultiattackReader, distinct
 from broquel.exchange.dnd5e.saves import find_save, read_riders
 from broquel.exchange.dnd5e.words import ABILITIES, COUNTS, MULTIATTACK, sentences, stems
-from broquel.exchange.grammar.dice import DICE, read_dice
+from broquel.exchange.grammar.dice import DICE, SPAN, read_dice
 from broquel.exchange.grammar.text import Parsed, any_of, flat, has_words, without
 from broquel.systems.d20.sheet import MAGICAL, PROPERTIES
 
@@ -29,7 +29,12 @@ _BONUS = re.compile(
     r"(?<![\d+-])(?<!\d )(?<!\d/)[+-] ?\d{1,3}(?: ?/ ?[+-]\d{1,3}){0,9}(?!\d|d\d|%)"
     rf"|(?<=\d )[+-]\d{{1,3}}(?:/[+-]\d{{1,3}}){{0,9}}(?=\*? ?(?:\(|{MELEE}|{RANGED}|{TO_HIT}))"
 )
-_DICE = re.compile(rf"(?<![\w+-])(?:\d{{1,4}} ?\({DICE}\)|{DICE})(?![\d%])")
+_DICE = re.compile(rf"(?<![\w+-])(?:(?<!/)\d{{1,4}} ?\({DICE}\)|{DICE})(?![\d%])")
+_SPAN = re.compile(rf"(?<=[ (]){SPAN}")
+_BONUS_LAST = re.compile(
+    rf"\((?P<bonus>[+-]\d{{1,2}})\)|\(?(?<![\w+-])(?P<worded>[+-] ?\d{{1,2}}) {TO_HIT}\)?"
+)
+"""After the damage, as in "1d12+3 (+5)" and "1d8 slashing, +5 to hit"."""
 _FLAT_DAMAGE = re.compile(r"(?<=\()\d{1,3}(?:[+-]\d{1,2})?(?![\w%'-]|/\d{2,3}(?!-)| ?(?:ft|m)\b)")
 _LINK = re.compile(r"\([^()]{0,200}(?:\([^()]{0,80}\)[^()]{0,200}){0,3}\)|(?P<link>"
     r"(?:[;\n|]|,(?!\d)| / |(?<!ft)(?<!vs)\.(?= )| (?=(?:and|or|e|ou|y|o|plus|&) ))"
@@ -175,10 +180,11 @@ def _routine(group: Sequence[tuple[str, Multiattack]]) -> Multiattack:
 
 def read_listed(piece: str, kind: str = "", name: str = "") -> Parsed[Attacks] | None:
     """One listed attack, and how often it is made. With `name`, the piece need not have one."""
+    piece = _with_bonus_first(piece)
     low = flat(piece)
     head = _HEAD.match(low)
     assert head
-    dice = _DICE.search(low, head.end())
+    dice = _DICE.search(low, head.end()) or _span(low, head.end())
     bonuses = _bonuses(low, head.end(), dice.start() if dice else len(low))
     bonus = next((each for each in bonuses[:-1] if not _IN_NAME.match(low, each.start())), None)
     bonus = bonus or (bonuses[-1] if bonuses else None)
@@ -207,6 +213,23 @@ def read_listed(piece: str, kind: str = "", name: str = "") -> Parsed[Attacks] |
     return Parsed(Attacks([weapon], [routine]), read.left, read.doubts)
 
 
+def _with_bonus_first(piece: str) -> str:
+    low = flat(piece)
+    dice = _DICE.search(low)
+    late = dice and not _BONUS.search(low, 0, dice.start()) and _BONUS_LAST.search(low, dice.end())
+    if not (dice and late):
+        return piece
+    start = len(piece[: dice.start()].rstrip("("))
+    damage = piece[start : late.start()].rstrip(" ,") + piece[late.end() :]
+    return f"{piece[:start]}{late['bonus'] or late['worded']} {damage}"
+
+
+def _span(low: str, start: int) -> re.Match[str] | None:
+    """Damage such as "2-8". "Recharge 5-6" and "19-20" are something else."""
+    found = _SPAN.search(low, start)
+    return None if re.search(r"rec[ah]|crit|\b1\d ?- ?20\b|\bft\b", low) else found
+
+
 def _bonuses(low: str, start: int, end: int) -> list[re.Match[str]]:
     """Those outside brackets, if there are any: "bow (+4 Str bonus) +5" has one."""
     found = list(_BONUS.finditer(low, start, end))
@@ -230,10 +253,13 @@ def _with_bonuses(weapon: Use, bonuses: str, times: int) -> Multiattack:
 
 def _listed_damage(hit: str) -> Parsed[list[Damage]]:
     """The first dice need no type, and a critical hit's figures may come before further damage."""
+    low = flat(hit)
+    if (span := re.match(SPAN, low)) and (spanned := read_dice(span[0])).doubts:
+        read = _listed_damage(spanned.value.dice + hit[span.end() :])
+        return Parsed(read.value, read.left, (*spanned.doubts, *read.doubts))
     damages = read_damage(hit)
     if not hit or damages.value:
         return damages
-    low = flat(hit)
     amount = _DICE.match(low) or re.match(r"\d{1,3}(?:[+-]\d{1,2})?", low)
     assert amount
     roll = read_dice(amount[0])

@@ -71,6 +71,11 @@ def read_conditions(line: str) -> Parsed[list[str]]:
     return Parsed(list(dict.fromkeys(found)), "; ".join(filter(has_words, left)))
 
 
+def names_a_type(text: str) -> bool:
+    """Whether it has a type of damage in it, though no rule may cover the rest."""
+    return bool(_types(text[:200]))
+
+
 def _condition(word: str) -> str:
     word = word.strip().removeprefix("and ")
     return "Exhaustion" if _EXHAUSTION.fullmatch(word) else CONDITIONS.get(word, "")

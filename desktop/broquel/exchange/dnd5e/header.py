@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from broquel.core.messages import msg
 from broquel.exchange.dnd5e.block import Remark
-from broquel.exchange.dnd5e.labels import NUMBERED, label_of
+from broquel.exchange.dnd5e.labels import NUMBERED, label_of, lists_attacks
 from broquel.exchange.dnd5e.lines import Line
 from broquel.exchange.dnd5e.paragraphs import entry_name
 from broquel.exchange.dnd5e.score_table import is_score_line
 from broquel.exchange.dnd5e.words import ABILITY
+from broquel.exchange.grammar.dice import DICE
 from broquel.exchange.grammar.text import flat
 
 _CAPTION = re.compile(
@@ -46,6 +47,9 @@ class Header:
         elif _CAPTION.fullmatch(flat(line.text)) or self._heads_table(body, index):
             self._key = ""
             self.remarks.append(Remark("left", msg("Heading"), line.text))
+        elif self._table and key in ("", *NUMBERED) and _is_listed_attack(line):
+            self._key = ""
+            self.lines.setdefault("attacks", []).append(line.text)
         elif line.section or line.heading or entry_name(line) or _ends_header(key, line):
             return False
         elif key:
@@ -91,6 +95,11 @@ def _is_entry(line: Line) -> bool:
     """Such as "Speed Burst. The…", and not "Speed 30 ft." or "Skills: Stealth +3"."""
     named = entry_name(line)
     return bool(named and named[1] and label_of(named[0])[1] and not re.search(r"\d", named[0]))
+
+
+def _is_listed_attack(line: Line) -> bool:
+    """As a GM's short note has it, under no heading: "Club +4 (1d6+2)"."""
+    return lists_attacks(line.text) and bool(re.search(rf"\({DICE}", line.text))
 
 
 def _continues(value: str, line: Line) -> bool:

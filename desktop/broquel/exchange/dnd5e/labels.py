@@ -43,7 +43,7 @@ LABEL = re.compile(
 )
 NUMBERED = ("ac", "hp", "speed", "initiative", "challenge", "proficiency")
 """Those whose value has a number."""
-_LISTS_ATTACKS = re.compile(r"(?:\+\d |\d{1,2} )?[a-z][^.:]{0,60}? [+-]\d{1,2}[^.:]{0,40}\(")
+_LISTS_ATTACKS = re.compile(r"(?:\+\d |\d{1,2}[x×]? )?[a-z][^.:]{0,60}? [+-]\d{1,2}[^.:]{0,40}\(")
 _SECTIONS: dict[Section, str] = {
     "trait": r"(?:special )?(?:traits|features)|special abilities|tracos(?: especiais)?|atributos"
     r"|(?:habilidades|caracteristicas|rasgos|atributos) especia(?:is|les)|caracteristicas|rasgos",
@@ -74,7 +74,7 @@ def label_of(text: str) -> tuple[str, str]:
         return "", text
     key, value = key_of(match), text[match.end() :].strip()
     if key == "attacks":
-        is_list = _LISTS_ATTACKS.match(flat(value)) and not re.search(r"to hit|hit:", flat(value))
+        is_list = lists_attacks(value)
         says_how = re.match(r"melee|ranged|c", match[1])
         return (key, text if says_how else value) if is_list and text[0].isupper() else ("", text)
     if key == "kind":
@@ -86,6 +86,12 @@ def label_of(text: str) -> tuple[str, str]:
     if key in ("ac", "hp", "speed", "initiative") and re.match(r"[^\d]{1,40}\. ", value):
         return "", text
     return key, value
+
+
+def lists_attacks(text: str) -> bool:
+    """Whether it is like "Club +4 (1d6+2)"."""
+    low = flat(text)
+    return bool(_LISTS_ATTACKS.match(low)) and not re.search(r"to hit|hit:", low)
 
 
 def section_of(text: str) -> Section | None:

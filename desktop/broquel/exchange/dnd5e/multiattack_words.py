@@ -52,6 +52,7 @@ _WORDS = spellings(
     }
 )
 _REPEATS = {"once": 1, "twice": 2, "thrice": 3}
+_PAIR = re.compile(r"\b(?:an?|one|um|un) (?:pair of|couple of|brace of|par de)\b")
 _WORD = re.compile(r"\d+|[^\W\d_]+|[,;:&+/×]|(?<![a-z])-|-(?![a-z])")
 _ENGLISH = frozenset(("the", "makes", "attack", "attacks", "it", "its", "can", "with"))
 _SPANISH = frozenset(("el", "con", "su", "sus", "hace", "puede", "y", "tres", "dos", "uno", "una"))
@@ -108,6 +109,7 @@ class Vocabulary:
 
     def tokens(self, low: str) -> list[Token]:
         """The words of a `flat` sentence that bear on the count, without the creature's name."""
+        low = _PAIR.sub("2", low)
         words = _WORD.findall(re.sub(r"\([a-z]\)|'s\b", " ", low))
         tokens = list(self._scanned(words))
         verbs = (n for n, token in enumerate(tokens) if token.kind in ("make", "use", "replace"))

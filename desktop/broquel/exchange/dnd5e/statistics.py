@@ -119,11 +119,14 @@ def _scores(draft: Draft) -> None:
                 text = block.bad_table[:120]
                 raise BadInput(msg("“{text}” is not six abilities with a score each", text=text))
             draft.report("left", block.bad_table)
+    others = [flat(part.to_read) for part in parts if part.to_read not in ("", "0")]
+    are_modifiers = bool(others) and all(re.match(r"\(?[+-] ?\d", text) for text in others)
     for part in parts:
         with draft.reading(part):
             if not part.to_read:
                 raise BadInput(msg("it is missing"))
-            draft.put(d20.ATTRIBUTES.key, {part.key: _score(draft, part.to_read)})
+            text = "+0" if are_modifiers and part.to_read == "0" else part.to_read
+            draft.put(d20.ATTRIBUTES.key, {part.key: _score(draft, text)})
             draft.report("rules")
 
 

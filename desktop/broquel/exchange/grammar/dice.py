@@ -1,4 +1,4 @@
-"""Dice as files give them: `2d6 + 5`, `12 (2d6 + 5)`, `2d6+5 (12)`, `1d6 + -1`, `1d8 plus 2`."""
+"""Dice as files give them: `2d6 + 5`, `12 (2d6 + 5)`, `2d6+5 (12)`, `1d8 plus 2`, `2-8`."""
 
 import re
 from fractions import Fraction
@@ -36,6 +36,9 @@ _MAY_FOLLOW = re.compile(r"$|\s*[(\[*/]|\s*[,;.](?:\s|$)|\s+[^\W\d]|\s*[+-]\s*[^
 _SIGNED_WORD = re.compile(r"\s*[+-]\s*[^\W\d]{2}")
 _NOT_ARITHMETIC = re.compile(r"/|[-+−–—‐‑xX×*]\s*[-+−–—‐‑]")
 """In other people's files, `10/20` is no division, and `+ -1` is to be tidied."""
+SPAN = r"[1-9]\d? ?- ?[1-9]\d{0,2}(?![\w%+-]| ?[+-] ?\d| d ?\d)"
+"""The lowest and the highest result, as the oldest editions give damage."""
+_SIDES = (3, 4, 6, 8, 10, 12, 20)
 _WORD_SIGNS = {"plus": "+", "mais": "+", "mas": "+", "minus": "-", "menos": "-"}
 
 
@@ -71,6 +74,8 @@ def mean(text: str) -> Fraction:
 def read_dice(text: str) -> Parsed[Roll]:
     """The dice or the number that `text` opens with. What follows them is left over."""
     text = text.strip()
+    if spanned := _read_span(text):
+        return spanned
     if are_dice(text):
         is_bracketed = text[0] + text[-1] == "()" and are_dice(text[1:-1])
         return Parsed(Roll(text[1:-1].strip() if is_bracketed else text))
@@ -98,6 +103,22 @@ def read_dice(text: str) -> Parsed[Roll]:
         )
     roll = Roll(rolled, int(printed) if printed else None)
     return Parsed(roll, rest if has_words(rest) else "", tuple(doubts))
+
+
+def _read_span(text: str) -> Parsed[Roll] | None:
+    """`2-8` is 2d4, and no sum that comes to less than nothing."""
+    match = re.match(rf"\(?({SPAN})\)?", flat(text[:20]))
+    if not match:
+        return None
+    low, high = map(int, match[1].split("-"))
+    if low >= high:
+        return None
+    counts = (n for n in range(low, 0, -1) if Fraction(high - low + n, n) in _SIDES)
+    count = next(counts, 1)
+    rolled = f"{count}d{(high - low + count) // count}{f'+{low - count}' if low > count else ''}"
+    doubt = msg("“{text}” is taken to be {dice}", text=match[1], dice=rolled)
+    rest = text[match.end() :].strip()
+    return Parsed(Roll(rolled), rest if has_words(rest) else "", (doubt,))
 
 
 def _tidied(low: str) -> str:

@@ -44,6 +44,8 @@ def read_hit_points(text: str) -> Parsed[HitPoints]:
                 raise expected(msg("a number"), text)
             more = msg("“{text}” is not added to it", text=rest.strip()[:40])
             doubts = (more,) if re.match(r" ?\+", rest) else ()
+            if re.match(r" ?[,;x×*] ?\d", rest):
+                doubts = (msg("it has several numbers: the first counts"),)
             return Parsed(HitPoints(points), text if has_more or has_words(rest) else "", doubts)
         read = _with_dice(points, rest, text)
         return Parsed(read.value, text, read.doubts) if has_more else read

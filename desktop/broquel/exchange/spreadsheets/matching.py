@@ -9,6 +9,7 @@ from broquel.core import sheet
 from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, Choice, Choices, Numbers, Records, Text
 from broquel.core.names import fold
+from broquel.exchange.dnd5e.defences import names_a_type
 from broquel.exchange.grammar import lengths
 from broquel.exchange.grammar.initiative import LOWEST_ROLL
 from broquel.exchange.grammar.speed import names_a_mode, unit_of_speeds
@@ -35,7 +36,7 @@ _FEET_FROM = {"reach": 5, sheet.RANGE.key: 60, sheet.BURST.key: 15, "cone": 15, 
 """A column of bare multiples of 5 is in feet if one is at least this."""
 _METRIC = re.compile(r"desloc|desl\b|veloc|vel\b|movi|desp|camin")
 """Headers of speeds in the languages whose rulebooks use metres."""
-_COUNT_SIGN = re.compile(r"^# ?(?=(?:of |de )?at[taq])", re.IGNORECASE)
+_COUNT_SIGN = re.compile(r"^# ?(?=(?:of |de )?at(?:[takq]|$))", re.IGNORECASE)
 _MAXIMUM = re.compile(r"\bmax")
 _NAMED_ATTACK = re.compile(
     r"\+?\d{1,2} ?x? (?!to hit|melee|ranged|vs)[^\W\d]{3}.{0,60}?(?: [+-]\d|\dd\d)"
@@ -185,6 +186,8 @@ def _fits(slot: Slot, cells: Sequence[str], game: str) -> bool:
         or field is sheet.MULTIATTACKS
         or not isinstance(field, Choice | Choices | Numbers | Records)
     ):
+        return True
+    if isinstance(field, Records) and field.shorthand == "type" and any(map(names_a_type, cells)):
         return True
     return any(_gives(slot, cell) for cell in dict.fromkeys(cells))
 

@@ -35,7 +35,7 @@ from broquel.exchange.dnd5e.attack_lists import read_listed
 from broquel.exchange.dnd5e.damage import read_damage
 from broquel.exchange.dnd5e.defences import read_conditions, read_defences
 from broquel.exchange.dnd5e.rows import save_key, score_for
-from broquel.exchange.grammar.dice import are_dice, read_dice
+from broquel.exchange.grammar.dice import DICE, SPAN, are_dice, read_dice
 from broquel.exchange.grammar.hit_points import is_placeholder, read_hit_points
 from broquel.exchange.grammar.initiative import read_initiative
 from broquel.exchange.grammar.lengths import CELLS, read_range
@@ -281,6 +281,8 @@ def _dice(field: DiceText, cell: str, slot: Slot) -> Value:
     value, doubts = field.read(roll.value.dice), roll.doubts
     if _CRITICAL.search(roll.value.dice):
         doubts += (msg("“{text}” is multiplied on every hit", text=roll.value.dice),)
+    if re.match(rf"/ ?(?:{DICE}|{SPAN})", flat(roll.left)):
+        doubts += (msg("“{text}” is not added to the dice", text=roll.left[:40]),)
     types = slot.shape.by_key.get(_TYPE)
     if roll.left and field.key == sheet.DAMAGE.key and isinstance(types, Choice):
         said = (word for word in phrase(roll.left) if (word,) not in words.HEADERS[field.key])

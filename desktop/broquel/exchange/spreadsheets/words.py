@@ -59,6 +59,7 @@ _HEADERS = {
     "initiative mod, initiative modifier, bonus iniciativa, mod iniciativa, "
     "bonificador iniciativa, modificador iniciativa",
     "multiattacks": "multiattack, multi attack, multiataque, ataque multiplo, ataques multiplos, "
+    "number at, number att, number atk, number atks, "
     "n attacks, no attacks, num attacks, n ataques, no ataques, num ataques, qtd ataques, "
     "ataques por turno, ataques por rodada, ataques por asalto, "
     "ataque multiple, number attacks, attacks per round, attacks per turn, numero ataques",
