@@ -1,18 +1,21 @@
 """Thin walls, fog and battle maps, with real clicks and keys."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, QSize, Qt, QUrl
-from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QDialog, QToolButton
 
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import read_board
 from broquel.core.board.walls import Wall
-from broquel.core.fight.actions import Cast, Damage, Join
+from broquel.core.fight.actions import Cast, Damage, DamageObstacle, Join, SetBoard
+from broquel.core.fight.marked_areas import marked_areas
 from broquel.core.rolling import RandomDice
 from broquel.ui.board.map_previews import MapPreview
+from broquel.ui.board.overlays import paint_area_names
 from broquel.ui.board.panel import BoardPanel
 from broquel.ui.combat.player_window import PlayerWindow
 from broquel.ui.kit.inputs import NumberBox
@@ -363,3 +366,47 @@ def test_the_panel_fits_a_small_window_with_the_wall_tools_out(table):
     shown = [b.geometry() for b in table.panel._tools.findChildren(QToolButton) if b.isVisible()]
     assert table.panel.width() == 380
     assert not any(a.intersects(b) for a, b in pairwise(shown))
+
+
+def test_the_players_window_can_show_walls_that_the_picture_lacks(tmp_path):
+    evening = Evening(tmp_path)
+    assert not ui.find_all(evening.players, "Walls over the picture")
+    barricade = Wall((2, 4), (2, 6), Cover.THREE_QUARTERS)
+    id = evening.open.store.workspace.keep_picture(picture(100, 70))
+    board = replace(read_board(OPEN), picture=id, walls=(barricade,))
+    evening.open.live.do([SetBoard(board)], RandomDice(1))
+
+    def lightest():
+        shown = evening.view.grab().toImage()
+        top, bottom = on(evening.view, 2, 4.2), on(evening.view, 2, 4.8)
+        near = product(range(top.x() - 2, top.x() + 3), range(top.y(), bottom.y()))
+        return max(shown.pixelColor(x, y).lightness() for x, y in near)
+
+    assert lightest() <= 170  # That of the picture's own colour.
+    ui.click(evening.players, "Walls over the picture")
+    assert lightest() > 200
+
+
+def test_the_labels_of_a_walls_sections_cover_no_token_and_no_other_label(tmp_path):
+    caster = {**ARCHER, "effects": [{**STONE, "wall": 6, "obstacle_section": 2}]}
+    crowd = [(GUARD, (x, 3)) for x in range(2, 8)]
+    table = Table(tmp_path, "d20", OPEN, (caster, (0, 6)), *crowd)
+    view = table.view
+    view.act([Cast(table.who("Aiko").id, "stone", origin=(2, 4), towards=(7, 4))])
+    view.act([DamageObstacle((4, 4), 3)])
+    tokens = [view.token_rect(fighter) for fighter in view.fight.present]
+    canvas = QPixmap(view.size())
+    with QPainter(canvas) as painter:
+        labels = paint_area_names(painter, view, marked_areas(view.fight), tokens)
+    assert len(labels) == 2
+    assert not labels[0].intersects(labels[1])
+    assert not any(label.intersects(token) for label in labels for token in tokens)
+
+
+def test_the_log_does_not_count_only_the_wall_that_a_room_replaces(tmp_path):
+    evening = Evening(tmp_path)
+    ui.click(evening.gm.panel, "Thin walls and doors")
+    ui.click(evening.gm.panel, "Draw a room")
+    stroke(evening.gm, (4, 4), (7, 6))
+    evening.players.close()
+    assert "The GM redraws some walls." in evening.open.log

@@ -78,6 +78,8 @@ def change_walls(resolution: Resolution, action: ChangeWalls) -> None:
         text = counted("The GM draws {n} wall.", "The GM draws {n} walls.", len(action.added))
     elif not action.added:
         text = counted("The GM erases {n} wall.", "The GM erases {n} walls.", len(action.removed))
+    elif len(action.added) != len(action.removed):
+        text = msg("The GM redraws some walls.")
     else:
         text = counted("The GM changes {n} wall.", "The GM changes {n} walls.", len(action.removed))
     resolution.emit(Event("board", text, WallsChanged(action.removed, action.added), private=True))

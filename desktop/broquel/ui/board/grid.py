@@ -75,6 +75,10 @@ class GridView(GridSurface):
 
     # Drawing.
 
+    def show_walls_over_picture(self, shown: bool) -> None:
+        self._ground.walls_over_picture = shown
+        self.update()
+
     def show_pan(self, shift: QPoint) -> None:
         """What is on screen is moved, so only the strips that come into view are painted."""
         scroll_between_rulers(self, shift)

@@ -138,26 +138,35 @@ def area_label(area: MarkedArea) -> str:
     return joined(render(area.name), tr("{n} hp", n=area.hp) if area.hp else None)
 
 
+def _label_points(area: MarkedArea) -> list[tuple[float, float]]:
+    """The top edges of its cells, from the middle of its top row on; then their centres, and their
+    bottom edges. The centres come first in what can be broken, where nobody stands."""
+    middle = sum(x for x, _ in area.cells) / len(area.cells)
+    cells = sorted(area.cells, key=lambda cell: (cell[1], abs(cell[0] - middle), cell[0]))
+    depths = (0.5, 0, 1) if area.hp else (0, 0.5, 1)
+    return [(x + 0.5, y + depth) for depth in depths for x, y in cells]
+
+
 def paint_area_names(
     painter: QPainter, view: Canvas, areas: Iterable[MarkedArea], taken: list[QRectF]
 ) -> list[QRectF]:
-    """Each on the top edge of its first cell that is clear of what is `taken`, from the middle of
-    its top row on. Returns their places.
+    """Each where it is clear of what is `taken`, if it can be. Returns their places.
 
-    An ability that both changes the grid and stays is named once.
+    An ability that both changes the grid and stays is named once. A wall's later sections give
+    only their hit points.
     """
     named: set[tuple[str, Point]] = set()
     places: list[QRectF] = []
     for area in areas:
         if not (area.name and area.cells) or (key := (render(area.name), min(area.cells))) in named:
             continue
+        is_named = any(name == key[0] for name, _ in named)
         named.add(key)
-        pill = _pill(area_label(area), "muted", "", view.devicePixelRatioF(), colours().dark)
+        text = tr("{n} hp", n=area.hp) if area.hp and is_named else area_label(area)
+        pill = _pill(text, "muted", "", view.devicePixelRatioF(), colours().dark)
         size = pill.deviceIndependentSize()
         offset = QPointF(size.width(), size.height()) / 2
-        middle = sum(x for x, _ in area.cells) / len(area.cells)
-        cells = sorted(area.cells, key=lambda cell: (cell[1], abs(cell[0] - middle), cell[0]))
-        spots = (QRectF(view.to_widget(x + 0.5, y) - offset, size) for x, y in cells)
+        spots = (QRectF(view.to_widget(*at) - offset, size) for at in _label_points(area))
         in_view = [spot for spot in spots if view.rect().toRectF().contains(spot)]
         clear = (spot for spot in in_view if not any(map(spot.intersects, (*taken, *places))))
         if in_view:

@@ -60,6 +60,8 @@ class TerrainLayer:
 
     def __init__(self, view: Canvas, for_players: bool = False, has_handles: bool = False) -> None:
         self._view, self._for_players, self._has_handles = view, for_players, has_handles
+        self.walls_over_picture = not for_players
+        """A picture shows its own walls, so players need only its doors and windows."""
         self._key: object = None
         self._scale = 0.0
         self._picture, self._place, self._drawn = QPixmap(), QRect(), QRect()
@@ -73,7 +75,8 @@ class TerrainLayer:
         view = self._view
         if under is not (self._under.halvings[0] if self._under else None):
             self._under = MapPicture(under) if under else None
-        key = (grid, view.size().toTuple(), view.devicePixelRatioF(), colours().dark)
+        size, ratio = view.size().toTuple(), view.devicePixelRatioF()
+        key = (grid, size, ratio, colours().dark, self.walls_over_picture)
         is_zooming = under and key == self._key and view.scale != self._scale
         if key != self._key:
             self._key, self._grid, self._drawn = key, grid, QRect()
@@ -167,13 +170,15 @@ class TerrainLayer:
             walls: Iterable[Wall] = grid.walls
             if len(columns) * len(rows) < len(grid.walls):
                 walls = grid.wall_index.touching(product(columns, rows))
-            if under and (self._for_players or is_rough):  # The picture shows its own walls.
+            if under and (is_rough or not self.walls_over_picture):
                 walls = (wall for wall in walls if wall.door or wall.window)
             painter.setClipRect(
                 board.toAlignedRect().adjusted(-3, -3, 3, 3), Qt.ClipOperation.IntersectClip
             )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, not is_rough)
-            paint_walls(painter, walls, scale, under is not None, self._has_handles)
+            paint_walls(
+                painter, walls, scale, under is not None, self._has_handles, self._for_players
+            )
 
 
 def _in_view(first: float, last: float, scale: float, count: int) -> range:

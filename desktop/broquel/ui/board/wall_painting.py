@@ -25,8 +25,12 @@ def paint_walls(
     scale: float,
     over_picture: bool,
     with_handles: bool = False,
+    is_bold: bool = False,
 ) -> None:
-    """The painter's origin is the board's, and `scale` is its pixels to a cell."""
+    """The painter's origin is the board's, and `scale` is its pixels to a cell.
+
+    A picture has its own walls, so over one a wall's line is thin, unless `is_bold`.
+    """
     groups: dict[tuple[str, bool, Cover], list[QLineF]] = {}
     for wall in walls:
         (x1, y1), (x2, y2) = wall.start, wall.end
@@ -34,7 +38,9 @@ def paint_walls(
         groups.setdefault((wall.door, wall.window, wall.degree), []).append(line)
     width = min(6.0, max(1.5, scale / 11))
     for (door, window, degree), lines in sorted(groups.items()):
-        for pen in _pens(door, window, degree, width, over_picture, colours().dark):
+        is_thin = over_picture and not (is_bold or door or window)
+        own_width = max(1.0, width / 3) if is_thin else width
+        for pen in _pens(door, window, degree, own_width, over_picture, colours().dark):
             painter.setPen(pen)
             painter.drawLines(lines)
         if door and with_handles:
@@ -56,14 +62,12 @@ def paint_handle(painter: QPainter, middle: QPointF, scale: float, is_open: bool
 def _pens(
     door: str, window: bool, degree: Cover, width: float, over_picture: bool, dark: bool
 ) -> list[QPen]:
-    """From the bottom up. A picture has its own walls, so over one the line is thin and edged."""
+    """From the bottom up. Over a picture the line is edged."""
     ink, edge = (LIGHT.surface, DARK.window) if over_picture else (colours().text, None)
     dashes = _DASHES.get(degree, [])
     if door or window:
         ink, edge = _DOOR if door else _WINDOW, DARK.window
         dashes = [0.5, 1.5] if door == "open" else dashes
-    elif over_picture:
-        width = max(1.0, width / 3)
     cap = Qt.PenCapStyle.FlatCap if edge or dashes else Qt.PenCapStyle.SquareCap
     line = QPen(ink, width, c=cap)
     if dashes:

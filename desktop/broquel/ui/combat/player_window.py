@@ -13,6 +13,7 @@ from broquel.core.fight.players_view import PlayersView
 from broquel.core.fight.state import Fight
 from broquel.core.messages import tr
 from broquel.core.phrases import joined
+from broquel.ui.board.grid import GridView
 from broquel.ui.board.panel import BoardPanel
 from broquel.ui.board.true_scale import TrueScaleDialog
 from broquel.ui.combat import wording
@@ -58,7 +59,10 @@ class PlayerWindow(QWidget):
         self._beside_board = (order, log)
         self._board_only = icon_button("map", tr("Only the board"), self._arrange, checkable=True)
         self._true_scale = icon_button("ruler", tr("True scale"), self._ask_scale, checkable=True)
-        head = row((self._headline, 1), self._board_only, self._true_scale, whole)
+        self._walls = icon_button(
+            "thin-wall", tr("Walls over the picture"), self._show_walls, checkable=True
+        )
+        head = row((self._headline, 1), self._walls, self._board_only, self._true_scale, whole)
         column(head, (body, 1), margin=12, on=self)
         self.resize(QSize(1024, 640).boundedTo(self.screen().availableSize()))
         saved = load_preferences().players_geometry
@@ -88,8 +92,13 @@ class PlayerWindow(QWidget):
         fight = self._view.fight
         self._board_only.setVisible(fight.board is not None)
         self._true_scale.setVisible(fight.grid is not None)
+        self._walls.setVisible(bool(fight.grid and fight.grid.picture and fight.grid.walls))
         for part in self._beside_board:
             part.setVisible(fight.board is None or not self._board_only.isChecked())
+
+    def _show_walls(self) -> None:
+        if isinstance(view := self._board.view, GridView):
+            view.show_walls_over_picture(self._walls.isChecked())
 
     def _ask_scale(self) -> None:
         was_on = self._board.view.fixed_scale is not None
