@@ -2,15 +2,15 @@
 parts: targets, a cost, a test, and effects for its outcome.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from broquel.core import ability_fields as fields
-from broquel.core import modifiers, moments, sheet
+from broquel.core import moments, sheet
 from broquel.core.board.cover import Cover
-from broquel.core.explained import Source, Term, total
+from broquel.core.explained import Term
 from broquel.core.fight import (
     attacks,
     budget,
@@ -21,8 +21,11 @@ from broquel.core.fight import (
     giving,
     obstacle_harm,
     obstacles,
+    occasions,
+    on_hit,
     pools,
     results,
+    skipped_attacks,
     sustained,
     triggers,
 )
@@ -30,16 +33,16 @@ from broquel.core.fight.actions import Attack, AttackObstacle, Cast, Hazard
 from broquel.core.fight.effect_areas import is_around_user
 from broquel.core.fight.effects import Aim
 from broquel.core.fight.event_kinds import Kind
-from broquel.core.fight.events import Event, FollowUp, Step, Update
+from broquel.core.fight.events import Event
 from broquel.core.fight.obstacle_cells import obstacle_at
 from broquel.core.fight.pair_cover import CoverResult
-from broquel.core.fight.situation import Situation, taken_key
-from broquel.core.fight.state import Combatant, Condition, Fight
+from broquel.core.fight.situation import Situation
+from broquel.core.fight.state import Combatant, Condition
 from broquel.core.fight.step_builder import Occasion
 from broquel.core.game import AbilityRule, AttackRule, Outcome, Resolution
 from broquel.core.items import Profile
-from broquel.core.messages import Words, msg
-from broquel.core.rolling import PreparedRoll, RememberedDice, Roller, RollRequest, RollResult
+from broquel.core.messages import msg
+from broquel.core.rolling import RememberedDice, Roller, RollRequest, RollResult
 
 Summon = Callable[[Resolution, Aim], list[Combatant]]
 """Brings an ability's creatures into the fight."""
@@ -47,11 +50,11 @@ Summon = Callable[[Resolution, Aim], list[Combatant]]
 
 def use(resolution: Resolution, action: Attack | Cast, summon: Summon | None = None) -> None:
     """One of the step's own actions."""
-    if isinstance(action, Attack) and _cut_short(resolution, action):
+    if isinstance(action, Attack) and skipped_attacks.is_cut_short(resolution, action):
         return
     ability_use = _AbilityUse.of(resolution, action)
     aim = ability_use.aim
-    if isinstance(action, Attack) and _is_left_out(resolution, action, aim):
+    if isinstance(action, Attack) and skipped_attacks.is_left_out(resolution, action, aim):
         return
     _play_own(resolution, ability_use, action.level, summon)
 
@@ -106,37 +109,6 @@ def play_area(resolution: Resolution, area: Aim, own: Condition, target: str) ->
         _AbilityUse(resolution, aim, _Origin(part_of=own.id, level=own.level)).affect_all()
 
 
-def _cut_short(resolution: Resolution, action: Attack) -> bool:
-    """In a step of several attacks, none is wasted on or by someone whom it has already downed."""
-    for id in (action.who, action.target):
-        before, now = resolution.before.combatants.get(id), resolution.fight.combatants[id]
-        if before and before.standing and not now.standing:
-            text = msg("An attack is not made: {who} is down or gone.", who=now.who)
-            resolution.emit(Event("no_effect", text))
-            return True
-    return False
-
-
-def _is_left_out(resolution: Resolution, action: Attack, aim: Aim) -> bool:
-    """One of a step's several attacks is skipped where the others, or its "when", rule it out."""
-    if resolution.action_count == 1 or action.target not in resolution.before.combatants:
-        return False
-    why: Words | None = None
-    limits = aim.caster.modifying(modifiers.ONE_ATTACK.key)
-    if limits and any(event.kind == "attack" for event in resolution.events):
-        why = limits[0].label
-    elif aim.objections:
-        at_first = attacks.rule_for(resolution.game, resolution.before, action)
-        is_new = not any(attacks.objections(resolution.game, at_first))
-        if is_new or fields.WHEN.of(aim.effect.values):
-            why = aim.objections[0]
-    if why is None or not resolution.is_refusing:
-        return False
-    text = msg("{weapon} is not used: {why}", weapon=aim.effect.title, why=why)
-    resolution.emit(Event("no_effect", text))
-    return True
-
-
 def respond(resolution: Resolution, occasion: Occasion) -> bool:
     """End the conditions that wait for a moment, and play its triggers. Says whether any fired."""
     holder = resolution.fight.combatants[occasion.holder]
@@ -167,20 +139,11 @@ def respond(resolution: Resolution, occasion: Occasion) -> bool:
 def respond_to_harm(resolution: Resolution) -> None:
     """Answer the moments that the game's health rules have reported."""
     while resolution.reported:
-        occasions, resolution.reported = resolution.reported, []
-        for occasion in occasions:
+        reported, resolution.reported = resolution.reported, []
+        for occasion in reported:
             if occasion.moment is moments.DAMAGED:
-                _count_damage(resolution, occasion)
+                occasions.count_damage(resolution, occasion)
             respond(resolution, occasion)
-
-
-def _count_damage(resolution: Resolution, occasion: Occasion) -> None:
-    """Only for one whose triggers ask how much it has taken from someone in the turn."""
-    holder = resolution.fight.combatants[occasion.holder]
-    if any("taken" in fields.WHEN.of(trigger.values).lower() for trigger in holder.triggers):
-        key = taken_key(resolution.fight, occasion.attacker)
-        used = {**holder.used, key: holder.used.get(key, 0) + occasion.damage}
-        resolution.emit(Event("resource", change=Update(holder.id, used=used)))
 
 
 def _interrupt(resolution: Resolution, occasion: Occasion) -> tuple[bool, bool]:
@@ -204,7 +167,7 @@ def test_attack(
     outcome = None
     for moment in (moments.TARGETED, moments.WOULD_BE_HIT):
         has_fired, is_stopped = _interrupt(
-            resolution, _occasion(moment, context.target, rule, outcome)
+            resolution, occasions.of_rule(moment, context.target, rule, outcome)
         )
         if is_stopped:
             text = msg("The attack on {who} is stopped.", who=context.target.who)
@@ -218,38 +181,6 @@ def test_attack(
             break
     assert outcome is not None
     return rule, outcome
-
-
-def _occasion(
-    moment: moments.Moment,
-    holder: Combatant,
-    rule: AbilityRule,
-    outcome: Outcome | None = None,
-    harms: Sequence[Term] = (),
-) -> Occasion:
-    context, outcome = rule.context, outcome or Outcome(0)
-    return Occasion(
-        moment,
-        holder.id,
-        context.attacker.id,
-        context.target.id,
-        context.ability,
-        context.distance,
-        margin=outcome.margin,
-        critical=outcome.degree > 1,
-        damage=sum(max(0, harm.value) for harm in harms),
-        types=rule.types(harms) if harms else (),
-        working=outcome.working,
-        natural=outcome.natural,
-        spell_level=context.level,
-        amounts=tuple(harm.value for harm in harms if harm.value > 0),
-        advantage=rule.advantage if isinstance(rule, AttackRule) else 0,
-    )
-
-
-def result_of(rule: AbilityRule, outcome: Outcome, harms: Sequence[Term] = ()) -> Occasion:
-    """What the effects that follow from one target's outcome can read."""
-    return _occasion(moments.HITS, rule.context.attacker, rule, outcome, harms)
 
 
 class _SecondRoll(Struct, frozen=True):
@@ -356,7 +287,7 @@ class _AbilityUse:
     def _is_countered(self) -> bool:
         resolution, user, spell = self._resolution, self.aim.caster, self.aim.effect
         for enemy in resolution.fight.enemies(user):
-            if enemy.triggers:
+            if triggers.is_waiting(resolution.game, enemy, moments.ENEMY_CASTS):
                 occasion = attacks.casting_seen_by(resolution.fight, enemy, user, spell)
                 if (
                     occasion
@@ -407,7 +338,7 @@ class _AbilityUse:
             elif not self._is_warded_off(target):
                 reached.append((target, cover))
         if fields.UP_TO_HP.of(self.aim.effect.values):
-            reached = self._weakest(reached)
+            reached = results.weakest(resolution, self.aim, reached, self._dice)
         if self._saves_first:
             for target, cover in reached:
                 self._rule(target.id, cover).test(self._dice)
@@ -440,29 +371,12 @@ class _AbilityUse:
             resolution.game, resolution.fight, self.aim, resolution[target], cover
         )
 
-    def _weakest(
-        self, reached: list[tuple[Combatant, CoverResult]]
-    ) -> list[tuple[Combatant, CoverResult]]:
-        resolution, user, label = self._resolution, self.aim.caster, msg("Hit points affected")
-        seen = effects.situation(resolution.game, resolution.fight, self.aim, user)
-        dice = seen.whole_dice(fields.UP_TO_HP.of(self.aim.effect.values))
-        roll = PreparedRoll("damage", user.who, label, dice).terms(self._dice)
-        amount = total(label, *roll, source=Source.GM, owner=user.id)
-        text = msg("It affects up to {n} hit points.", n=amount.value)
-        resolution.emit(Event("no_effect", text, working=(amount,)))
-        left, gauge, affected = amount.value, resolution.game.health.gauge, []
-        for target, cover in sorted(reached, key=lambda entry: gauge(entry[0]).left):
-            if target.standing and gauge(target).left <= left:
-                left -= gauge(target).left
-                affected.append((target, cover))
-        return affected
-
     def _test_effect(self, rule: AbilityRule) -> tuple[AbilityRule, Outcome]:
         """The target can answer a save that it has failed."""
         outcome, target = rule.test(self._dice), rule.context.target
         if not (outcome.degree and outcome.text and target.triggers) or rule.is_check:
             return rule, outcome
-        occasion = _occasion(moments.FAILS_SAVE, target, rule, outcome)
+        occasion = occasions.of_rule(moments.FAILS_SAVE, target, rule, outcome)
         has_fired, is_stopped = _interrupt(self._resolution, occasion)
         if is_stopped:
             text = msg("{who} saves.", who=target.who)
@@ -546,7 +460,7 @@ class _AbilityUse:
         results.make_immune(resolution, self.aim, context.target.id, has_saved=not outcome.degree)
         if fields.FREES.of(context.ability.values):
             for attempt in freeing.attempts(resolution.game, context.ability, context.target):
-                self._play_after(attempt, result_of(rule, outcome))
+                self._play_after(attempt, occasions.result_of(rule, outcome))
         respond_to_harm(resolution)
 
     def _give_form(self, seen: Situation, target: str) -> None:
@@ -579,8 +493,10 @@ class _AbilityUse:
         if outcome.degree:
             budget.use_modifiers(resolution, context.attacker)
             for effect in () if action.on_hit_waits else context.attacker.on_hit(context.ability):
-                if _can_follow(resolution.fight, context.attacker.id, context.target.id, effect):
-                    self._play_after(effect, result_of(rule, outcome, harms))
+                if on_hit.can_follow(
+                    resolution.fight, context.attacker.id, context.target.id, effect
+                ):
+                    self._play_after(effect, occasions.result_of(rule, outcome, harms))
         self._follow(rule, outcome, harms)
         if outcome.degree:
             self._respond(moments.HITS, context.attacker, rule, outcome, harms)
@@ -589,7 +505,7 @@ class _AbilityUse:
     def _follow(self, rule: AbilityRule, outcome: Outcome, harms: Sequence[Term]) -> None:
         """The ability's further effects for this outcome, in their order."""
         for effect in rule.further_effects(outcome):
-            self._play_after(effect, result_of(rule, outcome, harms))
+            self._play_after(effect, occasions.result_of(rule, outcome, harms))
 
     def _play_after(self, effect: Profile, result: Occasion) -> None:
         resolution = self._resolution
@@ -622,27 +538,6 @@ class _AbilityUse:
         outcome: Outcome,
         harms: Sequence[Term],
     ) -> None:
-        now = self._resolution.fight.combatants[holder.id]
-        if now.conditions or now.triggers:
-            respond(self._resolution, _occasion(moment, now, rule, outcome, harms))
-
-
-def _can_follow(fight: Fight, who: str, target: str, effect: Profile) -> bool:
-    attacker = fight.combatants[who]
-    struck = fight.combatants[target]
-    is_due = struck.standing or (fields.WHEN_OUT.of(effect.values) and not struck.gone)
-    is_there = not attacker.gone and is_due
-    return is_there and not any(pools.shortfalls(attacker, effect))
-
-
-def waiting_on_hit(fight: Fight, step: Step) -> list[Cast]:
-    """What the hits of `step` have yet to bring, where a script or an old log left it waiting."""
-
-    def casts(hit: FollowUp) -> Iterator[Cast]:
-        attacker = fight.combatants[hit.who]
-        weapon = attacker.profile(hit.weapon)
-        for effect in attacker.on_hit(weapon) if weapon and not hit.followed else ():
-            if _can_follow(fight, hit.who, hit.target, effect):
-                yield Cast(hit.who, effect.id, (hit.target,))
-
-    return [cast for event in step.events if event.follow_up for cast in casts(event.follow_up)]
+        game, now = self._resolution.game, self._resolution.fight.combatants[holder.id]
+        if (now.conditions or now.triggers) and triggers.is_waiting(game, now, moment):
+            respond(self._resolution, occasions.of_rule(moment, now, rule, outcome, harms))

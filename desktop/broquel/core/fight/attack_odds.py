@@ -13,7 +13,7 @@ from broquel.core.board.cover import Cover
 from broquel.core.board.reach import facing_towards
 from broquel.core.dice import Weights, convolve
 from broquel.core.errors import Refused
-from broquel.core.fight import abilities, attacks, effects, pools, triggers
+from broquel.core.fight import abilities, attacks, effects, occasions, pools, triggers
 from broquel.core.fight.actions import Attack, Cast, Move
 from broquel.core.fight.choices import accept
 from broquel.core.fight.events import Update, applied
@@ -120,7 +120,7 @@ class AbilityOdds:
             *(user.on_hit(ability) if outcome.degree else ()),
             *self._rule.further_effects(outcome),
         ]
-        result = replace(abilities.result_of(self._rule, outcome), damage=damage)
+        result = replace(occasions.result_of(self._rule, outcome), damage=damage)
         first = effects.Aim(user, ability, level=context.level)
         for effect in filter(self._followers.__contains__, due):
             if aim := effects.following(self._game, context.fight, first, effect, result):

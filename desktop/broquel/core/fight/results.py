@@ -6,11 +6,12 @@ from broquel.core import ability_fields as fields
 from broquel.core import moments, sheet
 from broquel.core.board.grid import Point
 from broquel.core.explained import Source, Term, total
-from broquel.core.fight import conditions, movement, pools, sustained
+from broquel.core.fight import conditions, effects, movement, pools, sustained
 from broquel.core.fight.effects import Aim, immunity_key
 from broquel.core.fight.events import Event, Update
+from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.situation import Situation
-from broquel.core.fight.state import Condition
+from broquel.core.fight.state import Combatant, Condition
 from broquel.core.game import AbilityContext, Harm, Resolution
 from broquel.core.lengths import length
 from broquel.core.messages import msg
@@ -122,3 +123,25 @@ def teleport(resolution: Resolution, id: str, to: Point) -> None:
     movement.check_place(resolution, replace(resolution[id], at=to))
     text = msg("{who} appears at [{x}, {y}].", who=resolution[id].who, x=to[0], y=to[1])
     resolution.emit(Event("move", text, Update(id, at=to)))
+
+
+def weakest(
+    resolution: Resolution,
+    aim: effects.Aim,
+    reached: list[tuple[Combatant, CoverResult]],
+    roller: Roller,
+) -> list[tuple[Combatant, CoverResult]]:
+    """Those whom a roll of so many hit points affects."""
+    user, label = aim.caster, msg("Hit points affected")
+    seen = effects.situation(resolution.game, resolution.fight, aim, user)
+    dice = seen.whole_dice(fields.UP_TO_HP.of(aim.effect.values))
+    roll = PreparedRoll("damage", user.who, label, dice).terms(roller)
+    amount = total(label, *roll, source=Source.GM, owner=user.id)
+    text = msg("It affects up to {n} hit points.", n=amount.value)
+    resolution.emit(Event("no_effect", text, working=(amount,)))
+    left, gauge, affected = amount.value, resolution.game.health.gauge, []
+    for target, cover in sorted(reached, key=lambda entry: gauge(entry[0]).left):
+        if target.standing and gauge(target).left <= left:
+            left -= gauge(target).left
+            affected.append((target, cover))
+    return affected

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from broquel.core import ability_fields as fields
 from broquel.core import moments, sheet
-from broquel.core.fight import attacks, budget, effects, multiattack, pools
+from broquel.core.fight import attacks, budget, conditions, effects, multiattack, pools
 from broquel.core.fight.actions import Attack, Cast
 from broquel.core.fight.choices import WithSlot
 from broquel.core.fight.effect_areas import has_area, is_aimed_at_cell, is_around_user
@@ -32,6 +32,13 @@ _IN_AN_ATTACK = (moments.TARGETED.key, moments.WOULD_BE_HIT.key)
 def waiting_for(game: Game, fighter: Combatant, moment: moments.Moment) -> tuple[Profile, ...]:
     """Its own, and then those that the game gives to everyone."""
     return fighter.triggers_on.get(moment.key, ()) + game.triggers.get(moment.key, ())
+
+
+def is_waiting(game: Game, fighter: Combatant, moment: moments.Moment) -> bool:
+    """Whether the moment can fire any trigger of its, or end any of its conditions."""
+    if waiting_for(game, fighter, moment):
+        return True
+    return bool(fighter.conditions) and moment.key in conditions.ending_moments(game, fighter)
 
 
 def is_games(game: Game, trigger: Profile) -> bool:

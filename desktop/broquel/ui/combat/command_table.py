@@ -11,7 +11,7 @@ from broquel.app.table.turn_offers import out_of_turn_actions
 from broquel.core import sheet
 from broquel.core.board.zones import Zones
 from broquel.core.fight import actions as do
-from broquel.core.fight.abilities import waiting_on_hit
+from broquel.core.fight.on_hit import waiting_on_hit
 from broquel.core.fight.pools import pools
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import Message, Words, msg, render, tr

@@ -13,9 +13,9 @@ from broquel.app.table.pending_step import FallenTarget
 from broquel.app.table.table_settings import rolls_by_hand
 from broquel.app.table.turn_offers import due_out_of_turn, out_of_turn_actions, roll_of_the_fallen
 from broquel.core.fight import budget, pools
-from broquel.core.fight.abilities import waiting_on_hit
 from broquel.core.fight.actions import Special
 from broquel.core.fight.attack_odds import AttackOdds
+from broquel.core.fight.on_hit import waiting_on_hit
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.messages import Words, msg_in, tr
 from broquel.core.odds import percent

@@ -10,8 +10,8 @@ from broquel.app.table import reminders
 from broquel.app.table.attack_selection import obstacle
 from broquel.app.table.turn_offers import OutOfTurn, due_out_of_turn
 from broquel.core.ability_fields import TAKES_COUNT
-from broquel.core.fight.abilities import waiting_on_hit
 from broquel.core.fight.actions import Cast
+from broquel.core.fight.on_hit import waiting_on_hit
 from broquel.core.messages import render, tr
 from broquel.ui.combat import command_table
 from broquel.ui.combat.commands import attack_commands, gear_commands
