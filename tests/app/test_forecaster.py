@@ -1,8 +1,10 @@
+import json
 import multiprocessing
 import subprocess
 import sys
 import time
 from contextlib import closing
+from importlib.resources import files
 
 import pytest
 
@@ -70,11 +72,29 @@ def test_the_process_does_not_outlive_a_program_that_is_killed():
 
 
 def test_sharing_a_simulation_among_processes_does_not_change_it(monkeypatch):
-    monkeypatch.setattr(forecast_pool, "_SINGLE_PROCESS_SECONDS", 0)
+    monkeypatch.setattr(forecast_pool, "_start_method", lambda: "spawn")
+    monkeypatch.setitem(forecast_pool._WORTH_SHARING, "spawn", 0)
     monkeypatch.setattr(forecast_pool, "_TRIAL_SECONDS", 0)
     table = Table("d20", hero(), brawler("Thug"), rulings={"death_saves": True})
     question = (table.game, table.campaign, table.campaign.encounters[0], 45)
     assert forecast_encounter(*question, processes=2) == forecast_encounter(*question)
+
+
+def test_the_command_gives_the_same_figures_on_any_number_of_cores():
+    """In a process of its own, which has one thread and so forks where the system can."""
+    program = (
+        "import os, sys; os.cpu_count = lambda: int(sys.argv[1])\n"
+        "from broquel.app.forecast import forecast_pool as pool; from broquel.cli import main\n"
+        "pool._TRIAL_SECONDS = 0; pool._WORTH_SHARING.update(fork=0, spawn=0)\n"
+        "main(['forecast', sys.argv[2], '--json', '--fights', '60'])"
+    )
+    sample = files("broquel_resources") / "samples" / "d20.json"
+    one, three = (
+        subprocess.check_output([sys.executable, "-c", program, cores, str(sample)])
+        for cores in "13"
+    )
+    assert json.loads(one)["fights"] == 60
+    assert one == three
 
 
 def test_a_forecast_for_paper_can_be_cancelled_before_its_first_fight_ends():

@@ -1,4 +1,15 @@
-"""The fights that the forecast's benchmarks play, as exchange files that any release reads."""
+"""The fights that the forecast's benchmarks play. Any release reads a skirmish's file."""
+
+import json
+from pathlib import Path
+
+from broquel.exchange.native import read_campaign
+from broquel.exchange.reading import read_file
+from broquel.forecast.forecast_request import about_encounter
+from broquel.systems import game_of
+from broquel.systems.d20.heroes import new_hero
+
+MONSTERS = Path(__file__).parents[3] / "shared/data/5e-database/5e-SRD-Monsters.json"
 
 # Name, hit points, AC, DEX modifier, to hit, damage, and the range of a ranged weapon.
 PARTY = [
@@ -65,3 +76,22 @@ def skirmish(system, heroes=4, foes=8, side=20):
         placed = [*_column(party, 0, 1, side), *_column(enemies, side - 1, -1, side)]
         encounter |= {"combatants": placed, "board": walled(side)}
     return {"broquel": 1, "system": system, "characters": characters, "encounters": [encounter]}
+
+
+def against_the_lich(side=20):
+    """A fighter, a rogue, a cleric and a wizard of level 15, as the window makes them."""
+    srd = read_file(MONSTERS).campaign
+    classes = ("fighter", "rogue", "cleric", "wizard")
+    characters = [new_hero(game_of(srd), key, key, 15).equipped() for key in classes]
+    characters += [each for each in srd.characters if each["name"] == "Lich"]
+    placed = [*_column(classes, 0, 1, side), *_column(["Lich"], side - 1, -1, side)]
+    encounter = {"name": "Lich", "combatants": placed, "board": walled(side)}
+    data = {"system": "d20", "rulings": srd.rulings, "characters": characters}
+    return json.loads(json.dumps({**data, "broquel": 1, "encounters": [encounter]}))
+
+
+def first_encounter(data):
+    """The game of an exchange file's data, and the request for its forecast."""
+    campaign = read_campaign(data, "Benchmark")
+    game, sheets = game_of(campaign), campaign.characters_by_id
+    return game, about_encounter(game, campaign.encounters[0], sheets, campaign.rulings, ())

@@ -7,7 +7,6 @@ Each match is played FIGHTS times from each side of its board.
 
 import json
 import sys
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -18,10 +17,9 @@ from broquel.forecast.forecast_job import ForecastJob
 from broquel.forecast.forecast_request import about_encounter
 from broquel.forecast.tactics import NEAREST, SOUND, Tactics
 from broquel.systems import game_of
-from tests.benchmarks.forecast_fights import walled
+from tests.benchmarks.forecast_fights import MONSTERS, walled
 from tests.pdf.making import sample
 
-MONSTERS = Path(__file__).parents[3] / "shared/data/5e-database/5e-SRD-Monsters.json"
 SRD_SIDES = (
     ["Mage", "Priest", "Knight", "Knight"],
     [*["Goblin"] * 6, "Bugbear"],

@@ -1,9 +1,10 @@
 """Laying an area on a grid where it is worth most."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from operator import itemgetter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import lru_cache, reduce
+from operator import itemgetter, or_
 
+from broquel.core import ability_fields as fields
 from broquel.core import sheet
 from broquel.core.board import areas, reach
 from broquel.core.board.cover import Cover
@@ -18,6 +19,8 @@ from broquel.core.items import Profile
 _MOST_CHECKED = 3
 """The best few by their shapes alone are put to the rules, which know about walls."""
 _MOST_AIMED_AT = 4
+_MOST_KNOWN = 50_000
+_SHAPE_KEYS = [field.key for field in (*sheet.SHAPES, sheet.RANGE, fields.FROM_USER)]
 
 
 def best_aim(
@@ -40,13 +43,15 @@ def best_aim(
     worths = [(floor.near(body, 0), value) for value, body in valued]
     valued.sort(key=itemgetter(0), reverse=True)
     marks = [body for value, body in valued[:_MOST_AIMED_AT] if value > 0]
-    own, guesses = worth(user.id), []
+    own, guesses, sums = worth(user.id), [], dict[Cells, float]()
+    everyone = reduce(or_, map(itemgetter(0), worths), 0)
     for number, body in enumerate(places):
         me = floor.near(body, 0)
-        for origin in _origins(grid, body, effect, marks):
-            cells = _cells(grid, body, effect, origin)
-            guess = sum([value for where, value in worths if where & cells])
-            guess += own if cells & me else 0
+        for origin, cells in _layings(grid, body, effect, marks).items():
+            caught = cells & everyone
+            if caught not in sums:
+                sums[caught] = sum([value for where, value in worths if where & caught])
+            guess = sums[caught] + own if cells & me else sums[caught]
             if guess > at_least:
                 guesses.append((-guess, number, origin))
     best = None
@@ -65,21 +70,41 @@ def best_aim(
     return best
 
 
-def _origins(grid: Grid, user: Body, effect: Profile, targets: Sequence[Body]) -> Iterator[Point]:
-    """Each target's cell and, for a burst or a cube, those round it that still catch it."""
-    values = effect.values
+def _layings(
+    grid: Grid, user: Body, effect: Profile, targets: Sequence[Body]
+) -> dict[Point, Cells]:
+    """The cells of the area, by each origin that is worth trying."""
     if is_around_user(effect):
-        yield user.at
-        return
+        return {user.at: _cells(grid, user, effect, user.at)}
+    found: dict[Point, Cells] = {}
+    known, shape = _known_layings(grid), tuple(map(effect.values.get, _SHAPE_KEYS))
+    for target in targets:
+        centre = target.nearest(user.at)
+        if (key := (shape, user.at, user.size, centre)) not in known:
+            if len(known) > _MOST_KNOWN:
+                known.clear()
+            origins = _origins(grid, user, effect, centre)
+            known[key] = {origin: _cells(grid, user, effect, origin) for origin in origins}
+        found |= known[key]
+    return found
+
+
+@lru_cache(maxsize=16)
+def _known_layings(grid: Grid) -> dict[Hashable, dict[Point, Cells]]:
+    return {}
+
+
+def _origins(grid: Grid, user: Body, effect: Profile, centre: Point) -> Iterator[Point]:
+    """A target's cell and, for a burst or a cube, those round it that still catch it."""
+    values = effect.values
     if starts_at_user(effect):
-        yield from (target.nearest(user.at) for target in targets)
+        yield centre
         return
     radius = sheet.BURST.of(values) or ((sheet.CUBE.of(values) or 1) - 1) // 2
     slant, limit = int(radius / 2**0.5), sheet.RANGE.of(values)
     offsets = [(0, 0), (radius, 0), (-radius, 0), (0, radius), (0, -radius)]
     offsets += [(across, down) for across in (slant, -slant) for down in (slant, -slant)]
-    centres = [target.nearest(user.at) for target in targets]
-    for cell in dict.fromkeys((x + a, y + b) for x, y in centres for a, b in offsets):
+    for cell in ((centre[0] + across, centre[1] + down) for across, down in offsets):
         is_in_range = limit is None or reach.distance(user, Body("", cell)) <= limit
         if is_in_range and grid.contains(cell) and not grid.cell(cell).blocks:
             yield cell

@@ -16,7 +16,7 @@ from broquel.core.board.grid import Body
 from broquel.core.caching import cached
 from broquel.core.fight import conditions, endings, movement, pools, triggers
 from broquel.core.fight.state import Combatant, Fight
-from broquel.forecast.repertoire import Repertoire
+from broquel.forecast.repertoire import Repertoire, Repertoires
 from broquel.forecast.values import Valuer
 
 _MOST_KNOWN = 50_000
@@ -133,7 +133,7 @@ class Lineup:
         self._looks: dict[Hashable, Look] = {}
         self._seen: dict[Hashable, tuple[Look, object]] = {}
         self._known: dict[Hashable, dict[Hashable, Any]] = {}
-        self._repertoires: dict[Hashable, Repertoire] = {}
+        self._repertoires = Repertoires(valuer.scorer)
         self._teams: dict[Hashable, list[Member]] = {}
         self._cells: dict[Hashable, Cells] = {}
         self._reaches: dict[str, int] = {}
@@ -258,15 +258,8 @@ class Lineup:
         self.decided = len({m.look.team for m in self.members.values() if m.look.in_play}) <= 1
 
     def repertoire(self, member: Member) -> Repertoire:
-        """The same object for as long as it has the same look, and the same to choose from."""
         if member.repertoire is None:
-            known, key = self._repertoires, self._scorer.supplies(member.fighter)
-            if key not in known:
-                if len(known) > _MOST_KNOWN:
-                    known.clear()
-                made = Repertoire(self._game, member.fighter)
-                known[key] = known.setdefault((self._scorer.look(member.fighter), made.key), made)
-            member.repertoire = known[key]
+            member.repertoire = self._repertoires.of(member.fighter)
         return member.repertoire
 
     def enemies(self, team: str) -> list[Member]:

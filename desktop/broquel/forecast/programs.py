@@ -12,7 +12,7 @@ from broquel.core import ability_fields as fields
 from broquel.core import sheet
 from broquel.core.fight import pools
 from broquel.core.fight.state import Combatant, Fight
-from broquel.forecast.repertoire import Repertoire
+from broquel.forecast.repertoire import Repertoires
 from broquel.forecast.scoring import OptionScorer, Uses
 from broquel.forecast.values import Chances, Valuer, by_health
 
@@ -52,7 +52,7 @@ def programs_of(
 
 
 def _plain_options(scorer: OptionScorer, fighter: Combatant) -> tuple[Uses, ...] | None:
-    repertoire = Repertoire(scorer.game, fighter)
+    repertoire = Repertoires(scorer).of(fighter)
     budget = (part.target.key for part in scorer.game.schema.budget)
     if fighter.conditions or fighter.modifying(*budget) or repertoire.support:
         return None

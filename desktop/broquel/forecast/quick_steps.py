@@ -126,7 +126,8 @@ class QuickSteps:
             common_abilities.use(resolution, action)
             return
         health = tuple(fighter.health.items()) if reads & Reads.HEALTH else None
-        key = action, me.look, fighter.name, health, *fighter.used.items()
+        held = [(c.id, c.name, c.timer, c.by, c.level) for c in fighter.conditions]
+        key = action, me.look, fighter.name, health, *held, *fighter.used.items()
         found = self._specials.get(key)
         if found is None or found[0] != fighter.conditions:
             if len(self._specials) > _MOST_KNOWN:

@@ -1,24 +1,27 @@
 """What a combatant can use now, sorted by what it is for."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 
 from msgspec import Struct
 
 from broquel.core import ability_fields as fields
-from broquel.core import sheet
+from broquel.core import modifiers, sheet
 from broquel.core.caching import cached
 from broquel.core.fight import attacks, budget, conditions, effects, multiattack, pools
 from broquel.core.fight.effect_areas import has_area
 from broquel.core.fight.state import Combatant
 from broquel.core.game import Game
 from broquel.core.items import Profile
-from broquel.forecast.scoring import Uses, affordable
+from broquel.forecast.scoring import OptionScorer, Uses, affordable, means
 from broquel.forecast.values import repeats
 
 _LONGEST = 5
 """What takes more of the budget than this is no thing to do in a fight."""
 _COST_OF_A_LEVEL = 0.015
 _COST_OF_A_USE = 0.03
+_MOST_KNOWN = 50_000
+_GRANTS = frozenset({*sheet.NESTED, fields.ESCAPE.key}) - {sheet.TRIGGERS}
+"""The keys by which a condition gives its holder something to use."""
 
 
 class Ready(Struct, frozen=True, dict=True):
@@ -47,6 +50,14 @@ class Ready(Struct, frozen=True, dict=True):
         return next((use for use in self.uses if use.kind == sheet.WEAPONS), None)
 
     @cached
+    def is_offence(self) -> bool:
+        return self.is_attack or _is_hostile(self.uses[0])
+
+    @cached
+    def is_support(self) -> bool:
+        return not self.is_attack and _may_help(self.uses[0])
+
+    @cached
     def is_shot(self) -> bool:
         return self.weapon is not None and sheet.KIND.of(self.weapon.values) != sheet.MELEE
 
@@ -58,34 +69,18 @@ class Ready(Struct, frozen=True, dict=True):
 
 
 class Repertoire:
-    def __init__(self, game: Game, fighter: Combatant) -> None:
+    """It is made for one look, and is the key of what that look's choices are worth."""
+
+    def __init__(self, game: Game, choices: Sequence[Ready]) -> None:
         self.offence: dict[str, list[Ready]] = {}
         self.support: dict[str, list[Ready]] = {}
-        fighter = fighter.updated({"used": {}})  # Rays that are left of one use are no choice.
-        is_concentrating = any(c.sustains and c.sustains.concentration for c in fighter.conditions)
-        for uses in _everything(game, fighter):
-            first = uses[0]
-            goes_on = pools.goes_on(fighter, first)
-            if any(attacks.why_cannot_act(fighter, first)):
-                continue
-            if not goes_on and is_concentrating and fields.CONCENTRATION.of(first.values):
-                continue
-            if not goes_on and fighter.sustaining(first):
-                continue
-            ready = _ready(fighter, uses, goes_on)
-            if ready.count > _LONGEST or (not ready.is_attack and _is_left_to_gm(first)):
-                continue
-            if ready.is_attack or _is_hostile(first):
+        for ready in choices:
+            if ready.is_offence:
                 self.offence.setdefault(ready.part, []).append(ready)
-            if not ready.is_attack and _may_help(first):
+            if ready.is_support:
                 self.support.setdefault(ready.part, []).append(ready)
-        everything = [
-            each for lists in (self.offence, self.support) for row in lists.values() for each in row
-        ]
-        self.key: Hashable = tuple(each.key for each in everything)
-        """Equal for the equal repertoires of one combatant."""
         self.has_several_targets = any(
-            not each.is_attack or each.has_conditions for each in everything
+            not each.is_attack or each.has_conditions for each in choices
         )
         held = {*self.offence, *self.support}
         own = [part.key for part in game.schema.budget if part.amount and part != fields.REACTION]
@@ -94,8 +89,55 @@ class Repertoire:
         self.between_turns = [p.key for p in game.schema.budget if not p.amount and p.key in held]
 
 
+class Repertoires:
+    def __init__(self, scorer: OptionScorer) -> None:
+        self._game, self._scorer = scorer.game, scorer
+        self._known: dict[Hashable, Repertoire] = {}
+        self._choices: dict[Hashable, list[Ready]] = {}
+
+    def of(self, fighter: Combatant) -> Repertoire:
+        """The same object for as long as it has the same look, and the same to choose from."""
+        known, key = self._known, self._scorer.supplies(fighter)
+        if key not in known:
+            if len(known) > _MOST_KNOWN:
+                known.clear()
+                self._choices.clear()
+            choices = self._choices_of(fighter)
+            alike = self._scorer.look(fighter), tuple([each.key for each in choices])
+            if alike not in known:
+                known[alike] = Repertoire(self._game, choices)
+            known[key] = known[alike]
+        return known[key]
+
+    def _choices_of(self, fighter: Combatant) -> list[Ready]:
+        """Most conditions leave them as they were."""
+        granted = [c.rules for c in fighter.conditions if not _GRANTS.isdisjoint(c.rules)]
+        cannot = fighter.can_act, bool(fighter.modifying(modifiers.CANNOT_CAST.key))
+        key = self._scorer.kind(fighter), fighter.lost, cannot, means(fighter), repr(granted)
+        if key not in self._choices:
+            self._choices[key] = list(_choices(self._game, fighter))
+        return self._choices[key]
+
+
+def _choices(game: Game, fighter: Combatant) -> Iterator[Ready]:
+    fighter = fighter.updated({"used": {}})  # Rays that are left of one use are no choice.
+    is_concentrating = any(c.sustains and c.sustains.concentration for c in fighter.conditions)
+    for uses in _everything(game, fighter):
+        first = uses[0]
+        goes_on = pools.goes_on(fighter, first)
+        if not goes_on and is_concentrating and fields.CONCENTRATION.of(first.values):
+            continue
+        if not goes_on and fighter.sustaining(first):
+            continue
+        if any(attacks.why_cannot_act(fighter, first)):
+            continue
+        ready = _ready(fighter, uses, goes_on)
+        if ready.count <= _LONGEST and (ready.is_attack or _is_for_tactics(first)):
+            yield ready
+
+
 def _everything(game: Game, fighter: Combatant) -> list[Uses]:
-    singles = (*fighter.held(sheet.WEAPONS), *fighter.held(sheet.EFFECTS))
+    singles = (*fighter.held(sheet.WEAPONS), *filter(_is_for_tactics, fighter.held(sheet.EFFECTS)))
     listed = [
         *(routine.uses for routine in multiattack.multiattacks(fighter)),
         *((use,) * attacks.rays(game, fighter, use) for use in singles),
@@ -124,9 +166,11 @@ def is_weighed(effect: Profile) -> bool:
     values = effect.values
     tells = (sheet.DAMAGE.key, sheet.HEAL.key, sheet.CONDITION.key, fields.GIVES, fields.THEN)
     only_triggers = values.get(fields.GIVES_TRIGGERS) and not any(map(values.get, tells))
-    if only_triggers or fields.TEMPORARY.of(values) or _is_left_to_gm(effect):
-        return False
-    return _is_hostile(effect) or _may_help(effect)
+    return not (only_triggers or fields.TEMPORARY.of(values)) and _is_for_tactics(effect)
+
+
+def _is_for_tactics(effect: Profile) -> bool:
+    return not _is_left_to_gm(effect) and (_is_hostile(effect) or _may_help(effect))
 
 
 def _is_left_to_gm(effect: Profile) -> bool:

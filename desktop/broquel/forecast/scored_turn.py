@@ -110,7 +110,8 @@ class ScoredTurn:
             if other.body is None:
                 return 0
             across, down = other.body.at
-            return max(abs(across - x), abs(down - y))
+            across, down = abs(across - x), abs(down - y)
+            return across if across > down else down
 
         return sorted(others, key=distance)[:_MOST_TARGETS]
 

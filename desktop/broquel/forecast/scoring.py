@@ -82,6 +82,23 @@ def affordable(fighter: Combatant, uses: Uses) -> Iterator[Profile]:
             yield use
 
 
+def means(fighter: Combatant) -> Hashable:
+    """What it keeps up, and of each pool as much as one choice could take."""
+    most = fighter.derived.get("most paid")
+    if most is None:
+        singles = ((use,) for use in fighter.profiles)
+        choices = (*(routine.uses for routine in multiattack.multiattacks(fighter)), *singles)
+        paid = [[use.values for use in uses if pools.has_cost(use)] for uses in choices]
+        points = (sum(max(1, sheet.COST.of(values)) for values in each) for each in paid)
+        most = fighter.derived["most paid"] = max(points, default=0), max(map(len, paid), default=0)
+    kept = [
+        (c.id, c.name, c.level)
+        for c in fighter.conditions
+        if c.sustains or fields.ESCAPE.key in c.rules
+    ]
+    return *(min(pool.left, most[pool.level > 0]) for pool in pools.pools(fighter)), *kept
+
+
 class OptionScorer:
     """Odds off the board, each remembered under the values of all that its rules say they read."""
 
@@ -170,15 +187,10 @@ class OptionScorer:
         )
 
     def supplies(self, fighter: Combatant) -> Hashable:
-        """Equal for combatants who have the same abilities, and can pay for the same."""
+        """Equal for combatants who have the same look and abilities, and can pay for the same."""
         if not (fighter.spent or fighter.conditions):
             return self.look(fighter)
-        kept = [
-            (c.id, c.name, c.level)
-            for c in fighter.conditions
-            if c.sustains or fields.ESCAPE.key in c.rules
-        ]
-        return self.look(fighter), frozenset(fighter.spent.items()), *kept
+        return self.look(fighter), means(fighter)
 
     def pair(self, attacker: Combatant, target: Combatant) -> Hashable:
         key: Hashable = self.look(attacker), self.look(target)

@@ -34,4 +34,6 @@ class Tally(Struct):
 
     def add(self, other: "Tally") -> None:
         for name in self.__struct_fields__:
-            setattr(self, name, getattr(self, name) + getattr(other, name))
+            counted = getattr(self, name)
+            counted += getattr(other, name)
+            setattr(self, name, counted)

@@ -3,13 +3,15 @@
 import os
 import pickle
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, suppress
-from functools import lru_cache, partial
+from functools import partial
 from multiprocessing import get_context, parent_process
+from pathlib import Path
 from threading import Thread
 
 from broquel.core.progress import Progress, no_progress
@@ -20,38 +22,53 @@ from broquel.forecast.tally import Tally
 from broquel.systems import game_of
 
 MAX_PROCESSES = 8
-_TRIAL_SECONDS = 0.2
-_SINGLE_PROCESS_SECONDS = 1.5
-"""Starting processes takes a good part of this, so shorter work is not shared."""
-_SHARES = 200
+_TRIAL_SECONDS = 0.15
+_WORTH_SHARING = {"fork": 0.2, "spawn": 1.5}
+"""In seconds of work. A spawned process must load the program and work out the odds again."""
+_BATCH_SECONDS = 0.03
+_MOST_BATCHES = 200
+
+_simulators: dict[bytes, Simulator] = {}
+"""By pickled request. One serves all of a process's batches, since it remembers its odds."""
 
 
 def simulate_in_processes(
     job: ForecastJob, fights: int, processes: int, progress: Progress = no_progress
 ) -> Iterator[Tally]:
     """`progress` is called at every turn played here, since one large fight can take long."""
-    start, done = time.monotonic(), 0
+    start, done, method = time.monotonic(), 0, _start_method()
 
     def play(numbers: range) -> Tally:
         return job.simulator.play(numbers, partial(progress, done, fights))
 
     while done < fights:
-        spent = time.monotonic() - start
-        is_long = (
-            spent > _TRIAL_SECONDS and spent * (fights - done) > _SINGLE_PROCESS_SECONDS * done
-        )
-        if processes > 1 and is_long and fights - done > BATCH:
-            break
-        yield play(range(done, min(fights, done + BATCH)))
-        done += BATCH
-    batches = in_batches(range(done, fights), max(BATCH, fights // _SHARES))
-    for tally in _shared(job.request, batches, processes - 1, play) if batches else ():
-        done += tally.fights
-        yield tally
+        spent, left = time.monotonic() - start, fights - done
+        is_long = done and spent > _TRIAL_SECONDS and spent * left > _WORTH_SHARING[method] * done
+        if processes > 1 and is_long and left > 1:
+            size = max(1, round(_BATCH_SECONDS * done / spent), left // _MOST_BATCHES)
+            batches = in_batches(range(done, fights), size)
+            for tally in _shared(job, batches, processes - 1, method, play):
+                done += tally.fights
+                yield tally
+        else:
+            numbers = range(done, done + min(left, max(1, done), BATCH))
+            yield play(numbers)
+            done = numbers.stop
+
+
+def _start_method() -> str:
+    """Forking is safe only in a process with one thread, and only Linux can tell that it has."""
+    threads = Path("/proc/self/task")
+    is_alone = sys.platform == "linux" and threads.is_dir() and len(list(threads.iterdir())) == 1
+    return "fork" if is_alone else "spawn"
 
 
 def _shared(
-    request: ForecastRequest, batches: list[range], others: int, play: Callable[[range], Tally]
+    job: ForecastJob,
+    batches: list[range],
+    others: int,
+    method: str,
+    play: Callable[[range], Tally],
 ) -> Iterator[Tally]:
     """The others take batches from the first on, and this process from the last back.
 
@@ -59,12 +76,14 @@ def _shared(
     """
     with ExitStack() as stack:
         left: deque[tuple[range, Future[Tally] | None]] = deque((each, None) for each in batches)
+        request = pickle.dumps(job.request)
+        _simulators[request] = job.simulator
+        stack.callback(_simulators.clear)
         with suppress(BrokenExecutor, OSError, NotImplementedError):
-            count = min(others, MAX_PROCESSES - 1)
-            pool = ProcessPoolExecutor(count, get_context("spawn"), _exit_with_parent)
+            count = min(others, MAX_PROCESSES - 1, len(batches) - 1) or 1
+            pool = ProcessPoolExecutor(count, get_context(method), _exit_with_parent)
             stack.callback(pool.shutdown, cancel_futures=True)
-            work = partial(_play, pickle.dumps(request))
-            left = deque((each, pool.submit(work, each)) for each in batches)
+            left = deque((each, pool.submit(_play, request, each)) for each in batches)
         while left:
             first = left[0][1]
             numbers, future = left.popleft() if first and first.done() else left.pop()
@@ -84,12 +103,8 @@ def _exit_with_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def _play(request: bytes, numbers: range) -> Tally:
-    return _simulator(request).play(numbers)
-
-
-@lru_cache(maxsize=1)
-def _simulator(pickled: bytes) -> Simulator:
-    """One for all of a process's batches, since it remembers the odds that it has worked out."""
-    request: ForecastRequest = pickle.loads(pickled)
-    return ForecastJob(game_of(request.fight), request).simulator
+def _play(pickled: bytes, numbers: range) -> Tally:
+    if pickled not in _simulators:
+        request: ForecastRequest = pickle.loads(pickled)
+        _simulators[pickled] = ForecastJob(game_of(request.fight), request).simulator
+    return _simulators[pickled].play(numbers)

@@ -59,7 +59,7 @@ class Fans:
         return self._fans[origin]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def fans(size: int, across: int, down: int, target_size: int, is_creature: bool) -> Fans:
     return Fans(Body("", (0, 0), size), Body("", (across, down), target_size), is_creature)
 

@@ -221,9 +221,12 @@ def _terrain(
     if not grid.kinds:
         return found
     (source_x, source_y), (target_x, target_y) = source.at, target.at
+    is_above = None
     for x, y, cell in grid.obstacles(corridor):
         degree = int(cell.degree)
-        if cell.low and grid.height_of(source) > grid.height_of(target):
+        if cell.low and is_above is None:
+            is_above = grid.height_of(source) > grid.height_of(target)
+        if cell.low and is_above:
             continue
         if -1 <= x - target_x <= target.size and -1 <= y - target_y <= target.size:
             if target.fills((x, y)) or source.fills((x, y)):

@@ -15,6 +15,9 @@ from broquel.core.fight.state import EVERYONE, Combatant, Fight
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
 
+_BY_ATTACKER = (modifiers.TARGET_COVER.key,)
+_BY_TARGET = (modifiers.HAS_COVER.key, modifiers.OWN_COVER.key)
+
 
 class CoverResult(Struct, frozen=True):
     degree: Cover = Cover.NONE
@@ -76,7 +79,7 @@ def covered_from(fight: Fight, fighter: Combatant) -> list[Combatant]:
 def _specific_text(
     found: CoverResult, attacker: Combatant, target: Combatant, using: Profile | None
 ) -> CoverResult:
-    if not (found.degree or attacker.modifiers or target.modifiers):
+    if not (found.degree or attacker.modifying(*_BY_ATTACKER) or target.modifying(*_BY_TARGET)):
         return found
     for modifier in target.modifying(modifiers.HAS_COVER.key):
         why = msg("only the best counts, and {what} gives more", what=modifier.label)

@@ -168,7 +168,8 @@ def _ally_beside_target(situation: Situation, holder: Combatant, _: str) -> bool
 def has_enemy_beside(fight: Fight, fighter: Combatant) -> bool:
     """One that can act."""
     fighter = fight.combatants.get(fighter.id, fighter)
-    return any(_beside(fight, enemy, fighter) and enemy.can_act for enemy in fight.enemies(fighter))
+    enemies = (other for other in fight.combatants.values() if other.team != fighter.team)
+    return any(enemy.can_act and _beside(fight, enemy, fighter) for enemy in enemies)
 
 
 def _has(situation: Situation, subject: Combatant, name: str) -> int:
