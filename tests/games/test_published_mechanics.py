@@ -431,6 +431,10 @@ def test_the_log_names_the_answer_and_the_armours_roll():
     assert reference(table.game)["Take it"] == "the attack is rolled against 0"
 
 
+def test_no_armour_is_rolled_after_a_miss():
+    assert "Armour roll" not in sixes().attack("A", "B", "Blade", attack=0).log()
+
+
 def test_a_column_is_the_games_own_size_or_move_before_it_is_the_boards(tmp_path):
     rows = "Name,Strength,Agility,Size,Melee,Move\nOrc,5,3,12,3,1\n"
     (tmp_path / "orcs.csv").write_text(rows, encoding="utf-8")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
+from broquel.core.dice.compiling import BY_VALUE
 from broquel.core.explained import Term, total
 from broquel.core.fields import Record
 from broquel.core.fight import gear, pools, roster
@@ -18,11 +19,11 @@ from broquel.core.game import Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
 from broquel.core.names import fold
-from broquel.core.notation.syntax import Name
+from broquel.core.notation.syntax import Call, Name, Node, children, walk
 from broquel.core.rolling import PreparedRoll
 from broquel.systems.game_file import terms
 from broquel.systems.game_file.definition import Definition
-from broquel.systems.game_file.names import DAMAGE, PROTECTION, CheckedFormula
+from broquel.systems.game_file.names import DAMAGE, PROTECTION, CheckedFormula, GameNames
 from broquel.systems.game_file.scope import Scope
 from broquel.systems.game_file.terms import NOTHING
 from broquel.systems.game_file.wording import placeholders
@@ -32,6 +33,7 @@ OWN_WEAPON = "weapon"
 
 _KEYS = ("wears", "loses", "leaves", "then")
 _UNHARMED = dict.fromkeys((Name(DAMAGE), Name(PROTECTION), Name("taken")), NOTHING)
+_ZERO_AFTER_MISS = frozenset((*_UNHARMED, Name("hit"), Name("critical")))
 _IN_TEXTS = ("roll", "against", "natural", "margin", DAMAGE, PROTECTION, "taken")
 """What a consequence's text can show, besides the game's numbers."""
 
@@ -57,6 +59,19 @@ def formulas_of(definition: Definition, entry: Record) -> Iterator[CheckedFormul
         texts = (each.get(key) for key in ("when", "table", "wear"))
         for text in (*filter(None, texts), *_shown_in(definition, each.get("text", ""))):
             yield definition.names.formula(text, after_harm=True)
+
+
+def read_after_miss(names: GameNames, node: Node) -> Iterator[Name]:
+    """Without the names that `if(taken > 0, …)` or `hit and …` then pass over."""
+    if isinstance(node, Name) and node not in _ZERO_AFTER_MISS:
+        yield from (node, *names.behind(node))
+    read = list(children(node))
+    if isinstance(node, Call) and node.function in ("if", "and"):
+        named = (each for each in walk(read[0]) if isinstance(each, Name))
+        if _ZERO_AFTER_MISS.issuperset(named) and not BY_VALUE.value(read[0])(lambda name: 0):
+            read = read[2:]
+    for child in read:
+        yield from read_after_miss(names, child)
 
 
 def _shown_in(definition: Definition, text: str) -> Iterator[str]:

@@ -165,7 +165,9 @@ class Results:
         on_miss, on_hit = self._of_consequences
         first = self.events_in(*of_harm)
         events = tuple(dict.fromkeys((*first, *self.events_in(*after, *on_hit))))
-        of_miss = self.events_in(*after, *on_miss)
+        trees = (formula.tree for formula in (*after, *on_miss))
+        read = {n for tree in trees for n in consequences.read_after_miss(definition.names, tree)}
+        of_miss = tuple(name for name in self.events_in(*after, *on_miss) if name in read)
         does_more = consequences.has_any(values) or bool(definition.record.get("consequences"))
         return Result(
             values, entry, row, events, first, of_miss, is_house_rule, does_more, definition
