@@ -52,6 +52,8 @@ class Term(Struct, frozen=True, omit_defaults=True):
     brief: bool = False
     """One-line arithmetic gives the label and value, and leaves the parts to the full working."""
     divisor: int = 1
+    is_note: bool = False
+    """It adds nothing but is in force, as a count of dice is. `unused` says what it does."""
 
 
 def _sum(parts: tuple[Term, ...]) -> int:
@@ -103,6 +105,11 @@ def set_aside(term: Term, why: Words) -> Term:
     return replace(term, unused=why)
 
 
+def noted(term: Term, what: Words) -> Term:
+    """A term that is not added, with the part that it plays instead."""
+    return replace(term, unused=what, is_note=True)
+
+
 def replaced(term: Term, by: Term, why: Words) -> Term:
     """`by` in place of all that `term` added up."""
     parts = (set_aside(term, why), by)
@@ -135,7 +142,7 @@ def rows(term: Term) -> Iterator[Row]:
 
 
 def _rows(term: Term, above: Row) -> Iterator[Row]:
-    counts = above.counts and term.unused is None
+    counts = above.counts and (term.unused is None or term.is_note)
     row = Row(above.depth + 1, term, term.source or above.source, term.owner or above.owner, counts)
     yield row
     # A subtracted term wraps one part of the same name, which would only repeat the line.

@@ -13,7 +13,7 @@ from broquel.core.arithmetic import number
 from broquel.core.board.cover import Cover
 from broquel.core.dice import Dice
 from broquel.core.errors import BadInput, at
-from broquel.core.explained import Source, Term, half, plus, replaced, set_aside, total
+from broquel.core.explained import Source, Term, half, noted, plus, replaced, set_aside, total
 from broquel.core.fields import (
     Choice,
     DiceText,
@@ -311,7 +311,7 @@ def _terms(modifiers: Iterable[Modifier]) -> list[Term]:
             terms.append(term)
         if m.dice:
             rolled = msg("adds {dice} to the roll", dice=str(dice.parse(m.dice)))
-            terms.append(set_aside(Term(m.label, 0, m.source), rolled))
+            terms.append(noted(Term(m.label, 0, m.source), rolled))
     return terms
 
 

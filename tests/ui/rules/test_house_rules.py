@@ -1,9 +1,11 @@
 """Iria attacks with 2d6 + 4 against the Salteador's Defence of 12, so she needs 8: 15 in 36."""
 
 import pytest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLabel, QLineEdit
 
+from broquel.ui.kit.working import WorkingView
 from broquel.ui.rules.side_panel import AttackTrial
+from tests.table import Table
 from tests.ui.combat.fights import LoadedDice
 from tests.ui.driving import (
     click,
@@ -12,6 +14,7 @@ from tests.ui.driving import (
     find,
     find_all,
     press,
+    show,
     texts,
     top_popup,
     type_text,
@@ -213,3 +216,13 @@ def test_the_odds_follow_typing_with_no_enter(window):
     wait_until(lambda: figure(window, "Hits") == "42% → 68%")
     click_tab(window, "Rulings")
     assert house_rules(window) == {}
+
+
+def test_a_working_shows_a_house_rule_and_a_count_of_dice_as_in_force():
+    person = {"hp": 5, "attributes": {"BODY": 2}, "weapons": [{"name": "W"}]}
+    people = ({"name": name, **person} for name in "AB")
+    table = Table("pool", *people, formulas={"attack": "BODY + 1"}).attack("A", "B", "W", attack=0)
+    roll = next(event.working[0] for event in table.history.done[-1].events if event.working)
+    view = show(WorkingView(roll))
+    assert {"house rule", "BODY + 1", "Number of dice", "it gives 3d6≥5"} <= set(texts(view))
+    assert not any(each.font().strikeOut() for each in view.findChildren(QLabel))

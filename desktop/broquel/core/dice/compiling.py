@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from broquel.core.dice.expression import NO_FACES, Dice, Faces, Group, best_of, within_limits
 from broquel.core.errors import BadInput
-from broquel.core.explained import Term, minus, set_aside, total
+from broquel.core.explained import Term, minus, noted, set_aside, total
 from broquel.core.messages import Message, msg
 from broquel.core.notation.evaluation import Env, Lookup, NumberCompiler, multiply
 from broquel.core.notation.syntax import Call, Name, Node, Roll, Suffix, has_dice, has_names
@@ -233,7 +233,7 @@ def _note(label: Message, parts: list[Term], dice: Dice) -> tuple[Term, ...]:
     """A term of 0 that shows in the working how names made these dice."""
     if not dice.groups:
         return ()
-    return (total("", set_aside(total(label, *parts), msg("it gives {dice}", dice=str(dice)))),)
+    return (total("", noted(total(label, *parts), msg("it gives {dice}", dice=str(dice)))),)
 
 
 def _with_suffix(group: Group, suffix: Suffix, amount: int) -> Group:

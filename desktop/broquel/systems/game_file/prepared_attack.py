@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from broquel.core import sheet
 from broquel.core.caching import cached
 from broquel.core.dice import Dice, ExplainedDice, Faces, Weights, convolve
-from broquel.core.explained import Source, Term, at_least, minus, plus, rows, set_aside, total
+from broquel.core.explained import Source, Term, at_least, minus, noted, plus, rows, total
 from broquel.core.formulas.vocabulary import TARGET
 from broquel.core.game import Outcome
 from broquel.core.messages import Words, msg
@@ -143,7 +143,7 @@ class PreparedHarm:
             parts = (*terms.flattened(own), *scope.house_rule("taken", text))
             if _DAMAGE in formula.names and all(row.term.label != name for row in rows(own)):
                 compared = replace(amount, label=_DAMAGE_ROLL)
-                parts = (*parts, set_aside(compared, msg("the harm follows from it")))
+                parts = (*parts, noted(compared, msg("the harm follows from it")))
         source = definition.source_of(definition.numbers[DAMAGE])
         taken = total(label, *parts, source=source)
         if lowest is not None:

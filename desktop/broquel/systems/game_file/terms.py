@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from broquel.core.explained import Source, Term, multiplied, set_aside, total
+from broquel.core.explained import Source, Term, multiplied, noted, total
 from broquel.core.messages import Words, msg
 
 NOTHING = Term("", 0)
@@ -56,4 +56,4 @@ def repeated(term: Term, times: int) -> Term:
 
 def house_rule(rule: Words) -> Term:
     """A term of 0 that puts a house rule into every form of a working."""
-    return set_aside(Term(msg("house rule"), 0, Source.GM), rule)
+    return noted(Term(msg("house rule"), 0, Source.GM), rule)

@@ -48,10 +48,16 @@ class WorkingView(QWidget):
         _add_line(grid, top, signed, with_source=not parts)
         if parts:
             grid.addWidget(rule(), grid.rowCount(), 0, 1, 3)
-        for part in parts:
+        for part in filter(_says_anything, parts):
             _add_line(grid, part, signed=True, with_source=True)
         self._lines.addLayout(grid)
         self._lines.addStretch(1)
+
+
+def _says_anything(line: Row) -> bool:
+    """A sum with no name that only holds a note does not."""
+    term = line.term
+    return bool(term.label or term.value or not term.parts or _notes(term))
 
 
 def _add_line(grid: QGridLayout, line: Row, signed: bool, with_source: bool) -> None:
@@ -60,10 +66,13 @@ def _add_line(grid: QGridLayout, line: Row, signed: bool, with_source: bool) -> 
     name = label(f"{term.label} [{term.shown}]" if term.shown else term.label, role, wrap=True)
     # Only the outermost terms add up to the total, so the inner ones are quieter.
     value = label(number(term.value, signed), "muted" if line.depth > 1 else role or "strong")
+    if term.is_note:
+        value = label(number(term.value) if term.value else "", "muted")
     if not line.counts:
         _strike_out(name)
         _strike_out(value)
-    texts = column(name, *(label(note, "caption", wrap=True) for note in _notes(term)), spacing=0)
+    notes = [label(note, "caption", wrap=True) for note in _notes(term)]
+    texts = column(*([name] if term.label or not notes else []), *notes, spacing=0)
     texts.setContentsMargins(_INDENT * max(0, line.depth - 1), 0, 0, 0)
     grid.addLayout(texts, at, 0)
     corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
@@ -85,7 +94,8 @@ def _notes(term: Term) -> list[str]:
     elif term.times != 1:
         notes.append(f"{inner} × {number(term.times)}")
     if term.unused is not None:
-        notes.append(tr("Not counted: {why}", why=term.unused))
+        why = render(term.unused)
+        notes.append(why if term.is_note else tr("Not counted: {why}", why=why))
     return notes
 
 
