@@ -79,7 +79,7 @@ def test_what_the_one_line_description_leaves_out_is_printed(make):
     wanted += [
         "Legendary action",
         "Speed +2",
-        "piercing, slashing (except from weapons that are: magical)",
+        "piercing, slashing (except from weapons that are magical)",
     ]
     text = ParsedPdf(everyone(campaign_of("d20", spider), make)).text.lower()
     assert [each for each in wanted if each.lower() not in text] == []

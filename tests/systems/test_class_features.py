@@ -210,6 +210,17 @@ def test_a_wild_shape_grows_with_the_level_and_casts_nothing():
     assert use(table, "Wild Shape (true form)").hp("Hero") == 100
 
 
+@pytest.mark.parametrize(
+    ("notes", "level"), [("Speed: swim 40 ft.", 4), ("Deslocamento: 3 m, voo 18 m", 8)]
+)
+def test_a_wild_shape_swims_from_level_4_and_flies_from_level_8(notes, level):
+    beast = {"name": "Beast", "creature": "beast", "challenge": 0, "hp": 3, "notes": notes}
+    step = {"who": "Hero", "using": "Wild Shape", "creature": "Beast"}
+    refusal = fight("druid", level - 1, beast).tries("effect", **step)
+    assert refusal == "Wild Shape does not allow Beast."
+    assert fight("druid", level, beast).do("effect", **step).hp("Hero") == 3
+
+
 def test_second_wind_heals_once():
     table = fight("fighter", 5).do("damage", target="Hero", amount=50)
     assert use(table, "Second Wind", dice={"heal": 4}).hp("Hero") == 59

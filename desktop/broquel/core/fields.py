@@ -212,6 +212,8 @@ class Choices(_Optioned[Sequence[str]], frozen=True):
     """Any number of options. Open and with no options, it holds tags."""
 
     default: tuple[str, ...] = ()
+    ends_its_label: bool = False
+    """Its label and an option read as one phrase, with no colon."""
 
     def read(self, value: object) -> list[str]:
         return list(dict.fromkeys(self._key(entry) for entry in entries(value)))

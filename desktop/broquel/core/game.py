@@ -322,6 +322,8 @@ class AbilityRule(ABC):
     """How many times the same harm lands, once a turn."""
     is_check = False
     """Its user rolls the test, where a save is rolled by its target."""
+    counts_cover = False
+    """Partial cover helps its target's save."""
 
     @abstractmethod
     def test(self, roller: Roller) -> Outcome: ...

@@ -13,7 +13,7 @@ from broquel.core.phrases import joined
 
 _BREAKABLE_SPACE = re.compile(r"(?<=[^\W\d]|:) (?=[−+]?\d)| (?=[·|])")
 _PART = re.compile(r"(?:[^,()]|,(?! )|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[()])+")
-_INTRICATE = re.compile(r'"|_|\+\(|\([^()]*\(|\([^()]{40}')
+_INTRICATE = re.compile(r'"|_|\b(?:target|attacker)\.\w|\+\(|\([^()]*\(|\([^()]{40}')
 
 
 def campaign_and_game(campaign: str, game: Words) -> str:
@@ -97,7 +97,9 @@ def non_default_fields(among: Iterable[Field[Any]], record: Record) -> list[str]
                 if isinstance(field, fields.Flag) and field.of(record)
                 else field_text(field, record)
             )
-            found.append(pair(render(field.label), value))
+            is_phrase = isinstance(field, fields.Choices) and field.ends_its_label
+            label = render(field.label)
+            found.append(f"{label} {value}" if is_phrase else pair(label, value))
     return found
 
 

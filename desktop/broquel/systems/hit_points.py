@@ -113,6 +113,8 @@ class HitPoints(HealthRules):
         if absorbed:
             health[TEMPORARY] -= absorbed
         text = msg("{who} takes {n} damage.", who=target.who, n=amount)
+        if not amount:
+            text = msg("{who} takes no damage.", who=target.who)
         working = (damage,) if damage.parts else ()
         event = Event("damage", text, working=working, harm=lost + absorbed, by=by)
         self._set(resolution, target, health, event)

@@ -79,3 +79,11 @@ def test_a_defence_that_is_rolled_has_its_sign_on_the_board_and_in_the_attack(tm
     choose(dialog, "Weapon", "Knife")
     assert "Defence roll +3" in hand.status
     assert any("against Defence roll +3" in text for text in texts(dialog))
+
+
+def test_an_area_aimed_by_name_is_shown_there_while_the_pointer_rests_elsewhere(tmp_path):
+    table = Table(tmp_path, "d20", OPEN, (ARCHER, [0, 3]), (GUARD, [8, 3]))
+    _, hand = in_dialog(table, "Aiko")
+    hand.point((0, 3))
+    type_text("sfire\nguard")
+    assert hand.status == "It catches 1: Guard (saves 35%)."

@@ -1,7 +1,10 @@
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
+from broquel.app.table.board_odds import TargetOdds
 from broquel.core.board.cover import Cover
 from broquel.core.board.palette import PALETTE
+from broquel.ui.board.overlays import paint_odds
 from broquel.ui.board.terrain_layer import tile
 from tests.ui.board.tables import OPEN, rows
 from tests.ui.driving import (
@@ -107,3 +110,12 @@ def test_each_terrain_has_its_own_pattern_without_colour():
     shapes = [shape(cell) for cell in {*cells, *(cell.toggled() for cell in cells)}]
     differences = [sum(map(bool.__ne__, a, b)) for a in shapes for b in shapes if a is not b]
     assert min(differences) > 10
+
+
+def test_a_label_with_no_room_beside_its_token_covers_none():
+    token, mark = QRectF(50, 50, 50, 50), TargetOdds(Cover.HALF, "")
+    around = [token.translated(x, y) for x, y in ((50, 0), (-50, 0), (0, 50), (0, -50))]
+    page = QPixmap(150, 150)
+    with QPainter(page) as painter:
+        assert paint_odds(painter, token, mark, True, False, around).isNull()
+        assert paint_odds(painter, token, mark, True, False, around[1:]).left() == token.right()

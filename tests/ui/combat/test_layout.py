@@ -2,7 +2,9 @@
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenuBar
 
+from broquel.core.fight.actions import AddCondition
 from tests.ui.combat.fights import AIKO, GOBLIN, SENTINELA, OpenFight
 from tests.ui.driving import click, drag, find, find_all, press, settle
 
@@ -115,3 +117,21 @@ def test_an_attack_in_the_stat_block_says_what_a_hit_brings(tmp_path):
     claws = {"name": "Claws", "to_hit": 4, "damage": "2d4", "type": "slashing", "on_hit": [touch]}
     table = OpenFight(tmp_path, "d20", {**GOBLIN, "weapons": [claws]}, AIKO)
     assert table.shows("Claws +4, 2d4 slashing, on a hit: CON save DC 10, gives Paralysed")
+
+
+def test_a_window_that_is_made_narrow_keeps_all_its_menus(table):
+    board_share(table)
+    table.dialog.resize(900, 500)
+    settle()
+    bar = table.dialog.findChild(QMenuBar)
+    assert bar.actionGeometry(bar.actions()[-1]).right() < bar.cornerWidget().x()
+
+
+def test_long_conditions_give_way_so_that_the_strip_shows_everyone(tmp_path):
+    cast = [({**GOBLIN, "name": name}, {"at": [n, 0]}) for n, name in enumerate("ABCDEF")]
+    table = OpenFight(tmp_path, "d20", (AIKO, {"at": [7, 0]}), *cast, board={"rows": ["." * 8]})
+    table.dialog.resize(1366, 768)
+    for id in table.fight.order:
+        table.live.do([AddCondition(id, "Covered in burning oil from head to foot")], table.dice)
+    strip = find(table.dialog, "Order of turns")
+    assert strip.horizontalScrollBar().maximum() == 0

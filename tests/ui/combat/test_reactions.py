@@ -6,7 +6,7 @@ from broquel.systems.d20 import spells
 from tests.core.fight.test_triggers import SHIELD
 from tests.forecast.people import brawler, hero
 from tests.ui.board.tables import Pointer
-from tests.ui.combat.fights import OpenFight, inputs
+from tests.ui.combat.fights import Name, OpenFight, inputs
 from tests.ui.driving import click, find, find_all, press, type_text
 
 TAIL = {"name": "Tail", "to_hit": 9, "damage": "5", "takes": "legendary_action"}
@@ -177,3 +177,17 @@ def test_a_legendary_action_that_buys_a_spell_makes_its_user_the_one_who_acts(tm
     table = OpenFight(tmp_path, "d20", hero("Ana"), dragon(effects=[free]))
     press("q")
     assert (table.turn, table.dialog.combat.actor.name) == (("Ana", 1), "Dragon")
+
+
+@pytest.mark.parametrize(("spell", "hp"), [("sacred", 6), ("fire bolt", 4)])
+def test_a_legendary_spell_is_three_inputs_and_one_step(tmp_path, spell, hp):
+    free = {"name": "Cast", "takes": "legendary_action", "takes_count": 3, "affects": "self"}
+    free |= {"turns": 0, "ends_on": ["attacks", "casts"]}
+    free["gives"] = [{"to": "budget.action", "add": 1}]
+    flame, bolt = (spells.find(name).item() for name in ("Sacred Flame", "Fire Bolt"))
+    table = OpenFight(tmp_path, "d20", hero("Ana"), dragon(effects=[free, flame], weapons=[bolt]))
+    table.rolls(*((1, 4) if spell == "sacred" else (19, 6)))
+    assert inputs("q", Name(spell), "Return", "Return") == 3
+    assert (table.hp("Ana"), table.steps, table["Dragon"].conditions) == ([hp], 3, ())
+    assert table["Dragon"].used["legendary_action"] == 3
+    assert "out of turn" not in table.log

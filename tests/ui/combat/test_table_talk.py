@@ -3,6 +3,7 @@
 import pytest
 
 from broquel.core.fight.actions import Equip
+from broquel.systems.d20 import spells
 from broquel.ui.combat import command_table
 from tests.forecast.people import brawler, hero
 from tests.ui.combat.fights import (
@@ -231,3 +232,50 @@ def test_a_fall_in_eido_wounds_the_players_characters_who_fail_whatever_their_te
     choose(table.dialog, "Wound", "Light wound")
     click(table.dialog, "Call for it")
     assert [table[name].health["light"] for name in ("Antía", "Breixo")] == [0, 1]
+
+
+def test_one_who_is_banished_is_not_called_to_save(tmp_path):
+    witch = brawler("Witch", effects=[spells.find("Banishment").item()])
+    table = OpenFight(tmp_path, "d20", witch, hero("Ana"), hero("Bo"))
+    type_text("sbo\n")
+    press("Shift+A")
+    type_text("15 dex\n")
+    called = table.log.partition("The GM calls")[2]
+    assert ("Ana" in called, "Bo" in called) == (True, False)
+
+
+def test_what_is_not_played_of_a_spell_comes_up_on_its_targets_turn(tmp_path):
+    bard = brawler("Bard", effects=[spells.find("Compulsion").item()])
+    table = OpenFight(tmp_path, "d20", bard, hero("Ana"), hero("Bo"))
+    type_text("sana\nn")
+    assert table.shows("Ana: Compulsion. The saves are played. Move the targets by hand")
+    press("n")
+    assert not table.shows("Move the targets by hand")
+
+
+def test_an_aura_is_no_condition_spares_the_immune_and_says_when_its_effect_ends(tmp_path):
+    stench = {"on": "joins", "burst": 1, "stays": ["turn_start"], "waits": True, "save": "CON"}
+    stench |= {"dc": 10, "condition": "Poisoned", "turns": 2, "until": "start", "spares_user": True}
+    ghast = brawler("Ghast", traits=[{"name": "Stench", "triggers": [stench]}])
+    golem = hero("Golem", immune_conditions=["Poisoned"])
+    table = OpenFight(tmp_path, "d20", ghast, hero("Ana"), golem)
+    press("n", "n")
+    assert "Ana has Poisoned, until the next turn of Ana starts." in table.log
+    assert "acts on Golem" not in table.log
+    notes = [entry.note for entry in find(table.dialog, "Order of turns").entries]
+    assert notes == ["", "Poisoned", ""]
+
+
+def test_an_area_that_stays_asks_for_the_save_before_the_damage(tmp_path):
+    cloud = {"name": "Cloud", "save": "CON", "dc": 12, "damage": "2d6", "burst": 1, "waits": True}
+    druid = hero("Ana", effects=[{**cloud, "stays": ["turn_start"], "lasts": 10}])
+    table = OpenFight(tmp_path, "d20", druid, hero("Bo"), GOBLIN, by_hand=True)
+    type_text("sbo\nn3\n7\n")
+    assert table.hp("Bo") == [3]
+
+
+def test_a_list_of_abilities_spells_out_no_formula_of_one_that_has_its_text(tmp_path):
+    drain = {"name": "Drain", "save": "CON", "dc": 12, "damage": "target.hp", "notes": "It drinks."}
+    OpenFight(tmp_path, "d20", brawler("Hag", effects=[drain]), hero("Ana"))
+    press("s")
+    assert "CON save DC 12" in texts(None)

@@ -1,7 +1,7 @@
 """No default is silently wrong: the editor says what a value will do."""
 
 from broquel.ui.kit.inputs import NumberBox
-from tests.ui.driving import choose, click, fill, find
+from tests.ui.driving import choose, click, fill, find, type_text
 from tests.ui.editors.sheets import add_item, computed, named, opened, put, says, unfolded
 
 
@@ -73,3 +73,10 @@ def test_other_defaults_that_would_mislead(store_for):
     editor = opened(store, "Odd")
     assert [mark(editor, each["name"]) for (each,) in items.values()] == ["check this"] * 5
     assert says(editor, "At 0, it adds nothing to attacks and saves")
+
+
+def test_tab_goes_from_a_typed_save_to_the_dc_that_it_brings(store):
+    editor = opened(store, "Iria")
+    add_item(editor, "Spell", "Embers")
+    type_text("AGI\t9\t")
+    assert named(store, "Iria")["effects"][-1]["dc"] == 9

@@ -67,6 +67,7 @@ def _outline(monster: dict[str, Any]) -> Record:
         CHALLENGE.key: monster["challenge_rating"],
         CREATURE.key: f"{monster['size']} {monster['type']}",
         sheet.SIZE.key: SIZES[monster["size"].lower()],
+        sheet.NOTES.key: ", ".join(f"{mode} {far}" for mode, far in monster["speed"].items()),
     }
 
 

@@ -39,6 +39,8 @@ class AttackOption(Struct, frozen=True):
     profiles: tuple[Profile, ...]
     level: int | None = None
     """The slot that the GM has chosen for it."""
+    bought_with: tuple[Cast, ...] = ()
+    """What its user does first, in the same step, to have the action for it."""
 
     @property
     def weapon(self) -> Profile | None:
@@ -57,6 +59,8 @@ class AttackOption(Struct, frozen=True):
 
     @property
     def is_spell_or_effect(self) -> bool:
+        if self.kind == "weapon" and sheet.KIND.of(self.profiles[0].values) == sheet.MAGIC:
+            return True
         return self.kind == "effect" or self.spell_level is not None
 
 

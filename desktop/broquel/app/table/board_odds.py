@@ -233,10 +233,12 @@ def _attack_in_words(game: Game, attack_odds: AttackOdds) -> Message:
 
 
 def _against_effect(target_odds: SaveOdds) -> TargetOdds:
-    target, cover = target_odds.target, target_odds.cover_result.degree
+    target, cover = target_odds.target, target_odds.cover
     if cover == Cover.TOTAL:
         return TargetOdds(cover, msg("{who} is safe in total cover.", who=target.who))
-    who, chance = _with_cover(target, target_odds.cover_result), percent(target_odds.escapes)
+    is_irrelevant = cover != target_odds.cover_result.degree
+    who = target.who if is_irrelevant else _with_cover(target, target_odds.cover_result)
+    chance = percent(target_odds.escapes)
     text = msg("{target}: {chance} to save.", target=who, chance=chance)
     return TargetOdds(cover, text, target_odds.escapes, is_save=True)
 

@@ -39,11 +39,22 @@ def reminders(before: Fight, step: Step, fight: Fight) -> list[Reminder]:
     if actor := fight.actor:
         pinned = gear.reminders(actor)
         found += (Reminder(actor.name, sheet.NAME.of(t), sheet.NOTES.of(t)) for t in pinned)
+        found += _of_spells_on(actor, fight)
         came += (_Moment(actor.id, each.key) for each in (moments.TURN_START, moments.TURN_END))
     for moment in came:
         if holder := fight.combatants.get(moment.holder):
             found += _marked(holder, moment)
     return list(dict.fromkeys(found))
+
+
+def _of_spells_on(actor: Combatant, fight: Fight) -> Iterator[Reminder]:
+    """What is not played of the spells that others keep up on it."""
+    for condition in actor.conditions:
+        owner = fight.combatants.get(condition.by) if condition.part_of else None
+        for own in owner.conditions if owner and owner is not actor else ():
+            if owner and own.id == condition.part_of and own.sustains:
+                for mark in _marked(owner, _Moment(owner.id, sheet.WHEN_USED, own.name)):
+                    yield Reminder(actor.name, mark.name, mark.text)
 
 
 def before_attack(actor: Combatant, option: AttackOption, target: Combatant) -> list[Reminder]:

@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.app.table.attack_selection import AttackOption, attack_options
-from broquel.core.ability_fields import BudgetPart
+from broquel.core import ability_fields as fields
+from broquel.core import moments
+from broquel.core.ability_fields import ACTION, BudgetPart
 from broquel.core.fields import Option
 from broquel.core.fight import budget, common_abilities
+from broquel.core.fight.actions import Cast
 from broquel.core.fight.events import Step
 from broquel.core.fight.history import History
 from broquel.core.fight.state import Combatant, Fight
@@ -32,6 +36,19 @@ def out_of_turn_actions(game: Game, fight: Fight) -> Iterator[OutOfTurn]:
             options = tuple(o for o in attack_options(game, fighter) if o.takes == share.part.key)
             if share.part in parts and options:
                 yield OutOfTurn(fighter, share, options)
+
+
+def spells_bought_by(game: Game, fighter: Combatant, option: AttackOption) -> list[AttackOption]:
+    """For a use between turns that gives an action until it casts: its spells, highest first."""
+    effect = option.profiles[0]
+    given = (entry["to"] for entry in effect.values.get(fields.GIVES, ()))
+    is_for_spell = moments.CASTS.key in fields.ENDS_ON.of(effect.values)
+    if budget.needs_own_turn(game, effect) or not (is_for_spell and ACTION.target.key in given):
+        return []
+    first = (Cast(fighter.id, option.id),)
+    spells = (o for o in attack_options(game, fighter) if o.spell_level is not None)
+    bought = (replace(spell, bought_with=first) for spell in spells if spell.takes == ACTION.key)
+    return sorted(bought, key=lambda spell: -(spell.spell_level or 0))
 
 
 def due_out_of_turn(game: Game, history: History) -> list[OutOfTurn]:

@@ -74,7 +74,7 @@ def _play_own(
 ) -> None:
     aim = ability_use.aim
     resolution.forbid(*aim.objections)
-    if budget.needs_own_turn(resolution.game, aim.effect):
+    if budget.is_bound_to_turn(resolution, aim.caster.id, aim.effect):
         resolution.note_turn(aim.caster)
     budget.spend_for(resolution, aim.caster, aim.effect, level)
     ability_use.play(level, summon)
@@ -106,7 +106,8 @@ def play_area(resolution: Resolution, area: Aim, own: Condition, target: str) ->
         text = msg("{condition} acts on {who}.", condition=area.effect.title, who=who)
         resolution.emit(Event("condition", text))
     with resolution.within(area.caster.id, area.effect, game.describe(area.caster, area.effect)):
-        _AbilityUse(resolution, aim, _Origin(part_of=own.id, level=own.level)).affect_all()
+        origin = _Origin(part_of=own.id, level=own.level)
+        _AbilityUse(resolution, aim, origin, saves_first=True).affect_all()
 
 
 def respond(resolution: Resolution, occasion: Occasion) -> bool:

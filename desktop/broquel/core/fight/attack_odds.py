@@ -315,6 +315,11 @@ class SaveOdds(AbilityOdds):
         return self.cover_result.degree == Cover.TOTAL
 
     @property
+    def cover(self) -> Cover:
+        """Its cover, where that makes a difference."""
+        return self.cover_result.degree if self._is_safe or self._rule.counts_cover else Cover.NONE
+
+    @property
     def escapes(self) -> Fraction:
         """The chance that it saves; 1 in total cover, and 0 where there is no save."""
         return Fraction(1) if self._is_safe else 1 - self.hit

@@ -65,6 +65,14 @@ def needs_own_turn(game: Game, ability: Profile) -> bool:
     return not any(part.key == key and part.is_out_of_turn for part in game.schema.budget)
 
 
+def is_bound_to_turn(resolution: Resolution, id: str, ability: Profile) -> bool:
+    """It needs its user's turn, and no part for use between turns has bought it in this step."""
+    between = (part.key for part in resolution.game.schema.budget if part.is_out_of_turn)
+    if resolution.budget_spent and any((id, key) in resolution.budget_spent for key in between):
+        return False
+    return needs_own_turn(resolution.game, ability)
+
+
 def next_use(fighter: Combatant, ability: Profile, asked: int | None = None) -> tuple[str, int]:
     """The part that its next use takes, and how many of it."""
     if not pools.goes_on(fighter, ability, asked):

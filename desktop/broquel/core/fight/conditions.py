@@ -23,7 +23,7 @@ from broquel.core.phrases import listed
 
 TurnEdge = Literal["start", "end"]
 _FEW_TURNS = 10
-"""Beyond so many, it does not matter on whose turn a condition ends."""
+"""From so many, it does not matter on whose turn a condition ends."""
 
 
 class KnownCondition(Struct, frozen=True):
@@ -95,11 +95,14 @@ def give(resolution: Resolution, id: str, condition: Condition) -> str:
         full = msg("{who} can have at most {n} conditions.", who=target.who, n=MAX_CONDITIONS)
         raise Refused(full, forceable=False)
     serial = str(max((int(c.id) for c in target.conditions), default=0) + 1)
+    told = condition
+    if (timer := condition.timer) and timer.of == resolution.starting:
+        told = replace(condition, timer=ticked(timer, timer.of, "start") or timer)
     text = msg(
         "{who} has {condition}, {duration}.",
         who=target.who,
         condition=condition.label,
-        duration=lasts(resolution.game, resolution.fight, condition),
+        duration=lasts(resolution.game, resolution.fight, told),
     )
     given = target.as_had_before(replace(condition, id=serial))
     change = Update(id, conditions=(*target.conditions, given))
@@ -256,6 +259,9 @@ def lasts(game: Game, fight: Fight, condition: Condition) -> Words:
     ending = listed(labels) if labels and not condition.sustains else None
     saved = msg("until it saves") if ability_fields.SAVE_ENDS.of(condition.rules) else None
     owner = fight.combatants.get(condition.by) if condition.part_of else None
+    if owner and condition.timer:
+        is_from_aura = any(c.is_aura and c.id == condition.part_of for c in owner.conditions)
+        owner = None if is_from_aura else owner
     kept = msg("while {who} keeps it up", who=owner.who) if owner else None
     timed = (
         duration(fight, condition.timer)
@@ -284,7 +290,7 @@ def duration(fight: Fight, timer: Timer | None) -> Message:
     who = fight.combatants[timer.of].who
     if timer.turns == 0:
         return msg("until the end of this turn of {who}", who=who)
-    if timer.turns > _FEW_TURNS:
+    if timer.turns >= _FEW_TURNS:
         return counted("for {n} more round", "for {n} more rounds", timer.turns)
     if timer.until == "start":
         return counted(

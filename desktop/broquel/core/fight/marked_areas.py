@@ -21,6 +21,7 @@ class MarkedArea(Struct, frozen=True):
     """It acts on those who are in it."""
     shows_through: tuple[tuple[Point, Cell], ...] = ()
     """The ground under it, if it is transparent."""
+    is_aura: bool = False
 
 
 def marked_areas(
@@ -42,4 +43,4 @@ def marked_areas(
         cells = frozenset(filter(grid.contains, own.sustains.cells))
         if is_around_user(ability) and user.body and user.standing and user.id not in unseen:
             cells = Area(fight, grid, user, user.body, ability, user.body.at).reached()
-        yield MarkedArea(ability.title, cells, stays=True)
+        yield MarkedArea(ability.title, cells, stays=True, is_aura=own.is_aura)

@@ -108,6 +108,12 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     is_quiet: bool = False
     """The log says enough by naming the action that gave it."""
 
+    @property
+    def is_aura(self) -> bool:
+        """An ability that its holder keeps up by nature: no spell, with no effort and no end."""
+        is_kept_up = self.sustains is not None and not self.sustains.concentration
+        return is_kept_up and self.timer is None and self.level is None
+
     def profiles(self) -> Iterator[Profile]:
         """Its triggers and effects, with those that its shorter fields stand for."""
         rules, id = self.rules, f"condition {self.id}"

@@ -7,7 +7,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from broquel.core import ability_fields as fields
-from broquel.core import moments
+from broquel.core import moments, sheet
 from broquel.core.fight import abilities, budget, conditions, effects, sustained
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import Combatant, Condition, Fight
@@ -121,7 +121,8 @@ def _play(
     resolution: Resolution, area: effects.Aim, own: Condition, id: str, is_entering: bool = False
 ) -> None:
     """Entering counts once a turn, unless the area only gives something while one is in it."""
-    if resolution.fight.combatants[id].gone:
+    target = resolution.fight.combatants[id]
+    if target.gone or _has_nothing_to_fear(resolution, target, area.effect):
         return
     if is_entering and moments.LEAVES_AREA.key not in fields.ENDS_ON.of(area.effect.values):
         key = f"area {area.caster.id} {own.id}"
@@ -129,6 +130,15 @@ def _play(
             return
         budget.use_for_this_turn(resolution, id, key)
     abilities.play_area(resolution, area, own, id)
+
+
+def _has_nothing_to_fear(resolution: Resolution, target: Combatant, ability: Profile) -> bool:
+    """The area only gives a condition, to which the target is immune."""
+    name = sheet.CONDITION.of(ability.values)
+    more = (sheet.DAMAGE.key, fields.THEN, fields.PUSH.key)
+    if not name or any(ability.values.get(key) for key in more):
+        return False
+    return conditions.is_immune(resolution.game, target, name)
 
 
 def _leave(resolution: Resolution, id: str, user: str, own: str) -> None:

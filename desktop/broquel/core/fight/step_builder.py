@@ -96,6 +96,8 @@ class StepBuilder:
         """The ids of those that are to split once the present action is over."""
         self.leaving: list[str] = []
         """The ids of those that are to leave the fight then."""
+        self.starting = ""
+        """The id of the one whose turn is starting, until timers have counted that turn."""
         self.budget_spent: set[tuple[str, str]] = set()
         self._within: tuple[int, str, Words] | None = None
         self._choices = 0

@@ -219,11 +219,13 @@ def _begin(resolution: Resolution, fighter: Combatant) -> None:
 def _respond(
     resolution: Resolution, moment: moments.Moment, id: str, edge: conditions.TurnEdge
 ) -> None:
+    resolution.starting = id if edge == "start" else ""
     if resolution.fight.combatants[id].triggers or moment.key in resolution.game.triggers:
         abilities.respond(resolution, Occasion(moment, id))
     if resolution.fight.has_conditions:
         staying_areas.at_turn_edge(resolution, moment, id)
         conditions.tick(resolution, id, edge)
+    resolution.starting = ""
     if resolution.fight.obstacles:
         obstacles.tick(resolution, id, edge)
 

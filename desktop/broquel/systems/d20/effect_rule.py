@@ -103,7 +103,8 @@ class D20Effect(EffectRule):
     def _save(self) -> _Roll:
         context, target = self.context, self.context.target
         bonus = self._numbers.save(target, self._ability)
-        if self._ability == s.DEX:
+        self.counts_cover = self._ability == s.DEX
+        if self.counts_cover:
             rulings = context.fight.rulings
             bonus = plus(
                 bonus, *context.cover_result.terms(lambda d: numbers.cover_bonus(rulings, d))

@@ -1,5 +1,6 @@
 """The names that d20 adds to formulas, which `sheet.NAMES` declares."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from broquel.core import sheet
@@ -33,6 +34,7 @@ SKILLS = {
     ("Persuasion", "Persuasão", "Persuasión"): s.CHA,
 }
 """Each skill's spellings, and the ability that serves where a sheet lacks the skill."""
+_MODES = {"fly": "fly|voo|voar|vuelo|volar", "swim": "swim|natacao|natacion|nadar|nado"}
 _UNRATED = 99
 _CANTRIP_LEVELS = (5, 11, 17)
 
@@ -89,9 +91,17 @@ def _challenge(fighter: Combatant, times: int = 1) -> Term:
     return Term(s.CHALLENGE.label, int(rating * times), owner=fighter.id)
 
 
+def _has_speed(fighter: Combatant, mode: str) -> Term:
+    """A sheet has one speed. Its notes keep the others, as `fly 60 ft.`"""
+    words = _MODES.get(fold(mode), re.escape(fold(mode)))
+    found = re.search(rf"\b(?:{words}):? ?[1-9]", fold(sheet.NOTES.of(fighter.sheet)))
+    return Term(mode, int(bool(found)), owner=fighter.id)
+
+
 VALUES: Mapping[str, Callable[[D20Numbers, Fight, Combatant, str], Term]] = {
     "modifier": lambda numbers, _, fighter, name: _modifier(numbers, fighter, name),
     "skill": lambda numbers, _, fighter, name: skill(numbers, fighter, name),
+    "has_speed": lambda _, __, fighter, mode: _has_speed(fighter, mode),
     "defence": lambda numbers, _, fighter, __: numbers.armour_class(fighter),
     "spell_modifier": lambda numbers, _, fighter, __: numbers.spell_modifier(fighter),
     s.SPELL_DC.key: lambda numbers, _, fighter, __: numbers.spell_dc(fighter),

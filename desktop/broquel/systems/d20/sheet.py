@@ -152,7 +152,9 @@ SPELL_ATTACK = OptionalWhole("spell_attack", msg("Spell attack"), empty=_COMPUTE
 TYPE = Choice(
     "type", msg("Type"), options=DAMAGE_TYPES, open=True, empty=msg_in("damage type", "none")
 )
-EXCEPT = Choices("except", msg("Except from weapons that are"), options=_PROPERTIES)
+EXCEPT = Choices(
+    "except", msg("Except from weapons that are"), options=_PROPERTIES, ends_its_label=True
+)
 
 
 def _types(key: str, label: Message) -> Records:
@@ -180,7 +182,9 @@ LONG_RANGE = OptionalWhole(
     unless=(sheet.KIND.key, (sheet.MELEE,)),
     advanced=True,
 )
-PROPERTIES = Choices("properties", msg("It is"), options=_PROPERTIES, advanced=True)
+PROPERTIES = Choices(
+    "properties", msg("It is"), options=_PROPERTIES, advanced=True, ends_its_label=True
+)
 EXTRA = Records(
     "extra_damage",
     msg("Further damage"),
@@ -365,6 +369,7 @@ HALVES_DEALT = Target("halves_damage_dealt", msg("Its attacks deal half damage")
 NAMES = (
     Fact("modifier", of_creature=True, takes_text=True),
     Fact("skill", of_creature=True, takes_text=True),
+    Fact("has_speed", of_creature=True, takes_text=True),
     Fact("defence", of_creature=True),
     Fact("base_defence", of_creature=True),
     Fact("spell_modifier", of_creature=True),

@@ -260,7 +260,7 @@ class GridView(GridSurface):
         focus = self.hovered if board_odds.mark(self.hovered or "") else self.target
         # The status line has the rest of a target's odds, unless a gesture is using it.
         in_full = focus if focus == self.hovered or self.gesture else None
-        for id in (*(id for id in board_odds.targets if id != focus), focus):
+        for id in (focus, *(id for id in board_odds.targets if id != focus)):
             mark = board_odds.mark(id) if id and id in shown else None
             # From afar, labels on those who cannot be attacked would only bury the tokens.
             if (

@@ -32,15 +32,21 @@ _PILL_HEIGHT = 15
 _PILL_ICON = 11
 
 
-def paint_cells(painter: QPainter, view: Canvas, cells: frozenset[Point], colour: QColor) -> None:
-    """Tint the cells that are in view, and draw the border of the shape that they make."""
+def paint_cells(
+    painter: QPainter, view: Canvas, cells: frozenset[Point], colour: QColor, is_faint: bool = False
+) -> None:
+    """Tint the cells that are in view, and draw the border of the shape that they make.
+
+    A faint shape has only a broken border.
+    """
     side, seen = view.scale, QRectF(view.rect()).adjusted(-view.scale, -view.scale, 0, 0)
     tint, edges = faded(colour, 0.16), []
     for x, y in cells:
         corner = view.to_widget(x, y)
         if seen.contains(corner):
             rect = QRectF(corner.x(), corner.y(), side, side)
-            painter.fillRect(rect, tint)
+            if not is_faint:
+                painter.fillRect(rect, tint)
             edges += [
                 QLineF(start, end)
                 for beyond, start, end in (
@@ -51,7 +57,8 @@ def paint_cells(painter: QPainter, view: Canvas, cells: frozenset[Point], colour
                 )
                 if beyond not in cells
             ]
-    for pen in (QPen(faded(colours().surface, 0.8), 3.5), QPen(colour, 1.5)):
+    style = Qt.PenStyle.DashLine if is_faint else Qt.PenStyle.SolidLine
+    for pen in (QPen(faded(colours().surface, 0.8), 3.5), QPen(colour, 1.5, style)):
         painter.setPen(pen)
         painter.drawLines(edges)
 
@@ -90,7 +97,7 @@ def paint_odds(
     in_full: bool,
     taken: list[QRectF],
 ) -> QRectF:
-    """Beside the token, clear of all that is `taken`. With no room, on its own top edge.
+    """Beside the token, clear of all that is `taken`. With no room, it is left to the status line.
 
     Returns the place that the label took.
     """
@@ -102,7 +109,8 @@ def paint_odds(
         return QRectF()
     pill = _pill(text, tone, icon, device.devicePixelRatioF(), colours().dark)
     size, middle = pill.deviceIndependentSize(), token.center()
-    centred, level = middle.x() - size.width() / 2, middle.y() - _PILL_HEIGHT / 2
+    centred = max(0, min(middle.x() - size.width() / 2, device.width() - size.width()))
+    level = middle.y() - _PILL_HEIGHT / 2
     corners = (
         (centred, token.top() - _PILL_HEIGHT),
         (centred, token.bottom()),
@@ -113,13 +121,9 @@ def paint_odds(
     for x, y in corners:
         place = QRectF(QPointF(x, y), size)
         if view.contains(place) and not any(map(place.adjusted(2, 1, -2, -1).intersects, taken)):
-            break
-    else:
-        place = QRectF(
-            QPointF(max(0, min(centred, view.width() - size.width())), token.top() - 3), size
-        )
-    painter.drawPixmap(place.topLeft().toPoint(), pill)
-    return place
+            painter.drawPixmap(place.topLeft().toPoint(), pill)
+            return place
+    return QRectF()
 
 
 def paint_marked_area(painter: QPainter, view: Canvas, area: MarkedArea) -> None:
@@ -131,7 +135,7 @@ def paint_marked_area(painter: QPainter, view: Canvas, area: MarkedArea) -> None
     if fill:
         for x, y in area.cells:
             painter.fillRect(QRectF(view.to_widget(x, y), view.to_widget(x + 1, y + 1)), fill)
-    paint_cells(painter, view, area.cells, colour)
+    paint_cells(painter, view, area.cells, colour, area.is_aura)
 
 
 def area_label(area: MarkedArea) -> str:

@@ -129,6 +129,8 @@ class BoardPanel(QWidget):
             self._set_plan(Plan(who, using, level=level), None)
         if at and not (self._for_players or self.view.wall_start):
             self.view.plan = replace(self.view.plan, origin=at)
+            if not self.view.hasFocus():  # A pointer that only rests there must not outweigh it.
+                self.view.hover(None)
             self.view.refresh()
 
     def set_read_only(self, read_only: bool) -> None:

@@ -93,6 +93,9 @@ class Tokens:
         gauge, side = self.gauge(fighter), max(_SMALLEST, round(rect.width()))
         # Fallen foes still fill their cells, but the players' board lets them fade.
         is_faded = self.for_players and fighter.out and not fighter.is_player
+        state = self.game.health.state(fighter, self._rulings)
+        is_past_help = fighter.out and state not in _FALLEN_ICONS
+        marks = () if is_past_help else (c for c in fighter.conditions if not c.is_aura)
         look = _TokenStyle(
             side,
             fighter.name,
@@ -103,9 +106,9 @@ class Tokens:
             fighter.facing if self.game.has_facing else "",
             (gauge.left, gauge.full),
             fighter.out,
-            _FALLEN_ICONS.get(self.game.health.state(fighter, self._rulings), "skull"),
+            _FALLEN_ICONS.get(state, "skull"),
             fighter.secret,
-            tuple(render(condition.label) for condition in fighter.conditions),
+            tuple(render(condition.label) for condition in marks),
             fighter.elevation,
         )
         if look not in self._drawn:

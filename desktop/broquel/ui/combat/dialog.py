@@ -134,7 +134,8 @@ class CombatDialog(QDialog):
             self._split.setSizes([max(1, self._split.height() - height), height])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._tools.fit(self.width() - self._menus_width)
+        if self._tools.fit(self.width() - self._menus_width) and self._menus.cornerWidget():
+            self._menus.setCornerWidget(self._tools)  # Only then does the bar measure it again.
         self._arrange()
 
     def _connect(self) -> None:

@@ -6,7 +6,9 @@ from itertools import islice, takewhile
 
 from msgspec import Struct
 
+from broquel.app.table.attack_selection import AttackOption
 from broquel.app.table.pending_step import Answers, PendingStep
+from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.errors import BroquelError
 from broquel.core.fight.actions import Attack, Cast
@@ -18,14 +20,16 @@ from broquel.core.messages import Words, msg, render, tr
 from broquel.core.odds import percent
 from broquel.core.phrases import capital, joined
 from broquel.core.rolling import RollRequest
+from broquel.pdf.wording import is_intricate, parts_of
 
 _STATES = {"out": msg("out"), "dying": msg("dying"), "stable": msg("stable"), "dead": msg("dead")}
-_ANNOUNCEMENTS = ("trigger", "cast", "resource", "turn", "round")
+_ASIDES = ("resource", "turn", "round")
+_ANNOUNCEMENTS = ("trigger", "cast", *_ASIDES)
 _MOST_LINES = 4
 
 
 def condition_names(fighter: Combatant) -> str:
-    return ", ".join(dict.fromkeys(render(condition.label) for condition in fighter.conditions))
+    return ", ".join(dict.fromkeys(render(c.label) for c in fighter.conditions if not c.is_aura))
 
 
 def health_of(gauge: HealthGauge, state: HealthState) -> str:
@@ -42,6 +46,14 @@ def state_of(game: Game, fight: Fight, fighter: Combatant) -> str:
     return joined(health, _STATES[state] if state == "out" else None, condition_names(fighter))
 
 
+def what_it_does(option: AttackOption) -> str:
+    """Without the parts that spell out formulas, where the stat block has its text instead."""
+    profile, parts = option.profiles[0], parts_of(render(option.detail))
+    if sheet.NOTES.of(profile.values) or sheet.NOTES.of(profile.item):
+        parts = [part for part in parts if not is_intricate(part)]
+    return ", ".join(parts)
+
+
 def odds_of(attack_odds: AttackOdds) -> str:
     return joined(capital(attack_odds.needs), percent(attack_odds.hit))
 
@@ -52,7 +64,7 @@ def cover_of(attack_odds: AttackOdds) -> Words | None:
 
 
 def save_of(target_odds: SaveOdds) -> str:
-    cover = target_odds.cover_result.degree.label if target_odds.cover_result.degree else None
+    cover = target_odds.cover.label if target_odds.cover else None
     if target_odds.needs is None:
         return joined(tr("unaffected") if target_odds.escapes else tr("cannot avoid it"), cover)
     chance = percent(target_odds.escapes)
@@ -65,7 +77,7 @@ def save_of(target_odds: SaveOdds) -> str:
 
 def consequences(events: Sequence[Event]) -> str:
     """The first few things that these events come to, without their announcements."""
-    told = [e for e in events if e.text and e.kind not in _ANNOUNCEMENTS]
+    told = [e for e in events if e.text and e.kind not in (*_ANNOUNCEMENTS, "protected")]
     until_next = takewhile(lambda pair: not pair[0] or pair[1].kind != "attack", enumerate(told))
     return " ".join(render(event.text or "") for _, event in islice(until_next, _MOST_LINES))
 
@@ -80,7 +92,7 @@ class RollContext(Struct, frozen=True):
 
 
 def roll_context(step: PendingStep, answers: Answers, ask: RollRequest) -> RollContext:
-    told = [e for e in step.certain_events(answers) if e.text and e.kind != "resource"]
+    told = [e for e in step.certain_events(answers) if e.text and e.kind not in _ASIDES]
     if ask.key.rpartition("/")[2].startswith("save."):  # Not how the first of several did.
         told = [e for e in told if e.kind not in ("save_passed", "save_failed")]
     story: list[Words] = [" ".join(render(e.text or "") for e in told[-2:])] if told else []

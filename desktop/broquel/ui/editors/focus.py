@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QLineEdit,
     QScrollArea,
@@ -24,6 +25,8 @@ class Page(QWidget):
             field.editingFinished.emit()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
+        self.commit()  # What was typed may bring the next field, as a save brings its DC.
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         # Qt's order is that in which widgets were made, and here they are made on demand.
         for first, second in pairwise(_tab_stops(self)):
             QWidget.setTabOrder(first, second)
@@ -71,4 +74,11 @@ def select(widget: QWidget) -> None:
         holder = holder.parentWidget()
     if area := holder:
         # New rows have no place until the layouts above them have run.
-        QTimer.singleShot(30, field, lambda: area.ensureWidgetVisible(field, 0, 140))
+        QTimer.singleShot(30, field, lambda: _scroll_to(area, field))
+
+
+def _scroll_to(area: QScrollArea, field: QWidget) -> None:
+    """With room for the fields under it, which Qt leaves only for one that was out of sight."""
+    if (page := area.widget()) and page.isAncestorOf(field):
+        place = field.mapTo(page, QPoint())
+        area.ensureVisible(place.x(), place.y(), 0, 180)

@@ -64,8 +64,10 @@ class FightsPage(Page):
         return "fight", self._head.id if self._head else ""
 
     def go_to(self, subject: Subject, id: str) -> None:
-        wanted = id or self.place()[1]
+        """With no id, to a fight that is new since the last visit, or else to the same one."""
+        chosen, known = self.place()[1], {head.id for head in self._heads}
         self._heads = sorted(fight_heads(self.store), key=lambda head: head.ended)
+        wanted = id or next((head.id for head in self._heads if head.id not in known), chosen)
         row = next((n for n, head in enumerate(self._heads) if head.id == wanted), 0)
         with QSignalBlocker(self._table):
             rows = ((head.name, state_of(head)) for head in self._heads)

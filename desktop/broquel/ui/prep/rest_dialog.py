@@ -96,6 +96,9 @@ class ShortRestDialog(FormDialog):
         self.body.addWidget(muted(advice, wrap=True))
         self.body.addWidget(lines, 1)
         self.setMinimumWidth(_WIDTH)
+        if first := next(iter(self._boxes.values()), None):
+            first[0].setFocus()
+            first[0].selectAll()
 
     def _line(self, character: Record) -> list[QWidget]:
         game, name = self._store.game, sheet.NAME.of(character)

@@ -11,7 +11,12 @@ from broquel.app.table.attack_selection import (
 )
 from broquel.app.table.pending_step import FallenTarget
 from broquel.app.table.table_settings import rolls_by_hand
-from broquel.app.table.turn_offers import due_out_of_turn, out_of_turn_actions, roll_of_the_fallen
+from broquel.app.table.turn_offers import (
+    due_out_of_turn,
+    out_of_turn_actions,
+    roll_of_the_fallen,
+    spells_bought_by,
+)
 from broquel.core.fight import budget, pools
 from broquel.core.fight.actions import Special
 from broquel.core.fight.attack_odds import AttackOdds
@@ -75,7 +80,9 @@ def strike_with_roll(combat: CombatController, key: str) -> None:
 
 def use(combat: CombatController, user: Combatant, option: AttackOption) -> None:
     """Ask for what it needs: its targets or its area, and its slot."""
-    if option.kind == "effect":
+    if bought := spells_bought_by(combat.game, user, option):
+        _choose_among(combat, user, bought)
+    elif option.kind == "effect":
         spell_commands.cast(combat, user, option)
     else:
         _aim(combat, user, [user], option)
@@ -108,22 +115,30 @@ def spells(combat: CombatController) -> list[AttackOption]:
 def choose_among(
     listing: Callable[[CombatController], list[AttackOption]], combat: CombatController
 ) -> None:
-    actor, options = combat.actor, listing(combat)
-    if actor and len(options) == 1:
-        use(combat, actor, options[0])
-    elif actor:
-        rows = [_option_row(combat, actor, option, option.name) for option in options]
-        combat.ask(short_menu(tr("What does {who} use?", who=actor.who), rows, lambda run: run()))
+    if combat.actor:
+        _choose_among(combat, combat.actor, listing(combat))
+
+
+def _choose_among(combat: CombatController, user: Combatant, options: list[AttackOption]) -> None:
+    if len(options) == 1:
+        use(combat, user, options[0])
+    else:
+        rows = [_option_row(combat, user, option, option.name) for option in options]
+        combat.ask(short_menu(tr("What does {who} use?", who=user.who), rows, lambda run: run()))
 
 
 def act_between_turns(combat: CombatController) -> None:
-    """Those that are due; or else all that anyone has, for the GM to decide."""
+    """Those that are due; or else all that anyone has, for the GM to decide.
+
+    One that casts a spell is followed by its spells, so that a name chooses both.
+    """
     offers = due_out_of_turn(combat.game, combat.live.history)
     offers = offers or list(out_of_turn_actions(combat.game, combat.fight))
     rows = [
         _option_row(combat, offer.fighter, option, owned(offer.fighter, option.name))
         for offer in offers
-        for option in offer.options
+        for listed in offer.options
+        for option in (listed, *spells_bought_by(combat.game, offer.fighter, listed))
     ]
     if len(rows) == 1:
         rows[0].value()
@@ -141,7 +156,9 @@ def _option_row(
     elif option.spell_level is not None:
         aside = tr("level {n}", n=option.spell_level) if option.spell_level else tr("cantrip")
     run = partial(use, combat, user, option)
-    return Choice(run, name, problem or option.detail, aside, dim=problem is not None)
+    return Choice(
+        run, name, problem or wording.what_it_does(option), aside, dim=problem is not None
+    )
 
 
 def _aim(
@@ -233,7 +250,7 @@ def _strike(
         if combat.target is None or combat.target.id != targets[0].id or option.kind == "routine":
             combat.refresh()
 
-    actions = combat.aiming.strikes(combat.fight, attackers, option, targets)
+    actions = *option.bought_with, *combat.aiming.strikes(combat.fight, attackers, option, targets)
     combat.perform(actions, swapped=swapped, then=remember, on_fallen=partial(_redirect, combat))
 
 
@@ -256,13 +273,17 @@ def _redirect(
         (None, ""), tr("Nobody, for now"), tr("It can move, and attack again"), icon="stop"
     )
 
+    def turn_on(target: Combatant | None) -> None:
+        made, rest = actions[: fallen.position], actions[fallen.position :]
+        go_on((*made, *combat.aiming.redirected(fight, rest, attack.target, target)))
+
     def picked(answer: Picked) -> None:
         id, combat.aiming.answer = answer.value
-        made, rest = actions[: fallen.position], actions[fallen.position :]
-        go_on(
-            (*made, *combat.aiming.redirected(fight, rest, attack.target, fight.combatants.get(id)))
-        )
+        turn_on(fight.combatants.get(id))
 
+    if not fight.enemies(attacker):
+        turn_on(None)
+        return
     down = fight.combatants[attack.target].who
     title = tr("{target} is down. Whom does {who} attack next?", target=down, who=attacker.who)
     combat.ask(Picker(title, [*reached, stop, *(r for r in rows if r not in reached)], picked))

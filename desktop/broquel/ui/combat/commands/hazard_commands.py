@@ -7,13 +7,16 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from broquel.core import sheet
+from broquel.core.board.cover import Cover
 from broquel.core.errors import BadInput
 from broquel.core.fields import Choice as ChoiceField
 from broquel.core.fight import conditions
 from broquel.core.fight.actions import Damage, Hazard
 from broquel.core.fight.roster import team_label
+from broquel.core.fight.state import Combatant
 from broquel.core.game import CalledTest
 from broquel.core.messages import Words, mentioned, msg, tr
+from broquel.core.modifiers import HAS_COVER
 from broquel.core.phrases import capital
 from broquel.ui.combat.commands.combatant_picker import everyone
 from broquel.ui.combat.controller import CombatController
@@ -37,9 +40,14 @@ def call_for_test(combat: CombatController) -> None:
     combat.ask(_HazardPicker(combat))
 
 
+def _is_out_of_reach(fighter: Combatant) -> bool:
+    """As one who is banished is, wherever its token stands."""
+    return any(modifier.degree == Cover.TOTAL for modifier in fighter.modifying(HAS_COVER.key))
+
+
 def _groups(combat: CombatController) -> list[tuple[object, Words]]:
     """The ids of each group's members, with its name. The party comes first."""
-    living = [c for c in combat.fight.present if c.standing]
+    living = [c for c in combat.fight.present if c.standing and not _is_out_of_reach(c)]
     teams = sorted(dict.fromkeys(c.team for c in living), key=lambda team: team != sheet.PLAYER)
     groups: list[tuple[object, Words]] = [
         (tuple(c.id for c in living if c.team == team), team_label(team)) for team in teams

@@ -70,7 +70,7 @@ def _use(
             combat.act_as(action.who)
 
     def perform(whole: Cast) -> None:
-        combat.perform([whole], swapped=swapped, then=act_on)
+        combat.perform([*option.bought_with, whole], swapped=swapped, then=act_on)
 
     if not chosen_creatures.asks_for_one(effect):
         perform(action)

@@ -20,7 +20,7 @@ _ARROWS = {"N": "Up", "E": "Right", "S": "Down", "W": "Left"}
 
 
 def use_rows(options: list[AttackOption]) -> list[Choice]:
-    return [Choice(use, use.name, use.detail) for use in options]
+    return [Choice(use, use.name, wording.what_it_does(use)) for use in options]
 
 
 def set_use(combat: CombatController, id: str) -> None:

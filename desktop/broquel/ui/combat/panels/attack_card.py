@@ -194,7 +194,7 @@ class AttackCard(QWidget):
             attack_odds = combat.aiming.attack_odds(combat.fight, actor, target, profile)
             self._show_attack(attack_odds, use)
         else:
-            self._show_effect(Cast(actor.id, profile.id, (target.id,)), use.detail)
+            self._show_effect(Cast(actor.id, profile.id, (target.id,)), wording.what_it_does(use))
         if warning := budget.warning(combat.game, actor, use.profiles[-1]):
             self._harm.setText(render(warning))
         if not warning and self._objection.text():

@@ -35,14 +35,17 @@ class ToolBar(QWidget):
         between = rule(vertical=True), *self._usual, rule(vertical=True)
         row(undo, redo, *between, find, *self._rare, 2, spacing=1, on=self)
 
-    def fit(self, room: int) -> None:
+    def fit(self, room: int) -> bool:
+        """Says whether its width has changed."""
+        before = self.sizeHint()
         for has_text, has_rare in ((True, True), (False, True), (False, False)):
             for control in self._usual:
                 _show_text(control, has_text)
             for control in self._rare:
                 control.setVisible(has_rare)
             if self.sizeHint().width() <= room:
-                return
+                break
+        return self.sizeHint() != before
 
 
 class RoundBar(QFrame):

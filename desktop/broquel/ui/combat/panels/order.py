@@ -27,6 +27,7 @@ _INDENT = 10
 _MOST_BARS = 12
 _CHIP_HEIGHT = 46
 _NARROWEST_CHIP, _WIDEST_CHIP = 104, 230
+_SHORTEST_NOTE = 44
 
 
 class OrderList(CombatantList):
@@ -42,7 +43,9 @@ class OrderList(CombatantList):
         self._open: set[str] = set()
         self._grabbed: tuple[Entry, QPoint] | None = None
         self._gap: int | None = None
+        self._shared: tuple[object, int, list[int]] = None, 0, []
         self.is_strip = False
+        self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setItemDelegate(_RowDelegate(self))
 
     def set_strip(self, is_strip: bool) -> None:
@@ -58,7 +61,17 @@ class OrderList(CombatantList):
 
     def keeps_sizes(self, before: list[Entry], after: list[Entry]) -> bool:
         changed = ((old, new) for old, new in zip(before, after, strict=True) if old != new)
-        return not self.is_strip or all(_width(old) == _width(new) for old, new in changed)
+        return not self.is_strip or all(_widths(old) == _widths(new) for old, new in changed)
+
+    def chip_width(self, position: int) -> int:
+        """Where the strip is short of room, each chip gives up the same share of its remarks."""
+        entries, room = self.entries, self.viewport().width()
+        if self._shared[0] is not entries or self._shared[1] != room:
+            widths = list(map(_widths, entries))
+            least, full = (sum(each[n] for each in widths) for n in (0, 1))
+            share = max(0, min(1, (room - least) / max(1, full - least)))
+            self._shared = entries, room, [int(a + share * (b - a)) for a, b in widths]
+        return self._shared[2][position]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.is_strip:
@@ -84,12 +97,13 @@ class OrderList(CombatantList):
         note = render(counted("{n} standing", "{n} standing", sum(not f.out for f in members)))
         marked = [f for f in members if f.is_selected] or [f for f in members if f.has_turn]
         numbered = [(f.name.removeprefix(kind).strip() or f.name, f) for f in members if not f.out]
-        held = "; ".join(f"{name}: {face.conditions}" for name, face in numbered if face.conditions)
-        if marked and not is_open:
+        held = {name: face.conditions for name, face in numbered if face.conditions}
+        if marked:
             name = marked[0].name.removeprefix(kind).strip() if held else marked[0].name
-            note = f"{name}: {marked[0].health}"
+            own = held.pop(name, "")
+            held = {name: ", ".join(filter(None, (marked[0].health, own))), **held}
         if held and not is_open:
-            note = f"{note}; {held}" if marked else held
+            note = "; ".join(f"{name}: {state}" for name, state in held.items())
         return Entry(f"{kind} × {len(members)}", members, note, is_open)
 
     def _fold(self, group: str, is_open: bool) -> None:
@@ -177,13 +191,17 @@ def _text_width(text: str, size: int) -> int:
     return QFontMetrics(font(size, strong=True)).horizontalAdvance(text)
 
 
-def _width(entry: Entry) -> int:
-    """In a strip. It leaves room for a mark, so that a new target moves nothing."""
+def _widths(entry: Entry) -> tuple[int, int]:
+    """In a strip, the least and the best. Both have room for a mark, so a target moves nothing."""
     is_group = len(entry.faces) > 1
     health = "" if is_group else entry.lead.health
-    under = _text_width(entry.note, 12) + _text_width("0" * len(health), 12) + 6
+    note, figures = _text_width(entry.note, 12), _text_width("0" * len(health), 12) + 6
     title = _text_width(entry.title, 14) + (40 if is_group else 20)
-    return max(_NARROWEST_CHIP, min(_WIDEST_CHIP, _GUTTER + max(title, under) + 11))
+    least, best = (
+        max(_NARROWEST_CHIP, min(_WIDEST_CHIP, _GUTTER + max(title, shown + figures) + 11))
+        for shown in (min(note, _SHORTEST_NOTE), note)
+    )
+    return least, best
 
 
 class _RowDelegate(QStyledItemDelegate):
@@ -193,7 +211,7 @@ class _RowDelegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         if self._view.is_strip:
-            return QSize(_width(self._view.entries[index.row()]), _CHIP_HEIGHT)
+            return QSize(self._view.chip_width(index.row()), _CHIP_HEIGHT)
         return QSize(120, _ROW_HEIGHT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:

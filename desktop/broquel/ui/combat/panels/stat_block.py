@@ -404,7 +404,7 @@ class StatBlock:
     def _actions(self) -> Iterator[Paragraph]:
         """By the part of the turn that they take, with multiattacks first."""
         ways_out = {way.id for way in gear_commands.ways_out(self._fighter)}
-        listed = [o for o in self._options if o.spell_level is None and o.id not in ways_out]
+        listed = [o for o in self._options if not self._is_spell(o) and o.id not in ways_out]
         sections: dict[str, Words] = {ability_fields.ACTION.key: tr("Actions")}
         sections |= {p.key: p.label for p in self._game.schema.budget if p.key not in sections}
         sections[ability_fields.FREE] = tr("At no cost")
@@ -412,6 +412,11 @@ class StatBlock:
             if found := [option for option in listed if option.takes == key]:
                 yield _heading(title)
                 yield from map(self._action, sorted(found, key=lambda o: o.kind != "routine"))
+
+    def _is_spell(self, option: AttackOption) -> bool:
+        """One that is cast between turns is listed with the legendary actions."""
+        is_spell = option.spell_level is not None
+        return is_spell and budget.needs_own_turn(self._game, option.profiles[0])
 
     def _spell(self, option: AttackOption) -> list[Span]:
         spell = option.profiles[0]
@@ -426,16 +431,15 @@ class StatBlock:
     def _spells(self) -> Iterator[Paragraph]:
         """A line for each level, with its slots."""
         slots = {pool.level: pool for pool in self._pools.values() if pool.level}
-        levels = sorted(
-            {o.spell_level for o in self._options if o.spell_level is not None} | {*slots}
-        )
+        known = list(filter(self._is_spell, self._options))
+        levels = sorted({o.spell_level or 0 for o in known} | {*slots})
         if levels:
             casting = self._paper.casting(self._fighter) if self._paper.casting else ""
             yield _heading(tr("Spells"), Span(render(casting), "muted"))
         for level in levels:
             title = tr("level {n}", n=level) if level else tr("cantrip")
             pips = self._left(slots[level]) if level in slots else []
-            spells = [self._spell(o) for o in self._options if o.spell_level == level]
+            spells = [self._spell(o) for o in known if o.spell_level == level]
             head = [Span(f"{capital(title)} ", "muted"), *pips, Span(" ")]
             yield Paragraph([*head, *spaced(spells, ", ")], 1)
 

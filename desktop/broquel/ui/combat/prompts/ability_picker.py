@@ -7,6 +7,7 @@ from broquel.core.fight.state import Combatant
 from broquel.core.game import Game
 from broquel.core.messages import Words, tr
 from broquel.core.phrases import capital, listed
+from broquel.ui.combat import wording
 from broquel.ui.combat.prompts.picker import Picked, Picker
 from broquel.ui.combat.prompts.slot_bar import SlotBar
 from broquel.ui.kit.choices import Choice, Query, matching
@@ -60,7 +61,7 @@ class AbilityPicker(Picker):
     def _take_slot(self) -> None:
         if level := self._slots.level:
             self.option = with_slot(self._game, self._user, self.option, level)
-        self._does.setText(capital(self.option.detail))
+        self._does.setText(capital(wording.what_it_does(self.option)))
         self._all_rows = list(self._make_rows(self.option))
         usual = self._choose_usual(self.option, self._all_rows)
         self.usual = [row.value for row in usual]
