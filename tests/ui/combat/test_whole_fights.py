@@ -26,7 +26,7 @@ from tests.ui.combat.test_table_talk import TWICE
 from tests.ui.driving import click, press, type_text
 
 
-class Evening(OpenFight):
+class CountedFight(OpenFight):
     inputs = letters = for_dice = 0
 
     def play(self, keys, *rolled):
@@ -67,7 +67,7 @@ class Evening(OpenFight):
         return self.fight.round, turns, self.inputs
 
 
-def test_a_d20_evening(tmp_path):
+def test_a_d20_fight(tmp_path):
     ward = {"name": "Ward", "level": 1, "affects": "self", "concentration": True, "lasts": 10}
     cure = {"name": "Cure", "level": 1, "heal": "(slot_level)d8 + 3"}
     party = (
@@ -78,7 +78,7 @@ def test_a_d20_evening(tmp_path):
     )
     maul = {"name": "Maul", "to_hit": 5, "damage": "2d12"}
     chief = brawler("Chief", hp=60, weapons=[maul, TAIL], traits=[LEGEND])
-    table = Evening(tmp_path, "d20", *party, *[GOBLIN] * 4, chief, start=False, by_hand=True)
+    table = CountedFight(tmp_path, "d20", *party, *[GOBLIN] * 4, chief, start=False, by_hand=True)
     table.play("18\n15\n12\n6\n", 10, 3)
     table.play("m\n15\n6\n\n4\nn")  # The first swing kills, and the second misses another.
     table.play("a[chief]\n14\n=18\n")  # A sneak attack that the sheet lacks.
@@ -101,10 +101,10 @@ def test_a_d20_evening(tmp_path):
     assert table.count() == (3, 17, 135)
 
 
-def test_a_2d6_evening(tmp_path):
+def test_a_2d6_fight(tmp_path):
     friend = {**IRIA, "name": "Martim"}
     cast = IRIA, friend, SALTEADOR, SALTEADOR
-    table = Evening(tmp_path, "2d6", *cast, spare=[BRUXA], start=False, by_hand=True)
+    table = CountedFight(tmp_path, "2d6", *cast, spare=[BRUXA], start=False, by_hand=True)
     table.play("12\n11\n", 2)
     table.play("8\n4\nn")  # 8 + 4 meets Defence 12, and 4 + FR 3 − IP 2 is 5.
     table.play("v27\nn")
@@ -122,10 +122,12 @@ def test_a_2d6_evening(tmp_path):
     assert table.count() == (3, 11, 76)
 
 
-def test_an_eido_evening(tmp_path):
+def test_an_eido_fight(tmp_path):
     cast = (ANTIA, {"at": "Praia"}), (BREIXO, {"at": "Faro"})
     board = {"links": [["Praia", "Faro"]]}
-    table = Evening(tmp_path, "eido", *cast, board=board, spare=[LOBO], start=False, by_hand=True)
+    table = CountedFight(
+        tmp_path, "eido", *cast, board=board, spare=[LOBO], start=False, by_hand=True
+    )
     table.play("\n")
     table.play("16n")  # A shot at the next Eido misses.
     table.play("j[lobo]\nn")
