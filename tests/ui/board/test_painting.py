@@ -6,6 +6,7 @@ from broquel.core.board.cover import Cover
 from broquel.core.board.palette import PALETTE
 from broquel.ui.board.overlays import paint_odds
 from broquel.ui.board.terrain_layer import tile
+from broquel.ui.board.tokens import initials
 from tests.ui.board.tables import OPEN, rows
 from tests.ui.driving import (
     answer_file_dialog,
@@ -119,3 +120,8 @@ def test_a_label_with_no_room_beside_its_token_covers_none():
     with QPainter(page) as painter:
         assert paint_odds(painter, token, mark, True, False, around).isNull()
         assert paint_odds(painter, token, mark, True, False, around[1:]).left() == token.right()
+
+
+def test_copies_of_two_kinds_with_one_first_letter_take_two():
+    names = ("Goblin 1", "Ghast 1", "Orc 1", "Gwen")
+    assert list(initials(names).values()) == ["Go1", "Gh1", "O1", "Gw"]

@@ -268,8 +268,9 @@ def effects_of(game: Game, holder: Combatant, trigger: Profile) -> Words:
     elif _uses_another(trigger):
         does = msg("uses {name}", name=used.name if used else fields.WITH.of(values))
     is_on_other = fields.TRIGGER_AFFECTS.of(values) == fields.OTHER
-    other = msg("on the other one") if is_on_other else None
+    is_its_spell = bool(used and used.name == trigger.name)
+    other = msg("on the other one") if is_on_other and not is_its_spell else None
     takes = (part.label for part in game.schema.budget if part.key == budget.taken_by(trigger))
     turns = sheet.TURNS.of(values)
     lasts = counted("for {n} turn", "for {n} turns", turns) if turns else None
-    return listed([does, lasts, other, *(() if used and used.name == trigger.name else takes)])
+    return listed([does, lasts, other, *(() if is_its_spell else takes)])

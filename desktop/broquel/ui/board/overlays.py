@@ -154,7 +154,7 @@ def _label_points(area: MarkedArea) -> list[tuple[float, float]]:
 def paint_area_names(
     painter: QPainter, view: Canvas, areas: Iterable[MarkedArea], taken: list[QRectF]
 ) -> list[QRectF]:
-    """Each where it is clear of what is `taken`, if it can be. Returns their places.
+    """Each where it is clear of what is `taken`, or else not at all. Returns their places.
 
     An ability that both changes the grid and stays is named once. A wall's later sections give
     only their hit points.
@@ -173,9 +173,9 @@ def paint_area_names(
         spots = (QRectF(view.to_widget(*at) - offset, size) for at in _label_points(area))
         in_view = [spot for spot in spots if view.rect().toRectF().contains(spot)]
         clear = (spot for spot in in_view if not any(map(spot.intersects, (*taken, *places))))
-        if in_view:
-            places.append(next(clear, in_view[0]))
-            painter.drawPixmap(places[-1].topLeft().toPoint(), pill)
+        if place := next(clear, None):
+            places.append(place)
+            painter.drawPixmap(place.topLeft().toPoint(), pill)
     return places
 
 

@@ -1,7 +1,8 @@
 """How a combatant looks on a board. A player's character is round, and the GM's are square."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from msgspec import Struct
@@ -47,6 +48,7 @@ class _TokenStyle(Struct, frozen=True):
 
     side: int
     name: str
+    initials: str
     captioned: bool
     colour: str
     is_player: bool
@@ -71,10 +73,12 @@ class Tokens:
         self.colours: dict[str, QColor] = {}
         self._screen = (1.0, 1.0)
         self._rulings: Record = {}
+        self._initials: Mapping[str, str] = {}
 
     def prepare(self, fight: Fight, ratio: float, scale: float) -> None:
         """Set the teams' colours, and drop cached pictures if the zoom or pixel ratio changed."""
         self.colours, self._rulings = team_colours(fight), fight.rulings
+        self._initials = initials(tuple(fighter.name for fighter in fight.present))
         if (ratio, scale) != self._screen or len(self._drawn) > _MAX_CACHED:
             self._screen, self._drawn = (ratio, scale), {}
 
@@ -99,6 +103,7 @@ class Tokens:
         look = _TokenStyle(
             side,
             fighter.name,
+            self._initials.get(fighter.name) or _short(fighter.name, 1),
             on_grid and not is_faded,
             self.colours[fighter.team].name(),
             fighter.is_player,
@@ -190,14 +195,21 @@ def _body(
         painter.setFont(
             font(max(8, round(min(body.width() * 0.42, face.height() * 0.8))), strong=True)
         )
-        painter.drawText(face, _CENTRED, initials(look.name))
+        painter.drawText(face, _CENTRED, look.initials)
     style = Qt.PenStyle.DashLine if look.secret else Qt.PenStyle.SolidLine
     painter.strokePath(outline, QPen(colour, max(1.0, min(2.5, body.width() / 16)), style))
 
 
-def initials(name: str) -> str:
+@lru_cache(maxsize=4)
+def initials(names: tuple[str, ...]) -> Mapping[str, str]:
+    """By name. Copies of two kinds that would look alike, as G1 and G1, take a second letter."""
+    uses = Counter(_short(name, 1) for name in set(names))
+    return {name: _short(name, 1 if uses[_short(name, 1)] == 1 else 2) for name in names}
+
+
+def _short(name: str, letters: int) -> str:
     numbered = _NUMBERED.fullmatch(name)
-    return name[0] + numbered[2].strip()[-2:] if numbered else name[:2]
+    return name[:letters] + numbered[2].strip()[-2:] if numbered else name[:2]
 
 
 def elided_name(name: str, metrics: QFontMetricsF, width: float) -> str:

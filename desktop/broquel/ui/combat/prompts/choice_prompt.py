@@ -10,13 +10,14 @@ from broquel.app.library.workspace import Workspace
 from broquel.app.table.attack_selection import usable_slots
 from broquel.app.table.pending_step import Answers, PendingStep
 from broquel.app.table.table_settings import set_standing_answer
-from broquel.core.ability_fields import LEVEL
+from broquel.core.ability_fields import LEVEL, ON
 from broquel.core.arithmetic import number
 from broquel.core.fight import triggers
 from broquel.core.fight.choices import Answer, ChoiceRequest, WithSlot
 from broquel.core.fight.events import Step, after
 from broquel.core.fight.state import Combatant
 from broquel.core.messages import render, tr
+from broquel.core.moments import MOMENTS
 from broquel.core.phrases import capital
 from broquel.ui.combat import wording
 from broquel.ui.combat.prompts.prompt import ENTER, Prompt, unfocused
@@ -78,6 +79,9 @@ class ChoicePrompt(Prompt):
         self._does.setText(capital(triggers.effects_of(game, self._holder, trigger)))
         outcomes = self._step.outcomes(self._answers, self._request, self._yes)
         taken, passed = (wording.consequences(events) for events in outcomes)
+        moment = MOMENTS.get(ON.of(trigger.values))
+        if not (moment and moment.interrupts):  # What follows a pass would follow anyway.
+            passed = ""
         self._taken.setText(tr("With it: {outcome}", outcome=taken) if taken else "")
         self._passed.setText(tr("Without it: {outcome}", outcome=passed) if passed else "")
         for line in (self._does, self._taken, self._passed):
