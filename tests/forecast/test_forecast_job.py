@@ -1,6 +1,7 @@
 from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 
 from broquel.core.errors import BadInput, Refused
 from broquel.forecast import wording
@@ -122,6 +123,12 @@ def test_a_fight_stalls_once_only_the_harmless_are_left(method):
     )
     forecast = method(Table("d20", *people), 20)
     assert (forecast.stalemates, forecast.rounds, forecast.fates[1].falls) == (1, 200, 1)
+
+
+def test_the_rounds_that_are_shown_leave_out_the_stalemates():
+    forecast = by_engine(Table("d20", hero(), brawler("Thug")), 1)
+    forecast = replace(forecast, stalemates=0.25, round_spread={2: 0.25, 5: 0.5, 200: 0.25})
+    assert (forecast.rounds, forecast.rounds_to_decide) == (53, 4)
 
 
 def test_an_idle_end_to_the_present_round_is_no_stalemate():

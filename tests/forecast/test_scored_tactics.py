@@ -143,6 +143,15 @@ def test_it_steps_over_the_fallen_where_there_is_no_other_way():
     assert table.fight.decided
 
 
+@pytest.mark.parametrize(("is_allowed", "at", "attacks"), [(True, (2, 0), 1), (False, (0, 0), 0)])
+def test_it_walks_through_an_ally_where_the_ruling_allows(is_allowed, at, attacks):
+    places = {"Hero": [0, 0], "Ana": [1, 0], "A": [3, 0]}
+    people, rulings = (hero(), hero("Ana"), brawler("A")), {"through_allies": is_allowed}
+    table = fight(*people, rows=["...."], rulings=rulings, **places)
+    assert told(table, play(table, "Hero")) == [("Club", "A")] * attacks
+    assert table["Hero"].at == at
+
+
 @pytest.mark.parametrize(("tactic", "target"), [("sound", "Ana"), ("ruthless", "Hero")])
 def test_only_ruthless_play_attacks_the_dying(tactic, target):
     people = brawler("Orc"), hero(damage="9d6"), hero("Ana", hp=500, damage="1")

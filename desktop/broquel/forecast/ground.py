@@ -10,6 +10,7 @@ from broquel.core.board.floor import Cells, Flood, floor_of
 from broquel.core.board.grid import Body, Grid, Point
 from broquel.core.board.paths import step_cost
 from broquel.core.caching import cached
+from broquel.core.fight import movement
 from broquel.core.fight.actions import Action, Move, SetDoor
 from broquel.core.fight.state import Combatant
 from broquel.core.game import Game
@@ -122,15 +123,26 @@ class Ground:
         free = [(point, costs[point]) for point, cost in steps if costs.get(point) == cost]
         return free, door if free[-1][0] == steps[-1][0] else None
 
-    def past_the_fallen(self, targets: Sequence[Body]) -> Move | None:
-        """A move towards them that only the fallen are in the way of."""
+    def past_others(self, targets: Sequence[Body]) -> tuple[Spot, bool] | None:
+        """A place towards them, past those in the way, and whether the GM must force the move.
+
+        Where the rules let it walk through nobody, it steps over the fallen.
+        """
         floor, lineup, me = self.floor, self._lineup, self._lineup.members[self._me.id]
         everyone = floor.overlapping(lineup.taken_by_others(me))
-        standing = cells_of([m for m in lineup.members.values() if m.look.standing and m is not me])
-        flood = Flood(floor, floor.cell(self.body.at), floor.overlapping(standing))
-        steps = self._way(flood, targets, ~everyone)
-        free = [p for p, cost in steps if 0 < cost <= self.stride and not everyone & floor.cell(p)]
-        return Move(self._me.id, free[-1]) if free else None
+        passable = movement.passable(lineup.fight, self._me)
+        solid = [
+            m for m in lineup.members.values() if m.look.standing and m.id not in {me.id, *passable}
+        ]
+        flood = Flood(floor, floor.cell(self.body.at), floor.overlapping(cells_of(solid)))
+        for point, cost in self._way(flood, targets, ~everyone)[::-1]:
+            if 0 < cost <= self.stride and not everyone & floor.cell(point):
+                if not passable:
+                    return (point, cost), True
+                route = movement.route(lineup.fight, self._me, point)
+                if route and route.cost <= self.stride:
+                    return (point, route.cost), False
+        return None
 
     def _way(self, flood: Flood, targets: Sequence[Body], among: Cells = -1) -> list[Spot]:
         beside, grid = 0, flood.floor.grid

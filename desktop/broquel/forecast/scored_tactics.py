@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from broquel.core import ability_fields as fields
 from broquel.core.board.cover import Cover
 from broquel.core.fight import budget
-from broquel.core.fight.actions import Action, Cast, Special
+from broquel.core.fight.actions import Action, Cast, Move, Special
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import CommonAbility
@@ -134,8 +134,8 @@ class ScoredTactics:
         steps, door = ground.way_to(targets)
         if not steps:
             return here
-        if not (here or door) and len(steps) == 1 and (climb := ground.past_the_fallen(targets)):
-            return Plan((climb,), 1, is_forced=True)
+        if not (here or door) and len(steps) == 1 and (past := ground.past_others(targets)):
+            return self._through_others(me, part, finishes, *past)
         stride, cell = ground.stride, ground.floor.cell
         in_turn = [spot for spot in steps if spot[1] <= stride]
         if door and in_turn[-1] == steps[-1] and not here:
@@ -152,6 +152,15 @@ class ScoredTactics:
         if here:
             return here
         return self._without_attack(me, turn, ground, steps, stop, hurries=not is_patient)
+
+    def _through_others(
+        self, me: Member, part: str, finishes: bool, spot: Spot, is_forced: bool
+    ) -> Plan:
+        move = Move(me.id, spot[0])
+        if is_forced:
+            return Plan((move,), 1, is_forced=True)
+        then = ScoredTurn(self._pairings, self._lineup, me, True, finishes, spot).best(part)
+        return Plan((move, *then.actions), then.worth, then.later) if then else Plan((move,), 1)
 
     def _without_attack(
         self,

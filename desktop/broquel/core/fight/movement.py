@@ -75,10 +75,10 @@ def route(fight: Fight, fighter: Combatant, to: Point) -> paths.Route | None:
     if not (fight.grid and fighter.body):
         return None
     others = other_bodies(fight, fighter)
-    return paths.route(fight.grid, fighter.body, to, others, _passable(fight, fighter))
+    return paths.route(fight.grid, fighter.body, to, others, passable(fight, fighter))
 
 
-def _passable(fight: Fight, fighter: Combatant) -> set[str]:
+def passable(fight: Fight, fighter: Combatant) -> set[str]:
     """The ids of those that it can walk through, though not stop on."""
     if not sheet.THROUGH_ALLIES.of(fight.rulings):
         return set()
