@@ -1,5 +1,6 @@
 """Making a forecast: by tables where they hold all that matters, and else by the engine."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
@@ -16,6 +17,8 @@ TABLE_FIGHTS = 10_000
 MAX_SIMULATED, MIN_SIMULATED = 1_000, 100
 BATCH = 10
 _FIRST_LOOK = 30
+_LONGEST_WAIT = 1.0
+"""In seconds. Slow fights are reported after each batch."""
 _SIMULATION_EFFORT = 100_000
 
 
@@ -59,10 +62,13 @@ class ForecastJob:
         if tables := self.exact_tables:
             yield self.by_tables(tables, TABLE_FIGHTS, lambda *_: check_cancelled()), True
             return
-        tally, fights = Tally(), self.simulated_fights
-        for done in (_FIRST_LOOK, *range(MIN_SIMULATED, fights + 1, MIN_SIMULATED)):
+        tally, fights, shown = Tally(), self.simulated_fights, time.monotonic()
+        for done in range(BATCH, fights + 1, BATCH):
             tally.add(self.simulator.play(range(tally.fights, done), check_cancelled))
-            yield report(self.game, self.request, tally), done == fights
+            is_late = time.monotonic() - shown > _LONGEST_WAIT
+            if is_late or done == _FIRST_LOOK or done % MIN_SIMULATED == 0:
+                yield report(self.game, self.request, tally), done == fights
+                shown = time.monotonic()
 
 
 def in_batches(numbers: range, size: int) -> list[range]:

@@ -14,6 +14,7 @@ Cells = int
 """Bit `y * width + x` stands for the body's top left cell at (x, y)."""
 
 _COSTS = (1, 2)
+_MOST_KNOWN = 100_000
 
 
 class Floor:
@@ -33,6 +34,8 @@ class Floor:
             for step in STEPS
         }
         """By direction and cost, the cells from which that step has that cost."""
+        self._known: dict[tuple[int, Cells, Cells], list[int | None]] = like._known if like else {}
+        """The costs of a place's steps, by the cells round it that block and that slow."""
         self._ask_about(asked)
         self._steps = {
             cost: [
@@ -57,16 +60,24 @@ class Floor:
         return cells
 
     def _ask_about(self, places: Cells) -> None:
-        width, count = self._width, self._width * self.grid.height
-        indexes = [index for index, bit in enumerate(f"{places:b}"[::-1]) if bit == "1"]
-        for across, down in STEPS:
-            bits = {cost: bytearray(b"0" * count) for cost in _COSTS}
-            for index in indexes:
+        grid, width, size = self.grid, self._width, self.size
+        blocked = self.cells(point for point, cell in grid.features() if cell.blocks)
+        slow = self.cells(point for point, cell in grid.features() if cell.slows)
+        window = sum((1 << size + 2) - 1 << row * width for row in range(size + 2))
+        blocked, slow = blocked << width + 1, slow << width + 1
+        bits = {key: bytearray(b"0" * width * grid.height) for key in self._starts}
+        if len(self._known) > _MOST_KNOWN:
+            self._known.clear()
+        for index in (index for index, bit in enumerate(f"{places:b}"[::-1]) if bit == "1"):
+            key = index, blocked >> index & window, slow >> index & window
+            if key not in self._known:
                 y, x = divmod(index, width)
-                if cost := step_cost(self.grid, (x, y), (x + across, y + down), self.size):
-                    bits[cost][~index] = ord("1")
-            for cost in _COSTS:
-                self._starts[(across, down), cost] |= int(bits[cost], 2)
+                self._known[key] = [step_cost(grid, (x, y), (x + a, y + b), size) for a, b in STEPS]
+            for step, cost in zip(STEPS, self._known[key], strict=True):
+                if cost:
+                    bits[step, cost][~index] = ord("1")
+        for kind, found in bits.items():
+            self._starts[kind] |= int(found, 2)
 
     def _shifted(self, cells: Cells, across: int, down: int) -> Cells:
         """By at most one cell each way."""

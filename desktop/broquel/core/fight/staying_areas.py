@@ -9,11 +9,15 @@ from msgspec.structs import replace
 from broquel.core import ability_fields as fields
 from broquel.core import moments, sheet
 from broquel.core.fight import abilities, budget, conditions, effects, sustained
-from broquel.core.fight.events import Event, Update
+from broquel.core.fight.events import Amend, Change, Event, Update, values_of
 from broquel.core.fight.state import Combatant, Condition, Fight
-from broquel.core.game import Resolution
+from broquel.core.formulas.formula import names_in
+from broquel.core.formulas.vocabulary import Reads
+from broquel.core.game import Game, Resolution
 from broquel.core.items import Profile, at_level
 from broquel.core.messages import msg
+
+_COUNTS = {"health", "used", "spent", "moved", "turn", "waiting", "round"}
 
 
 def staying(fight: Fight) -> list[tuple[Combatant, Condition, Profile]]:
@@ -30,7 +34,10 @@ def staying(fight: Fight) -> list[tuple[Combatant, Condition, Profile]]:
 
 def review(resolution: Resolution, events: Sequence[Event]) -> None:
     """After an action with these events. One who only walks through an area has entered it too."""
-    for user, own, ability in staying(resolution.fight):
+    areas = staying(resolution.fight)
+    if areas and all(_only_counts(event.change) for event in events):
+        areas = [each for each in areas if _reads_counts(resolution.game, each[2])]
+    for user, own, ability in areas:
         if (area := _area(resolution, user.id, own, ability)) is None or own.sustains is None:
             continue
         if fields.BARS.of(ability.values):
@@ -47,6 +54,20 @@ def review(resolution: Resolution, events: Sequence[Event]) -> None:
                 _play(resolution, replace(area, shares={id: cells}), own, id)
         for id in {*before, *entering}.difference(now):
             _leave(resolution, id, user.id, own.id)
+
+
+def _only_counts(change: Change | None) -> bool:
+    """It changes nothing but health, what is spent, or the turn."""
+    if isinstance(change, Update | Amend):
+        return values_of(change).keys() <= _COUNTS
+    return change is None
+
+
+def _reads_counts(game: Game, ability: Profile) -> bool:
+    """Whether such a change can alter whom it affects."""
+    only = fields.ONLY.of(ability.values)
+    reads = names_in(only, game.schema.vocabulary).values() if only else ()
+    return any(each & Reads.CHANGING for each in reads)
 
 
 def at_turn_edge(resolution: Resolution, moment: moments.Moment, id: str) -> None:
