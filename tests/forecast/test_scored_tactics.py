@@ -11,6 +11,7 @@ from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.omissions import omissions
 from broquel.forecast.scoring import OptionScorer
 from broquel.forecast.tactics import Tactician, Tactics, turn_actions
+from broquel.systems.d20 import spells
 from tests.forecast.people import brawler, hero, placed
 from tests.table import Table
 
@@ -132,6 +133,36 @@ def test_it_waits_out_of_reach_to_strike_first_and_not_for_ever():
 def test_one_who_is_prone_stands_up_first():
     table = fight(hero(), brawler("Orc")).do("condition", target="Hero", name="Prone")
     assert [type(action) for action in play(table, "Hero")] == [Special, Attack]
+
+
+def whole_fight(table):
+    play_out(table.game, table.history, RandomDice(1), 1)
+    return [str(event.text) for step in table.history.steps for event in step.events if event.text]
+
+
+def test_an_action_surge_gives_a_second_multiattack():
+    fighter = hero(**{"class": "fighter", "class_level": 5})
+    log = whole_fight(fight(fighter, brawler("Wall", hp=90, weapons=[])))
+    first_turn = log[: log.index("The turn of Wall")]
+    assert first_turn.count("Hero attacks Wall with Club.") == 4
+
+
+def test_it_does_not_spend_on_itself_what_spares_its_user():
+    cheer = {"name": "Cheer", "takes": "bonus_action", "spares_user": True, "uses": 1}
+    cheer["gives"] = [{"to": "defence", "add": 5}]
+    table = fight(hero(effects=[cheer], damage="9d6"), hero("Ana"), brawler("A", hp=90))
+    assert ("Cheer", "Ana") in told(table, play(table, "Hero"))
+
+
+def test_it_banishes_one_of_two_and_lets_it_back_once_the_other_has_fallen():
+    banish = {**spells.find("Banishment").item(), "dc": 40}
+    mage = hero(hp=500, effects=[banish, {"name": "Bolt", "damage": "20"}])
+    log = whole_fight(
+        fight(mage, brawler("Giant", hp=90, damage="9d6"), brawler("Rat", weapons=[]))
+    )
+    assert log.count("Hero uses Banishment.") == 1
+    assert log.index("Rat is out.") < log.index("Banished ends for Giant.") < log.index("Round 4")
+    assert "Giant takes no damage." not in log
 
 
 def test_it_steps_over_the_fallen_where_there_is_no_other_way():

@@ -17,7 +17,7 @@ from broquel.core.caching import cached
 from broquel.core.fight import conditions, endings, movement, pools, triggers
 from broquel.core.fight.state import Combatant, Fight
 from broquel.forecast.repertoire import Repertoire, Repertoires
-from broquel.forecast.values import Valuer
+from broquel.forecast.values import Valuer, is_shut_off
 
 _MOST_KNOWN = 50_000
 _HELPLESS = 0.6
@@ -35,7 +35,8 @@ class Look:
         self._valuer, self._fighter = valuer, fighter
         self.team, self.out, self.gone = fighter.team, fighter.out, fighter.gone
         self.standing, self.can_act = fighter.standing, fighter.can_act
-        self.in_play = fighter.in_play
+        self.in_play, self.can_rise = fighter.in_play, fighter.can_rise
+        self.is_shut_off = is_shut_off(fighter)
         self.conditions = frozenset(condition.name for condition in fighter.conditions)
         self.varies = valuer.scorer.is_particular(fighter)
         self.varies_as_target = valuer.scorer.is_particular(fighter, as_target=True)

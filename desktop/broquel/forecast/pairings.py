@@ -13,6 +13,8 @@ from broquel.forecast.scoring import OptionScorer, Uses
 from broquel.forecast.values import Effects, Valuer, by_health
 
 _MOST_KNOWN = 50_000
+_RISES_AGAIN = 0.6
+"""The most that harm is worth against one who gets up again from it."""
 
 
 class Pairing:
@@ -67,10 +69,15 @@ Options = tuple[list[Option], list[Option]]
 def harm_to(target: Member, does: Effects) -> float:
     """What those effects take from the target's team."""
     look, left = target.look, target.reserve
+    if look.is_shut_off:
+        return 0
     prevents = does.prevents if does.prevents and does.stops.isdisjoint(look.conditions) else 0
     if look.out and look.in_play:  # Only what keeps it from rising is of any use.
         return look.threat * min(1, prevents)
-    share = by_health(does.share(left), left) + prevents / (left + prevents)
+    share = does.share(left)
+    if look.can_rise and not does.prevents:
+        share = min(share, _RISES_AGAIN)
+    share = by_health(share, left) + prevents / (left + prevents)
     if does.gain and does.gives.isdisjoint(look.conditions):
         share -= does.gain * max(0, 1 - share) * look.can_act
     return look.stake * share

@@ -149,7 +149,7 @@ def _ready(fighter: Combatant, uses: Uses, goes_on: bool) -> Ready:
     main = next((use for use in uses if use.kind == sheet.WEAPONS), uses[0])
     level, costs = pools.level_of(fighter, main), pools.costs(fighter, main)
     spent = sum(_COST_OF_A_LEVEL * p.level or _COST_OF_A_USE for p, _ in costs if not p.recharge)
-    keys = (fields.WHEN.key, fields.ONLY.key, fields.UP_TO_HP.key)
+    filters = (fields.WHEN, fields.ONLY, fields.UP_TO_HP, fields.SPARES_USER, fields.IMMUNE_AFTER)
     return Ready(
         uses,
         *budget.next_use(fighter, main),
@@ -157,7 +157,7 @@ def _ready(fighter: Combatant, uses: Uses, goes_on: bool) -> Ready:
         (1 - spent) * (1 if goes_on else repeats(main)),
         is_attack=main.kind == sheet.WEAPONS,
         is_area=main.kind != sheet.WEAPONS and has_area(main),
-        has_conditions=any(main.values.get(key) for key in keys),
+        has_conditions=any(field.of(main.values) for field in filters),
     )
 
 

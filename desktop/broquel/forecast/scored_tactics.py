@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from broquel.core import ability_fields as fields
 from broquel.core.board.cover import Cover
 from broquel.core.fight import budget
-from broquel.core.fight.actions import Action, Cast, Move, Special
+from broquel.core.fight.actions import Action, Cast, Move, RemoveCondition, Special
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import CommonAbility
@@ -46,9 +46,12 @@ class ScoredTactics:
         """The lineup must follow each plan before the next is made."""
         if me.fighter.conditions and (freeing := self._free_action(me.fighter)):
             yield Plan((freeing,), 1)
+        if me.fighter.conditions and (release := self._release(me.fighter)):
+            yield Plan((release,), 1)
         main, *others = (me.repertoire or self._lineup.repertoire(me)).parts
         if others:
             yield from self._prepare(me, others, finishes)
+        taken = me.fighter.used.get(main, 0)
         for count in range(_MOST_ACTIONS):
             if count or self._can_go_on(me, main if me.fighter.conditions else ""):
                 yield from self._main_action(me, main, finishes)
@@ -56,8 +59,15 @@ class ScoredTactics:
                 if self._can_go_on(me, part) and (plan := self._turn(me, finishes).best(part)):
                     yield plan
             is_spent = me.fighter.used.get(main)  # If not, it found nothing to spend it on.
-            if not (is_spent and me.fighter.modifiers and self._can_go_on(me, main)):
+            if not (is_spent and self._has_another(me, main, taken + count + 1)):
                 break
+
+    def _has_another(self, me: Member, part: str, taken: int) -> bool:
+        """`taken` is counted here, as the budget counts each attack of a multiattack as one."""
+        if not (me.fighter.modifiers and self._can_go_on(me, fields.FREE)):
+            return False
+        fighter = me.fighter.updated({"used": {**me.fighter.used, part: taken}})
+        return budget.left(self._game, fighter, part) > 0
 
     def _can_go_on(self, me: Member, part: str) -> bool:
         if not me.look.can_act or (part and self._lineup.decided):
@@ -90,6 +100,15 @@ class ScoredTactics:
             if seen.holds(fields.WHEN.of(ability.values)):
                 return Special(me.id, ability.key)
         return None
+
+    def _release(self, me: Combatant) -> Action | None:
+        """It ends a spell of its own that keeps the last enemies out of its team's reach."""
+        enemies = self._lineup.enemies(me.team)
+        if not all(enemy.look.is_shut_off for enemy in enemies):
+            return None
+        held = (c for enemy in enemies for c in enemy.fighter.conditions)
+        own = next((c.part_of for c in held if c.by == me.id and c.part_of), None)
+        return RemoveCondition(me.id, own) if own else None
 
     def _main_action(self, me: Member, part: str, finishes: bool) -> Iterator[Plan]:
         turn = self._turn(me, finishes)

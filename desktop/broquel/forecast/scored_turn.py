@@ -127,6 +127,8 @@ class ScoredTurn:
                 break
             if self._me.used and self._is_ruled_out(option[1].ready):
                 continue
+            if option[1].does.shuts_off and self._is_last_enemy(option[2]):
+                continue
             plan = self._placed(option, at_least)
             if plan is None:
                 if not self.unreached and option[1].ready.is_attack:
@@ -138,6 +140,10 @@ class ScoredTurn:
     def _is_ruled_out(self, ready: Ready) -> bool:
         """By a spell that it has already cast in this turn."""
         return budget.spell_warning(self._game, self._me, ready.weapon or ready.uses[0]) is not None
+
+    def _is_last_enemy(self, target: Member) -> bool:
+        """To put that one out of reach would only put off the end."""
+        return all(e is target or e.look.is_shut_off or e.look.out for e in self.enemies)
 
     def _offence(self, part: str, left: int) -> list[Option]:
         options: list[Option] = []
@@ -164,7 +170,10 @@ class ScoredTurn:
     def _suits(self, ready: Ready, target: Member) -> bool:
         use, me = ready.weapon or ready.uses[0], self._me
         seen = Situation(self._game, self._fight, me, me, target.fighter, use, level=ready.level)
-        if not seen.holds(fields.WHEN.of(use.values)) or not seen.holds(fields.ONLY.of(use.values)):
+        if not seen.holds(fields.WHEN.of(use.values)):
+            return False
+        aim = effects.Aim(me, use, level=ready.level)
+        if not effects.can_affect(self._game, self._fight, aim, target.fighter):
             return False
         if not fields.UP_TO_HP.of(use.values):
             return True

@@ -11,7 +11,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from broquel.core import ability_fields as fields
-from broquel.core import moments, sheet
+from broquel.core import modifiers, moments, sheet
 from broquel.core.board.cover import Cover
 from broquel.core.errors import BroquelError
 from broquel.core.explained import Term
@@ -44,8 +44,6 @@ Chances = Mapping[int, float]
 class Effects:
     """What some uses do to one target."""
 
-    __slots__ = ("_shares", "chances", "gain", "gives", "healing", "mean", "prevents", "stops")
-
     def __init__(self, chances: Chances) -> None:
         self.chances = chances
         self.mean = sum(amount * chance for amount, chance in chances.items())
@@ -53,6 +51,8 @@ class Effects:
         """The share by which its conditions raise the target's worth to its team. It can be < 0."""
         self.gives: frozenset[str] = frozenset()
         """The names of those conditions."""
+        self.shuts_off = False
+        """They put the target out of everyone's reach."""
         self.healing = 0.0
         self.prevents = 0.0
         """The healing that it keeps the target from at its next turn, as fire does a troll."""
@@ -74,6 +74,12 @@ class Effects:
 def by_health(worth: float, left: int) -> float:
     """Of two targets that are worth the same, the one with less health comes first."""
     return worth * (1 - left * 1e-9)
+
+
+def is_shut_off(fighter: Combatant) -> bool:
+    """It has total cover from everyone, wherever they stand."""
+    covers = fighter.modifying(modifiers.HAS_COVER.key)
+    return any(modifier.degree == Cover.TOTAL for modifier in covers)
 
 
 def _summed(first: Chances, second: Chances) -> Chances:
@@ -101,7 +107,7 @@ class Valuer:
         self._start = replace(start, board=None, combatants=rested)
         self._fixed = scorer.during(self._start)
         self._begun: dict[Hashable, Combatant] = {}
-        self._given: dict[Hashable, tuple[tuple[Condition, ...], float]] = {}
+        self._given: dict[Hashable, tuple[Combatant, float]] = {}
         self._regains: dict[Hashable, tuple[int, frozenset[str]]] = {}
         self._threats: dict[Hashable, float] = {}
         self._effects: dict[Hashable, Effects] = {}
@@ -226,8 +232,10 @@ class Valuer:
             key = self.scorer.kind(user), part.id, level, self.scorer.kind(target), target.team
             if key not in self._given:
                 after = self._after(user, part, level, target)
-                self._given[key] = after.conditions, self._gain(target, after)
-            given, gain = self._given[key]
+                self._given[key] = after, self._gain(target, after)
+            after, gain = self._given[key]
+            given = after.conditions
+            found.shuts_off |= is_shut_off(after)
             lasts = max((self._rounds(c, holds) for c in given), default=0)
             found.gain += holds * gain * lasts / ROUNDS
             found.gives |= {c.name for c in given[:1]}

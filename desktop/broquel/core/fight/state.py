@@ -221,10 +221,10 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         """It stands here, or a trigger of its own may yet raise it as its turn starts."""
         if self.gone or not self.out:
             return not (self.gone or (self.conditions and self.modifying(AWAY.key)))
-        return not self.dead and self._can_rise
+        return not self.dead and self.can_rise
 
     @shared
-    def _can_rise(self) -> bool:
+    def can_rise(self) -> bool:
         return any(fields.WHEN_OUT.of(t.values) for t in self.triggers_on.get(TURN_START.key, ()))
 
     @shared
