@@ -225,4 +225,4 @@ def test_a_bonus_action_spell_leaves_room_only_for_a_cantrip(first, second, warn
 )
 def test_a_long_duration_is_told_by_the_clock(turns, told):
     table = fight(hero(), brawler("Orc")).do("condition", target="Orc", name="Prone", turns=turns)
-    assert f"Orc has Prone, for {told}." in table.log()
+    assert f"Orc is Prone, for {told}." in table.log()

@@ -79,6 +79,8 @@ class StandardCondition(Struct, frozen=True):
     """The moments that end any condition of this name."""
     brings: tuple[str, ...] = ()
     """The conditions that come with it, and stay when it ends."""
+    is_adjective: bool = False
+    """One is it, as with Prone, rather than has it."""
 
 
 class CommonAbility(Struct, frozen=True):

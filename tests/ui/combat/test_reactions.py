@@ -86,7 +86,7 @@ def test_a_failed_save_is_turned_by_one_input(tmp_path):
     table = OpenFight(tmp_path, "d20", hero(effects=[hold]), dragon())
     press("s", "Return")
     assert table.shows("With it: Dragon saves.")
-    assert table.shows("Without it: Dragon fails to save. Dragon has Paralysed")
+    assert table.shows("Without it: Dragon fails to save. Dragon is Paralysed")
     assert inputs("Return") == 1
     assert not table["Dragon"].conditions
 

@@ -260,7 +260,7 @@ def test_an_aura_is_no_condition_spares_the_immune_and_says_when_its_effect_ends
     golem = hero("Golem", immune_conditions=["Poisoned"])
     table = OpenFight(tmp_path, "d20", ghast, hero("Ana"), golem)
     press("n", "n")
-    assert "Ana has Poisoned, until the next turn of Ana starts." in table.log
+    assert "Ana is Poisoned, until the next turn of Ana starts." in table.log
     assert "acts on Golem" not in table.log
     notes = [entry.note for entry in find(table.dialog, "Order of turns").entries]
     assert notes == ["", "Poisoned", ""]

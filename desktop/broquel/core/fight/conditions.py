@@ -98,17 +98,16 @@ def give(resolution: Resolution, id: str, condition: Condition) -> str:
     told = condition
     if (timer := condition.timer) and timer.of == resolution.starting:
         told = replace(condition, timer=ticked(timer, timer.of, "start") or timer)
-    text = msg(
-        "{who} has {condition}, {duration}.",
-        who=target.who,
-        condition=condition.label,
-        duration=lasts(resolution.game, resolution.fight, told),
-    )
+    standard = resolution.game.conditions_by_name.get(condition.name)
+    who, label, long = target.who, condition.label, lasts(resolution.game, resolution.fight, told)
+    if standard and standard.is_adjective and label == standard.label:
+        text = msg("{who} is {condition}, {duration}.", who=who, condition=label, duration=long)
+    else:
+        text = msg("{who} has {condition}, {duration}.", who=who, condition=label, duration=long)
     given = target.as_had_before(replace(condition, id=serial))
     change = Update(id, conditions=(*target.conditions, given))
     is_told = not (condition.sustains or condition.is_quiet)
     resolution.emit(Event("condition", text if is_told else None, change))
-    standard = resolution.game.conditions_by_name.get(condition.name)
     for name in standard.brings if standard else ():
         if not resolution[id].has_condition(name):
             add(resolution, AddCondition(id, name))

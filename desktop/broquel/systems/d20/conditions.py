@@ -1,5 +1,7 @@
 """The usual d20 conditions. What no modifier can express is in the description, for the GM."""
 
+from msgspec.structs import replace
+
 from broquel.core import moments
 from broquel.core.game import StandardCondition
 from broquel.core.messages import msg
@@ -22,7 +24,7 @@ _HELPLESS = (
 _DEFENCELESS = (*_HELPLESS, {"to": "hit_critically.near", "when": _RULED})
 _CAN_DODGE = 'can_act and not has("Grappled") and not has("Restrained")'
 
-CONDITIONS = (
+_CONDITIONS = (
     StandardCondition(
         "Blinded",
         msg("Blinded"),
@@ -154,6 +156,7 @@ CONDITIONS = (
         brings=("Prone",),
     ),
 )
+CONDITIONS = tuple(replace(c, is_adjective=c.name != "Exhaustion") for c in _CONDITIONS)
 
 OF_SPELLS = {
     label.key: label
