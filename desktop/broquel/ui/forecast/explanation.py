@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from broquel.app.forecast.forecaster import Answer
@@ -36,7 +37,7 @@ class ExplanationDialog(Dialog):
         area = scrolling(boxed(column(self._charts, STRETCH)))
         self.body.addLayout(column(self._headline, (area, 1), self._status, spacing=8))
         self.add_button(tr("Close"), self.reject, "primary")
-        self.resize(760, 480)
+        self.resize(QSize(760, 700).boundedTo(self.screen().availableSize() * 0.9))
         self._runner.ask(ExplanationRequest(request))
 
     def _show_answer(self, answer: Answer) -> None:
