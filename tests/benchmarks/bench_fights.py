@@ -1,23 +1,38 @@
 """The forecast of real fights, as whole commands, against the first release's on the same files.
 
-Each version plays by its own default tactics, on every core. Times are medians of 3 runs, taken in
+Each version plays by its own default tactics, on every core. Times are means of 2 runs, taken in
 turns after one that fills the bytecode caches, and include start-up. The files are the skirmishes
-of `forecast_fights.py`, and the release's own samples.
+of `forecast_fights.py`, played 2,000 times, and the release's own samples, played 4,000 times.
 
-The other figures are processor time in this process, from cold caches. A fight's board grows with
-its size. The Lich needs the outside data; it and the skirmish are on the same board.
+The other figures are processor time in one process, from cold caches. Fights of 20 and of 200 are
+on a board of 60 cells a side, and the smaller is played again on one of 20. The Lich needs the
+outside data; it and the skirmish are on the same board.
+
+dnd5e-engine needs Python 3.12, and is measured if PEER_PYTHON names one that has it. Both play four
+fighters against eight orcs on an open board. It has no tactics for heroes, so ours are scored and
+its own only attack the nearest.
 """
 
 import json
 import os
 import statistics
+import subprocess
 import time
+from operator import itemgetter
+from pathlib import Path
 
 from broquel.forecast.forecast_job import ForecastJob
-from tests.benchmarks.forecast_fights import MONSTERS, against_the_lich, first_encounter, skirmish
+from tests.benchmarks.forecast_fights import (
+    MELEE_SIDE,
+    MONSTERS,
+    against_the_lich,
+    first_encounter,
+    melee,
+    skirmish,
+)
 from tests.benchmarks.measuring import ROOT, Ratio, released, run_python
 
-FIGHTS, RUNS = 2_000, 3
+SKIRMISHES, SAMPLES, RUNS = 2_000, 4_000, 2
 
 
 def command(checkout, file, encounter, fights):
@@ -28,24 +43,24 @@ def command(checkout, file, encounter, fights):
     return ms
 
 
-def against_release(release, name, file, encounter):
+def against_release(release, name, file, encounter, count):
     laps = [
         [command(checkout, file, encounter, fights) for checkout in (ROOT, release)]
-        for fights in (1, *[FIGHTS] * RUNS)
+        for fights in (1, *[count] * RUNS)
     ][1:]
-    return Ratio(name, *map(statistics.median, zip(*laps, strict=True)), 5, at_least=True)
+    return Ratio(name, *map(statistics.fmean, zip(*laps, strict=True)), 5, at_least=True)
 
 
 def encounters(release):
     for system in ("d20", "2d6"):
         file = release / f"{system}.json"
         file.write_text(json.dumps(skirmish(system)), "utf-8")
-        yield f"4 against 8 on a walled board, {system}", file, "Skirmish"
+        yield f"4 against 8 on a walled board, {system}", file, "Skirmish", SKIRMISHES
     for system in ("2d6", "d20", "eido"):
         file = release / "resources" / "broquel_resources" / "samples" / f"{system}.json"
         for each in json.loads(file.read_bytes())["encounters"]:
             board = "" if "board" in each else ", no board"
-            yield f"{each['name']} ({system}{board})", file, each["name"]
+            yield f"{each['name']} ({system}{board})", file, each["name"], SAMPLES
 
 
 def cost(data, fights):
@@ -57,12 +72,31 @@ def cost(data, fights):
     return spent / fights, spent / len(turns)
 
 
+def against_peer(python, fights=300):
+    data = melee()
+    by_name = {each["name"]: each for each in data["characters"]}
+    lines = [
+        [sheet["hp"], sheet["ac"], *itemgetter("to_hit", "damage")(sheet["weapons"][0]), each["at"]]
+        for each in data["encounters"][0]["combatants"]
+        for sheet in [by_name[each["character"]]]
+    ]
+    asked = json.dumps([lines[:4], lines[4:], MELEE_SIDE, fights])
+    script = Path(__file__).with_name("peer_fights.py")
+    spent, turns = json.loads(subprocess.check_output([python, script, asked]))
+    ours, theirs = cost(data, fights)[1] * 1000, spent / turns * 1000
+    return Ratio("A turn, against dnd5e-engine's", ours, theirs, 1, "µs", at_least=True)
+
+
 def measure():
     with released() as release:
         ratios = [against_release(release, *each) for each in encounters(release)]
-    large, small = cost(skirmish("d20", 80, 120, 60), 20)[0], cost(skirmish("d20", 8, 12), 200)[0]
-    ratios.append(Ratio("A fight of 200, against one of 20", large, small, 25))
+    large = cost(skirmish("d20", 80, 120, 60), 20)[0]
+    for side, board in ((60, "the same board"), (20, "a ninth of the board")):
+        small = cost(skirmish("d20", 8, 12, side), 200)[0]
+        ratios.append(Ratio(f"A fight of 200, against one of 20 on {board}", large, small, 25))
     if MONSTERS.exists():
         turns = [cost(data, 1_000)[1] * 1000 for data in (against_the_lich(), skirmish("d20"))]
         ratios.append(Ratio("A turn against the Lich, against one with weapons", *turns, 3, "µs"))
+    if python := os.environ.get("PEER_PYTHON"):
+        ratios.append(against_peer(python))
     return ratios

@@ -19,6 +19,7 @@ PARTY = [
     ("Cleric", 27, 16, 0, 4, "1d6+2", None),
 ]
 FOES = [("Orc", 15, 13, 1, 5, "1d12+3", None), ("Goblin", 7, 13, 2, 4, "1d6+2", 16)]
+MELEE_SIDE = 10
 
 
 def walled(side):
@@ -76,6 +77,18 @@ def skirmish(system, heroes=4, foes=8, side=20):
         placed = [*_column(party, 0, 1, side), *_column(enemies, side - 1, -1, side)]
         encounter |= {"combatants": placed, "board": walled(side)}
     return {"broquel": 1, "system": system, "characters": characters, "encounters": [encounter]}
+
+
+def melee():
+    """Four fighters against eight orcs, on an open board."""
+    placed = [
+        *_column(["Fighter"] * 4, 1, 1, MELEE_SIDE),
+        *_column(["Orc"] * 8, MELEE_SIDE - 2, -1, MELEE_SIDE),
+    ]
+    board = {"rows": ["." * MELEE_SIDE] * MELEE_SIDE}
+    return skirmish("d20") | {
+        "encounters": [{"name": "Melee", "combatants": placed, "board": board}]
+    }
 
 
 def against_the_lich(side=20):
