@@ -19,7 +19,7 @@ from broquel.core.board.files import read_board, write_board
 from broquel.core.board.walls import Wall
 from broquel.core.errors import BadInput
 from broquel.core.messages import msg
-from broquel.exchange.maps import Lattice, fitted
+from broquel.exchange.maps import PictureGrid, fitted
 from broquel.exchange.native import to_json
 from broquel.exchange.reading import read_file, read_map
 from tests.exchange.map_files import picture, points, two_rooms
@@ -180,15 +180,15 @@ def test_a_plain_picture_takes_its_grid_from_its_name(tmp_path, name, size):
 
 
 def test_two_rough_clicks_find_a_grid_that_fills_the_picture():
-    assert Lattice.through((1400, 700), (141, 69), (209, 142), 1) == Lattice(
+    assert PictureGrid.through((1400, 700), (141, 69), (209, 142), 1) == PictureGrid(
         (0, 0), (70, 70), (20, 10)
     )
 
 
 def test_a_picture_with_a_margin_is_widened_to_whole_cells(tmp_path):
     (tmp_path / "a.png").write_bytes(picture(300, 200))
-    lattice = Lattice.through((300, 200), (25, 50), (225, 130), 5)
-    assert lattice == Lattice((-15, -30), (40, 40), (8, 6))
+    lattice = PictureGrid.through((300, 200), (25, 50), (225, 130), 5)
+    assert lattice == PictureGrid((-15, -30), (40, 40), (8, 6))
     found = fitted(read_map(tmp_path / "a.png"), lattice)
     image = Image.open(io.BytesIO(found.picture))
     assert image.size == (320, 240)

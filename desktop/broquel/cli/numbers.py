@@ -126,11 +126,11 @@ def _result(game: Game, odds: AbilityOdds) -> str:
 
 
 def _odds_json(game: Game, attack_odds: AttackOdds) -> dict[str, object]:
-    e = attack_odds.context
+    context = attack_odds.context
     row: dict[str, object] = {
-        "attacker": e.attacker.name,
-        "target": e.target.name,
-        "with": e.weapon.name,
+        "attacker": context.attacker.name,
+        "target": context.target.name,
+        "with": context.weapon.name,
     }
     if not attack_odds.allowed:
         return {**row, "allowed": False, "reason": render(attack_odds.objections[0])}
@@ -138,23 +138,25 @@ def _odds_json(game: Game, attack_odds: AttackOdds) -> dict[str, object]:
         row["hit_if_it_reacts"] = str(attack_odds.hit_despite_reactions)
     return {
         **row,
-        **({"answer": e.action.answer} if e.action.answer else {}),
+        **({"answer": context.action.answer} if context.action.answer else {}),
         "allowed": True,
         "reason": None,
-        "cover": e.cover_result.degree.key,
+        "cover": context.cover_result.degree.key,
         "hit": str(attack_odds.hit),
         **_harm_json(game, attack_odds),
     }
 
 
 def _odds_row(game: Game, attack_odds: AttackOdds) -> tuple[Words, ...]:
-    e = attack_odds.context
-    pair = e.attacker.name, e.target.name
+    context = attack_odds.context
+    pair = context.attacker.name, context.target.name
     if not attack_odds.allowed:
-        return (*pair, e.weapon.name, "", attack_odds.objections[0])
-    notes = [render(answer.label) for answer in game.all_answers if answer.key == e.action.answer]
-    notes += [render(e.cover_result.degree.label)] if e.cover_result.degree else []
-    weapon = f"{e.weapon.name} ({', '.join(notes)})" if notes else e.weapon.name
+        return (*pair, context.weapon.name, "", attack_odds.objections[0])
+    notes = [
+        render(answer.label) for answer in game.all_answers if answer.key == context.action.answer
+    ]
+    notes += [render(context.cover_result.degree.label)] if context.cover_result.degree else []
+    weapon = f"{context.weapon.name} ({', '.join(notes)})" if notes else context.weapon.name
     return (
         *pair,
         weapon,

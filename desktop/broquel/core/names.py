@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from broquel.core.errors import BadInput
 from broquel.core.messages import Message, msg
 
 
@@ -41,3 +42,7 @@ def suggesting(problem: Message, typed: str, known: Iterable[str]) -> Message:
     if not close:
         return problem
     return msg("{problem}; did you mean “{name}”?", problem=problem, name=by_fold[close[0]])
+
+
+def unknown_name(name: str, known: Iterable[str]) -> BadInput:
+    return BadInput(suggesting(msg("“{name}” is not a known name", name=name), name, known))

@@ -144,7 +144,7 @@ def read_plain_picture(path: Path, name: str) -> BattleMap:
     return BattleMap(name, content, (width, height), next(iter(fitting or named), None))
 
 
-class Lattice(Struct, frozen=True):
+class PictureGrid(Struct, frozen=True):
     """Where a grid lies on a picture, in the picture's pixels."""
 
     corner: Position
@@ -152,13 +152,13 @@ class Lattice(Struct, frozen=True):
     size: tuple[int, int]
 
     @staticmethod
-    def over(pixels: tuple[int, int], size: tuple[int, int]) -> "Lattice":
+    def over(pixels: tuple[int, int], size: tuple[int, int]) -> "PictureGrid":
         """So many columns and rows over the whole picture."""
         check_size(*size)
-        return Lattice((0, 0), (pixels[0] / size[0], pixels[1] / size[1]), size)
+        return PictureGrid((0, 0), (pixels[0] / size[0], pixels[1] / size[1]), size)
 
     @staticmethod
-    def through(pixels: tuple[int, int], a: Position, b: Position, cells: int) -> "Lattice":
+    def through(pixels: tuple[int, int], a: Position, b: Position, cells: int) -> "PictureGrid":
         """From two crossings of the drawn grid, `cells` apart across or down."""
         side = max(abs(a[0] - b[0]), abs(a[1] - b[1]), 1) / cells
         # Most maps are a whole number of cells wide, which is more exact than a click.
@@ -167,27 +167,29 @@ class Lattice(Struct, frozen=True):
             lines = (length / exact for length in (*a, *b, pixels[1]))
             is_near = abs(exact - side) * cells <= 2 * _SLACK * exact
             if is_near and all(abs(line - round(line)) <= _SLACK for line in lines):
-                return Lattice.over(pixels, (columns, max(1, round(pixels[1] / exact))))
+                return PictureGrid.over(pixels, (columns, max(1, round(pixels[1] / exact))))
         left, top = (start - side * ceil(start / side - _SLACK) for start in a)
         size = ceil((pixels[0] - left) / side - _SLACK), ceil((pixels[1] - top) / side - _SLACK)
         check_size(*size)
-        return Lattice((left, top), (side, side), size)
+        return PictureGrid((left, top), (side, side), size)
 
 
-def fitted(battle_map: BattleMap, lattice: Lattice) -> BattleMap:
+def fitted(battle_map: BattleMap, picture_grid: PictureGrid) -> BattleMap:
     """With its picture cut or widened to whole cells."""
-    (left, top), (columns, rows) = lattice.corner, lattice.size
-    edges = (left, top, left + columns * lattice.cell[0], top + rows * lattice.cell[1])
+    (left, top), (columns, rows) = picture_grid.corner, picture_grid.size
+    edges = (left, top, left + columns * picture_grid.cell[0], top + rows * picture_grid.cell[1])
     x1, y1, x2, y2 = (floor(edge + 0.5) for edge in edges)
     if (x1, y1, x2, y2) == (0, 0, *battle_map.pixels):
-        return replace(battle_map, size=lattice.size)
+        return replace(battle_map, size=picture_grid.size)
     opened = Image.open(io.BytesIO(battle_map.picture), formats=PICTURE_FORMATS)
     image, written = ImageOps.exif_transpose(opened).convert("RGBA"), io.BytesIO()
     padded = Image.new("RGB", (max(1, x2 - x1), max(1, y2 - y1)), "white")
     padded.paste(image, (-x1, -y1), image)
     padded.save(written, "JPEG", quality=_JPEG_QUALITY)
     content = written.getvalue()
-    return replace(battle_map, picture=content, pixels=checked_size(content), size=lattice.size)
+    return replace(
+        battle_map, picture=content, pixels=checked_size(content), size=picture_grid.size
+    )
 
 
 def _has_shape(pixels: tuple[int, int], cells: tuple[float, float]) -> bool:
@@ -205,7 +207,7 @@ def _sized(battle_map: BattleMap, cells: Position, cell_pixels: object) -> Battl
     columns, rows = (ceil(side - _SLACK) for side in cells)
     check_size(columns, rows)
     return fitted(
-        battle_map, Lattice((0, 0), (width / cells[0], height / cells[1]), (columns, rows))
+        battle_map, PictureGrid((0, 0), (width / cells[0], height / cells[1]), (columns, rows))
     )
 
 

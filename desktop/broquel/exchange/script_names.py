@@ -68,11 +68,11 @@ def with_present_names(campaign: Campaign, deleted: Mapping[str, str]) -> Campai
     """
     living = campaign.characters_by_id
     names = {**deleted, **{id: sheet.NAME.of(c) for id, c in living.items()}}
-    encounters = (_Untying(e, names, living).encounter() for e in campaign.encounters)
+    encounters = (_IdsToNames(e, names, living).encounter() for e in campaign.encounters)
     return replace(campaign, encounters=tuple(encounters))
 
 
-class _Untying:
+class _IdsToNames:
     """Turns the ids in one encounter's script back into names."""
 
     def __init__(

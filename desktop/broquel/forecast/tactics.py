@@ -103,7 +103,7 @@ class Tactician:
     def takes(self, request: ChoiceRequest, tactic: str) -> bool:
         """Whether it uses a trigger. The trigger's "when" says where that is worth it."""
         if tactic in SIMPLE:
-            return not triggers.is_games(self.game, request.trigger)
+            return not triggers.is_game_trigger(self.game, request.trigger)
         is_for_cantrip = (
             request.occasion_level == 0 and ON.of(request.trigger.values) == ENEMY_CASTS.key
         )

@@ -17,7 +17,7 @@ _LABELLED = re.compile(r"([^:.]{1,28}): (.+)")
 _INDENT = 7
 
 
-class Look(Struct, frozen=True):
+class EntryStyles(Struct, frozen=True):
     name: Style
     aside: Style
     figures: Style
@@ -25,19 +25,19 @@ class Look(Struct, frozen=True):
     gap: float
 
 
-ON_A_SHEET = Look(
+ON_A_SHEET = EntryStyles(
     replace(styles.BOLD, leading=11.2),
     styles.DENSE_QUIET,
     styles.BODY,
     styles.scaled(styles.PROSE, 0.94),
     2.5,
 )
-DENSE = Look(
+DENSE = EntryStyles(
     styles.DENSE_BOLD, styles.DENSE_QUIET, styles.DENSE, styles.scaled(styles.PROSE, 0.87), 1.5
 )
 
 
-def entry(use: Use, width: float, look: Look, lead: str = "") -> Flow:
+def entry(use: Use, width: float, look: EntryStyles, lead: str = "") -> Flow:
     """Its name, its figures and its text, run on as a stat block has them."""
     is_run_on = use.notes and not (use.bonus or use.kind or use.does or use.mark)
     spans = [
@@ -52,12 +52,12 @@ def entry(use: Use, width: float, look: Look, lead: str = "") -> Flow:
     return flow
 
 
-def traits(uses: Sequence[Use], width: float, look: Look = ON_A_SHEET) -> Flow:
+def traits(uses: Sequence[Use], width: float, look: EntryStyles = ON_A_SHEET) -> Flow:
     gap = Strip(look.gap)
     return [strip for use in uses for strip in (*entry(use, width, look), gap)]
 
 
-def notes(text: str, width: float, look: Look = ON_A_SHEET) -> Flow:
+def notes(text: str, width: float, look: EntryStyles = ON_A_SHEET) -> Flow:
     """A line such as "Senses: darkvision" gets its label in bold."""
     flow: Flow = []
     for line in text.strip().splitlines():

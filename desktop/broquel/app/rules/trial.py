@@ -22,7 +22,7 @@ from broquel.forecast.scoring import OptionScorer
 from broquel.systems.game_file.defined_game import DefinedGame
 
 
-class Shown(Struct, frozen=True):
+class ShownValue(Struct, frozen=True):
     """Something that a sheet shows."""
 
     label: str
@@ -31,8 +31,8 @@ class Shown(Struct, frozen=True):
 
 
 class Difference(Struct, frozen=True):
-    before: Shown | None
-    after: Shown | None
+    before: ShownValue | None
+    after: ShownValue | None
 
 
 class Trial:
@@ -43,7 +43,7 @@ class Trial:
         self.game = game.under(self.rulings)
         self._sheets: dict[str, Record] = {}
         self._odds: dict[tuple[str, str, str], AttackOdds | None] = {}
-        self._numbers: dict[str, dict[str, Shown]] = {}
+        self._numbers: dict[str, dict[str, ShownValue]] = {}
 
     def _fitted(self, character: Record) -> Record:
         if (id := sheet.ID.of(character)) not in self._sheets:
@@ -65,22 +65,22 @@ class Trial:
             if key not in before or key not in after or before[key].value != after[key].value
         ]
 
-    def _numbers_of(self, character: Record) -> dict[str, Shown]:
+    def _numbers_of(self, character: Record) -> dict[str, ShownValue]:
         if (id := sheet.ID.of(character)) not in self._numbers:
             self._numbers[id] = dict(self._shown(character))
         return self._numbers[id]
 
-    def _shown(self, character: Record) -> Iterator[tuple[str, Shown]]:
+    def _shown(self, character: Record) -> Iterator[tuple[str, ShownValue]]:
         fitted = self.game.with_common_parts(self._fitted(character))
         for stat in self.game.stats(alone(fitted), self.rulings):
             label, value = render(stat.term.label), number(stat.term.value, stat.signed)
-            yield stat.key, Shown(label, value, equation(stat.term))
+            yield stat.key, ShownValue(label, value, equation(stat.term))
             if stat.detail:
                 does = tr("{weapon} does", weapon=label)
-                yield f"{stat.key} detail", Shown(does, render(stat.detail))
+                yield f"{stat.key} detail", ShownValue(does, render(stat.detail))
         for pool in sheet.POOLS.of(fitted):
             name = sheet.NAME.of(pool)
-            yield f"pool {name}", Shown(name, str(sheet.MAXIMUM.of(pool)))
+            yield f"pool {name}", ShownValue(name, str(sheet.MAXIMUM.of(pool)))
 
     def odds(self, attacker: Record, weapon: str, target: Record) -> AttackOdds | None:
         """Against the target's best answer, with both rested and in reach."""

@@ -90,7 +90,7 @@ def _has_been_used(history: History, offer: OutOfTurn) -> bool:
     return False
 
 
-def roll_of_the_fallen(game: Game, history: History) -> Option | None:
+def roll_while_out(game: Game, history: History) -> Option | None:
     """What one who has the turn while it is out has yet to do, such as its death save."""
     fight, actor = history.fight, history.fight.actor
     if actor is None or fight.ended or not actor.out:

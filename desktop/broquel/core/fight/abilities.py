@@ -279,7 +279,7 @@ class _AbilityUse:
         if self._attack:
             return attacks.announcement(self._attack.context, name)
         if ability.kind == sheet.TRIGGERS:
-            is_silent = triggers.is_games(self._resolution.game, ability)
+            is_silent = triggers.is_game_trigger(self._resolution.game, ability)
             return None if is_silent else triggers.announcement(self.aim.caster, ability)
         if common := self._resolution.game.common.get(ability.id):
             return Event("action", common.announcement(who))
@@ -451,7 +451,7 @@ class _AbilityUse:
         if not is_resisted:
             results.end_conditions(resolution, seen, context)
         if outcome.degree:
-            results.take_hold(resolution, seen, context)
+            results.apply_outcome(resolution, seen, context)
         if outcome.degree and chosen_creatures.gives_form(context.ability):
             self._give_form(seen, context.target.id)
         elif outcome.degree and conditions.leaves_condition(context.ability.values):

@@ -104,7 +104,7 @@ def give(resolution: Resolution, id: str, condition: Condition) -> str:
         text = msg("{who} is {condition}, {duration}.", who=who, condition=label, duration=long)
     else:
         text = msg("{who} has {condition}, {duration}.", who=who, condition=label, duration=long)
-    given = target.as_had_before(replace(condition, id=serial))
+    given = target.with_cached_rules(replace(condition, id=serial))
     change = Update(id, conditions=(*target.conditions, given))
     is_told = not (condition.sustains or condition.is_quiet)
     resolution.emit(Event("condition", text if is_told else None, change))

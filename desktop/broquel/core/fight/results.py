@@ -57,7 +57,7 @@ def _is_same(first: Condition, second: Condition) -> bool:
     return (first.id, first.name) == (second.id, second.name)
 
 
-def take_hold(resolution: Resolution, situation: Situation, context: AbilityContext) -> None:
+def apply_outcome(resolution: Resolution, situation: Situation, context: AbilityContext) -> None:
     """What comes of a hit, a failed save or a passed test."""
     values, target, health = context.ability.values, context.target.id, resolution.game.health
     if fields.STOPS.of(values):

@@ -279,7 +279,7 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
             known[key] = {"labels": labels, "conditions": self.conditions}
         return known[key]
 
-    def as_had_before(self, condition: Condition) -> Condition:
+    def with_cached_rules(self, condition: Condition) -> Condition:
         """With the very rules that it had the last time, so that `derived` knows it again."""
         had = self.memo.setdefault(("rules", condition.id, condition.name), [])
         if condition.rules not in had:

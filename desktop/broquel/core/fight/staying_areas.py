@@ -143,7 +143,7 @@ def _play(
 ) -> None:
     """Entering counts once a turn, unless the area only gives something while one is in it."""
     target = resolution.fight.combatants[id]
-    if target.gone or _has_nothing_to_fear(resolution, target, area.effect):
+    if target.gone or _is_immune_to_area(resolution, target, area.effect):
         return
     if is_entering and moments.LEAVES_AREA.key not in fields.ENDS_ON.of(area.effect.values):
         key = f"area {area.caster.id} {own.id}"
@@ -153,7 +153,7 @@ def _play(
     abilities.play_area(resolution, area, own, id)
 
 
-def _has_nothing_to_fear(resolution: Resolution, target: Combatant, ability: Profile) -> bool:
+def _is_immune_to_area(resolution: Resolution, target: Combatant, ability: Profile) -> bool:
     """The area only gives a condition, to which the target is immune."""
     name = sheet.CONDITION.of(ability.values)
     more = (sheet.DAMAGE.key, fields.THEN, fields.PUSH.key)

@@ -41,7 +41,7 @@ def is_waiting(game: Game, fighter: Combatant, moment: moments.Moment) -> bool:
     return bool(fighter.conditions) and moment.key in conditions.ending_moments(game, fighter)
 
 
-def is_games(game: Game, trigger: Profile) -> bool:
+def is_game_trigger(game: Game, trigger: Profile) -> bool:
     return trigger in game.triggers.get(fields.ON.of(trigger.values), ())
 
 
@@ -91,7 +91,7 @@ def firing(
         if not _is_due(resolution, occasion, holder, trigger):
             continue
         action = _action(resolution, occasion, holder, trigger)
-        if action is None or _comes_round_again(resolution, holder, trigger):
+        if action is None or _is_loop(resolution, holder, trigger):
             continue
         if not is_within_limits(resolution):
             continue
@@ -108,7 +108,7 @@ def _is_due(
     game = resolution.game
     if not _is_able(holder, trigger, occasion.moment):
         return False
-    if trigger not in holder.triggers and not is_games(game, trigger):
+    if trigger not in holder.triggers and not is_game_trigger(game, trigger):
         return False
     if resolution.running[-1:] == [(holder.id, trigger.id)]:
         return False
@@ -204,7 +204,7 @@ def named_use(
     return None if effects.aim(game, fight, cast).objections else cast
 
 
-def _comes_round_again(resolution: Resolution, holder: Combatant, trigger: Profile) -> bool:
+def _is_loop(resolution: Resolution, holder: Combatant, trigger: Profile) -> bool:
     """Whether what it has set off would set it off in turn."""
     if (holder.id, trigger.id) not in resolution.running:
         return False

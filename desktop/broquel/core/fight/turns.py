@@ -40,7 +40,7 @@ def start(resolution: Resolution, action: Start) -> None:
     for fighter in resolution.fight.present:
         abilities.respond(resolution, Occasion(moments.JOINS, fighter.id))
     _new_round(resolution)
-    _hand_on(resolution)
+    _pass_turn(resolution)
 
 
 def _sort(resolution: Resolution) -> None:
@@ -125,7 +125,7 @@ def pass_turn(resolution: Resolution) -> None:
         _respond(resolution, moments.TURN_END, turn, "end")
         if _takes_another_turn(resolution, turn):
             return
-    _hand_on(resolution)
+    _pass_turn(resolution)
 
 
 def _takes_another_turn(resolution: Resolution, id: str) -> bool:
@@ -179,7 +179,7 @@ def fresh_budget(id: str) -> Event:
     return Event("resource", change=Update(id, moved=0, used={}))
 
 
-def _hand_on(resolution: Resolution) -> None:
+def _pass_turn(resolution: Resolution) -> None:
     """Go through the places that come up, until one belongs to someone who takes a turn."""
     order, waiting = resolution.fight.order, resolution.fight.waiting
     due = list(waiting)
@@ -246,7 +246,7 @@ def delay(resolution: Resolution, action: Delay) -> None:
     resolution.emit(
         Event("order", change=Amend(order=tuple(order), waiting=(*fight.waiting, actor.id)))
     )
-    _hand_on(resolution)
+    _pass_turn(resolution)
 
 
 def reorder(resolution: Resolution, action: Reorder) -> None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from broquel.core.errors import BadInput
 from broquel.core.fields import Field, Numbers, Whole
 from broquel.core.messages import msg
-from broquel.core.names import fold, suggesting
+from broquel.core.names import fold, unknown_name
 from broquel.core.notation.syntax import Name
 
 
@@ -132,9 +132,9 @@ class Vocabulary:
         """The name in its usual spelling, and what it stands for."""
         role, key = fold(name.role), self._keys.get(fold(name.key))
         if role and role not in ROLES:
-            raise _unknown(name.role, ROLES)
+            raise unknown_name(name.role, ROLES)
         if key is None:
-            raise _unknown(name.key, self._keys.values())
+            raise unknown_name(name.key, self._keys.values())
         fact = self.own.get(key) or FACTS.get(key) or Fact(key, of_creature=True)
         if role and not fact.of_creature:
             raise BadInput(msg("write “{right}”, not “{wrong}”", right=key, wrong=str(name)))
@@ -142,7 +142,3 @@ class Vocabulary:
             right = Name(key, role, "…" if fact.takes_text else None)
             raise BadInput(msg("write “{right}”, not “{wrong}”", right=str(right), wrong=str(name)))
         return Name(key, role, name.argument), fact
-
-
-def _unknown(name: str, known: Iterable[str]) -> BadInput:
-    return BadInput(suggesting(msg("“{name}” is not a known name", name=name), name, known))

@@ -64,7 +64,7 @@ class Block(Struct, frozen=True):
     """By its name, a spell that the same file defines, as an entry of the gear list."""
 
 
-class Made(Struct, frozen=True):
+class WholeRecord(Struct, frozen=True):
     """A record that a reader makes whole, yet to be checked. With a category, it is gear."""
 
     record: Record

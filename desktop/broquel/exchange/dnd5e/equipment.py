@@ -9,7 +9,7 @@ from broquel.core.errors import BadInput, at
 from broquel.core.fields import Record
 from broquel.core.messages import msg, tr
 from broquel.core.schema import CATEGORY
-from broquel.exchange.dnd5e.block import Made
+from broquel.exchange.dnd5e.block import WholeRecord
 from broquel.exchange.dnd5e.json_values import Json, inner, number, objects, text, texts
 from broquel.exchange.dnd5e.words import sentences
 from broquel.exchange.grammar.lengths import cells
@@ -34,8 +34,8 @@ def is_equipment(value: Json) -> bool:
     return "equipment_category" in value or "equipment_categories" in value
 
 
-def read_equipment(item: Json) -> Made:
-    return Made(read_item(item))
+def read_equipment(item: Json) -> WholeRecord:
+    return WholeRecord(read_item(item))
 
 
 def read_item(item: Json, is_magic: bool = False, modifiers: Sequence[Record] = ()) -> Record:

@@ -12,7 +12,7 @@ from broquel.core.fields import Record, expected
 from broquel.core.messages import msg
 from broquel.core.names import fold
 from broquel.exchange.dnd5e import spell_records
-from broquel.exchange.dnd5e.block import Block, Entry, Made, Remark, Section
+from broquel.exchange.dnd5e.block import Block, Entry, Remark, Section, WholeRecord
 from broquel.exchange.dnd5e.json_values import Json, is_set, listed, text_of
 from broquel.exchange.dnd5e.listed_entries import (
     HEADINGS,
@@ -220,7 +220,7 @@ def _slots(monster: Json) -> list[int]:
     return [int(each.strip() or 0) for each in text.split(",")] if text else []
 
 
-def read_spell(spell: Json) -> Made:
+def read_spell(spell: Json) -> WholeRecord:
     return spell_records.read_spell(_spell_text(spell))
 
 

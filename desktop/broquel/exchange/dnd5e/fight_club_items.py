@@ -9,7 +9,7 @@ from broquel.core.errors import at
 from broquel.core.fields import Record, expected
 from broquel.core.messages import msg, tr
 from broquel.exchange.dnd5e import equipment
-from broquel.exchange.dnd5e.block import Made, Remark
+from broquel.exchange.dnd5e.block import Remark, WholeRecord
 from broquel.exchange.dnd5e.fight_club import said, values
 from broquel.exchange.dnd5e.json_values import Json, is_set, listed, text_of
 from broquel.exchange.dnd5e.words import ABILITIES
@@ -78,7 +78,7 @@ _BONUSES: dict[str, Record] = {
 _MODIFIER = re.compile(r"([a-z ]{1,40}?) ?([+-] ?\d{1,3})")
 
 
-def read_item(item: Json) -> Made:
+def read_item(item: Json) -> WholeRecord:
     code = said(item, "type").upper()
     given: dict[str, Any] = {
         "name": said(item, "name"),
@@ -98,7 +98,7 @@ def read_item(item: Json) -> Made:
     remarks: list[Remark] = []
     modifiers = list(_modifiers(item, "damage" in given, remarks))
     entry = equipment.read_item(given, is_set(item, "magic"), modifiers)
-    return Made(entry, tuple(remarks))
+    return WholeRecord(entry, tuple(remarks))
 
 
 def _plain_number(text: str) -> str:

@@ -10,7 +10,7 @@ from broquel.core.file_writing import cause_of
 from broquel.core.messages import counted, msg
 from broquel.exchange.decoding import decode
 from broquel.exchange.dnd5e import formats, statblock_notes
-from broquel.exchange.dnd5e.records import Found, reading_of, with_findings
+from broquel.exchange.dnd5e.records import UnreadRecord, reading_of, with_findings
 from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.report import Finding, Reading
 
@@ -22,7 +22,7 @@ def read_folder(folder: Path, name: str, options: ImportOptions, most_bytes: int
     """The stat blocks of its notes, at any depth. Hidden and linked folders are skipped."""
     findings: list[Finding] = []
     creatures: list[statblock_notes.Written] = []
-    blocks: list[Found] = []
+    blocks: list[UnreadRecord] = []
     paths = _files(folder, findings)
     notes = [path for path in paths if path.suffix.lower() in _NOTES and path.is_file()]
     if sum(map(_size, notes)) > most_bytes:

@@ -27,8 +27,8 @@ from broquel.exchange.dnd5e import (
 from broquel.exchange.dnd5e.block import Block, Remark
 from broquel.exchange.dnd5e.json_values import Json
 from broquel.exchange.dnd5e.records import (
-    Found,
     Reader,
+    UnreadRecord,
     name_of,
     reading_of,
     with_findings,
@@ -81,7 +81,7 @@ def read_json(data: object, name: str, options: ImportOptions = _PLAIN) -> Readi
             entries(data, MAX_RECORDS)
             check_items(sum(map(items_in, data)))
             found = (
-                Found(name_of(entry), (msg("no. {n}", n=n),), reader, entry)
+                UnreadRecord(name_of(entry), (msg("no. {n}", n=n),), reader, entry)
                 for n, entry in enumerate(data, 1)
                 if not _is_licence(entry)
             )
@@ -108,7 +108,7 @@ def _backup(
     data: Json, stored: list[tuple[str, object]], name: str, options: ImportOptions
 ) -> Reading:
     found = (
-        Found(
+        UnreadRecord(
             name_of(value),
             (key[:MAX_NAME],),
             partial(improved_initiative.read_creature, key=key),
@@ -163,11 +163,11 @@ def read_xml(text: str, name: str, options: ImportOptions = _PLAIN) -> Reading |
     return with_findings(reading, _passed_over(others))
 
 
-def _xml_record(record: safe_xml.XmlRecord, reader: Reader) -> Found:
+def _xml_record(record: safe_xml.XmlRecord, reader: Reader) -> UnreadRecord:
     named = re.search(r"<name>([^<]{1,200})<", record.text) if record.fault else None
     name = named[1] if named else name_of(record.value)
     place = (msg("line {n}", n=record.line),)
-    return Found(name, place, reader, record.fault or record.value, record.text, _mended_xml)
+    return UnreadRecord(name, place, reader, record.fault or record.value, record.text, _mended_xml)
 
 
 def _mended_xml(text: str) -> object:
@@ -198,7 +198,7 @@ def read_text(text: str, name: str, options: ImportOptions = _PLAIN) -> Reading 
     return reading_of(name, msg("Stat blocks"), found, options) if found else None
 
 
-def blocks_in(text: str, file: tuple[Words, ...] = ()) -> list[Found]:
+def blocks_in(text: str, file: tuple[Words, ...] = ()) -> list[UnreadRecord]:
     """The stat blocks of a text. `file` goes before the place of each."""
     text, copies = _without_copies(text, file)
     if len(text) > MAX_BLOCK_TEXT:
@@ -216,13 +216,17 @@ def blocks_in(text: str, file: tuple[Words, ...] = ()) -> list[Found]:
     return [found for _, found in merge(copies, blocks, key=lambda each: each[0])]
 
 
-def _text_record(line: int, block: Block, file: tuple[Words, ...]) -> Found:
+def _text_record(line: int, block: Block, file: tuple[Words, ...]) -> UnreadRecord:
     edited = Remark("left", msg("Comment"), own_copy.KEY)
     remarks = tuple(own_copy.EDITED if each == edited else each for each in block.remarks)
-    return Found(block.name, (*file, msg("line {n}", n=line)), replace(block, remarks=remarks))
+    return UnreadRecord(
+        block.name, (*file, msg("line {n}", n=line)), replace(block, remarks=remarks)
+    )
 
 
-def _without_copies(text: str, file: tuple[Words, ...]) -> tuple[str, list[tuple[int, Found]]]:
+def _without_copies(
+    text: str, file: tuple[Words, ...]
+) -> tuple[str, list[tuple[int, UnreadRecord]]]:
     """Take out each exported frame that its copy still matches. Other copies leave a mark.
 
     The text keeps its line ends, and each copy comes with its line.

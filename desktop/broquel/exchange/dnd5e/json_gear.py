@@ -8,7 +8,7 @@ from broquel.core.errors import at
 from broquel.core.messages import tr
 from broquel.core.schema import CATEGORY
 from broquel.exchange.dnd5e import equipment, spell_records
-from broquel.exchange.dnd5e.block import Made
+from broquel.exchange.dnd5e.block import WholeRecord
 from broquel.exchange.dnd5e.json_values import Json, is_set, listed, number, text, texts
 from broquel.exchange.dnd5e.open5e import is_open5e, names
 from broquel.exchange.dnd5e.spell_text import SpellText
@@ -24,7 +24,7 @@ def is_spell(value: Json) -> bool:
     return "casting_time" in value and "name" in value
 
 
-def read_spell(spell: Json) -> Made:
+def read_spell(spell: Json) -> WholeRecord:
     return spell_records.read_spell(spell_text(spell))
 
 
@@ -63,7 +63,7 @@ def is_open5e_item(value: Json) -> bool:
     return is_open5e(value) and any(key in value for key in marks)
 
 
-def read_open5e_item(item: Json) -> Made:
+def read_open5e_item(item: Json) -> WholeRecord:
     """A weapon or a suit of armour, alone or inside an item; or any other item."""
     weapon, armour = (
         item[key] if isinstance(item.get(key), dict) else item for key in ("weapon", "armor")
@@ -83,7 +83,7 @@ def read_open5e_item(item: Json) -> Made:
         given |= _weapon(weapon, flat(" ".join(kinds)))
     elif "base_ac" in armour or "ac_base" in armour:
         given |= _armour(armour, "shield" in flat(" ".join((*kinds, given["name"]))))
-    return Made(equipment.read_item(given, bool(rarity) or is_set(item, "is_magic_item")))
+    return WholeRecord(equipment.read_item(given, bool(rarity) or is_set(item, "is_magic_item")))
 
 
 def _needs_attunement(item: Json) -> bool:
@@ -146,7 +146,7 @@ def is_reference(value: Json) -> bool:
     return is_open5e(value) or ("index" in value and str(value.get("url")).startswith("/api/"))
 
 
-def read_reference(entry: Json) -> Made:
+def read_reference(entry: Json) -> WholeRecord:
     """Kept as text, to be looked up or carried."""
     owner = text(entry, "subclass") or text(entry, "class") if "level" in entry else ""
     name = text(entry, "full_name") or text(entry, "name") or f"{owner} {text(entry, 'level')}"
@@ -155,4 +155,4 @@ def read_reference(entry: Json) -> Made:
         lines.append(tr("Hit die: d{n}", n=die))
     lines += (", ".join(texts(entry, key)) for key in ("features", "proficiencies"))
     notes = "\n".join(filter(None, lines))
-    return Made({CATEGORY: sheet.TRAITS, "name": name.strip(), "notes": notes or None})
+    return WholeRecord({CATEGORY: sheet.TRAITS, "name": name.strip(), "notes": notes or None})

@@ -14,7 +14,7 @@ from broquel.exchange.dnd5e.markup import plain
 Json = Mapping[str, Any]
 
 
-class Tracked(dict[str, Any]):
+class KeyTrackingDict(dict[str, Any]):
     """An object that knows which of its keys were read, so that the others can be reported."""
 
     __slots__ = ("was_read",)
@@ -28,9 +28,11 @@ class Tracked(dict[str, Any]):
         if key not in self.was_read:
             self.was_read.add(key)
             if isinstance(value, list):
-                value = self[key] = [Tracked(v) if isinstance(v, dict) else v for v in value]
+                value = self[key] = [
+                    KeyTrackingDict(v) if isinstance(v, dict) else v for v in value
+                ]
             elif isinstance(value, dict):
-                value = self[key] = Tracked(value)
+                value = self[key] = KeyTrackingDict(value)
         return value
 
     def get(self, key: str, default: Any = None) -> Any:
@@ -41,7 +43,7 @@ class Tracked(dict[str, Any]):
         for key, value in self.items():
             if key in self.was_read:
                 for each in value if isinstance(value, list) else [value]:
-                    if isinstance(each, Tracked):
+                    if isinstance(each, KeyTrackingDict):
                         yield from ((f"{key}.{path}", inner) for path, inner in each.unread())
             elif value is not False and value not in (None, "", [], {}):
                 yield key, value
@@ -106,7 +108,7 @@ def objects(holder: Json, key: str) -> list[Json]:
 
 def untracked(holder: Json, key: str) -> Any:
     """The value, all of which then counts as read."""
-    if not isinstance(holder, Tracked):
+    if not isinstance(holder, KeyTrackingDict):
         return holder.get(key)
     holder.was_read.add(key)
     return dict.get(holder, key)

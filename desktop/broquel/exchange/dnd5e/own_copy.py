@@ -10,9 +10,9 @@ from msgspec import json
 
 from broquel.core.fields import Record
 from broquel.core.messages import Words, msg
-from broquel.exchange.dnd5e.block import Made, Remark
+from broquel.exchange.dnd5e.block import Remark, WholeRecord
 from broquel.exchange.dnd5e.json_values import Json, untracked
-from broquel.exchange.dnd5e.records import Found
+from broquel.exchange.dnd5e.records import UnreadRecord
 
 KEY = "broquel"
 EDITED = Remark(
@@ -36,14 +36,14 @@ def sealed(sheet: Record, shown: str) -> str:
     return f"{_checksum(shown)} {text}"
 
 
-def unsealed(line: str, shown: str, place: tuple[Words, ...]) -> Found | None:
+def unsealed(line: str, shown: str, place: tuple[Words, ...]) -> UnreadRecord | None:
     """The sheet that `line` holds, unless `shown` is no longer the text that it was sealed with."""
     checksum, _, sheet = line.strip().partition(" ")
     if checksum != _checksum(shown):
         return None
     name = _NAME.match(sheet)
-    return Found(name[1][1:-1] if name else "", place, _read, sheet)
+    return UnreadRecord(name[1][1:-1] if name else "", place, _read, sheet)
 
 
-def _read(sheet: Json) -> Made:
-    return Made({key: untracked(sheet, key) for key in sheet})
+def _read(sheet: Json) -> WholeRecord:
+    return WholeRecord({key: untracked(sheet, key) for key in sheet})

@@ -11,13 +11,13 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import MAX_NAME, Record
 from broquel.core.messages import Words, msg, render
 from broquel.core.schema import CATEGORY
-from broquel.exchange.dnd5e.block import Block, Made, Remark
+from broquel.exchange.dnd5e.block import Block, Remark, WholeRecord
 from broquel.exchange.dnd5e.character import read_character
-from broquel.exchange.dnd5e.json_values import Json, Tracked, decoded, object_of
+from broquel.exchange.dnd5e.json_values import Json, KeyTrackingDict, decoded, object_of
 from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.native import MAX_RECORDS
+from broquel.exchange.plausibility import check_plausibility
 from broquel.exchange.report import Finding, Part, Reading, RecordSource
-from broquel.exchange.sense import check_sense
 from broquel.systems import game_named
 from broquel.systems.d20.sheet import FIFTH_EDITION, SCHEMA
 
@@ -34,10 +34,10 @@ _BOOKKEEPING = frozenset(
 _LONGEST_EXCERPT = 2_000
 _WHOLE = "whole"
 
-Reader = Callable[[Json], Block | Made]
+Reader = Callable[[Json], Block | WholeRecord]
 
 
-class Found(Struct, frozen=True):
+class UnreadRecord(Struct, frozen=True):
     """A record of a file, yet to be read."""
 
     name: str
@@ -59,7 +59,9 @@ def name_of(entry: object) -> str:
     return name[:MAX_NAME] if isinstance(name, str) else ""
 
 
-def reading_of(name: str, format: Words, found: Iterable[Found], options: ImportOptions) -> Reading:
+def reading_of(
+    name: str, format: Words, found: Iterable[UnreadRecord], options: ImportOptions
+) -> Reading:
     """A record too bad to read is reported and left out; the others are still read."""
     characters: list[Record] = []
     gear: list[Record] = []
@@ -74,7 +76,7 @@ def reading_of(name: str, format: Words, found: Iterable[Found], options: Import
         source = RecordSource(f"{name}\n{number}\n{title}", name, title, each.place)
         if record := _record(each, source, options.mends.get(source.key, {})):
             source.id, source.category = sheet.ID.of(record), record.get(CATEGORY, "")
-            check_sense(game, record, source)
+            check_plausibility(game, record, source)
             (gear if source.category else characters).append(record)
         report += source.findings
         if options.keeps_sources:
@@ -91,7 +93,7 @@ def with_findings(reading: Reading, findings: Iterable[Finding]) -> Reading:
 
 def with_left_out(reading: Reading, outside: Json) -> Reading:
     """`outside` is what the file has besides its records."""
-    left = (Finding("left", "", r.label, r.text) for r in left_out(Tracked(outside)))
+    left = (Finding("left", "", r.label, r.text) for r in left_out(KeyTrackingDict(outside)))
     return with_findings(reading, left)
 
 
@@ -102,7 +104,7 @@ def as_text(value: object) -> str:
         return "…"
 
 
-def left_out(record: Tracked) -> Iterator[Remark]:
+def left_out(record: KeyTrackingDict) -> Iterator[Remark]:
     by_path: dict[str, dict[str, None]] = {}
     for path, value in record.unread():
         is_bookkeeping = path.rpartition(".")[2] in _BOOKKEEPING
@@ -112,14 +114,14 @@ def left_out(record: Tracked) -> Iterator[Remark]:
         yield Remark("left", label, ", ".join(texts)[:_LONGEST_EXCERPT])
 
 
-def _record(found: Found, source: RecordSource, mends: Mapping[str, str]) -> Record | None:
+def _record(found: UnreadRecord, source: RecordSource, mends: Mapping[str, str]) -> Record | None:
     """An item, and an object that gives no block, is one part, which is mended whole."""
     if isinstance(found.read, Block):
         return read_character(_with_remarks(found.read, found.remarks), source, mends)
     whole = Part(_WHOLE, msg("The whole record"), "", mends.get(_WHOLE))
     record = None
     try:
-        tracked = Tracked(object_of(_value(found, whole.mended)))
+        tracked = KeyTrackingDict(object_of(_value(found, whole.mended)))
         read = found.read(tracked)
         remarks = (*found.remarks, *left_out(tracked))
         if isinstance(read, Block):
@@ -136,7 +138,7 @@ def _record(found: Found, source: RecordSource, mends: Mapping[str, str]) -> Rec
     return record
 
 
-def _value(found: Found, mended: str | None) -> object:
+def _value(found: UnreadRecord, mended: str | None) -> object:
     if mended is not None:
         return found.decode(mended)
     if isinstance(found.value, BadInput):

@@ -13,7 +13,7 @@ from broquel.core import sheet
 from broquel.core.fields import MAX_NAME, Record
 from broquel.core.messages import msg, tr
 from broquel.core.schema import CATEGORY
-from broquel.exchange.dnd5e.block import Made, Remark
+from broquel.exchange.dnd5e.block import Remark, WholeRecord
 from broquel.exchange.dnd5e.spell_text import SpellText, read_spell_text
 from broquel.exchange.dnd5e.words import ABILITIES, ABILITY, CONDITIONS, DAMAGE_TYPE, DAMAGE_TYPES
 from broquel.exchange.grammar.lengths import DISTANCE, cells
@@ -65,7 +65,7 @@ def _differences(spell: SpellText, known: spells.Spell) -> list[str]:
     return sorted((stated_figures(spell) ^ usual) - optional)
 
 
-def read_spell(spell: SpellText) -> Made:
+def read_spell(spell: SpellText) -> WholeRecord:
     known = spells.find(spell.name)
     differing = _differences(spell, known) if known else []
     if known and not differing:
@@ -80,7 +80,7 @@ def read_spell(spell: SpellText) -> Made:
         remarks.append(Remark("doubt", sheet.NOTES.label, "", cause))
     ritual = tr("Ritual") if spell.is_ritual else ""
     tags = (tag.strip()[:MAX_NAME] for tag in (*sheet.TAGS.of(entry), *spell.tags, ritual))
-    return Made({**entry, sheet.TAGS.key: list(filter(None, tags)) or None}, tuple(remarks))
+    return WholeRecord({**entry, sheet.TAGS.key: list(filter(None, tags)) or None}, tuple(remarks))
 
 
 def is_homebrew(spell: SpellText) -> bool:

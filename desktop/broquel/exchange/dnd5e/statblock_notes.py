@@ -20,7 +20,7 @@ from broquel.exchange.dnd5e.comments import without_comments
 from broquel.exchange.dnd5e.fantasy_statblocks import read_creature
 from broquel.exchange.dnd5e.json_values import Json
 from broquel.exchange.dnd5e.markup import plain
-from broquel.exchange.dnd5e.records import Found, as_text, name_of
+from broquel.exchange.dnd5e.records import UnreadRecord, as_text, name_of
 from broquel.exchange.report import Finding
 from broquel.exchange.safe_yaml import YamlReader
 
@@ -170,7 +170,7 @@ def _documents(text: str) -> Iterator[tuple[int, str]]:
         line += piece.count("\n") + 1
 
 
-def resolved(creatures: Sequence[Written], findings: list[Finding]) -> Iterator[Found]:
+def resolved(creatures: Sequence[Written], findings: list[Finding]) -> Iterator[UnreadRecord]:
     """Each with the keys of those that it builds on. Those that only show another are reported."""
     by_name: dict[str, Json] = {}
     for each in creatures:
@@ -213,7 +213,7 @@ def _repeats(value: object, last: object) -> bool:
     return "statblock" in last and all(last.get(key) == value[key] for key in value)
 
 
-def _found(written: Written, by_name: dict[str, Json]) -> Found:
+def _found(written: Written, by_name: dict[str, Json]) -> UnreadRecord:
     value, name = written.value, ""
     remarks = written.remarks
     if isinstance(value, dict):
@@ -233,7 +233,7 @@ def _found(written: Written, by_name: dict[str, Json]) -> Found:
     elif named := _NAME.search(written.text):
         name = named[1].strip()
     text = written.text or ("" if isinstance(written.value, BadInput) else as_text(written.value))
-    return Found(
+    return UnreadRecord(
         name, written.place, read_creature, value, text, partial(_mended, by_name), remarks
     )
 

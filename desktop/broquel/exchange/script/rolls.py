@@ -12,7 +12,7 @@ from broquel.core.fight.state import Fight
 from broquel.core.game import Game
 from broquel.core.items import further_effects
 from broquel.core.messages import msg
-from broquel.core.names import fold, suggesting
+from broquel.core.names import fold, suggesting, unknown_name
 from broquel.core.rolling import Roller, RollRequest, RollResult
 from broquel.exchange.script import naming
 
@@ -112,8 +112,7 @@ def _nested_rolls(game: Game, fight: Fight, given: object) -> Iterator[tuple[str
     known.update(game.own_effects)
     for name, rolls in _by_name(given):
         if fold(name) not in map(fold, known):
-            unknown = msg("“{name}” is not a known name", name=name[:MAX_NAME])
-            raise BadInput(suggesting(unknown, name[:MAX_NAME], known))
+            raise unknown_name(name[:MAX_NAME], known)
         with at(name):
             for roll, shown in _by_name(rolls):
                 yield from ((_key_for(name, key), n) for key, n in _rolls(game, fight, roll, shown))

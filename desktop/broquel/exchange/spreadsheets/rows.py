@@ -17,8 +17,8 @@ from broquel.core.schema import CATEGORY
 from broquel.exchange.dnd5e import rows as dnd5e_rows
 from broquel.exchange.dnd5e.attack_lists import Attacks, merged_attacks
 from broquel.exchange.dnd5e.multiattack import Multiattack, MultiattackReader, as_records, distinct
+from broquel.exchange.plausibility import check_plausibility
 from broquel.exchange.report import Finding, FindingKind, Part, RecordSource
-from broquel.exchange.sense import check_sense
 from broquel.exchange.spreadsheets import words
 from broquel.exchange.spreadsheets.implied import complete_weapon
 from broquel.exchange.spreadsheets.listings import read_items
@@ -171,7 +171,7 @@ class Row:
             return None
         self.source.id, self.source.category = sheet.ID.of(record), category
         if not self._verbatim:
-            check_sense(game, record, self.source)
+            check_plausibility(game, record, self.source)
         return record
 
     def _completed(self, game: Game, values: Values) -> Values:

@@ -53,7 +53,7 @@ from broquel.systems.d20.templates import STOCK
 from broquel.systems.game_file import stock
 from broquel.systems.game_file.defined_game import DefinedGame
 from broquel.systems.game_file.definition import USUAL_HITS, Definition
-from broquel.systems.game_file.names import DEFENCE, Provided
+from broquel.systems.game_file.names import DEFENCE, ProvidedName
 from broquel.systems.game_file.scope import Scope
 
 if TYPE_CHECKING:
@@ -79,7 +79,10 @@ class D20(DefinedGame):
     concentration = CONCENTRATION
 
     def __init__(self, record: Record, book: Record, rules: Record) -> None:
-        provided = {**numbers.PROVIDED, "skill": Provided(self._skill, uses=(numbers.MODIFIER,))}
+        provided = {
+            **numbers.PROVIDED,
+            "skill": ProvidedName(self._skill, uses=(numbers.MODIFIER,)),
+        }
         house = rules.get("house_rules", {})
         super().__init__(Definition(record, house, extension.base_fields, provided), book, rules)
         self.schema = extension.schema_of(self.definition)

@@ -17,7 +17,7 @@ from broquel.core.modifiers import modified
 from broquel.systems import shared
 from broquel.systems.d20 import sheet as s
 from broquel.systems.game_file.defined_game import DefinedGame
-from broquel.systems.game_file.names import ATTACK, DEFENCE, HP, Provided, Stage
+from broquel.systems.game_file.names import ATTACK, DEFENCE, HP, ProvidedName, Stage
 from broquel.systems.game_file.scope import Scope
 
 D20 = plain(1, 20)
@@ -90,10 +90,10 @@ def _proficiency(scope: Scope, _: str) -> Term:
 
 
 PROVIDED = {
-    "armour": Provided(_armour, uses=(MODIFIER,)),
-    "weapon_modifier": Provided(_weapon_modifier, Stage.WEAPON, (MODIFIER,)),
-    "spell_modifier": Provided(_spell_modifier, uses=(MODIFIER,)),
-    s.PROFICIENCY.key: Provided(_proficiency),
+    "armour": ProvidedName(_armour, uses=(MODIFIER,)),
+    "weapon_modifier": ProvidedName(_weapon_modifier, Stage.WEAPON, (MODIFIER,)),
+    "spell_modifier": ProvidedName(_spell_modifier, uses=(MODIFIER,)),
+    s.PROFICIENCY.key: ProvidedName(_proficiency),
 }
 """The names that the file's formulas can use, besides those of any game."""
 

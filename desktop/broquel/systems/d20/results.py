@@ -16,7 +16,7 @@ from broquel.systems.d20.attack_rule import D20Attack
 from broquel.systems.d20.numbers import D20Numbers
 from broquel.systems.game_file import consequences
 from broquel.systems.game_file.names import DAMAGE
-from broquel.systems.game_file.results import AGAINST, ROLL, Judge, Results, Throw, result_of
+from broquel.systems.game_file.results import AGAINST, ROLL, ResultPicker, Results, Throw, result_of
 from broquel.systems.game_file.scope import Scope
 from broquel.systems.game_file.terms import NOTHING
 
@@ -43,7 +43,7 @@ class D20AttackWithResults(D20Attack):
         self.only_harms = not any(each.has_consequences for each in results.all)
         self._due: Sequence[Profile] = ()
         self._rolls: dict[str, _Known] = {}
-        self._judge = Judge(scope, results, self._rolls)
+        self._picker = ResultPicker(scope, results, self._rolls)
 
     @property
     def distance_class(self) -> Hashable:
@@ -54,15 +54,15 @@ class D20AttackWithResults(D20Attack):
         usual, defence = super().test(roller), self.defence.value
         self._rolls[ROLL] = _Known(usual.natural, defence + usual.margin)
         self._rolls[AGAINST] = _Known(0, defence)
-        throw, degree = Throw(self._judge, roller), usual.degree
+        throw, degree = Throw(self._picker, roller), usual.degree
         is_by_total = usual.natural != 1 and usual.natural < min(20, self._critical_on)
         if is_by_total and bool(self._results.is_hit(throw)) != bool(degree):
             degree = 0 if degree else 1 + self._hits_critically
-        degree, result, variant = self._judge.decide(throw, roller, degree)
+        degree, result, variant = self._picker.decide(throw, roller, degree)
         text = usual.text
         if result.entry or degree != usual.degree:
-            text = self._judge.verdict(result, degree)
-        working = self._judge.working(usual.working, result, throw, roller)
+            text = self._picker.verdict(result, degree)
+        working = self._picker.working(usual.working, result, throw, roller)
         return replace(usual, degree=degree, text=text, working=working, variant=variant)
 
     def given(self, outcome: Outcome) -> "D20AttackWithResults":

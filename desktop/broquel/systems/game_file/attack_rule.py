@@ -76,7 +76,7 @@ class FileAttack(AttackRule):
         for rule in scope.definition.record.get("forbidden", ()):
             if rule.get("to", ATTACK) == ATTACK and scope.value(rule["when"]):
                 is_too_far |= Reads.DISTANCE in scope.formula(rule["when"]).reads
-                yield self._prepared.judge.told(rule["text"])
+                yield self._prepared.picker.told(rule["text"])
         if is_too_far or (context.distance is None and not context.cut_off):
             return
         who, target, distance = context.attacker.who, context.target.who, context.distance
@@ -104,7 +104,7 @@ class FileAttack(AttackRule):
 
     def judge(self, roller: Roller) -> Outcome:
         self._ways.count()
-        return self._prepared.judge.for_odds(roller)
+        return self._prepared.picker.for_odds(roller)
 
     def outcome_weights(self) -> list[tuple[Outcome, int]] | None:
         return self._prepared.outcome_weights(self.judge)

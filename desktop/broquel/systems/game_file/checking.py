@@ -16,7 +16,7 @@ from broquel.core.dice.compiling import constant_dice
 from broquel.core.errors import BadInput, at
 from broquel.core.fields import Numbers, OptionalWhole, Record, Whole, place_of, whole
 from broquel.core.messages import msg
-from broquel.core.names import fold, suggesting
+from broquel.core.names import fold, unknown_name
 from broquel.core.notation.syntax import Call, Name, Node, Roll, has_names, walk
 from broquel.systems.game_file import sheet_fields
 from broquel.systems.game_file.defined_game import DefinedGame
@@ -136,7 +136,7 @@ def _each(record: Record, key: str) -> Iterator[tuple[Record, Place]]:
 
 def _known(name: str, known: Iterable[str]) -> None:
     if name not in (listed := list(known)):
-        raise BadInput(suggesting(msg("“{name}” is not a known name", name=name), name, listed))
+        raise unknown_name(name, listed)
 
 
 def _taken(name: str) -> BadInput:

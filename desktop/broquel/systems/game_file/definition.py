@@ -12,7 +12,7 @@ from broquel.systems.game_file.names import (
     HP,
     INITIATIVE,
     GameNames,
-    Provided,
+    ProvidedName,
 )
 from broquel.systems.game_file.sheet_fields import SheetFields, bare_fields, with_added_fields
 from broquel.systems.game_file.wording import Wording
@@ -54,7 +54,7 @@ class Definition:
         record: Record,
         house_rules: Record,
         base: Callable[[Record, Wording], SheetFields] = bare_fields,
-        provided: Mapping[str, Provided] = {},
+        provided: Mapping[str, ProvidedName] = {},
     ) -> None:
         """`record` has `house_rules` merged in. `base` gives the fields that it adds to."""
         self.record = record

@@ -13,7 +13,7 @@ from broquel.core.messages import msg
 from broquel.core.names import fold
 from broquel.core.notation.syntax import Name
 from broquel.core.rolling import PreparedRoll, RememberedDice, Roller
-from broquel.systems.game_file.harm import Points
+from broquel.systems.game_file.harm import FileHitPoints
 from broquel.systems.game_file.results import count_term
 from broquel.systems.game_file.schema import ALL_SAVES, DC, HALF, SAVE
 from broquel.systems.game_file.scope import Scope
@@ -89,7 +89,7 @@ class FileEffect(EffectRule):
     def harms(self, degree: int) -> Sequence[DamageStage]:
         """It can come to 0, but for a hit that lands again."""
         context, values, health = self.context, self.context.ability.values, self._health
-        if not (sheet.DAMAGE.of(values) and isinstance(health, Points)):
+        if not (sheet.DAMAGE.of(values) and isinstance(health, FileHitPoints)):
             return ()
         dice = context.formulas.dice(sheet.DAMAGE.of(values))
         throw = PreparedRoll("damage", context.attacker.who, sheet.DAMAGE.label, dice)
@@ -109,5 +109,5 @@ class FileEffect(EffectRule):
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
         target, by = self.context.target.id, self.context.by
         for harm in harms:
-            assert isinstance(self._health, Points)
+            assert isinstance(self._health, FileHitPoints)
             self._health.take(resolution, resolution[target], harm, by, self.types(harms))

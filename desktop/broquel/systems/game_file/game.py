@@ -23,7 +23,7 @@ from broquel.core.phrases import listed
 from broquel.systems.game_file import stock
 from broquel.systems.game_file.defined_game import DefinedGame
 from broquel.systems.game_file.definition import Definition, counts_wounds
-from broquel.systems.game_file.harm import Overflowing, Points
+from broquel.systems.game_file.harm import FileHitPoints, OverflowingHitPoints
 from broquel.systems.game_file.names import ATTACK, DAMAGE, DEFENCE, WEAPON, Stage
 from broquel.systems.game_file.schema import DC, HALF, SAVE, base_fields, is_on_grid, schema_of
 from broquel.systems.game_file.scope import Scope
@@ -65,10 +65,12 @@ class FileGame(DefinedGame):
             Option(step, words(switch["name"])) for step, (_, switch, _) in self._switches.items()
         )
 
-    def health_rules(self) -> Points | WoundTrack:
+    def health_rules(self) -> FileHitPoints | WoundTrack:
         if counts_wounds(self.record):
             return WoundTrack([self._wound(e) for e in self.record["wounds"]], self._wound_starts)
-        kind = Overflowing if self.record.get("harm", {}).get("overflow") else Points
+        kind = (
+            OverflowingHitPoints if self.record.get("harm", {}).get("overflow") else FileHitPoints
+        )
         return kind(self.definition, lambda fighter, type: self.scope(fighter, None, type))
 
     def _wound(self, entry: Record) -> Wound:

@@ -23,7 +23,7 @@ from broquel.systems.shared import change_health
 _BEYOND, _BEYOND_FULL = "beyond", "beyond_max"
 
 
-class Points(HitPoints):
+class FileHitPoints(HitPoints):
     def __init__(self, definition: Definition, scope_of: Callable[[Combatant, str], Scope]) -> None:
         """`scope_of` takes a combatant and a type of damage."""
         self._definition, self._scope_of = definition, scope_of
@@ -64,10 +64,10 @@ class Points(HitPoints):
         return max(0, self._scope_of(target, "").value(text))
 
 
-class Overflowing(Points):
+class OverflowingHitPoints(FileHitPoints):
     """What hit points cannot take comes off an attribute, and it is out when both are gone."""
 
-    kept_when_standing = (*Points.kept_when_standing, _BEYOND, _BEYOND_FULL)
+    kept_when_standing = (*FileHitPoints.kept_when_standing, _BEYOND, _BEYOND_FULL)
 
     @property
     def attribute(self) -> str:

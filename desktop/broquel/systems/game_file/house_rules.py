@@ -87,7 +87,7 @@ def _the_gms(entry: Record) -> Record:
     return {**entry, "source": Source.GM.value}
 
 
-class Changeable(Struct, frozen=True):
+class ChangeableFormula(Struct, frozen=True):
     """A formula that `formulas` can replace, or a number that the house rules add."""
 
     key: str
@@ -98,7 +98,7 @@ class Changeable(Struct, frozen=True):
     stage: Stage
 
 
-def formulas_of(game: DefinedGame) -> list[Changeable]:
+def formulas_of(game: DefinedGame) -> list[ChangeableFormula]:
     definition, book = game.definition, game.book
     in_book, found = numbers_of(book), []
     for key, entry in definition.numbers.items():
@@ -108,10 +108,10 @@ def formulas_of(game: DefinedGame) -> list[Changeable]:
         label: Words = definition.words(name) if name else ENGINE_NUMBERS.get(key, key)
         usual = in_book[key].get("formula", "") if key in in_book else None
         stage = STAGES.get(key, Stage.ROLLED)
-        found.append(Changeable(key, label, usual, entry.get("formula", ""), stage))
+        found.append(ChangeableFormula(key, label, usual, entry.get("formula", ""), stage))
     for key, (label, stage) in ATTACK_FORMULAS.items():
         if key in formula_keys(book):
             empty = USUAL_HITS if key == "hits" else ""
             usual, text = (each.get("attack", {}).get(key) or empty for each in (book, game.record))
-            found.append(Changeable(key, label, usual, text, stage))
+            found.append(ChangeableFormula(key, label, usual, text, stage))
     return found

@@ -243,8 +243,8 @@ class InWords:
             )
         if (key, name.role) == ("natural", TARGET):
             return msg("natural roll")
-        is_games = meaning.kind in ("attribute", "skill")
-        return key if is_games else _AMOUNTS.get(key) or key.replace("_", " ")
+        is_game_name = meaning.kind in ("attribute", "skill")
+        return key if is_game_name else _AMOUNTS.get(key) or key.replace("_", " ")
 
     def _named(self, key: str, text: str) -> Words:
         """The field, the wound or the pool that a text stands for."""
@@ -267,8 +267,8 @@ class InWords:
         if meaning.field:
             is_chosen = node.argument is not None and not isinstance(meaning.field, Numbers)
             return is_chosen or isinstance(meaning.field, Flag | Choices)
-        is_games = meaning.kind in ("attribute", "skill") or node.key in definition.numbers
-        return meaning.kind == "stance" or (node.key in _TESTS and not is_games)
+        is_game_name = meaning.kind in ("attribute", "skill") or node.key in definition.numbers
+        return meaning.kind == "stance" or (node.key in _TESTS and not is_game_name)
 
     def _test(self, node: Node, holds: bool) -> Words:
         """With `holds` false, its opposite."""

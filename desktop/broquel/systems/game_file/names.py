@@ -1,6 +1,6 @@
 """The names in a game file's formulas, and what a formula needs in order to have a value."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from enum import IntEnum
 from typing import Any
 
@@ -25,7 +25,7 @@ from broquel.core.fields import (
 from broquel.core.formulas.formula import DiceFormula, Formula, compiled, compiled_dice
 from broquel.core.formulas.vocabulary import ATTACKER, FACTS, TARGET, Fact, Needs, Reads, Vocabulary
 from broquel.core.messages import msg
-from broquel.core.names import fold, suggesting
+from broquel.core.names import fold, unknown_name
 from broquel.core.notation.parser import Mistake, Span, parse
 from broquel.core.notation.syntax import BOUNDS, Call, Name, Node, children, has_dice, walk
 from broquel.systems.game_file.sheet_fields import CHARACTER, SheetFields
@@ -55,7 +55,7 @@ class Stage(IntEnum):
     HARMED = 4
 
 
-class Provided(Struct, frozen=True):
+class ProvidedName(Struct, frozen=True):
     """A name that the game which a file builds on works out, from a `Scope` and the name's text."""
 
     value: Callable[[Any, str], Term]
@@ -72,7 +72,7 @@ class Meaning(Struct, frozen=True):
     reads: Reads = Reads.NOTHING
     field: Field[Any] | None = None
     spellings: tuple[str, ...] = ()
-    provided: Provided | None = None
+    provided: ProvidedName | None = None
 
 
 _EVENT = Meaning("event", Stage.ROLLED)
@@ -127,7 +127,7 @@ class GameNames(Vocabulary):
         record: Record,
         fields: SheetFields,
         numbers: Mapping[str, Record],
-        provided: Mapping[str, Provided],
+        provided: Mapping[str, ProvidedName],
     ) -> None:
         super().__init__(())
         self._record, self._fields, self._numbers = record, fields, numbers
@@ -156,7 +156,7 @@ class GameNames(Vocabulary):
         self._analysed_numbers: dict[str, CheckedFormula] = {}
         self._working_on: list[str] = []
 
-    def _own_meanings(self, provided: Mapping[str, Provided]) -> Iterator[tuple[str, Meaning]]:
+    def _own_meanings(self, provided: Mapping[str, ProvidedName]) -> Iterator[tuple[str, Meaning]]:
         fields = self._fields
         for spellings in fields.skills.usual:
             kind = "provided" if "skill" in provided else "skill"
@@ -180,7 +180,7 @@ class GameNames(Vocabulary):
     def resolve(self, name: Name) -> tuple[Name, Fact]:
         role = fold(name.role)
         if role and role not in (*_ROLES, WEAPON):
-            raise _unknown(name.role, (*_ROLES, WEAPON))
+            raise unknown_name(name.role, (*_ROLES, WEAPON))
         if role == WEAPON:
             key, meaning = self._weapon_name(name)
         else:
@@ -199,7 +199,7 @@ class GameNames(Vocabulary):
         usable = {key: field for key, field in self.weapon_fields.items() if _has_value(field)}
         key = next((key for key in usable if fold(key) == fold(name.key)), None)
         if key is None:
-            raise _unknown(str(name), (f"{WEAPON}.{key}" for key in usable))
+            raise unknown_name(str(name), (f"{WEAPON}.{key}" for key in usable))
         if _takes_text(usable[key], self._fields) != (name.argument is not None):
             raise _misspelt(name)
         return key, Meaning("field", Stage.WEAPON, field=usable[key])
@@ -207,7 +207,7 @@ class GameNames(Vocabulary):
     def _unknown_name(self, name: Name) -> BadInput:
         if name.key in self._plain or name.key in self._with_text:
             return _misspelt(name)
-        return _unknown(name.key, (*self._plain, *self._with_text))
+        return unknown_name(name.key, (*self._plain, *self._with_text))
 
     def _check_argument(self, name: Name, meaning: Meaning) -> None:
         if meaning is _EVENT and name.argument is not None:
@@ -226,7 +226,7 @@ class GameNames(Vocabulary):
         if meaning.kind == "number" and name.argument is not None:
             allowed = [option.key for option in self._fields.attributes.options]
         if allowed is not None and name.argument not in allowed:
-            raise _unknown(name.argument or "", allowed)
+            raise unknown_name(name.argument or "", allowed)
 
     def meaning(self, name: Name) -> Meaning:
         """Of a name in one of its formulas."""
@@ -437,10 +437,6 @@ def _outside_bounds(node: Node) -> Iterator[Node]:
 
 def _levels(node: Node) -> int:
     return 1 + max(map(_levels, children(node)), default=0)
-
-
-def _unknown(name: str, known: Iterable[str]) -> BadInput:
-    return BadInput(suggesting(msg("“{name}” is not a known name", name=name), name, known))
 
 
 def _misspelt(name: Name) -> BadInput:

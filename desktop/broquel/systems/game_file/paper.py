@@ -27,7 +27,7 @@ from broquel.core.phrases import listed
 from broquel.systems import paper
 from broquel.systems.game_file import reference
 from broquel.systems.game_file.defined_game import DefinedGame
-from broquel.systems.game_file.harm import Overflowing
+from broquel.systems.game_file.harm import OverflowingHitPoints
 from broquel.systems.game_file.in_words import InWords
 from broquel.systems.game_file.names import HP
 from broquel.systems.game_file.scope import Scope
@@ -47,7 +47,7 @@ def paper_of(game: DefinedGame) -> Paper:
     kinds = game.record.get("sheet", {}).get("weapon_kinds") or (sheet.MELEE, sheet.RANGED)
     weapons = [{"name": "-", "kind": kind} for kind in kinds]
     shields = {sheet.SHIELDS: [{"name": "-"}]} if sheet.SHIELDS in game.schema.lists else {}
-    has_tracks = isinstance(game.health, WoundTrack | Overflowing)
+    has_tracks = isinstance(game.health, WoundTrack | OverflowingHitPoints)
     weapon_fields = definition.names.weapon_fields
     return Paper(
         scores=scores if attributes.options or attributes.open else None,
@@ -94,7 +94,7 @@ def _panel(game: DefinedGame, entry: Record) -> Panel:
 
 
 def _tracks(game: DefinedGame, fighter: Combatant) -> list[Track]:
-    if isinstance(game.health, Overflowing):
+    if isinstance(game.health, OverflowingHitPoints):
         return [Track(*track) for track in game.health.tracks(fighter)]
     assert isinstance(game.health, WoundTrack)
     track, health = game.health, fighter.health or game.health.entering(fighter)

@@ -21,8 +21,8 @@ from broquel.systems.game_file.results import (
     AGAINST,
     MAX_WAYS,
     ROLL,
-    Judge,
     Result,
+    ResultPicker,
     Results,
     Throw,
     Weighted,
@@ -194,7 +194,7 @@ class PreparedAttack:
         self.added = shared.attack_dice(attacker, weapon)
         self._prepare_defence(_with_house_rule(scope, AGAINST, against), answer)
         own = _WithAddedDice(self._roll, self.added) if self.added else self._roll
-        self.judge = Judge(scope, results, {ROLL: own, AGAINST: self._against})
+        self.picker = ResultPicker(scope, results, {ROLL: own, AGAINST: self._against})
         self.usual_harm = PreparedHarm(scope, results.plain)
         self._harms: dict[Hashable, PreparedHarm] = {}
         self._weighted: Weighted | None = None
@@ -250,25 +250,25 @@ class PreparedAttack:
         """`judge` gives the outcome of one throw."""
         if self._weighted is None and not self.added:
             if self.results.read_only_margin:
-                outcome_of, margins = self.judge.of_margin, _differences(self._roll, self._against)
+                outcome_of, margins = self.picker.of_margin, _differences(self._roll, self._against)
                 self._weighted = [(outcome_of(margin), ways) for margin, ways in margins.items()]
             else:
                 rolls = self._roll.outline, self._against.outline
-                self._weighted = self.judge.outcome_weights(rolls, judge)
+                self._weighted = self.picker.outcome_weights(rolls, judge)
         return self._weighted
 
     def test(self, roller: Roller) -> Outcome:
         if not isinstance(roller, RememberedDice):
             roller = RememberedDice(roller)
-        throw = Throw(self.judge, roller)
-        degree, result, variant = self.judge.decide(throw, roller)
+        throw = Throw(self.picker, roller)
+        degree, result, variant = self.picker.decide(throw, roller)
         margin = natural = 0
         if ROLL in throw.rolled:
             natural, rolled = throw.rolled[ROLL]
             if AGAINST in throw.rolled or not self._defence_rolls:
                 margin = rolled - throw.roll(AGAINST)[1]
-        working = self.judge.working(tuple(self._working(throw, roller)), result, throw, roller)
-        text = self.judge.verdict(result, degree)
+        working = self.picker.working(tuple(self._working(throw, roller)), result, throw, roller)
+        text = self.picker.verdict(result, degree)
         return Outcome(degree, text, working, margin, natural, variant)
 
     def _working(self, throw: Throw, roller: Roller) -> Iterator[Term]:

@@ -16,7 +16,7 @@ from broquel.core.paper import Chapter, Rule
 from broquel.core.phrases import listed
 from broquel.systems.game_file.defined_game import DefinedGame
 from broquel.systems.game_file.effect_rule import USUAL_PASSES
-from broquel.systems.game_file.house_rules import ATTACK_FORMULAS, Changeable, formulas_of
+from broquel.systems.game_file.house_rules import ATTACK_FORMULAS, ChangeableFormula, formulas_of
 from broquel.systems.game_file.in_words import InWords, number_label
 from broquel.systems.game_file.names import CheckedFormula
 from broquel.systems.game_file.shapes import AFTER, COUNTS_AS, LOSES, WHEN_FULL
@@ -109,7 +109,7 @@ def _read_in_attacks(game: DefinedGame) -> Iterator[CheckedFormula]:
     yield from (each for each in game.attack_formulas() if each is not hits or hits.parts > 3)
 
 
-def _as_rule(game: DefinedGame, formula: Changeable) -> Rule:
+def _as_rule(game: DefinedGame, formula: ChangeableFormula) -> Rule:
     definition = game.definition
     entry = definition.numbers.get(formula.key, definition.attack)
     told = _told(game, formula.key, formula.text)
@@ -121,7 +121,7 @@ def _as_rule(game: DefinedGame, formula: Changeable) -> Rule:
     return Rule(_label(game, formula), told, definition.source_of(entry))
 
 
-def _label(game: DefinedGame, formula: Changeable) -> Words:
+def _label(game: DefinedGame, formula: ChangeableFormula) -> Words:
     if formula.key in ATTACK_FORMULAS:
         return formula.label
     return number_label(game.definition, formula.key)

@@ -101,7 +101,7 @@ class Results:
         self.by_margin: dict[int, Outcome] = {}
         """The outcomes found so far, where the margin alone decides them."""
         self.odds: dict[Hashable, dict[tuple[Name, ...], dict[tuple[int, ...], Weighted]]] = {}
-        """For `Judge.outcome_weights`: by the rolls, the names that were read, and their values."""
+        """The cache of `outcome_weights`: by the rolls, the names read, and their values."""
         self.odds_kept = 0
         self._scopes: dict[str, Callable[[Throw], Scope]] = {}
         self._readers: dict[Name, Reader] = {}
@@ -222,22 +222,22 @@ def count_term(faces: Faces, count: int) -> Term:
 class Throw:
     """One attack's rolls, each made when a formula first reads it."""
 
-    def __init__(self, judge: "Judge", roller: Roller) -> None:
-        self.judge, self._roller = judge, roller
+    def __init__(self, picker: "ResultPicker", roller: Roller) -> None:
+        self.picker, self._roller = picker, roller
         self.rolled: dict[str, tuple[int, int]] = {}
         """What each roll that has been made showed, and its total."""
         self.counts: dict[str, dict[Faces, int]] = {}
 
     def roll(self, key: str) -> tuple[int, int]:
         if (found := self.rolled.get(key)) is None:
-            found = self.rolled[key] = self.judge.roll_named(key, self).values(self._roller)
+            found = self.rolled[key] = self.picker.roll_named(key, self).values(self._roller)
         return found
 
     def showing(self, key: str, faces: Faces) -> int:
         self.roll(key)
         known = self.counts.setdefault(key, {})
         if faces not in known:
-            known[faces] = self.judge.roll_named(key, self).showing(self._roller, faces, known)
+            known[faces] = self.picker.roll_named(key, self).showing(self._roller, faces, known)
         return known[faces]
 
 
@@ -265,7 +265,7 @@ class _ThrowCompiler(Compiler[Throw]):
         if definition.names.meaning(name).kind != "event":
             if definition.names.stage_of(name) == Stage.ROLLED:
                 return self._late_number(name)
-            return lambda throw: throw.judge.value_of(name)
+            return lambda throw: throw.picker.value_of(name)
         if name.argument is not None:
             faces = read_faces(name.argument)
             return lambda throw: throw.showing(key, faces)
@@ -276,7 +276,7 @@ class _ThrowCompiler(Compiler[Throw]):
             return lambda throw: throw.roll(whose)[0]
         if key == "margin":
             return lambda throw: throw.roll(ROLL)[1] - throw.roll(AGAINST)[1]
-        return lambda throw: 1 if throw.judge.results.is_hit(throw) else 0
+        return lambda throw: 1 if throw.picker.results.is_hit(throw) else 0
 
     def _late_number(self, name: Name) -> Reader:
         """One that reads the rolls. Where nothing modifies it, it needs no terms."""
@@ -289,7 +289,7 @@ class _ThrowCompiler(Compiler[Throw]):
         if entry is None or name.role or any(map(entry.get, ("per", "typed", "ignored"))):
             return explained
         plain = self.value(names.number(name.key).tree)
-        return lambda throw: (explained if name.key in throw.judge.modified else plain)(throw)
+        return lambda throw: (explained if name.key in throw.picker.modified else plain)(throw)
 
     def scope_reader(self, names: Iterable[Name]) -> Callable[[Throw], Scope]:
         """The attack's scope, with those of the names that are rolls."""
@@ -298,11 +298,11 @@ class _ThrowCompiler(Compiler[Throw]):
         readers = [(name, self.name_value(name)) for name in events]
 
         def scope_of(throw: Throw) -> Scope:
-            throw.judge.has_read_scope = True
+            throw.picker.has_read_scope = True
             rolls = {
                 name: event_term(self._definition, name, read(throw)) for name, read in readers
             }
-            return replace(throw.judge.scope, events=rolls)
+            return replace(throw.picker.scope, events=rolls)
 
         return scope_of
 
@@ -314,7 +314,7 @@ def event_term(definition: Definition, name: Name, value: int) -> Term:
     return Term(own or _EVENT_LABELS.get(name.key, name.key), value)
 
 
-class Judge:
+class ResultPicker:
     """The results of one attack on one target."""
 
     def __init__(self, scope: Scope, results: Results, rolls: Mapping[str, AttackRoll]) -> None:
@@ -506,7 +506,7 @@ class Judge:
 
 
 def result_of(outcome: Outcome) -> tuple[Result, dict[Name, Term]] | None:
-    """The result that `Judge.decide` found, and the rolls that its formulas read."""
+    """The result that `ResultPicker.decide` found, and the rolls that its formulas read."""
     if not isinstance(outcome.variant, tuple):
         return None
     result, *values = outcome.variant

@@ -16,11 +16,11 @@ from broquel.core.errors import BadInput
 from broquel.core.messages import counted, render, tr
 from broquel.core.phrases import capital, joined
 from broquel.core.pictures import MAP_PATTERNS
-from broquel.exchange.maps import BattleMap, Lattice, fitted
+from broquel.exchange.maps import BattleMap, PictureGrid, fitted
 from broquel.exchange.reading import read_map
 from broquel.systems import GAMES
 from broquel.ui.board.canvas import ZOOM_STEP
-from broquel.ui.board.map_previews import LatticePreview, WallsPreview
+from broquel.ui.board.map_previews import PictureGridPreview, WallsPreview
 from broquel.ui.editors.pictures import decoded_picture
 from broquel.ui.kit.buttons import check_box, icon_button
 from broquel.ui.kit.dialogs import show_message
@@ -145,7 +145,7 @@ class _GridChoices(QWidget):
     def __init__(self, battle_map: BattleMap) -> None:
         super().__init__()
         self._map = battle_map
-        self.preview = LatticePreview(decoded_picture(battle_map.picture))
+        self.preview = PictureGridPreview(decoded_picture(battle_map.picture))
         columns, rows = battle_map.size or (None, None)
         self._columns = NumberBox(tr("Columns"), columns, 1, MAX_SIDE, optional=True)
         self._rows = NumberBox(tr("Rows"), rows, 1, MAX_SIDE, optional=True)
@@ -182,28 +182,32 @@ class _GridChoices(QWidget):
             return
         first, second = self.preview.clicks
         try:
-            lattice = Lattice.through(self._map.pixels, first, second, self._apart.value() or 1)
+            picture_grid = PictureGrid.through(
+                self._map.pixels, first, second, self._apart.value() or 1
+            )
         except BadInput as problem:
             self._problem.set_error(problem)
             return
-        for box, count in zip((self._columns, self._rows), lattice.size, strict=True):
+        for box, count in zip((self._columns, self._rows), picture_grid.size, strict=True):
             box.set_value(count)
-        self._show(lattice)
+        self._show(picture_grid)
 
     def _from_size(self) -> None:
         columns, rows = self._columns.value(), self._rows.value()
         self.preview.clicks = []
-        self._show(Lattice.over(self._map.pixels, (columns, rows)) if columns and rows else None)
+        self._show(
+            PictureGrid.over(self._map.pixels, (columns, rows)) if columns and rows else None
+        )
 
-    def _show(self, lattice: Lattice | None) -> None:
+    def _show(self, picture_grid: PictureGrid | None) -> None:
         self._problem.set_error("")
-        self.preview.lattice = lattice
+        self.preview.picture_grid = picture_grid
         self.preview.update()
 
     def chosen(self) -> tuple[BattleMap, Grid]:
-        if self.preview.lattice is None:
+        if self.preview.picture_grid is None:
             raise BadInput(tr("Click two crossings of the grid, or give the columns and rows."))
-        battle_map = fitted(self._map, self.preview.lattice)
+        battle_map = fitted(self._map, self.preview.picture_grid)
         return battle_map, battle_map.grid()
 
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from broquel.core.board.grid import Grid
 from broquel.core.board.walls import Position, Wall
 from broquel.core.messages import tr
-from broquel.exchange.maps import Lattice
+from broquel.exchange.maps import PictureGrid
 from broquel.ui.board.canvas import Canvas
 from broquel.ui.board.overlays import paint_pill
 from broquel.ui.board.terrain_layer import MapPicture, TerrainLayer
@@ -63,14 +63,14 @@ class WallsPreview(MapPreview):
                 )
 
 
-class LatticePreview(MapPreview):
+class PictureGridPreview(MapPreview):
     """Its units are the picture's pixels."""
 
     scales = (0.01, 4.0, 8.0)
 
     def __init__(self, picture: QPixmap) -> None:
         super().__init__(picture)
-        self.lattice: Lattice | None = None
+        self.picture_grid: PictureGrid | None = None
         self.clicks: list[Position] = []
         self._scaled = MapPicture(picture)
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -82,7 +82,7 @@ class LatticePreview(MapPreview):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colours().window)
             self._scaled.paint(painter, QRectF(self.origin, self.extent().size() * self.scale))
-            lines = self._lines(self.lattice) if self.lattice else []
+            lines = self._lines(self.picture_grid) if self.picture_grid else []
             for pen in (QPen(DARK.window, 1), QPen(LIGHT.surface, 1, Qt.PenStyle.DashLine)):
                 painter.setPen(pen)
                 painter.drawLines(lines)
@@ -92,9 +92,12 @@ class LatticePreview(MapPreview):
             for click in self.clicks:
                 painter.drawEllipse(self.to_widget(*click), 5, 5)
 
-    def _lines(self, lattice: Lattice) -> list[QLineF]:
+    def _lines(self, picture_grid: PictureGrid) -> list[QLineF]:
         xs, ys = (
-            [lattice.corner[axis] + n * lattice.cell[axis] for n in range(lattice.size[axis] + 1)]
+            [
+                picture_grid.corner[axis] + n * picture_grid.cell[axis]
+                for n in range(picture_grid.size[axis] + 1)
+            ]
             for axis in (0, 1)
         )
         down = [QLineF(self.to_widget(x, ys[0]), self.to_widget(x, ys[-1])) for x in xs]

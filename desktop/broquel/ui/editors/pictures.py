@@ -11,7 +11,7 @@ from broquel.app.library.workspace import Workspace
 from broquel.core.errors import BadInput, at
 from broquel.core.messages import Words, msg, tr
 from broquel.core.pictures import MAX_MEGAPIXELS, PICTURE_FORMATS, read_picture_file
-from broquel.ui import heavy
+from broquel.ui import lazy_dialogs
 from broquel.ui.kit.dialogs import show_message
 
 PORTRAIT_SIDE = 512
@@ -58,7 +58,7 @@ def choose_picture(
         else:
             on_kept(workspace.keep_picture(content))
 
-    heavy.files.ask_to_open(parent, title, [(tr("Pictures"), _PATTERNS)], keep)
+    lazy_dialogs.files.ask_to_open(parent, title, [(tr("Pictures"), _PATTERNS)], keep)
 
 
 def kept_picture(workspace: Workspace, id: str) -> QPixmap | None:

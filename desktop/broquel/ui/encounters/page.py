@@ -14,7 +14,7 @@ from broquel.core.errors import BadInput
 from broquel.core.fields import Record, changed
 from broquel.core.messages import msg, render, tr
 from broquel.storage.journal import Change
-from broquel.ui import heavy
+from broquel.ui import lazy_dialogs
 from broquel.ui.editors.focus import Page
 from broquel.ui.encounters.roster import Roster
 from broquel.ui.encounters.setup_board import SetupBoard
@@ -238,4 +238,4 @@ class EncounterPage(Page):
 
     def _print(self) -> None:
         self.commit()
-        heavy.printing.print_encounter(self, self._store, self._id)
+        lazy_dialogs.printing.print_encounter(self, self._store, self._id)

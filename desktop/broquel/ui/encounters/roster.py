@@ -7,7 +7,7 @@ from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.prep.encounters import EncounterSetup
 from broquel.core.errors import BadInput
 from broquel.core.messages import tr
-from broquel.ui import heavy
+from broquel.ui import lazy_dialogs
 from broquel.ui.encounters.rows import BandRow, Edit, keep_rows
 from broquel.ui.encounters.search import CharacterSearch
 from broquel.ui.kit.buttons import button
@@ -62,7 +62,7 @@ class Roster(Card):
             for id in ids:
                 self._add(id, count)
 
-        heavy.bestiary.BestiaryDialog(self, self._store, add, wanted).open()
+        lazy_dialogs.bestiary.BestiaryDialog(self, self._store, add, wanted).open()
 
     def _add_party(self) -> None:
         try:

@@ -10,7 +10,7 @@ from broquel.app.table.fights import LiveFight, delete_fight, fight_heads
 from broquel.core.messages import msg, tr
 from broquel.storage.fights import FightHead
 from broquel.storage.journal import Change, Subject
-from broquel.ui import heavy
+from broquel.ui import lazy_dialogs
 from broquel.ui.kit.buttons import Callback, action, button
 from broquel.ui.kit.layouts import boxed, clear, column, row
 from broquel.ui.kit.notices import EmptyState
@@ -113,7 +113,7 @@ class FightsPage(Page):
             self._fights.open(self._live())
 
     def _print(self) -> None:
-        heavy.printing.print_log(self, self._live())
+        lazy_dialogs.printing.print_log(self, self._live())
 
     def _delete(self) -> None:
         if head := self._head:

@@ -5,7 +5,7 @@ from functools import partial
 
 from broquel.core import sheet
 from broquel.core.messages import Message, counted, msg
-from broquel.ui import heavy
+from broquel.ui import lazy_dialogs
 from broquel.ui.kit.buttons import Callback
 from broquel.ui.kit.notices import Toast
 from broquel.ui.main import on_demand, page
@@ -66,13 +66,15 @@ def _set_membership(on: SelectionPage, belongs: bool) -> None:
 
 
 def _rest_short(on: SelectionPage) -> None:
-    heavy.rests.take_short_rest(
+    lazy_dialogs.rests.take_short_rest(
         on, on.store, partial(announce_edit, on, on.store.workspace), on.ids
     )
 
 
 def _rest_long(on: SelectionPage) -> None:
-    heavy.rests.take_long_rest(on, on.store, partial(announce_edit, on, on.store.workspace), on.ids)
+    lazy_dialogs.rests.take_long_rest(
+        on, on.store, partial(announce_edit, on, on.store.workspace), on.ids
+    )
 
 
 def _tag(on: SelectionPage) -> None:
@@ -98,10 +100,10 @@ def _generate(on: SelectionPage) -> None:
 
 def _print(on: SelectionPage) -> None:
     if on.kind == "encounters":
-        heavy.printing.print_encounter(on, on.store, on.ids[0])
+        lazy_dialogs.printing.print_encounter(on, on.store, on.ids[0])
     else:
-        heavy.printing.print_characters(on, on.store, on.ids)
+        lazy_dialogs.printing.print_characters(on, on.store, on.ids)
 
 
 def _export(on: SelectionPage) -> None:
-    heavy.transfer.export_records(on, on.store, on.kind, on.ids)
+    lazy_dialogs.transfer.export_records(on, on.store, on.kind, on.ids)

@@ -13,7 +13,7 @@ from broquel.core.fields import Record
 from broquel.core.messages import counted, tr
 from broquel.storage.journal import Change, Subject
 from broquel.storage.records import RATING
-from broquel.ui import heavy
+from broquel.ui import lazy_dialogs
 from broquel.ui.kit.buttons import action, button, icon_button, popup_menu
 from broquel.ui.kit.layouts import column
 from broquel.ui.kit.notices import Toast
@@ -121,10 +121,12 @@ class RecordPage(SelectionPage):
         on_demand.gear_compendium.open_compendium(self, self.store, self.reveal)
 
     def _open_bestiary(self) -> None:
-        heavy.bestiary.BestiaryDialog(self, self.store, lambda ids, _: self.reveal(ids)).open()
+        lazy_dialogs.bestiary.BestiaryDialog(
+            self, self.store, lambda ids, _: self.reveal(ids)
+        ).open()
 
     def _add_hero(self) -> None:
-        heavy.hero.HeroDialog(self, self.store, self.reveal).open()
+        lazy_dialogs.hero.HeroDialog(self, self.store, self.reveal).open()
 
     def _add_starter_gear(self) -> None:
         if count := on_demand.starting.add_starter_gear(self.store):

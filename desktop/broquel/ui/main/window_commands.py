@@ -13,7 +13,7 @@ from broquel.core.errors import BadInput
 from broquel.core.file_writing import is_database
 from broquel.core.messages import tr
 from broquel.storage.errors import StorageError
-from broquel.ui import heavy
+from broquel.ui import lazy_dialogs
 from broquel.ui.board import on_demand as board_on_demand
 from broquel.ui.guide.help_key import open_guide
 from broquel.ui.kit.notices import Toast
@@ -41,11 +41,11 @@ def new_library(window: BaseWindow) -> None:
             )
         switch_library(window, path, create=True)
 
-    heavy.files.ask_to_save(window, tr("New library"), tr("Campaigns"), _libraries(), create)
+    lazy_dialogs.files.ask_to_save(window, tr("New library"), tr("Campaigns"), _libraries(), create)
 
 
 def open_library(window: BaseWindow) -> None:
-    heavy.files.ask_to_open(
+    lazy_dialogs.files.ask_to_open(
         window, tr("Open a library"), _libraries(), lambda path: switch_library(window, path)
     )
 
@@ -116,14 +116,14 @@ def import_files(window: BaseWindow, paths: Sequence[Path] = ()) -> None:
         dialogs = board_on_demand.map_dialog
         dialogs.import_map(window, window.workspace, window.store, path, show_encounter)
 
-    heavy.transfer.import_files(
+    lazy_dialogs.transfer.import_files(
         window, window.workspace, window.store, paths, window.show_campaign, import_map
     )
 
 
 def import_folder(window: BaseWindow) -> None:
     title = tr("Import a folder")
-    heavy.files.ask_for_folder(window, title, lambda folder: import_files(window, [folder]))
+    lazy_dialogs.files.ask_for_folder(window, title, lambda folder: import_files(window, [folder]))
 
 
 def files_in(data: QMimeData) -> list[Path]:
@@ -137,7 +137,7 @@ def import_dropped(window: BaseWindow, paths: Sequence[Path], text: str) -> None
     elif paths:
         import_files(window, paths)
     elif text.strip():
-        heavy.transfer.import_text(
+        lazy_dialogs.transfer.import_text(
             window, window.workspace, window.store, text, window.show_campaign
         )
     else:
@@ -157,28 +157,28 @@ def paste(window: BaseWindow) -> None:
 
 def export_campaign(window: BaseWindow) -> None:
     if window.store:
-        heavy.transfer.export_campaign(window, window.store)
+        lazy_dialogs.transfer.export_campaign(window, window.store)
 
 
 def save_empty_sheet(window: BaseWindow) -> None:
     if window.store:
-        heavy.transfer.save_empty_sheet(window, window.store)
+        lazy_dialogs.transfer.save_empty_sheet(window, window.store)
 
 
 def print_blank_sheet(window: BaseWindow) -> None:
     if window.store:
-        heavy.printing.print_characters(window, window.store, [])
+        lazy_dialogs.printing.print_characters(window, window.store, [])
 
 
 def print_reference(window: BaseWindow) -> None:
     if window.store:
-        heavy.printing.print_reference(window, window.store)
+        lazy_dialogs.printing.print_reference(window, window.store)
 
 
 def rest(window: BaseWindow) -> None:
     if window.store:
         announce = partial(announce_edit, window, window.workspace)
-        heavy.rests.take_long_rest(window, window.store, announce)
+        lazy_dialogs.rests.take_long_rest(window, window.store, announce)
 
 
 def choose_theme(window: BaseWindow, theme: str) -> None:

@@ -12,7 +12,7 @@ from broquel.systems.game_file.definition import numbers_of
 from broquel.systems.game_file.house_rules import (
     ATTACK_FORMULAS,
     ENGINE_NUMBERS,
-    Changeable,
+    ChangeableFormula,
     formulas_of,
 )
 from broquel.systems.game_file.names import ATTACK, DAMAGE, INITIATIVE, Stage
@@ -87,7 +87,9 @@ class HouseRulesEditor(RulesEditor):
         rows: list[tuple[Message, FormulaRow]] = []
         formulas = formulas_of(self.rules.game)
         if all(formula.key != INITIATIVE for formula in formulas):
-            formulas.append(Changeable(INITIATIVE, ENGINE_NUMBERS[INITIATIVE], "", "", Stage.SHEET))
+            formulas.append(
+                ChangeableFormula(INITIATIVE, ENGINE_NUMBERS[INITIATIVE], "", "", Stage.SHEET)
+            )
         for formula in sorted(formulas, key=_order):
             if formula.key not in fields.fields:
                 continue
@@ -104,7 +106,7 @@ class HouseRulesEditor(RulesEditor):
             if own := [made for group, made in rows if group == title]:
                 page.cards.append(Card(title, *own))
 
-    def _group(self, formula: Changeable) -> Message:
+    def _group(self, formula: ChangeableFormula) -> Message:
         if formula.key in (*_ATTACK_ORDER, *ATTACK_FORMULAS):
             return _ATTACK
         entry = numbers_of(self.rules.game.book).get(formula.key, {})
@@ -115,7 +117,7 @@ def _name(entry: Record) -> str:
     return str(entry.get("key") or entry["name"])
 
 
-def _order(formula: Changeable) -> int:
+def _order(formula: ChangeableFormula) -> int:
     """Those of an attack, as they are used."""
     if formula.key in _ATTACK_ORDER:
         return _ATTACK_ORDER.index(formula.key)

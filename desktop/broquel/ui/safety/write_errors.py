@@ -10,7 +10,7 @@ from broquel.app.preferences import Rescue, forget_rescue, load_preferences, pre
 from broquel.core.errors import BroquelError
 from broquel.core.messages import tr
 from broquel.storage.errors import Damaged, StorageError
-from broquel.ui import heavy
+from broquel.ui import lazy_dialogs
 from broquel.ui.kit.buttons import Callback
 from broquel.ui.kit.dates import local_time
 from broquel.ui.kit.faults import report
@@ -103,7 +103,7 @@ class WriteErrorBanner(QWidget):
 
     def _ask_where(self) -> None:
         kinds = [(tr("Broquel library"), "*.broquel")]
-        heavy.files.ask_to_save(
+        lazy_dialogs.files.ask_to_save(
             self, tr("Save the library elsewhere"), self._gate.library.path.stem, kinds, self._move
         )
 

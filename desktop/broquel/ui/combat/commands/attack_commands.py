@@ -14,7 +14,7 @@ from broquel.app.table.table_settings import rolls_by_hand
 from broquel.app.table.turn_offers import (
     due_out_of_turn,
     out_of_turn_actions,
-    roll_of_the_fallen,
+    roll_while_out,
     spells_bought_by,
 )
 from broquel.core.fight import budget, pools
@@ -37,7 +37,7 @@ from broquel.ui.kit.choices import Choice
 def attack(combat: CombatController) -> None:
     """With what is lined up. One who is dying makes its death save instead."""
     actor = combat.actor
-    due = roll_of_the_fallen(combat.game, combat.live.history)
+    due = roll_while_out(combat.game, combat.live.history)
     if actor and due and actor is combat.fight.actor:
         combat.do(Special(actor.id, due.key))
     elif actor and combat.use:
@@ -46,7 +46,7 @@ def attack(combat: CombatController) -> None:
 
 def ask_of_the_fallen(combat: CombatController) -> None:
     """As the turn of one who is dying begins, ask for its roll if its player rolls it."""
-    actor, due = combat.fight.actor, roll_of_the_fallen(combat.game, combat.live.history)
+    actor, due = combat.fight.actor, roll_while_out(combat.game, combat.live.history)
     if actor and due and rolls_by_hand(combat.workspace, actor.is_player):
         combat.do(Special(actor.id, due.key))
 

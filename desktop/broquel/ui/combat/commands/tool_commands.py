@@ -14,7 +14,7 @@ from broquel.core.fight.actions import Note, Override
 from broquel.core.game import Stat
 from broquel.core.messages import Who, msg, msg_in, tr
 from broquel.core.rolling import PreparedRoll
-from broquel.ui import heavy
+from broquel.ui import lazy_dialogs
 from broquel.ui.combat.controller import CombatController
 from broquel.ui.combat.prompts.forms import number_form
 from broquel.ui.combat.prompts.picker import short_menu
@@ -107,7 +107,7 @@ def override(combat: CombatController) -> None:
 
 
 def print_log(combat: CombatController) -> None:
-    heavy.printing.print_log(combat.window, combat.live)
+    lazy_dialogs.printing.print_log(combat.window, combat.live)
 
 
 class DiceBox(Prompt):

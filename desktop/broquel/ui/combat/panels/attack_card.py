@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from broquel.app.table.attack_selection import AttackOption, attack_options
 from broquel.app.table.table_settings import rolls_by_hand
-from broquel.app.table.turn_offers import roll_of_the_fallen
+from broquel.app.table.turn_offers import roll_while_out
 from broquel.core import sheet
 from broquel.core.arithmetic import number
 from broquel.core.board.cover import Cover
@@ -158,7 +158,7 @@ class AttackCard(QWidget):
         combat = self._combat
         actor, target, use = combat.actor, combat.target, combat.use
         is_down = bool(actor and actor.out)
-        due = None if combat.viewing else roll_of_the_fallen(combat.game, combat.live.history)
+        due = None if combat.viewing else roll_while_out(combat.game, combat.live.history)
         self._due.setVisible(is_down and due is not None)
         _relabel(self._due, render(due.label) if due else "")
         is_lined_up = bool(actor and target and use) and not is_down

@@ -1,4 +1,4 @@
-"""What any window may need, and is slow to import.
+"""The dialogs that any window may open, each imported when it is first used.
 
 Import this module itself, and use its attributes: importing one of them by name would load it.
 """

@@ -40,7 +40,7 @@ _MOST_ATTACKS = 8
 _MOST_DAMAGE = 200
 
 
-def check_sense(game: Game, record: Record, source: RecordSource) -> None:
+def check_plausibility(game: Game, record: Record, source: RecordSource) -> None:
     """Add each doubt to the part that gave the number."""
     usual = _D20 if "to_hit" in game.schema.lists[sheet.WEAPONS].shape.by_key else _ON_A_GRID
     shape = game.schema.lists[source.category].shape if source.category else game.schema.character
