@@ -24,7 +24,7 @@ _BY_KEY = {key: topic for topic in TOPICS for key in _KEYS.get(topic.key, "").sp
 
 
 def topic_of(field: Field[Any]) -> Message:
-    """By its key for a game's own fields, those of areas, and those that every item has."""
+    """The topic listed for the field's key, or else the field's own, or else `OTHER`."""
     if field.key in _BY_KEY:
         return _BY_KEY[field.key]
     return field.topic if field.topic and field.topic in TOPICS else OTHER

@@ -25,7 +25,7 @@ class _Sharing(Protocol):
 
 
 class shared(cached[T]):
-    """Also kept in the instance's `derived`, for its like to find there."""
+    """Also kept in the instance's `derived` dictionary, which its copies share."""
 
     def __get__(self, instance: _Sharing | None, owner: type | None = None) -> T:
         if instance is None:

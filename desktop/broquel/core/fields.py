@@ -338,7 +338,7 @@ class Shape:
         """Whether an editor or a sheet should offer `field` for this record."""
 
         def holds(key: str, values: tuple[object, ...]) -> bool:
-            """A field that the shape lacks is as one that is empty."""
+            """Whether the field has one of these values. One that the shape lacks is None."""
             return self.by_key[key].of(record) in values if key in self.by_key else None in values
 
         if field.hidden or (field.unless and holds(*field.unless)):

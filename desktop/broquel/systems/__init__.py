@@ -1,4 +1,4 @@
-"""The games. Nothing outside this package asks which game it is."""
+"""The games, and finding the one that a campaign or a fight plays by."""
 
 import zlib
 from functools import cache, lru_cache

@@ -111,7 +111,7 @@ def with_slot(game: Game, fighter: Combatant, option: AttackOption, level: int) 
     return replace(option, detail=game.describe(fighter, raised), profiles=uses, level=level)
 
 
-def obstacle(fighter: Combatant, option: AttackOption) -> Message | None:
+def why_unusable(fighter: Combatant, option: AttackOption) -> Message | None:
     """Why it cannot be paid for, or has no spell to go on from."""
     profile = option.profiles[-1]
     if fields.WHEN.of(profile.values) == "kept_up" and not fighter.sustaining(profile):

@@ -34,7 +34,7 @@ class Brush(Struct, frozen=True):
 
 
 def painting(fight: Fight, brush: Brush, points: Iterable[Point]) -> Paint:
-    """A wall goes round those in its way. Aimed only at them, it is left to be refused."""
+    """Solid terrain skips occupied cells. If all are occupied, the engine refuses it."""
     grid = fight.grid
     if grid is None:
         return Paint(())

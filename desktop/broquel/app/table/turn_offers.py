@@ -91,7 +91,7 @@ def _has_been_used(history: History, offer: OutOfTurn) -> bool:
 
 
 def roll_while_out(game: Game, history: History) -> Option | None:
-    """What one who has the turn while it is out has yet to do, such as its death save."""
+    """The roll that the actor still owes while it is out, such as a death save."""
     fight, actor = history.fight, history.fight.actor
     if actor is None or fight.ended or not actor.out:
         return None

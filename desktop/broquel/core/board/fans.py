@@ -33,7 +33,7 @@ class Fan:
         """Two cells that touch by a corner, and the lines that pass through that corner."""
 
     def crossing(self, cell: Point) -> Lines:
-        """Those that cross its inside."""
+        """The lines that cross the inside of a cell."""
         found = self._crossing.get(cell)
         if found is None:
             found = 0

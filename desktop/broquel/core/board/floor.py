@@ -88,7 +88,7 @@ class Floor:
         return cells & self.everywhere
 
     def around(self, cells: Cells) -> Cells:
-        """Those, and all beside them, whatever is in the way."""
+        """The cells and their neighbours, ignoring walls and terrain."""
         cells |= (cells & self._not_last) << 1 | (cells & self._not_first) >> 1
         return (cells | cells << self._width | cells >> self._width) & self.everywhere
 
@@ -109,7 +109,7 @@ class Floor:
         return 1 << (point[1] * self._width + point[0])
 
     def walk(self, route: Sequence[Point]) -> tuple[int, Cells, Cells]:
-        """Its cost, which is 0 if a step cannot be taken; the places before its last; and that."""
+        """The route's cost, the places that it leaves, and its end. All are 0 if it is illegal."""
         (x, y), width, starts = route[0], self._width, self._starts
         cost, passed, cell = 0, 0, 1 << y * width + x
         for to_x, to_y in route[1:]:
@@ -162,7 +162,7 @@ def floor_of(grid: Grid, size: int) -> Floor:
 
 @lru_cache(maxsize=16)
 def _first_floors(bare: Grid, size: int) -> list[Floor]:
-    """Holds the first that was made among these walls. Spells then change a few of its cells."""
+    """A cache of the first floor made for these walls, from which later ones are derived."""
     return []
 
 

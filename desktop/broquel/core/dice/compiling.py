@@ -59,7 +59,7 @@ class Compiler(NumberCompiler[Env]):
         return limited
 
     def dice(self, node: Node) -> Callable[[Env], ExplainedDice]:
-        """They may be past the limits."""
+        """Compile a node to its dice, without applying the limits of one roll."""
         dice: Callable[[Any], ExplainedDice] = self._dice(node)
         if has_names(node):
             return dice

@@ -113,7 +113,7 @@ def play_area(resolution: Resolution, area: Aim, own: Condition, target: str) ->
 def respond(resolution: Resolution, occasion: Occasion) -> bool:
     """End the conditions that wait for a moment, and play its triggers. Says whether any fired."""
     holder = resolution.fight.combatants[occasion.holder]
-    # What an attack ends on its target has ended before the attack could give any of its like.
+    # `_end_by_roll` has handled WAS_ATTACKED. Doing so again would end what the attack just gave.
     if holder.conditions and not holder.gone and occasion.moment is not moments.WAS_ATTACKED:
         conditions.end_at(resolution, holder.id, occasion.moment)
     if not triggers.waiting_for(resolution.game, holder, occasion.moment):

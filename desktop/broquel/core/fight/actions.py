@@ -98,7 +98,7 @@ class Hazard(Action, frozen=True):
 
 
 class Special(Action, frozen=True):
-    """One of the game's own actions, from `Game.specials`."""
+    """One of the game's own actions, from `Game.common` or `Game.specials`."""
 
     who: str
     key: str

@@ -39,7 +39,7 @@ class AbilityOdds:
 
     @cached_property
     def _test_ways(self) -> list[tuple[Outcome, int]]:
-        """One of each outcome that leads to other harm, with its weight."""
+        """The test's outcomes with their weights, merged where they lead to the same harm."""
         weighted = self._rule.outcome_weights()
         if weighted is None:
             whole = lcm(*{branch.out_of for branch in self._tests})
@@ -238,7 +238,7 @@ class AttackOdds(AbilityOdds):
 
 
 def _needs(hits: list[tuple[int, ...]], misses: list[tuple[int, ...]]) -> Message:
-    """From what the dice show in each way of hitting, and of missing."""
+    """The roll that hits, in words, given what the dice show in each hit and each miss."""
     hitting, missing = ({shown[0] for shown in ways} for ways in (hits, misses))
     if min(hitting) > max(missing):
         return msg("needs {n}+", n=min(hitting))
@@ -264,7 +264,7 @@ def _needs_margin(margin: int) -> Message:
 
 
 def _mixed(parts: Iterable[tuple[Weights, int]]) -> Weights:
-    """One of several distributions, each taken so many times in their sum."""
+    """The mixture of several distributions, each with its weight."""
     shares = []
     for weights, ways in parts:
         out_of = sum(weights.values())

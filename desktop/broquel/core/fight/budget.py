@@ -32,7 +32,7 @@ def _share(fighter: Combatant, part: BudgetPart) -> Share:
 
 
 def restore_reactions(resolution: Resolution) -> None:
-    """As any turn starts, for those who have theirs back then."""
+    """At the start of any turn, restore the reaction of those who can react on every turn."""
     key = ability_fields.REACTION.key
     for fighter in resolution.fight.combatants.values():
         if key in fighter.used and fighter.modifying(modifiers.REACTS_EACH_TURN.key):
@@ -66,7 +66,7 @@ def needs_own_turn(game: Game, ability: Profile) -> bool:
 
 
 def is_bound_to_turn(resolution: Resolution, id: str, ability: Profile) -> bool:
-    """It needs its user's turn, and no part for use between turns has bought it in this step."""
+    """Whether it needs its user's turn: not if the step has spent, say, a legendary action."""
     between = (part.key for part in resolution.game.schema.budget if part.is_out_of_turn)
     if resolution.budget_spent and any((id, key) in resolution.budget_spent for key in between):
         return False
@@ -82,7 +82,7 @@ def next_use(fighter: Combatant, ability: Profile, asked: int | None = None) -> 
 
 
 def warning(game: Game, fighter: Combatant, ability: Profile) -> Message | None:
-    """Says so, where it has too little left of what the ability takes, or has cast its fill."""
+    """A warning if the ability exceeds the turn's budget, or its limit on spells."""
     return _shortage(game, fighter, *next_use(fighter, ability)) or spell_warning(
         game, fighter, ability
     )

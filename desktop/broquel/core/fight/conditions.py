@@ -134,7 +134,7 @@ def is_immune(game: Game, fighter: Combatant, name: str) -> bool:
 
 
 def renew(resolution: Resolution, id: str, condition: Condition) -> bool:
-    """Put it in the place of its like from the same owner. Says whether it had one."""
+    """Replace the same condition from the same owner. Returns whether there was one."""
     held = resolution[id].conditions
 
     def is_like(old: Condition) -> bool:
@@ -149,7 +149,7 @@ def renew(resolution: Resolution, id: str, condition: Condition) -> bool:
 
 
 def narrow(resolution: Resolution, id: str, condition: Condition, left_out: set[str]) -> None:
-    """It no longer counts against some of those that it did."""
+    """Remove `left_out` from the combatants against whom the condition counts."""
     against = tuple(other for other in condition.against if other not in left_out)
     _change(resolution, id, replace(condition, against=against))
 

@@ -258,7 +258,7 @@ def _about_targets(game: Game, fight: Fight, aimed: Aim) -> Iterator[Message]:
 
 
 def _shares(game: Game, fight: Fight, aimed: Aim, action: Cast) -> dict[str, int]:
-    """They are dealt round the targets as those were named, so one named twice takes more."""
+    """Each target's shares of a divided effect, dealt in turn. One named twice gets more."""
     if not fields.DIVIDED.of(aimed.effect.values):
         return {}
     return dict(Counter(islice(cycle(action.targets), most_targets(game, fight, aimed) or 0)))

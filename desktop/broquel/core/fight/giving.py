@@ -21,8 +21,8 @@ def give(
 ) -> None:
     """`like` has what the ability's use decides: its owner, its level, what it is part of.
 
-    What a GM casts is given anew each time. What follows by itself renews its last, so that an
-    aura's never pile up.
+    A spell or an effect on a hit gives a new condition each time. Anything else, such as a trigger
+    or an area that stays, replaces the one that it gave before, so that an aura does not stack.
     """
     values = ability.values
     name = sheet.CONDITION.of(values)

@@ -173,7 +173,7 @@ def has_enemy_beside(fight: Fight, fighter: Combatant) -> bool:
 
 
 def _has(situation: Situation, subject: Combatant, name: str) -> int:
-    """How many times."""
+    """How many conditions of that name the subject has."""
     spellings = situation.game.spellings(name)
     return sum(fold(c.name) in spellings for c in subject.conditions if not c.lasting)
 

@@ -11,7 +11,7 @@ from broquel.core.messages import Words, msg
 
 
 def is_cut_short(resolution: Resolution, action: Attack) -> bool:
-    """None is wasted on or by someone whom it has already downed."""
+    """Whether this step has already downed the attacker or the target. If so, it is logged."""
     for id in (action.who, action.target):
         before, now = resolution.before.combatants.get(id), resolution.fight.combatants[id]
         if before and before.standing and not now.standing:
@@ -22,7 +22,7 @@ def is_cut_short(resolution: Resolution, action: Attack) -> bool:
 
 
 def is_left_out(resolution: Resolution, action: Attack, aim: Aim) -> bool:
-    """It is skipped where the others, or its "when", rule it out."""
+    """Whether the step's earlier attacks, or its "when", rule it out. If so, it is logged."""
     if resolution.action_count == 1 or action.target not in resolution.before.combatants:
         return False
     why: Words | None = None

@@ -280,7 +280,7 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
         return known[key]
 
     def with_cached_rules(self, condition: Condition) -> Condition:
-        """With the very rules that it had the last time, so that `derived` knows it again."""
+        """Reuse an earlier, equal `rules` object, since `derived` is cached by its identity."""
         had = self.memo.setdefault(("rules", condition.id, condition.name), [])
         if condition.rules not in had:
             had[:] = [condition.rules, *had[: _MOST_RULES - 1]]

@@ -21,7 +21,7 @@ _COUNTS = {"health", "used", "spent", "moved", "turn", "waiting", "round"}
 
 
 def staying(fight: Fight) -> list[tuple[Combatant, Condition, Profile]]:
-    """Each with its user, the user's condition, and the ability."""
+    """Each area that stays, as its user, the user's condition, and the ability."""
     return [
         (user, condition, at_level(ability, condition.level or 0))
         for user in fight.combatants.values()

@@ -21,7 +21,7 @@ _KEYS = frozenset(f.key for f in (fields.CONCENTRATION, fields.AGAIN, fields.STA
 
 
 def is_sustained(ability: Profile) -> bool:
-    """An obstacle that needs nothing of its maker keeps its own time."""
+    """Whether its user keeps it up. An obstacle with only a duration has its own timer."""
     values = ability.values
     if _KEYS.isdisjoint(values):
         return False
@@ -35,7 +35,7 @@ def concentration_of(fighter: Combatant) -> Condition | None:
 
 
 def spells_on(fighter: Combatant) -> list[Condition]:
-    """Of the spells that it keeps up, only those that it is the centre of are on it."""
+    """The spells that affect it. One that it keeps up counts only if centred on itself."""
 
     def is_on_it(kept: Sustained) -> bool:
         ability = fighter.profile(kept.ability)

@@ -205,7 +205,7 @@ def named_use(
 
 
 def _is_loop(resolution: Resolution, holder: Combatant, trigger: Profile) -> bool:
-    """Whether what it has set off would set it off in turn."""
+    """Whether the trigger has been set off by its own effects. If so, the GM is warned."""
     if (holder.id, trigger.id) not in resolution.running:
         return False
     text = msg(

@@ -129,7 +129,7 @@ def pass_turn(resolution: Resolution) -> None:
 
 
 def _takes_another_turn(resolution: Resolution, id: str) -> bool:
-    """Begin one, at the cost of a condition that gives it."""
+    """If a condition gives it another turn, end the condition and begin that turn."""
     fighter = resolution.fight.combatants[id]
     if not (fighter.modifying(ANOTHER_TURN.key) and fighter.can_act):
         return False

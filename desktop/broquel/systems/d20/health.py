@@ -36,7 +36,7 @@ def is_dying(fighter: Combatant, rulings: Record) -> bool:
 
 
 def counts_as_dead(fighter: Combatant, rulings: Record) -> bool:
-    """One who makes no death saves does as soon as it is out of play."""
+    """One who makes no death saves counts as dead as soon as it is out of play."""
     return fighter.dead or (
         fighter.out and not (fighter.in_play or makes_death_saves(fighter, rulings))
     )
@@ -182,12 +182,13 @@ class D20Health(HitPoints):
     def past_zero(
         self, resolution: Resolution, before: Combatant, excess: int, critical: bool
     ) -> None:
-        """A maximum's worth past 0 kills. Less, to one already down, is a failed save or two."""
+        """Damage past 0 kills if it reaches the maximum. Less, at 0, fails a death save or two."""
         fighter = resolution[before.id]
         if not makes_death_saves(fighter, resolution.fight.rulings):
             return
         failures = fighter.health.get(FAILURES, 0)
-        successes = fighter.health.get(SUCCESSES, 0) % ENOUGH  # The stable start again.
+        # One who was stable starts its death saves again.
+        successes = fighter.health.get(SUCCESSES, 0) % ENOUGH
         if excess >= fighter.health[FULL]:
             self._count(resolution, fighter, successes, ENOUGH)
         elif before.out:

@@ -56,7 +56,7 @@ class Stage(IntEnum):
 
 
 class ProvidedName(Struct, frozen=True):
-    """A name that the game which a file builds on works out, from a `Scope` and the name's text."""
+    """A name whose value the base game computes in Python, from a `Scope` and its argument."""
 
     value: Callable[[Any, str], Term]
     stage: Stage = Stage.SHEET

@@ -153,7 +153,7 @@ class CombatDialog(QDialog):
         )
         self._log.view.step_clicked.connect(combat.view)
         self._log.version.toggled.connect(self._refresh)
-        combat.turn_began.connect(lambda: attack_commands.ask_of_the_fallen(combat))
+        combat.turn_began.connect(lambda: attack_commands.ask_roll_while_out(combat))
         self.finished.connect(self._let_go)
 
     @property

@@ -55,7 +55,7 @@ class WorkingView(QWidget):
 
 
 def _says_anything(line: Row) -> bool:
-    """A sum with no name that only holds a note does not."""
+    """False for an unnamed sum that holds only a note."""
     term = line.term
     return bool(term.label or term.value or not term.parts or _notes(term))
 

@@ -7,7 +7,7 @@ from broquel.app.table.attack_selection import (
     AttackOption,
     attack_options,
     identical_allies,
-    obstacle,
+    why_unusable,
 )
 from broquel.app.table.pending_step import FallenTarget
 from broquel.app.table.table_settings import rolls_by_hand
@@ -44,7 +44,7 @@ def attack(combat: CombatController) -> None:
         use(combat, actor, combat.use)
 
 
-def ask_of_the_fallen(combat: CombatController) -> None:
+def ask_roll_while_out(combat: CombatController) -> None:
     """As the turn of one who is dying begins, ask for its roll if its player rolls it."""
     actor, due = combat.fight.actor, roll_while_out(combat.game, combat.live.history)
     if actor and due and rolls_by_hand(combat.workspace, actor.is_player):
@@ -149,7 +149,7 @@ def act_between_turns(combat: CombatController) -> None:
 def _option_row(
     combat: CombatController, user: Combatant, option: AttackOption, name: str
 ) -> Choice:
-    problem = obstacle(user, option)
+    problem = why_unusable(user, option)
     aside: Words = ""
     if pools.goes_on(user, option.profiles[0]):
         aside = tr("again")

@@ -41,7 +41,7 @@ def call_for_test(combat: CombatController) -> None:
 
 
 def _is_out_of_reach(fighter: Combatant) -> bool:
-    """As one who is banished is, wherever its token stands."""
+    """Whether nothing can target it wherever it stands, as when it is banished."""
     return any(modifier.degree == Cover.TOTAL for modifier in fighter.modifying(HAS_COVER.key))
 
 

@@ -64,7 +64,7 @@ def _use(
     effect = option.profiles[0]
 
     def act_on() -> None:
-        """An action that only buys another, between turns, makes its user the one who acts."""
+        """After an action between turns that grants another, make its user the one who acts."""
         given = (entry["to"] for entry in effect.values.get(fields.GIVES, ()))
         if fields.ACTION.target.key in given and not budget.needs_own_turn(combat.game, effect):
             combat.act_as(action.who)

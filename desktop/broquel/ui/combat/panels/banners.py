@@ -22,7 +22,7 @@ class _Notice(Banner):
     _said: Words = ""
 
     def say(self, words: Words, *offers: tuple[Words, Callback], tone: str = "accent") -> None:
-        """No words hide it."""
+        """Show the words, or hide the notice if there are none."""
         if words and words != self._said:
             self.announce(words, *offers, tone=tone)
         self._said = words

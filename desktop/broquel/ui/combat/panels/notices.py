@@ -7,7 +7,7 @@ from math import ceil
 from PySide6.QtWidgets import QFrame
 
 from broquel.app.table import reminders
-from broquel.app.table.attack_selection import obstacle
+from broquel.app.table.attack_selection import why_unusable
 from broquel.app.table.turn_offers import OutOfTurn, due_out_of_turn
 from broquel.core.ability_fields import TAKES_COUNT
 from broquel.core.fight.actions import Cast
@@ -64,7 +64,7 @@ class Notices(QFrame):
         combat, share, who, links = self._combat, offer.share, offer.fighter.who, []
         for option in offer.options:
             cost = TAKES_COUNT.of(option.profiles[0].values)
-            is_spent = cost > share.left or obstacle(offer.fighter, option)
+            is_spent = cost > share.left or why_unusable(offer.fighter, option)
             use = partial(
                 combat.attempt, partial(attack_commands.use, combat, offer.fighter, option)
             )

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from broquel.app.table.attack_selection import AttackOption, attack_options, obstacle
+from broquel.app.table.attack_selection import AttackOption, attack_options, why_unusable
 from broquel.app.table.table_settings import standing_answer
 from broquel.core import ability_fields, fields, lengths, modifiers, not_played, sheet
 from broquel.core.arithmetic import equation, number
@@ -349,7 +349,7 @@ class StatBlock:
     # What it can do
 
     def _link(self, option: AttackOption, tip: Words = "") -> Span:
-        combat, problem = self._combat, obstacle(self._fighter, option)
+        combat, problem = self._combat, why_unusable(self._fighter, option)
         use = partial(combat.attempt, partial(attack_commands.use, combat, self._fighter, option))
         return Span(option.name, "spent" if problem else "action", use, tip=problem or tip)
 
