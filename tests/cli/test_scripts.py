@@ -106,3 +106,68 @@ def test_output_that_cannot_be_written_is_an_error_and_no_traceback(write):
     (said,) = result.stderr.splitlines()
     assert result.returncode == 1
     assert said == b"broquel: the disk is full" if has_full_disk else said.startswith(b"broquel: ")
+
+
+def accepted(result):
+    return [step["ok"] for step in result["steps"]]
+
+
+START = {"do": "start", "dice": {"A": 12, "B": 2}}
+WITHERED = {"name": "Withered", "modifiers": [{"to": "cannot_heal"}]}
+
+
+@pytest.mark.parametrize(("force", "hp"), [(False, 4), (True, 6)])
+def test_healing_one_who_cannot_be_healed_is_refused_unless_forced(play, force, hp):
+    script = [
+        {"do": "damage", "target": "B", "amount": 5},
+        {"do": "heal", "target": "B", "amount": 2, "force": force},
+    ]
+    result = play({**B, "traits": [WITHERED]}, script=script, system="d20")
+    assert (accepted(result), result["combatants"][0]["hp"]) == ([True, force], hp)
+
+
+@pytest.mark.parametrize("does", [{"heal": "1"}, {"then": [{"after": "always", "heal": "1"}]}])
+def test_staying_up_at_one_hit_point_is_not_healing(play, does):
+    stubborn = {"name": "Stubborn", "triggers": [{"on": "falls", **does}]}
+    script = [{"do": "damage", "target": "B", "amount": 9}]
+    result = play({**B, "traits": [WITHERED, stubborn]}, script=script, system="d20")
+    assert result["combatants"][0]["hp"] == 1
+
+
+@pytest.mark.parametrize(("force", "held"), [(False, []), (True, ["Poisoned"])])
+def test_a_forced_condition_overrules_an_immunity(play, force, held):
+    proof = {"name": "Proof", "modifiers": [{"to": "immune_to_condition.Poisoned"}]}
+    script = [{"do": "condition", "target": "B", "name": "Poisoned", "force": force}]
+    result = play({**B, "traits": [proof]}, script=script, system="d20")
+    assert result["combatants"][0]["conditions"] == held
+
+
+def test_nobody_delays_when_only_the_fallen_are_still_to_come(play):
+    script = [START, {"do": "damage", "target": "B", "amount": 9}, {"do": "delay", "after": "B"}]
+    assert accepted(play(A, B, script=script)) == [True, True, False]
+
+
+def test_not_even_a_forced_20_is_a_death_save_for_one_who_is_up(play):
+    script = [
+        {"do": "damage", "target": "A", "amount": 5},
+        {"do": "death_save", "who": "A", "dice": {"death_save": 20}, "force": True},
+    ]
+    result = play(A, script=script, system="d20")
+    assert (accepted(result), result["combatants"][0]["hp"]) == ([True, False], 4)
+
+
+def test_the_plain_dice_of_a_new_turn_serve_the_first_trigger_that_asks(play):
+    triggers = [{"on": "turn_start", "damage": dice} for dice in ("1d100", "2d1")]
+    burning = {**B, "hp": 200, "traits": [{"name": "Burning", "triggers": triggers}]}
+    result = play(A, burning, script=[START, {"do": "next", "dice": {"damage": 77}}], system="d20")
+    assert result["combatants"][1]["hp"] == 200 - 77 - 2
+
+
+def test_the_level_of_a_weapon_attack_is_the_slot_of_its_smite(play):
+    paladin = {**A, "class": "paladin", "class_level": 5}
+    paladin["weapons"] = [{"name": "Axe", "kind": "melee", "to_hit": 0, "damage": "5"}]
+    attack = {"do": "attack", "who": "A", "target": "B", "with": "Axe", "level": 2}
+    attack["dice"] = {"attack": 15, "for": {"Divine Smite": {"damage": 24}}}
+    script = [START, {**attack, "react": {"A": "Divine Smite"}}]
+    hero, foe = play(paladin, {**B, "hp": 50}, script=script, system="d20")["combatants"]
+    assert (hero["slots"], foe["hp"]) == ({"1": 4, "2": 1}, 50 - 5 - 24)

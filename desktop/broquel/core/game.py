@@ -140,6 +140,8 @@ class Harm(Struct, frozen=True):
     revives: bool = False
     is_natural: bool = False
     """It is healing that owes nothing to magic."""
+    keeps_up: bool = False
+    """It leaves hit points to one who would have fallen, so it is no regaining of them."""
 
 
 class HitDice(Struct, frozen=True):
@@ -222,6 +224,10 @@ class HealthRules(ABC):
     def is_dead(self, health: Mapping[str, int]) -> bool:
         """For the health that a sheet carries from a fight."""
         return False
+
+    def bar_to_healing(self, target: Combatant, harm: Harm) -> Message | None:
+        """Why a rule keeps this healing from it."""
+        return None
 
     def hit_dice(self, fighter: Combatant) -> HitDice | None:
         return None

@@ -131,7 +131,7 @@ _WHEN_EXAMPLES = (
     "ranged and enemy_beside",
     "magic",
     "round = 1",
-    "moved >= 4",
+    "approached >= 4",
     "distance > 6",
 )
 _HALVED = ("speed", "hp", "max_hp")

@@ -14,7 +14,7 @@ from broquel.core.fight import common_abilities, engine, turns, walking
 from broquel.core.fight.actions import Action, Attack, Move, Next, Special
 from broquel.core.fight.choices import Chooser
 from broquel.core.fight.effect_areas import has_area
-from broquel.core.fight.events import Event, Step
+from broquel.core.fight.events import Event, Step, Update, values_of
 from broquel.core.fight.state import Combatant, Condition, Fight, formulas_of
 from broquel.core.formulas.formula import names_in
 from broquel.core.formulas.vocabulary import Reads
@@ -106,10 +106,10 @@ class QuickSteps:
             return ()
         if any(self._game.move_objections(lineup.fight, fighter)):
             return ()
-        values: dict[str, object] = {"at": route[-1], "moved": fighter.moved + cost}
-        events: tuple[Event, ...] = (
-            walking.arrival(fighter, route[-1], fighter.moved + cost, route),
-        )
+        arrival = walking.arrival(fighter, route[-1], fighter.moved + cost, route)
+        assert isinstance(arrival.change, Update)
+        values = values_of(arrival.change)
+        events: tuple[Event, ...] = (arrival,)
         if action.facing:
             values["facing"] = action.facing
             events += (walking.facing_event(fighter, action.facing),)

@@ -26,6 +26,13 @@ from tests.random_actions import random_action
 LEFT_OUT = (do.Special, do.Reorder, do.SetInitiative)
 
 
+def is_left_out(fight, action):
+    """So is a delay until after the fallen: it is allowed only while someone else is to act."""
+    if isinstance(action, do.Delay) and action.after in fight.combatants:
+        return not fight.combatants[action.after].standing
+    return isinstance(action, LEFT_OUT) or getattr(action, "secret", None)
+
+
 def renamed(value, ids):
     """`value` with other combatants' ids, at any depth."""
     if isinstance(value, msgspec.Struct):
@@ -127,7 +134,7 @@ def test_nothing_that_players_see_depends_on_secret_foes(system, seed):
         for world in others:
             assert world.on_screen() == plain.on_screen()
         action = random_action(plain.game, plain.fight, chance)
-        while isinstance(action, LEFT_OUT) or getattr(action, "secret", None):
+        while is_left_out(plain.fight, action):
             action = random_action(plain.game, plain.fight, chance)
     assert len(plain.log()) > 40
     for world in others:

@@ -161,6 +161,31 @@ def test_a_charge_needs_its_run(monster):
     assert Duel(monster("Centaur")).give("Charging").hit("Pike").lost() == 5 + 3
 
 
+@pytest.mark.parametrize(
+    ("target", "path", "is_charge"),
+    [
+        ([5, 0], [[1, 0], [2, 0], [3, 0], [4, 0]], True),
+        ([1, 0], [[0, 2], [0, 0]], False),
+        ([1, 0], [[0, 5], [0, 1]], True),
+        ([3, 0], [[0, 3], [2, 1]], False),
+    ],
+)
+def test_a_charge_is_a_straight_run_toward_its_target(monster, target, path, is_charge):
+    duel = Duel(monster("Boar"), at=([0, 0], target))
+    for cell in path:
+        duel.do("move", who="M", to=cell)
+    assert duel.hit("Tusk").has() == ({"Prone"} if is_charge else set())
+
+
+def test_a_run_does_not_go_on_from_the_turn_before(monster):
+    duel = Duel(monster("Boar"), at=([0, 0], [6, 0])).do("move", who="M", to=[4, 0]).on(2)
+    assert duel.do("move", who="M", to=[5, 0]).hit("Tusk").has() == set()
+
+
+def test_an_action_goes_by_its_name_without_the_suffix(monster):
+    assert Duel(monster("Imp")).rolling(test=20).hit("sting").lost() == 1 + 3 + 3 // 2
+
+
 @case("Pounce")
 def test_a_lion_bites_what_it_has_knocked_down(monster):
     duel = Duel(monster("Lion")).give("Charging").hit("Claw", react={"M": "Pounce"})

@@ -33,6 +33,7 @@ MEANINGS = {
     "is_player": msg("whether a player plays it"),
     "with_player": msg("whether a player's character is in its zone"),
     "moved": msg("how far it has moved this turn"),
+    "approached": msg("how far the attacker has just run toward the target"),
     "enemy_beside": msg("whether an enemy is beside it"),
     "ally_beside_target": msg("whether an ally is beside the target"),
     "own_turn": msg("whether it has the turn"),

@@ -72,7 +72,12 @@ def look_up(game: Game, fight: Fight, name: str) -> KnownCondition:
     return KnownCondition(name, game.condition_label(name), "", {}, Source.GM)
 
 
-def add(resolution: Resolution, action: AddCondition) -> None:
+def add_by_hand(resolution: Resolution, action: AddCondition) -> None:
+    """Forced, it overrules an immunity."""
+    add(resolution, action, heeds_immunity=resolution.is_refusing)
+
+
+def add(resolution: Resolution, action: AddCondition, heeds_immunity: bool = True) -> None:
     rules = action.rules
     known = _own(rules) if rules else look_up(resolution.game, resolution.fight, action.name)
     condition = Condition(
@@ -80,16 +85,16 @@ def add(resolution: Resolution, action: AddCondition) -> None:
     )
     if action.name != known.name:
         condition = replace(condition, given_as=action.name)
-    give(resolution, action.target, condition)
+    give(resolution, action.target, condition, heeds_immunity)
 
 
-def give(resolution: Resolution, id: str, condition: Condition) -> str:
+def give(resolution: Resolution, id: str, condition: Condition, heeds_immunity: bool = True) -> str:
     """Each one given keeps its own timer, and the modifiers of a name count once.
 
     Returns its id, or nothing for one to which the combatant is immune.
     """
     target = resolution[id]
-    if resists(resolution, target, condition):
+    if heeds_immunity and resists(resolution, target, condition):
         return ""
     if len(target.conditions) >= MAX_CONDITIONS:
         full = msg("{who} can have at most {n} conditions.", who=target.who, n=MAX_CONDITIONS)

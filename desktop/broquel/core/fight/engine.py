@@ -123,10 +123,13 @@ def _damage(resolution: Resolution, action: do.Damage) -> None:
 
 def _heal(resolution: Resolution, action: do.Heal) -> None:
     amount = typed_amount(whole(action.amount, 0, MAX_NUMBER))
-    if resolution[action.target].dead:
-        resolution.forbid(attacks.is_dead(resolution[action.target]))
+    health, target = resolution.game.health, resolution[action.target]
     harm = Harm(amount, wound=action.wound, temporary=action.temporary, revives=True)
-    resolution.game.health.heal(resolution, resolution[action.target], harm)
+    if target.dead:
+        resolution.forbid(attacks.is_dead(target))
+    elif bar := health.bar_to_healing(target, harm):
+        resolution.forbid(bar)
+    health.heal(resolution, target, harm)
 
 
 def _note(resolution: Resolution, action: do.Note) -> None:
@@ -152,7 +155,7 @@ RULES: Rules = {
     do.Pin: gear.pin,
     do.Damage: _damage,
     do.Heal: _heal,
-    do.AddCondition: conditions.add,
+    do.AddCondition: conditions.add_by_hand,
     do.RemoveCondition: conditions.remove,
     do.Spend: pools.spend,
     do.SetUsed: budget.set_used,

@@ -55,6 +55,7 @@ class Update(Struct, frozen=True, tag="update"):
     facing: Facing | UnsetType = UNSET
     elevation: int | UnsetType = UNSET
     moved: int | UnsetType = UNSET
+    ran_from: Point | UnsetType | None = UNSET
     cover: dict[str, Cover] | UnsetType = UNSET
     gives_cover: bool | UnsetType = UNSET
     secret: bool | UnsetType = UNSET
@@ -158,7 +159,18 @@ class Step(Struct, frozen=True):
         return next((event.text for event in main or told), None) or ""
 
 
-_OFTEN = ("health", "used", "moved", "at", "conditions", "out", "turn", "waiting", "initiative")
+_OFTEN = (
+    "health",
+    "used",
+    "moved",
+    "at",
+    "ran_from",
+    "conditions",
+    "out",
+    "turn",
+    "waiting",
+    "initiative",
+)
 _FIELDS = {
     kind: [name for name in dict.fromkeys(_OFTEN + names) if name in names and name != "who"]
     for kind, names in ((Update, Update.__struct_fields__), (Amend, Amend.__struct_fields__))

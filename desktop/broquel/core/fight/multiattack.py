@@ -37,7 +37,13 @@ def named(fighter: Combatant, name: str, *kinds: str) -> list[Profile]:
         or [profile for profile in profiles if fold(profile.name) == fold(name)]
         or [profile for profile in profiles if fold(sheet.NAME.of(profile.item)) == fold(name)]
         or [profile for profile in profiles if _is_spell_known_as(profile, name)]
+        or [profile for profile in profiles if fold(_without_suffix(profile.name)) == fold(name)]
     )
+
+
+def _without_suffix(name: str) -> str:
+    """A stat block's "Sting (Bite in Beast Form)" is also just "Sting"."""
+    return name.partition(" (")[0]
 
 
 def _is_spell_known_as(profile: Profile, name: str) -> bool:

@@ -121,6 +121,7 @@ class PlayersView(FightView):
                     for c in fighter.conditions
                 ),
                 cover={},
+                ran_from=None,
             )
         return Combatant(
             fighter.id,

@@ -35,10 +35,19 @@ def heal(resolution: Resolution, context: AbilityContext, amount: Term) -> None:
         temporary=fields.TEMPORARY.of(values),
         revives=fields.LIFE.of(values) == fields.REVIVES,
         is_natural=not values.get("magical", True),
+        keeps_up=_answers_own_fall(resolution, context.target),
     )
     resolution.game.health.heal(resolution, resolution[context.target.id], harm)
     if not (harm.temporary or harm.is_natural):
         conditions.end_at(resolution, context.target.id, moments.HEALED)
+
+
+def _answers_own_fall(resolution: Resolution, target: Combatant) -> bool:
+    return target.out and any(
+        (target.id, trigger.id) in resolution.running
+        for trigger in target.triggers
+        if fields.ON.of(trigger.values) == moments.FALLS.key
+    )
 
 
 def end_conditions(resolution: Resolution, situation: Situation, context: AbilityContext) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from broquel.core import modifiers, not_played, sheet
 from broquel.core.ability_fields import ENDS_ITSELF, LEVEL, THEN
@@ -220,6 +221,17 @@ def _ally_distance(situation: Situation, subject: Combatant, _: str) -> int:
     return min((1 if distance is None else distance for distance in found), default=MAX_NUMBER)
 
 
+def _approached(situation: Situation, *_: object) -> int:
+    """The cells by which the attacker's last straight run has brought it nearer to the target."""
+    attacker, target = situation.attacker, situation.target
+    if not (attacker and attacker.moved and attacker.ran_from and attacker.body):
+        return 0
+    if not (target and target.body):
+        return 0
+    before = reach.distance(replace(attacker.body, at=attacker.ran_from), target.body)
+    return max(0, min(attacker.moved, before - reach.distance(attacker.body, target.body)))
+
+
 def _is(situation: Situation, subject: Combatant, name: str) -> bool:
     """Its sheet's name, a word of its kind, one of its tags, or the name of one of its traits."""
     if name == fold(sheet.NAME.of(subject.sheet)):
@@ -331,6 +343,7 @@ _FACTS: Mapping[str, Callable[[Situation, Combatant, str], int]] = {
     "max_hp": lambda s, subject, _: s.game.health.gauge(subject).full,
     "has": _has,
     "moved": lambda s, subject, _: subject.moved,
+    "approached": _approached,
     "enemy_beside": lambda s, subject, _: has_enemy_beside(s.fight, subject),
     "own_turn": lambda s, subject, _: s.fight.turn == subject.id,
     "round": lambda s, *_: s.fight.round,

@@ -169,6 +169,8 @@ class Combatant(Struct, frozen=True, omit_defaults=True, dict=True):
     elevation: int = 0
     moved: int = 0
     """Movement spent since its turn began."""
+    ran_from: Point | None = None
+    """Where its last straight run began. It counts only while `moved` does."""
     cover: dict[str, Cover] = {}
     """Cover set by hand, by the attacker's id or `EVERYONE`."""
     gives_cover: bool = True

@@ -233,7 +233,7 @@ def _respond(
 def delay(resolution: Resolution, action: Delay) -> None:
     fight, actor = resolution.fight, resolution.fight.actor
     due = [c.id for c in fight.present if c.id in fight.waiting and c.standing]
-    if actor is None or not (due or action.after in fight.waiting):
+    if actor is None or not due:
         raise Refused(msg("Nobody is still to act in this round."), forceable=False)
     other = resolution[action.after or due[0]]
     if other.id not in fight.waiting:

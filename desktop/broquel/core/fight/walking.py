@@ -52,7 +52,21 @@ def facing_event(fighter: Combatant, facing: Facing) -> Event:
 
 def arrival(fighter: Combatant, to: Point, moved: int, cells: tuple[Point, ...]) -> Event:
     text = msg("{who} moves to [{x}, {y}].", who=fighter.who, x=to[0], y=to[1])
-    return Event("move", text, Update(fighter.id, at=to, moved=moved), route=cells)
+    change = Update(fighter.id, at=to, moved=moved, ran_from=run_start(fighter, cells))
+    return Event("move", text, change, route=cells)
+
+
+def run_start(fighter: Combatant, cells: Sequence[Point]) -> Point | None:
+    """Where the straight run begins that ends with these cells: each step leads further from it."""
+    start = fighter.ran_from if fighter.moved else None
+    for here, there in pairwise(cells):
+        if start is None or _apart(start, there) <= _apart(start, here):
+            start = here
+    return start if cells else None
+
+
+def _apart(a: Point, b: Point) -> int:
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
 
 
 def _go(resolution: Resolution, fighter: Combatant, to: Place, way: tuple[Point, ...]) -> None:

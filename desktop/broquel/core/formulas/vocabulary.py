@@ -64,6 +64,7 @@ FACTS = {
         Fact("has", of_creature=True, takes_text=True),
         Fact("attribute", of_creature=True, takes_text=True),
         Fact("moved", Reads.PLACES, of_creature=True),
+        Fact("approached", Reads.PLACES, Needs.PAIR),
         Fact("enemy_beside", Reads.PLACES, of_creature=True),
         Fact("own_turn", Reads.TURN, of_creature=True),
         Fact("round", Reads.TURN),

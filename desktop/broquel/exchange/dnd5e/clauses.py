@@ -139,7 +139,10 @@ def _if_it_sees(rules: Rules) -> None:
     r" before the hit,",
 )
 def _after_a_charge(rules: Rules, cells: int, who: Targets | None = None) -> None:
-    rules.premise += [*(who.only if who else ()), f'(moved >= {cells // 5} or has("Charging"))']
+    rules.premise += [
+        *(who.only if who else ()),
+        f'(approached >= {cells // 5} or has("Charging"))',
+    ]
 
 
 @_clause(r"if <target> is (?P<who>[^,]{1,90}),", r"se <target> for (?P<who>uma criatura),")

@@ -36,7 +36,7 @@ def play(
         verbs = Verbs(game, fight, index, step, following)
         actions, choose = verbs.actions(), verbs.chooser()
         with at("dice"):
-            dice = StepDice(rolls.typed(fight, step), roller)
+            dice = StepDice(rolls.typed(fight, step), roller, step["do"])
         # Even one that changes nothing is kept, so that `undo` never takes back an earlier one.
         history.push(engine.resolve(game, fight, actions, dice, step.get("force", False), choose))
         rolls.remember(fight, step)

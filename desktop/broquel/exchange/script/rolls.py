@@ -17,6 +17,7 @@ from broquel.core.rolling import Roller, RollRequest, RollResult
 from broquel.exchange.script import naming
 
 _ROLLS = ("attack", "added", "defence", "damage", "heal", "stealth", "death_save", "check")
+_WITHOUT_ROLLS = ("next", "move", "damage")
 _COUNT = re.compile(r"[<>]?=[0-9]+$")
 """After a roll's key, as in `attack=1`: how many of its dice show those faces."""
 _BY_COMBATANT = {
@@ -53,10 +54,12 @@ class StepDice:
     """The dice that a step gives, and the rest rolled.
 
     A trigger or an effect on a hit takes those under its name in `for`, and the step's `saves`.
+    A step that rolls nothing itself leaves each of its other dice to the first trigger that asks.
     """
 
-    def __init__(self, given: Mapping[str, int], rest: Roller) -> None:
+    def __init__(self, given: Mapping[str, int], rest: Roller, verb: str = "") -> None:
         self._given, self._rest = given, rest
+        self._spare = set(given) if verb in _WITHOUT_ROLLS else set()
 
     def roll(self, ask: RollRequest) -> RollResult:
         keys = [ask.key]
@@ -64,6 +67,9 @@ class StepDice:
             key = ask.key.rpartition("#")[0].rpartition("/")[2]
             keys = [_key_for(ask.within, key)]
             if key.partition(".")[0] in _BY_COMBATANT.values() and "." in key:
+                keys.append(key)
+            elif key in self._spare and keys[0] not in self._given:
+                self._spare.remove(key)
                 keys.append(key)
         elif ask.key.startswith("death_save."):
             keys.append("death_save")

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from broquel.core import encounter, sheet
+from broquel.core.ability_fields import LEVEL
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import read_point
 from broquel.core.errors import BadInput, Refused, at
@@ -13,7 +14,7 @@ from broquel.core.fields import Record
 from broquel.core.fight import actions as do
 from broquel.core.fight import conditions, effects, multiattack, pools, triggers
 from broquel.core.fight.attack_odds import AttackOdds
-from broquel.core.fight.choices import Chooser
+from broquel.core.fight.choices import Answer, ChoiceRequest, Chooser, WithSlot
 from broquel.core.fight.effect_areas import is_around_user
 from broquel.core.fight.state import EVERYONE, Combatant, Fight, Timer
 from broquel.core.game import Game
@@ -86,7 +87,22 @@ class Verbs:
                 if not named:
                     raise naming.lacks(fighter, name, (t.name for t in fighter.triggers), who)
                 wanted.update((fighter.id, trigger.id) for trigger in named)
-        return lambda request: (request.who.id, request.trigger.id) in wanted
+
+        def answer(request: ChoiceRequest) -> Answer:
+            if (request.who.id, request.trigger.id) not in wanted:
+                return False
+            return WithSlot(self.step["level"]) if self._level_is_for(request) else True
+
+        return answer
+
+    def _level_is_for(self, request: ChoiceRequest) -> bool:
+        """A weapon that is no spell leaves the step's `level` to a slot that its hit spends."""
+        if self.step["do"] != "attack" or "level" not in self.step:
+            return False
+        least = LEVEL.of(request.trigger.values)
+        if not least or request.who.id != self._id("who") or least > self.step["level"]:
+            return False
+        return not any(LEVEL.of(weapon.values) for weapon in self._profiles(sheet.WEAPONS))
 
     def _fighter(self, key: str) -> Combatant:
         with at(key):

@@ -26,6 +26,8 @@ COMMON = (
             "magical": False,
             "roll": "death_save",
             "then": [
+                # A tally is refused, even when forced, for one who is up.
+                {"after": "always", "when": "natural = 20 and hp > 0", "tally": "successes"},
                 {"after": "always", "when": "natural = 20", "heal": "1"},
                 {"after": "always", "when": "natural = 1", "tally": "failures", "tally_count": 2},
                 {"after": "hit", "when": "natural > 1 and natural < 20", "tally": "failures"},

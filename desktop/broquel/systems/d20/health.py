@@ -194,14 +194,15 @@ class D20Health(HitPoints):
         elif before.out:
             self._count(resolution, fighter, successes, failures + (2 if critical else 1))
 
+    def bar_to_healing(self, target: Combatant, harm: Harm) -> Message | None:
+        barred = () if harm.keeps_up else target.modifying(*_barring(harm))
+        if not (barred or target.dead):
+            return None
+        why = barred[0].label if barred else msg("dead")
+        return msg("{who} cannot be healed: {why}.", who=target.who, why=why)
+
     def heal(self, resolution: Resolution, target: Combatant, harm: Harm) -> None:
-        barred = target.modifying(*_barring(harm))
-        if not harm.revives and (target.dead or barred):
-            text = msg(
-                "{who} cannot be healed: {why}.",
-                who=target.who,
-                why=barred[0].label if barred else msg("dead"),
-            )
+        if not harm.revives and (text := self.bar_to_healing(target, harm)):
             resolution.emit(Event("no_effect", text))
             return
         super().heal(resolution, target, harm)
