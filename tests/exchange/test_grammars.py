@@ -31,6 +31,7 @@ SPEEDS = {
         *("nadando 40 pies, caminando 30 pies", "natação 12 m e caminhada 9 m", "30 ft. walking"),
         *("{'fly': 60, 'walk': 30}", "fly 60 ft. (hover), land speed 30 ft.", "30 ft per round"),
         *("teleport 60 ft., 30 ft.", "walk=30; swim=20", "9, voo 18 m", "30 and climb 20"),
+        *("30 ft., 40 ft. in bear form", "30 ft. in any form, fly 60 ft."),
     ),
 }
 
@@ -75,6 +76,22 @@ def test_a_creature_that_does_not_walk_has_no_speed_and_that_is_said(text):
 def test_a_speed_that_may_be_anything_is_a_fault(text):
     with pytest.raises(BadInput, match="expected a speed"):
         read_speed(text, FEET)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "20 ft. in bear form, 30 ft.",
+        "20 ft. (bear form only), 30 ft.",
+        "6 m em forma de urso, 9 m",
+        "30 ft. in human form, 40 ft. in wolf form",
+    ],
+)
+def test_the_speed_of_one_form_gives_way_to_that_of_any_and_the_choice_is_said(text):
+    for reading in (in_block("30 ft., swim 40 ft.", text), in_sheet("Speed", text)):
+        assert only(reading)["speed"] == 6
+        assert text in only(reading)["notes"]
+        assert "is taken to be the walking speed" in str(reading.doubts[0])
 
 
 @pytest.mark.parametrize("text", ["30/60", "10 m", "30 ft. (8 squares)", "slither 30 ft."])

@@ -67,3 +67,33 @@ def test_a_cell_may_hold_several_actions_in_prose():
     assert "on_hit" not in read.value.weapons[1]
     assert read.value.routines == [(("Hook", 2),)]
     assert read.left.startswith("It hisses. Dire Stare.")
+
+
+@pytest.mark.parametrize(
+    ("text", "claw", "bite"),
+    [
+        ("claw/claw/bite 1-3/1-3/2-8", ("Claw", None), None),
+        ("Claw / Claw / Bite: 1d3 / 1d3 / 2d4", ("Claw", None), None),
+        ("claw/claw/bite +4 (1d3/1d3/2d4)", ("Claw", 4), 4),
+        ("claw/claw/bite +4/+4/+2 (1d3/1d3/2d4)", ("Claw", 4), 2),
+        ("2 claws/bite 1-3/2-8", ("Claws", None), None),
+        ("2 claws/1 bite (1d3/1d3/2d4)", ("Claws", None), None),
+    ],
+)
+def test_names_and_damages_between_slashes_are_paired_into_a_routine(text, claw, bite):
+    read = read_attacks(text)
+    assert figures(text) == [(*claw, "1d3"), ("Bite", bite, "2d4")]
+    assert (read.value.routines, read.left) == ([((claw[0], 2), ("Bite", 1))], "")
+
+
+def test_a_slashed_routine_stands_among_other_attacks_and_says_each_guess_once():
+    read = read_attacks("spit 1d4 or claw/claw/bite 1-3/1-3/2-8; tail 1d6")
+    assert [each["name"] for each in read.value.weapons] == ["Spit", "Claw", "Bite", "Tail"]
+    assert read.value.routines == [(("Claw", 2), ("Bite", 1))]
+    assert list(map(str, read.doubts)) == ["“1-3” is taken to be 1d3", "“2-8” is taken to be 2d4"]
+
+
+@pytest.mark.parametrize("text", ["hook/blade +4 (1d8/19-20)", "claw/claw/bite 1d8/2d4"])
+def test_slashes_that_do_not_pair_make_no_routine(text):
+    assert [damage for *_, damage in figures(text)] == ["1d8"]
+    assert not read_attacks(text).value.routines

@@ -1,6 +1,7 @@
 """Several attacks in one line or cell, in prose or as older editions list them.
 
-"2 claws +9 (2d6+6) and bite +4 melee (1d8+3); or +1 longbow +7/+2 (1d8+1/x3)", "Bite (+4, 1d6)".
+"2 claws +9 (2d6+6) and bite +4 melee (1d8+3); or +1 longbow +7/+2 (1d8+1/x3)", "Bite (+4, 1d6)",
+"claw/claw/bite 1-3/1-3/2-8".
 """
 
 import re
@@ -69,6 +70,16 @@ _USUAL = re.compile(
     rf"\b(?:{MELEE}|{RANGED}|(?:vs\.?|versus|contra) (?:ac|ca)|hit|damage|dmg|dano|acerto|for"
     r"|attack|atk)\b"
 )
+_SLASHED_NAME = r"(?:\d{1,2} )?[a-z][a-z' -]{0,40}[a-z]"
+_SLASHED_DAMAGE = rf"(?:{DICE}|(?!1\d ?- ?20){SPAN}|\d{{1,2}})"
+"""A range such as "19-20" is that of a critical hit."""
+_SLASHED = re.compile(
+    rf"(?P<lead>(?:^|[;,|\n]|\b(?:or|ou) ) ?)(?!(?:or|ou) )"
+    rf"(?P<names>{_SLASHED_NAME}(?: ?/ ?{_SLASHED_NAME}){{1,9}})[:,]? "
+    r"(?:(?P<bonuses>[+-]\d{1,2}(?: ?/ ?[+-]\d{1,2}){0,9}),? )?"
+    rf"\(?(?P<damages>{_SLASHED_DAMAGE}(?: ?/ ?{_SLASHED_DAMAGE}){{1,9}})\)?(?![\w/%-])"
+)
+"""A routine with its names first, and then their damages in the same order."""
 
 
 class Attacks(Struct, frozen=True):
@@ -84,7 +95,31 @@ def read_attacks(text: str, kind: str = "") -> Parsed[Attacks]:
     text = plain(text)
     low = flat(text)
     is_prose = HEADING.search(low) or (BARE_BONUS.search(low) and re.search(r"\bhit:|acerto:", low))
-    return _in_prose(text) if is_prose else _listed(text, kind)
+    return _in_prose(text) if is_prose else _listed(_unslashed(text), kind)
+
+
+def _unslashed(text: str) -> str:
+    """With "claw/bite 1-3/2-8" written as "claw (1-3) and bite (2-8)"."""
+    for found in reversed(list(_SLASHED.finditer(flat(text.replace("\n", ";"))))):
+        names, bonuses, damages = (
+            [each.strip() for each in text[slice(*found.span(part))].split("/")]
+            for part in ("names", "bonuses", "damages")
+        )
+        if len(damages) != len(names):  # "2 claws/bite" may have a damage for each claw.
+            names = [single for name in names for single in _singly(name)]
+        bonuses *= len(names) if len(bonuses) == 1 else 1
+        if len(names) == len(bonuses) == len(damages) and not all(map(str.isdigit, damages)):
+            each = (
+                " ".join(filter(None, (name, bonus, f"({damage})")))
+                for name, bonus, damage in zip(names, bonuses, damages, strict=True)
+            )
+            text = text[: found.end("lead")] + " and ".join(each) + text[found.end() :]
+    return text
+
+
+def _singly(counted: str) -> list[str]:
+    count, _, name = counted.partition(" ")
+    return [name] * int(count) if count.isdigit() else [counted]
 
 
 def _in_prose(text: str) -> Parsed[Attacks]:
@@ -163,7 +198,7 @@ def _listed(text: str, kind: str) -> Parsed[Attacks]:
             continue
         (weapon,), (routine,) = read.value.weapons, read.value.routines
         groups[-1].append((link, _renamed(routine, _merge(weapons, weapon))))
-        doubts += read.doubts
+        doubts += [doubt for doubt in read.doubts if doubt not in doubts]
         left.append(read.left)
     routines = distinct(map(_routine, groups))
     return Parsed(Attacks(weapons, routines), "; ".join(filter(has_words, left)), tuple(doubts))

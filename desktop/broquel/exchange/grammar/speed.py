@@ -44,6 +44,7 @@ _QUALIFIER = re.compile(
     rf"in|with|without|when|while|if|as|only|unarmou?red|em|n[ao]|co[mn]|sem|sin|en|se|si|{_HOVER}"
 )
 """Words that may follow a walking speed and leave it one."""
+_FORM = re.compile(r"\b(?:forma?s?|shape)\b")
 _ONE_LENGTH = re.compile(rf" ?({lengths.NUMBER}) ?({UNIT}) ?")
 
 
@@ -53,6 +54,8 @@ class _Figure(Struct):
     mode: str = ""
     is_odd: bool = False
     """A word beside it may name some other way of moving."""
+    is_of_a_form: bool = False
+    """It holds in one of the creature's forms, as in `20 ft. in bear form`."""
     same_as: tuple[str, str] | None = None
     """The number and unit in brackets after it, as in `30 ft. (6 squares)`."""
 
@@ -151,6 +154,8 @@ def _in_clause(tokens: Sequence[re.Match[str]]) -> list[_Figure]:
             if last and last["number"]:
                 figures[-1].is_odd = True
             has_word = True
+            if figures and _FORM.fullmatch(token["word"]):
+                figures[-1].is_of_a_form = True
         last = token
     for figure in figures:
         figure.is_odd = figure.is_odd and not figure.mode
@@ -162,9 +167,14 @@ def _apply_aside(figure: _Figure, aside: str) -> None:
         figure.mode = figure.mode or MODES[aside.strip()]
     elif same := _ONE_LENGTH.fullmatch(aside):
         figure.same_as = same[1], same[2]
+    elif _FORM.search(aside) and not re.search(r"\d", aside):
+        figure.is_of_a_form = True
 
 
 def _walking(figures: Sequence[_Figure]) -> _Figure | None:
+    """One that holds in any form comes before that of one form."""
+    if any(not (f.is_of_a_form or f.is_odd) for f in figures if f.mode in ("", WALK)):
+        figures = [figure for figure in figures if not figure.is_of_a_form]
     unnamed = [figure for figure in figures if not figure.mode]
     if unnamed and unnamed[0] is figures[0] and not unnamed[0].is_odd:
         return unnamed[0]
@@ -176,6 +186,9 @@ def _doubts(
     text: str, walk: _Figure, figures: Sequence[_Figure], size: Fraction
 ) -> Iterator[Words]:
     rivals = [f for f in figures if not f.mode and not f.is_odd and not f.unit and f is not walk]
+    on_foot = [figure for figure in figures if figure.mode in ("", WALK)]
+    if on_foot[0].is_of_a_form:
+        rivals = on_foot
     if walk.is_odd or any(rival.number != walk.number for rival in rivals):
         yield msg("in “{text}”, {n} is taken to be the walking speed", text=text, n=walk.number)
     if size.denominator != 1:
