@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QPushButton, QScrollArea
 
 from broquel.ui.kit.inputs import NumberBox
+from tests.ui.combat.fights import OpenFight
 from tests.ui.driving import (
     choose,
     choose_menu,
@@ -190,3 +191,25 @@ def test_every_item_unfolds_within_a_small_screen_and_changes_nothing(store_for,
     assert editor.width() == SMALLEST[0]
     assert not any(a.horizontalScrollBar().maximum() for a in editor.findChildren(QScrollArea))
     assert named(store, "Full") == before
+
+
+def test_a_2d6_spell_with_a_save_is_given_damage_and_deals_it(store, tmp_path):
+    """11 damage less IP-M 2 is 9; after a save, half of 11 is 5, less 2 is 3."""
+    put(store, name="Meiga", hp=10)
+    editor = opened(store, "Meiga")
+    add_item(editor, "Spell", "Lume")
+    row = unfolded(editor, "Lume")
+    choose(row, "Save", "AGI")
+    fill(row, "DC", 8)
+    fill(row, "Damage", "2d6")
+    choose(row, "Type", "magical (M)")
+    click(row, "Half damage on a save")
+    troll = {"name": "Troll", "side": "player", "hp": 30, "skin": {"M": 2}}
+    (tmp_path / "fight").mkdir()
+    table = OpenFight(tmp_path / "fight", "2d6", named(store, "Meiga"), troll)
+    for save, left in ((7, 21), (8, 18)):
+        table.rolls(save, 11)
+        click(table.dialog, "Lume")
+        type_text("troll\n")
+        assert table.hp("Troll") == [left], texts(table.dialog)
+        press("n", "n")
