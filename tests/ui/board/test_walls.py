@@ -1,6 +1,7 @@
 """Thin walls, fog and battle maps, with real clicks and keys."""
 
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
+from math import dist
 
 import pytest
 from msgspec.structs import replace
@@ -11,13 +12,14 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QDialog, QTool
 from broquel.core.board.cover import Cover
 from broquel.core.board.files import read_board
 from broquel.core.board.walls import Wall
-from broquel.core.fight.actions import Cast, Damage, DamageObstacle, Join, SetBoard
+from broquel.core.fight.actions import AddCondition, Cast, Damage, DamageObstacle, Join, SetBoard
 from broquel.core.fight.marked_areas import marked_areas
 from broquel.core.rolling import RandomDice
 from broquel.ui.board.map_previews import MapPreview
 from broquel.ui.board.overlays import paint_area_names
 from broquel.ui.board.panel import BoardPanel
 from broquel.ui.combat.player_window import PlayerWindow
+from broquel.ui.kit.colours import colours
 from broquel.ui.kit.inputs import NumberBox
 from broquel.ui.main.window import MainWindow
 from tests.exchange.map_files import picture, two_rooms
@@ -410,3 +412,49 @@ def test_the_log_does_not_count_only_the_wall_that_a_room_replaces(tmp_path):
     stroke(evening.gm, (4, 4), (7, 6))
     evening.players.close()
     assert "The GM redraws some walls." in evening.open.log
+
+
+def inked(view, cell, colour):
+    """How many pixels of a cell are near to a colour."""
+    image = view.grab(view.cells_rect(cell).toRect()).toImage()
+    pixels = (image.pixelColor(*p) for p in product(range(image.width()), range(image.height())))
+    return sum(dist(pixel.getRgb(), colour.getRgb()) < 60 for pixel in pixels)
+
+
+def at_scale(table, side):
+    table.view.fixed_scale = side
+    table.view.fit()
+    ui.settle()
+
+
+@pytest.mark.parametrize("side", [24, 32, 48])
+def test_the_handle_of_a_door_leaves_a_tokens_name_in_sight_and_still_opens_it(tmp_path, side):
+    door = {"from": [4, 3], "to": [5, 3], "door": "closed"}
+    table = Table(tmp_path, "d20", {**OPEN, "walls": [door]}, (GUARD, (2, 2)))
+    at_scale(table, side)
+
+    def name(column):
+        middle = on(table.view, column + 0.5, 3)
+        return table.view.grab(QRect(middle - QPoint(7, 10), QSize(14, 9))).toImage()
+
+    alone = name(2)
+    table.drag("Guard", (4, 2))
+    assert name(4) == alone
+    ui.click(table.view, at=on(table.view, 4.5, 3) + QPoint(0, 2))
+    assert table.board.walls[0].door == "open"
+
+
+@pytest.mark.parametrize("side", [22, 26, 32, 40, 56])
+@pytest.mark.parametrize("elevation", [0, 2])
+def test_badges_cover_no_lettering_and_stay_in_their_tokens_cell(tmp_path, side, elevation):
+    table = Table(tmp_path, "d20", OPEN, (GUARD, (2, 2), {"elevation": elevation}), (GUARD, (5, 2)))
+    at_scale(table, side)
+    for name in ("Poisoned", "Blinded"):
+        table.live.do([AddCondition(table.who("Guard 1").id, name)], RandomDice(1))
+    view, cell = table.view, table.view.cells_rect((2, 2))
+    *others, plate = view.tokens.lettering(cell, table.who("Guard 1"))
+    has_initials = side >= (32 if elevation else 26)  # Or else they are on the plate.
+    assert len(others) == (2 if elevation else 1) + has_initials
+    assert not any(a.intersects(b) for a, b in combinations([*others, plate], 2))
+    assert inked(view, (2, 2), colours().warn) > 10
+    assert [inked(view, beside, colours().warn) for beside in ((3, 2), (2, 1))] == [0, 0]

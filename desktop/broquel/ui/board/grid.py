@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QMenu
 
 from broquel.app.table import wall_drawing
@@ -176,16 +176,28 @@ class GridView(GridSurface):
     def _draw_covered_handles(
         self, painter: QPainter, grid: Grid, tokens: dict[str, QRectF]
     ) -> list[QRectF]:
-        """The handles of the doors beside tokens, again over them. Returns their places."""
+        """The handles of the doors beside tokens, again over all of them but their lettering.
+
+        Returns their places.
+        """
         if self.tokens.for_players or not grid.walls:
             return []
         bodies = (self.shown.combatants[id].body for id in tokens)
         near = grid.wall_index.touching(cell for body in bodies if body for cell in body.cells)
-        return [
-            paint_handle(painter, self.to_widget(*wall.middle), self.scale, wall.door == "open")
-            for wall in near
-            if wall.door
+        if not (doors := [wall for wall in near if wall.door]):
+            return []
+        free = QRegion(self.rect())
+        for id, rect in tokens.items():
+            for place in self.tokens.lettering(rect, self.shown.combatants[id]):
+                free -= QRegion(place.toAlignedRect())
+        painter.save()
+        painter.setClipRegion(free)
+        places = [
+            paint_handle(painter, self.to_widget(*door.middle), self.scale, door.door == "open")
+            for door in doors
         ]
+        painter.restore()
+        return places
 
     def _marked_areas(self) -> list[MarkedArea]:
         if self.areas is not None:

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import product
 
 from msgspec import Struct
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
 
 from broquel.app.library.workspace import Workspace
@@ -30,7 +31,8 @@ MIN_DETAILED_SIDE = 22
 """Pixels a side from which a token has room for its name and its badges."""
 _SMALLEST = 8
 OVERHANG = 8
-"""Pixels by which a token's badges can reach past its cells."""
+"""Pixels by which a token's edge and arrowhead can reach past its cells."""
+_SMALLEST_TYPE = 8
 _FADED = 0.4
 _FALLEN_ICONS = {"dying": "heart", "stable": "moon"}
 _MAX_CACHED = 600
@@ -62,6 +64,12 @@ class _TokenStyle(Struct, frozen=True):
     elevation: int
 
 
+class _Drawn(Struct, frozen=True):
+    pixmap: QPixmap
+    lettering: list[QRectF]
+    """Where on it the name, the initials and the badges are."""
+
+
 class Tokens:
     """Paints tokens. Pictures are cached, since most are the same from one step to the next."""
 
@@ -69,7 +77,7 @@ class Tokens:
         self.game, self.workspace, self.for_players = game, workspace, for_players
         self.gauge: Callable[[Combatant], HealthGauge] = game.health.gauge
         self.picture = lru_cache(maxsize=64)(lambda id: _picture(workspace, id))
-        self._drawn: dict[_TokenStyle, QPixmap] = {}
+        self._drawn: dict[_TokenStyle, _Drawn] = {}
         self.colours: dict[str, QColor] = {}
         self._screen = (1.0, 1.0)
         self._rulings: Record = {}
@@ -94,9 +102,22 @@ class Tokens:
         return joined(*parts)
 
     def paint(self, painter: QPainter, rect: QRectF, fighter: Combatant, on_grid: bool) -> None:
+        corner, drawn = self._placed(rect, fighter, on_grid)
+        painter.setOpacity(_FADED if self._is_faded(fighter) else 1)
+        painter.drawPixmap(corner, drawn.pixmap)
+        painter.setOpacity(1)
+
+    def lettering(self, rect: QRectF, fighter: Combatant) -> list[QRectF]:
+        """The places of what is written on a token of a grid, which nothing should cover."""
+        corner, drawn = self._placed(rect, fighter, on_grid=True)
+        return [place.translated(corner) for place in drawn.lettering]
+
+    def _is_faded(self, fighter: Combatant) -> bool:
+        """Fallen foes still fill their cells, but the players' board lets them fade."""
+        return self.for_players and fighter.out and not fighter.is_player
+
+    def _placed(self, rect: QRectF, fighter: Combatant, on_grid: bool) -> tuple[QPoint, _Drawn]:
         gauge, side = self.gauge(fighter), max(_SMALLEST, round(rect.width()))
-        # Fallen foes still fill their cells, but the players' board lets them fade.
-        is_faded = self.for_players and fighter.out and not fighter.is_player
         state = self.game.health.state(fighter, self._rulings)
         is_past_help = fighter.out and state not in _FALLEN_ICONS
         marks = () if is_past_help else (c for c in fighter.conditions if not c.is_aura)
@@ -104,7 +125,7 @@ class Tokens:
             side,
             fighter.name,
             self._initials.get(fighter.name) or _short(fighter.name, 1),
-            on_grid and not is_faded,
+            on_grid and not self._is_faded(fighter),
             self.colours[fighter.team].name(),
             fighter.is_player,
             sheet.PORTRAIT.of(fighter.sheet),
@@ -119,9 +140,7 @@ class Tokens:
         if look not in self._drawn:
             self._drawn[look] = _drawn(look, self.picture(look.portrait), self._screen[0])
         reach = side / 2 + OVERHANG
-        painter.setOpacity(_FADED if is_faded else 1)
-        painter.drawPixmap((rect.center() - QPointF(reach, reach)).toPoint(), self._drawn[look])
-        painter.setOpacity(1)
+        return (rect.center() - QPointF(reach, reach)).toPoint(), self._drawn[look]
 
 
 def _picture(workspace: Workspace, id: str) -> QPixmap | None:
@@ -130,7 +149,7 @@ def _picture(workspace: Workspace, id: str) -> QPixmap | None:
     return kept_picture(workspace, id)
 
 
-def _drawn(look: _TokenStyle, portrait: QPixmap | None, ratio: float) -> QPixmap:
+def _drawn(look: _TokenStyle, portrait: QPixmap | None, ratio: float) -> _Drawn:
     pixmap = blank_pixmap(look.side + 2 * OVERHANG, look.side + 2 * OVERHANG, ratio)
     cell = QRectF(OVERHANG, OVERHANG, look.side, look.side)
     is_detailed = look.side >= MIN_DETAILED_SIDE
@@ -143,12 +162,18 @@ def _drawn(look: _TokenStyle, portrait: QPixmap | None, ratio: float) -> QPixmap
         )
         if look.facing and not look.out:
             _facing(painter, cell, look)
-        _body(painter, body, look, portrait, caption and caption + 2 - inset)
+        face = body.adjusted(0, 0, 0, -(caption and caption + 3 - inset))
+        _body(painter, body, face, look, portrait)
+        lettering = _badges(painter, cell, look, face) if is_detailed else []
+        name = look.name
+        if not (look.out or portrait) and body.width() >= 11:
+            if place := _initials(painter, face, look, lettering):
+                lettering.append(place)
+            else:
+                name = look.initials
         if caption:
-            _caption(painter, cell, look, caption)
-        if is_detailed:
-            _badges(painter, cell, look)
-    return pixmap
+            lettering.append(_caption(painter, cell, look, name, caption))
+    return _Drawn(pixmap, lettering)
 
 
 def _facing(painter: QPainter, cell: QRectF, look: _TokenStyle) -> None:
@@ -164,7 +189,7 @@ def _facing(painter: QPainter, cell: QRectF, look: _TokenStyle) -> None:
 
 
 def _body(
-    painter: QPainter, body: QRectF, look: _TokenStyle, portrait: QPixmap | None, lift: float
+    painter: QPainter, body: QRectF, face: QRectF, look: _TokenStyle, portrait: QPixmap | None
 ) -> None:
     theme, outline = colours(), QPainterPath()
     colour = theme.disabled if look.out else QColor(look.colour)
@@ -174,7 +199,6 @@ def _body(
     # An edge in the surface's colour sets it off from a map's picture.
     painter.strokePath(outline, QPen(theme.surface, max(2.0, min(5.5, body.width() / 7))))
     painter.fillPath(outline, theme.soft(colour, 0.2) if is_hollow else colour)
-    face = body.adjusted(0, 0, 0, -lift)
     if look.out:
         side = min(face.width(), face.height()) * 0.8
         paint_icon(
@@ -190,14 +214,31 @@ def _body(
         side = min(portrait.width(), portrait.height())
         painter.drawPixmap(body, portrait, QRectF((portrait.width() - side) / 2, 0, side, side))
         painter.restore()
-    elif body.width() >= 11:
-        painter.setPen(theme.text if is_hollow else theme.on_accent)
-        painter.setFont(
-            font(max(8, round(min(body.width() * 0.42, face.height() * 0.8))), strong=True)
-        )
-        painter.drawText(face, _CENTRED, look.initials)
     style = Qt.PenStyle.DashLine if look.secret else Qt.PenStyle.SolidLine
     painter.strokePath(outline, QPen(colour, max(1.0, min(2.5, body.width() / 16)), style))
+
+
+def _initials(
+    painter: QPainter, face: QRectF, look: _TokenStyle, badges: list[QRectF]
+) -> QRectF | None:
+    """As large as they fit clear of the badges. Returns their place, or None if there is none."""
+    rooms = [face]
+    if badges:
+        under, between, middle = QRectF(face), QRectF(face), face.center().x()
+        under.setTop(badges[0].bottom())
+        between.setLeft(max([face.left(), *(b.right() for b in badges if b.center().x() < middle)]))
+        between.setRight(min([face.right(), *(b.x() for b in badges if b.center().x() > middle)]))
+        rooms += [under, between]
+    largest = max(_SMALLEST_TYPE, round(min(face.width() * 0.42, face.height() * 0.8)))
+    for size, room in product(range(largest, _SMALLEST_TYPE - 1, -1), rooms):
+        painter.setFont(font(size, strong=True))
+        place = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(look.initials), size * 0.9)
+        place.moveCenter(room.center())
+        if not badges or (room.contains(place) and not any(map(place.intersects, badges))):
+            painter.setPen(colours().text if look.secret else colours().on_accent)
+            painter.drawText(place, _CENTRED | Qt.TextFlag.TextDontClip, look.initials)
+            return place
+    return None
 
 
 @lru_cache(maxsize=4)
@@ -220,12 +261,14 @@ def elided_name(name: str, metrics: QFontMetricsF, width: float) -> str:
     return metrics.elidedText(stem, Qt.TextElideMode.ElideRight, room) + tail
 
 
-def _caption(painter: QPainter, cell: QRectF, look: _TokenStyle, height: float) -> None:
+def _caption(
+    painter: QPainter, cell: QRectF, look: _TokenStyle, name: str, height: float
+) -> QRectF:
     # It stops short of the edge that a token facing south points over.
     bottom = cell.bottom() - (3 if look.facing == "S" else 0)
     painter.setFont(font(round(height) - 2, strong=True))
     metrics = QFontMetricsF(painter.font())
-    name = elided_name(look.name, metrics, cell.width() - 2)
+    name = elided_name(name, metrics, cell.width() - 2)
     width = max(cell.width() * 0.76, metrics.horizontalAdvance(name) + 4)
     plate = QRectF(cell.center().x() - width / 2, bottom - height - 3, width, height + 3)
     painter.setPen(QPen(colours().outline, 0.6))
@@ -234,32 +277,36 @@ def _caption(painter: QPainter, cell: QRectF, look: _TokenStyle, height: float) 
     painter.setPen(colours().muted if look.out else colours().text)
     painter.drawText(plate.adjusted(-2, 2, 2, 0), _CENTRED, name)
     paint_health(painter, QRectF(plate.x(), plate.y(), width, 3), *look.health)
+    return plate
 
 
-def _badges(painter: QPainter, cell: QRectF, look: _TokenStyle) -> None:
-    theme, side = colours(), min(17.0, max(12.0, look.side * 0.32))
-    inset = max(side * 0.2, look.side * 0.12 - 1)
-    right = QPointF(cell.right() - inset, cell.top() + inset + 3)
-    left = QPointF(cell.left() + inset, right.y())
+def _badges(painter: QPainter, cell: QRectF, look: _TokenStyle, face: QRectF) -> list[QRectF]:
+    """In the top corners of its own cells, clear of its neighbours. Returns their places."""
+    theme, places = colours(), []
+    side = min(17.0, max(11.0, look.side * 0.3), face.bottom() - cell.top())
+    right = QRectF(cell.right() - side, cell.top(), side, side)
+    left = QRectF(cell.left(), cell.top(), side, side)
     if look.conditions:
         text = (
             look.conditions[0][:1].upper()
             if len(look.conditions) == 1
             else str(len(look.conditions))
         )
-        _badge(painter, _square(right, side), theme.warn, text)
+        _badge(painter, right, theme.warn, text)
+        places.append(right)
     if look.elevation:
-        _badge(painter, _square(left, side), theme.text, number(look.elevation, signed=True))
+        _badge(painter, left, theme.text, number(look.elevation, signed=True))
     elif look.secret:
-        _badge(painter, _square(left, side), theme.text, "")
-        paint_icon(painter, _square(left, side * 0.8), "eye-off", theme.surface)
+        _badge(painter, left, theme.text, "")
+        paint_icon(painter, _square(left.center(), side * 0.8), "eye-off", theme.surface)
+    return [*places, left] if look.elevation or look.secret else places
 
 
 def _badge(painter: QPainter, rect: QRectF, colour: QColor, text: str) -> None:
     painter.setPen(QPen(colours().surface, 1))
     painter.setBrush(colour)
-    painter.drawEllipse(rect)
-    painter.setFont(font(round(rect.height() * 0.7), strong=True))
+    painter.drawEllipse(rect.adjusted(0.5, 0.5, -0.5, -0.5))
+    painter.setFont(font(max(7, round(rect.height() * 0.7)), strong=True))
     painter.drawText(rect.adjusted(-4, 0, 4, 0), _CENTRED, text)
 
 
