@@ -59,3 +59,11 @@ def test_the_pictures_parts_cover_the_map_with_an_overlap(tmp_path, paper):
         for page, part in parts:
             edges = part["x0"], part["top"], page.width - part["x1"], page.height - part["bottom"]
             assert min(edges) >= 25
+
+
+def test_the_players_map_has_walls_over_its_picture_only_when_asked(tmp_path):
+    def has_walls(*options):
+        with pdfplumber.open(io.BytesIO(printed(two_rooms(tmp_path), *options))) as document:
+            return any(line["linewidth"] > 2 for line in document.pages[1].lines)
+
+    assert (has_walls(), has_walls("--walls")) == (False, True)

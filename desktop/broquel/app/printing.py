@@ -40,6 +40,8 @@ class PrintOptions(Struct, frozen=True):
     """The size of a map's cells: a key of `CELL_SIZES`."""
     working: bool = False
     """A sheet shows how each number is worked out, and on whose word."""
+    walls: bool = False
+    """The players' map has the walls even over a picture."""
 
     def pager(self) -> Pager:
         return Pager(self.paper or local_paper(), self.progress)
@@ -100,7 +102,7 @@ def battle_map(
     if fight.grid is None:
         raise BadInput(msg("the encounter has no grid to print"))
     cell = CELL_SIZES[options.cell]
-    return maps.tiled_map(options.pager(), campaign, fight, fight.grid, cell, for_gm)
+    return maps.tiled_map(options.pager(), campaign, fight, fight.grid, cell, for_gm, options.walls)
 
 
 def log(

@@ -56,6 +56,7 @@ def add_commands(commands: Commands) -> None:
     add = document("map", tr("an encounter's map for miniatures, as a PDF"), _map).add_argument
     add("--cell", choices=list(CELL_SIZES), default="inch", help=tr("the size of a cell"))
     add("--gm", action="store_true", help=tr("with the walls, the doors and the starting places"))
+    add("--walls", action="store_true", help=tr("the players' map, with walls over its picture"))
     add = document("log", tr("a fight's log, as a PDF or as Markdown (OUT.md)"), _log).add_argument
     add("--players", action="store_true", help=tr("the players' version"))
     add("--auto", action="store_true", help=tr("play the encounter to its end, and log that"))
@@ -119,7 +120,9 @@ def _map(options: Namespace) -> None:
     from broquel.app import printing
 
     source = _open(options)
-    print_options = printing.PrintOptions(options.paper or "", cell=options.cell)
+    print_options = printing.PrintOptions(
+        options.paper or "", cell=options.cell, walls=options.walls
+    )
     with at(str(source.path), sheet.NAME.of(source.encounter)):
         printed = printing.battle_map(source.campaign, source.encounter, options.gm, print_options)
     _write(options.output, printed)

@@ -1,6 +1,6 @@
 """A map at the size of miniatures, tiled over pages, after a page that shows how they join."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from math import ceil
 
@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from broquel.core.board.cell_sizes import CellSize
 from broquel.core.board.grid import Grid
+from broquel.core.board.walls import Wall
 from broquel.core.campaign import Campaign
 from broquel.core.fight.state import Fight
 from broquel.core.messages import counted, render, tr
@@ -41,9 +42,18 @@ class _Tile(Struct, frozen=True):
 
 
 def tiled_map(
-    pager: Pager, campaign: Campaign, fight: Fight, grid: Grid, cell: CellSize, for_gm: bool
+    pager: Pager,
+    campaign: Campaign,
+    fight: Fight,
+    grid: Grid,
+    cell: CellSize,
+    for_gm: bool,
+    walls_over_picture: bool,
 ) -> Printed:
-    """The GM's has the walls, the doors, the cells' numbers and where everyone starts."""
+    """The GM's has the walls, the doors, the cells' numbers and where everyone starts.
+
+    The players' has walls where there is no picture to show them, or with `walls_over_picture`.
+    """
     side = cell.millimetres * _POINTS_PER_MM
     upright = len(_tiles(pager, grid, side))
     pager.turn()
@@ -51,7 +61,7 @@ def tiled_map(
         pager.turn()
     tiles, pictures = _tiles(pager, grid, side), PictureCache(campaign.pictures)
     kind = tr("GM's map") if for_gm else tr("Players' map")
-    drawing = _Drawing(fight, grid, pictures, for_gm)
+    drawing = _Drawing(fight, grid, pictures, for_gm, walls_over_picture)
     pager.begin(joined(fight.name, kind))
     pager.add(title_block(campaign.name, fight.name, kind, pager.width))
     pager.add(_instructions(len(tiles), cell, side, pager.width))
@@ -117,9 +127,22 @@ def _tokens(fight: Fight, width: float) -> Flow:
     return flow
 
 
+def _without_closed_doors(walls: Iterable[Wall]) -> Iterator[Wall]:
+    """Any of them may be a secret one. A gap would show it too, so each becomes a plain wall."""
+    return (Wall(wall.start, wall.end) if wall.door == "closed" else wall for wall in walls)
+
+
 class _Drawing:
-    def __init__(self, fight: Fight, grid: Grid, pictures: PictureCache, for_gm: bool) -> None:
+    def __init__(
+        self,
+        fight: Fight,
+        grid: Grid,
+        pictures: PictureCache,
+        for_gm: bool,
+        walls_over_picture: bool,
+    ) -> None:
         self._fight, self._grid, self._pictures, self._for_gm = fight, grid, pictures, for_gm
+        self._walls_over_picture = walls_over_picture
 
     def overview(self, tiles: list[_Tile], width: float, tallest: float) -> Strip:
         grid = self._grid
@@ -187,8 +210,11 @@ class _Drawing:
                 drawn += boards.cell_label(cell, side)
             if drawn:
                 marks.append(Group(x * side, y * side, drawn))
-        if grid.walls and (self._for_gm or not picture):
-            marks += boards.wall_marks(grid.wall_index.touching(product(columns, rows)), side)
+        walls = grid.wall_index.touching(product(columns, rows)) if grid.walls else ()
+        if self._for_gm or not picture:
+            marks += boards.wall_marks(walls, side)
+        elif self._walls_over_picture:
+            marks += boards.wall_marks(_without_closed_doors(walls), side)
         if self._for_gm:
             marks += self._starting_places(tile, side)
         shifted = Group(-left * side, -top * side, [*marks, *hidden])

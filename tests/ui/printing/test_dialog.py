@@ -4,6 +4,7 @@ import sys
 import threading
 from io import BytesIO
 
+import pdfplumber
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QTimer
@@ -25,6 +26,7 @@ from broquel.ui.printing import commands
 from broquel.ui.printing.dialog import DocumentChoice, PrintDialog
 from broquel.ui.printing.preview import Preview
 from broquel.ui.printing.printer import new_printer, send
+from tests.exchange.map_files import picture
 from tests.pdf.making import AWKWARD, case, png
 from tests.pdf.reading import ParsedPdf
 from tests.ui import driving as gm
@@ -252,3 +254,34 @@ def test_a_range_of_pages_prints_only_those(store, out):
     printer.setFromTo(90, 99)
     with pytest.raises(BroquelError, match="none of those pages"):
         send(content, printer, lambda done, total: None)
+
+
+def test_the_players_map_can_have_the_walls_that_its_picture_lacks(window, store, tmp_path):
+    walls = [{"from": [1, 1], "to": [3, 1]}, {"from": [3, 1], "to": [4, 1]}]
+    picture_id = store.workspace.keep_picture(picture(60, 40))
+
+    def players_map(door):
+        board = {"rows": ["." * 6] * 4, "picture": picture_id}
+        board["walls"] = [walls[0], {**walls[1], **door}]
+        cast = [{"character": iria(store)["id"], "at": [2, 2]}]
+        record = {"name": "Crypt", "board": board, "combatants": cast}
+        id = store.put("encounters", record, msg("Add"))["id"]
+        dialog = commands.print_encounter(window, store, id)
+        assert not gm.find_all(dialog, "Walls over the picture")
+        gm.press("Down")
+        return dialog
+
+    def thick_lines(dialog):
+        """As widths and lengths, in points."""
+        assert "Iria" not in previewed(dialog)
+        with pdfplumber.open(BytesIO(dialog.findChild(Preview).pages.content)) as document:
+            lines = document.pages[1].lines
+        return sorted((e["linewidth"], round(e["width"])) for e in lines if e["linewidth"] > 2)
+
+    dialog = players_map({})
+    assert thick_lines(dialog) == []
+    gm.click(dialog, "Walls over the picture")
+    with_no_door = thick_lines(dialog)
+    assert {length for _, length in with_no_door} == {72, 144}
+    gm.click(dialog, "Cancel")
+    assert thick_lines(players_map({"door": "closed"})) == with_no_door

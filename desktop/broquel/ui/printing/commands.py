@@ -83,7 +83,11 @@ def print_encounter(parent: QWidget, store: CampaignStore, id: str) -> PrintDial
     pack = DocumentChoice(tr("Encounter pack"), name, partial(printing.pack, campaign, record))
     maps = [
         DocumentChoice(
-            title, name, partial(printing.battle_map, campaign, record, for_gm), has_cells=True
+            title,
+            name,
+            partial(printing.battle_map, campaign, record, for_gm),
+            has_cells=True,
+            has_optional_walls=not for_gm and bool(board.get("picture") and board.get("walls")),
         )
         for title, for_gm in ((tr("Players' map"), False), (tr("GM's map"), True))
         if "rows" in board

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtWidgets import QDialog, QListWidget, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QProgressBar, QVBoxLayout, QWidget
 
 from broquel.app.library.workspace import Workspace
 from broquel.app.paper_size import local_paper
@@ -33,7 +33,7 @@ from broquel.ui.printing.preview import Preview
 from broquel.ui.printing.printer import has_print_dialog, new_printer, send
 
 _PAPER_SETTING, _CELL_SETTING = "paper", "map cell"
-_WORKING_SETTING = "print working"
+_WORKING_SETTING, _WALLS_SETTING = "print working", "print walls"
 _SIZE = (980, 640)
 _SIDE_WIDTH = 230
 _MAX_WARNINGS = 4
@@ -51,6 +51,8 @@ class DocumentChoice(Struct, frozen=True):
     """It is a map, whose cells are printed at the size that the GM chooses."""
     has_working: bool = False
     """It can show how its numbers are worked out."""
+    has_optional_walls: bool = False
+    """It is a map whose picture may lack some of the board's walls."""
 
 
 class PrintDialog(Dialog):
@@ -105,10 +107,8 @@ class PrintDialog(Dialog):
         self._cell_row = labelled(tr("Cell"), self._cell)
         for choice in (self._paper, self._cell, self._language):
             choice.chosen.connect(self._make_document)
-        is_worked = bool(self._workspace.setting(_WORKING_SETTING))
-        self._working = check_box(tr("Show the working"), is_worked)
-        self._working.toggled.connect(partial(self._workspace.remember, _WORKING_SETTING))
-        self._working.toggled.connect(self._make_document)
+        self._working = self._remembered_box(tr("Show the working"), _WORKING_SETTING)
+        self._walls = self._remembered_box(tr("Walls over the picture"), _WALLS_SETTING)
         whole = check_box(tr("Show whole pages"))
         whole.toggled.connect(self._preview.show_whole_page)
         return column(
@@ -117,10 +117,17 @@ class PrintDialog(Dialog):
             self._cell_row,
             labelled(tr("Language"), self._language),
             self._working,
+            self._walls,
             whole,
             STRETCH,
             spacing=12,
         )
+
+    def _remembered_box(self, text: str, setting: str) -> QCheckBox:
+        box = check_box(text, bool(self._workspace.setting(setting)))
+        box.toggled.connect(partial(self._workspace.remember, setting))
+        box.toggled.connect(self._make_document)
+        return box
 
     def _buttons(self) -> None:
         self.footer.insertWidget(0, self._status)
@@ -153,11 +160,13 @@ class PrintDialog(Dialog):
         )
         cell, working = str(self._cell.key()), self._working.isChecked()
         self._working.setVisible(document_choice.has_working)
+        walls = self._walls.isChecked()
+        self._walls.setVisible(document_choice.has_optional_walls)
         self._cell_row.setVisible(document_choice.has_cells)
 
         def job(progress: Progress) -> Printed:
             with in_language(language):
-                return document_choice.pdf(PrintOptions(paper, progress, cell, working))
+                return document_choice.pdf(PrintOptions(paper, progress, cell, working, walls))
 
         self._printed = self._waiting = None
         self._allow_output(True)
