@@ -187,6 +187,8 @@ def test_the_heat_map_has_every_weapon_against_every_target(system, row, cell):
     index = model.index(rows.index(row), 0)
     wait_until(index.data)
     assert index.data() == cell
+    says_answer = any("the answer that makes a hit least likely" in text for text in texts(odds))
+    assert says_answer == (system == "eido")
     assert index.data(Qt.ItemDataRole.BackgroundRole) is not None
     click(odds, "Drops")
     assert (index.data(Qt.ItemDataRole.BackgroundRole) is None) == cell.endswith(" 0%")

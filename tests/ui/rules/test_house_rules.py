@@ -5,9 +5,11 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from broquel.ui.kit.working import WorkingView
 from broquel.ui.rules.side_panel import AttackTrial
+from tests.forecast.people import px, wolf
 from tests.table import Table
 from tests.ui.combat.fights import LoadedDice
 from tests.ui.driving import (
+    choose,
     click,
     click_tab,
     fill,
@@ -226,3 +228,18 @@ def test_a_working_shows_a_house_rule_and_a_count_of_dice_as_in_force():
     view = show(WorkingView(roll))
     assert {"house rule", "BODY + 1", "Number of dice", "it gives 3d6≥5"} <= set(texts(view))
     assert not any(each.font().strikeOut() for each in view.findChildren(QLabel))
+
+
+def test_the_attack_to_try_starts_on_a_pair_that_the_rules_allow(program):
+    """In Eido only a PX can be attacked, so Antía cannot begin against the wolf."""
+    window = open_tab(
+        program.prepare("eido", characters=[px("Antía"), wolf()]).start(), "House rules"
+    )
+    assert figure(window, "Hits") == "58%"  # 21 in 36.
+    assert [find(window, name).currentText() for name in ("Attacker", "Target")] == [
+        "Wolf",
+        "Antía",
+    ]
+    choose(window, "Attacker", "Antía")
+    choose(window, "Target", "Wolf")
+    assert "Antía can attack only a PX, and Wolf is a DX creature." in texts(window)

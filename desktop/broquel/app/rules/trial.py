@@ -1,6 +1,7 @@
 """Trying rules on a campaign's characters before they are in force."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from broquel.app.library.campaign_store import CampaignStore
 from broquel.app.refitting import refitted_records, refitted_rulings, set_aside
 from broquel.core import sheet
 from broquel.core.arithmetic import equation, number
+from broquel.core.errors import BroquelError
 from broquel.core.fields import Record
 from broquel.core.fight import engine
 from broquel.core.fight.attack_odds import AttackOdds
@@ -87,6 +89,15 @@ class Trial:
         if (key := (sheet.ID.of(attacker), weapon, sheet.ID.of(target))) not in self._odds:
             self._odds[key] = self._new_odds(attacker, weapon, target)
         return self._odds[key]
+
+    def first_allowed(self, pairs: Iterable[tuple[Record, Record]]) -> tuple[str, str, str] | None:
+        """The ids of an attacker, a weapon and a target to which the rules have no objection."""
+        for attacker, target in pairs:
+            with suppress(BroquelError):
+                for weapon in self.weapons(attacker):
+                    if (odds := self.odds(attacker, weapon.id, target)) and odds.allowed:
+                        return sheet.ID.of(attacker), weapon.id, sheet.ID.of(target)
+        return None
 
     def _new_odds(self, attacker: Record, weapon: str, target: Record) -> AttackOdds | None:
         fight = duel(self.game, self._fitted(attacker), self._fitted(target), self.rulings)

@@ -147,6 +147,8 @@ class OddsTable(QWidget):
             "The stronger the colour, the higher the figure.",
             figures=" | ".join(map(render, names)),
         )
+        if game.all_answers:
+            legend += " " + tr("Each defender gives the answer that makes a hit least likely.")
         self._legend = label(legend, "caption", wrap=True)
         shading = FlowLayout(
             boxed(row(muted(tr("Attackers")), self._team)),

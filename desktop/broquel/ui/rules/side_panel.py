@@ -1,7 +1,8 @@
 """What a draft of the rules would do: to one attack, and to the campaign's characters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import permutations
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QWidget
@@ -26,6 +27,8 @@ from broquel.ui.kit.text import ElidedLabel, heading, label, muted, set_tip
 
 MAX_COMPARED = 20
 """How many characters are worked out again at each pause in the typing."""
+_MAX_TRIED = 5
+"""How many of each side are tried for an attack that the rules allow."""
 _MAX_LISTED = 300
 _SHORT_VALUES = 16
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -82,7 +85,7 @@ class AttackTrial(QWidget):
             case [str(attacker), str(weapon), str(target)]:
                 pass
             case _:
-                attacker = weapon = target = ""
+                attacker, weapon, target = now.first_allowed(self._pairs(listed)) or ("", "", "")
         options = [(entry.id, entry.name) for entry in listed]
         self._attacker.set_options(options, attacker)
         sides = {entry.id: entry.category for entry in listed}
@@ -90,6 +93,14 @@ class AttackTrial(QWidget):
         opponent = next((id for id, side in sides.items() if side != own), "")
         self._target.set_options(options, target if target in sides else opponent)
         self._show(weapon)
+
+    def _pairs(self, listed: Sequence[Listed]) -> Iterator[tuple[Record, Record]]:
+        """The first few attackers and targets, with those of opposite sides first."""
+        players = [entry for entry in listed if entry.category == sheet.PLAYER]
+        few = [*players[:_MAX_TRIED], *listed[len(players) :][:_MAX_TRIED]]
+        found = self._store.several("characters", [entry.id for entry in few])
+        pairs = sorted(permutations(few, 2), key=lambda pair: pair[0].category == pair[1].category)
+        return ((found[attacker.id], found[target.id]) for attacker, target in pairs)
 
     def _chosen(self) -> None:
         self._show(str(self._weapon.key()))
