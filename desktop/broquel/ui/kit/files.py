@@ -6,9 +6,20 @@ from pathlib import Path
 from pathvalidate import sanitize_filename
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QFileSystemModel,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeView,
+    QWidget,
+)
 
+from broquel.core.languages import current_language
 from broquel.core.messages import Words, render, tr
+from broquel.ui.kit.models import Index
+
+_TYPE_COLUMN = 2
 
 Kind = tuple[Words, str]
 """What a kind of file is called, and its patterns: `(tr("Spreadsheets"), "*.csv *.xlsx")`."""
@@ -67,6 +78,16 @@ def ask_to_save(
     return dialog
 
 
+class _TypeBySuffix(QStyledItemDelegate):
+    """Qt's own picker names a file's type in English, whatever the language."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        file = index.data(QFileSystemModel.Roles.FileInfoRole)
+        if file and not file.isDir():
+            option.text = file.suffix().upper()
+
+
 def _filter(kind: Kind) -> str:
     return f"{render(kind[0])} ({kind[1]})"
 
@@ -81,6 +102,8 @@ def _picker(
     # Qt's own catalogues lack these two.
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
+    if (files := dialog.findChild(QTreeView)) and current_language() != "en":
+        files.setItemDelegateForColumn(_TYPE_COLUMN, _TypeBySuffix(files))
     dialog.setNameFilters([_filter(kind) for kind in kinds])
     # `accepted` comes once the picker has closed, so the callback can open a dialog of its own.
     dialog.accepted.connect(lambda: on_chosen(list(map(Path, dialog.selectedFiles()))))
