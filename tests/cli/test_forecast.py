@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 
 import pytest
@@ -45,6 +46,14 @@ def test_a_long_run_shows_progress_only_on_a_terminal(capsys, tmp_path, monkeypa
     _, out, err = run(capsys, written(tmp_path, hero(), brawler("Thug")), "--json")
     assert json.loads(out)["fights"] == 10_000
     assert err.endswith("#] 10000 of 10000\r\n") if is_terminal else err == ""
+
+
+def test_a_real_pipe_gets_the_result_and_no_progress(tmp_path):
+    script = "from broquel.cli import forecast, main; forecast._QUIET_SECONDS = 0; main()"
+    path = written(tmp_path, hero(), brawler("Thug"))
+    command = [sys.executable, "-c", script, "forecast", str(path), "--json", "--fights", "20"]
+    done = subprocess.run(command, capture_output=True, timeout=90)
+    assert (json.loads(done.stdout)["fights"], done.stderr) == (20, b"")
 
 
 def test_experience_and_the_books_rating_stand_beside_the_forecast(capsys, tmp_path):

@@ -1,12 +1,16 @@
 """How the window shares its room, and what it remembers of that."""
 
+import json
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenuBar
 
 from broquel.core.fight.actions import AddCondition
+from broquel.exchange.dnd5e.formats import read_json
+from broquel.ui.combat.player_window import PlayerWindow
 from tests.ui.combat.fights import AIKO, GOBLIN, SENTINELA, OpenFight
-from tests.ui.driving import click, drag, find, find_all, press, settle
+from tests.ui.driving import click, drag, find, find_all, press, settle, wait_until
 
 
 @pytest.fixture
@@ -68,6 +72,15 @@ def test_the_player_window_comes_back_if_it_was_left_open(table):
         press("F8")
         table.reopen()
         assert len(find_all(table.dialog, "Order of turns")) == 1 + is_open
+
+
+def test_the_player_window_is_raised_once_the_fight_has_the_keys_again(table, monkeypatch):
+    calls = []
+    monkeypatch.setattr(PlayerWindow, "raise_", lambda _: calls.append("raised"))
+    monkeypatch.setattr(table.dialog, "activateWindow", lambda: calls.append("activated"))
+    press("F8")
+    wait_until(lambda: len(calls) == 2)
+    assert calls == ["activated", "raised"]
 
 
 def test_the_attack_folds_to_its_chance_and_leaves_its_room_to_the_stat_block(table):
@@ -135,3 +148,17 @@ def test_long_conditions_give_way_so_that_the_strip_shows_everyone(tmp_path):
         table.live.do([AddCondition(id, "Covered in burning oil from head to foot")], table.dice)
     strip = find(table.dialog, "Order of turns")
     assert strip.horizontalScrollBar().maximum() == 0
+
+
+def test_the_lich_fits_with_the_end_of_its_stat_block_behind_a_link(tmp_path, shared_data):
+    monsters = json.loads((shared_data / "5e-database/5e-SRD-Monsters.json").read_bytes())
+    reading = read_json([each for each in monsters if each["name"] == "Lich"], "Lich")
+    cast = (reading.campaign.characters[0], {"at": [1, 0]}), (AIKO, {"at": [2, 0]})
+    table = OpenFight(tmp_path, "d20", *cast, board={"rows": ["." * 12] * 5})
+    assert not scrolls(table)
+    assert table.shows("Power Word Kill")
+    assert not table.shows("Challenge rating 21")
+    click(table.dialog, "Other actions and details")
+    assert table.shows("Challenge rating 21")
+    click(table.dialog, "Dodge")
+    assert table["Lich"].conditions

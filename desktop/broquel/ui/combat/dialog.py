@@ -44,6 +44,8 @@ from broquel.ui.safety.write_errors import WriteErrorBanner
 if TYPE_CHECKING:
     from broquel.ui.combat.player_window import PlayerWindow
 
+_RAISE_MILLISECONDS = 200
+"""A window manager raises the window that it activates, so the players' is raised after that."""
 _ORDER_WIDTH = 232
 _WIDE_ENOUGH_FOR_A_LIST = 1100
 _LOG_HEIGHT = 230
@@ -255,6 +257,8 @@ class CombatDialog(QDialog):
         PLAYER_WINDOW.set(self.combat.workspace, self._players.isVisible())
         self._refresh()
         self.activateWindow()
+        if self._players.isVisible():
+            QTimer.singleShot(_RAISE_MILLISECONDS, self._players, self._players.raise_)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc goes back, and never closes the window. Enter presses nothing."""

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
+from PySide6.QtGui import QGuiApplication, QHideEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from broquel.app.preferences import change_preferences, load_preferences
@@ -112,9 +112,6 @@ class PlayerWindow(QWidget):
         self._arrange()
         self._board.view.fixed_scale = pixels
         self._board.view.fit()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.raise_()
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Its place is kept only once it is on a screen of its own."""

@@ -43,7 +43,7 @@ class SheetPanel(QWidget):
         head.setContentsMargins(5, 0, 0, 0)  # As the text is set in.
         column(head, (self._text, 1), spacing=0, on=self).setContentsMargins(5, 4, 2, 0)
 
-    def refresh(self, is_abridged: bool = False) -> None:
+    def refresh(self, is_abridged: bool = False, folds_end: bool = False) -> None:
         combat, fighter = self._combat, self._combat.selected
         self.setVisible(fighter is not None)
         if fighter is None:
@@ -58,7 +58,7 @@ class SheetPanel(QWidget):
             self._text.verticalScrollBar().setValue(0)
         stats = self._stats.of(combat.game, fighter, combat.fight.rulings)
         block = StatBlock(combat, fighter, stats, self._unfolded, self._explain, is_abridged)
-        self._text.show_blocks(block.blocks())
+        self._text.show_blocks(block.blocks(folds_end))
 
     def fit(self, sizes: Sequence[TypeSize]) -> bool:
         return self._text.fit(sizes)

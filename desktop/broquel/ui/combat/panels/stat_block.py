@@ -117,7 +117,13 @@ class StatBlock:
         if self._fight.round:
             self._stats = [s for s in self._stats if s.key != INITIATIVE.key]
 
-    def blocks(self) -> list[Block]:
+    def blocks(self, folds_end: bool = False) -> list[Block]:
+        """With `folds_end`, the actions that everyone has and the notes wait behind one link."""
+        end = [*self._common_actions(), self._facts(lists=False), *self._notes()]
+        if folds_end:
+            name = tr("Other actions and details")
+            link = Paragraph([Span(name, "link", self._folding(name))], _SECTION)
+            end = [link, *end] if name in self._unfolded else [link]
         blocks = (
             *self._kind(),
             *map(self._condition, self._fighter.conditions),
@@ -129,9 +135,7 @@ class StatBlock:
             *self._spells(),
             *self._traits_left_to_gm(),
             *self._choices(),
-            *self._common_actions(),
-            self._facts(lists=False),
-            *self._notes(),
+            *end,
         )
         return [block for block in blocks if block.spans]
 

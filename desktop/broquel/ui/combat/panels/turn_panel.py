@@ -48,9 +48,12 @@ class TurnPanel(QWidget):
             combat.attack_gives_way = True
             self._attack.refresh()
             _finish_layouts()
-        if not self.sheet.fit((USUAL, SMALL, SMALLEST)):
-            self.sheet.refresh(is_abridged=True)
-            self.sheet.fit((SMALL, SMALLEST))
+        if self.sheet.fit((USUAL, SMALL, SMALLEST)):
+            return
+        self.sheet.refresh(is_abridged=True)
+        if not self.sheet.fit((SMALL, SMALLEST)):
+            self.sheet.refresh(is_abridged=True, folds_end=True)
+            self.sheet.fit((SMALLEST,))
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self._fit)
