@@ -2,6 +2,8 @@
 
 import pytest
 
+from broquel.core.fight import movement
+from broquel.core.fight.state import alone
 from broquel.exchange.dnd5e.ratings import read_level
 from broquel.exchange.import_options import ImportOptions
 from broquel.exchange.reading import read_file, read_text
@@ -403,3 +405,18 @@ def test_a_cell_that_says_more_or_other_than_is_read_is_in_doubt(table, doubt):
 def test_the_oldest_header_for_a_number_of_attacks():
     reading = read_text("Name,AC,HP,Damage,#AT\nA,12,9,1d6,2", "file", ImportOptions("d20"))
     assert routines(only(reading)) == [{"Weapon": 2}]
+
+
+@pytest.mark.parametrize(
+    ("speed", "walk", "moves"),
+    [
+        ("0 ft., fly 40 ft. (hover)", 0, 8),
+        ("5 ft., swim 30 ft.", 1, 6),
+        ("fly 18 m", 0, 12),
+        ("30 ft., fly 60 ft.", 6, 6),
+        ("0 ft.", 0, 0),
+    ],
+)
+def test_one_that_can_hardly_walk_moves_by_its_other_speed(speed, walk, moves):
+    thing = only(block(f"Bite. {HIT}.", speed=f"Speed {speed}"))
+    assert (thing["speed"], movement.speed(alone(thing)).value) == (walk, moves)

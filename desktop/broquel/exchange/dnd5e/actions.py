@@ -23,6 +23,7 @@ from broquel.exchange.dnd5e.labels import section_of
 from broquel.exchange.dnd5e.limits import limited
 from broquel.exchange.dnd5e.lines import Line
 from broquel.exchange.dnd5e.multiattack import MultiattackReader, as_records
+from broquel.exchange.dnd5e.other_speed import add_other_speed
 from broquel.exchange.dnd5e.paragraphs import entry_name
 from broquel.exchange.dnd5e.prose import marks, read_rules
 from broquel.exchange.dnd5e.routines import Conditions, listed_routines
@@ -99,6 +100,8 @@ def read_entries(
     if is_whole and others:
         with draft.reading(others[-1][0]):
             add_budgets(draft)
+    if is_whole:
+        add_other_speed(draft)
 
 
 def _count_in_name(draft: Draft, name: str) -> None:

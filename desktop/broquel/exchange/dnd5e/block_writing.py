@@ -14,6 +14,7 @@ from broquel.core.languages import ENGLISH, LANGUAGES, in_language
 from broquel.core.messages import render
 from broquel.exchange.dnd5e.block import Block
 from broquel.exchange.dnd5e.entry_writing import entries_of, feet
+from broquel.exchange.dnd5e.other_speed import is_other_speed
 from broquel.exchange.dnd5e.statistics import LABELS
 from broquel.exchange.grammar.lengths import FEET
 from broquel.exchange.grammar.sizes import size_in
@@ -110,8 +111,10 @@ def _hit_points(game: D20, fighter: Combatant) -> str:
 
 def _speed(fighter: Combatant, noted: dict[str, str]) -> str:
     speed = fighter.modified(Term("", sheet.SPEED.of(fighter.sheet)), sheet.SPEED.key).value
+    has_other = any(map(is_other_speed, fighter.sheet.get(sheet.TRAITS, ())))
+    walk = sheet.SPEED.of(fighter.sheet) if has_other else speed
     with suppress(BadInput):
-        if "speed" in noted and read_speed(noted["speed"], FEET).value == speed:
+        if "speed" in noted and read_speed(noted["speed"], FEET).value == walk:
             return noted.pop("speed")
     return f"{feet(speed)} ft."
 

@@ -16,6 +16,7 @@ from broquel.core.messages import render
 from broquel.core.names import fold
 from broquel.exchange.dnd5e.block import Entry, Section
 from broquel.exchange.dnd5e.listed_entries import BULLET, HEADINGS, recharge, spell_lines
+from broquel.exchange.dnd5e.other_speed import is_other_speed
 from broquel.exchange.dnd5e.saves import find_save
 from broquel.exchange.dnd5e.words import bare
 from broquel.systems.d20 import sheet as d20
@@ -103,6 +104,8 @@ class _Writer:
         for key, item in self._items:
             is_spell = fields.LEVEL.of(item) is not None
             if is_spell and spells.find(bare(sheet.NAME.of(item))):
+                continue
+            if key == sheet.TRAITS and is_other_speed(item):
                 continue
             uses = list(profiles(key, item))
             if key == sheet.TRAITS and (sheet.NOTES.of(item) or _only_counts_actions(item)):

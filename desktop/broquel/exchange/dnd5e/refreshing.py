@@ -19,6 +19,7 @@ from broquel.exchange.dnd5e.building import Creature, Use, merge
 from broquel.exchange.dnd5e.defences import read_conditions
 from broquel.exchange.dnd5e.features import TAKES, effect_of
 from broquel.exchange.dnd5e.hits import Hit, case_formula
+from broquel.exchange.dnd5e.other_speed import add_other_speed
 from broquel.exchange.dnd5e.prose import marks, read_rules
 from broquel.exchange.dnd5e.routines import Conditions, conditional
 from broquel.exchange.dnd5e.saves import read_effect, read_riders
@@ -49,6 +50,7 @@ def refreshed(character: Record) -> Record:
     _revise(values, sheet.WEAPONS, lambda w: _weapon(w, aims.get(w["name"], ""), creature))
     _revise(values, sheet.EFFECTS, lambda effect: _effect(effect, creature_of(draft)))
     _traits(draft)
+    add_other_speed(draft)
     _multiattacks(values, creature_of(draft))
     if values == character:
         return character

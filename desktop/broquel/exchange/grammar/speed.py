@@ -91,6 +91,17 @@ def read_speed(text: str, bare_unit: str) -> Parsed[int | None]:
     return Parsed(int(size), left, tuple(_doubts(text[:60], walk, figures, size)))
 
 
+def other_speeds(text: str, bare_unit: str) -> dict[str, int]:
+    """In cells, by mode. Those that hold only in some form are left out."""
+    figures = _figures(_lowered(text))
+    unit = next((each.unit for each in figures if each.unit), bare_unit)
+    return {
+        each.mode: int(lengths.exact_cells(each.number, each.unit or unit))
+        for each in figures
+        if each.mode not in ("", WALK) and not each.is_of_a_form
+    }
+
+
 def names_a_mode(text: str) -> bool:
     return any(token["mode"] for token in _TOKEN.finditer(_lowered(text)))
 
