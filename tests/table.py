@@ -9,6 +9,7 @@ from broquel.core.fight.attack_odds import AttackOdds
 from broquel.core.fight.multiattack import named
 from broquel.core.fight.players_view import PlayersView
 from broquel.core.fight.view import FightView
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice, TypedDice
 from broquel.exchange.native import CharacterIndex, read_campaign
 from broquel.exchange.script import play
@@ -31,7 +32,7 @@ class Table:
         self.campaign = read_campaign({**data, **campaign}, "Test")
         self.game = game_of(self.campaign)
         self.dice = RandomDice(1)
-        self.history = self.campaign.fight(self.game, self.campaign.encounters[0], self.dice)
+        self.history = new_fight(self.campaign, self.game, self.campaign.encounters[0], self.dice)
 
     @property
     def fight(self):

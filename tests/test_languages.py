@@ -17,6 +17,7 @@ from broquel.core.fight.events import Step
 from broquel.core.fight.history import History
 from broquel.core.fight.narration import Narrator
 from broquel.core.languages import in_language, system_language
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice
 from broquel.systems import KEYS, game_of
 from tests.table import CASES, Table, case_character
@@ -71,7 +72,7 @@ def test_the_extractor_sees_every_message_of_the_source(used):
 def test_the_samples_are_translated_and_keep_their_odds(code):
     def odds(campaign):
         game = game_of(campaign)
-        fights = (campaign.fight(game, e, RandomDice(0)).fight for e in campaign.encounters)
+        fights = (new_fight(campaign, game, e, RandomDice(0)).fight for e in campaign.encounters)
         return [(p.allowed, p.hit) for fight in fights for p in all_attack_odds(game, fight)]
 
     with in_language(code):

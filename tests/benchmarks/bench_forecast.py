@@ -1,7 +1,7 @@
 """The forecast's speed.
 
 The fight: four different d20 characters against three each of two kinds, one weapon each, with no
-board, all by the tactic `weakest` (the most hurt enemy, ties by lot).
+board, all by the tactic `nearest` (the most hurt enemy, ties by lot).
 
 The baseline is a plain Python loop over lists, written here with no code of the product's. It rolls
 each die with `random.randint`: initiative for each fight, the d20, and damage, twice on a natural
@@ -35,12 +35,12 @@ from broquel.core.rolling import RandomDice
 from broquel.forecast.forecast_job import ForecastJob, summed
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.kernel import Kernel
-from broquel.forecast.tactics import WEAKEST, Tactics
+from broquel.forecast.tactics import NEAREST, Tactics
 from tests.benchmarks.measuring import Ratio, medians, milliseconds
 from tests.table import Table
 
 FIGHTS = 10_000
-TACTICS = Tactics(usual=WEAKEST)
+TACTICS = Tactics(usual=NEAREST)
 # Name, hit points, AC, DEX modifier, to hit, dice, sides, damage bonus.
 PARTY = [
     ("Fighter", 36, 18, 1, 6, 1, 8, 4),

@@ -1,7 +1,8 @@
 """Uncached exact odds, against icepool's first call for the same distribution.
 
-Each figure is the median of 9 fresh processes. In each, imports and the sheets come first, and the
-clock covers one call, from the attack to its exact fractions. The two results must be equal.
+Each figure is the median of 9 fresh processes. In each, imports, the parsing of the game's formulas
+and the sheets come first, and the clock covers one call, from the attack to its exact fractions.
+The two results must be equal.
 """
 
 import json
@@ -30,6 +31,12 @@ ATTACKS = {
 }
 
 
+def load_rules(game):
+    """What a game does once, when it first attacks. It stands for importing a game's Python."""
+    import_module("broquel.systems.game_file.attack_rule")
+    return game.reads, game.results
+
+
 def ours(attack):
     from broquel.core import dice
     from tests.table import Table, case_character
@@ -41,6 +48,7 @@ def ours(attack):
         attacker = {"name": "A", "hp": 1, "weapons": [CLUB if attack == "club" else BITE]}
         table = Table("d20", attacker, {"name": "Knight", "hp": 52, "ac": 18})
         names, advantage = ("A", "Knight", "W"), int(attack == "bite")
+    load_rules(table.game)
     dice.parse.cache_clear()
     dice.weights.cache_clear()
     return lambda: table.attack_odds(*names, advantage=advantage).outcomes
@@ -88,9 +96,7 @@ def pools(side):
     target = {"name": "B", "hp": 9, "attributes": {"AGILITY": 20}}
     armour = {"name": "Vest", "points": 1}
     table = Table("pool", attacker | {"weapons": [weapon]}, target | {"armour": [armour]})
-    # Both are done once for a game, when it first attacks, and count as its imports.
-    import_module("broquel.systems.game_file.attack_rule")
-    assert table.game.reads
+    load_rules(table.game)
     dice.weights.cache_clear()
     return lambda: table.attack_odds("A", "B", "W").outcomes
 

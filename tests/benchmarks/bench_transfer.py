@@ -16,6 +16,7 @@ from pathlib import Path
 import msgspec
 
 from broquel.core.campaign import SavedFight
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice
 from broquel.exchange.reading import read_file
 from broquel.forecast.autoplay import play_out
@@ -74,7 +75,7 @@ def long_fight(campaign):
     listed = [{"character": entry["character"]} for entry in record["combatants"]]
     for seed in range(200):
         crowd = {"name": record["name"], "combatants": listed * (1 + seed // 20)}
-        history = campaign.fight(game, crowd, RandomDice(seed))
+        history = new_fight(campaign, game, crowd, RandomDice(seed))
         play_out(game, history, RandomDice(seed), seed)
         size = len(msgspec.json.format(msgspec.json.encode([[history.steps]]), indent=1))
         if FIGHT_BYTES <= size <= 1.1 * FIGHT_BYTES:

@@ -7,6 +7,7 @@ import xlsxwriter
 from msgspec.structs import replace
 
 from broquel.core.campaign import SavedFight
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice
 from broquel.exchange import script
 from broquel.exchange.native import CharacterIndex
@@ -89,7 +90,7 @@ def with_fight(path):
     """A case's campaign, with a portrait, and its script as a fight paused after an undo."""
     campaign = read_file(path).campaign
     game, record = game_named(campaign.system), campaign.encounters[0]
-    history = campaign.fight(game, record, RandomDice(1))
+    history = new_fight(campaign, game, record, RandomDice(1))
     index = CharacterIndex(campaign.characters)
     script.play(game, history, record.get("script", []), index, RandomDice(1))
     cursor = max(1, history.cursor - 1)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from broquel.app.samples import sample_campaigns
 from broquel.core.campaign import SavedFight
 from broquel.core.errors import BadInput
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice
 from broquel.exchange import reading
 from broquel.exchange.json_schema import schema_text
@@ -38,7 +39,7 @@ def test_it_comes_back_whole_with_its_paused_fight_and_pictures(case, tmp_path):
 def test_no_fight_that_the_engine_plays_is_taken_for_damaged(campaign, tmp_path):
     game, fights = game_named(campaign.system), []
     for number, record in enumerate(campaign.encounters):
-        history = campaign.fight(game, record, RandomDice(number))
+        history = new_fight(campaign, game, record, RandomDice(number))
         play_out(game, history, RandomDice(number), number)
         fights.append(SavedFight(f"f{number}", tuple(history.steps), history.cursor))
     content = to_json(replace(campaign, fights=tuple(fights)))

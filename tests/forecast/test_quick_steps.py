@@ -10,6 +10,7 @@ from broquel.app.samples import sample_campaigns
 from broquel.core.dice import parse
 from broquel.core.fight import engine
 from broquel.core.messages import Who
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice, RollRequest
 from broquel.exchange.native import read_campaign
 from broquel.exchange.reading import read_file
@@ -50,7 +51,7 @@ def check_every_step(campaign, fights, tactic="sound"):
     """Returns how many steps were compared."""
     game, count = game_of(campaign), 0
     for encounter in campaign.encounters:
-        start = campaign.fight(game, encounter, RandomDice(0)).fight
+        start = new_fight(campaign, game, encounter, RandomDice(0)).fight
         tactician = Tactician(OptionScorer(game, start), start)
 
         def checked(actions, roller, force, choose, quick=tactician.steps.play, t=tactician):
@@ -126,7 +127,9 @@ def test_so_do_random_monsters_of_the_srd(srd, seed):
 def test_a_fight_goes_the_same_whichever_were_played_before_it(srd, seed):
     campaign = random_fight(srd, seed)
     game = game_of(campaign)
-    request = ForecastRequest(campaign.fight(game, campaign.encounters[0], RandomDice(0)).fight)
+    request = ForecastRequest(
+        new_fight(campaign, game, campaign.encounters[0], RandomDice(0)).fight
+    )
     forwards, backwards = (ForecastJob(game, request).simulator for _ in range(2))
     assert forwards.play(range(5)) == backwards.play(range(4, -1, -1))
 

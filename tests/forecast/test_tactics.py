@@ -6,6 +6,7 @@ import pytest
 
 from broquel.app.samples import sample_campaigns
 from broquel.core.fight.actions import Attack, Cast, Move, Special
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice
 from broquel.forecast.autoplay import play_out
 from broquel.forecast.tactics import turn_actions
@@ -180,7 +181,7 @@ def test_a_creature_never_moves_and_an_idle_px_comes_to_it():
 @pytest.mark.parametrize("campaign", sample_campaigns(), ids=lambda campaign: campaign.system)
 def test_a_fight_is_played_out_alike_for_a_seed(campaign):
     game = game_named(campaign.system)
-    histories = [campaign.fight(game, campaign.encounters[0], RandomDice(1)) for _ in range(2)]
+    histories = [new_fight(campaign, game, campaign.encounters[0], RandomDice(1)) for _ in range(2)]
     for history in histories:
         play_out(game, history, RandomDice(3), 3)
     assert histories[0].fight.decided

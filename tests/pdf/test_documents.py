@@ -13,6 +13,7 @@ from broquel.core.fight.view import FightView
 from broquel.core.languages import LANGUAGES, in_language
 from broquel.core.messages import render, tr
 from broquel.core.odds import percent
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice
 from broquel.forecast.matchups import Matchups
 from broquel.forecast.wording import headline
@@ -122,7 +123,7 @@ def forecast(monkeypatch, game, campaign):
 def test_a_pack_has_all_that_runs_the_fight(game, campaign, options, read, forecast):
     record = campaign.encounters[0]
     document = read(printing.pack(campaign, record, options))
-    fight = campaign.fight(game, record, RandomDice(0)).fight
+    fight = new_fight(campaign, game, record, RandomDice(0)).fight
     assert document.missing_texts([*sheet.NOTES.of(record).split(), headline(forecast)]) == []
     assert document.missing_texts(getattr(fight.board, "names", ())) == []
     for title in (tr("Board"), tr("Tracker"), tr("Odds"), tr("Forecast")):

@@ -13,6 +13,7 @@ from broquel.core.fight.attack_odds import all_attack_odds
 from broquel.core.fight.events import Step, after
 from broquel.core.fight.history import History
 from broquel.core.odds import branches
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice
 from broquel.forecast.autoplay import play_out
 from broquel.systems import KEYS, game_of
@@ -23,7 +24,7 @@ FIGHTS = [pytest.param(c, e, id=e["name"]) for c in SAMPLES for e in c.encounter
 
 def fought(campaign, encounter):
     game, dice = game_of(campaign), RandomDice(3)
-    history = campaign.fight(game, encounter, dice)
+    history = new_fight(campaign, game, encounter, dice)
     play_out(game, history, dice, 3)
     return history
 
@@ -39,7 +40,7 @@ SMALL_DICE = [campaign for campaign in SAMPLES if campaign.system != "percentile
 @pytest.mark.parametrize("campaign", SMALL_DICE, ids=lambda campaign: campaign.system)
 def test_staged_odds_equal_resolving_the_whole_step_for_every_fall_of_the_dice(campaign):
     game = game_of(campaign)
-    fight = campaign.fight(game, campaign.encounters[1], RandomDice(0)).fight
+    fight = new_fight(campaign, game, campaign.encounters[1], RandomDice(0)).fight
     allowed = [attack_odds for attack_odds in all_attack_odds(game, fight) if attack_odds.allowed]
     assert allowed
     for attack_odds in allowed[::7]:

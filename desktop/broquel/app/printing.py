@@ -16,6 +16,7 @@ from broquel.core.fields import Record
 from broquel.core.fight.history import History
 from broquel.core.game import Game
 from broquel.core.messages import Words, msg
+from broquel.core.opening import new_fight
 from broquel.core.progress import Progress, no_progress
 from broquel.core.rolling import RandomDice
 from broquel.pdf import cards as pdf_cards
@@ -83,7 +84,7 @@ def pack(campaign: Campaign, encounter: Record, options: PrintOptions = _USUAL) 
     from broquel.pdf.packs import PackContents, pack
 
     game = game_of(campaign)
-    fight = campaign.fight(game, encounter, RandomDice(_SEED)).fight
+    fight = new_fight(campaign, game, encounter, RandomDice(_SEED)).fight
     forecast: Forecast | Words
     try:
         forecast = forecasting.forecast_encounter(
@@ -98,7 +99,7 @@ def pack(campaign: Campaign, encounter: Record, options: PrintOptions = _USUAL) 
 def battle_map(
     campaign: Campaign, encounter: Record, for_gm: bool, options: PrintOptions = _USUAL
 ) -> Printed:
-    fight = campaign.fight(game_of(campaign), encounter, RandomDice(_SEED)).fight
+    fight = new_fight(campaign, game_of(campaign), encounter, RandomDice(_SEED)).fight
     if fight.grid is None:
         raise BadInput(msg("the encounter has no grid to print"))
     cell = CELL_SIZES[options.cell]

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from broquel.cli.status import BAD_INPUT, INTERRUPTED
 from broquel.core.errors import BroquelError
+from broquel.core.garbage import rare_collections
 from broquel.core.languages import in_language, system_language
 from broquel.core.messages import tr
 
@@ -62,6 +63,7 @@ def _dispatch(arguments: list[str]) -> int:
         from broquel.cli.window import open_window
 
         return open_window(Path(arguments[0]) if arguments else None)
-    from broquel.cli.commands import run
+    with rare_collections():
+        from broquel.cli.commands import run
 
-    return run(arguments)
+        return run(arguments)

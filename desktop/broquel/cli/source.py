@@ -19,6 +19,7 @@ from broquel.core.game import Game
 from broquel.core.languages import LANGUAGES
 from broquel.core.messages import Message, msg, tr
 from broquel.core.names import fold, suggesting
+from broquel.core.opening import new_fight
 from broquel.core.rolling import Roller
 from broquel.systems import GAME, KEYS, game_by, game_of
 
@@ -86,7 +87,7 @@ class Source(Struct, frozen=True):
 
     def fight(self, roller: Roller) -> History:
         with at(str(self.path), sheet.NAME.of(self.encounter)):
-            return self.campaign.fight(self.game, self.encounter, roller)
+            return new_fight(self.campaign, self.game, self.encounter, roller)
 
 
 def open_source(options: Namespace, output: Path | None = None, fights: Fights = "none") -> Source:

@@ -8,13 +8,11 @@ import msgspec
 from msgspec import Struct
 
 from broquel.core import sheet
-from broquel.core.encounter import ENCOUNTER, opening
+from broquel.core.encounter import ENCOUNTER
 from broquel.core.fields import Record, Shape
 from broquel.core.fight.events import Step, after
-from broquel.core.fight.history import History
 from broquel.core.fight.state import Fight
 from broquel.core.game import Game
-from broquel.core.rolling import Roller
 from broquel.core.schema import CATEGORY
 from broquel.core.spool import SpooledDict, SpooledList
 
@@ -113,10 +111,3 @@ class Campaign(Struct, frozen=True):
     @property
     def characters_by_id(self) -> dict[str, Record]:
         return {sheet.ID.of(character): character for character in self.characters}
-
-    def fight(self, game: Game, encounter: Record, roller: Roller) -> History:
-        """A new fight from one of its encounters."""
-        characters = self.characters_by_id
-        return History(
-            [opening(game, encounter, characters, roller, self.rulings, self.conditions)]
-        )

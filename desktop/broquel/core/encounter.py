@@ -1,15 +1,13 @@
-"""A prepared encounter, and turning it into the first step of a fight."""
+"""A prepared encounter."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-
-from msgspec import UNSET
+from collections.abc import Mapping
 
 from broquel.core import sheet
 from broquel.core.board.files import Board, read_board, read_point, write_board
 from broquel.core.board.grid import Grid
 from broquel.core.board.reach import FACINGS, Facing
-from broquel.core.errors import BadInput, at
+from broquel.core.errors import BadInput
 from broquel.core.fields import (
     Checked,
     Choice,
@@ -21,17 +19,13 @@ from broquel.core.fields import (
     Text,
     Whole,
     entries,
-    place_of,
 )
-from broquel.core.fight import roster
 from broquel.core.fight.actions import Join
-from broquel.core.fight.events import Amend, Event, Step
 from broquel.core.fight.movement import FACING_LABELS
-from broquel.core.fight.state import MAX_COMBATANTS, Fight, Place
-from broquel.core.game import Game, Resolution
+from broquel.core.fight.state import MAX_COMBATANTS, Place
+from broquel.core.game import Game
 from broquel.core.messages import msg
 from broquel.core.names import numbered
-from broquel.core.rolling import Roller
 
 MAX_SCRIPT = 100_000
 
@@ -95,7 +89,7 @@ def joining(entry: Record, character: Record, name: str = "") -> Join:
 def combatant_names(encounter: Record, characters: Mapping[str, Record]) -> list[str]:
     """A name for each entry: its own, or its character's, numbered where there are several."""
     listed = COMBATANTS.of(encounter)
-    bases = ["" if ALIAS.of(e) else sheet.NAME.of(_character(e, characters)) for e in listed]
+    bases = ["" if ALIAS.of(e) else sheet.NAME.of(character_of(e, characters)) for e in listed]
     taken = [ALIAS.of(entry) for entry in listed if ALIAS.of(entry)]
     copies = Counter(base for base in bases if base)
     names = {}
@@ -108,35 +102,7 @@ def combatant_names(encounter: Record, characters: Mapping[str, Record]) -> list
     ]
 
 
-def _character(entry: Record, characters: Mapping[str, Record]) -> Record:
+def character_of(entry: Record, characters: Mapping[str, Record]) -> Record:
     if CHARACTER.of(entry) not in characters:
         raise BadInput(msg("it has a character that is no longer in the campaign"))
     return characters[CHARACTER.of(entry)]
-
-
-def opening(
-    game: Game,
-    encounter: Record,
-    characters: Mapping[str, Record],
-    roller: Roller,
-    rulings: Record | None = None,
-    conditions: Sequence[Record] = (),
-) -> Step:
-    """The first step of a fight. Its combatants enter in the order of the encounter's entries."""
-    roster.check_room(Fight(), len(COMBATANTS.of(encounter)))
-    resolution = Resolution(game, Fight(), roller)
-    setting = Amend(
-        name=sheet.NAME.of(encounter),
-        encounter=sheet.ID.of(encounter),
-        system=game.key,
-        rulings=dict(rulings or {}),
-        conditions=tuple(dict(condition) for condition in conditions),
-        board=board_of(game, encounter),
-        rules=dict(game.rules) or UNSET,
-    )
-    resolution.emit(Event("setup", change=setting))
-    names = combatant_names(encounter, characters)
-    for position, (entry, name) in enumerate(zip(COMBATANTS.of(encounter), names, strict=True)):
-        with at(COMBATANTS.key, place_of({"name": name}, position)):
-            roster.set_up(resolution, joining(entry, _character(entry, characters), name))
-    return Step(tuple(resolution.events))

@@ -12,6 +12,7 @@ from broquel.core.fields import Checked, Record, Shape, Text, Whole, expected, p
 from broquel.core.game import Game
 from broquel.core.messages import Words, msg
 from broquel.core.names import fold, suggesting
+from broquel.core.opening import opening
 from broquel.core.progress import Progress, no_progress
 from broquel.core.rolling import RandomDice
 from broquel.core.spool import SpooledList
@@ -78,7 +79,7 @@ def read_campaign(
     for position, record in enumerate(lists["encounters"]):
         with _left_out_if_bad(faults, "encounters", place_of(record, position)):
             linked = _linked(record, index)
-            encounter.opening(game, linked, index.by_id, RandomDice(0))
+            opening(game, linked, index.by_id, RandomDice(0))
             encounters.append(linked)
     return Campaign(
         _NAME.of(file) or name,

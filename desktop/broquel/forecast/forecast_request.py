@@ -14,6 +14,7 @@ from broquel.core.fight.roster import team_label
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.messages import msg
+from broquel.core.opening import opening
 from broquel.forecast.scoring import MedianDice, OptionScorer
 from broquel.forecast.tactics import Tactics
 
@@ -39,8 +40,7 @@ class ForecastRequest(Struct, frozen=True):
 
     @property
     def party(self) -> str:
-        """The players' team or, with none, the first combatant's."""
-        return sheet.PLAYER if sheet.PLAYER in self.teams else self.teams[0]
+        return self.fight.party
 
 
 def about_encounter(
@@ -53,7 +53,7 @@ def about_encounter(
     listed = encounter.COMBATANTS.of(record)
     typed = [{**entry, encounter.ROLL_HEALTH.key: False} for entry in listed]
     record = {**record, encounter.COMBATANTS.key: typed}
-    step = encounter.opening(game, record, characters, MedianDice(), rulings, conditions)
+    step = opening(game, record, characters, MedianDice(), rulings, conditions)
     fight = after(Fight(), step)
     entries = zip(fight.combatants, listed, strict=True)
     return ForecastRequest(

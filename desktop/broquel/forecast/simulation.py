@@ -1,8 +1,6 @@
 """Many fights by the real engine, which leaves out nothing that the rules model."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from random import Random
 from typing import cast
 
@@ -12,6 +10,7 @@ from msgspec.structs import replace
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import Fight
 from broquel.core.game import Resolution
+from broquel.core.garbage import rare_collections
 from broquel.core.rolling import Roller
 from broquel.forecast.autoplay import SimulatedFight
 from broquel.forecast.dice_tree import TotalDice
@@ -19,19 +18,6 @@ from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.scoring import OptionScorer
 from broquel.forecast.tactics import Tactician
 from broquel.forecast.tally import HEALTH_BANDS, Tally
-
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
-
-
-@contextmanager
-def _with_rare_collections() -> Iterator[None]:
-    """Fights leave few cycles, and looking for them at the usual rate takes a tenth of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 class Simulator:
@@ -45,7 +31,7 @@ class Simulator:
         self._party = {f.id for f in request.fighters if f.team == request.party}
         self._wounds = {wound.key for wound in self._game.health.wounds}
 
-    @_with_rare_collections()
+    @rare_collections()
     def play(
         self, numbers: Iterable[int], check_cancelled: Callable[[], object] = lambda: None
     ) -> Tally:

@@ -16,6 +16,7 @@ from broquel.core.fight import actions as do
 from broquel.core.fight import engine
 from broquel.core.fight.players_view import PlayersView
 from broquel.core.fight.state import Timer
+from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice
 from broquel.systems import game_named
 from tests.pdf.making import sample
@@ -54,7 +55,9 @@ class World:
             entry = {"character": self.chance.choice(present), "secret": True}
             entry |= self.chance.choice([{}, {}, {"name": f"Spy {number}", "team": "Spies"}])
             entries.insert(self.chance.randint(0, len(entries)), entry)
-        self.history = campaign.fight(self.game, encounter | {"combatants": entries}, RandomDice(1))
+        self.history = new_fight(
+            campaign, self.game, encounter | {"combatants": entries}, RandomDice(1)
+        )
         self.step = 0
 
     @property

@@ -24,7 +24,6 @@ from broquel.core.game import Resolution
 from broquel.core.messages import Message, msg, render
 from broquel.core.names import fold, new_id
 from broquel.core.rolling import RandomDice
-from broquel.forecast.forecast_request import ForecastRequest
 from broquel.storage.journal import Change
 
 _PLACEMENT_FIELDS: tuple[Field[Any], ...] = (e.AT, e.FACING, e.ELEVATION, e.SECRET)
@@ -118,7 +117,7 @@ class EncounterSetup:
 
     def balance(self, counts: Mapping[str, int]) -> None:
         """Set how many there are of each of these characters among the party's enemies."""
-        party = ForecastRequest(self.fight).party
+        party = self.fight.party
         entries = self._entries
         for character, count in counts.items():
             foes = [m.id for m in self.members if m.band[0] == character and m.band[1] != party]

@@ -18,6 +18,7 @@ from broquel.core.fight.history import History
 from broquel.core.fight.state import Fight
 from broquel.core.messages import msg
 from broquel.core.names import new_id
+from broquel.core.opening import opening
 from broquel.core.rolling import RandomDice, Roller
 from broquel.storage import fights
 from broquel.storage.journal import Change
@@ -35,7 +36,7 @@ def set_up(store: CampaignStore, record: Record, roller: Roller | None = None) -
     ids = map(encounter.CHARACTER.of, encounter.COMBATANTS.of(record))
     characters, conditions = store.several("characters", ids), store.everything("conditions")
     dice = roller or RandomDice()
-    return encounter.opening(store.game, record, characters, dice, store.head.rulings, conditions)
+    return opening(store.game, record, characters, dice, store.head.rulings, conditions)
 
 
 def begin_fight(store: CampaignStore, record: Record, trial: bool = False) -> "LiveFight":

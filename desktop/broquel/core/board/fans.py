@@ -4,7 +4,7 @@ That depends only on their sizes and on how far apart they are, so it is worked 
 board. A set of lines is an integer with a bit for each.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from broquel.core.board.grid import Body, Point
@@ -17,13 +17,15 @@ FinePoint = tuple[int, int]
 Span = tuple[int, int, int]
 """Part of a row of cells: y, first x, last x."""
 Lines = int
+_Line = tuple[float, float, float, float, float]
+"""Its start, how far it goes across and down, and how near a crossed cell's centre must be."""
 
 
 class Fan:
     """The lines from one origin to each of the target's points."""
 
     def __init__(self, source: Body, origin: FinePoint, ends: list[FinePoint]) -> None:
-        self.origin, self._ends = origin, ends
+        self._lines = [_line(origin, end) for end in ends]
         self._crossing: dict[Point, Lines] = {}
         squeezes: dict[tuple[Point, Point], Lines] = {}
         for number, end in enumerate(ends):
@@ -36,10 +38,7 @@ class Fan:
         """The lines that cross the inside of a cell."""
         found = self._crossing.get(cell)
         if found is None:
-            found = 0
-            for number, end in enumerate(self._ends):
-                found |= crosses(self.origin, end, cell) << number
-            self._crossing[cell] = found
+            found = self._crossing[cell] = _crossing(self._lines, cell)
         return found
 
 
@@ -71,19 +70,28 @@ def corners(body: Body, inset: int) -> list[FinePoint]:
 
 
 def crosses(start: tuple[float, float], end: tuple[float, float], cell: Point) -> bool:
-    """Whether a line, with its ends in units, crosses a cell's inside.
+    """Whether a line, with its ends in units, crosses a cell's inside."""
+    return bool(_crossing([_line(start, end)], cell))
 
-    It does where it passes near enough to the centre, and the cell overlaps the box that it spans.
-    """
-    (start_x, start_y), (end_x, end_y) = start, end
-    x, y = cell[0] * UNIT + MIDDLE, cell[1] * UNIT + MIDDLE
-    across, down = end_x - start_x, end_y - start_y
-    wide, tall = abs(across), abs(down)
-    return (
-        abs(across * (y - start_y) - down * (x - start_x)) < (wide + tall) * MIDDLE
-        and abs(2 * x - start_x - end_x) < wide + UNIT
-        and abs(2 * y - start_y - end_y) < tall + UNIT
-    )
+
+def _line(start: tuple[float, float], end: tuple[float, float]) -> _Line:
+    across, down = end[0] - start[0], end[1] - start[1]
+    return *start, across, down, (abs(across) + abs(down)) * MIDDLE
+
+
+def _crossing(lines: Sequence[_Line], cell: Point) -> Lines:
+    """Those that pass near enough to its centre, and span a box that it overlaps."""
+    centre_x, centre_y, found, bit = cell[0] * UNIT + MIDDLE, cell[1] * UNIT + MIDDLE, 0, 1
+    for start_x, start_y, across, down, near in lines:
+        x, y = centre_x - start_x, centre_y - start_y
+        if (
+            -near < across * y - down * x < near
+            and abs(2 * x - across) < abs(across) + UNIT
+            and abs(2 * y - down) < abs(down) + UNIT
+        ):
+            found |= bit
+        bit += bit
+    return found
 
 
 def _squeezes(source: Body, origin: FinePoint, end: FinePoint) -> Iterator[tuple[Point, Point]]:

@@ -554,6 +554,12 @@ class Fight(Struct, frozen=True):
         return self.board if isinstance(self.board, Grid) else None
 
     @property
+    def party(self) -> str:
+        """The players' team or, with none, the first combatant's."""
+        teams = [c.team for c in self.combatants.values() if not c.gone]
+        return sheet.PLAYER if sheet.PLAYER in teams else teams[0]
+
+    @property
     def teams_standing(self) -> list[str]:
         return list(dict.fromkeys(c.team for c in self.combatants.values() if c.in_play))
 
