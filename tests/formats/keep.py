@@ -1,7 +1,8 @@
 """Keep libraries and exchange files of the present format, with what they must always show.
 
 `library.broquel` and the exchange files hold the samples. `busy.broquel` holds them after long
-fights in which anything may happen, with things in the bin, settings and an undone edit.
+fights in which anything may happen, with things in the bin, settings and an undone edit; from
+format 4, also a fight of spells.
 `logs.json` is the GM's log of every fight in both, in each language.
 """
 
@@ -21,6 +22,7 @@ from broquel.app.library.workspace import Workspace
 from broquel.app.loading import load_campaign
 from broquel.app.samples import install_samples
 from broquel.app.table.fights import begin_fight, delete_fight
+from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.errors import BroquelError
 from broquel.core.fight import actions as do
 from broquel.core.fight.history import History
@@ -29,9 +31,13 @@ from broquel.core.fight.state import Timer
 from broquel.core.languages import LANGUAGES, in_language
 from broquel.core.messages import msg
 from broquel.core.rolling import RandomDice
-from broquel.exchange.native import to_json
+from broquel.exchange.native import read_campaign, to_json
 from broquel.forecast.tactics import NEAREST, WEAKEST, Tactics, turn_actions
 from broquel.storage.migrations import present_format
+from broquel.systems import game_named
+from broquel.systems.d20 import spells
+from broquel.systems.d20.heroes import new_hero
+from tests.forecast.people import brawler, placed
 from tests.random_actions import random_action
 
 FOLDER = Path(__file__).parent
@@ -113,6 +119,41 @@ def keep_samples(folder):
     (folder / "facts.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", "utf-8")
 
 
+def _play_spells(workspace):
+    """A paused fight with a house rule, thin walls, a raised wall, a summons and another form."""
+    druid = new_hero(game_named("d20"), "Druid", "druid", 11).equipped()
+    druid["effects"] += [spells.find(name).item() for name in ("Conjure Animals", "Wall of Stone")]
+    bear = brawler("Bear", creature="Large beast", challenge=1)
+    walls = [{"from": [6, 0], "to": [6, 3]}, {"from": [6, 3], "to": [6, 4], "door": "closed"}]
+    encounter = {"name": "Glade", "board": {"rows": ["." * 14] * 9, "walls": walls}}
+    encounter["combatants"] = placed(Druid=[1, 6], Twin=[1, 7], Thug=[12, 1])
+    campaign = {
+        "system": "d20",
+        "rulings": {"through_allies": True},
+        "formulas": {"initiative": "1 + half(WIS)"},
+        "characters": [druid, druid | {"name": "Twin"}, bear, brawler("Thug")],
+        "encounters": [encounter],
+    }
+    plan = plan_import(workspace, read_campaign(json.loads(json.dumps(campaign)), "Spells"))
+    carry_out(workspace, plan)
+    store, dice = CampaignStore(workspace, plan.head.id), RandomDice(4)
+    live = begin_fight(store, store.everything("encounters")[0])
+    bear = next(each for each in store.everything("characters") if each["name"] == "Bear")
+    live.do([do.Start()], dice)
+    for who, name, details in (
+        ("c1", "Conjure Animals", {"creature": bear, "origin": (4, 7)}),
+        ("c2", "Wall of Stone", {"origin": (9, 6)}),
+        ("c2", "Wild Shape", {"creature": bear}),
+    ):
+        using = next(p.id for p in live.fight.combatants[who].held("effects") if p.name == name)
+        live.do([do.Cast(who, using, **details)], dice)
+    live.do([do.Next()], dice)
+    live.undo()
+    assert live.fight.obstacles
+    assert live.fight.combatants["c2"].true_form
+    assert any(each.summoner for each in live.fight.combatants.values())
+
+
 def keep_busy_library(folder):
     workspace = Workspace(folder / "busy.broquel", create=True)
     for id in install_samples(workspace):
@@ -129,6 +170,7 @@ def keep_busy_library(folder):
             live.undo()
         delete_fight(store, begin_fight(store, without).id)
         store.delete("gear", [store.everything("gear")[0]["id"]], msg("Delete"))
+    _play_spells(workspace)
     store.rename("Renamed")
     workspace.undo()
     workspace.close()

@@ -35,9 +35,13 @@ def _to_format_3(operations: "Operations") -> None:
     operations.execute("ALTER TABLE campaigns ADD COLUMN rules TEXT DEFAULT '{}' NOT NULL")
 
 
-MIGRATIONS: Sequence[Migration] = (_to_format_2, _to_format_3)
+def _to_format_4(operations: "Operations") -> None:
+    """Records and logs have new fields, all with defaults, which an older Broquel would misread."""
+
+
+MIGRATIONS: Sequence[Migration] = (_to_format_2, _to_format_3, _to_format_4)
 """The first takes format 1 to format 2, and so on. The format is SQLite's `user_version`."""
-_ONLY_FOR_WRITERS = (_to_format_2,)
+_ONLY_FOR_WRITERS = (_to_format_2, _to_format_4)
 
 
 def is_readable_as_is(version: int) -> bool:
