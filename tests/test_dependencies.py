@@ -23,6 +23,8 @@ NEEDED = [Requirement(text) for text in PROJECT["dependencies"]]
 TOOLS = [Requirement(text) for text in PROJECT["optional-dependencies"]["dev"]]
 OURS = {"broquel", "broquel_resources", "tests"} | {p.stem for p in ROOT.glob("packaging/*.py")}
 PART_OF = {"shiboken6": "pyside6-essentials"}
+PEERS = {"dnd5e_engine"}
+"""A benchmark runs it in another Python, as it needs 3.12."""
 
 
 def imported_in(folder):
@@ -46,7 +48,8 @@ def test_every_import_is_declared():
         }
 
     assert undeclared("desktop", NEEDED) | undeclared("resources", NEEDED) == set()
-    assert undeclared("tests", NEEDED + TOOLS) | undeclared("packaging", NEEDED + TOOLS) == set()
+    assert undeclared("tests", NEEDED + TOOLS) == PEERS
+    assert undeclared("packaging", NEEDED + TOOLS) == set()
 
 
 def test_the_lock_has_a_version_in_each_range():
