@@ -1,6 +1,6 @@
 """A mouse and a keyboard. Events enter through the window, so Qt routes them as it does a GM's."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QScrollArea
@@ -75,8 +75,18 @@ def _target_point(widget, *points):
 
 def _send(event, window, *details):
     if isValid(window) and window.isVisible() and not is_file_picker_open():
+        # A tool button's menu holds up the click that opened it, until it is closed.
+        closing = QTimer(interval=2_000, timeout=_close_popup)
+        closing.start()
         event(window.windowHandle(), *details)
+        closing.stop()
         settle()
+
+
+def _close_popup():
+    if popup := QApplication.activePopupWidget():
+        print("closed a menu that held up a click:", type(popup.parent()).__name__, flush=True)
+        popup.close()
 
 
 def click(widget, at, button=LEFT, modifiers=PLAIN, double=False):
