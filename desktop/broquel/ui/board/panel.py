@@ -82,15 +82,16 @@ class BoardPanel(QWidget):
             boxed(column(rule(), self.foot, spacing=0)),
         )
         board = boxed(column(head, (view, 1), self._unplaced_bar, foot, spacing=0))
-        self._add = button(tr("Add a board"), self._add_board, icon="grid")
+        self._offers = [button(tr("Add a board"), self._add_board, icon="grid")]
         sentence = (
             tr("With a board, Broquel works out reach, cover and areas as you move the tokens.")
             if self._game.space == "grid"
             else str(self._game.zone_words.board_hint)
         )
-        self._load = button(tr("Load a map…"), partial(load_map, view), icon="map")
-        offers = [self._add, self._load] if self._game.space == "grid" else [self._add]
-        empty = EmptyState("grid", sentence, *offers, title=tr("No board, and none is needed"))
+        if self._game.space == "grid":
+            self._offers.append(button(tr("Load a map…"), partial(load_map, view), icon="map"))
+        title = tr("No board, and none is needed")
+        empty = EmptyState("grid", sentence, *self._offers, title=title)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(boxed(column(empty)))
         self._pages.addWidget(board)
@@ -135,7 +136,7 @@ class BoardPanel(QWidget):
 
     def set_read_only(self, read_only: bool) -> None:
         read_only = read_only or self._for_players
-        for control in (self._tools, self._more, self._add, self._load):
+        for control in (self._tools, self._more, *self._offers):
             control.setEnabled(not read_only)
         if read_only != self.view.read_only:
             self.view.read_only = read_only
