@@ -42,6 +42,10 @@ class Filters(QWidget):
             layout.addLayout(row(*((labelled(b.accessibleName(), b), 1) for b in boxes)))
             for box in boxes:
                 box.chosen.connect(lambda: self.changed.emit())
+        for box in (self._category, self._lowest, self._highest):
+            if box.parent() is None:  # This list has no use for it.
+                box.setParent(self)
+                box.hide()
 
     def offer(self, listing: Listing) -> None:
         """Offer the tags and ratings that are in use. A choice that is gone becomes Any."""
