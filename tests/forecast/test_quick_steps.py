@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from broquel.forecast.dice_tree import TotalDice
 
 from broquel.app.samples import sample_campaigns
 from broquel.core.dice import parse
@@ -15,7 +16,6 @@ from broquel.core.rolling import RandomDice, RollRequest
 from broquel.exchange.native import read_campaign
 from broquel.exchange.reading import read_file
 from broquel.forecast.autoplay import SimulatedFight
-from broquel.forecast.dice_tree import TotalDice
 from broquel.forecast.forecast_job import ForecastJob
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.scoring import OptionScorer

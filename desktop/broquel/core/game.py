@@ -17,6 +17,7 @@ from broquel.core.explained import Source, Term
 from broquel.core.fields import Choice, Option, Record
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.choices import Chooser, decline
+from broquel.core.fight.events import Event, Update
 from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.state import Combatant, Condition, Fight, Health
 from broquel.core.fight.step_builder import StepBuilder
@@ -28,15 +29,29 @@ from broquel.core.moments import Moment
 from broquel.core.names import fold
 from broquel.core.notation.syntax import Name
 from broquel.core.npc_defaults import NpcDefaults
-from broquel.core.rolling import Roller
+from broquel.core.rolling import RememberedDice, Roller
 from broquel.core.schema import Schema
 
 if TYPE_CHECKING:
     from broquel.core.paper import Paper
 
 
+class Loss(Struct, frozen=True):
+    """What an amount of damage does to health that is counted in points."""
+
+    health: Health
+    harm: int
+    excess: int
+    """What is left of the damage after the last point."""
+    is_out: bool
+    detail: Words
+
+
 class Resolution(StepBuilder):
-    """A step being resolved by a game's rules."""
+    """A step being resolved by a game's rules.
+
+    A forecast overrides its methods, to remember what they come to.
+    """
 
     def __init__(
         self,
@@ -45,11 +60,28 @@ class Resolution(StepBuilder):
         roller: Roller,
         force: bool = False,
         choose: Chooser = decline,
-        attack_rule: "RuleMaker | None" = None,
     ) -> None:
-        """`attack_rule` stands in for the game's, where many fights can share their rules."""
         StepBuilder.__init__(self, fight, roller, force, choose)
-        self.game, self.attack_rule = game, attack_rule
+        self.game = game
+
+    def attack_rule(self, context: "AttackContext") -> "AttackRule":
+        return self.game.attack_rule(context)
+
+    def effect_rule(self, context: "AbilityContext") -> "AbilityRule":
+        return self.game.effect_rule(context)
+
+    def remembered_dice(self) -> Roller:
+        """Those of one use of an ability."""
+        return RememberedDice(self)
+
+    def deduct(
+        self, id: str, amount: int, loss: Callable[[Health, int], Loss], event: Event
+    ) -> tuple[bool, int]:
+        """Log `event` as that loss of health. Returns whether it is out, and the excess."""
+        lost = loss(self[id].health, amount)
+        change = Update(id, health=lost.health)
+        self.emit(replace(event, change=change, harm=lost.harm, detail=lost.detail))
+        return lost.is_out, lost.excess
 
 
 class Stat(Struct, frozen=True):
@@ -315,6 +347,20 @@ class Outcome(Struct, frozen=True):
     """Whatever else its harm depends on, such as the margin: see `AbilityRule.given`."""
 
 
+class Dealt(Struct, frozen=True):
+    """What an outcome came to for one target, as triggers and further effects read it."""
+
+    has_harm: bool = False
+    """Harm was rolled, even if it came to 0."""
+    damage: int = 0
+    types: tuple[str, ...] = ()
+    """The types of damage that did any."""
+    amounts: tuple[int, ...] = ()
+    """The damage of each of `types`."""
+    further: tuple[Profile, ...] = ()
+    """The effects that are to follow."""
+
+
 DamageStage = Callable[[Roller], Term]
 
 
@@ -343,6 +389,20 @@ class AbilityRule(ABC):
     @abstractmethod
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
         """Make the events that follow from the outcome."""
+
+    def apply(self, resolution: Resolution, outcome: Outcome, roller: Roller) -> Dealt:
+        """Roll the outcome's harm, and settle it."""
+        rule = self.given(outcome)
+        harms = [stage(roller) for stage in rule.stages(outcome.degree)]
+        rule.settle(resolution, outcome.degree, harms)
+        amounts = tuple([harm.value for harm in harms if harm.value > 0])
+        types, further = rule.types(harms) if harms else (), tuple(rule.further_effects(outcome))
+        return Dealt(bool(harms), sum(amounts), types, amounts, further)
+
+    def roll_harm(self, roller: Roller) -> None:
+        """Ahead of its test, for dice that remember what they showed."""
+        for stage in self.harms(1):
+            stage(roller)
 
     def judge(self, roller: Roller) -> Outcome:
         """As `test`, for the odds, which read only the degree and the variant."""
@@ -398,9 +458,6 @@ class AttackRule(AbilityRule):
         """What the game forbids about it, beyond what the core does for every game."""
 
 
-RuleMaker = Callable[[AttackContext], AttackRule]
-
-
 class EffectRule(AbilityRule):
     """An effect with no test and no damage, which simply takes hold. A game adds those."""
 
@@ -437,6 +494,8 @@ class Game(ABC):
     signs_attack = True
     """A weapon's number is a bonus to a roll, and is written with a sign."""
     has_facing = False
+    forbids_moves = False
+    """It has `move_objections`."""
     has_advantage = False
     """Attacks can have advantage or disadvantage."""
     rounds_in_a_minute = 0

@@ -14,9 +14,9 @@ from broquel.core.fight.summary import as_carried, with_carried_health
 from broquel.core.game import Game
 from broquel.core.messages import msg
 from broquel.core.rolling import Roller
-from broquel.forecast.dice_tree import TotalDice
 from broquel.forecast.forecast_job import ForecastJob
 from broquel.forecast.forecast_request import ForecastRequest
+from broquel.forecast.replay.total_dice import TotalDice
 
 NO_REST, SHORT_REST, LONG_REST = "none", "short", "long"
 RESTS = (
@@ -75,13 +75,11 @@ def days(
             gauges = [game.health.gauge(c) for c in start.present if c.team == job.request.party]
             reached[stage] += 1
             health[stage] += sum(g.left for g in gauges) / max(1, sum(g.full for g in gauges))
-            fight = job.simulator.fight(start, dice, random)
-            for _ in fight.turns():
-                check_cancelled()
-            if fight.fight.teams_standing != [job.request.party]:
+            job.simulator.play_one(start, dice, random, check_cancelled)
+            if job.simulator.fight.teams_standing != [job.request.party]:
                 broken[stage] += 1
                 break
-            for fighter in _heroes(fight.fight, job.request.party):
+            for fighter in _heroes(job.simulator.fight, job.request.party):
                 after = with_carried_health(game, fighter.sheet, fighter)
                 carried[sheet.ID.of(fighter.sheet)] = after
         if number % _SHOWN_EVERY == 0 or number in (_FIRST_LOOK, count):

@@ -12,9 +12,9 @@ from broquel.core.board.paths import step_cost
 from broquel.core.caching import cached
 from broquel.core.fight import movement
 from broquel.core.fight.actions import Action, Move, SetDoor
-from broquel.core.fight.state import Combatant
-from broquel.core.game import Game
-from broquel.forecast.lineup import Lineup, Member, cells_of
+from broquel.forecast.lineup import Lineup, cells_of
+from broquel.forecast.members import Member
+from broquel.forecast.replay.states import FACING, MOVED
 from broquel.forecast.views import views_on
 
 Spot = tuple[Point, int]
@@ -26,25 +26,19 @@ _ANY_COST = 10_000
 
 
 class Ground:
-    def __init__(
-        self, game: Game, lineup: Lineup, me: Combatant, grid: Grid, body: Body, stays: bool
-    ) -> None:
-        """`me` may be in another place than the lineup has it."""
-        self._game, self._lineup, self._me, self.grid, self.body = game, lineup, me, grid, body
-        self.views = views_on(grid, body.size, body.elevation)
+    def __init__(self, lineup: Lineup, me: Member, grid: Grid, body: Body, stays: bool) -> None:
+        """`body` may be in another place than the lineup has it."""
+        self._game, self._lineup, self._me = lineup.memory.game, lineup, me
+        self.grid, self.body, self.views = grid, body, views_on(grid, body.size, body.elevation)
         self.floor, self.here = self.views.floor, (body.at, 0)
-        self._stays = stays
+        self.stride = (
+            0 if stays or not lineup.can_move(me) else max(0, me.look.speed - me.row[MOVED])
+        )
         self._way_on: list[Spot] = []
 
     @cached
-    def stride(self) -> int:
-        if self._stays or any(self._game.move_objections(self._lineup.fight, self._me)):
-            return 0
-        return max(0, self._lineup.members[self._me.id].look.speed - self._me.moved)
-
-    @cached
     def flood(self) -> Flood:
-        taken = self._lineup.taken_by_others(self._lineup.members[self._me.id])
+        taken = self._lineup.taken_by_others(self._me)
         return Flood(self.floor, self.floor.cell(self.body.at), self.floor.overlapping(taken))
 
     def at(self, point: Point) -> Body:
@@ -91,7 +85,9 @@ class Ground:
         (point, cost), facing = spot, None
         if self._game.has_facing and target:
             body = self.at(point)
-            if reach.distance(body, target) == 1 and not reach.faces(body, self._me.facing, target):
+            if reach.distance(body, target) == 1 and not reach.faces(
+                body, self._me.row[FACING], target
+            ):
                 facing = reach.facing_towards(body, target)
         if not cost:
             return [Move(self._me.id, None, facing)] if facing else []
@@ -128,9 +124,9 @@ class Ground:
 
         Where the rules let it walk through nobody, it steps over the fallen.
         """
-        floor, lineup, me = self.floor, self._lineup, self._lineup.members[self._me.id]
+        floor, lineup, me = self.floor, self._lineup, self._me
         everyone = floor.overlapping(lineup.taken_by_others(me))
-        passable = movement.passable(lineup.fight, self._me)
+        passable = movement.passable(lineup.fight, me.fighter)
         solid = [
             m for m in lineup.members.values() if m.look.standing and m.id not in {me.id, *passable}
         ]
@@ -139,7 +135,7 @@ class Ground:
             if 0 < cost <= self.stride and not everyone & floor.cell(point):
                 if not passable:
                     return (point, cost), True
-                route = movement.route(lineup.fight, self._me, point)
+                route = movement.route(lineup.fight, me.fighter, point)
                 if route and route.cost <= self.stride:
                     return (point, route.cost), False
         return None

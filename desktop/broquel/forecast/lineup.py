@@ -4,241 +4,191 @@ It follows a fight from step to step, and then the next fight of the same foreca
 only at the combatants that have changed.
 """
 
-from collections.abc import Hashable
-from operator import attrgetter
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeVar
 
-from msgspec.structs import replace
-
-from broquel.core import modifiers, moments
 from broquel.core.board.floor import Cells, Floor, floor_of
-from broquel.core.board.grid import Body
-from broquel.core.caching import cached
-from broquel.core.fight import conditions, endings, movement, pools, triggers
-from broquel.core.fight.state import Combatant, Fight
+from broquel.core.board.grid import Body, Grid
+from broquel.core.fight import budget
+from broquel.core.fight.state import Fight
+from broquel.forecast.members import Look, Member, Status, look_key
 from broquel.forecast.repertoire import Repertoire, Repertoires
-from broquel.forecast.values import Valuer, is_shut_off
+from broquel.forecast.replay.memory import Memory
+from broquel.forecast.replay.states import (
+    AT,
+    BASE,
+    BOARD,
+    HEALTH,
+    MOVED,
+    ORDER,
+    ROUND,
+    SETTING,
+    SPENT,
+    USED,
+    WAITING,
+    Base,
+    Row,
+    State,
+    changed,
+)
+from broquel.forecast.values import Valuer
+
+T = TypeVar("T")
 
 _MOST_KNOWN = 50_000
-_HELPLESS = 0.6
-"""One who cannot act can wait."""
-_CONCENTRATING = 1.3
-_BEHIND_LOOK = attrgetter(
-    "conditions", "out", "gone", "dead", "team", "sheet", "lost", "stances", "overrides", "cover"
-)
-
-
-class Look:
-    """What holds for every combatant of one kind and team, in one state but for its health."""
-
-    def __init__(self, valuer: Valuer, fighter: Combatant) -> None:
-        self._valuer, self._fighter = valuer, fighter
-        self.team, self.out, self.gone = fighter.team, fighter.out, fighter.gone
-        self.standing, self.can_act = fighter.standing, fighter.can_act
-        self.in_play, self.can_rise = fighter.in_play, fighter.can_rise
-        self.is_shut_off = is_shut_off(fighter)
-        self.conditions = frozenset(condition.name for condition in fighter.conditions)
-        self.varies = valuer.scorer.is_particular(fighter)
-        self.varies_as_target = valuer.scorer.is_particular(fighter, as_target=True)
-        self.watches = bool(triggers.waiting_for(valuer.game, fighter, moments.LEAVES_REACH))
-        """It can answer an enemy who leaves its reach."""
-        self.reach = fighter.reach
-        self.place_in_teams = self.team, self.out, self.gone, self.in_play, self.reach, self.watches
-        edges = (moments.TURN_START, moments.TURN_END)
-        self.has_plain_turns = not (
-            any(triggers.waiting_for(valuer.game, fighter, moment) for moment in edges)
-            or fighter.modifying(modifiers.ANOTHER_TURN.key)
-            or any(pool.recharge for pool in pools.pools(fighter))
-        )
-        """Nothing of its own happens as its turn starts or ends, timers apart."""
-        self.is_watched = bool(
-            any(condition.sustains for condition in fighter.conditions)
-            or endings.is_watched(valuer.game, fighter)
-            or fighter.modifying(modifiers.REACTS_EACH_TURN.key)
-        )
-        """What others do, or their turns, can change something of it."""
-
-    @cached
-    def threat(self) -> float:
-        return self._valuer.threat(self._fighter)
-
-    @cached
-    def stake(self) -> float:
-        """What putting it out is worth."""
-        fighter, threat = self._fighter, self.threat
-        if fighter.out:
-            return threat * _HELPLESS / 4
-        if not fighter.can_act:
-            wakes = moments.DAMAGED.key in conditions.ending_moments(self._valuer.game, fighter)
-            return threat * (_HELPLESS / 4 if wakes else _HELPLESS)
-        return threat * _CONCENTRATING if _is_concentrating(fighter) else threat
-
-    @cached
-    def closes_in(self) -> bool:
-        return self._valuer.closes_in(self._fighter)
-
-    @cached
-    def harm_from_afar(self) -> float:
-        return self._valuer.harm_by_range(self._fighter)[1]
-
-    @cached
-    def speed(self) -> int:
-        return movement.speed(self._fighter).value
-
-
-def _is_concentrating(fighter: Combatant) -> bool:
-    return any(c.sustains and c.sustains.concentration for c in fighter.conditions)
-
-
-class Member:
-    """One combatant. Its fields are kept up to date by the lineup."""
-
-    __slots__ = (
-        "basis",
-        "body",
-        "cells",
-        "fighter",
-        "id",
-        "known",
-        "look",
-        "repertoire",
-        "reserve",
-    )
-
-    id: str
-    fighter: Combatant
-    basis: object
-    look: Look
-    reserve: int
-    """The harm that would put it out."""
-    body: Body | None
-    cells: Cells
-    known: dict[Hashable, Any]
-    """For the planner: what it has worked out against this one, with this look and reserve."""
-    repertoire: Repertoire | None
+_MOST_BASES = 10_000
+_NOBODY: Row = [None] * 9
 
 
 class Lineup:
-    def __init__(self, valuer: Valuer, start: Fight) -> None:
-        self._valuer, self._scorer, self._game = valuer, valuer.scorer, valuer.game
+    def __init__(self, valuer: Valuer, memory: Memory, start: Fight) -> None:
+        self._valuer, self._game, self.memory = valuer, valuer.game, memory
         self.members: dict[str, Member] = {}
         self.decided = False
         self.floor: Floor | None = None
         """That for bodies of one cell."""
-        self.watched: set[str] = set()
-        """The ids of those whom the engine must look at after every action."""
-        self.timing: set[str] = set()
-        """The ids of those by whose turns any condition is timed."""
-        self._timers: dict[str, set[str]] = {}
+        self.restless: set[Member] = set()
+        self.watched: set[Member] = set()
+        """These two are as `Status` has them."""
+        self.timed: dict[str, set[Member]] = {}
+        """Those whose conditions count the turns of each id."""
+        self.renewed: dict[Member, Status] = {}
+        """Those whose status has changed since this was cleared, with what it was."""
+        self._by_row: list[Member] = []
         self._everyone: dict[str, Member] = {}
         self._looks: dict[Hashable, Look] = {}
-        self._seen: dict[Hashable, tuple[Look, object]] = {}
+        self._statuses: dict[Base, Status] = {}
+        self._weights: dict[Hashable, tuple[int, dict[Hashable, Any]]] = {}
         self._known: dict[Hashable, dict[Hashable, Any]] = {}
         self._repertoires = Repertoires(valuer.scorer)
         self._teams: dict[Hashable, list[Member]] = {}
         self._cells: dict[Hashable, Cells] = {}
         self._reaches: dict[str, int] = {}
         self._overlap = False
-        self.fight = Fight()
-        self.follow(start)
+        self.state: State = [_NOBODY]
+        self.enter(start)
 
-    def follow(self, fight: Fight) -> None:
-        before, self.fight = self.fight, fight
-        if fight.board is not before.board:
-            self.floor = floor_of(fight.grid, 1) if fight.grid else None
-        if fight.combatants is before.combatants:
-            return
-        has_changed = len(fight.combatants) != len(self.members)
-        if not has_changed:
-            for member, fighter in zip(self.members.values(), fight.combatants.values()):  # noqa: B905
-                if fighter is not member.fighter:
-                    if fighter.id != member.id:
-                        break
-                    has_changed |= self._update(member, fighter)
-            else:
-                if has_changed:
-                    self._count_teams()
+    @property
+    def fight(self) -> Fight:
+        return self.memory.states.fight(self.state)
+
+    def ask(self, key: Hashable, question: Callable[[Fight], T]) -> T:
+        """As `Memory.ask`."""
+        return self.memory.ask(self.state, key, question)
+
+    def enter(self, fight: Fight) -> None:
+        """Follow a fight that was played elsewhere."""
+        self.follow(self.memory.states.entered(fight))
+
+    def follow(self, state: State, rows: Iterable[int] | None = None) -> None:
+        """`rows` are the numbers of all that may differ."""
+        before, self.state = self.state[0], state
+        if (own := state[0]) is not before:
+            if own[BOARD] is not before[BOARD]:
+                self.floor = floor_of(own[BOARD], 1) if isinstance(own[BOARD], Grid) else None
+            if own[SETTING] is not before[SETTING]:
+                self._begin()
                 return
-        self.watched, self.timing, self._timers = set(), set(), {}
-        self.members = {id: self._member(fighter) for id, fighter in fight.combatants.items()}
+        has_changed, members = False, self._by_row
+        for number in range(len(state)) if rows is None else rows:
+            if number and (row := state[number]) is not (member := members[number]).row:
+                has_changed |= self._update(member, row)
+        if has_changed:
+            self._count_teams()
+
+    def attempt(self, work: Callable[..., Any], *arguments: Hashable, waits: bool = False) -> bool:
+        """Play a part as `Memory.attempt` does, and follow it."""
+        played = self.memory.attempt(self.state, work, arguments, waits)
+        if played is None:
+            return False
+        self.follow(played[0], played[1].rows)
+        return True
+
+    def set_order(self, order: tuple[str, ...]) -> None:
+        self.state = changed(self.state, [(0, [(ORDER, order), (WAITING, order), (ROUND, 1)])])
+
+    def pass_turn(self, turn: str | None, waiting: tuple[str, ...], number: int) -> None:
+        self.state = state = self.state.copy()
+        state[0] = [*state[0][:WAITING], waiting, turn, number]
+
+    def refresh(self, member: Member) -> None:
+        """Give it back its movement and its budget."""
+        self.state = state = self.state.copy()
+        member.row = row = state[member.number] = member.row.copy()
+        member.used = row[USED] = self.memory.states.unused
+        row[MOVED] = 0
+
+    def _begin(self) -> None:
+        """Each id keeps its member, since what is known refers to it."""
+        self.restless, self.watched, self.timed, self.members = set(), set(), {}, {}
+        for id, number in self.state[0][SETTING].rows.items():
+            member = self.members[id] = self._everyone.setdefault(id, Member(id))
+            member.row, member.number = _NOBODY, number
+            self._update(member, self.state[number])
+        self._by_row = [Member(""), *self.members.values()]
         self._count_teams()
 
-    def change(self, member: Member, values: dict[str, Any]) -> None:
-        """Follow a change to its place, its facing, or what it has used of its turn."""
-        member.fighter = fighter = member.fighter.updated(values)
-        self.fight = replace(self.fight, combatants={**self.fight.combatants, member.id: fighter})
-        if "at" in values:
-            self._move(member)
-
-    def _member(self, fighter: Combatant) -> Member:
-        """The same one each time, since what is known refers to it."""
-        member = self._everyone.setdefault(fighter.id, Member())
-        member.id, member.fighter, member.basis = fighter.id, fighter, None
-        self._update(member, fighter)
-        return member
-
-    def _update(self, member: Member, fighter: Combatant) -> bool:
+    def _update(self, member: Member, row: Row) -> bool:
         """Says whether it has fallen, risen, or otherwise changed its place in the teams."""
-        was, member.fighter, basis = member.fighter, fighter, _BEHIND_LOOK(fighter)
-        if basis == member.basis:
-            if fighter.health is not was.health:
+        was, member.row, member.used = member.row, row, row[USED]
+        if row[BASE] is was[BASE]:
+            if row[HEALTH] is not was[HEALTH]:
                 self._weigh(member)
-            if fighter.spent is not was.spent:
+            if row[SPENT] is not was[SPENT]:
                 member.repertoire = None
-            if fighter.at is not was.at or fighter.elevation != was.elevation:
+            if row[AT] is not was[AT]:
                 self._move(member)
             return False
-        old, look = member.look if member.basis else None, self._look(fighter)
-        member.basis, member.look, member.repertoire = basis, look, None
-        self._note_conditions(member)
+        old = member.status if was[BASE] else None
+        self._renew(member, old)
         self._weigh(member)
-        if old and fighter.at == was.at and fighter.sheet is was.sheet:
-            member.body = fighter.body
-            return old.place_in_teams != look.place_in_teams
+        if old and row[BASE].body(row[AT]) == member.body:
+            member.at = row[AT]
+            return old.look.place_in_teams != member.look.place_in_teams
         self._place(member)
         return True
 
-    def _note_conditions(self, member: Member) -> None:
-        held = member.fighter.conditions
-        if member.look.is_watched or (held and member.look.gone):
-            self.watched.add(member.id)
-        else:
-            self.watched.discard(member.id)
-        timed_by = {condition.timer.of for condition in held if condition.timer}
-        if timed_by != self._timers.get(member.id, set()):
-            self._timers[member.id] = timed_by
-            self.timing = set().union(*self._timers.values())
+    def _renew(self, member: Member, old: Status | None) -> None:
+        base = member.row[BASE]
+        member.status = status = self._statuses.get(base) or self._status(base)
+        member.look, member.repertoire = status.look, None
+        if old:
+            self.renewed.setdefault(member, old)
+            for id in old.timed_by:
+                self.timed[id].remove(member)
+            self.restless.discard(member)
+            self.watched.discard(member)
+        for id in status.timed_by:
+            self.timed.setdefault(id, set()).add(member)
+        if status.is_restless:
+            self.restless.add(member)
+        if status.is_watched:
+            self.watched.add(member)
 
-    def _look(self, fighter: Combatant) -> Look:
-        f = fighter
-        seen = id(f.derived), f.out, f.gone, f.dead, f.team, f.stances, *f.cover.items()
-        if seen not in self._seen:
-            if len(self._seen) > _MOST_KNOWN:
-                self._seen.clear()
-            names = frozenset(condition.name for condition in f.conditions)
-            kept = tuple(c.name for c in f.conditions if c.sustains)
-            answers = frozenset(f.triggers_on), conditions.ending_moments(self._game, f), kept
-            key = self._scorer.look(f), f.team, f.gone, f.dead, names, _is_concentrating(f), answers
-            if key not in self._looks:
-                self._looks[key] = Look(self._valuer, f)
-            self._seen[seen] = self._looks[key], f.derived
-        return self._seen[seen][0]
+    def _status(self, base: Base) -> Status:
+        if len(self._statuses) > _MOST_BASES:
+            self._statuses.clear()
+        if (key := look_key(self._valuer, base.fighter)) not in self._looks:
+            self._looks[key] = Look(self._valuer, base.fighter)
+        status = self._statuses[base] = Status(self._valuer, base.fighter, self._looks[key])
+        return status
 
     def _weigh(self, member: Member) -> None:
-        health = self._game.health
-        reserve = health.reserve(member.fighter)
-        if reserve is None:
-            reserve = health.gauge(member.fighter).left
-        member.reserve = reserve = reserve if reserve > 1 else 1
-        known = self._known.get(key := (member, member.look, reserve))
-        if known is None:
-            if len(self._known) > _MOST_KNOWN:
+        found = self._weights.get(key := (member, member.look, member.row[HEALTH]))
+        if found is None:
+            if len(self._weights) > _MOST_KNOWN:
+                self._weights.clear()
                 self._known.clear()
-            known = self._known[key] = {}
-        member.known = known
+            health, fighter = self._game.health, member.fighter
+            reserve = health.reserve(fighter)
+            reserve = max(1, health.gauge(fighter).left if reserve is None else reserve)
+            found = reserve, self._known.setdefault((member, member.look, reserve), {})
+            self._weights[key] = found
+        member.reserve, member.known = found
 
     def _place(self, member: Member) -> None:
-        member.body = body = member.fighter.body
+        member.at = at = member.row[AT]
+        member.body = body = member.row[BASE].body(at)
         member.cells = self.floor.near(body, 0) if body and self.floor else 0
 
     def _move(self, member: Member) -> None:
@@ -260,8 +210,36 @@ class Lineup:
 
     def repertoire(self, member: Member) -> Repertoire:
         if member.repertoire is None:
-            member.repertoire = self._repertoires.of(member.fighter)
+            known, spent = member.status.repertoires, member.row[SPENT]
+            if spent not in known:
+                known[spent] = self._repertoires.of(member.fighter)
+            member.repertoire = known[spent]
         return member.repertoire
+
+    def left(self, member: Member, part: str) -> int:
+        """How many it has of a part of its budget."""
+        known, key = member.status.known, (part, member.used)
+        found: int | None = known.get(key)
+        if found is None:
+            found = known[key] = budget.left(self._game, member.fighter, part)
+        return found
+
+    def takes_turn(self, member: Member) -> bool:
+        if member.look.in_play:
+            return True
+        known, health = member.status.known, member.row[HEALTH]
+        found: bool | None = known.get(health)
+        if found is None:
+            rulings = self.state[0][SETTING].fight.rulings
+            found = known[health] = self._game.health.takes_turn(member.fighter, rulings)
+        return found
+
+    def can_move(self, member: Member) -> bool:
+        """Whether the game's own rules let it."""
+        game, id = self._game, member.id
+        return not game.forbids_moves or self.ask(
+            ("can move", id), lambda f: not any(game.move_objections(f, f.combatants[id]))
+        )
 
     def enemies(self, team: str) -> list[Member]:
         """Those of other teams who stand, or may yet rise."""
@@ -306,7 +284,7 @@ class Lineup:
     def blockers(self, cells: Cells) -> list[Body]:
         """Those who fill any of these cells, and can give cover."""
         found = [m for m in self.members.values() if m.cells & cells and m.look.standing]
-        return [m.body for m in found if m.body and m.fighter.gives_cover]
+        return [m.body for m in found if m.body and m.status.fighter.gives_cover]
 
     def enemy_cells(self, team: str) -> Cells:
         """Those of other teams' standing members."""

@@ -7,7 +7,7 @@ from broquel.core import sheet
 from broquel.core.board.cover import Cover
 from broquel.core.caching import cached
 from broquel.core.fight.state import Combatant, Fight
-from broquel.forecast.lineup import Look, Member
+from broquel.forecast.members import Look, Member
 from broquel.forecast.repertoire import Ready, Repertoire
 from broquel.forecast.scoring import OptionScorer, Uses
 from broquel.forecast.values import Effects, Valuer, by_health

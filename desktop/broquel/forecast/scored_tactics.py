@@ -10,9 +10,11 @@ from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import CommonAbility
 from broquel.forecast.ground import Ground, Spot
-from broquel.forecast.lineup import Lineup, Member
+from broquel.forecast.lineup import Lineup
+from broquel.forecast.members import Member
 from broquel.forecast.pairings import Pairings
 from broquel.forecast.planning import Plan
+from broquel.forecast.replay.states import ROUND
 from broquel.forecast.scored_turn import ScoredTurn
 from broquel.forecast.values import CLOSING_IN, Valuer
 
@@ -23,9 +25,7 @@ _PATIENCE = 3
 
 
 class ScoredTactics:
-    def __init__(
-        self, valuer: Valuer, lineup: Lineup, fall_back: Callable[[Fight, str], Plan]
-    ) -> None:
+    def __init__(self, valuer: Valuer, lineup: Lineup, fall_back: Callable[[str], Plan]) -> None:
         """`fall_back` plans a turn in which the scorer finds nothing to do."""
         self._game, self._valuer, self._lineup = valuer.game, valuer, lineup
         self._fall_back, self._pairings = fall_back, Pairings(valuer)
@@ -44,35 +44,38 @@ class ScoredTactics:
 
     def turn(self, me: Member, finishes: bool) -> Iterator[Plan]:
         """The lineup must follow each plan before the next is made."""
-        if me.fighter.conditions and (freeing := self._free_action(me.fighter)):
+        if me.look.conditions and (freeing := self._free_action(me.id)):
             yield Plan((freeing,), 1)
-        if me.fighter.conditions and (release := self._release(me.fighter)):
+        if me.look.conditions and (release := self._release(me)):
             yield Plan((release,), 1)
         main, *others = (me.repertoire or self._lineup.repertoire(me)).parts
         if others:
             yield from self._prepare(me, others, finishes)
-        taken = me.fighter.used.get(main, 0)
+        taken = me.used.get(main, 0)
         for count in range(_MOST_ACTIONS):
-            if count or self._can_go_on(me, main if me.fighter.conditions else ""):
+            if count or self._can_go_on(me, main if me.look.conditions else ""):
                 yield from self._main_action(me, main, finishes)
             for part in others:
                 if self._can_go_on(me, part) and (plan := self._turn(me, finishes).best(part)):
                     yield plan
-            is_spent = me.fighter.used.get(main)  # If not, it found nothing to spend it on.
+            is_spent = me.used.get(main)  # If not, it found nothing to spend it on.
             if not (is_spent and self._has_another(me, main, taken + count + 1)):
                 break
 
     def _has_another(self, me: Member, part: str, taken: int) -> bool:
         """`taken` is counted here, as the budget counts each attack of a multiattack as one."""
-        if not (me.fighter.modifiers and self._can_go_on(me, fields.FREE)):
+        if not (me.status.fighter.modifiers and self._can_go_on(me, fields.FREE)):
             return False
-        fighter = me.fighter.updated({"used": {**me.fighter.used, part: taken}})
-        return budget.left(self._game, fighter, part) > 0
+        known, key = me.status.known, (part, me.used, taken)
+        if key not in known:
+            fighter = me.fighter.updated({"used": {**me.used, part: taken}})
+            known[key] = budget.left(self._game, fighter, part) > 0
+        return bool(known[key])
 
     def _can_go_on(self, me: Member, part: str) -> bool:
         if not me.look.can_act or (part and self._lineup.decided):
             return False
-        return part in ("", fields.FREE) or budget.left(self._game, me.fighter, part) > 0
+        return part in ("", fields.FREE) or self._lineup.left(me, part) > 0
 
     def _prepare(self, me: Member, parts: list[str], finishes: bool) -> Iterator[Plan]:
         """What only helps itself, such as a rage, comes before its attacks.
@@ -89,24 +92,27 @@ class ScoredTactics:
     def _is_first(self, me: Member, cast: Cast) -> bool:
         if cast.targets in ((), (me.id,)):
             return True
-        used = me.fighter.profile(cast.using)
+        used = me.status.fighter.profile(cast.using)
         is_spell = used is not None and fields.LEVEL.of(used.values) is not None
         return is_spell and self._lineup.members[cast.targets[0]].look.out
 
-    def _free_action(self, me: Combatant) -> Action | None:
+    def _free_action(self, id: str) -> Action | None:
         """One of the game's own that ends a condition at no cost, such as standing up."""
-        seen = Situation(self._game, self._lineup.fight, me, me)
-        for ability in self._freeing:
-            if seen.holds(fields.WHEN.of(ability.values)):
-                return Special(me.id, ability.key)
-        return None
 
-    def _release(self, me: Combatant) -> Action | None:
+        def first(fight: Fight) -> Action | None:
+            seen = Situation(self._game, fight, fight.combatants[id], fight.combatants[id])
+            due = (each for each in self._freeing if seen.holds(fields.WHEN.of(each.values)))
+            return next((Special(id, each.key) for each in due), None)
+
+        return self._lineup.ask(("free action", id), first) if self._freeing else None
+
+    def _release(self, me: Member) -> Action | None:
         """It ends a spell of its own that keeps the last enemies out of its team's reach."""
-        enemies = self._lineup.enemies(me.team)
-        if not all(enemy.look.is_shut_off for enemy in enemies):
-            return None
-        held = (c for enemy in enemies for c in enemy.fighter.conditions)
+        enemies = self._lineup.enemies(me.look.team)
+        for enemy in enemies:
+            if not enemy.look.is_shut_off:
+                return None
+        held = (c for enemy in enemies for c in enemy.status.fighter.conditions)
         own = next((c.part_of for c in held if c.by == me.id and c.part_of), None)
         return RemoveCondition(me.id, own) if own else None
 
@@ -117,7 +123,7 @@ class ScoredTactics:
         if ground and wants_more and ground.stride and not turn.is_engaged:
             plan = self._closing_in(me, turn, ground, part, plan, finishes)
         if plan is None and not (ground and turn.unreached and not ground.stride):
-            yield self._fall_back(self._lineup.fight, me.id)
+            yield self._fall_back(me.id)
         # The attacks of a multiattack come one at a time, so that none is lost on the fallen.
         while plan:
             if not plan.later:
@@ -125,14 +131,14 @@ class ScoredTactics:
                 return
             attack, *later = plan.later
             target = self._lineup.members[attack.target]
-            place = target.fighter.at
+            place = target.at
             yield plan
             if not self._can_go_on(me, fields.FREE):
                 return
-            if target.look.standing and target.fighter.at == place:
+            if target.look.standing and target.at == place:
                 plan = Plan((attack,), plan.worth, tuple(later))
             else:
-                held = (me.fighter.profile(each.using) for each in plan.later)
+                held = (me.status.fighter.profile(each.using) for each in plan.later)
                 weapons = tuple(filter(None, held))
                 plan = self._turn(me, finishes).go_on(weapons) if weapons else None
 
@@ -159,7 +165,7 @@ class ScoredTactics:
         in_turn = [spot for spot in steps if spot[1] <= stride]
         if door and in_turn[-1] == steps[-1] and not here:
             return Plan((*ground.move(steps[-1]), door), 1)
-        is_patient = self._lineup.fight.round % _PATIENCE and turn.can_wait
+        is_patient = self._lineup.state[0][ROUND] % _PATIENCE and turn.can_wait
         stop = in_turn[-1]
         if is_patient:
             safe = (spot for spot in in_turn[::-1] if not turn.danger & cell(spot[0]))
@@ -192,7 +198,7 @@ class ScoredTactics:
     ) -> Plan | None:
         """Its action goes on moving further or on its defence, where the game has such actions."""
         for ability in self._common if hurries and stop != steps[-1] else ():
-            if (extra := self._valuer.extra_speed(me.fighter, ability)) > 0:
+            if (extra := self._valuer.extra_speed(me.status.fighter, ability)) > 0:
                 far = [spot for spot in steps if spot[1] <= ground.stride + extra][-1]
                 return Plan((Special(me.id, ability.key), *ground.move(far)), 1)
         walk = ground.move(stop)
@@ -214,7 +220,7 @@ class ScoredTactics:
     def between_turns(self, me: Member, finishes: bool) -> Plan | None:
         """A legendary action, or its like, as another's turn ends."""
         for part in self._lineup.repertoire(me).between_turns if me.look.can_act else ():
-            left = budget.left(self._game, me.fighter, part)
+            left = self._lineup.left(me, part)
             if left and (plan := self._turn(me, finishes, stays=True).best(part, left)):
                 return Plan((*plan.actions, *plan.later), plan.worth)
         return None

@@ -14,17 +14,18 @@ from broquel.core.caching import cached
 from broquel.core.fight import budget, conditions, effects
 from broquel.core.fight.actions import Action, Attack, Cast, Move
 from broquel.core.fight.effect_areas import is_aimed_at_cell
-from broquel.core.fight.events import Update, applied
 from broquel.core.fight.situation import Situation
-from broquel.core.fight.state import Fight
+from broquel.core.fight.state import Combatant, Fight
 from broquel.core.items import Profile
 from broquel.forecast import aiming
 from broquel.forecast.ground import Ground, Spot
-from broquel.forecast.lineup import Lineup, Member, cells_of
+from broquel.forecast.lineup import Lineup, cells_of
+from broquel.forecast.members import Member
 from broquel.forecast.pairings import Option, Pairing, Pairings, harm_to
 from broquel.forecast.planning import Plan
 from broquel.forecast.reach import NO_PATH, Goal, reachability
 from broquel.forecast.repertoire import Ready
+from broquel.forecast.replay.states import AT, BASE, BOARD, changed
 from broquel.forecast.scoring import Uses, crowd
 from broquel.forecast.values import Effects
 
@@ -65,24 +66,33 @@ class ScoredTurn:
         self._pairings, self._lineup, self._member, self._stays = pairings, lineup, member, stays
         self._valuer, self._game = pairings.valuer, pairings.valuer.game
         self._repertoire = member.repertoire or lineup.repertoire(member)
-        fight = applied(lineup.fight, Update(member.id, at=at[0])) if at else lineup.fight
-        self._fight: Fight = fight
-        self._me = me = fight.combatants[member.id]
-        self.ground = None
-        if lineup.floor and me.body:
-            self.ground = Ground(self._game, lineup, me, lineup.floor.grid, me.body, stays)
-        enemies = self._with_the_dying() if finishes else lineup.enemies(me.team)
+        self._state, self._team = lineup.state, member.look.team
+        self._at, body, self.ground = member.at, member.body, None
+        if at:
+            self._state = changed(self._state, [(member.number, [(AT, at[0])])])
+            self._at, body = at[0], member.row[BASE].body(at[0])
+        if lineup.floor and body:
+            self.ground = Ground(lineup, member, lineup.floor.grid, body, stays)
+        enemies = self._with_the_dying() if finishes else lineup.enemies(self._team)
         self.enemies = self._nearest(enemies) if len(enemies) > _MOST_TARGETS else enemies
         self.unreached = 0.0
         """The worth of the best attack that it passed over, as it cannot make it in this turn."""
 
+    @cached
+    def _fight(self) -> Fight:
+        return self._lineup.memory.states.fight(self._state)
+
+    @cached
+    def _me(self) -> Combatant:
+        member = self._member
+        return member.fighter if self._at is member.at else self._fight.combatants[member.id]
+
     def _with_the_dying(self) -> list[Member]:
-        takes_turn, rulings = self._game.health.takes_turn, self._fight.rulings
         return [
             m
             for m in self._lineup.members.values()
-            if m.look.team != self._me.team and not m.look.gone
-            if not m.look.out or m.look.in_play or takes_turn(m.fighter, rulings)
+            if m.look.team != self._team and not m.look.gone
+            if not m.look.out or self._lineup.takes_turn(m)
         ]
 
     def _nearest(self, others: list[Member]) -> list[Member]:
@@ -90,11 +100,11 @@ class ScoredTurn:
         if self.ground is None or self._lineup.floor is None:
             kinds: dict[Hashable, list[Member]] = {}
             for other in others:
-                kinds.setdefault((other.look, other.fighter.at), []).append(other)
+                kinds.setdefault((other.look, other.at), []).append(other)
             most = _MOST_TARGETS if self._repertoire.has_several_targets else 1
             return [m for alike in kinds.values() for m in nsmallest(most, alike, _RESERVE)]
         body, near, radius = self.ground.body, self._lineup.floor.near, 2
-        team, most = self._me.team, max(self.ground.grid.width, self.ground.grid.height)
+        team, most = self._team, max(self.ground.grid.width, self.ground.grid.height)
         is_hostile = others[0].look.team != team
         cells = self._lineup.enemy_cells(team) if is_hostile else self._lineup.taken()
         while radius < most:
@@ -125,7 +135,7 @@ class ScoredTurn:
         for option in options:
             if option[0] <= at_least:
                 break
-            if self._me.used and self._is_ruled_out(option[1].ready):
+            if self._member.used and self._is_ruled_out(option[1].ready):
                 continue
             if option[1].does.shuts_off and self._is_last_enemy(option[2]):
                 continue
@@ -198,10 +208,10 @@ class ScoredTurn:
             helped = []
             for ally in [self._member] if is_own else self._allies if ready.count <= left else ():
                 found = ally.known.get(key := (self._member.look, ready.key))
-                if found is None or ally.fighter.conditions:
+                if found is None or ally.look.conditions:
                     pairing = self._pairing(ready, ally)
                     found = self._help(ready, ally, pairing.does) * ready.kept, pairing, ally
-                    if not (ally.fighter.conditions or pairing.does.healing):
+                    if not (ally.look.conditions or pairing.does.healing):
                         ally.known[key] = found
                 if found[0] > 0 and (not ready.has_conditions or self._suits(ready, ally)):
                     helped.append(found)
@@ -213,7 +223,7 @@ class ScoredTurn:
 
     @cached
     def _allies(self) -> list[Member]:
-        allies = [m for m in self._lineup.allies(self._me.team) if not m.fighter.dead]
+        allies = [m for m in self._lineup.allies(self._team) if not m.look.dead]
         return self._nearest(allies) if len(allies) > _MOST_TARGETS else allies
 
     def _help(self, ready: Ready, member: Member, does: Effects) -> float:
@@ -267,8 +277,8 @@ class ScoredTurn:
 
     def _off_grid(self, option: Option) -> Plan | None:
         _, pairing, target = option
-        here, there = self._me.at, target.fighter.at
-        if self._fight.board is None or here is None or here == there:
+        here, there = self._at, target.at
+        if self._state[0][BOARD] is None or here is None or here == there:
             return self._plan([], option, None)
         zones, distance = reachability(self._game, self._fight, self._me), pairing.reach
 
@@ -278,7 +288,9 @@ class ScoredTurn:
 
         for zone in zones.within_turn(Goal(target.fighter, distance.__ge__, is_met)):
             if zone == here or not self._stays:
-                return self._plan([] if zone == here else [Move(self._me.id, zone)], option, None)
+                return self._plan(
+                    [] if zone == here else [Move(self._member.id, zone)], option, None
+                )
         return None
 
     def _best_spot(
@@ -332,7 +344,7 @@ class ScoredTurn:
         if not self.danger:
             return False
         allies = [ally for ally in self._allies if ally.look.standing]
-        if self._lineup.floor.around(self._lineup.enemy_cells(self._me.team)) & cells_of(allies):
+        if self._lineup.floor.around(self._lineup.enemy_cells(self._team)) & cells_of(allies):
             return False
         ours, theirs = (
             sum([m.look.harm_from_afar for m in team]) for team in (allies, self.enemies)
@@ -341,7 +353,7 @@ class ScoredTurn:
 
     @cached
     def _beside(self) -> list[Member]:
-        floor, body = self._lineup.floor, self._me.body
+        floor, body = self._lineup.floor, self.ground and self.ground.body
         if not (floor and body):
             return []
         near = floor.near(body, 1)
@@ -361,14 +373,14 @@ class ScoredTurn:
         """The places beside a standing enemy."""
         assert self.ground
         floor = self.ground.floor
-        return floor.overlapping(floor.around(self._lineup.enemy_cells(self._me.team)))
+        return floor.overlapping(floor.around(self._lineup.enemy_cells(self._team)))
 
     def _safety(self, ground: Ground, spot: Spot) -> float:
         """Less for each enemy who could answer its walking away."""
         share = 1.0
         for enemy in self._beside if spot[1] else ():
             is_left = enemy.body and reach.distance(ground.at(spot[0]), enemy.body) > 1
-            if is_left and enemy.look.watches and not enemy.fighter.used.get(fields.REACTION.key):
+            if is_left and enemy.look.watches and not enemy.used.get(fields.REACTION.key):
                 share *= _PROVOKING
         return share
 
@@ -401,11 +413,11 @@ class ScoredTurn:
         return Plan((*ground.move(spot), action), value * self._safety(ground, spot))
 
     def _caught(self, ready: Ready, other: Member, is_kind: bool) -> float:
-        does, is_ally = self._pairing(ready, other).does, other.look.team == self._me.team
+        does, is_ally = self._pairing(ready, other).does, other.look.team == self._team
         if is_kind:
             return self._help(ready, other, does) * (1 if is_ally else -1)
         if other.look.out and (is_ally or not other.look.in_play):
-            return -other.look.stake if is_ally and not other.fighter.dead else 0
+            return -other.look.stake if is_ally and not other.look.dead else 0
         return harm_to(other, does) * (-_FRIENDLY_FIRE if is_ally else 1)
 
     # The actions themselves
@@ -453,7 +465,7 @@ class ScoredTurn:
 
     def _is_in_reach(self, ready: Ready, other: Member, there: Body | None) -> bool:
         if self.ground is None or there is None or other.body is None:
-            return self._fight.board is None or other.fighter.at == self._me.at
+            return self._state[0][BOARD] is None or other.at == self._at
         if other is self._member:
             return True
         is_near = reach.distance(there, other.body) <= self._pairing(ready, other).reach

@@ -13,8 +13,9 @@ from broquel.core.game import Resolution
 from broquel.core.garbage import rare_collections
 from broquel.core.rolling import Roller
 from broquel.forecast.autoplay import SimulatedFight
-from broquel.forecast.dice_tree import TotalDice
 from broquel.forecast.forecast_request import ForecastRequest
+from broquel.forecast.quick_steps import QuickSteps
+from broquel.forecast.replay.total_dice import TotalDice
 from broquel.forecast.scoring import OptionScorer
 from broquel.forecast.tactics import Tactician
 from broquel.forecast.tally import HEALTH_BANDS, Tally
@@ -22,11 +23,11 @@ from broquel.forecast.tally import HEALTH_BANDS, Tally
 
 class Simulator:
     def __init__(self, scorer: OptionScorer, request: ForecastRequest) -> None:
-        self._tactician, self._game, self._request = (
-            Tactician(scorer, request.fight),
-            scorer.game,
-            request,
-        )
+        self._game, self._request = scorer.game, request
+        self._tactician = Tactician(scorer, request.fight, request.tactics)
+        self._lineup = self._tactician.lineup
+        self._steps = QuickSteps(scorer, self._lineup)
+        self._first = self._lineup.state
         self._ids = [fighter.id for fighter in request.fighters]
         self._party = {f.id for f in request.fighters if f.team == request.party}
         self._wounds = {wound.key for wound in self._game.health.wounds}
@@ -44,17 +45,13 @@ class Simulator:
             random = Random(f"{self._request.seed} {number}")
             dice = TotalDice(random)
             start = self.start(dice)
-            simulated, changes = self.fight(start, dice, random), list[Event]()
-            for steps in simulated.turns():
-                check_cancelled()
-                for step in steps:
-                    changes += step.events
-            changes = [event for event in changes if type(event.change) is Update]
+            rounds = self.play_one(start, dice, random, check_cancelled)
+            changes = [event for event in self._steps.events if type(event.change) is Update]
             self._count_harm(tally, start, changes)
             if self._wounds:
                 tally.wounds.update(set(self._wounds_taken(start, changes)))
-            self._count_end(tally, start, simulated)
-            self._count_costs(tally, start, simulated.fight)
+            self._count_end(tally, start, self.fight, rounds)
+            self._count_costs(tally, start, self.fight)
         return tally
 
     def _count_harm(self, tally: Tally, start: Fight, events: list[Event]) -> None:
@@ -73,8 +70,23 @@ class Simulator:
             tally.falls_first[id] += 1
         tally.party_fallen[len(self._party.intersection(fallen))] += 1
 
-    def fight(self, start: Fight, dice: Roller, random: Random) -> SimulatedFight:
-        return SimulatedFight(self._tactician, start, self._request.tactics, dice, random)
+    def play_one(
+        self, start: Fight, dice: TotalDice, random: Random, after_turn: Callable[[], object]
+    ) -> int:
+        """Returns the rounds that it took."""
+        if start is self._request.fight:
+            self._lineup.follow(self._first)
+        else:
+            self._lineup.enter(start)
+        self._lineup.memory.dice, self._steps.events = dice, []
+        simulated = SimulatedFight(self._tactician, self._steps, random)
+        simulated.play(after_turn)
+        return simulated.rounds
+
+    @property
+    def fight(self) -> Fight:
+        """The last one, as it ended."""
+        return self._lineup.fight
 
     def _count_costs(self, tally: Tally, start: Fight, end: Fight) -> None:
         is_harmed = False
@@ -114,17 +126,17 @@ class Simulator:
                 for key in (gained & self._wounds).difference(c.name for c in had):
                     yield change.who, key
 
-    def _count_end(self, tally: Tally, start: Fight, simulated: SimulatedFight) -> None:
+    def _count_end(self, tally: Tally, start: Fight, end: Fight, rounds: int) -> None:
         tally.fights += 1
-        tally.rounds[simulated.rounds] += 1
-        if simulated.fight.decided:
-            tally.wins.update(simulated.fight.teams_standing)
+        tally.rounds[rounds] += 1
+        if end.decided:
+            tally.wins.update(end.teams_standing)
         else:
             tally.stalemates += 1
         gauge, party_lost, party_full = self._game.health.gauge, 0, 0
         for id in self._ids:
             first = gauge(start.combatants[id])
-            lost = max(0, first.left - gauge(simulated.fight.combatants[id]).left)
+            lost = max(0, first.left - gauge(end.combatants[id]).left)
             tally.lost[id] += lost
             if id in self._party:
                 party_lost, party_full = party_lost + lost, party_full + first.full

@@ -18,9 +18,11 @@ from broquel.core.game import Game
 from broquel.core.messages import msg
 from broquel.core.moments import ENEMY_CASTS
 from broquel.forecast.lineup import Lineup
+from broquel.forecast.members import Member
 from broquel.forecast.planning import Plan, Turn
-from broquel.forecast.quick_steps import QuickSteps
 from broquel.forecast.reach import reachability
+from broquel.forecast.replay.memory import Memory
+from broquel.forecast.replay.states import TURN
 from broquel.forecast.scored_tactics import ScoredTactics
 from broquel.forecast.scoring import MedianDice, OptionScorer
 from broquel.forecast.values import Valuer
@@ -64,50 +66,67 @@ def target_priority(tactic: str, left: int, full: int) -> float:
 class Tactician:
     """Plans turns in one fight, or in many that start alike, and remembers its plans."""
 
-    def __init__(self, scorer: OptionScorer, start: Fight) -> None:
-        self.game, self._scorer = scorer.game, scorer
+    def __init__(self, scorer: OptionScorer, start: Fight, tactics: Tactics) -> None:
+        self.game, self._scorer, self._tactics, self._start = scorer.game, scorer, tactics, start
         valuer = Valuer(scorer, start)
-        self.lineup = Lineup(valuer, start)
+        self.lineup = Lineup(valuer, Memory(self.game, self.takes), start)
         """Whoever plays its plans has it follow the fight."""
-        self.steps = QuickSteps(scorer, self.lineup)
         self._plans: dict[Hashable, Plan] = {}
-        self._scored = ScoredTactics(
-            valuer, self.lineup, lambda f, who: self._simple(f, who, NEAREST, Random(0))
-        )
+        self._scored = ScoredTactics(valuer, self.lineup, self._fall_back)
         parts = [part.target.key for part in self.game.schema.budget if not part.amount]
         self.legendary = [c.id for c in start.combatants.values() if c.modifying(*parts)]
         """Those who act between others' turns."""
 
-    def turn(self, who: str, tactic: str, random: Random) -> Iterable[Plan]:
+    def turn(self, member: Member, random: Random) -> Iterable[Plan]:
         """Its turn, as plans. Each is to be played before the next is taken."""
-        game, fight, member = self.game, self.lineup.fight, self.lineup.members[who]
-        if member.look.can_act:
-            if tactic in (SOUND, RUTHLESS):
-                return self._scored.turn(member, finishes=tactic == RUTHLESS)
-            return [self._simple(fight, who, RANDOM if tactic == CARELESS else tactic, random)]
-        fighter = member.fighter
-        if fighter.standing or fighter.gone or not game.health.takes_turn(fighter, fight.rulings):
-            return []
-        offered = common_abilities.offered(game, fight, fighter)
-        return [Plan((Special(who, offered[0].key),), 1)] if offered else []
+        if not member.look.can_act:
+            return self._when_out(member)
+        tactic = self._tactic_of(member)
+        if tactic in (SOUND, RUTHLESS):
+            return self._scored.turn(member, tactic == RUTHLESS)
+        simple = RANDOM if tactic == CARELESS else tactic
+        return [self._simple(self.lineup.fight, member.id, simple, random)]
 
-    def between_turns(self, tactics: Tactics) -> Iterator[Plan]:
+    def _tactic_of(self, member: Member) -> str:
+        tactic: str | None = member.status.known.get("tactic")
+        if tactic is None:
+            tactic = member.status.known["tactic"] = self._tactics.of(member.status.fighter)
+        return tactic
+
+    def _when_out(self, member: Member) -> list[Plan]:
+        """Such as a death save."""
+        game, id = self.game, member.id
+
+        def plans(fight: Fight) -> list[Plan]:
+            offered = common_abilities.offered(game, fight, fight.combatants[id])
+            return [Plan((Special(id, offered[0].key),), 1)] if offered else []
+
+        if member.look.standing or member.look.gone or not self.lineup.takes_turn(member):
+            return []
+        return self.lineup.ask(("when out", id), plans)
+
+    def between_turns(self) -> Iterator[Plan]:
         """Legendary actions and their like, as a turn ends."""
         lineup = self.lineup
         for member in map(lineup.members.__getitem__, self.legendary):
-            tactic = tactics.of(member.fighter)
-            is_due = member.id != lineup.fight.turn and tactic in (SOUND, RUTHLESS)
+            tactic = self._tactic_of(member)
+            is_due = member.id != lineup.state[0][TURN] and tactic in (SOUND, RUTHLESS)
             if is_due and not lineup.decided:
                 yield from filter(None, [self._scored.between_turns(member, tactic == RUTHLESS)])
 
-    def takes(self, request: ChoiceRequest, tactic: str) -> bool:
+    def takes(self, request: ChoiceRequest) -> bool:
         """Whether it uses a trigger. The trigger's "when" says where that is worth it."""
+        chooser = self._start.combatants.get(request.who.id)
+        tactic = self._tactics.of(chooser) if chooser else self._tactics.usual
         if tactic in SIMPLE:
             return not triggers.is_game_trigger(self.game, request.trigger)
         is_for_cantrip = (
             request.occasion_level == 0 and ON.of(request.trigger.values) == ENEMY_CASTS.key
         )
         return tactic != CARELESS and not is_for_cantrip
+
+    def _fall_back(self, id: str) -> Plan:
+        return self.lineup.ask(("nearest", id), lambda f: self._simple(f, id, NEAREST, Random(0)))
 
     def _simple(self, fight: Fight, who: str, tactic: str, random: Random) -> Plan:
         game, fighter = self.game, fight.combatants[who]
@@ -146,15 +165,14 @@ class Tactician:
 
 def turn_actions(game: Game, fight: Fight, who: str, tactic: str, random: Random) -> list[Action]:
     """What `who` does with its turn, as one step. Passing the turn on is left to the caller."""
-    tactician, actions = Tactician(OptionScorer(game, fight), fight), list[Action]()
-    lineup = tactician.lineup
+    tactician = Tactician(OptionScorer(game, fight), fight, Tactics(usual=tactic))
+    lineup, now, actions = tactician.lineup, fight, list[Action]()
     # The dice are not known yet, so each plan is made as if the last had only been paid for.
-    for plan in tactician.turn(who, tactic, random):
+    for plan in tactician.turn(lineup.members[who], random):
         with suppress(Refused):
-            _, after = engine.advance(
-                game, lineup.fight, plan.actions, MedianDice(), plan.is_forced
-            )
+            _, after = engine.advance(game, now, plan.actions, MedianDice(), plan.is_forced)
             everyone = {**fight.combatants, who: after.combatants[who]}
-            lineup.follow(replace(fight, board=after.board, combatants=everyone))
+            now = replace(fight, board=after.board, combatants=everyone)
+            lineup.enter(now)
             actions += plan.actions
     return actions

@@ -9,11 +9,11 @@ from broquel.core.explained import Source, Term, total
 from broquel.core.fields import MAX_NUMBER, DiceText, Record, Whole, changed
 from broquel.core.fight.events import Event
 from broquel.core.fight.state import Combatant, Health
-from broquel.core.game import Harm, HealthGauge, HealthRules, Resolution
+from broquel.core.game import Harm, HealthGauge, HealthRules, Loss, Resolution
 from broquel.core.messages import Message, counted, msg
 from broquel.core.modifiers import Target
 from broquel.core.rolling import PreparedRoll
-from broquel.systems.shared import change_health, report_harm
+from broquel.systems.shared import change_health, report_harm, set_out
 
 HP = Whole("hp", msg("Hit points"), lowest=0, highest=MAX_NUMBER)
 HP_DICE = DiceText("hp_dice", msg("Hit dice"), hint=msg("Lets each copy roll its own hit points"))
@@ -106,22 +106,26 @@ class HitPoints(HealthRules):
         critical: bool = False,
     ) -> None:
         """Lose hit points, temporary ones first."""
-        amount, health = max(0, damage.value), dict(target.health)
-        absorbed = min(amount, health.get(TEMPORARY, 0))
-        lost = min(amount - absorbed, health[LEFT])
-        health[LEFT] -= lost
-        if absorbed:
-            health[TEMPORARY] -= absorbed
+        amount = max(0, damage.value)
         text = msg("{who} takes {n} damage.", who=target.who, n=amount)
         if not amount:
             text = msg("{who} takes no damage.", who=target.who)
-        working = (damage,) if damage.parts else ()
-        event = Event("damage", text, working=working, harm=lost + absorbed, by=by)
-        self._set(resolution, target, health, event)
-        if excess := amount - absorbed - lost:
+        event = Event("damage", text, working=(damage,) if damage.parts else (), by=by)
+        is_out, excess = resolution.deduct(target.id, amount, self._loss, event)
+        set_out(resolution, target, is_out)
+        if excess:
             self.past_zero(resolution, target, excess, critical)
         if amount:
             report_harm(resolution, target, by, amount, types, critical)
+
+    def _loss(self, before: Health, amount: int) -> Loss:
+        absorbed = min(amount, before.get(TEMPORARY, 0))
+        lost = min(amount - absorbed, before[LEFT])
+        health = {**before, LEFT: before[LEFT] - lost}
+        if absorbed:
+            health[TEMPORARY] -= absorbed
+        harm, health = absorbed + lost, self._kept(health)
+        return Loss(health, harm, amount - harm, self.is_out(health), _left(health))
 
     def past_zero(
         self, resolution: Resolution, before: Combatant, excess: int, critical: bool
@@ -150,10 +154,17 @@ class HitPoints(HealthRules):
         self._set(resolution, target, health, Event("heal", text, working=working, private=private))
 
     def _set(self, resolution: Resolution, target: Combatant, health: Health, event: Event) -> None:
-        if health[LEFT]:  # A game's counts for one who is out, such as death saves, start afresh.
-            health = {key: n for key, n in health.items() if key in self.kept_when_standing}
-        detail = msg("{left} of {full} left.", left=health[LEFT], full=health[FULL])
-        change_health(resolution, target, health, event, detail)
+        change_health(resolution, target, self._kept(health), event, _left(health))
+
+    def _kept(self, health: Health) -> Health:
+        """A game's counts for one who is out, such as death saves, start afresh once it stands."""
+        if not health[LEFT]:
+            return health
+        return {key: n for key, n in health.items() if key in self.kept_when_standing}
+
+
+def _left(health: Health) -> Message:
+    return msg("{left} of {full} left.", left=health[LEFT], full=health[FULL])
 
 
 def _no_wound(harm: Harm) -> None:

@@ -129,7 +129,11 @@ def change_health(
 ) -> None:
     """Log `event` as the change to `health`, and then any fall or recovery."""
     resolution.emit(replace(event, change=Update(target.id, health=health), detail=detail))
-    out = resolution.game.health.is_out(health)
+    set_out(resolution, target, resolution.game.health.is_out(health))
+
+
+def set_out(resolution: Resolution, target: Combatant, out: bool) -> None:
+    """Log a fall or a recovery, if that is a change."""
     if out and not target.out:
         resolution.emit(
             Event("down", msg("{who} is out.", who=target.who), Update(target.id, out=True))

@@ -17,7 +17,7 @@ from broquel.core.fight.attacks import rays
 from broquel.core.fight.effect_areas import is_around_user
 from broquel.core.fight.events import FollowUp, Step, Update, applied
 from broquel.core.fight.multiattack import multiattacks
-from broquel.core.fight.state import Combatant, Fight, separation
+from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Game
 from broquel.core.items import Profile, at_level
 from broquel.core.messages import Message, Words, msg
@@ -189,7 +189,7 @@ class AttackSelection:
         """Everyone else: standing enemies first, and the nearest first among those."""
 
         def rank(other: Combatant) -> tuple[bool, bool, int]:
-            distance = separation(fight, actor, other)[0] or 0
+            distance = fight.separation(actor, other)[0] or 0
             return other.out, other.team == actor.team, distance
 
         return sorted((other for other in fight.present if other.id != actor.id), key=rank)
@@ -204,7 +204,7 @@ class AttackSelection:
 
     def distance(self, fight: Fight, actor: Combatant, target: Combatant) -> int | None:
         """The GM's distance, in a game that asks for it, where no board gives one."""
-        links, is_cut_off = separation(fight, actor, target)
+        links, is_cut_off = fight.separation(actor, target)
         if not self.game.asks_distance or links is not None or is_cut_off:
             return None
         return self.distances.get(frozenset((actor.id, target.id)), 0)

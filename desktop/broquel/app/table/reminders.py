@@ -9,7 +9,7 @@ from broquel.core import moments, not_played, sheet
 from broquel.core.fields import Record
 from broquel.core.fight import gear
 from broquel.core.fight.events import Enter, Event, Step, Update
-from broquel.core.fight.state import Combatant, Fight, separation
+from broquel.core.fight.state import Combatant, Fight
 from broquel.core.items import Profile
 from broquel.core.messages import Argument, Message, mentioned
 
@@ -140,6 +140,6 @@ def _of_event(event: Event, named: list[str], user: str, ability: str) -> Iterat
 
 def _reaches_left(before: Fight, fight: Fight, mover: str) -> Iterator[_Moment]:
     for enemy in before.enemies(before.combatants[mover]):
-        was, now = (separation(each, enemy, each.combatants[mover])[0] for each in (before, fight))
+        was, now = (each.separation(enemy, each.combatants[mover])[0] for each in (before, fight))
         if was is not None and now is not None and was <= enemy.reach < now:
             yield _Moment(enemy.id, moments.LEAVES_REACH.key)

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from broquel.core import ability_fields as fields
 from broquel.core import moments, sheet
 from broquel.core.board.cover import Cover
-from broquel.core.explained import Term
 from broquel.core.fight import (
     attacks,
     budget,
@@ -39,10 +38,10 @@ from broquel.core.fight.pair_cover import CoverResult
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Condition
 from broquel.core.fight.step_builder import Occasion
-from broquel.core.game import AbilityRule, AttackRule, Outcome, Resolution
+from broquel.core.game import AbilityRule, AttackRule, Dealt, Outcome, Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import msg
-from broquel.core.rolling import RememberedDice, Roller, RollRequest, RollResult
+from broquel.core.rolling import Roller, RollRequest, RollResult
 
 Summon = Callable[[Resolution, Aim], list[Combatant]]
 """Brings an ability's creatures into the fight."""
@@ -52,23 +51,23 @@ def use(resolution: Resolution, action: Attack | Cast, summon: Summon | None = N
     """One of the step's own actions."""
     if isinstance(action, Attack) and skipped_attacks.is_cut_short(resolution, action):
         return
-    ability_use = _AbilityUse.of(resolution, action)
+    ability_use = AbilityUse.of(resolution, action)
     aim = ability_use.aim
     if isinstance(action, Attack) and skipped_attacks.is_left_out(resolution, action, aim):
         return
-    _play_own(resolution, ability_use, action.level, summon)
+    play_own(resolution, ability_use, action.level, summon)
 
 
 def attack_obstacle(resolution: Resolution, action: AttackObstacle) -> None:
     """In a step of several attacks, none is wasted on what it has already destroyed."""
     if not resolution.action or obstacle_at(resolution.fight, action.at, with_hp=True):
         rule = obstacle_harm.attack_rule(resolution.game, resolution.fight, action)
-        _play_own(resolution, _AbilityUse.of_attack(resolution, rule), action.level)
+        play_own(resolution, AbilityUse.of_attack(resolution, rule), action.level)
 
 
-def _play_own(
+def play_own(
     resolution: Resolution,
-    ability_use: "_AbilityUse",
+    ability_use: "AbilityUse",
     level: int | None,
     summon: Summon | None = None,
 ) -> None:
@@ -80,20 +79,11 @@ def _play_own(
     ability_use.play(level, summon)
 
 
-def follow_attack(
-    resolution: Resolution, rule: AttackRule, outcome: Outcome, harms: Sequence[Term]
-) -> None:
-    """The rest of an attack that is no spell, once its harm has been settled."""
-    context = rule.context
-    aim = Aim(context.attacker, context.ability, ((context.target, context.cover_result),))
-    _AbilityUse(resolution, aim, attack=rule).follow_harm(rule, outcome, harms)
-
-
 def hazard(resolution: Resolution, action: Hazard) -> None:
     """An effect that nobody uses, such as a trap."""
     aim = effects.hazard_aim(resolution.game, resolution.fight, action)
     resolution.emit(Event("cast", msg("The GM calls for {what}.", what=aim.effect.title)))
-    _AbilityUse(resolution, aim, saves_first=action.saves_first).affect_all()
+    AbilityUse(resolution, aim, saves_first=action.saves_first).affect_all()
 
 
 def play_area(resolution: Resolution, area: Aim, own: Condition, target: str) -> None:
@@ -106,8 +96,8 @@ def play_area(resolution: Resolution, area: Aim, own: Condition, target: str) ->
         text = msg("{condition} acts on {who}.", condition=area.effect.title, who=who)
         resolution.emit(Event("condition", text))
     with resolution.within(area.caster.id, area.effect, game.describe(area.caster, area.effect)):
-        origin = _Origin(part_of=own.id, level=own.level)
-        _AbilityUse(resolution, aim, origin, saves_first=True).affect_all()
+        origin = Origin(part_of=own.id, level=own.level)
+        AbilityUse(resolution, aim, origin, saves_first=True).affect_all()
 
 
 def respond(resolution: Resolution, occasion: Occasion) -> bool:
@@ -125,11 +115,11 @@ def respond(resolution: Resolution, occasion: Occasion) -> bool:
         does = triggers.effects_of(resolution.game, holder, trigger)
         with resolution.within(holder.id, trigger, does):
             if isinstance(action, Aim):
-                _AbilityUse(resolution, action).play(
+                AbilityUse(resolution, action).play(
                     action.level if pools.spends_slot(holder, trigger) else None
                 )
                 continue
-            used = _AbilityUse.of(resolution, action, occasion)
+            used = AbilityUse.of(resolution, action, occasion)
             if used.aim.effect.name != trigger.name:
                 resolution.emit(triggers.announcement(holder, trigger))
             pools.pay(resolution, holder.id, trigger)
@@ -175,7 +165,7 @@ def test_attack(
             return rule, Outcome(0, text, outcome.working if outcome else ())
         if has_fired:
             action = replace(context.action, level=context.level or None)
-            rule = attacks.rule_for(resolution.game, resolution.fight, action)
+            rule = attacks.rule_in(resolution, action)
         if has_fired or outcome is None:
             outcome = rule.test(dice)
         if not outcome.degree:
@@ -194,7 +184,7 @@ class _SecondRoll(Struct, frozen=True):
         return self.dice.roll(ask if kind == "added" else replace(ask, key=f"reroll.{who}"))
 
 
-class _Origin(Struct, frozen=True):
+class Origin(Struct, frozen=True):
     """What the conditions that an ability gives have from it."""
 
     part_of: str = ""
@@ -202,38 +192,40 @@ class _Origin(Struct, frozen=True):
     level: int | None = None
 
 
-class _AbilityUse:
+class AbilityUse:
+    """One use of an ability, from its announcement to its last effect."""
+
     def __init__(
         self,
         resolution: Resolution,
         aim: Aim,
-        origin: _Origin | None = None,
+        origin: Origin | None = None,
         attack: AttackRule | None = None,
         saves_first: bool = False,
+        dice: Roller | None = None,
     ) -> None:
         self._resolution, self.aim, self._attack = resolution, aim, attack
-        self._origin = origin or _Origin(level=aim.condition.level if aim.condition else None)
+        self._origin = origin or Origin(level=aim.condition.level if aim.condition else None)
         self._saves_first = saves_first
-        self._dice = RememberedDice(resolution)
+        self._dice = dice or resolution.remembered_dice()
 
     @staticmethod
     def of(
         resolution: Resolution, action: Attack | Cast, occasion: Occasion | None = None
-    ) -> "_AbilityUse":
+    ) -> "AbilityUse":
         """`occasion` is the moment that it answers, if a trigger uses it."""
         game, fight = resolution.game, resolution.fight
         if isinstance(action, Cast):
             aim = effects.aim(game, fight, action, occasion)
-            return _AbilityUse(resolution, aim, saves_first=action.saves_first)
-        rule = attacks.rule_for(game, fight, action, None, resolution.attack_rule)
-        return _AbilityUse.of_attack(resolution, rule)
+            return AbilityUse(resolution, aim, saves_first=action.saves_first)
+        return AbilityUse.of_attack(resolution, attacks.rule_in(resolution, action))
 
     @staticmethod
-    def of_attack(resolution: Resolution, rule: AttackRule) -> "_AbilityUse":
+    def of_attack(resolution: Resolution, rule: AttackRule) -> "AbilityUse":
         context, objections = rule.context, tuple(attacks.objections(resolution.game, rule))
         caught = ((context.target, context.cover_result),)
         aim = Aim(context.attacker, context.ability, caught, objections, level=context.level)
-        return _AbilityUse(resolution, aim, attack=rule)
+        return AbilityUse(resolution, aim, attack=rule)
 
     def play(self, asked_level: int | None = None, summon: Summon | None = None) -> None:
         resolution, aim = self._resolution, self.aim
@@ -308,7 +300,7 @@ class _AbilityUse:
             # The concentration that has just ended may have borne on the attack.
             if self._attack and self._attack.context.target.id:
                 action = replace(self._attack.context.action, level=aim.level or None)
-                self._attack = attacks.rule_for(resolution.game, resolution.fight, action)
+                self._attack = attacks.rule_in(resolution, action)
         if own and fields.STAYS.of(aim.effect.values):
             inside = (target.id for target, cover in aim.caught if cover.degree != Cover.TOTAL)
             cells = () if is_around_user(aim.effect) else aim.cells
@@ -317,7 +309,7 @@ class _AbilityUse:
 
     def _affect_summoned(self, creatures: Sequence[Combatant]) -> None:
         caught = tuple((creature, CoverResult()) for creature in creatures)
-        _AbilityUse(self._resolution, replace(self.aim, caught=caught), self._origin).affect_all()
+        AbilityUse(self._resolution, replace(self.aim, caught=caught), self._origin).affect_all()
 
     def _change_board(self) -> None:
         resolution, aim, values = self._resolution, self.aim, self.aim.effect.values
@@ -344,12 +336,14 @@ class _AbilityUse:
             for target, cover in reached:
                 self._rule(target.id, cover).test(self._dice)
         for position, (target, cover) in enumerate(reached):
-            if resolution.fight.combatants[target.id].gone:
-                continue
-            rule = self._rule(target.id, cover)
-            if position == 0 and not self._saves_first and not rule.is_check:
-                for stage in rule.harms(1):
-                    stage(self._dice)
+            self.affect(target.id, cover, position == 0 and not self._saves_first)
+
+    def affect(self, target: str, cover: CoverResult, rolls_first: bool) -> None:
+        """With `rolls_first`, damage and healing are rolled before the target's test."""
+        if not self._resolution.fight.combatants[target].gone:
+            rule = self._rule(target, cover)
+            if rolls_first and not rule.is_check:
+                rule.roll_harm(self._dice)
                 results.healing(rule.context, self._dice)
             self._apply(*self._test_effect(rule))
 
@@ -367,9 +361,9 @@ class _AbilityUse:
         return is_stopped
 
     def _rule(self, target: str, cover: CoverResult) -> AbilityRule:
-        resolution = self._resolution
-        return effects.rule_for(
-            resolution.game, resolution.fight, self.aim, resolution[target], cover
+        resolution, fight = self._resolution, self._resolution.fight
+        return resolution.effect_rule(
+            effects.context_for(resolution.game, fight, self.aim, resolution[target], cover)
         )
 
     def _test_effect(self, rule: AbilityRule) -> tuple[AbilityRule, Outcome]:
@@ -394,28 +388,25 @@ class _AbilityUse:
         if outcome.text:
             resolution.emit(self._verdict(rule, outcome))
         self._end_by_roll(rule, outcome)
-        rule = rule.given(outcome)
-        harms = [stage(self._dice) for stage in rule.stages(outcome.degree)]
-        rule.settle(resolution, outcome.degree, harms)
-        self.follow_harm(rule, outcome, harms)
+        self._follow_harm(rule, outcome, rule.apply(resolution, outcome, self._dice))
 
-    def follow_harm(self, rule: AbilityRule, outcome: Outcome, harms: Sequence[Term]) -> None:
+    def _follow_harm(self, rule: AbilityRule, outcome: Outcome, dealt: Dealt) -> None:
         resolution, context = self._resolution, rule.context
         is_own_act = context.ability.kind in (sheet.EFFECTS, sheet.ON_HIT) and context.attacker.id
         is_on_other = context.attacker.id not in ("", context.target.id)
         if is_on_other and context.attacker.conditions:
             conditions.end_at(resolution, context.attacker.id, moments.AFFECTS_OTHER)
-        if self._attack or (harms and (is_own_act or is_on_other)):
-            self._respond(moments.ATTACKS, context.attacker, rule, outcome, harms)
+        if self._attack or (dealt.has_harm and (is_own_act or is_on_other)):
+            self._respond(moments.ATTACKS, context.attacker, rule, outcome, dealt)
         respond_to_harm(resolution)
         if self._attack:
-            self._after_attack(self._attack.context.action, rule, outcome, harms)
+            self._after_attack(self._attack.context.action, rule, outcome, dealt)
         else:
             self._after_effect(rule, outcome)
-            self._follow(rule, outcome, harms)
+            self._follow(rule, outcome, dealt)
         has_fallen = context.target.standing and resolution.fight.combatants[context.target.id].out
         if has_fallen and is_on_other:
-            self._respond(moments.DOWNS, context.attacker, rule, outcome, harms)
+            self._respond(moments.DOWNS, context.attacker, rule, outcome, dealt)
 
     def _end_by_roll(self, rule: AbilityRule, outcome: Outcome) -> None:
         """End the conditions that counted for this one roll."""
@@ -488,7 +479,7 @@ class _AbilityUse:
         )
 
     def _after_attack(
-        self, action: Attack, rule: AbilityRule, outcome: Outcome, harms: Sequence[Term]
+        self, action: Attack, rule: AbilityRule, outcome: Outcome, dealt: Dealt
     ) -> None:
         resolution, context = self._resolution, rule.context
         if outcome.degree:
@@ -497,16 +488,16 @@ class _AbilityUse:
                 if on_hit.can_follow(
                     resolution.fight, context.attacker.id, context.target.id, effect
                 ):
-                    self._play_after(effect, occasions.result_of(rule, outcome, harms))
-        self._follow(rule, outcome, harms)
+                    self._play_after(effect, occasions.result_of(rule, outcome, dealt))
+        self._follow(rule, outcome, dealt)
         if outcome.degree:
-            self._respond(moments.HITS, context.attacker, rule, outcome, harms)
-        self._respond(moments.WAS_ATTACKED, context.target, rule, outcome, harms)
+            self._respond(moments.HITS, context.attacker, rule, outcome, dealt)
+        self._respond(moments.WAS_ATTACKED, context.target, rule, outcome, dealt)
 
-    def _follow(self, rule: AbilityRule, outcome: Outcome, harms: Sequence[Term]) -> None:
+    def _follow(self, rule: AbilityRule, outcome: Outcome, dealt: Dealt) -> None:
         """The ability's further effects for this outcome, in their order."""
-        for effect in rule.further_effects(outcome):
-            self._play_after(effect, occasions.result_of(rule, outcome, harms))
+        for effect in dealt.further:
+            self._play_after(effect, occasions.result_of(rule, outcome, dealt))
 
     def _play_after(self, effect: Profile, result: Occasion) -> None:
         resolution = self._resolution
@@ -519,9 +510,9 @@ class _AbilityUse:
             if fields.WITH.of(effect.values):
                 action = triggers.named_use(resolution, found.caster, effect, result.target)
                 if action and triggers.is_within_limits(resolution):
-                    _AbilityUse.of(resolution, action).play()
+                    AbilityUse.of(resolution, action).play()
                 return
-            follower = _AbilityUse(resolution, found, self._origin)
+            follower = AbilityUse(resolution, found, self._origin)
             if effect.kind == sheet.ON_HIT:
                 resolution.emit(
                     Event(
@@ -537,8 +528,8 @@ class _AbilityUse:
         holder: Combatant,
         rule: AbilityRule,
         outcome: Outcome,
-        harms: Sequence[Term],
+        dealt: Dealt,
     ) -> None:
         game, now = self._resolution.game, self._resolution.fight.combatants[holder.id]
         if (now.conditions or now.triggers) and triggers.is_waiting(game, now, moment):
-            respond(self._resolution, occasions.of_rule(moment, now, rule, outcome, harms))
+            respond(self._resolution, occasions.of_rule(moment, now, rule, outcome, dealt))

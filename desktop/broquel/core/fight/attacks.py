@@ -1,6 +1,6 @@
 """An attack's target, and what every game forbids about it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -14,9 +14,9 @@ from broquel.core.fight.actions import Attack
 from broquel.core.fight.events import Event, FollowUp
 from broquel.core.fight.pair_cover import CoverResult, cover_result
 from broquel.core.fight.situation import Situation, situated
-from broquel.core.fight.state import Combatant, Fight, separation
+from broquel.core.fight.state import Combatant, Fight
 from broquel.core.fight.step_builder import Occasion, present
-from broquel.core.game import AttackContext, AttackRule, Game, Outcome, RuleMaker
+from broquel.core.game import AttackContext, AttackRule, Game, Outcome, Resolution
 from broquel.core.items import Profile
 from broquel.core.lengths import length, short_length
 from broquel.core.messages import Message, Words, msg
@@ -37,7 +37,7 @@ def rule_for(
     fight: Fight,
     action: Attack,
     surroundings: Fight | None = None,
-    make: RuleMaker | None = None,
+    make: Callable[[AttackContext], AttackRule] | None = None,
 ) -> AttackRule:
     """Formulas see the others in `surroundings`, where `fight` holds only the two."""
     attacker, target = present(fight, action.who), present(fight, action.target)
@@ -45,7 +45,7 @@ def rule_for(
     cover = CoverResult()
     if game.has_cover:
         cover = cover_result(fight, attacker, target, weapon, action.cover)
-    distance, cut_off = separation(fight, attacker, target)
+    distance, cut_off = fight.separation(attacker, target)
     if action.distance is not None:
         distance, cut_off = action.distance, False
     level = pools.level_of(attacker, weapon, action.level)
@@ -73,6 +73,10 @@ def rule_for(
     if first.advantage and any("advantage" in when.lower() for when in attacker.formulas):
         return rule(replace(seen, advantage=first.advantage))
     return first
+
+
+def rule_in(resolution: Resolution, action: Attack) -> AttackRule:
+    return rule_for(resolution.game, resolution.fight, action, None, resolution.attack_rule)
 
 
 def announcement(context: AttackContext, weapon: Words) -> Event:
@@ -129,7 +133,7 @@ def casting_seen_by(
     """None where total cover hides the caster."""
     if cover_result(fight, watcher, caster).degree == Cover.TOTAL:
         return None
-    distance, _ = separation(fight, watcher, caster)
+    distance, _ = fight.separation(watcher, caster)
     return Occasion(moments.ENEMY_CASTS, watcher.id, caster.id, watcher.id, spell, distance)
 
 

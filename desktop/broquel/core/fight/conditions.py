@@ -339,10 +339,11 @@ def tick(resolution: Resolution, place: str, moment: TurnEdge) -> None:
     ]
     if timed:
         for id in sorted(set(timed), key=resolution.fight.order.index):
-            _tick(resolution, id, place, moment)
+            tick_one(resolution, id, place, moment)
 
 
-def _tick(resolution: Resolution, id: str, place: str, moment: TurnEdge) -> None:
+def tick_one(resolution: Resolution, id: str, place: str, moment: TurnEdge) -> None:
+    """Count a turn of `place` on the conditions of `id`."""
     end(resolution, id, lambda c: c.timer is not None and ticked(c.timer, place, moment) is None)
     left = resolution[id].conditions
     if moment == "start" and any(c.timer and c.timer.of == place for c in left):

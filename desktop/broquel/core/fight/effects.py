@@ -18,7 +18,7 @@ from broquel.core.fight.actions import Cast, Hazard
 from broquel.core.fight.effect_areas import Area, has_area, is_around_user, spread
 from broquel.core.fight.pair_cover import CoverResult, cover_result
 from broquel.core.fight.situation import Situation, situated
-from broquel.core.fight.state import Combatant, Condition, Fight, separation
+from broquel.core.fight.state import Combatant, Condition, Fight
 from broquel.core.fight.step_builder import Occasion, present
 from broquel.core.game import AbilityContext, EffectRule, Game
 from broquel.core.items import Profile, at_level
@@ -55,7 +55,7 @@ class Aim(Struct, frozen=True):
 def situation(game: Game, fight: Fight, aimed: Aim, target: Combatant) -> Situation:
     """What the ability's own formulas see. Those of a trigger see the moment that it answers."""
     caster = fight.combatants.get(aimed.caster.id, aimed.caster)
-    distance, _ = separation(fight, caster, target)
+    distance, _ = fight.separation(caster, target)
     seen = Situation(game, fight, caster, caster, target, aimed.effect, distance)
     if (occasion := aimed.occasion) and occasion.attacker + occasion.target:
         seen = Situation.at(game, fight, replace(occasion, holder=caster.id), caster)
@@ -149,7 +149,7 @@ def _team(fight: Fight, aimed: Aim) -> list[Combatant]:
 def _near(fight: Fight, aimed: Aim) -> Iterator[Combatant]:
     """Off the grid, an area around its user reaches the enemies not known to be further."""
     for enemy in fight.enemies(aimed.caster):
-        distance, is_cut_off = separation(fight, aimed.caster, enemy)
+        distance, is_cut_off = fight.separation(aimed.caster, enemy)
         if not is_cut_off and (distance or 0) <= (furthest(aimed.effect) or 0):
             yield enemy
 
@@ -202,7 +202,7 @@ def _at_targets(game: Game, fight: Fight, bare: Aim, action: Cast) -> Aim:
     for target in targets:
         # An area with no origin is measured from the caster too, so that no wall is ignored.
         cover = cover_result(fight, caster, target, effect, action.cover.get(target.id))
-        distance, _ = separation(fight, caster, target)
+        distance, _ = fight.separation(caster, target)
         if has_area(effect):
             cover = spread(cover) if sheet.SPREADS.of(effect.values) else cover
         elif target.id == caster.id:
@@ -350,22 +350,26 @@ def rule_for(
     game: Game, fight: Fight, aimed: Aim, target: Combatant, cover: CoverResult
 ) -> EffectRule:
     """The effect on one target."""
+    return game.effect_rule(context_for(game, fight, aimed, target, cover))
+
+
+def context_for(
+    game: Game, fight: Fight, aimed: Aim, target: Combatant, cover: CoverResult
+) -> AbilityContext:
     seen = situation(game, fight, aimed, target)
     caster, effect = seen.holder, aimed.effect
-    distance, _ = separation(fight, caster, target)
+    distance, _ = fight.separation(caster, target)
     if target.is_situational or caster.is_situational:
         pair = Situation(game, fight, caster, caster, target, effect, distance, level=aimed.level)
         caster, target = situated(pair), situated(replace(pair, holder=target))
-    return game.effect_rule(
-        AbilityContext(
-            fight=fight,
-            attacker=caster,
-            target=target,
-            ability=effect,
-            cover_result=cover,
-            distance=distance,
-            formulas=seen,
-            level=aimed.level,
-            condition=aimed.condition,
-        )
+    return AbilityContext(
+        fight=fight,
+        attacker=caster,
+        target=target,
+        ability=effect,
+        cover_result=cover,
+        distance=distance,
+        formulas=seen,
+        level=aimed.level,
+        condition=aimed.condition,
     )

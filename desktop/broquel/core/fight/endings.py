@@ -4,7 +4,7 @@ from broquel.core import moments
 from broquel.core.ability_fields import ENDS_WITH
 from broquel.core.fight import conditions
 from broquel.core.fight.pair_cover import covered_from
-from broquel.core.fight.state import Combatant, Condition, Fight, separation
+from broquel.core.fight.state import Combatant, Condition, Fight
 from broquel.core.game import Game, Resolution
 from broquel.core.names import fold
 
@@ -91,8 +91,8 @@ def _have_parted(resolution: Resolution, giver: Combatant, holder: Combatant) ->
     before = resolution.before
     if giver.id not in before.combatants or holder.id not in before.combatants:
         return False
-    was, _ = separation(before, before.combatants[giver.id], before.combatants[holder.id])
-    now, _ = separation(resolution.fight, giver, holder)
+    was, _ = before.separation(before.combatants[giver.id], before.combatants[holder.id])
+    now, _ = resolution.fight.separation(giver, holder)
     return giver.gone or (was is not None and now is not None and now > max(was, giver.reach))
 
 

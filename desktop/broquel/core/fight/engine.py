@@ -33,8 +33,6 @@ from broquel.core.game import Game, Harm, Resolution
 from broquel.core.messages import msg
 from broquel.core.rolling import Roller, typed_amount
 
-Rules = Mapping[type[do.Action], Callable[[Resolution, Any], None]]
-
 
 def resolve(
     game: Game,
@@ -62,35 +60,39 @@ def advance(
 ) -> tuple[Step, Fight]:
     """As `resolve`, with the fight after the step, which saves replaying it."""
     resolution = Resolution(game, fight, roller, force, choose)
-    return play(resolution, actions, RULES), resolution.fight
+    play(resolution, actions)
+    return Step(tuple(resolution.events)), resolution.fight
 
 
-def play(resolution: Resolution, actions: Sequence[do.Action], rules: Rules) -> Step:
-    """`rules` are `RULES`, or others that give the same events."""
+def play(resolution: Resolution, actions: Sequence[do.Action]) -> None:
     if resolution.fight.ended:
         raise Refused(msg("The fight has ended. Undo its end to play on."), forceable=False)
     resolution.action_count = len(actions)
     for resolution.action, action in enumerate(actions):
         first = len(resolution.events)
-        rules[type(action)](resolution, action)
-        _settle(resolution, first)
+        RULES[type(action)](resolution, action)
+        settle(resolution, first)
+    conclude(resolution)
+
+
+def conclude(resolution: Resolution) -> None:
+    """After a step's last action has been settled, bring health into line with new modifiers."""
     for event in resolution.events:
         if changes_numbers(event.change):
             _refit(resolution)
             break
     if resolution.reported:
-        _settle(resolution, len(resolution.events))
-    return Step(tuple(resolution.events))
+        settle(resolution, len(resolution.events))
 
 
 def _refit(resolution: Resolution) -> None:
     for id, fighter in resolution.fight.combatants.items():
         before = resolution.before.combatants.get(id)
-        if fighter is not before and not fighter.gone and _has_new_numbers(before, fighter):
+        if fighter is not before and not fighter.gone and has_new_numbers(before, fighter):
             resolution.game.health.refit(resolution, fighter)
 
 
-def _settle(resolution: Resolution, first: int) -> None:
+def settle(resolution: Resolution, first: int) -> None:
     """Play what follows from the events from `first` on: harm, areas entered, and endings."""
     if resolution.reported:
         abilities.respond_to_harm(resolution)
@@ -107,10 +109,10 @@ def _settle(resolution: Resolution, first: int) -> None:
     if resolution.leaving:
         departures = len(resolution.events)
         summoning.dismiss_all(resolution)
-        _settle(resolution, departures)
+        settle(resolution, departures)
 
 
-def _has_new_numbers(before: Combatant | None, now: Combatant) -> bool:
+def has_new_numbers(before: Combatant | None, now: Combatant) -> bool:
     return before is None or now.sheet is not before.sheet or now.modifiers != before.modifiers
 
 
@@ -137,7 +139,7 @@ def _note(resolution: Resolution, action: do.Note) -> None:
         resolution.emit(Event("note", text, private=not action.public))
 
 
-RULES: Rules = {
+RULES: Mapping[type[do.Action], Callable[[Resolution, Any], None]] = {
     do.Start: turns.start,
     do.Next: turns.next_turn,
     do.Delay: turns.delay,

@@ -1,15 +1,14 @@
 """What a trigger's formulas can read about the use of an ability, and about damage taken."""
 
-from collections.abc import Sequence
-
 from broquel.core import ability_fields as fields
 from broquel.core import moments
-from broquel.core.explained import Term
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.situation import taken_key
 from broquel.core.fight.state import Combatant
 from broquel.core.fight.step_builder import Occasion
-from broquel.core.game import AbilityRule, AttackRule, Outcome, Resolution
+from broquel.core.game import AbilityRule, AttackRule, Dealt, Outcome, Resolution
+
+_NOTHING = Dealt()
 
 
 def of_rule(
@@ -17,7 +16,7 @@ def of_rule(
     holder: Combatant,
     rule: AbilityRule,
     outcome: Outcome | None = None,
-    harms: Sequence[Term] = (),
+    dealt: Dealt = _NOTHING,
 ) -> Occasion:
     context, outcome = rule.context, outcome or Outcome(0)
     return Occasion(
@@ -29,19 +28,19 @@ def of_rule(
         context.distance,
         margin=outcome.margin,
         critical=outcome.degree > 1,
-        damage=sum(max(0, harm.value) for harm in harms),
-        types=rule.types(harms) if harms else (),
+        damage=dealt.damage,
+        types=dealt.types,
         working=outcome.working,
         natural=outcome.natural,
         spell_level=context.level,
-        amounts=tuple(harm.value for harm in harms if harm.value > 0),
+        amounts=dealt.amounts,
         advantage=rule.advantage if isinstance(rule, AttackRule) else 0,
     )
 
 
-def result_of(rule: AbilityRule, outcome: Outcome, harms: Sequence[Term] = ()) -> Occasion:
+def result_of(rule: AbilityRule, outcome: Outcome, dealt: Dealt = _NOTHING) -> Occasion:
     """What the effects that follow from one target's outcome can read."""
-    return of_rule(moments.HITS, rule.context.attacker, rule, outcome, harms)
+    return of_rule(moments.HITS, rule.context.attacker, rule, outcome, dealt)
 
 
 def count_damage(resolution: Resolution, occasion: Occasion) -> None:

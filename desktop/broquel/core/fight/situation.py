@@ -15,7 +15,7 @@ from broquel.core.explained import Term, briefly, total
 from broquel.core.fields import MAX_NUMBER, Field, Record
 from broquel.core.fight import conditions, sustained
 from broquel.core.fight.pair_cover import cover_result, covered_from
-from broquel.core.fight.state import Combatant, Condition, Fight, separation
+from broquel.core.fight.state import Combatant, Condition, Fight
 from broquel.core.fight.step_builder import Occasion
 from broquel.core.formulas.amount import Amount
 from broquel.core.formulas.formula import compiled, compiled_dice
@@ -54,7 +54,7 @@ class Situation(Struct, frozen=True):
         attacker, target = everyone.get(o.attacker), everyone.get(o.target)
         distance = o.distance
         if distance is None and attacker and target:
-            distance, _ = separation(fight, attacker, target)
+            distance, _ = fight.separation(attacker, target)
         holder = holder or everyone[o.holder]
         return Situation(
             game, fight, holder, attacker, target, o.ability, distance, o, advantage=o.advantage
@@ -149,7 +149,7 @@ def _beside(fight: Fight, first: Combatant, second: Combatant) -> bool:
     """Within one cell with no wall between, or in the same zone."""
     if fight.grid and first.body and second.body:
         return reach.within_reach(fight.grid, first.body, second.body)
-    return separation(fight, first, second)[0] == 0
+    return fight.separation(first, second)[0] == 0
 
 
 def _ally_beside_target(situation: Situation, holder: Combatant, _: str) -> bool:
@@ -217,7 +217,7 @@ def _ally_distance(situation: Situation, subject: Combatant, _: str) -> int:
     """To its nearest standing ally, which is beside it where no board says otherwise."""
     fight = situation.fight
     allies = (c for c in fight.present if c.standing and c.team == subject.team)
-    found = (separation(fight, subject, ally)[0] for ally in allies if ally.id != subject.id)
+    found = (fight.separation(subject, ally)[0] for ally in allies if ally.id != subject.id)
     return min((1 if distance is None else distance for distance in found), default=MAX_NUMBER)
 
 

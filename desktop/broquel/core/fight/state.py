@@ -48,7 +48,7 @@ _BEHIND_MODIFIERS = frozenset({"sheet", "conditions", "lost", "overrides"})
 _SAME_IN_A_ROLL = ("profiles", "triggers", "whens", "formulas", "is_situational")
 _CONDITIONS = attrgetter("conditions")
 _MOST_DERIVED = 300
-_MOST_RULES = 8
+_MOST_RULES = 32
 
 Place = Point | str
 """A cell, or a zone's name."""
@@ -575,12 +575,11 @@ class Fight(Struct, frozen=True):
     def enemies(self, of: Combatant) -> list[Combatant]:
         return [other for other in self.present if other.standing and other.team != of.team]
 
-
-def separation(fight: Fight, a: Combatant, b: Combatant) -> tuple[int | None, bool]:
-    """Their distance, if the board gives one, and whether no path joins them."""
-    if isinstance(fight.board, Zones) and isinstance(a.at, str) and isinstance(b.at, str):
-        links = fight.board.distance(a.at, b.at)
-        return links, links is None
-    if fight.grid and a.body and b.body:
-        return reach.distance(a.body, b.body), False
-    return None, False
+    def separation(self, a: Combatant, b: Combatant) -> tuple[int | None, bool]:
+        """Their distance, if the board gives one, and whether no path joins them."""
+        if isinstance(self.board, Zones) and isinstance(a.at, str) and isinstance(b.at, str):
+            links = self.board.distance(a.at, b.at)
+            return links, links is None
+        if self.grid and a.body and b.body:
+            return reach.distance(a.body, b.body), False
+        return None, False

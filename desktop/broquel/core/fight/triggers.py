@@ -196,7 +196,7 @@ def named_use(
         return None
     if is_attack:
         attack = Attack(holder.id, target.id, used.id)
-        objections = attacks.objections(game, attacks.rule_for(game, fight, attack))
+        objections = attacks.objections(game, attacks.rule_in(resolution, attack))
         return None if target.out or any(objections) else attack
     cast = Cast(holder.id, used.id, (target.id,))
     if holder.body and target.body and (is_around_user(used) or is_aimed_at_cell(used)):

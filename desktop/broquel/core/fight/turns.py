@@ -18,7 +18,7 @@ from broquel.core.fight.events import Amend, Event, Update
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.fight.step_builder import Occasion
 from broquel.core.game import Game, Resolution
-from broquel.core.messages import msg
+from broquel.core.messages import Who, msg
 from broquel.core.modifiers import ANOTHER_TURN, given_by, matching
 from broquel.core.rolling import PreparedRoll
 
@@ -44,12 +44,18 @@ def start(resolution: Resolution, action: Start) -> None:
 
 
 def _sort(resolution: Resolution) -> None:
-    fighters = [resolution.fight.combatants[id] for id in resolution.fight.order]
+    fighters = map(resolution.fight.combatants.__getitem__, resolution.fight.order)
+    resolution.emit(new_order([(f.id, f.group, resolution.game.rank(f)) for f in fighters]))
+
+
+def new_order(ranked: Sequence[tuple[str, str, tuple[int, ...]]]) -> Event:
+    """From each one's id, group and rank, in the order so far. A group stays together."""
     leaders: dict[str, int] = {}
-    for position, fighter in enumerate(fighters):
-        leaders.setdefault(fighter.group or fighter.id, position)
-    fighters.sort(key=lambda f: (resolution.game.rank(f), leaders[f.group or f.id]))
-    resolution.emit(Event("order", change=Amend(order=tuple(fighter.id for fighter in fighters))))
+    places = [
+        (rank, leaders.setdefault(group or id, position), position, id)
+        for position, (id, group, rank) in enumerate(ranked)
+    ]
+    return Event("order", change=Amend(order=tuple([place[-1] for place in sorted(places)])))
 
 
 def _order_again(resolution: Resolution) -> None:
@@ -161,17 +167,15 @@ def _anyone_can_act(resolution: Resolution) -> bool:
 
 
 def _new_round(resolution: Resolution) -> None:
-    resolution.emit(next_round(resolution.fight))
+    resolution.emit(new_round(resolution.fight.round + 1, resolution.fight.order))
 
 
-def next_round(fight: Fight) -> Event:
-    number = fight.round + 1
-    return Event("round", msg("Round {n}", n=number), Amend(round=number, waiting=fight.order))
+def new_round(number: int, order: tuple[str, ...]) -> Event:
+    return Event("round", msg("Round {n}", n=number), Amend(round=number, waiting=order))
 
 
-def turn_of(fighter: Combatant, waiting: tuple[str, ...]) -> Event:
-    text = msg("The turn of {who}", who=fighter.who)
-    return Event("turn", text, Amend(turn=fighter.id, waiting=waiting))
+def turn_of(who: Who, waiting: tuple[str, ...]) -> Event:
+    return Event("turn", msg("The turn of {who}", who=who), Amend(turn=who.id, waiting=waiting))
 
 
 @lru_cache(maxsize=1024)
@@ -193,7 +197,7 @@ def _pass_turn(resolution: Resolution) -> None:
             due = list(resolution.fight.order)
         fighter = resolution.fight.combatants[due.pop(0)]
         if resolution.game.health.takes_turn(fighter, resolution.fight.rulings):
-            resolution.emit(turn_of(fighter, tuple(due)))
+            resolution.emit(turn_of(fighter.who, tuple(due)))
             _begin(resolution, fighter)
             return
         _begin(resolution, fighter)
@@ -216,12 +220,17 @@ def _begin(resolution: Resolution, fighter: Combatant) -> None:
         pools.recharge(resolution, fighter.id)
 
 
+def answer_edge(resolution: Resolution, moment: moments.Moment, id: str) -> None:
+    """Play its triggers for the start or the end of its turn."""
+    if resolution.fight.combatants[id].triggers or moment.key in resolution.game.triggers:
+        abilities.respond(resolution, Occasion(moment, id))
+
+
 def _respond(
     resolution: Resolution, moment: moments.Moment, id: str, edge: conditions.TurnEdge
 ) -> None:
     resolution.starting = id if edge == "start" else ""
-    if resolution.fight.combatants[id].triggers or moment.key in resolution.game.triggers:
-        abilities.respond(resolution, Occasion(moment, id))
+    answer_edge(resolution, moment, id)
     if resolution.fight.has_conditions:
         staying_areas.at_turn_edge(resolution, moment, id)
         conditions.tick(resolution, id, edge)

@@ -229,8 +229,8 @@ class D20Effect(EffectRule):
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
         if harms:
             target, harm = resolution[self.context.target.id], damage.summed(list(harms))
-            most = max(0, health_of(resolution).reserve(target) - 1)
-            if LIFE.of(self.context.ability.values) == SPARES and harm.value > most:
+            spares = LIFE.of(self.context.ability.values) == SPARES
+            if spares and harm.value > (most := max(0, health_of(resolution).reserve(target) - 1)):
                 why = LIFE.label_of(SPARES)
                 harm = replaced(harm, Term(self.context.ability.title, most), why)
             health_of(resolution).take(resolution, target, harm, self.context.by, self.types(harms))

@@ -299,6 +299,10 @@ class DefinedGame(Game):
     def join_objections(self, fight: Fight, fighter: Combatant) -> Iterator[Message]:
         return self._forbidden("join", fight, fighter)
 
+    @cached_property
+    def forbids_moves(self) -> bool:  # type: ignore[override]
+        return any(rule.get("to") == "move" for rule in self.record.get("forbidden", ()))
+
     def move_objections(self, fight: Fight, fighter: Combatant) -> Iterator[Message]:
         return self._forbidden("move", fight, fighter)
 

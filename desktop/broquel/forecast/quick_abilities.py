@@ -1,0 +1,254 @@
+"""Attacks and effects as parts to replay, with the board's say in them settled beforehand."""
+
+from collections.abc import Hashable
+
+from msgspec.structs import replace
+
+from broquel.core import ability_fields as fields
+from broquel.core.board import reach
+from broquel.core.board.cover import Cover
+from broquel.core.board.grid import Body
+from broquel.core.fight import abilities, attacks, chosen_creatures, effects, engine, obstacles
+from broquel.core.fight.abilities import AbilityUse, Origin
+from broquel.core.fight.actions import Action, Attack, Cast
+from broquel.core.fight.effects import Aim
+from broquel.core.fight.pair_cover import CoverResult
+from broquel.core.fight.situation import Situation, has_enemy_beside, situated
+from broquel.core.fight.state import Combatant, Fight
+from broquel.core.formulas.vocabulary import Reads
+from broquel.core.game import AttackRule, Resolution
+from broquel.core.items import Profile
+from broquel.forecast.known_rules import KnownAttack, KnownRules, is_melee
+from broquel.forecast.lineup import Lineup
+from broquel.forecast.members import Member
+from broquel.forecast.replay.resolutions import Replaying, UseDice
+from broquel.forecast.replay.states import FACING, HEALTH, OBSTACLES, SPENT
+from broquel.forecast.views import between, views_on
+
+_MOST_KNOWN = 20_000
+
+
+def by_rules(resolution: Resolution, action: Action) -> None:
+    engine.RULES[type(action)](resolution, action)
+    abilities.respond_to_harm(resolution)
+
+
+class _Setup:
+    """One attack between two statuses, wherever they stand."""
+
+    def __init__(self, rules: KnownRules, attacker: Combatant, weapon: Profile, target: Combatant):
+        self.weapon, self.is_melee = weapon, is_melee(weapon)
+        self.has_level = fields.LEVEL.key in weapon.values
+        self.is_situational = attacker.is_situational or target.is_situational
+        self.varies = any(reads & Reads.CHANGING for reads in rules.names(weapon).values()) or any(
+            "advantage" in formula.lower() for formula in attacker.formulas
+        )
+        """Its rule must be looked for each time."""
+        self.rules: dict[Hashable, AttackRule | None] = {}
+        """By where they stand. None where that rules it out."""
+
+
+class QuickAbilities:
+    def __init__(self, lineup: Lineup, rules: KnownRules) -> None:
+        self._game, self._lineup, self._rules = lineup.memory.game, lineup, rules
+        self._setups: dict[Hashable, _Setup] = {}
+
+    def attack(self, action: Attack) -> bool:
+        lineup = self._lineup
+        me, target = lineup.members[action.who], lineup.members[action.target]
+        setup = self._setups.get(key := (action, me.status, target.status))
+        if setup is None:
+            weapon = me.status.fighter.profile(action.using)
+            if weapon is None or me.look.gone or target.look.gone or not self._rules.can_keep:
+                return False
+            if len(self._setups) > _MOST_KNOWN:
+                self._setups.clear()
+            setup = _Setup(self._rules, me.status.fighter, weapon, target.status.fighter)
+            self._setups[key] = setup
+        rule = self._rule(action) if setup.varies else self._known(setup, me, action, target)
+        return rule is not None and lineup.attempt(_attack, rule, waits=True)
+
+    def _rule(self, action: Attack) -> AttackRule | None:
+        rule = attacks.rule_for(self._game, self._lineup.fight, action, None, self._rules.attack)
+        assert isinstance(rule, KnownAttack)
+        is_hidden = rule.context.cover_result.degree == Cover.TOTAL
+        return None if is_hidden or any(rule.objections()) else rule.known
+
+    def _known(
+        self, setup: _Setup, me: Member, action: Attack, target: Member
+    ) -> AttackRule | None:
+        own, other = me.body, target.body
+        key = self._on_grid(setup, me, own, target, other) if own and other else (me.at, target.at)
+        if setup.has_level:
+            key = key, me.row[SPENT], me.used
+        if setup.is_situational or self._rules.reads_health:
+            key = key, self._circumstances(setup, me, target)
+        if key not in setup.rules:
+            setup.rules[key] = self._rule(action)
+        return setup.rules[key]
+
+    def _on_grid(
+        self, setup: _Setup, me: Member, own: Body, target: Member, other: Body
+    ) -> Hashable:
+        lineup, cover = self._lineup, Cover.NONE
+        assert lineup.floor
+        grid = lineup.floor.grid
+        if self._game.has_cover:
+            views = views_on(grid, own.size, own.elevation)
+            lane = between(grid.width, own, other) & lineup.taken() & ~(me.cells | target.cells)
+            blockers = lineup.blockers(lane) if lane else None
+            cover = (
+                views.cover(own, other, blockers)
+                if blockers
+                else views.of(other).cover_of_it(own.at)
+            )
+        if not setup.is_melee:
+            is_near = lineup.floor.near(own, 1) & lineup.enemy_cells(me.look.team)
+            is_beside = bool(is_near) and has_enemy_beside(lineup.fight, me.fighter)
+            return cover, reach.distance(own, other), is_beside
+        if self._game.has_facing:
+            return cover, me.row[FACING], own.at[0] - other.at[0], own.at[1] - other.at[1]
+        return cover, reach.distance(own, other)
+
+    def _circumstances(self, setup: _Setup, me: Member, target: Member) -> Hashable:
+        """Which of their modifiers count, and their health where the game reads it."""
+        game, ids, using = self._game, (me.id, target.id), setup.weapon.id
+
+        def work_out(fight: Fight) -> Hashable:
+            attacker, other = pair = [fight.combatants[id] for id in ids]
+            distance, _ = fight.separation(attacker, other)
+            seen = Situation(
+                game, fight, attacker, attacker, other, attacker.profile(using), distance
+            )
+            counting = (situated(replace(seen, holder=each)).modifiers for each in pair)
+            health = map(game.health_read, pair) if self._rules.reads_health else ()
+            return *(tuple([not m.when for m in each]) for each in counting), *health
+
+        if not setup.is_situational:  # It is quicker to keep a rule for each.
+            return me.row[HEALTH], me.row[SPENT], target.row[HEALTH], target.row[SPENT]
+        return self._lineup.ask(("circumstances", ids, using), work_out)
+
+    def cast(self, action: Cast) -> bool:
+        lineup = self._lineup
+        if action != Cast(action.who, action.using, action.targets, action.origin):
+            return False
+        if lineup.floor is None or (
+            action.origin is None and action.targets in ((), (action.who,))
+        ):
+            return action.origin is None and lineup.attempt(
+                _cast, action.who, action.using, action.targets, waits=True
+            )
+        aim = effects.aim(self._game, lineup.fight, action)
+        if (
+            aim.objections
+            or aim.condition
+            or lineup.state[0][OBSTACLES]
+            or _needs_cells(aim.effect)
+        ):
+            return False
+        caught = tuple([(target.id, cover.degree) for target, cover in aim.caught])
+        shares = tuple(aim.shares.items())
+        return lineup.attempt(
+            _cast_on, action.who, _Effect(aim.effect, aim.level), caught, shares, waits=True
+        )
+
+
+def _needs_cells(effect: Profile) -> bool:
+    is_placed = fields.STAYS.of(effect.values) or fields.TELEPORTS.of(effect.values)
+    return (
+        bool(is_placed) or obstacles.changes_grid(effect) or chosen_creatures.asks_for_one(effect)
+    )
+
+
+def _attack(resolution: Resolution, known: AttackRule) -> None:
+    game, fight, old = resolution.game, resolution.fight, known.context
+    attacker, target = resolution[old.attacker.id], resolution[old.target.id]
+    weapon = attacker.profile(old.ability.id)
+    assert weapon
+    distance = (
+        fight.separation(attacker, target)[0] if old.action.distance is None else old.distance
+    )
+    seen = Situation(game, fight, attacker, attacker, target, weapon, distance, level=old.level)
+    # The known rule has the modifiers that count. Beyond it, only these two things read them.
+    if game.all_answers or any(modifier.once for modifier in attacker.modifiers):
+        attacker, target = situated(seen), situated(replace(seen, holder=target))
+    context = replace(
+        old,
+        fight=fight,
+        attacker=attacker,
+        target=target,
+        ability=weapon,
+        distance=distance,
+        formulas=replace(seen, advantage=known.advantage),
+    )
+    use = AbilityUse.of_attack(resolution, KnownAttack(context, known, ()))
+    abilities.play_own(resolution, use, old.action.level)
+    abilities.respond_to_harm(resolution)
+
+
+class _Effect:
+    """An effect at a level, as a key."""
+
+    __slots__ = ("_key", "level", "profile")
+
+    def __init__(self, profile: Profile, level: int) -> None:
+        self.profile, self.level, self._key = profile, level, (profile.id, id(profile.item), level)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Effect) and other._key == self._key
+
+
+def _cast(resolution: Replaying, who: str, using: str, targets: tuple[str, ...]) -> None:
+    action = Cast(who, using, targets)
+    aim = effects.aim(resolution.game, resolution.fight, action)
+    if chosen_creatures.asks_for_one(aim.effect) or aim.condition:
+        by_rules(resolution, action)
+    else:
+        _play(resolution, aim)
+
+
+def _cast_on(
+    resolution: Replaying,
+    who: str,
+    effect: _Effect,
+    caught: tuple[tuple[str, Cover], ...],
+    shares: tuple[tuple[str, int], ...],
+) -> None:
+    targets = tuple((resolution[id], CoverResult(cover)) for id, cover in caught)
+    aim = Aim(resolution[who], effect.profile, targets, level=effect.level, shares=dict(shares))
+    _play(resolution, aim)
+
+
+def _play(resolution: Replaying, aim: Aim) -> None:
+    abilities.play_own(resolution, _ByTarget(resolution, aim), None)
+    abilities.respond_to_harm(resolution)
+
+
+class _ByTarget(AbilityUse):
+    """What it does to each target is a part of its own, so that their paths do not multiply."""
+
+    def affect(self, target: str, cover: CoverResult, rolls_first: bool) -> None:
+        aim, dice = self.aim, self._dice
+        assert isinstance(dice, UseDice)
+        used = aim.caster.id, _Effect(aim.effect, aim.level), self._origin
+        share = aim.shares.get(target, 1)
+        dice.resolution.played(dice, _affect, *used, target, share, cover.degree, rolls_first)
+
+
+def _affect(
+    resolution: Replaying,
+    who: str,
+    effect: _Effect,
+    origin: Origin,
+    target: str,
+    share: int,
+    cover: Cover,
+    rolls_first: bool,
+) -> None:
+    user = resolution.fight.combatants[who]
+    aim = Aim(user, effect.profile, level=effect.level, shares={target: share})
+    use = AbilityUse(resolution, aim, origin, dice=resolution.dice)
+    use.affect(target, CoverResult(cover), rolls_first)

@@ -1,0 +1,91 @@
+"""All the paths that one forecast has learnt."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeVar
+
+from broquel.core.fight.choices import Chooser
+from broquel.core.fight.state import Fight
+from broquel.core.game import Game, Resolution
+from broquel.forecast.replay.paths import End, Operation, Outlined, Part
+from broquel.forecast.replay.resolutions import (
+    AT_TOP,
+    CannotLearn,
+    Context,
+    Learning,
+    Rules,
+    deduction,
+)
+from broquel.forecast.replay.states import State, States
+
+T = TypeVar("T")
+
+_MOST_NODES = 400_000
+"""About 150 MB."""
+
+
+class Memory(Rules):
+    def __init__(self, game: Game, choose: Chooser) -> None:
+        """`choose` must always give the same answer to the same choice."""
+        super().__init__()
+        self.game, self.choose, self.states = game, choose, States()
+        self.attack_rule, self.effect_rule = game.attack_rule, game.effect_rule
+        self._parts: dict[Hashable, Part] = {}
+        self._numbers: dict[Hashable, int] = {}
+
+    def begin_step(self) -> None:
+        dice, self.events = self.dice, []
+        if dice.position:
+            dice.drawn.clear()
+            dice.position = 0
+            self.remembered.clear()
+        if self.nodes > _MOST_NODES:
+            self._parts, self._numbers, self.nodes = {}, {}, 0
+
+    def part(
+        self, work: Callable[..., Any], *arguments: Hashable, context: Context = AT_TOP
+    ) -> Part:
+        key = (work, arguments) if context is AT_TOP else (work, arguments, context)
+        found = self._parts.get(key)
+        if found is None:
+            found = self._parts[key] = Part(work, arguments, context)
+            self.nodes += 1
+        return found
+
+    def number(self, value: Hashable) -> int:
+        return self._numbers.setdefault(value, len(self._numbers))
+
+    def attempt(
+        self,
+        state: State,
+        work: Callable[..., Any],
+        arguments: tuple[Any, ...],
+        waits: bool = False,
+    ) -> tuple[State, End] | None:
+        """A part that is in no other. With None, it is for the engine to play, after a rewind."""
+        try:
+            part = self._parts.get((work, arguments)) or self.part(work, *arguments)
+            played = self.play(part, state, 0, waits)
+        except CannotLearn:
+            return None
+        return played if played and played[1].is_complete else None
+
+    def ask(self, state: State, key: Hashable, question: Callable[[Fight], T]) -> T:
+        """`key` must stand for all that the answer depends on, besides the fight."""
+        part = self._parts.get(key)
+        if part is None:
+            part = self._parts[key] = Part(_answer, (question,), AT_TOP)
+        played = self.play(part, state, 0, True)
+        answer: T = played[1].value if played else question(self.states.fight(state))
+        return answer
+
+    def _learn(
+        self, part: Part, state: State, use: int
+    ) -> tuple[State, End, Iterable[tuple[Operation, Hashable]]]:
+        if part.work is deduction:
+            return deduction(self, state, *part.arguments)
+        learning = Learning(self, part, state, use)
+        return *learning.finish(part.work(learning, *part.arguments)), learning.path
+
+
+def _answer(resolution: Resolution, question: Callable[[Fight], Any]) -> Outlined:
+    return Outlined(question(resolution.fight), None)

@@ -1,0 +1,204 @@
+"""The paths that parts of a step have taken, and replaying them.
+
+A part is a function of a `Resolution` and of fixed arguments. Each time that the engine plays it,
+all that it reads, rolls and calls is noted in order, with what came of each. These paths make a
+tree. Where a state and the dice lead to a leaf, the part can only do what it did before.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from broquel.core.board import reach
+from broquel.core.fight.events import Event
+from broquel.core.fight.step_builder import Occasion
+from broquel.forecast.replay.states import AT, BASE, Changes, State, changed
+from broquel.forecast.replay.total_dice import TotalDice
+
+READ, ROLL, PART, DETAIL, DISTANCE, END, ROOT = range(7)
+Operation = tuple[int, Any, Any, Any]
+"""Its kind, and three values. A time is the number of inner parts that had been played by then.
+
+- `READ`: a time, a row and a column.
+- `ROLL`: the use that remembers it, or None; the roll's number; and its table.
+- `PART`: the changes and the events that come before it, an inner part, and the use that it is for.
+- `DETAIL`: a time, the number of a detail of that inner part's `End`, and a comparison.
+- `DISTANCE`: for each of two bodies, the times of its base and place, and its row; and a comparison.
+"""
+Node = tuple[int, Any, Any, Any, dict[Any, Any], Any]
+"""An operation, the next node for each of its results, and the node before."""
+
+GIVEN_USE = 0
+"""The use of an ability that a part is played for. Those that it begins itself count from 1."""
+_USES_IN_A_PART = 4096
+
+
+class Outlined(Struct, frozen=True):
+    """A part's result, of which callers seldom read the fields named in `details`."""
+
+    value: Any
+    outline: Hashable
+    """All the rest of it that the rules can read."""
+    details: tuple[str, ...] = ()
+
+
+class End:
+    """What a part came to."""
+
+    __slots__ = (
+        "changes",
+        "columns",
+        "details",
+        "events",
+        "flags",
+        "is_complete",
+        "names",
+        "outline",
+        "reported",
+        "rows",
+        "value",
+    )
+
+    def __init__(
+        self,
+        result: Any,
+        changes: Changes,
+        events: list[Event],
+        columns: Iterable[tuple[int, int]],
+        reported: list[Occasion],
+        flags: tuple[Any, ...],
+        number: Callable[[Hashable], int],
+    ) -> None:
+        """`changes` and `events` are those since its last inner part, and `columns` all of them.
+
+        An event keeps the words and the working of the first time. `flags` is what else the part
+        leaves in the step, ending with those who are to split and to leave.
+        """
+        result = result if isinstance(result, Outlined) else Outlined(result, result)
+        self.value, self.names = result.value, result.details
+        self.changes, self.events, self.reported, self.flags = changes, events, reported, flags
+        self.columns = frozenset(columns)
+        self.rows = sorted({row for row, _ in self.columns})
+        self.is_complete = not (reported or any(flags[-2:]))
+        """It leaves nothing for the step to answer."""
+        moments = [replace(occasion, damage=0) for occasion in reported]
+        self.outline = number((result.outline, self.columns, flags, *moments))
+        """Equal for ends that differ only in their `details` and in the values that they set."""
+        amounts = [occasion.damage for occasion in reported[::-1]]
+        self.details = (*[getattr(self.value, name) for name in self.names], *amounts)
+
+
+class Part:
+    __slots__ = ("arguments", "context", "root", "work")
+
+    def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...], context: Any) -> None:
+        self.work, self.arguments, self.context = work, arguments, context
+        self.root: Node = (ROOT, None, None, None, {}, None)
+
+
+class Player(ABC):
+    """Plays the parts of one step at a time."""
+
+    def __init__(self) -> None:
+        self.dice = TotalDice(Random(0))
+        self.events: list[Event] = []
+        self.remembered: dict[tuple[int, int], int] = {}
+        """The totals of the step's rolls, by the use of an ability and the roll's number."""
+        self.nodes = 0
+        self._uses = 0
+
+    def mark(self) -> tuple[int, int, int]:
+        return self.dice.position, len(self.remembered), len(self.events)
+
+    def rewind(self, mark: tuple[int, int, int]) -> None:
+        self.dice.position, kept, logged = mark
+        del self.events[logged:]
+        while len(self.remembered) > kept:
+            self.remembered.popitem()
+
+    def new_uses(self) -> int:
+        """A number from which uses of abilities can be counted."""
+        self._uses += _USES_IN_A_PART
+        return self._uses
+
+    def play(
+        self, part: Part, state: State, use: int = 0, waits: bool = False
+    ) -> tuple[State, End] | None:
+        """With `waits`, a path is not learnt until it is met again: the result is then None."""
+        dice, remembered, events = self.dice, self.remembered, self.events
+        mark = dice.position, len(remembered), len(events)
+        own = self._uses = self._uses + _USES_IN_A_PART
+        states, ends, node = [state], [], part.root
+        result: Any = None
+        branches = node[4]
+        while following := branches.get(result):
+            kind, a, b, c, branches, _ = node = following
+            if kind == READ:
+                result = states[a][b][c]
+            elif kind == END:
+                if a.events:
+                    events += a.events
+                    state = changed(state, a.changes)
+                return state, a
+            elif kind == PART:
+                if a:
+                    events += a[1]
+                    state = changed(state, a[0])
+                state, end = self.play(b, state, own + c if c else use)  # type: ignore[misc]
+                states.append(state)
+                ends.append(end)
+                result = end.outline
+            elif kind == ROLL:
+                if a is None:
+                    result = dice.total(c)
+                elif (result := remembered.get(key := (own + a if a else use, b))) is None:
+                    result = remembered[key] = dice.total(c)
+            elif kind == DETAIL:
+                result = c[0](ends[a - 1].details[b], c[1])
+            else:
+                result = c[0](distance(states, a, b), c[1])
+        self.rewind(mark)
+        if waits and result not in branches:
+            branches[result] = None
+            self.nodes += 1
+            return None
+        state, end, path = self._learn(part, states[0], use)
+        self._add(node, result, path, end)
+        return state, end
+
+    @abstractmethod
+    def _learn(
+        self, part: Part, state: State, use: int
+    ) -> tuple[State, End, Iterable[tuple[Operation, Hashable]]]:
+        """Have the engine play it."""
+
+    def _add(
+        self, last: Node, result: Hashable, path: Iterable[tuple[Operation, Hashable]], end: End
+    ) -> None:
+        """After `last`, the rest of the path. The engine's caches can vary the order of reads."""
+        asked, played, node = set(), 0, last
+        while node[0] != ROOT:
+            if node[0] in (ROLL, PART):
+                played += 1
+            else:
+                asked.add(node[:4])
+            node = node[5]
+        for operation, outcome in (*path, ((END, end, None, None), None)):
+            if operation[0] in (ROLL, PART) and played:
+                played -= 1
+            elif operation[0] in (ROLL, PART) or operation not in asked:
+                node = last[4][result] = (*operation, {}, last)
+                last, result, self.nodes = node, outcome, self.nodes + 1
+
+
+Whereabouts = tuple[int, int, int]
+
+
+def distance(states: list[State], first: Whereabouts, second: Whereabouts) -> int | None:
+    a = states[first[0]][first[2]][BASE].body(states[first[1]][first[2]][AT])
+    b = states[second[0]][second[2]][BASE].body(states[second[1]][second[2]][AT])
+    return reach.distance(a, b) if a and b else None

@@ -1,0 +1,153 @@
+"""Stand-ins for a fight, its combatants and some numbers, which note what the engine reads."""
+
+import operator
+from collections.abc import Callable, Iterator, MutableMapping
+from typing import Any, Protocol
+
+from msgspec.structs import astuple
+
+from broquel.core.fight.state import Combatant, Fight
+from broquel.forecast.replay.states import AT, COLUMNS, FIGHT_COLUMNS, Row, combatant_of
+
+Comparison = tuple[Callable[[Any, Any], Any], Any]
+
+
+def _itself(value: object, _: None) -> object:
+    return value
+
+
+WHOLE: Comparison = (_itself, None)
+
+
+class Unread:
+    """A value that is passed about more often than it is read, such as a roll's margin.
+
+    It calls `note` with the comparison that is made of it, or with `WHOLE`.
+    """
+
+    __slots__ = ("_note", "_value")
+
+    def __init__(self, value: Any, note: Callable[[Comparison], None]) -> None:
+        self._value, self._note = value, note
+
+    def read(self) -> Any:
+        self._note(WHOLE)
+        return self._value
+
+    def __bool__(self) -> bool:
+        self._note((_is_true, None))
+        return bool(self._value)
+
+
+def _is_true(value: object, _: None) -> bool:
+    return bool(value)
+
+
+def plain(value: Any) -> Any:
+    return value.read() if type(value) is Unread else value
+
+
+def _comparing(test: Callable[[Any, Any], Any]) -> Callable[[Unread, Any], Any]:
+    def compare(self: Unread, other: Any) -> Any:
+        other = plain(other)
+        self._note((test, other) if type(other) is int else WHOLE)
+        return test(self._value, other)
+
+    return compare
+
+
+def _reading(name: str) -> Callable[..., Any]:
+    return lambda self, *others: getattr(self.read(), name)(*map(plain, others))
+
+
+for _name in ("lt", "le", "gt", "ge", "eq", "ne"):
+    setattr(Unread, f"__{_name}__", _comparing(getattr(operator, _name)))
+for _name in ("add", "sub", "mul", "floordiv", "truediv", "mod"):
+    for _side in ("", "r"):
+        setattr(Unread, f"__{_side}{_name}__", _reading(f"__{_side}{_name}__"))
+for _name in ("int", "index", "hash", "neg", "abs", "str", "format", "iter", "len", "getitem"):
+    setattr(Unread, f"__{_name}__", _reading(f"__{_name}__"))
+
+
+class Reader(Protocol):
+    """Notes the reads of one row, as it stood at one time."""
+
+    row: Row
+
+    def note(self, column: int) -> None: ...
+
+    def apart_from(self, other: "Reader") -> int | None:
+        """On a grid."""
+
+
+class NotedCombatant(Combatant, frozen=True, dict=True):
+    """Its base is taken to be read when it is fetched."""
+
+    reader: Any = None
+
+
+class NotedFight(Fight, frozen=True):
+    reader: Any = None
+
+    def separation(self, a: Combatant, b: Combatant) -> tuple[int | None, bool]:
+        """On a grid, it reads their distance and not their places."""
+        if isinstance(a, NotedCombatant) and isinstance(b, NotedCombatant) and self.reader.has_grid:
+            at = Combatant.at.__get__  # type: ignore[misc, union-attr]
+            if at(a) is a.reader.row[AT] and at(b) is b.reader.row[AT]:
+                return a.reader.apart_from(b.reader), False
+        return Fight.separation(self, a, b)
+
+
+def _noting(field: Any, column: int) -> property:
+    def read(self: NotedCombatant | NotedFight) -> Any:
+        self.reader.note(column)
+        return field.__get__(self)
+
+    return property(read)
+
+
+for _name, _column in (*COLUMNS.items(), ("body", AT)):
+    setattr(NotedCombatant, _name, _noting(vars(Combatant)[_name], _column))
+for _name, _column in FIGHT_COLUMNS.items():
+    setattr(NotedFight, _name, _noting(vars(Fight)[_name], _column))
+
+
+def noted(reader: Reader) -> NotedCombatant:
+    fighter = combatant_of(reader.row)
+    copy = NotedCombatant(*astuple(fighter), reader)  # type: ignore[call-arg]
+    copy.__dict__.update(fighter.__dict__)
+    return copy
+
+
+class Fetched(MutableMapping[str, Combatant]):
+    """A fight's combatants, each made when it is first asked for."""
+
+    __slots__ = ("_fetch", "_ids", "made")
+
+    def __init__(
+        self, ids: dict[str, int], fetch: Callable[[int], Combatant], made: dict[str, Combatant]
+    ) -> None:
+        self._ids, self._fetch, self.made = ids, fetch, made
+
+    def __getitem__(self, id: str) -> Combatant:
+        if id not in self.made:
+            self.made[id] = self._fetch(self._ids[id])
+        return self.made[id]
+
+    def __setitem__(self, id: str, fighter: Combatant) -> None:
+        self.made[id] = fighter
+
+    def __delitem__(self, id: str) -> None:
+        raise TypeError("Nobody is ever taken out of a fight.")
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._ids
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ids)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def copy(self) -> "Fetched":
+        return Fetched(self._ids, self._fetch, self.made.copy())
