@@ -1,8 +1,7 @@
 """Laying an area on a grid where it is worth most."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import lru_cache, reduce
-from operator import itemgetter, or_
+from functools import lru_cache
 
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
@@ -10,11 +9,19 @@ from broquel.core.board import areas, reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.floor import Cells, floor_of
 from broquel.core.board.grid import Body, Grid, Point
-from broquel.core.fight.actions import Cast
-from broquel.core.fight.effect_areas import Area, is_around_user, middle_beside, starts_at_user
+from broquel.core.fight.actions import Action, Cast
+from broquel.core.fight.effect_areas import (
+    Area,
+    is_aimed_at_cell,
+    is_around_user,
+    middle_beside,
+    starts_at_user,
+)
 from broquel.core.fight.events import Update, applied
-from broquel.core.fight.state import Combatant, Fight
 from broquel.core.items import Profile
+from broquel.forecast.lineup import Lineup, cells_of
+from broquel.forecast.members import Member
+from broquel.forecast.position import Position
 
 _MOST_CHECKED = 3
 """The best few by their shapes alone are put to the rules, which know about walls."""
@@ -23,51 +30,82 @@ _MOST_KNOWN = 50_000
 _SHAPE_KEYS = [field.key for field in (*sheet.SHAPES, sheet.RANGE, fields.FROM_USER)]
 
 
-def best_aim(
-    fight: Fight,
-    user: Combatant,
-    places: Sequence[Body],
-    effect: Profile,
-    worth: Callable[[str], float],
-    at_least: float,
-) -> tuple[float, Body, Cast] | None:
-    """Its worth, the one of `places` to use it from, and the cast.
+Aimed = tuple[tuple[Member, ...], tuple[Action, ...], float]
+"""Those whom it reaches, the actions, and the share of its worth that the walk leaves."""
 
-    `worth` is that of catching the combatant with an id.
-    """
-    grid = fight.grid
-    assert grid
-    floor = floor_of(grid, 1)
-    others = [c for c in fight.combatants.values() if c.body and not c.gone and c.id != user.id]
-    valued = [(value, c.body) for c in others if c.body and (value := worth(c.id))]
-    worths = [(floor.near(body, 0), value) for value, body in valued]
-    valued.sort(key=itemgetter(0), reverse=True)
-    marks = [body for value, body in valued[:_MOST_AIMED_AT] if value > 0]
-    own, guesses, sums = worth(user.id), [], dict[Cells, float]()
-    everyone = reduce(or_, map(itemgetter(0), worths), 0)
-    for number, body in enumerate(places):
-        me = floor.near(body, 0)
-        for origin, cells in _layings(grid, body, effect, marks).items():
-            caught = cells & everyone
-            if caught not in sums:
-                sums[caught] = sum([value for where, value in worths if where & caught])
-            guess = sums[caught] + own if cells & me else sums[caught]
-            if guess > at_least:
-                guesses.append((-guess, number, origin))
-    best = None
-    for guess, number, origin in sorted(guesses)[:_MOST_CHECKED]:
-        if -guess <= at_least:
-            break
-        body = places[number]
-        there = fight if body.at == user.at else applied(fight, Update(user.id, at=body.at))
-        area = Area(
-            there, grid, there.combatants[user.id], body, effect, origin, by_creatures=False
-        )
-        if not any(area.objections()):
-            value = sum(worth(c.id) for c, cover in area.caught({}) if cover.degree != Cover.TOTAL)
-            if value > at_least:
-                best, at_least = (value, body, Cast(user.id, effect.id, origin=origin)), value
-    return best
+
+class Aims:
+    """The ways to lay an area from one position, or from a place near a target."""
+
+    def __init__(self, position: Position, effect: Profile, reach: int, target: Body | None):
+        self._position, self._effect = position, effect
+        spots = {position.body.at: position.here}
+        is_short = not is_aimed_at_cell(effect) or not sheet.RANGE.of(effect.values)
+        for near in dict.fromkeys((reach, 1 if is_short else reach)) if target else ():
+            if target and (spot := position.spot(target, near)):
+                spots[spot[0]] = spot
+        self._spots = list(spots.values())
+        self._shapes: dict[Hashable, dict[tuple[Member, ...], list[tuple[int, Point]]]] = {}
+        self._checked: dict[tuple[int, Point], Aimed | None] = {}
+
+    def best(
+        self, lineup: Lineup, user: Member, worth: Callable[[Member], float], at_least: float
+    ) -> tuple[float, tuple[Action, ...]] | None:
+        """`worth` is that of catching someone."""
+        everyone = [m for m in lineup.members.values() if m.body and not m.look.gone]
+        worths = {member: worth(member) for member in everyone}
+        marks = [m for m in everyone if worths[m] > 0 and m is not user]
+        if len(marks) > _MOST_AIMED_AT:
+            marks = sorted(marks, key=worths.__getitem__, reverse=True)[:_MOST_AIMED_AT]
+        guesses = [
+            (-guess, *way)
+            for caught, ways in self._by_shape(user, everyone, marks).items()
+            if (guess := sum(map(worths.__getitem__, caught))) > at_least
+            for way in ways
+        ]
+        best = None
+        for guess, number, origin in sorted(guesses)[:_MOST_CHECKED]:
+            if -guess <= at_least:
+                break
+            if (number, origin) not in self._checked:
+                self._checked[number, origin] = self._check(lineup, user, number, origin)
+            if found := self._checked[number, origin]:
+                if (value := sum(map(worths.__getitem__, found[0]))) > at_least:
+                    best, at_least = (value * found[2], found[1]), value
+        return best
+
+    def _by_shape(
+        self, user: Member, everyone: list[Member], marks: list[Member]
+    ) -> dict[tuple[Member, ...], list[tuple[int, Point]]]:
+        """The first few places and origins, by those whom its shape covers from there."""
+        if (key := frozenset(marks)) not in self._shapes:
+            grid, found = self._position.grid, self._shapes.setdefault(key, {})
+            others = [member for member in everyone if member is not user]
+            taken, targets = cells_of(others), [mark.body for mark in marks if mark.body]
+            for number, (point, _) in enumerate(self._spots):
+                body, by_cells = self._position.at(point), dict[Cells, list[Point]]()
+                own = floor_of(grid, 1).near(body, 0)
+                for origin, cells in _layings(grid, body, self._effect, targets).items():
+                    by_cells.setdefault(cells & (taken | own), []).append(origin)
+                for cells, origins in by_cells.items():
+                    caught = [member for member in others if member.cells & cells]
+                    ways = found.setdefault((*caught, user) if cells & own else tuple(caught), [])
+                    ways += [(number, origin) for origin in sorted(origins)[:_MOST_CHECKED]]
+        return self._shapes[key]
+
+    def _check(self, lineup: Lineup, user: Member, number: int, origin: Point) -> Aimed | None:
+        position, spot, fight = self._position, self._spots[number], lineup.fight
+        if spot[0] != user.at:
+            fight = applied(fight, Update(user.id, at=spot[0]))
+        me, body = fight.combatants[user.id], position.at(spot[0])
+        area = Area(fight, position.grid, me, body, self._effect, origin, by_creatures=False)
+        if any(area.objections()):
+            return None
+        reached = [
+            lineup.members[c.id] for c, cover in area.caught({}) if cover.degree < Cover.TOTAL
+        ]
+        cast = Cast(user.id, self._effect.id, origin=origin)
+        return tuple(reached), (*position.move(spot), cast), position.safety(spot)
 
 
 def _layings(

@@ -9,12 +9,13 @@ from broquel.core.board.cover import Cover
 from broquel.core.board.floor import Cells, Flood, floor_of
 from broquel.core.board.grid import Body, Grid, Point
 from broquel.core.board.paths import step_cost
+from broquel.core.board.reach import Facing
 from broquel.core.caching import cached
 from broquel.core.fight import movement
 from broquel.core.fight.actions import Action, Move, SetDoor
 from broquel.forecast.lineup import Lineup, cells_of
 from broquel.forecast.members import Member
-from broquel.forecast.replay.states import FACING, MOVED
+from broquel.forecast.replay.states import BASE, FACING
 from broquel.forecast.views import views_on
 
 Spot = tuple[Point, int]
@@ -26,14 +27,13 @@ _ANY_COST = 10_000
 
 
 class Ground:
-    def __init__(self, lineup: Lineup, me: Member, grid: Grid, body: Body, stays: bool) -> None:
-        """`body` may be in another place than the lineup has it."""
+    def __init__(self, lineup: Lineup, me: Member, body: Body, stride: int) -> None:
+        """`body` may be in another place than the lineup has it. `stride` is how far it can go."""
+        assert lineup.floor
         self._game, self._lineup, self._me = lineup.memory.game, lineup, me
-        self.grid, self.body, self.views = grid, body, views_on(grid, body.size, body.elevation)
-        self.floor, self.here = self.views.floor, (body.at, 0)
-        self.stride = (
-            0 if stays or not lineup.can_move(me) else max(0, me.look.speed - me.row[MOVED])
-        )
+        self.grid, self.body, self.stride = lineup.floor.grid, body, stride
+        self.views = views_on(self.grid, body.size, body.elevation)
+        self.floor, self.here, self._facing = self.views.floor, (body.at, 0), me.row[FACING]
         self._way_on: list[Spot] = []
 
     @cached
@@ -42,7 +42,8 @@ class Ground:
         return Flood(self.floor, self.floor.cell(self.body.at), self.floor.overlapping(taken))
 
     def at(self, point: Point) -> Body:
-        return Body(self.body.id, point, self.body.size, self.body.elevation)
+        body: Body = self._me.row[BASE].body(point)
+        return body
 
     def cover(self, point: Point, target: Body) -> Cover:
         """The target's, from terrain alone."""
@@ -54,7 +55,11 @@ class Ground:
 
     def spot(self, target: Body, distance: int, among: Cells = -1) -> Spot | None:
         """The first of `spots`."""
-        return next(self.spots(target, distance, among), None)
+        here = self.body.at
+        if self.floor.near(target, distance) & among & self.floor.cell(here):
+            if self.cover(here, target) != Cover.TOTAL:
+                return self.here
+        return next(self.spots(target, distance, among), None) if self.stride else None
 
     def spots(self, target: Body, distance: int, among: Cells = -1) -> Iterator[Spot]:
         """Those in reach in this turn, that near the target and in sight of it, nearest first."""
@@ -80,20 +85,17 @@ class Ground:
                 return spot
         return None
 
-    def move(self, spot: Spot, target: Body | None = None) -> list[Action]:
+    def move(self, spot: Spot, target: Body | None = None) -> tuple[Action, ...]:
         """The move to `spot`, and the turn to face the target there."""
         (point, cost), facing = spot, None
         if self._game.has_facing and target:
-            body = self.at(point)
-            if reach.distance(body, target) == 1 and not reach.faces(
-                body, self._me.row[FACING], target
-            ):
-                facing = reach.facing_towards(body, target)
+            across, down = target.at[0] - point[0], target.at[1] - point[1]
+            facing = _turning(self.body.size, self._facing, across, down, target.size)
         if not cost:
-            return [Move(self._me.id, None, facing)] if facing else []
+            return (Move(self._me.id, None, facing),) if facing else ()
         steps = self._way_on
         steps = steps[: steps.index(spot) + 1] if spot in steps else self.flood.steps_to(*spot)
-        return [Move(self._me.id, point, facing, route=tuple([each[0] for each in steps]))]
+        return (Move(self._me.id, point, facing, route=tuple([each[0] for each in steps])),)
 
     def way_to(self, targets: Sequence[Body]) -> tuple[list[Spot], SetDoor | None]:
         """The places on the way to beside the nearest of them, and a door that stops it there.
@@ -149,14 +151,13 @@ class Ground:
                 return flood.steps_to(point, cost)
         return []
 
-    def threatened(self, enemies: Sequence[Member]) -> Cells:
-        """The places beside which one of them could stand after its next move."""
-        found, floor = 0, self._lineup.floor
-        for enemy in enemies:
-            look, body = enemy.look, enemy.body
-            if floor and body and look.can_act and look.closes_in:
-                found |= floor.within(body.at, max(0, look.speed + look.reach + body.size - 1))
-        return found
+
+@lru_cache(maxsize=4096)
+def _turning(size: int, facing: Facing, across: int, down: int, other_size: int) -> Facing | None:
+    """The way to turn to a neighbour that it does not face."""
+    body, target = Body("", (0, 0), size), Body("", (across, down), other_size)
+    is_due = reach.distance(body, target) == 1 and not reach.faces(body, facing, target)
+    return reach.facing_towards(body, target) if is_due else None
 
 
 @lru_cache(maxsize=64)

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from msgspec import json
 
+from broquel.core import ability_fields as fields
 from broquel.core import sheet
 from broquel.core.explained import Term
 from broquel.core.fight.situation import Situation, has_enemy_beside
@@ -33,6 +34,8 @@ from broquel.forecast.replay.resolutions import Replaying, UseDice
 from broquel.forecast.scoring import OptionScorer
 
 _MOST_RULES = 20_000
+_OF_THE_CORE = {fields.WHEN.key, fields.ONLY.key, fields.TARGET_COUNT.key, fields.THEN}
+"""The formulas that no game's rule reads."""
 
 
 class KnownRules:
@@ -82,7 +85,7 @@ class KnownRules:
             if len(self._formulas) > _MOST_RULES:
                 self._formulas.clear()
             vocabulary, names = self._game.schema.vocabulary, dict[Name, Reads]()
-            for text in formulas_of(values):
+            for text in formulas_of({k: v for k, v in values.items() if k not in _OF_THE_CORE}):
                 names |= names_in(text, vocabulary)
             self._formulas[id(values)] = json.encode(values), names, values
         return self._formulas[id(values)]

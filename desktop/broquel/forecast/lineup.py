@@ -21,7 +21,6 @@ from broquel.forecast.replay.states import (
     HEALTH,
     MOVED,
     ORDER,
-    ROUND,
     SETTING,
     SPENT,
     USED,
@@ -37,6 +36,9 @@ T = TypeVar("T")
 
 _MOST_KNOWN = 50_000
 _MOST_BASES = 10_000
+_MOST_LAYOUTS = 10_000
+_MOST_IN_A_LAYOUT = 10
+"""With more combatants, one hardly ever comes again."""
 _NOBODY: Row = [None] * 9
 
 
@@ -65,12 +67,27 @@ class Lineup:
         self._cells: dict[Hashable, Cells] = {}
         self._reaches: dict[str, int] = {}
         self._overlap = False
+        self._footings: dict[Hashable, int] = {}
+        self._places: list[Hashable] = []
+        """The board, and then each row's place and the number of its footing."""
+        self._layouts: dict[Hashable, dict[Hashable, Any]] = {}
+        self._layout: dict[Hashable, Any] | None = None
         self.state: State = [_NOBODY]
         self.enter(start)
 
     @property
     def fight(self) -> Fight:
         return self.memory.states.fight(self.state)
+
+    @property
+    def layout(self) -> dict[Hashable, Any]:
+        """For what follows from the board, and from everyone's place and footing."""
+        if self._layout is None:
+            if len(self._layouts) > _MOST_LAYOUTS:
+                self._layouts.clear()
+            is_small = len(self.members) <= _MOST_IN_A_LAYOUT
+            self._layout = self._layouts.setdefault(tuple(self._places), {}) if is_small else {}
+        return self._layout
 
     def ask(self, key: Hashable, question: Callable[[Fight], T]) -> T:
         """As `Memory.ask`."""
@@ -86,6 +103,7 @@ class Lineup:
         if (own := state[0]) is not before:
             if own[BOARD] is not before[BOARD]:
                 self.floor = floor_of(own[BOARD], 1) if isinstance(own[BOARD], Grid) else None
+                self._places[:1], self._layout = [self.floor], None
             if own[SETTING] is not before[SETTING]:
                 self._begin()
                 return
@@ -105,7 +123,7 @@ class Lineup:
         return True
 
     def set_order(self, order: tuple[str, ...]) -> None:
-        self.state = changed(self.state, [(0, [(ORDER, order), (WAITING, order), (ROUND, 1)])])
+        self.state = changed(self.state, [(0, [(ORDER, order)])])
 
     def pass_turn(self, turn: str | None, waiting: tuple[str, ...], number: int) -> None:
         self.state = state = self.state.copy()
@@ -121,6 +139,7 @@ class Lineup:
     def _begin(self) -> None:
         """Each id keeps its member, since what is known refers to it."""
         self.restless, self.watched, self.timed, self.members = set(), set(), {}, {}
+        self._places = [self.floor] * len(self.state)
         for id, number in self.state[0][SETTING].rows.items():
             member = self.members[id] = self._everyone.setdefault(id, Member(id))
             member.row, member.number = _NOBODY, number
@@ -142,8 +161,9 @@ class Lineup:
         old = member.status if was[BASE] else None
         self._renew(member, old)
         self._weigh(member)
-        if old and row[BASE].body(row[AT]) == member.body:
-            member.at = row[AT]
+        if old and row[AT] == member.at and row[BASE].body(row[AT]) == member.body:
+            if old.footing != member.status.footing:
+                self._place(member)
             return old.look.place_in_teams != member.look.place_in_teams
         self._place(member)
         return True
@@ -189,7 +209,14 @@ class Lineup:
     def _place(self, member: Member) -> None:
         member.at = at = member.row[AT]
         member.body = body = member.row[BASE].body(at)
-        member.cells = self.floor.near(body, 0) if body and self.floor else 0
+        if self.floor:
+            member.cells, known = self.floor.near(body, 0) if body else 0, member.status.known
+            if (footing := known.get("footing")) is None:
+                key = member.id, member.status.footing
+                footing = known["footing"] = self._footings.setdefault(key, len(self._footings))
+            self._places[member.number], self._layout = (at, footing), None
+        else:
+            member.cells = 0
 
     def _move(self, member: Member) -> None:
         """Where nobody shares a cell, each set that held its cells holds its new ones instead."""

@@ -34,6 +34,8 @@ class Look:
         self.varies_as_target = valuer.scorer.is_particular(fighter, as_target=True)
         self.watches = bool(triggers.waiting_for(valuer.game, fighter, moments.LEAVES_REACH))
         """It can answer an enemy who leaves its reach."""
+        self.passes_by = bool(fighter.modifying(modifiers.UNAFFECTED.key, unmet=True))
+        """Some effects do not affect it."""
         self.reach = fighter.reach
         self.place_in_teams = self.team, self.out, self.gone, self.in_play, self.reach, self.watches
 
@@ -105,6 +107,17 @@ class Status:
             fighter.gone or (endings.is_watched(game, fighter) and not is_safe)
         )
         """A change to anyone's base can end one of its conditions."""
+        self.footing = (
+            *look.place_in_teams,
+            look.can_act,
+            look.dead,
+            look.is_shut_off,
+            look.speed,
+            fighter.elevation,
+            fighter.gives_cover,
+            valuer.scorer.kind(fighter),
+        )
+        """All that plans about places read of it, besides its place."""
         self.repertoires: dict[Counts, Repertoire] = {}
         """By what it has spent."""
         self.known: dict[Hashable, Any] = {}

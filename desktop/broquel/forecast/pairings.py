@@ -6,8 +6,9 @@ from broquel.core import ability_fields as fields
 from broquel.core import sheet
 from broquel.core.board.cover import Cover
 from broquel.core.caching import cached
+from broquel.core.fight.actions import Attack
 from broquel.core.fight.state import Combatant, Fight
-from broquel.forecast.members import Look, Member
+from broquel.forecast.members import Member
 from broquel.forecast.repertoire import Ready, Repertoire
 from broquel.forecast.scoring import OptionScorer, Uses
 from broquel.forecast.values import Effects, Valuer, by_health
@@ -27,6 +28,8 @@ class Pairing:
         self._shares: dict[tuple[int, Cover, bool], float] = {}
         self.attacks: list[tuple[str, str]] = []
         """Each weapon's id, with the target's best answer to it."""
+        self.actions: dict[Hashable, tuple[Attack, tuple[Attack, ...]]] = {}
+        """The first of those and the rest, by the user and the target."""
         self.effects = [use for use in ready.uses if use.kind != sheet.WEAPONS]
         if not ready.is_attack:
             self.does = valuer.of_effect(user, ready.uses[0], ready.level, target)
@@ -92,22 +95,13 @@ class Pairings:
     def options(
         self, fight: Fight, user: Combatant, choice: tuple[Repertoire, str, int], target: Member
     ) -> Options:
-        """`choice` has a part of the budget, and how many of it are left.
-
-        Where looks alone decide them, the target keeps them under `choice` itself.
-        """
-        scorer = self._scorer.during(fight)
-        varies = target.look.varies_as_target or scorer.is_particular(user)
-        key: Hashable = (choice, scorer.pair(user, target.fighter)) if varies else choice
-        if key not in target.known:
-            found: Options = [], []
-            for pairing in self._against(scorer, user, choice, target.fighter):
-                ready = pairing.ready
-                if (worth := harm_to(target, pairing.does) * ready.kept / ready.count) > 0:
-                    found[ready.has_conditions or ready.is_shared].append((worth, pairing, target))
-            target.known[key] = found
-        options: Options = target.known[key]
-        return options
+        """`choice` has a part of the budget, and how many of it are left."""
+        found: Options = [], []
+        for pairing in self._against(self._scorer.during(fight), user, choice, target.fighter):
+            ready = pairing.ready
+            if (worth := harm_to(target, pairing.does) * ready.kept / ready.count) > 0:
+                found[ready.has_conditions or ready.is_shared].append((worth, pairing, target))
+        return found
 
     def _against(
         self,
@@ -135,12 +129,12 @@ class Pairings:
             self._single[key] = Pairing(self.valuer, scorer, user, ready, target)
         return self._single[key]
 
-    def of_effect(self, user: Combatant, look: Look, ready: Ready, target: Member) -> Pairing:
+    def of_effect(self, user: Member, ready: Ready, target: Member) -> Pairing:
         """For what is no attack, and so is valued as the two began the fight."""
-        found = self._single.get((look, ready.key, target.look))
+        found = self._single.get(key := (user.look, ready.key, target.look))
         if found is None:
-            found = Pairing(self.valuer, self._scorer, user, ready, target.fighter)
-            self._single[look, ready.key, target.look] = found
+            found = Pairing(self.valuer, self._scorer, user.fighter, ready, target.fighter)
+            self._single[key] = found
         return found
 
     def of_rest(self, fight: Fight, user: Combatant, weapons: Uses, target: Member) -> Pairing:

@@ -26,6 +26,7 @@ from broquel.forecast.replay.states import FACING, HEALTH, OBSTACLES, SPENT
 from broquel.forecast.views import between, views_on
 
 _MOST_KNOWN = 20_000
+_FILTERS = {fields.WHEN.key, fields.ONLY.key, fields.IMMUNE_AFTER.key}
 
 
 def by_rules(resolution: Resolution, action: Action) -> None:
@@ -78,7 +79,11 @@ class QuickAbilities:
         self, setup: _Setup, me: Member, action: Attack, target: Member
     ) -> AttackRule | None:
         own, other = me.body, target.body
-        key = self._on_grid(setup, me, own, target, other) if own and other else (me.at, target.at)
+        key: Hashable = me.at, target.at
+        if own and other:
+            layout, pair = self._lineup.layout, (me, target, setup.is_melee, me.row[FACING])
+            if (key := layout.get(pair)) is None:
+                key = layout[pair] = self._on_grid(setup, me, own, target, other)
         if setup.has_level:
             key = key, me.row[SPENT], me.used
         if setup.is_situational or self._rules.reads_health:
@@ -130,27 +135,28 @@ class QuickAbilities:
 
     def cast(self, action: Cast) -> bool:
         lineup = self._lineup
-        if action != Cast(action.who, action.using, action.targets, action.origin):
+        who, using, targets, origin = action.who, action.using, action.targets, action.origin
+        if action != Cast(who, using, targets, origin):
             return False
-        if lineup.floor is None or (
-            action.origin is None and action.targets in ((), (action.who,))
-        ):
-            return action.origin is None and lineup.attempt(
-                _cast, action.who, action.using, action.targets, waits=True
-            )
-        aim = effects.aim(self._game, lineup.fight, action)
-        if (
-            aim.objections
-            or aim.condition
-            or lineup.state[0][OBSTACLES]
-            or _needs_cells(aim.effect)
-        ):
+        if origin is None and (lineup.floor is None or targets in ((), (who,))):
+            return lineup.attempt(_cast, who, using, targets, waits=True)
+        if lineup.floor is None or lineup.state[0][OBSTACLES]:
             return False
-        caught = tuple([(target.id, cover.degree) for target, cover in aim.caught])
-        shares = tuple(aim.shares.items())
-        return lineup.attempt(
-            _cast_on, action.who, _Effect(aim.effect, aim.level), caught, shares, waits=True
+        me, looks = lineup.members[who], [member.look for member in lineup.members.values()]
+        layout, key = (
+            lineup.layout,
+            (using, targets, origin, me.status, me.row[SPENT], me.used, *looks),
         )
+        if (aimed := layout.get(key)) is None:
+            aim = effects.aim(self._game, lineup.fight, action)
+            if aim.objections or aim.condition or _needs_cells(aim.effect):
+                return False
+            caught = tuple([(target.id, cover.degree) for target, cover in aim.caught])
+            aimed = _Effect(aim.effect, aim.level), caught, tuple(aim.shares.items())
+            varies = any(look.passes_by or look.varies_as_target for look in looks)
+            if not varies and _FILTERS.isdisjoint(aim.effect.values):
+                layout[key] = aimed
+        return lineup.attempt(_cast_on, who, *aimed, waits=True)
 
 
 def _needs_cells(effect: Profile) -> bool:

@@ -1,11 +1,13 @@
 """Starting a fight and passing the turn, with the engine asked only where something happens."""
 
 from functools import lru_cache
+from typing import cast
 
 from broquel.core import moments
-from broquel.core.fight import conditions, pools, turns
+from broquel.core.fight import abilities, conditions, pools, turns
 from broquel.core.fight.actions import Next, Start
-from broquel.core.fight.events import Event
+from broquel.core.fight.events import Amend, Event
+from broquel.core.fight.step_builder import Occasion
 from broquel.core.game import Resolution
 from broquel.core.messages import Who
 from broquel.forecast.lineup import Lineup
@@ -35,14 +37,18 @@ class QuickTurns:
             return lineup.attempt(by_rules, action)
         everyone = [lineup.members[id] for id in own[ORDER]]
         for member in everyone:
-            if moments.JOINS in member.status.answers or member.look.gone:
+            if member.look.gone:
                 return False
             if member.row[INITIATIVE] is None:
                 lineup.attempt(turns.roll_initiative, member.id, False)
         event = turns.new_order([(m.id, m.status.fighter.group, self._rank(m)) for m in everyone])
-        order = event.change.order  # type: ignore[union-attr]
-        self._memory.events += event, _new_round(1, order)
+        order = cast(tuple[str, ...], cast(Amend, event.change).order)
+        self._memory.events.append(event)
         lineup.set_order(order)
+        for id in order:
+            if moments.JOINS in lineup.members[id].status.answers and not lineup.attempt(_join, id):
+                return False
+        self._memory.events.append(_new_round(1, order))
         return self._pass_turn(1, order)
 
     def _rank(self, member: Member) -> tuple[int, ...]:
@@ -79,8 +85,8 @@ class QuickTurns:
                 events.append(_turn_of(member.id, waiting))
                 lineup.pass_turn(member.id, waiting, number)
                 return self._begin(member)
-            if lineup.timed.get(member.id) or member.status.answers:
-                if is_new_round:
+            if lineup.timed.get(member.id) or moments.TURN_START in member.status.answers:
+                if number != lineup.state[0][ROUND]:
                     lineup.pass_turn(lineup.state[0][TURN], lineup.state[0][ORDER], number)
                 if not (self._begin(member) and self._tick(member.id, "end")):
                     return False
@@ -109,6 +115,10 @@ class QuickTurns:
         if len(holders) > 1:
             holders.sort(key=lineup.state[0][ORDER].index)
         return not lineup.restless and all(lineup.attempt(_tick, h, id, edge) for h in holders)
+
+
+def _join(resolution: Resolution, id: str) -> None:
+    abilities.respond(resolution, Occasion(moments.JOINS, id))
 
 
 def _start_turn(resolution: Resolution, id: str) -> None:

@@ -1,7 +1,7 @@
 """Where one combatant can get to in its turn: on a grid, across zones, or with no board."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -142,6 +142,15 @@ class _OnGrid(Reachability):
         if not anywhere:
             return lambda cell: cell in near and any(goal.is_met(cell) for goal in near[cell])
         return lambda cell: any(goal.is_met(cell) for goal in (*near.get(cell, ()), *anywhere))
+
+
+@lru_cache(maxsize=4096)
+def nearest_zone(zones: Zones, here: str, target: str, distance: int) -> str | None:
+    """`here` or a neighbour of it, that is within so many links of the target's zone."""
+    links = zones.distances(target)
+    return next(
+        (z for z in (here, *zones.neighbours(here)) if links.get(z, NO_PATH) <= distance), None
+    )
 
 
 def reachability(game: Game, fight: Fight, fighter: Combatant) -> Reachability:

@@ -58,6 +58,15 @@ class Ready(Struct, frozen=True, dict=True):
         return not self.is_attack and _may_help(self.uses[0])
 
     @cached
+    def is_own(self) -> bool:
+        """It is used on oneself."""
+        return fields.AFFECTS.of(self.uses[0].values) == fields.SELF
+
+    @cached
+    def needs_targets(self) -> bool:
+        return self.is_attack or effects.needs_targets(self.uses[0])
+
+    @cached
     def is_shot(self) -> bool:
         return self.weapon is not None and sheet.KIND.of(self.weapon.values) != sheet.MELEE
 

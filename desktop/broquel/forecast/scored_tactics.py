@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator
 
 from broquel.core import ability_fields as fields
-from broquel.core.board.cover import Cover
 from broquel.core.fight import budget
 from broquel.core.fight.actions import Action, Cast, Move, RemoveCondition, Special
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import CommonAbility
-from broquel.forecast.ground import Ground, Spot
+from broquel.forecast.ground import Spot
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
 from broquel.forecast.pairings import Pairings
 from broquel.forecast.planning import Plan
+from broquel.forecast.position import Position
 from broquel.forecast.replay.states import ROUND
 from broquel.forecast.scored_turn import ScoredTurn
 from broquel.forecast.values import CLOSING_IN, Valuer
@@ -118,11 +118,11 @@ class ScoredTactics:
 
     def _main_action(self, me: Member, part: str, finishes: bool) -> Iterator[Plan]:
         turn = self._turn(me, finishes)
-        plan, ground = turn.best(part), turn.ground
-        wants_more = ground and (not plan or turn.unreached > CLOSING_IN * plan.worth)
-        if ground and wants_more and ground.stride and not turn.is_engaged:
-            plan = self._closing_in(me, turn, ground, part, plan, finishes)
-        if plan is None and not (ground and turn.unreached and not ground.stride):
+        plan, position = turn.best(part), turn.position
+        wants_more = position and (not plan or turn.unreached > CLOSING_IN * plan.worth)
+        if position and wants_more and position.stride and not position.beside:
+            plan = self._closing_in(me, position, part, plan, finishes)
+        if plan is None and not (position and turn.unreached and not position.stride):
             yield self._fall_back(me.id)
         # The attacks of a multiattack come one at a time, so that none is lost on the fallen.
         while plan:
@@ -145,8 +145,7 @@ class ScoredTactics:
     def _closing_in(
         self,
         me: Member,
-        turn: ScoredTurn,
-        ground: Ground,
+        position: Position,
         part: str,
         here: Plan | None,
         finishes: bool,
@@ -155,28 +154,31 @@ class ScoredTactics:
 
         It stops short of an enemy's next move, to strike first, unless it is being shot at.
         """
-        targets = [e.body for e in turn.enemies if e.body and e.look.in_play]
-        steps, door = ground.way_to(targets)
+        steps, door = position.way
         if not steps:
             return here
-        if not (here or door) and len(steps) == 1 and (past := ground.past_others(targets)):
+        if (
+            not (here or door)
+            and len(steps) == 1
+            and (past := position.past_others(position.targets))
+        ):
             return self._through_others(me, part, finishes, *past)
-        stride, cell = ground.stride, ground.floor.cell
+        stride, cell = position.stride, position.floor.cell
         in_turn = [spot for spot in steps if spot[1] <= stride]
         if door and in_turn[-1] == steps[-1] and not here:
-            return Plan((*ground.move(steps[-1]), door), 1)
-        is_patient = self._lineup.state[0][ROUND] % _PATIENCE and turn.can_wait
+            return Plan((*position.move(steps[-1]), door), 1)
+        is_patient = self._lineup.state[0][ROUND] % _PATIENCE and position.can_wait
         stop = in_turn[-1]
         if is_patient:
-            safe = (spot for spot in in_turn[::-1] if not turn.danger & cell(spot[0]))
+            safe = (spot for spot in in_turn[::-1] if not position.danger & cell(spot[0]))
             stop = next(safe, in_turn[0])
         if here or me.look.harm_from_afar:
-            there = ScoredTurn(self._pairings, self._lineup, me, True, finishes, stop)
+            there = ScoredTurn(self._pairings, self._lineup, me, True, finishes, stop[0])
             if shot := there.best(part):
-                return Plan((*ground.move(stop), *shot.actions), shot.worth, shot.later)
+                return Plan((*position.move(stop), *shot.actions), shot.worth, shot.later)
         if here:
             return here
-        return self._without_attack(me, turn, ground, steps, stop, hurries=not is_patient)
+        return self._without_attack(me, position, steps, stop, hurries=not is_patient)
 
     def _through_others(
         self, me: Member, part: str, finishes: bool, spot: Spot, is_forced: bool
@@ -184,14 +186,13 @@ class ScoredTactics:
         move = Move(me.id, spot[0])
         if is_forced:
             return Plan((move,), 1, is_forced=True)
-        then = ScoredTurn(self._pairings, self._lineup, me, True, finishes, spot).best(part)
+        then = ScoredTurn(self._pairings, self._lineup, me, True, finishes, spot[0]).best(part)
         return Plan((move, *then.actions), then.worth, then.later) if then else Plan((move,), 1)
 
     def _without_attack(
         self,
         me: Member,
-        turn: ScoredTurn,
-        ground: Ground,
+        position: Position,
         steps: list[Spot],
         stop: Spot,
         hurries: bool,
@@ -199,12 +200,12 @@ class ScoredTactics:
         """Its action goes on moving further or on its defence, where the game has such actions."""
         for ability in self._common if hurries and stop != steps[-1] else ():
             if (extra := self._valuer.extra_speed(me.status.fighter, ability)) > 0:
-                far = [spot for spot in steps if spot[1] <= ground.stride + extra][-1]
-                return Plan((Special(me.id, ability.key), *ground.move(far)), 1)
-        walk = ground.move(stop)
+                far = [spot for spot in steps if spot[1] <= position.stride + extra][-1]
+                return Plan((Special(me.id, ability.key), *position.move(far)), 1)
+        walk = position.move(stop)
         if not walk and hurries:
             return Plan()
-        if (guard := self._guard(me)) and _is_exposed(turn, ground, stop):
+        if (guard := self._guard(me)) and position.is_exposed(stop):
             return Plan((*walk, Special(me.id, guard)), 1)
         return Plan(tuple(walk), 1)
 
@@ -224,10 +225,3 @@ class ScoredTactics:
             if left and (plan := self._turn(me, finishes, stays=True).best(part, left)):
                 return Plan((*plan.actions, *plan.later), plan.worth)
         return None
-
-
-def _is_exposed(turn: ScoredTurn, ground: Ground, spot: Spot) -> bool:
-    if turn.danger & ground.floor.cell(spot[0]):
-        return True
-    shooters = (enemy.body for enemy in turn.enemies if enemy.body and enemy.look.harm_from_afar)
-    return any(ground.cover_from(body, spot[0]) < Cover.TOTAL for body in shooters)

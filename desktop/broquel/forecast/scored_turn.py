@@ -1,44 +1,36 @@
 """Spending one part of a turn on whatever is worth most. It knows no game, spell or trait."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from heapq import nsmallest
+from math import inf
 from operator import attrgetter, itemgetter
+from typing import TypeVar
 
 from broquel.core import ability_fields as fields
-from broquel.core import sheet
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
-from broquel.core.board.floor import Cells
-from broquel.core.board.grid import Body
+from broquel.core.board.grid import Body, Point
 from broquel.core.caching import cached
 from broquel.core.fight import budget, conditions, effects
 from broquel.core.fight.actions import Action, Attack, Cast, Move
-from broquel.core.fight.effect_areas import is_aimed_at_cell
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.items import Profile
 from broquel.forecast import aiming
-from broquel.forecast.ground import Ground, Spot
-from broquel.forecast.lineup import Lineup, cells_of
+from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
-from broquel.forecast.pairings import Option, Pairing, Pairings, harm_to
+from broquel.forecast.pairings import Option, Options, Pairing, Pairings, harm_to
 from broquel.forecast.planning import Plan
-from broquel.forecast.reach import NO_PATH, Goal, reachability
-from broquel.forecast.repertoire import Ready
-from broquel.forecast.replay.states import AT, BASE, BOARD, changed
+from broquel.forecast.position import MOST_TARGETS, Position, position_of
+from broquel.forecast.reach import nearest_zone
+from broquel.forecast.repertoire import Ready, Repertoire
+from broquel.forecast.replay.states import AT, BOARD, HEALTH, changed
 from broquel.forecast.scoring import Uses, crowd
 from broquel.forecast.values import Effects
 
-_MOST_TARGETS = 8
-"""Only the nearest enemies are weighed, so that a turn costs little more in a large fight."""
+T = TypeVar("T")
+
 _FRIENDLY_FIRE = 2
-_PROVOKING = 0.6
-"""What is left of a plan that draws an attack."""
-_SHELTER = 0.06
-"""What each degree of cover from its target adds to a shot's worth."""
-_OUTSHOT = 1.5
-_EXPOSED = 0.6
-"""What is left of a plan that puts one who does better from afar in the way of a charge."""
 _HELP = 0.6
 """Helping an ally is slower to tell than harming an enemy."""
 _RAISING = 0.8
@@ -61,20 +53,19 @@ class ScoredTurn:
         member: Member,
         stays: bool = False,
         finishes: bool = False,
-        at: Spot | None = None,
+        at: Point | None = None,
     ) -> None:
         self._pairings, self._lineup, self._member, self._stays = pairings, lineup, member, stays
-        self._valuer, self._game = pairings.valuer, pairings.valuer.game
         self._repertoire = member.repertoire or lineup.repertoire(member)
-        self._state, self._team = lineup.state, member.look.team
-        self._at, body, self.ground = member.at, member.body, None
+        self._state, self._at = lineup.state, at
         if at:
-            self._state = changed(self._state, [(member.number, [(AT, at[0])])])
-            self._at, body = at[0], member.row[BASE].body(at[0])
-        if lineup.floor and body:
-            self.ground = Ground(lineup, member, lineup.floor.grid, body, stays)
-        enemies = self._with_the_dying() if finishes else lineup.enemies(self._team)
-        self.enemies = self._nearest(enemies) if len(enemies) > _MOST_TARGETS else enemies
+            self._state = changed(self._state, [(member.number, [(AT, at)])])
+        enemies = self._with_the_dying() if finishes else lineup.enemies(member.look.team)
+        self.position = None
+        if member.body and lineup.floor:
+            self.position = position_of(lineup, member, enemies, stays, at)
+            enemies = self.position.enemies
+        self.enemies = self._most_hurt(enemies) if len(enemies) > MOST_TARGETS else enemies
         self.unreached = 0.0
         """The worth of the best attack that it passed over, as it cannot make it in this turn."""
 
@@ -85,45 +76,26 @@ class ScoredTurn:
     @cached
     def _me(self) -> Combatant:
         member = self._member
-        return member.fighter if self._at is member.at else self._fight.combatants[member.id]
+        return self._fight.combatants[member.id] if self._at else member.fighter
+
+    def _ask(self, key: Hashable, question: Callable[[Fight], T]) -> T:
+        return self._lineup.memory.ask(self._state, key, question)
 
     def _with_the_dying(self) -> list[Member]:
         return [
             m
             for m in self._lineup.members.values()
-            if m.look.team != self._team and not m.look.gone
+            if m.look.team != self._member.look.team and not m.look.gone
             if not m.look.out or self._lineup.takes_turn(m)
         ]
 
-    def _nearest(self, others: list[Member]) -> list[Member]:
-        """With no grid, the most hurt of each kind, since no other is worth more."""
-        if self.ground is None or self._lineup.floor is None:
-            kinds: dict[Hashable, list[Member]] = {}
-            for other in others:
-                kinds.setdefault((other.look, other.at), []).append(other)
-            most = _MOST_TARGETS if self._repertoire.has_several_targets else 1
-            return [m for alike in kinds.values() for m in nsmallest(most, alike, _RESERVE)]
-        body, near, radius = self.ground.body, self._lineup.floor.near, 2
-        team, most = self._team, max(self.ground.grid.width, self.ground.grid.height)
-        is_hostile = others[0].look.team != team
-        cells = self._lineup.enemy_cells(team) if is_hostile else self._lineup.taken()
-        while radius < most:
-            if (cells & (box := near(body, radius))).bit_count() >= _MOST_TARGETS:
-                inside = [m for m in others if m.cells & box or not m.cells]
-                if len(inside) >= _MOST_TARGETS:
-                    others = inside
-                    break
-            radius += 1 + radius // 3
-        x, y = body.at
-
-        def distance(other: Member) -> int:
-            if other.body is None:
-                return 0
-            across, down = other.body.at
-            across, down = abs(across - x), abs(down - y)
-            return across if across > down else down
-
-        return sorted(others, key=distance)[:_MOST_TARGETS]
+    def _most_hurt(self, others: list[Member]) -> list[Member]:
+        """Those of each kind, since with no grid no other is worth more."""
+        kinds: dict[Hashable, list[Member]] = {}
+        for other in others:
+            kinds.setdefault((other.look, other.at), []).append(other)
+        most = MOST_TARGETS if self._repertoire.has_several_targets else 1
+        return [m for alike in kinds.values() for m in nsmallest(most, alike, _RESERVE)]
 
     def best(self, part: str, left: int = 1) -> Plan | None:
         """`left` is how many of the part it has."""
@@ -149,7 +121,11 @@ class ScoredTurn:
 
     def _is_ruled_out(self, ready: Ready) -> bool:
         """By a spell that it has already cast in this turn."""
-        return budget.spell_warning(self._game, self._me, ready.weapon or ready.uses[0]) is not None
+        member, use = self._member, ready.weapon or ready.uses[0]
+        known, key = member.status.known, (ready.key, member.used)
+        if key not in known:
+            known[key] = budget.spell_warning(self._pairings.valuer.game, member.fighter, use)
+        return known[key] is not None
 
     def _is_last_enemy(self, target: Member) -> bool:
         """To put that one out of reach would only put off the end."""
@@ -161,75 +137,105 @@ class ScoredTurn:
         key, varies = (self._repertoire, part, left), self._member.look.varies
         for target in self.enemies:
             found = None if varies or target.look.varies_as_target else target.known.get(key)
-            plain, others = found or self._pairings.options(self._fight, self._me, key, target)
+            plain, others = found or self._options(key, target)
             options += plain
             for option in others:
                 ready = option[1].ready
                 if not ready.has_conditions or self._suits(ready, target):
                     listed = shared.setdefault(ready.uses[0].id, []) if ready.is_shared else options
                     listed.append(option)
-        for caught in shared.values():
-            caught.sort(key=_WORTH, reverse=True)
-            most = self._most_caught(caught[0][1])
-            options.append((sum(map(_WORTH, caught[:most])), caught[0][1], caught[0][2]))
+        if shared:
+            options += map(self._together, shared.values())
         return options
 
-    def _pairing(self, ready: Ready, target: Member) -> Pairing:
-        return self._pairings.of_effect(self._me, self._member.look, ready, target)
+    def _options(self, choice: tuple[Repertoire, str, int], target: Member) -> Options:
+        key: Hashable = choice
+        if self._member.look.varies or target.look.varies_as_target:
+            scorer, ids = self._pairings.valuer.scorer, (self._member.id, target.id)
+
+            def pair(fight: Fight) -> Hashable:
+                return scorer.during(fight).pair(*map(fight.combatants.__getitem__, ids))
+
+            key = choice, self._ask(("pair", ids), pair)
+        found: Options | None = target.known.get(key)
+        if found is None:
+            found = self._pairings.options(self._fight, self._me, choice, target)
+            target.known[key] = found
+        return found
+
+    def _together(self, caught: list[Option]) -> Option:
+        """One use, on as many of them as it can have."""
+        caught.sort(key=_WORTH, reverse=True)
+        _, pairing, first = caught[0]
+        return sum(map(_WORTH, caught[: self._most_caught(pairing.ready)])), pairing, first
 
     def _suits(self, ready: Ready, target: Member) -> bool:
-        use, me = ready.weapon or ready.uses[0], self._me
-        seen = Situation(self._game, self._fight, me, me, target.fighter, use, level=ready.level)
-        if not seen.holds(fields.WHEN.of(use.values)):
-            return False
-        aim = effects.Aim(me, use, level=ready.level)
-        if not effects.can_affect(self._game, self._fight, aim, target.fighter):
-            return False
-        if not fields.UP_TO_HP.of(use.values):
-            return True
-        return 2 * target.reserve <= self._valuer.affected_health(me, use)
+        use, valuer = ready.weapon or ready.uses[0], self._pairings.valuer
+        game, ids = valuer.game, (self._member.id, target.id)
 
-    def _most_caught(self, pairing: Pairing) -> int:
-        ready, use = pairing.ready, pairing.ready.uses[0]
-        if fields.DIVIDED.of(use.values):
+        def most_health(fight: Fight) -> float:
+            """That of a target on which it is worth using."""
+            me, other = map(fight.combatants.__getitem__, ids)
+            seen = Situation(game, fight, me, me, other, use, level=ready.level)
+            if not seen.holds(fields.WHEN.of(use.values)):
+                return 0
+            if not effects.can_affect(game, fight, effects.Aim(me, use, level=ready.level), other):
+                return 0
+            return valuer.affected_health(me, use) / 2 if fields.UP_TO_HP.of(use.values) else inf
+
+        return target.reserve <= self._ask(
+            ("suits", self._member.look, ready.key, ids), most_health
+        )
+
+    def _most_caught(self, ready: Ready) -> int:
+        use = ready.uses[0]
+        if not ready.is_shared or fields.DIVIDED.of(use.values):
             return 1
         most = None
         if fields.TARGET_COUNT.key in use.values:
-            aim = effects.Aim(self._me, use, level=ready.level)
-            most = effects.most_targets(self._game, self._fight, aim)
+            game, id = self._pairings.valuer.game, self._member.id
+
+            def count(fight: Fight) -> int | None:
+                aim = effects.Aim(fight.combatants[id], use, level=ready.level)
+                return effects.most_targets(game, fight, aim)
+
+            most = self._ask(("most targets", self._member.look, ready.key, id), count)
         if ready.is_area and most is None:
-            return _MOST_TARGETS if self.ground else crowd(use)
+            return MOST_TARGETS if self.position else crowd(use)
         return most or 1
 
     def _support(self, part: str, left: int) -> list[Option]:
-        options = []
+        options, me = [], self._member
         for ready in self._repertoire.support[part]:
-            is_own = fields.AFFECTS.of(ready.uses[0].values) == fields.SELF
             helped = []
-            for ally in [self._member] if is_own else self._allies if ready.count <= left else ():
-                found = ally.known.get(key := (self._member.look, ready.key))
-                if found is None or ally.look.conditions:
-                    pairing = self._pairing(ready, ally)
-                    found = self._help(ready, ally, pairing.does) * ready.kept, pairing, ally
-                    if not (ally.look.conditions or pairing.does.healing):
-                        ally.known[key] = found
+            for ally in [me] if ready.is_own else self._allies if ready.count <= left else ():
+                found = self._helping(ready, ally)
                 if found[0] > 0 and (not ready.has_conditions or self._suits(ready, ally)):
                     helped.append(found)
             if helped:
-                helped.sort(key=_WORTH, reverse=True)
-                most = self._most_caught(helped[0][1])
-                options.append((sum(map(_WORTH, helped[:most])), helped[0][1], helped[0][2]))
+                options.append(self._together(helped))
         return options
 
-    @cached
+    @property
     def _allies(self) -> list[Member]:
-        allies = [m for m in self._lineup.allies(self._team) if not m.look.dead]
-        return self._nearest(allies) if len(allies) > _MOST_TARGETS else allies
+        if self.position:
+            return self.position.allies
+        allies = [m for m in self._lineup.allies(self._member.look.team) if not m.look.dead]
+        return self._most_hurt(allies) if len(allies) > MOST_TARGETS else allies
+
+    def _helping(self, ready: Ready, ally: Member) -> Option:
+        key = self._member.look, ready.key, ally.status, ally.row[HEALTH]
+        found: Option | None = ally.known.get(key)
+        if found is None:
+            pairing = self._pairings.of_effect(self._member, ready, ally)
+            worth = self._help(ready, ally, pairing.does) * ready.kept
+            found = ally.known[key] = worth, pairing, ally
+        return found
 
     def _help(self, ready: Ready, member: Member, does: Effects) -> float:
         ally, values = member.fighter, ready.uses[0].values
         if does.healing and not fields.TEMPORARY.of(values):
-            gauge = self._game.health.gauge(ally)
+            gauge = self._pairings.valuer.game.health.gauge(ally)
             if ally.out:
                 share = _RAISING / 2 + min(_RAISING / 2, does.healing / max(1, gauge.full))
             elif gauge.left > gauge.full * _BADLY_HURT:
@@ -251,179 +257,83 @@ class ScoredTurn:
             own = ally.fighter.profile(use.id)  # `use` may be that of another of its kind.
             return bool(own and ally.fighter.condition_with(own))
         ended = [name.strip() for name in fields.ENDS.of(use.values).split(",") if name]
-        names = (conditions.look_up(self._game, self._fight, name).name for name in ended)
+        game = self._pairings.valuer.game
+        names = (conditions.look_up(game, self._fight, name).name for name in ended)
         return any(map(ally.fighter.has_condition, names))
 
     # Where to do it from
 
     def _placed(self, option: Option, at_least: float) -> Plan | None:
         worth, pairing, target = option
-        ready, ground, body = pairing.ready, self.ground, target.body
+        ready, position, body = pairing.ready, self.position, target.body
         if not ready.is_attack:
-            if ground and ready.is_area:
-                return self._area(ground, option, at_least)
-            if target is self._member or not effects.needs_targets(ready.uses[0]):
-                return Plan((self._cast(pairing, target, ground.body if ground else None),), worth)
-        if ground is None or body is None:
+            if position and ready.is_area:
+                return self._area(position, option, at_least)
+            if target is self._member or not ready.needs_targets:
+                return Plan((self._cast(pairing, target, position and position.body),), worth)
+        if position is None or body is None:
             return self._off_grid(option)
-        if reach.distance(ground.body, body) > pairing.reach + ground.stride:
+        approach = position.approach(pairing, target, body)
+        if approach is None:
             return None
-        spot, share = self._best_spot(ground, pairing, target, body)
-        if spot is None:
-            return None
-        if worth * share <= at_least:
-            return _NOTHING
-        return self._plan(ground.move(spot, body), option, ground.at(spot[0]), share)
+        moves, there, share = approach
+        return self._plan(moves, option, there, share) if worth * share > at_least else _NOTHING
 
     def _off_grid(self, option: Option) -> Plan | None:
         _, pairing, target = option
-        here, there = self._at, target.at
-        if self._state[0][BOARD] is None or here is None or here == there:
-            return self._plan([], option, None)
-        zones, distance = reachability(self._game, self._fight, self._me), pairing.reach
-
-        def is_met(spot: object) -> bool:
-            apart = zones.distance(str(spot), target.fighter)
-            return apart is None or (apart != NO_PATH and apart <= distance)
-
-        for zone in zones.within_turn(Goal(target.fighter, distance.__ge__, is_met)):
-            if zone == here or not self._stays:
-                return self._plan(
-                    [] if zone == here else [Move(self._member.id, zone)], option, None
-                )
-        return None
-
-    def _best_spot(
-        self, ground: Ground, pairing: Pairing, target: Member, body: Body
-    ) -> tuple[Spot | None, float]:
-        """Where to use it from, and the share of its worth that is left there."""
-        distance, closes_in = pairing.reach, self._member.look.closes_in
-        first = ground.spot(body, distance)
-        if first is None:
-            return None, 0
-        if not pairing.ready.is_shot:
-            is_rash = first[1] and not closes_in and not self._beside
-            return first, self._safety(ground, first) * (_EXPOSED if is_rash else 1)
-        cell, others = ground.floor.cell(first[0]), []
-        if self.danger & cell and not closes_in:
-            others.append(ground.spot(body, distance, ~self.danger))
-        if self._is_engaged(first):
-            others.append(ground.spot(body, distance, ~self._engaged_cells))
-        elif target.look.harm_from_afar and not ground.cover_from(body, first[0]):
-            others.append(ground.shelter(body, distance))
-        best, most = first, self._shot(ground, pairing, body, first)
-        for spot in others:
-            if spot and (share := self._shot(ground, pairing, body, spot)) > most:
-                best, most = spot, share
-        return best, min(1, most)
-
-    def _shot(self, ground: Ground, pairing: Pairing, body: Body, spot: Spot) -> float:
-        point = spot[0]
-        distance = reach.distance(ground.at(point), body)
-        share = pairing.share(distance, ground.cover(point, body), self._is_engaged(spot))
-        if self.danger & ground.floor.cell(point):
-            share *= 1 - _SHELTER * 3
-        if shelter := ground.cover_from(body, point):
-            share *= 1 + _SHELTER * min(Cover.THREE_QUARTERS, shelter)
-        return share * self._safety(ground, spot) if spot[1] else share
-
-    @property
-    def is_engaged(self) -> bool:
-        return bool(self._beside)
-
-    @cached
-    def danger(self) -> Cells:
-        """The places that an enemy who closes in could attack after its next move."""
-        assert self.ground
-        return self.ground.threatened(self.enemies)
-
-    @property
-    def can_wait(self) -> bool:
-        """An enemy will come to it, its team is not being outshot, and no ally needs it yet."""
-        assert self._lineup.floor
-        if not self.danger:
-            return False
-        allies = [ally for ally in self._allies if ally.look.standing]
-        if self._lineup.floor.around(self._lineup.enemy_cells(self._team)) & cells_of(allies):
-            return False
-        ours, theirs = (
-            sum([m.look.harm_from_afar for m in team]) for team in (allies, self.enemies)
-        )
-        return theirs <= _OUTSHOT * ours
-
-    @cached
-    def _beside(self) -> list[Member]:
-        floor, body = self._lineup.floor, self.ground and self.ground.body
-        if not (floor and body):
-            return []
-        near = floor.near(body, 1)
-        found = [enemy for enemy in self.enemies if enemy.cells & near and enemy.look.can_act]
-        if floor.grid.walls:
-            return [e for e in found if e.body and reach.within_reach(floor.grid, body, e.body)]
-        return found
-
-    def _is_engaged(self, spot: Spot) -> bool:
-        assert self.ground
-        return bool(
-            self._engaged_cells & self.ground.floor.cell(spot[0]) if spot[1] else self._beside
-        )
-
-    @cached
-    def _engaged_cells(self) -> Cells:
-        """The places beside a standing enemy."""
-        assert self.ground
-        floor = self.ground.floor
-        return floor.overlapping(floor.around(self._lineup.enemy_cells(self._team)))
-
-    def _safety(self, ground: Ground, spot: Spot) -> float:
-        """Less for each enemy who could answer its walking away."""
-        share = 1.0
-        for enemy in self._beside if spot[1] else ():
-            is_left = enemy.body and reach.distance(ground.at(spot[0]), enemy.body) > 1
-            if is_left and enemy.look.watches and not enemy.used.get(fields.REACTION.key):
-                share *= _PROVOKING
-        return share
-
-    def _area(self, ground: Ground, option: Option, at_least: float) -> Plan | None:
-        _, pairing, target = option
-        ready, me, members = pairing.ready, self._me, self._lineup.members
-        use, is_kind = ready.uses[0], target.look.team == me.team
-        aim, worths = effects.Aim(me, use, level=ready.level), dict[str, float]()
-
-        def worth(id: str) -> float:
-            if id not in worths:
-                worths[id] = self._caught(ready, members[id], is_kind) * ready.kept / ready.count
-                other = self._fight.combatants[id]
-                if worths[id] and not effects.can_affect(self._game, self._fight, aim, other):
-                    worths[id] = 0
-            return worths[id]
-
-        spots = {me.at: ground.here}
-        if target.body:
-            is_short = not is_aimed_at_cell(use) or not sheet.RANGE.of(use.values)
-            for near in dict.fromkeys((pairing.reach, 1 if is_short else pairing.reach)):
-                if spot := ground.spot(target.body, near):
-                    spots[spot[0]] = spot
-        places = [ground.at(spot[0]) for spot in spots.values()]
-        found = aiming.best_aim(self._fight, me, places, use, worth, at_least)
-        if found is None:
+        me, board = self._member, self._state[0][BOARD]
+        here, there = me.at, target.at
+        if not (isinstance(here, str) and isinstance(there, str)) or here == there:
+            return self._plan((), option, None)
+        zone = nearest_zone(board, here, there, pairing.reach)
+        if zone == here:
+            return self._plan((), option, None)
+        if zone is None or self._stays or not self._lineup.can_move(me):
             return None
-        value, body, action = found
-        spot = spots[body.at]
-        return Plan((*ground.move(spot), action), value * self._safety(ground, spot))
+        return self._plan((Move(me.id, zone),), option, None)
+
+    def _area(self, position: Position, option: Option, at_least: float) -> Plan | None:
+        _, pairing, target = option
+        ready, use = pairing.ready, pairing.ready.uses[0]
+        is_kind = target.look.team == self._member.look.team
+        aims: aiming.Aims | None = position.known.get(key := (ready.key, target, "area"))
+        if aims is None:
+            aims = position.known[key] = aiming.Aims(position, use, pairing.reach, target.body)
+
+        def worth(other: Member) -> float:
+            found = self._caught(ready, other, is_kind) * ready.kept / ready.count
+            is_filtered = found and (ready.has_conditions or other.look.passes_by)
+            return 0 if is_filtered and not self._can_affect(use, ready.level, other) else found
+
+        found = aims.best(self._lineup, self._member, worth, at_least)
+        return found and Plan(found[1], found[0])
+
+    def _can_affect(self, use: Profile, level: int, target: Member) -> bool:
+        game, ids = self._pairings.valuer.game, (self._member.id, target.id)
+
+        def can_affect(fight: Fight) -> bool:
+            me, other = map(fight.combatants.__getitem__, ids)
+            return effects.can_affect(game, fight, effects.Aim(me, use, level=level), other)
+
+        return self._ask(("affects", self._member.look, use.id, level, ids), can_affect)
 
     def _caught(self, ready: Ready, other: Member, is_kind: bool) -> float:
-        does, is_ally = self._pairing(ready, other).does, other.look.team == self._team
+        look, own = other.look, self._member.look
+        is_ally = look.team == own.team
         if is_kind:
-            return self._help(ready, other, does) * (1 if is_ally else -1)
-        if other.look.out and (is_ally or not other.look.in_play):
-            return -other.look.stake if is_ally and not other.look.dead else 0
-        return harm_to(other, does) * (-_FRIENDLY_FIRE if is_ally else 1)
+            return self._helping(ready, other)[0] / ready.kept * (1 if is_ally else -1)
+        if look.out and (is_ally or not look.in_play):
+            return -look.stake if is_ally and not look.dead else 0
+        harm: float | None = other.known.get(key := (own, ready.key))
+        if harm is None:
+            does = self._pairings.of_effect(self._member, ready, other).does
+            harm = other.known[key] = harm_to(other, does)
+        return harm * (-_FRIENDLY_FIRE if is_ally else 1)
 
     # The actions themselves
 
     def _plan(
-        self, first: list[Action], option: Option, there: Body | None, share: float = 1
+        self, first: tuple[Action, ...], option: Option, there: Body | None, share: float = 1
     ) -> Plan:
         """Every attack after the first is left for later."""
         worth, pairing, target = option
@@ -433,27 +343,30 @@ class ScoredTurn:
         for use in pairing.effects:
             if self._is_worth_adding(use, target, there):
                 is_around = there and fields.AROUND.of(use.values)
-                first.append(Cast(who, use.id, () if is_around else (id,)))
-        attack, *later = [Attack(who, id, use, None, None, a) for use, a in pairing.attacks]
-        return Plan((*first, attack), worth * share, tuple(later))
+                first += (Cast(who, use.id, () if is_around else (id,)),)
+        if (found := pairing.actions.get((who, id))) is None:
+            attack, *later = [Attack(who, id, use, None, None, a) for use, a in pairing.attacks]
+            found = pairing.actions[who, id] = attack, tuple(later)
+        return Plan((*first, found[0]), worth * share, found[1])
 
     def _is_worth_adding(self, use: Profile, member: Member, there: Body | None) -> bool:
         """An effect that is part of a multiattack."""
-        me, target, aim = self._me, member.fighter, effects.Aim(self._me, use)
-        apart = reach.distance(there, target.body) if there and target.body else 0
-        if apart > self._valuer.reach(me, use, target):
+        me, target, valuer = (
+            self._member.status.fighter,
+            member.status.fighter,
+            self._pairings.valuer,
+        )
+        apart = reach.distance(there, member.body) if there and member.body else 0
+        if apart > valuer.reach(me, use, target) or not self._can_affect(use, 0, member):
             return False
-        if not effects.can_affect(self._game, self._fight, aim, target):
-            return False
-        return harm_to(member, self._valuer.of_effect(me, use, 0, target)) > 0
+        return harm_to(member, valuer.of_effect(me, use, 0, target)) > 0
 
     def _cast(self, pairing: Pairing, first: Member, there: Body | None) -> Cast:
         """On the first target, and on as many more as it can have and reach."""
-        ready, me, most = pairing.ready, self._me, self._most_caught(pairing)
-        use = ready.uses[0]
+        ready, me, use = pairing.ready, self._member, pairing.ready.uses[0]
         if fields.AFFECTS.of(use.values) != fields.OTHER:
             return Cast(me.id, use.id)
-        is_kind = first.look.team == me.team
+        is_kind, most = first.look.team == me.look.team, self._most_caught(ready)
         worths = [
             (self._caught(ready, other, is_kind), other.id)
             for other in ((self._allies if is_kind else self.enemies) if most > 1 else ())
@@ -464,12 +377,13 @@ class ScoredTurn:
         return Cast(me.id, use.id, (first.id, *more))
 
     def _is_in_reach(self, ready: Ready, other: Member, there: Body | None) -> bool:
-        if self.ground is None or there is None or other.body is None:
-            return self._state[0][BOARD] is None or other.at == self._at
+        if self.position is None or there is None or other.body is None:
+            return self._state[0][BOARD] is None or other.at == self._member.at
         if other is self._member:
             return True
-        is_near = reach.distance(there, other.body) <= self._pairing(ready, other).reach
-        return is_near and self.ground.cover(there.at, other.body) != Cover.TOTAL
+        most = self._pairings.of_effect(self._member, ready, other).reach
+        is_near = reach.distance(there, other.body) <= most
+        return is_near and self.position.cover(there.at, other.body) != Cover.TOTAL
 
     def go_on(self, weapons: Uses) -> Plan | None:
         """The rest of a multiattack whose target has fallen, on the best of those left."""

@@ -99,7 +99,7 @@ class Situation(Struct, frozen=True):
         if fact is None or name.key in self.game.schema.vocabulary.own:
             return self.look_up(name).value
         subject = self._subject(name.role) if name.role else self.holder
-        return int(fact(self, subject, fold(name.argument or ""))) if subject else 0
+        return +fact(self, subject, fold(name.argument or "")) if subject else 0
 
     def look_up(self, name: Name) -> Term:
         subject = self._subject(name.role)

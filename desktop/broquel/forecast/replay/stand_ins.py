@@ -34,6 +34,9 @@ class Unread:
         self._note(WHOLE)
         return self._value
 
+    def __pos__(self) -> "Unread":
+        return self
+
     def __bool__(self) -> bool:
         self._note((_is_true, None))
         return bool(self._value)

@@ -1,0 +1,203 @@
+"""Where one combatant does best to stand on a grid, given where its enemies and allies are."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from broquel.core import ability_fields as fields
+from broquel.core.board import reach
+from broquel.core.board.cover import Cover
+from broquel.core.board.floor import Cells
+from broquel.core.board.grid import Body, Point
+from broquel.core.caching import cached
+from broquel.core.fight.actions import Action
+from broquel.forecast.ground import Ground, Spot
+from broquel.forecast.lineup import Lineup, cells_of
+from broquel.forecast.members import Member
+from broquel.forecast.pairings import Pairing
+from broquel.forecast.replay.states import BASE, FACING, MOVED
+
+MOST_TARGETS = 8
+"""Only the nearest are weighed, so that a turn costs little more in a large fight."""
+_PROVOKING = 0.6
+"""What is left of a plan that draws an attack."""
+_SHELTER = 0.06
+"""What each degree of cover from its target adds to a shot's worth."""
+_OUTSHOT = 1.5
+_EXPOSED = 0.6
+"""What is left of a plan that puts one who does better from afar in the way of a charge."""
+_REACTION = fields.REACTION.key
+
+Approach = tuple[tuple[Action, ...], Body, float]
+"""Its moves, where they leave it, and the share of a use's worth that is left there."""
+
+
+def position_of(
+    lineup: Lineup, me: Member, enemies: list[Member], stays: bool, at: Point | None
+) -> "Position":
+    """The same one for as long as all that it depends on is. With `at`, it has walked there."""
+    row = me.row
+    stride = 0 if stays or not lineup.can_move(me) else max(0, me.look.speed - row[MOVED])
+    busy = [enemy for enemy in enemies if _REACTION in enemy.used] if stride else ()
+    layout, key = lineup.layout, (me, at, stride, row[FACING], len(enemies), *busy)
+    found: Position | None = layout.get(key)
+    if found is None:
+        body = row[BASE].body(at or me.at)
+        found = layout[key] = Position(lineup, me, body, stride, enemies, key[5:])
+    return found
+
+
+class Position(Ground):
+    def __init__(
+        self,
+        lineup: Lineup,
+        me: Member,
+        body: Body,
+        stride: int,
+        enemies: list[Member],
+        busy: tuple[Any, ...],
+    ) -> None:
+        """`busy` are the enemies who have used their reaction."""
+        super().__init__(lineup, me, body, stride)
+        self.enemies = self._nearest(enemies) if len(enemies) > MOST_TARGETS else enemies
+        self._busy = busy
+        self.known: dict[Hashable, Any] = {}
+
+    @cached
+    def allies(self) -> list[Member]:
+        allies = [m for m in self._lineup.allies(self._me.look.team) if not m.look.dead]
+        return self._nearest(allies) if len(allies) > MOST_TARGETS else allies
+
+    def _nearest(self, others: list[Member]) -> list[Member]:
+        lineup, body, radius, team = self._lineup, self.body, 2, self._me.look.team
+        assert lineup.floor
+        near, most = lineup.floor.near, max(self.grid.width, self.grid.height)
+        cells = lineup.enemy_cells(team) if others[0].look.team != team else lineup.taken()
+        while radius < most:
+            if (cells & (box := near(body, radius))).bit_count() >= MOST_TARGETS:
+                inside = [m for m in others if m.cells & box or not m.cells]
+                if len(inside) >= MOST_TARGETS:
+                    others = inside
+                    break
+            radius += 1 + radius // 3
+        x, y = body.at
+
+        def distance(other: Member) -> int:
+            if other.body is None:
+                return 0
+            across, down = other.body.at
+            across, down = abs(across - x), abs(down - y)
+            return across if across > down else down
+
+        return sorted(others, key=distance)[:MOST_TARGETS]
+
+    def approach(self, pairing: Pairing, target: Member, body: Body) -> Approach | None:
+        """The best way to use something on the target, if it can in this turn."""
+        known, key = self.known, (pairing.ready.key, target)
+        if key not in known:
+            known[key] = None
+            if reach.distance(self.body, body) <= pairing.reach + self.stride:
+                spot, share = self._best_spot(pairing, target, body)
+                known[key] = spot and (self.move(spot, body), self.at(spot[0]), share)
+        found: Approach | None = known[key]
+        return found
+
+    def _best_spot(self, pairing: Pairing, target: Member, body: Body) -> tuple[Spot | None, float]:
+        distance, closes_in = pairing.reach, self._me.look.closes_in
+        first = self.spot(body, distance)
+        if first is None:
+            return None, 0
+        if not pairing.ready.is_shot:
+            if not first[1]:
+                return first, 1
+            return first, self.safety(first) * (1 if closes_in or self.beside else _EXPOSED)
+        others = []
+        if not closes_in and self.danger & self.floor.cell(first[0]):
+            others.append(self.spot(body, distance, ~self.danger))
+        if self._is_engaged(first):
+            others.append(self.spot(body, distance, ~self._engaged_cells))
+        elif target.look.harm_from_afar and not self.cover_from(body, first[0]):
+            others.append(self.shelter(body, distance))
+        best, most = first, self._shot(pairing, body, first)
+        for spot in others:
+            if spot and (share := self._shot(pairing, body, spot)) > most:
+                best, most = spot, share
+        return best, min(1, most)
+
+    def _shot(self, pairing: Pairing, body: Body, spot: Spot) -> float:
+        point = spot[0]
+        distance = reach.distance(self.at(point), body)
+        share = pairing.share(distance, self.cover(point, body), self._is_engaged(spot))
+        if self.danger & self.floor.cell(point):
+            share *= 1 - _SHELTER * 3
+        if shelter := self.cover_from(body, point):
+            share *= 1 + _SHELTER * min(Cover.THREE_QUARTERS, shelter)
+        return share * self.safety(spot) if spot[1] else share
+
+    @cached
+    def danger(self) -> Cells:
+        """The places that an enemy who closes in could attack after its next move."""
+        found, floor = 0, self._lineup.floor
+        for enemy in self.enemies:
+            look, body = enemy.look, enemy.body
+            if floor and body and look.can_act and look.closes_in:
+                found |= floor.within(body.at, max(0, look.speed + look.reach + body.size - 1))
+        return found
+
+    def is_exposed(self, spot: Spot) -> bool:
+        """To an enemy's next move, or to a shot."""
+        if self.danger & self.floor.cell(spot[0]):
+            return True
+        shooters = (e.body for e in self.enemies if e.body and e.look.harm_from_afar)
+        return any(self.cover_from(body, spot[0]) < Cover.TOTAL for body in shooters)
+
+    @cached
+    def can_wait(self) -> bool:
+        """An enemy will come to it, its team is not being outshot, and no ally needs it yet."""
+        lineup = self._lineup
+        if not (self.danger and lineup.floor):
+            return False
+        allies = [ally for ally in self.allies if ally.look.standing]
+        if lineup.floor.around(lineup.enemy_cells(self._me.look.team)) & cells_of(allies):
+            return False
+        ours, theirs = (
+            sum([m.look.harm_from_afar for m in team]) for team in (allies, self.enemies)
+        )
+        return theirs <= _OUTSHOT * ours
+
+    @cached
+    def beside(self) -> list[Member]:
+        """The enemies beside it who can act."""
+        floor, body = self._lineup.floor, self.body
+        assert floor
+        near = floor.near(body, 1)
+        found = [enemy for enemy in self.enemies if enemy.cells & near and enemy.look.can_act]
+        if floor.grid.walls:
+            return [e for e in found if e.body and reach.within_reach(floor.grid, body, e.body)]
+        return found
+
+    def _is_engaged(self, spot: Spot) -> bool:
+        return bool(self._engaged_cells & self.floor.cell(spot[0]) if spot[1] else self.beside)
+
+    @cached
+    def _engaged_cells(self) -> Cells:
+        """The places beside a standing enemy."""
+        floor = self.floor
+        return floor.overlapping(floor.around(self._lineup.enemy_cells(self._me.look.team)))
+
+    def safety(self, spot: Spot) -> float:
+        """Less for each enemy who could answer its walking away."""
+        share = 1.0
+        for enemy in self.beside if spot[1] else ():
+            is_left = enemy.body and reach.distance(self.at(spot[0]), enemy.body) > 1
+            if is_left and enemy.look.watches and enemy not in self._busy:
+                share *= _PROVOKING
+        return share
+
+    @cached
+    def way(self) -> tuple[list[Spot], Action | None]:
+        """As `way_to`, towards its enemies."""
+        return self.way_to(self.targets)
+
+    @property
+    def targets(self) -> list[Body]:
+        return [enemy.body for enemy in self.enemies if enemy.body and enemy.look.in_play]
