@@ -1,14 +1,15 @@
 """The forecast's shorter ways through a step, against the engine that the window uses."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 import pytest
-from broquel.forecast.dice_tree import TotalDice
 
 from broquel.app.samples import sample_campaigns
 from broquel.core.dice import parse
+from broquel.core.errors import Refused
 from broquel.core.fight import engine
 from broquel.core.messages import Who
 from broquel.core.opening import new_fight
@@ -18,6 +19,8 @@ from broquel.exchange.reading import read_file
 from broquel.forecast.autoplay import SimulatedFight
 from broquel.forecast.forecast_job import ForecastJob
 from broquel.forecast.forecast_request import ForecastRequest
+from broquel.forecast.quick_steps import QuickSteps
+from broquel.forecast.replay.total_dice import TotalDice
 from broquel.forecast.scoring import OptionScorer
 from broquel.forecast.tactics import Tactician, Tactics
 from broquel.systems import game_of
@@ -28,70 +31,77 @@ MONSTERS = Path(__file__).parents[3] / "shared/data/5e-database/5e-SRD-Monsters.
 STARTERS = sorted(Path(__file__).parents[2].glob("resources/*/samples/starters/*.json"))
 
 
-class Logged:
-    def __init__(self, roller):
-        self.roller, self.rolls = roller, []
-
-    def roll(self, ask):
-        self.rolls.append((ask, self.roller.roll(ask)))
-        return self.rolls[-1][1]
+def changes(events):
+    """All that events hold but for their words and their working."""
+    return [(e.kind, e.change, e.harm, e.by, e.route) for e in events if e.change]
 
 
-class Replayed:
-    def __init__(self, rolls):
-        self.left = rolls[::-1]
+class Checked:
+    """Plays each step both ways."""
 
-    def roll(self, ask):
-        asked, result = self.left.pop()
-        assert (asked.dice, asked.advantage) == (ask.dice, ask.advantage)
-        return result
+    def __init__(self, game, start, tactic):
+        scorer = OptionScorer(game, start)
+        self.tactician = Tactician(scorer, start, Tactics(usual=tactic))
+        self.game, self.lineup, self.count = game, self.tactician.lineup, 0
+        self.quick = QuickSteps(scorer, self.lineup)
+
+    def begin(self, fight, seed):
+        self.fight, self.dice = fight, TotalDice(Random(seed))
+        self.lineup.enter(fight)
+        self.lineup.memory.dice = TotalDice(Random(seed))
+
+    def play(self, actions, force=False):
+        self.quick.events = []
+        try:
+            step, self.fight = engine.advance(
+                self.game, self.fight, actions, self.dice, force, self.tactician.takes
+            )
+        except Refused:
+            with pytest.raises(Refused):
+                self.quick.play(actions, force)
+            assert self.lineup.fight == self.fight
+            raise
+        self.quick.play(actions, force)
+        assert changes(self.quick.events) == changes(step.events)
+        assert self.lineup.fight == self.fight
+        assert self.lineup.decided == self.fight.decided
+        self.count += 1
 
 
 def check_every_step(campaign, fights, tactic="sound"):
-    """Returns how many steps were compared."""
+    """Returns how many steps were compared. Later fights replay what earlier ones have taught."""
     game, count = game_of(campaign), 0
     for encounter in campaign.encounters:
         start = new_fight(campaign, game, encounter, RandomDice(0)).fight
-        tactician = Tactician(OptionScorer(game, start), start)
-
-        def checked(actions, roller, force, choose, quick=tactician.steps.play, t=tactician):
-            nonlocal count
-            before, dice = t.lineup.fight, Logged(roller)
-            step = quick(actions, dice, force, choose)
-            again = Replayed(dice.rolls)
-            assert (step, t.lineup.fight) == engine.advance(
-                game, before, actions, again, force, choose
-            )
-            assert not again.left
-            assert t.lineup.decided == t.lineup.fight.decided
-            count += 1
-            return step
-
-        tactician.steps.play = checked
+        steps = Checked(game, start, tactic)
         for seed in range(fights):
-            random = Random(seed)
-            fight = SimulatedFight(
-                tactician, start, Tactics(usual=tactic), TotalDice(random), random
-            )
-            for _ in zip(fight.turns(), range(100), strict=False):
-                pass
+            steps.begin(start, seed)
+            turns = iter(range(100))
+            with suppress(StopIteration):
+                SimulatedFight(steps.tactician, steps, Random(seed)).play(turns.__next__)
+        count += steps.count
     return count
 
 
 @pytest.mark.parametrize("tactic", ["sound", "ruthless", "nearest"])
 @pytest.mark.parametrize("campaign", sample_campaigns(), ids=lambda campaign: campaign.system)
 def test_the_samples_give_the_same_events_from_the_same_dice(campaign, tactic):
-    assert check_every_step(campaign, 6, tactic) > 50
+    assert check_every_step(campaign, 25, tactic) > 200
 
 
 @pytest.mark.parametrize("path", STARTERS, ids=lambda path: path.stem)
 def test_so_do_the_starters(path):
-    assert check_every_step(read_file(path).campaign, 6) > 20
+    assert check_every_step(read_file(path).campaign, 20) > 60
 
 
 @pytest.mark.parametrize("system", ["d20", "2d6"])
 def test_so_does_a_fight_among_walls(system):
     assert check_every_step(read_campaign(skirmish(system), "Skirmish"), 4) > 200
+
+
+@pytest.mark.parametrize("system", ["d20", "2d6"])
+def test_so_does_a_crowd_in_which_stand_ins_make_the_attacks(system):
+    assert check_every_step(read_campaign(skirmish(system, 8, 12, 20), "Skirmish"), 3) > 300
 
 
 @pytest.fixture(scope="module")
@@ -120,7 +130,7 @@ def random_fight(srd, seed):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_so_do_random_monsters_of_the_srd(srd, seed):
-    assert check_every_step(random_fight(srd, seed), 2) > 10
+    assert check_every_step(random_fight(srd, seed), 6) > 30
 
 
 @pytest.mark.parametrize("seed", range(12, 16))

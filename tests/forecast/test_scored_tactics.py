@@ -1,12 +1,13 @@
 """What sound play does, in fights small enough for the best choice to be plain."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
 
 from broquel.core.fight.actions import Attack, Cast, Move, SetDoor, Special
 from broquel.core.rolling import RandomDice
-from broquel.forecast.autoplay import SimulatedFight, play_out
+from broquel.forecast.autoplay import ExplainedSteps, SimulatedFight, play_out
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.omissions import omissions
 from broquel.forecast.scoring import OptionScorer
@@ -49,9 +50,11 @@ def told(table, actions):
 
 def played(table, steps, tactic="sound", seed=1):
     """The text of the first steps of a simulation."""
-    tactician = Tactician(OptionScorer(table.game, table.fight), table.fight)
-    run = SimulatedFight(tactician, table.fight, Tactics(usual=tactic), RandomDice(seed), Random(1))
-    for step, _ in zip(run.steps(), range(steps), strict=False):
+    tactician = Tactician(OptionScorer(table.game, table.fight), table.fight, Tactics(usual=tactic))
+    explained = ExplainedSteps(tactician, table.fight, RandomDice(seed))
+    with suppress(StopIteration):
+        SimulatedFight(tactician, explained, Random(1)).play(iter(range(steps)).__next__)
+    for step in explained.steps[:steps]:
         table.history.push(step)
     return table.log()
 

@@ -69,9 +69,9 @@ class Aims:
                 break
             if (number, origin) not in self._checked:
                 self._checked[number, origin] = self._check(lineup, user, number, origin)
-            if found := self._checked[number, origin]:
-                if (value := sum(map(worths.__getitem__, found[0]))) > at_least:
-                    best, at_least = (value * found[2], found[1]), value
+            found = self._checked[number, origin]
+            if found and (value := sum(map(worths.__getitem__, found[0]))) > at_least:
+                best, at_least = (value * found[2], found[1]), value
         return best
 
     def _by_shape(
@@ -101,9 +101,8 @@ class Aims:
         area = Area(fight, position.grid, me, body, self._effect, origin, by_creatures=False)
         if any(area.objections()):
             return None
-        reached = [
-            lineup.members[c.id] for c, cover in area.caught({}) if cover.degree < Cover.TOTAL
-        ]
+        ids = {each.id for each, cover in area.caught({}) if cover.degree < Cover.TOTAL}
+        reached = [member for member in lineup.members.values() if member.id in ids]
         cast = Cast(user.id, self._effect.id, origin=origin)
         return tuple(reached), (*position.move(spot), cast), position.safety(spot)
 

@@ -35,6 +35,7 @@ class Ground:
         self.views = views_on(self.grid, body.size, body.elevation)
         self.floor, self.here, self._facing = self.views.floor, (body.at, 0), me.row[FACING]
         self._way_on: list[Spot] = []
+        self._routes: dict[Spot, tuple[Point, ...]] = {}
 
     @cached
     def flood(self) -> Flood:
@@ -54,33 +55,35 @@ class Ground:
         return self.views.of(enemy).cover_from_it(point)
 
     def spot(self, target: Body, distance: int, among: Cells = -1) -> Spot | None:
-        """The first of `spots`."""
+        """The nearest place from which to act on the target, if it can get to one in this turn."""
         here = self.body.at
-        if self.floor.near(target, distance) & among & self.floor.cell(here):
-            if self.cover(here, target) != Cover.TOTAL:
-                return self.here
-        return next(self.spots(target, distance, among), None) if self.stride else None
+        is_near = self.floor.near(target, distance) & among & self.floor.cell(here)
+        if is_near and self.cover(here, target) != Cover.TOTAL:
+            return self.here
+        return next(self._further(target, distance, among), None) if self.stride else None
 
-    def spots(self, target: Body, distance: int, among: Cells = -1) -> Iterator[Spot]:
-        """Those in reach in this turn, that near the target and in sight of it, nearest first."""
-        goal, here = self.floor.near(target, distance) & among, self.body.at
-        if goal & self.floor.cell(here) and self.cover(here, target) != Cover.TOTAL:
-            yield self.here
-        if not self.stride:
-            return
-        goal &= self.floor.within(here, self.stride)
-        if distance > 1 and self._game.has_cover:
-            goal &= ~self.views.of(target).blind
+    def _further(self, target: Body, distance: int, among: Cells) -> Iterator[Spot]:
+        """The places that it can walk to, that near the target and in sight of it, nearest first.
+
+        For a shot, only those in line with the target are tried.
+        """
+        goal = (
+            self.floor.near(target, distance) & among & self.floor.within(self.body.at, self.stride)
+        )
+        view = self.views.of(target) if distance > 1 and self._game.has_cover else None
+        if view:
+            goal &= ~view.blind
         for tried, spot in enumerate(self.flood.nearest(goal, self.stride) if goal else ()):
-            if spot[1] and self.cover(spot[0], target) != Cover.TOTAL:
+            is_worth_trying = spot[1] and (view is None or view.is_in_line(spot[0]))
+            if is_worth_trying and self.cover(spot[0], target) != Cover.TOTAL:
                 yield spot
             elif tried >= _MOST_TRIED and distance <= 1:
                 return
 
     def shelter(self, enemy: Body, distance: int) -> Spot | None:
-        """The first of `spots` in which it has cover from that enemy."""
+        """The nearest other such place in which it has cover from that enemy."""
         view = self.views.of(enemy)
-        for spot in self.spots(enemy, distance, self.views.by_cover & ~view.exposed):
+        for spot in self._further(enemy, distance, self.views.by_cover & ~view.exposed):
             if view.cover_from_it(spot[0]):
                 return spot
         return None
@@ -93,9 +96,14 @@ class Ground:
             facing = _turning(self.body.size, self._facing, across, down, target.size)
         if not cost:
             return (Move(self._me.id, None, facing),) if facing else ()
-        steps = self._way_on
-        steps = steps[: steps.index(spot) + 1] if spot in steps else self.flood.steps_to(*spot)
-        return (Move(self._me.id, point, facing, route=tuple([each[0] for each in steps])),)
+        return (Move(self._me.id, point, facing, route=self.route(spot)),)
+
+    def route(self, spot: Spot) -> tuple[Point, ...]:
+        if spot not in self._routes:
+            steps = self._way_on
+            steps = steps[: steps.index(spot) + 1] if spot in steps else self.flood.steps_to(*spot)
+            self._routes[spot] = tuple([each[0] for each in steps])
+        return self._routes[spot]
 
     def way_to(self, targets: Sequence[Body]) -> tuple[list[Spot], SetDoor | None]:
         """The places on the way to beside the nearest of them, and a door that stops it there.

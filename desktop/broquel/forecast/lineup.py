@@ -39,6 +39,7 @@ _MOST_BASES = 10_000
 _MOST_LAYOUTS = 10_000
 _MOST_IN_A_LAYOUT = 10
 """With more combatants, one hardly ever comes again."""
+_CROWD = 16
 _NOBODY: Row = [None] * 9
 
 
@@ -46,7 +47,7 @@ class Lineup:
     def __init__(self, valuer: Valuer, memory: Memory, start: Fight) -> None:
         self._valuer, self._game, self.memory = valuer, valuer.game, memory
         self.members: dict[str, Member] = {}
-        self.decided = False
+        self.decided = self.is_crowded = False
         self.floor: Floor | None = None
         """That for bodies of one cell."""
         self.restless: set[Member] = set()
@@ -119,7 +120,9 @@ class Lineup:
         played = self.memory.attempt(self.state, work, arguments, waits)
         if played is None:
             return False
-        self.follow(played[0], played[1].rows)
+        state, end = played
+        if end.rows:
+            self.follow(state, end.rows)
         return True
 
     def set_order(self, order: tuple[str, ...]) -> None:
@@ -144,6 +147,7 @@ class Lineup:
             member = self.members[id] = self._everyone.setdefault(id, Member(id))
             member.row, member.number = _NOBODY, number
             self._update(member, self.state[number])
+        self.is_crowded = len(self.members) > _CROWD
         self._by_row = [Member(""), *self.members.values()]
         self._count_teams()
 

@@ -4,12 +4,14 @@ from collections.abc import Hashable
 from typing import Any
 
 from broquel.core import ability_fields as fields
-from broquel.core import modifiers, moments
+from broquel.core import modifiers, moments, sheet
 from broquel.core.board.floor import Cells
-from broquel.core.board.grid import Body
+from broquel.core.board.grid import Body, Point
 from broquel.core.caching import cached
 from broquel.core.fight import conditions, endings, movement, pools, staying_areas, triggers
-from broquel.core.fight.state import Combatant, Fight, Place
+from broquel.core.fight.effect_areas import is_around_user
+from broquel.core.fight.state import Combatant, Condition, Fight, Place
+from broquel.core.items import Profile
 from broquel.forecast.repertoire import Repertoire
 from broquel.forecast.replay.states import Counts, Row, combatant_of
 from broquel.forecast.values import Valuer, is_shut_off
@@ -78,8 +80,19 @@ def _is_concentrating(fighter: Combatant) -> bool:
     return any(c.sustains and c.sustains.concentration for c in fighter.conditions)
 
 
+def _is_harmful(area: Profile) -> bool:
+    return bool(sheet.DAMAGE.of(area.values) or area.values.get("save"))
+
+
+def _hazard(own: Condition, area: Profile) -> tuple[tuple[Point, ...], int | None, bool]:
+    """Its cells, or its radius round its user; and whether it is taken to spare allies."""
+    radius = sheet.BURST.of(area.values) if is_around_user(area) else None
+    is_choosy = fields.ONLY.of(area.values) or fields.AFFECTS.of(area.values) == fields.ENEMIES
+    return own.sustains.cells if own.sustains else (), radius, bool(is_choosy)
+
+
 class Status:
-    """What follows from one combatant's `Base`: its look, and where the engine must attend to it."""
+    """What follows from one combatant's `Base`, such as where the engine must attend to it."""
 
     def __init__(self, valuer: Valuer, fighter: Combatant, look: Look) -> None:
         game, held, self.look, self.fighter = valuer.game, fighter.conditions, look, fighter
@@ -95,9 +108,11 @@ class Status:
             fighter.delayed or fighter.modifying(modifiers.ANOTHER_TURN.key)
         )
         ending = conditions.ending_moments(game, fighter)
+        areas = staying_areas.staying(Fight(combatants={fighter.id: fighter}))
+        self.hazards = tuple(_hazard(own, area) for _, own, area in areas if _is_harmful(area))
         self.is_restless = bool(
             not _BY_PLACES.isdisjoint(ending)
-            or staying_areas.staying(Fight(combatants={fighter.id: fighter}))
+            or areas
             or fighter.modifying(modifiers.REACTS_EACH_TURN.key)
         )
         """Any step, by anyone, can change something of it."""
@@ -113,6 +128,7 @@ class Status:
             look.dead,
             look.is_shut_off,
             look.speed,
+            self.hazards,
             fighter.elevation,
             fighter.gives_cover,
             valuer.scorer.kind(fighter),

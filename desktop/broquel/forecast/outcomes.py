@@ -10,7 +10,7 @@ from broquel.core.game import HealthGauge
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
-from broquel.forecast.replay.states import BASE, HEALTH, SPENT, Row, State, combatant_of
+from broquel.forecast.replay.states import BASE, HEALTH, SETTING, SPENT, Row, State, combatant_of
 from broquel.forecast.tally import HEALTH_BANDS, Tally
 
 
@@ -60,9 +60,7 @@ class OutcomeCounter:
 
     def _wounds_taken(self, start: State, updates: list[Event]) -> Iterator[tuple[str, str]]:
         """A wound is a count in its health that has risen, or a condition that it has gained."""
-        first = {
-            m.id: start[m.number] for m in self._lineup.members.values() if m.number < len(start)
-        }
+        first = {id: start[number] for id, number in start[0][SETTING].rows.items()}
         health = {id: row[HEALTH] for id, row in first.items()}
         held = {id: row[BASE].fighter.conditions for id, row in first.items()}
         for event in updates:

@@ -8,6 +8,7 @@ from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.floor import Cells
 from broquel.core.board.grid import Body, Point
+from broquel.core.board.sight import walls_separate
 from broquel.core.caching import cached
 from broquel.core.fight.actions import Action
 from broquel.forecast.ground import Ground, Spot
@@ -148,7 +149,7 @@ class Position(Ground):
         if self.danger & self.floor.cell(spot[0]):
             return True
         shooters = (e.body for e in self.enemies if e.body and e.look.harm_from_afar)
-        return any(self.cover_from(body, spot[0]) < Cover.TOTAL for body in shooters)
+        return any(self.views.of(body).is_in_line(spot[0]) for body in shooters)
 
     @cached
     def can_wait(self) -> bool:
@@ -185,13 +186,41 @@ class Position(Ground):
         return floor.overlapping(floor.around(self._lineup.enemy_cells(self._me.look.team)))
 
     def safety(self, spot: Spot) -> float:
-        """Less for each enemy who could answer its walking away."""
-        share = 1.0
-        for enemy in self.beside if spot[1] else ():
-            is_left = enemy.body and reach.distance(self.at(spot[0]), enemy.body) > 1
-            if is_left and enemy.look.watches and enemy not in self._busy:
+        """Less for each enemy whose reach it leaves on the way, and each harmful area it enters."""
+        share, end = 1.0, self.floor.cell(spot[0])
+        for cells in self._watched if spot[1] else ():
+            if not cells & end and cells & self.floor.cells(self.route(spot)):
                 share *= _PROVOKING
+        if spot[1] and self.hazards and self.hazards & self.floor.cells(self.route(spot)):
+            share *= _PROVOKING
         return share
+
+    @cached
+    def _watched(self) -> list[Cells]:
+        """For each enemy who could answer its walking away, the places within its reach."""
+        floor, found = self.floor, []
+        around = floor.within(self.body.at, self.stride)
+        for enemy in self.enemies:
+            look, body = enemy.look, enemy.body
+            if body and look.watches and look.can_act and enemy not in self._busy:
+                cells = floor.near(body, look.reach)
+                if cells & around and not walls_separate(self.grid, body, self.body):
+                    found.append(cells)
+        return found
+
+    @cached
+    def hazards(self) -> Cells:
+        """The places in areas that stay and would harm it, but for any that it is in already."""
+        found, floor, team = 0, self.floor, self._me.look.team
+        for owner in self._lineup.restless:
+            for cells, radius, spares_allies in owner.status.hazards:
+                places = floor.overlapping(floor.cells(cells))
+                if radius is not None and owner.body and owner.look.standing:
+                    places = floor.near(owner.body, radius)
+                is_spared = spares_allies and owner.look.team == team
+                if not (is_spared or places & floor.cell(self.body.at)):
+                    found |= places
+        return found
 
     @cached
     def way(self) -> tuple[list[Spot], Action | None]:

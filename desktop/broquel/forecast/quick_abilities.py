@@ -13,16 +13,17 @@ from broquel.core.fight.abilities import AbilityUse, Origin
 from broquel.core.fight.actions import Action, Attack, Cast
 from broquel.core.fight.effects import Aim
 from broquel.core.fight.pair_cover import CoverResult
-from broquel.core.fight.situation import Situation, has_enemy_beside, situated
+from broquel.core.fight.situation import Situation, situated
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import AttackRule, Resolution
 from broquel.core.items import Profile
+from broquel.forecast.duels import Duel, Duels
 from broquel.forecast.known_rules import KnownAttack, KnownRules, is_melee
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
 from broquel.forecast.replay.resolutions import Replaying, UseDice
-from broquel.forecast.replay.states import FACING, HEALTH, OBSTACLES, SPENT
+from broquel.forecast.replay.states import FACING, HEALTH, OBSTACLES, ORDER, SPENT
 from broquel.forecast.views import between, views_on
 
 _MOST_KNOWN = 20_000
@@ -45,6 +46,8 @@ class _Setup:
             "advantage" in formula.lower() for formula in attacker.formulas
         )
         """Its rule must be looked for each time."""
+        self.is_between_two = not self.varies
+        """It has never been seen to concern anyone else."""
         self.rules: dict[Hashable, AttackRule | None] = {}
         """By where they stand. None where that rules it out."""
 
@@ -53,31 +56,49 @@ class QuickAbilities:
     def __init__(self, lineup: Lineup, rules: KnownRules) -> None:
         self._game, self._lineup, self._rules = lineup.memory.game, lineup, rules
         self._setups: dict[Hashable, _Setup] = {}
+        self._duels = Duels(lineup)
 
     def attack(self, action: Attack) -> bool:
         lineup = self._lineup
         me, target = lineup.members[action.who], lineup.members[action.target]
+        key: Hashable
+        if duel := lineup.is_crowded and self._duels.between(me, target):
+            setup = self._setups.get(key := (duel.action(action), *duel.bases))
+            setup = setup or self._set_up(key, me, action, target)
+            if setup and setup.is_between_two:
+                rule = self._known(setup, me, action, target, duel)
+                if rule is None:
+                    return False
+                if duel.play(_attack, rule):
+                    return True
+                setup.is_between_two = False
         setup = self._setups.get(key := (action, me.status, target.status))
-        if setup is None:
-            weapon = me.status.fighter.profile(action.using)
-            if weapon is None or me.look.gone or target.look.gone or not self._rules.can_keep:
-                return False
-            if len(self._setups) > _MOST_KNOWN:
-                self._setups.clear()
-            setup = _Setup(self._rules, me.status.fighter, weapon, target.status.fighter)
-            self._setups[key] = setup
-        rule = self._rule(action) if setup.varies else self._known(setup, me, action, target)
+        setup = setup or self._set_up(key, me, action, target)
+        rule = self._known(setup, me, action, target) if setup else None
         return rule is not None and lineup.attempt(_attack, rule, waits=True)
 
-    def _rule(self, action: Attack) -> AttackRule | None:
-        rule = attacks.rule_for(self._game, self._lineup.fight, action, None, self._rules.attack)
+    def _set_up(self, key: Hashable, me: Member, action: Attack, target: Member) -> _Setup | None:
+        weapon = me.status.fighter.profile(action.using)
+        if weapon is None or me.look.gone or target.look.gone or not self._rules.can_keep:
+            return None
+        if len(self._setups) > _MOST_KNOWN:
+            self._setups.clear()
+        self._setups[key] = _Setup(self._rules, me.status.fighter, weapon, target.status.fighter)
+        return self._setups[key]
+
+    def _rule(self, action: Attack, duel: Duel | None) -> AttackRule | None:
+        fight = duel.among_others() if duel else self._lineup.fight
+        action = duel.action(action) if duel else action
+        rule = attacks.rule_for(self._game, fight, action, None, self._rules.attack)
         assert isinstance(rule, KnownAttack)
         is_hidden = rule.context.cover_result.degree == Cover.TOTAL
         return None if is_hidden or any(rule.objections()) else rule.known
 
     def _known(
-        self, setup: _Setup, me: Member, action: Attack, target: Member
+        self, setup: _Setup, me: Member, action: Attack, target: Member, duel: Duel | None = None
     ) -> AttackRule | None:
+        if setup.varies:
+            return self._rule(action, duel)
         own, other = me.body, target.body
         key: Hashable = me.at, target.at
         if own and other:
@@ -89,7 +110,7 @@ class QuickAbilities:
         if setup.is_situational or self._rules.reads_health:
             key = key, self._circumstances(setup, me, target)
         if key not in setup.rules:
-            setup.rules[key] = self._rule(action)
+            setup.rules[key] = self._rule(action, duel)
         return setup.rules[key]
 
     def _on_grid(
@@ -109,7 +130,11 @@ class QuickAbilities:
             )
         if not setup.is_melee:
             is_near = lineup.floor.near(own, 1) & lineup.enemy_cells(me.look.team)
-            is_beside = bool(is_near) and has_enemy_beside(lineup.fight, me.fighter)
+            is_beside = bool(is_near) and any(
+                enemy.look.can_act and enemy.body and reach.within_reach(grid, enemy.body, own)
+                for enemy in lineup.enemies(me.look.team)
+                if enemy.cells & is_near
+            )
             return cover, reach.distance(own, other), is_beside
         if self._game.has_facing:
             return cover, me.row[FACING], own.at[0] - other.at[0], own.at[1] - other.at[1]
@@ -143,20 +168,21 @@ class QuickAbilities:
         if lineup.floor is None or lineup.state[0][OBSTACLES]:
             return False
         me, looks = lineup.members[who], [member.look for member in lineup.members.values()]
-        layout, key = (
-            lineup.layout,
-            (using, targets, origin, me.status, me.row[SPENT], me.used, *looks),
-        )
-        if (aimed := layout.get(key)) is None:
+        key = using, targets, origin, me.status, me.row[SPENT], me.used, *looks
+        if (aimed := lineup.layout.get(key)) is None:
             aim = effects.aim(self._game, lineup.fight, action)
             if aim.objections or aim.condition or _needs_cells(aim.effect):
                 return False
-            caught = tuple([(target.id, cover.degree) for target, cover in aim.caught])
+            caught = {target.id: cover.degree for target, cover in aim.caught}
             aimed = _Effect(aim.effect, aim.level), caught, tuple(aim.shares.items())
             varies = any(look.passes_by or look.varies_as_target for look in looks)
-            if not varies and _FILTERS.isdisjoint(aim.effect.values):
-                layout[key] = aimed
-        return lineup.attempt(_cast_on, who, *aimed, waits=True)
+            is_named = origin or fields.AFFECTS.of(aim.effect.values) == fields.OTHER
+            if not varies and is_named and _FILTERS.isdisjoint(aim.effect.values):
+                lineup.layout[key] = aimed
+        effect, caught, shares = aimed
+        ids = filter(caught.__contains__, lineup.state[0][ORDER]) if origin else caught
+        covers = tuple([(id, caught[id]) for id in ids])
+        return lineup.attempt(_cast_on, who, effect, covers, shares, waits=True)
 
 
 def _needs_cells(effect: Profile) -> bool:

@@ -53,29 +53,33 @@ class QuickSteps:
                 resolution = Replaying(memory, memory.states.fight(before), force)
                 engine.play(resolution, actions)
                 lineup.follow(memory.states.of(resolution.fight))
-            elif lineup.restless or lineup.state[0][OBSTACLES] or not self._is_settled():
+            elif (
+                lineup.restless
+                or lineup.state[0][OBSTACLES]
+                or (lineup.renewed and self._is_unsettled())
+            ):
                 self._settle(before)
         except BaseException:
             lineup.follow(before)
             raise
         self.events += memory.events
 
-    def _is_settled(self) -> bool:
-        """Whether nothing can follow from the changes to anyone's base."""
-        lineup = self._lineup
-        if lineup.renewed and lineup.watched:
-            return False
+    def _is_unsettled(self) -> bool:
+        """Whether anything can follow from the changes to anyone's base."""
+        lineup, memory = self._lineup, self._memory
+        if lineup.watched:
+            return True
         for member, was in lineup.renewed.items():
-            now = member.status
-            if (is_new := now.known.get(was)) is None:
-                is_new = now.known[was] = engine.has_new_numbers(was.fighter, now.fighter)
+            known = member.status.known
+            if (is_new := known.get(was)) is None:
+                is_new = known[was] = engine.has_new_numbers(was.fighter, member.status.fighter)
             if is_new and not member.look.gone:
-                mark = self._memory.mark()
-                played = self._memory.attempt(lineup.state, _refit, (member.id,))
+                mark = memory.mark()
+                played = memory.attempt(lineup.state, _refit, (member.id,))
                 if not played or played[1].columns:
-                    self._memory.rewind(mark)
-                    return False
-        return True
+                    memory.rewind(mark)
+                    return True
+        return False
 
     def _settle(self, before: State) -> None:
         states = self._memory.states

@@ -39,8 +39,9 @@ class QuickTurns:
         for member in everyone:
             if member.look.gone:
                 return False
-            if member.row[INITIATIVE] is None:
-                lineup.attempt(turns.roll_initiative, member.id, False)
+            is_due = member.row[INITIATIVE] is None
+            if is_due and not lineup.attempt(turns.roll_initiative, member.id, False):
+                return False
         event = turns.new_order([(m.id, m.status.fighter.group, self._rank(m)) for m in everyone])
         order = cast(tuple[str, ...], cast(Amend, event.change).order)
         self._memory.events.append(event)

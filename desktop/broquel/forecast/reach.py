@@ -148,9 +148,8 @@ class _OnGrid(Reachability):
 def nearest_zone(zones: Zones, here: str, target: str, distance: int) -> str | None:
     """`here` or a neighbour of it, that is within so many links of the target's zone."""
     links = zones.distances(target)
-    return next(
-        (z for z in (here, *zones.neighbours(here)) if links.get(z, NO_PATH) <= distance), None
-    )
+    near = (here, *zones.neighbours(here))
+    return next((zone for zone in near if links.get(zone, NO_PATH) <= distance), None)
 
 
 def reachability(game: Game, fight: Fight, fighter: Combatant) -> Reachability:

@@ -157,11 +157,8 @@ class ScoredTactics:
         steps, door = position.way
         if not steps:
             return here
-        if (
-            not (here or door)
-            and len(steps) == 1
-            and (past := position.past_others(position.targets))
-        ):
+        is_shut_in = not (here or door) and len(steps) == 1
+        if is_shut_in and (past := position.past_others(position.targets)):
             return self._through_others(me, part, finishes, *past)
         stride, cell = position.stride, position.floor.cell
         in_turn = [spot for spot in steps if spot[1] <= stride]
@@ -172,6 +169,9 @@ class ScoredTactics:
         if is_patient:
             safe = (spot for spot in in_turn[::-1] if not position.danger & cell(spot[0]))
             stop = next(safe, in_turn[0])
+        if position.hazards & cell(stop[0]) and self._lineup.state[0][ROUND] % _PATIENCE:
+            outside = (spot for spot in in_turn[::-1] if not position.hazards & cell(spot[0]))
+            stop, is_patient = next(outside), True
         if here or me.look.harm_from_afar:
             there = ScoredTurn(self._pairings, self._lineup, me, True, finishes, stop[0])
             if shot := there.best(part):

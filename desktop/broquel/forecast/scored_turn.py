@@ -183,9 +183,8 @@ class ScoredTurn:
                 return 0
             return valuer.affected_health(me, use) / 2 if fields.UP_TO_HP.of(use.values) else inf
 
-        return target.reserve <= self._ask(
-            ("suits", self._member.look, ready.key, ids), most_health
-        )
+        key = "suits", self._member.look, ready.key, ids
+        return target.reserve <= self._ask(key, most_health)
 
     def _most_caught(self, ready: Ready) -> int:
         use = ready.uses[0]
@@ -270,7 +269,9 @@ class ScoredTurn:
             if position and ready.is_area:
                 return self._area(position, option, at_least)
             if target is self._member or not ready.needs_targets:
-                return Plan((self._cast(pairing, target, position and position.body),), worth)
+                return Plan(
+                    (self._cast(pairing, target, position.body if position else None),), worth
+                )
         if position is None or body is None:
             return self._off_grid(option)
         approach = position.approach(pairing, target, body)

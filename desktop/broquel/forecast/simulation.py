@@ -73,8 +73,7 @@ class Simulator:
                 if (key := (id, rolled[1].value)) not in self._rolled:
                     fighter = replace(fighter, sheet=dict(rolled[0]))
                     entering = health.entering(fighter)
-                    self._rolled[key] = replace(
-                        fighter, health=entering, out=health.is_out(entering)
-                    )
+                    out = health.is_out(entering)
+                    self._rolled[key] = replace(fighter, health=entering, out=out)
                 fight = replace(fight, combatants={**fight.combatants, id: self._rolled[key]})
         return fight

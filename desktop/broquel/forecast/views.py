@@ -7,7 +7,8 @@ from broquel.core.board.cover import Cover
 from broquel.core.board.fans import corridor
 from broquel.core.board.floor import Cells, floor_of
 from broquel.core.board.grid import Body, Grid, Point
-from broquel.core.board.sight import cover_between
+from broquel.core.board.sight import centres_see_each_other, cover_between
+from broquel.core.board.walls import cells_touched
 from broquel.core.caching import cached
 
 _MOST_VIEWS = 20_000
@@ -17,22 +18,32 @@ _MOST_PATTERNS = 100_000
 class View:
     """Between one body and the places where another could stand."""
 
-    __slots__ = ("_from", "_of", "_other", "_views", "blind", "exposed")
+    __slots__ = ("_from", "_of", "_other", "_views", "blind", "clear", "exposed")
 
     def __init__(self, views: "Views", other: Body) -> None:
         self._views, self._other = views, Body("other", other.at, other.size, other.elevation)
         self._of: dict[Point, Cover] = {}
         self._from: dict[Point, Cover] = {}
-        self.blind = self.exposed = 0
-        """The places known not to see it, and to have no cover from it."""
+        self.clear = self.blind = 0
+        """The places known to be in line with it, and known not to be."""
+        self.exposed = 0
+        """Those known to have no cover from it."""
+
+    def is_in_line(self, point: Point) -> bool:
+        """Whether nothing solid lies between their centres. It is quicker to tell than cover."""
+        cell = self._views.floor.cell(point)
+        if not cell & (self.clear | self.blind):
+            if self._views.is_in_line(point, self._other):
+                self.clear |= cell
+            else:
+                self.blind |= cell
+        return bool(cell & self.clear)
 
     def cover_of_it(self, point: Point) -> Cover:
         found = self._of.get(point)
         if found is None:
             views = self._views
             found = self._of[point] = views.cover(views.at(point), self._other)
-            if found == Cover.TOTAL:
-                self.blind |= views.floor.cell(point)
         return found
 
     def cover_from_it(self, point: Point) -> Cover:
@@ -64,6 +75,18 @@ class Views:
                 self._views.clear()
             found = self._views[key] = View(self, other)
         return found
+
+    def is_in_line(self, point: Point, other: Body) -> bool:
+        if self.grid.walls:
+            return centres_see_each_other(self.grid, self.at(point), other)
+        (ax, ay), (bx, by), width = point, other.at, self.grid.width
+        left, top = ax if ax < bx else bx, ay if ay < by else by
+        line = _centre_line(width, ax - left, ay - top, self._size, bx - left, by - top, other.size)
+        return not self._solid >> top * width + left & line
+
+    @cached
+    def _solid(self) -> Cells:
+        return self.floor.cells(p for p, cell in self.grid.features() if cell.degree == Cover.TOTAL)
 
     def cover(self, source: Body, target: Body, others: Sequence[Body] = ()) -> Cover:
         """Among painted cells, it is the same wherever the same things lie between the two."""
@@ -127,3 +150,9 @@ def between(width: int, first: Body, second: Body) -> Cells:
 def _corridor(width: int, ax: int, ay: int, a_size: int, bx: int, by: int, b_size: int) -> Cells:
     spans = corridor(Body("", (ax, ay), a_size), Body("", (bx, by), b_size))
     return sum((1 << last - first + 1) - 1 << y * width + first for y, first, last in spans)
+
+
+@lru_cache(maxsize=20_000)
+def _centre_line(width: int, ax: int, ay: int, a_size: int, bx: int, by: int, b_size: int) -> Cells:
+    ends = (ax + a_size / 2, ay + a_size / 2), (bx + b_size / 2, by + b_size / 2)
+    return sum(1 << y * width + x for x, y in set(cells_touched(*ends)))

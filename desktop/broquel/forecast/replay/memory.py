@@ -9,12 +9,12 @@ from broquel.core.game import Game, Resolution
 from broquel.forecast.replay.paths import End, Operation, Outlined, Part
 from broquel.forecast.replay.resolutions import (
     AT_TOP,
-    CannotLearn,
     Context,
     Learning,
     Rules,
     deduction,
 )
+from broquel.forecast.replay.stand_ins import CannotLearn
 from broquel.forecast.replay.states import State, States
 
 T = TypeVar("T")

@@ -27,7 +27,7 @@ Operation = tuple[int, Any, Any, Any]
 - `ROLL`: the use that remembers it, or None; the roll's number; and its table.
 - `PART`: the changes and the events that come before it, an inner part, and the use that it is for.
 - `DETAIL`: a time, the number of a detail of that inner part's `End`, and a comparison.
-- `DISTANCE`: for each of two bodies, the times of its base and place, and its row; and a comparison.
+- `DISTANCE`: the `Whereabouts` of two bodies, and a comparison.
 """
 Node = tuple[int, Any, Any, Any, dict[Any, Any], Any]
 """An operation, the next node for each of its results, and the node before."""
@@ -35,6 +35,7 @@ Node = tuple[int, Any, Any, Any, dict[Any, Any], Any]
 GIVEN_USE = 0
 """The use of an ability that a part is played for. Those that it begins itself count from 1."""
 _USES_IN_A_PART = 4096
+_FEW_PATHS = 100
 
 
 class Outlined(Struct, frozen=True):
@@ -93,11 +94,12 @@ class End:
 
 
 class Part:
-    __slots__ = ("arguments", "context", "root", "work")
+    __slots__ = ("arguments", "context", "paths", "root", "work")
 
     def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...], context: Any) -> None:
         self.work, self.arguments, self.context = work, arguments, context
         self.root: Node = (ROOT, None, None, None, {}, None)
+        self.paths = 0
 
 
 class Player(ABC):
@@ -128,7 +130,10 @@ class Player(ABC):
     def play(
         self, part: Part, state: State, use: int = 0, waits: bool = False
     ) -> tuple[State, End] | None:
-        """With `waits`, a path is not learnt until it is met again: the result is then None."""
+        """With `waits`, the result is None for a path that may never come again.
+
+        That is a part's first, or one of very many. It is learnt when it is met again.
+        """
         dice, remembered, events = self.dice, self.remembered, self.events
         mark = dice.position, len(remembered), len(events)
         own = self._uses = self._uses + _USES_IN_A_PART
@@ -162,11 +167,12 @@ class Player(ABC):
             else:
                 result = c[0](distance(states, a, b), c[1])
         self.rewind(mark)
-        if waits and result not in branches:
+        if waits and not 0 < part.paths < _FEW_PATHS and result not in branches:
             branches[result] = None
             self.nodes += 1
             return None
         state, end, path = self._learn(part, states[0], use)
+        part.paths += 1
         self._add(node, result, path, end)
         return state, end
 
@@ -196,6 +202,7 @@ class Player(ABC):
 
 
 Whereabouts = tuple[int, int, int]
+"""The times of a combatant's base and of its place, and its row."""
 
 
 def distance(states: list[State], first: Whereabouts, second: Whereabouts) -> int | None:

@@ -3,13 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from functools import partial
-from operator import is_
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from broquel.core.board.grid import Grid
 from broquel.core.fight.choices import Chooser
 from broquel.core.fight.events import Amend, Enter, Event, Update, values_of
 from broquel.core.fight.state import Combatant, Fight, Health
@@ -26,15 +24,23 @@ from broquel.core.game import (
 from broquel.core.rolling import RememberedDice, RollRequest, RollResult
 from broquel.forecast.replay import paths
 from broquel.forecast.replay.paths import End, Operation, Outlined, Part, Player
-from broquel.forecast.replay.stand_ins import Comparison, Fetched, NotedFight, Unread, noted, plain
+from broquel.forecast.replay.stand_ins import (
+    CannotLearn,
+    Comparison,
+    Fetched,
+    NotedFight,
+    Unread,
+    noted,
+    plain,
+)
 from broquel.forecast.replay.states import (
     AT,
     BASE,
-    BOARD,
     FIGHT_COLUMNS,
     HEALTH,
+    ORDER,
     SETTING,
-    Changes,
+    WAITING,
     Row,
     State,
     States,
@@ -46,10 +52,6 @@ Context = tuple[Any, ...]
 """What a part can read of the step around it."""
 AT_TOP: Context = ((), frozenset(), "", False, False)
 _NO_FIGHT = Fight()
-
-
-class CannotLearn(Exception):
-    """A part has done what no path can hold, such as bringing someone into the fight."""
 
 
 class Rules(Player):
@@ -189,13 +191,10 @@ class _Reader:
         self._learning, self._times, self._number, self.row = learning, times, number, row
 
     def note(self, column: int) -> None:
+        if not self._number and column in (ORDER, WAITING) and not self.row[SETTING].is_whole:
+            raise CannotLearn
         time = self._times.get((self._number, column), 0)
         self._learning.note((paths.READ, time, self._number, column), self.row[column])
-
-    @property
-    def has_grid(self) -> bool:
-        """No step of a forecast changes the kind of its board."""
-        return isinstance(self.row[BOARD], Grid)
 
     @property
     def _whereabouts(self) -> paths.Whereabouts:
@@ -209,7 +208,6 @@ class _Reader:
         def note(comparison: Comparison) -> None:
             learning.note((paths.DISTANCE, *both, comparison), comparison[0](apart, comparison[1]))
 
-        note((is_, None))
         return None if apart is None else Unread(apart, note)
 
 
@@ -228,6 +226,9 @@ class Learning(Replaying):
         """For each row and column that an inner part has changed, the time when it last did."""
         self._columns: set[tuple[int, int]] = set()
         self._state, self._own_events = state, list[Event]()
+        self._changes: list[tuple[int, list[tuple[int, Any]]]] = []
+        self._logged: list[Event] = []
+        """These two are in the state, and not yet on the path."""
 
     @property
     def before(self) -> Fight:
@@ -254,11 +255,11 @@ class Learning(Replaying):
         def fetch(number: int) -> Combatant:
             reader = _Reader(self, times, number, state[number])
             reader.note(BASE)
-            return noted(reader)
+            return noted(state[number], reader)
 
         setting, *values = state[0]
         fight = NotedFight(*astuple(setting.fight), _Reader(self, times, 0, state[0]))  # type: ignore[call-arg]
-        everyone = Fetched(setting.rows, fetch, made)
+        everyone = Fetched(setting, fetch, made)
         self._fight = replace(fight, combatants=everyone, **dict(zip(FIGHT_COLUMNS, values)))  # noqa: B905
 
     def note(self, operation: Operation, result: Hashable) -> None:
@@ -307,12 +308,16 @@ class Learning(Replaying):
         return value
 
     def _inner(self, part: Part, use: int) -> tuple[Any, End]:
-        changes, events = self._own_changes()
+        self._take_own_changes()
         played = self._rules.play(part, self._state, self._use(use))
         assert played
         (self._state, end), time = played, len(self.history)
+        if part.root[4][None][0] == paths.END and not (end.columns or end.reported):
+            return end.value, end  # It reads nothing and does nothing.
         self.history.append(self._state)
-        self.path.append(((paths.PART, events and (changes, events), part, use), end.outline))
+        before = (self._changes, self._logged) if self._logged else None
+        self._changes, self._logged = [], []
+        self.path.append(((paths.PART, before, part, use), end.outline))
         if end.columns:
             self._columns |= end.columns
             self._times = self._times | dict.fromkeys(end.columns, time)
@@ -331,11 +336,11 @@ class Learning(Replaying):
     def _note_detail(self, time: int, number: int, detail: Any, comparison: Comparison) -> None:
         self.note((paths.DETAIL, time, number, comparison), comparison[0](detail, comparison[1]))
 
-    def _own_changes(self) -> tuple[Changes, list[Event]]:
-        """Those of its own events since the last inner part. The state takes them up."""
+    def _take_own_changes(self) -> None:
+        """Bring the state up to date with its own events."""
         events, self._own_events = self._own_events, []
         if not events:
-            return (), events
+            return
         names: dict[str, set[str]] = {}
         of_fight: set[str] = set()
         for event in events:
@@ -354,12 +359,21 @@ class Learning(Replaying):
             changes.append((0, values))
         self._columns.update((row, column) for row, values in changes for column, _ in values)
         self._state = changed(self._state, changes)
-        return changes, events
+        self._changes += changes
+        self._logged += events
 
     def finish(self, result: Any) -> tuple[State, End]:
         if self.nested >= MAX_IN_A_STEP // 2:
             raise CannotLearn
         reported = [replace(occasion, damage=plain(occasion.damage)) for occasion in self.reported]
-        changes, events = self._own_changes()
-        end = End(result, changes, events, self._columns, reported, self.flags, self._rules.number)
+        self._take_own_changes()
+        end = End(
+            result,
+            self._changes,
+            self._logged,
+            self._columns,
+            reported,
+            self.flags,
+            self._rules.number,
+        )
         return self._state, end

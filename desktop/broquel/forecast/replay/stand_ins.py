@@ -2,12 +2,21 @@
 
 import operator
 from collections.abc import Callable, Iterator, MutableMapping
-from typing import Any, Protocol
+from typing import Any
 
 from msgspec.structs import astuple
 
+from broquel.core.board.grid import Grid
 from broquel.core.fight.state import Combatant, Fight
-from broquel.forecast.replay.states import AT, COLUMNS, FIGHT_COLUMNS, Row, combatant_of
+from broquel.forecast.replay.states import (
+    AT,
+    BOARD,
+    COLUMNS,
+    FIGHT_COLUMNS,
+    Row,
+    Setting,
+    combatant_of,
+)
 
 Comparison = tuple[Callable[[Any, Any], Any], Any]
 
@@ -17,6 +26,10 @@ def _itself(value: object, _: None) -> object:
 
 
 WHOLE: Comparison = (_itself, None)
+
+
+class CannotLearn(Exception):
+    """A part has done what no path can hold, such as bringing someone into the fight."""
 
 
 class Unread:
@@ -72,33 +85,32 @@ for _name in ("int", "index", "hash", "neg", "abs", "str", "format", "iter", "le
     setattr(Unread, f"__{_name}__", _reading(f"__{_name}__"))
 
 
-class Reader(Protocol):
-    """Notes the reads of one row, as it stood at one time."""
-
-    row: Row
-
-    def note(self, column: int) -> None: ...
-
-    def apart_from(self, other: "Reader") -> int | None:
-        """On a grid."""
-
-
 class NotedCombatant(Combatant, frozen=True, dict=True):
     """Its base is taken to be read when it is fetched."""
 
     reader: Any = None
+    """It has the `row` as it stood, and can `note` the read of a column."""
 
 
 class NotedFight(Fight, frozen=True):
     reader: Any = None
 
     def separation(self, a: Combatant, b: Combatant) -> tuple[int | None, bool]:
-        """On a grid, it reads their distance and not their places."""
-        if isinstance(a, NotedCombatant) and isinstance(b, NotedCombatant) and self.reader.has_grid:
-            at = Combatant.at.__get__  # type: ignore[misc, union-attr]
-            if at(a) is a.reader.row[AT] and at(b) is b.reader.row[AT]:
-                return a.reader.apart_from(b.reader), False
+        """On a grid, it reads their distance and not their places.
+
+        No step of a forecast changes the kind of its board.
+        """
+        board = self.reader.row[BOARD]
+        if board is None:
+            return None, False
+        if isinstance(board, Grid) and _is_in_place(a) and _is_in_place(b):
+            return a.reader.apart_from(b.reader), False  # type: ignore[attr-defined]
         return Fight.separation(self, a, b)
+
+
+def _is_in_place(fighter: Combatant) -> bool:
+    at = vars(Combatant)["at"].__get__(fighter)
+    return isinstance(fighter, NotedCombatant) and at is fighter.reader.row[AT]
 
 
 def _noting(field: Any, column: int) -> property:
@@ -115,8 +127,8 @@ for _name, _column in FIGHT_COLUMNS.items():
     setattr(NotedFight, _name, _noting(vars(Fight)[_name], _column))
 
 
-def noted(reader: Reader) -> NotedCombatant:
-    fighter = combatant_of(reader.row)
+def noted(row: Row, reader: object) -> NotedCombatant:
+    fighter = combatant_of(row)
     copy = NotedCombatant(*astuple(fighter), reader)  # type: ignore[call-arg]
     copy.__dict__.update(fighter.__dict__)
     return copy
@@ -125,16 +137,16 @@ def noted(reader: Reader) -> NotedCombatant:
 class Fetched(MutableMapping[str, Combatant]):
     """A fight's combatants, each made when it is first asked for."""
 
-    __slots__ = ("_fetch", "_ids", "made")
+    __slots__ = ("_fetch", "_setting", "made")
 
     def __init__(
-        self, ids: dict[str, int], fetch: Callable[[int], Combatant], made: dict[str, Combatant]
+        self, setting: Setting, fetch: Callable[[int], Combatant], made: dict[str, Combatant]
     ) -> None:
-        self._ids, self._fetch, self.made = ids, fetch, made
+        self._setting, self._fetch, self.made = setting, fetch, made
 
     def __getitem__(self, id: str) -> Combatant:
         if id not in self.made:
-            self.made[id] = self._fetch(self._ids[id])
+            self.made[id] = self._fetch(self._setting.rows[id])
         return self.made[id]
 
     def __setitem__(self, id: str, fighter: Combatant) -> None:
@@ -144,13 +156,15 @@ class Fetched(MutableMapping[str, Combatant]):
         raise TypeError("Nobody is ever taken out of a fight.")
 
     def __contains__(self, id: object) -> bool:
-        return id in self._ids
+        return id in self._setting.rows
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._ids)
+        if not self._setting.is_whole:
+            raise CannotLearn
+        return iter(self._setting.rows)
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return len(list(iter(self)))
 
     def copy(self) -> "Fetched":
-        return Fetched(self._ids, self._fetch, self.made.copy())
+        return Fetched(self._setting, self._fetch, self.made.copy())

@@ -50,7 +50,9 @@ class Counts(dict[str, int]):
 
 
 class Base:
-    """All of one combatant that seldom changes: its sheet, team and conditions, and being out."""
+    """All of one combatant that seldom changes: its sheet, team and conditions, being out, and
+    whether it has a place.
+    """
 
     __slots__ = ("_bodies", "fighter")
 
@@ -71,10 +73,11 @@ class Base:
 class Setting:
     """All of a fight that seldom changes: its rules, and who is in it."""
 
-    __slots__ = ("fight", "rows")
+    __slots__ = ("fight", "is_whole", "rows")
 
-    def __init__(self, fight: Fight) -> None:
-        self.fight = replace(fight, combatants={})
+    def __init__(self, fight: Fight, is_whole: bool = True) -> None:
+        """Without `is_whole`, there are others in the fight, whom no part may look for."""
+        self.fight, self.is_whole = replace(fight, combatants={}), is_whole
         self.rows = {id: number for number, id in enumerate(fight.combatants, 1)}
 
 
@@ -129,7 +132,8 @@ class States:
     def base(self, fighter: Combatant) -> Base:
         """The engine tells a condition's triggers by its `rules` object, so that counts too."""
         rules = [id(condition.rules) for condition in fighter.conditions]
-        key = id(fighter.sheet), json.encode(values := _IN_BASE(fighter)), *rules
+        is_placed = vars(Combatant)["at"].__get__(fighter) is not None
+        key = id(fighter.sheet), is_placed, json.encode(values := _IN_BASE(fighter)), *rules
         if key not in self._bases:
             if len(self._bases) > _MOST_KNOWN // 10:
                 self._bases.clear()
@@ -147,7 +151,8 @@ class States:
         for name in names & COLUMNS.keys():
             column, value = COLUMNS[name], vars(Combatant)[name].__get__(fighter)
             found.append((column, value if column > USED else self.counts(value)))
-        return found if len(found) == len(names) else [*found, (BASE, self.base(fighter))]
+        is_all = len(found) == len(names) and "at" not in names
+        return found if is_all else [*found, (BASE, self.base(fighter))]
 
     def entered(self, fight: Fight) -> State:
         """As `of`, for a fight from outside, whose own combatants are then never used."""
@@ -176,6 +181,7 @@ class States:
 
     def _row(self, f: Combatant, was: Combatant | None, row: Row | None) -> Row:
         is_same = was and f.sheet is was.sheet and f.conditions is was.conditions
+        is_same = was and is_same and (f.at is None) == (was.at is None)
         base = row[BASE] if row and is_same and _IN_BASE(f) == _IN_BASE(was) else self.base(f)
         counts = self.counts(f.health), self.counts(f.spent), self.counts(f.used)
         return [base, *counts, f.at, f.facing, f.moved, f.ran_from, f.initiative]
@@ -192,20 +198,18 @@ class States:
                     everyone[id] = combatant_of(state[number])
         else:
             everyone = {id: combatant_of(state[number]) for id, number in setting.rows.items()}
-        self._state, self._fight = (
-            state,
-            replace(
-                setting.fight,
-                combatants=everyone,
-                board=board,
-                obstacles=obstacles,
-                order=order,
-                waiting=waiting,
-                turn=turn,
-                round=round,
-            ),
+        fight: Fight = replace(
+            setting.fight,
+            combatants=everyone,
+            board=board,
+            obstacles=obstacles,
+            order=order,
+            waiting=waiting,
+            turn=turn,
+            round=round,
         )
-        return self._fight
+        self._state, self._fight = state, fight
+        return fight
 
 
 def _settled(fight: Fight) -> tuple[object, ...]:

@@ -1,0 +1,151 @@
+"""An attack in a crowd, played between two stand-ins, so that all of a kind share what is learnt.
+
+Among many combatants, the same two seldom meet twice.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+from msgspec import UNSET, json
+from msgspec.structs import replace
+
+from broquel.core.fight.actions import Attack
+from broquel.core.fight.events import Event, Update
+from broquel.core.fight.state import Combatant, Condition, Fight
+from broquel.forecast.lineup import Lineup
+from broquel.forecast.members import Member
+from broquel.forecast.replay.states import BASE, SETTING, TURN, Base, Setting, combatant_of
+
+_IDS = _ATTACKER, _TARGET = "attacker", "target"
+_MOST_KNOWN = 50_000
+
+
+class Duels:
+    def __init__(self, lineup: Lineup) -> None:
+        self.lineup, self._states = lineup, lineup.memory.states
+        self._settings: dict[Setting, Setting] = {}
+        self._alike: dict[Hashable, Base] = {}
+        self._sheets: dict[bytes, dict[str, Any]] = {}
+        self._own: dict[Hashable, Base | None] = {}
+
+    def between(self, me: Member, target: Member) -> "Duel | None":
+        own = self.lineup.state[0]
+        first, second = self._stand_in(me, _ATTACKER), self._stand_in(target, _TARGET)
+        if not (first and second) or me is target or own[TURN] != me.id:
+            return None
+        if own[SETTING] not in self._settings:
+            fight = replace(own[SETTING].fight, combatants=dict.fromkeys(_IDS))
+            self._settings[own[SETTING]] = Setting(fight, is_whole=False)
+        return Duel(self, self._settings[own[SETTING]], (me, target), (first, second))
+
+    def _stand_in(self, member: Member, id: str) -> Base | None:
+        known, fighter = member.status.known, member.status.fighter
+        if id not in known:
+            known[id] = None
+            if renamed := _renamed(fighter, {member.id: id}):
+                sheet = self._sheets.setdefault(text := json.encode(fighter.sheet), fighter.sheet)
+                renamed = replace(renamed, name="", sheet={}, at=member.at and "")
+                if len(self._alike) > _MOST_KNOWN:
+                    self._alike.clear()
+                base = self._states.base(replace(renamed, sheet=sheet))
+                known[id] = self._alike.setdefault((text, json.encode(renamed)), base)
+        found: Base | None = known[id]
+        return found
+
+    def own_base(self, base: Base, member: Member, ids: Mapping[str, str]) -> Base | None:
+        """The member's, where its stand-in has come to have `base`."""
+        own = member.status.fighter
+        key = base, member, id(own.sheet), *(ids.values() if base.fighter.conditions else ())
+        if key not in self._own:
+            if len(self._own) > _MOST_KNOWN:
+                self._own.clear()
+            fighter = _renamed(base.fighter, ids)
+            fighter = fighter and replace(fighter, name=own.name, sheet=own.sheet, at=member.at)
+            self._own[key] = self._states.base(fighter) if fighter else None
+        return self._own[key]
+
+
+class Duel:
+    __slots__ = ("_duels", "_members", "_setting", "bases")
+
+    def __init__(
+        self,
+        duels: Duels,
+        setting: Setting,
+        members: tuple[Member, Member],
+        bases: tuple[Base, Base],
+    ) -> None:
+        self._duels, self._setting, self._members, self.bases = duels, setting, members, bases
+
+    @staticmethod
+    def action(action: Attack) -> Attack:
+        return replace(action, who=_ATTACKER, target=_TARGET)
+
+    def _rows(self) -> list[list[Any]]:
+        return [[self.bases[n], *self._members[n].row[1:]] for n in (0, 1)]
+
+    def among_others(self) -> Fight:
+        """The whole fight, with the stand-ins in place of the two."""
+        fight, own = self._duels.lineup.fight, [member.id for member in self._members]
+        everyone = {id: each for id, each in fight.combatants.items() if id not in own}
+        everyone |= zip(_IDS, map(combatant_of, self._rows()), strict=True)
+        return replace(fight, combatants=everyone)
+
+    def play(self, work: Callable[..., Any], *arguments: Hashable) -> bool:
+        """Play a part and have the lineup follow, unless it concerns anyone else."""
+        lineup, (me, target) = self._duels.lineup, self._members
+        memory, own = lineup.memory, [self._setting, *lineup.state[0][1:]]
+        own[TURN] = _ATTACKER
+        played = memory.attempt([own, *self._rows()], work, arguments)
+        state, ids = lineup.state.copy(), {_ATTACKER: me.id, _TARGET: target.id}
+        for number in played[1].rows if played else ():
+            assert played
+            member, (base, *values) = self._members[number - 1], played[0][number]
+            if not number or base.fighter.sheet is not self.bases[number - 1].fighter.sheet:
+                played = None
+            elif base is self.bases[number - 1]:
+                state[member.number] = [member.row[BASE], *values]
+            elif found := self._duels.own_base(base, member, ids):
+                state[member.number] = [found, *values]
+            else:
+                played = None
+            if played is None:
+                break
+        if played is None:
+            memory.rewind((0, 0, 0))
+            return False
+        memory.events[:] = [_own_event(event, ids) for event in memory.events if event.change]
+        lineup.follow(state, (me.number, target.number))
+        return True
+
+
+def _renamed(fighter: Combatant, ids: Mapping[str, str]) -> Combatant | None:
+    """None where it names another combatant, or holds ids in places that this does not know."""
+    f = fighter
+    if f.cover or f.immunities or f.summoner or f.true_form:
+        return None
+    for c in f.conditions:
+        named = {c.by, c.timer.of if c.timer else ""} - {""}
+        if c.sustains or c.against or not named <= ids.keys():
+            return None
+    return replace(f, id=ids[f.id], conditions=_conditions(f.conditions, ids))
+
+
+def _conditions(held: tuple[Condition, ...], ids: Mapping[str, str]) -> tuple[Condition, ...]:
+    return tuple(
+        replace(
+            c,
+            by=ids.get(c.by, c.by),
+            timer=c.timer and replace(c.timer, of=ids.get(c.timer.of, c.timer.of)),
+            against=tuple([ids.get(id, id) for id in c.against]),
+        )
+        for c in held
+    )
+
+
+def _own_event(event: Event, ids: Mapping[str, str]) -> Event:
+    change = event.change
+    assert isinstance(change, Update)
+    held = UNSET if change.conditions is UNSET else _conditions(change.conditions, ids)
+    change = replace(change, who=ids[change.who], conditions=held)
+    return replace(event, change=change, by=ids.get(event.by, event.by))
