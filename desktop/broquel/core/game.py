@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from broquel.core import sheet
 from broquel.core.ability_fields import LEVEL, ON
 from broquel.core.board.zone_words import ZONES, ZoneWords
+from broquel.core.caching import cached
 from broquel.core.compendium import CompendiumEntry
 from broquel.core.dice import Dice, ExplainedDice, Weights
 from broquel.core.explained import Source, Term
@@ -392,12 +393,20 @@ class AbilityRule(ABC):
 
     def apply(self, resolution: Resolution, outcome: Outcome, roller: Roller) -> Dealt:
         """Roll the outcome's harm, and settle it."""
-        rule = self.given(outcome)
-        harms = [stage(roller) for stage in rule.stages(outcome.degree)]
+        if (key := (outcome.degree, outcome.variant)) not in self._prepared_harms:
+            rule = self.given(outcome)
+            self._prepared_harms[key] = rule, rule.stages(outcome.degree)
+        rule, stages = self._prepared_harms[key]
+        harms = [stage(roller) for stage in stages]
         rule.settle(resolution, outcome.degree, harms)
         amounts = tuple([harm.value for harm in harms if harm.value > 0])
         types, further = rule.types(harms) if harms else (), tuple(rule.further_effects(outcome))
         return Dealt(bool(harms), sum(amounts), types, amounts, further)
+
+    @cached
+    def _prepared_harms(self) -> dict[Hashable, tuple["AbilityRule", Sequence[DamageStage]]]:
+        """A forecast applies one rule many times."""
+        return {}
 
     def roll_harm(self, roller: Roller) -> None:
         """Ahead of its test, for dice that remember what they showed."""

@@ -100,7 +100,7 @@ class Status:
         """The ids of those whose turns its conditions count."""
         self.answers = {
             moment
-            for moment in (moments.TURN_START, moments.TURN_END, moments.JOINS)
+            for moment in (moments.TURN_START, moments.TURN_END, moments.JOINS, moments.AFFECTED)
             if triggers.is_waiting(game, fighter, moment)
         }
         self.recharges = fighter.standing and any(pool.recharge for pool in pools.pools(fighter))

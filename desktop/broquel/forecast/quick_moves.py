@@ -1,4 +1,4 @@
-"""A move that nothing can come of but its arrival."""
+"""Moves, of which most come to nothing but their arrival."""
 
 from collections.abc import Hashable
 from itertools import pairwise
@@ -11,7 +11,7 @@ from broquel.core.fight.actions import Move
 from broquel.core.fight.events import Event, Update, values_of
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
-from broquel.forecast.quick_abilities import by_rules
+from broquel.forecast.replay.memory import by_rules
 from broquel.forecast.replay.states import BASE, COLUMNS, MOVED, RAN_FROM, Changes, changed
 
 _MOST_KNOWN = 50_000
@@ -26,7 +26,10 @@ class QuickMoves:
         self._walks: dict[Hashable, _Walk | None] = {}
 
     def move(self, action: Move) -> bool:
-        """Where its route is legal, within its speed, and passes nobody and no enemy's reach."""
+        """Its route must be legal and within its speed, and pass through nobody.
+
+        One that an enemy can answer reads every place, so it is learnt only in a layout that recurs.
+        """
         lineup = self._lineup
         me, floor = lineup.members[action.who], lineup.floor
         if floor is None:
@@ -49,7 +52,8 @@ class QuickMoves:
                 return False
             is_watched = left & own.overlapping(lineup.watched_cells(me.look.team))
             if is_watched and self._can_be_answered(me, own, left, action):
-                return False
+                is_known, lineup.layout[action] = action in lineup.layout, True
+                return is_known and lineup.attempt(by_rules, action)
         lineup.memory.events += events
         lineup.follow(changed(lineup.state, changes), (me.number,))
         return True

@@ -13,9 +13,11 @@ from broquel.core.fight.events import Event
 from broquel.core.game import Resolution
 from broquel.forecast.known_rules import KnownRules
 from broquel.forecast.lineup import Lineup
-from broquel.forecast.quick_abilities import QuickAbilities, by_rules
+from broquel.forecast.quick_attacks import QuickAttacks
+from broquel.forecast.quick_casts import QuickCasts
 from broquel.forecast.quick_moves import QuickMoves
 from broquel.forecast.quick_turns import QuickTurns
+from broquel.forecast.replay.memory import by_rules
 from broquel.forecast.replay.resolutions import Replaying
 from broquel.forecast.replay.states import OBSTACLES, State
 from broquel.forecast.scoring import OptionScorer
@@ -28,10 +30,10 @@ class QuickSteps:
         self._lineup, self._memory = lineup, lineup.memory
         rules = KnownRules(scorer.game, scorer)
         self._memory.attack_rule, self._memory.effect_rule = rules.attack, rules.effect
-        abilities, turns = QuickAbilities(lineup, rules), QuickTurns(lineup)
+        turns = QuickTurns(lineup)
         self._ways: dict[type[Action], Callable[[Any], bool]] = {
-            Attack: abilities.attack,
-            Cast: abilities.cast,
+            Attack: QuickAttacks(lineup, rules).attack,
+            Cast: QuickCasts(lineup).cast,
             Special: lambda action: lineup.attempt(by_rules, action),
             Move: QuickMoves(lineup).move,
             Next: turns.next,

@@ -12,7 +12,7 @@ from broquel.core.game import Resolution
 from broquel.core.messages import Who
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
-from broquel.forecast.quick_abilities import by_rules
+from broquel.forecast.replay.memory import by_rules
 from broquel.forecast.replay.states import (
     INITIATIVE,
     MOVED,

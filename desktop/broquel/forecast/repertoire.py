@@ -12,7 +12,7 @@ from broquel.core.fight.effect_areas import has_area
 from broquel.core.fight.state import Combatant
 from broquel.core.game import Game
 from broquel.core.items import Profile
-from broquel.forecast.scoring import OptionScorer, Uses, affordable, means
+from broquel.forecast.scoring import OptionScorer, Uses, affordable, crowd, means
 from broquel.forecast.values import repeats
 
 _LONGEST = 5
@@ -56,6 +56,10 @@ class Ready(Struct, frozen=True, dict=True):
     @cached
     def is_support(self) -> bool:
         return not self.is_attack and _may_help(self.uses[0])
+
+    @cached
+    def crowd(self) -> int:
+        return crowd(self.uses[0])
 
     @cached
     def is_own(self) -> bool:

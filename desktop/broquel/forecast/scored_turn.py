@@ -25,7 +25,7 @@ from broquel.forecast.position import MOST_TARGETS, Position, position_of
 from broquel.forecast.reach import nearest_zone
 from broquel.forecast.repertoire import Ready, Repertoire
 from broquel.forecast.replay.states import AT, BOARD, HEALTH, changed
-from broquel.forecast.scoring import Uses, crowd
+from broquel.forecast.scoring import Uses
 from broquel.forecast.values import Effects
 
 T = TypeVar("T")
@@ -187,8 +187,7 @@ class ScoredTurn:
         return target.reserve <= self._ask(key, most_health)
 
     def _most_caught(self, ready: Ready) -> int:
-        use = ready.uses[0]
-        if not ready.is_shared or fields.DIVIDED.of(use.values):
+        if not ready.is_shared or fields.DIVIDED.of((use := ready.uses[0]).values):
             return 1
         most = None
         if fields.TARGET_COUNT.key in use.values:
@@ -200,7 +199,7 @@ class ScoredTurn:
 
             most = self._ask(("most targets", self._member.look, ready.key, id), count)
         if ready.is_area and most is None:
-            return MOST_TARGETS if self.position else crowd(use)
+            return MOST_TARGETS if self.position else ready.crowd
         return most or 1
 
     def _support(self, part: str, left: int) -> list[Option]:

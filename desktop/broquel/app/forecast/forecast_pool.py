@@ -20,7 +20,7 @@ from broquel.forecast.tally import Tally
 from broquel.systems import game_of
 
 MAX_PROCESSES = 8
-_TRIAL_SECONDS = 0.15
+_TRIAL_SECONDS = 0.04
 _WORTH_SHARING = {"fork": 0.2, "spawn": 1.5}
 """In seconds of work. A spawned process must load the program and work out the odds again."""
 _BATCH_SECONDS = 0.03

@@ -31,7 +31,8 @@ def other_bodies(fight: Fight, fighter: Combatant) -> list[Body]:
     key = modifiers.SHARES_SPACE.key
     if fighter.modifying(key):
         return []
-    return [c.body for c in fight.present if c.body and c.id != fighter.id and not c.modifying(key)]
+    others = (c for c in fight.combatants.values() if c.id != fighter.id and not c.gone)
+    return [c.body for c in others if c.body and not c.modifying(key)]
 
 
 def place_problem(fight: Fight, fighter: Combatant) -> Message | None:
@@ -85,7 +86,7 @@ def passable(fight: Fight, fighter: Combatant) -> set[str]:
     size = sheet.SIZE.of(fighter.sheet)
     return {
         other.id
-        for other in fight.present
+        for other in fight.combatants.values()
         if other.team == fighter.team or other.out or abs(sheet.SIZE.of(other.sheet) - size) >= 2
     }
 

@@ -114,6 +114,11 @@ class StepBuilder:
         if event.change is not None:
             self.fight = applied(self.fight, event.change)
 
+    def take_back(self, fight: Fight, first: int, last: int) -> None:
+        """Drop the events from `first` to before `last`, and go back to the fight before them."""
+        self.fight = fight
+        del self.events[first:last]
+
     def roll(self, ask: RollRequest) -> RollResult:
         """The rolls of a step's later actions have keys such as `1/attack`."""
         if self.action:

@@ -150,7 +150,7 @@ def _is_answered(resolution: Resolution, id: str, at: Point, enemy: str) -> bool
     stopped = len(resolution.events)
     if abilities.respond(resolution, Occasion(moments.LEAVES_REACH, enemy, enemy, id)):
         return True
-    resolution.fight, resolution.events[logged:stopped] = fight, []
+    resolution.take_back(fight, logged, stopped)
     return False
 
 

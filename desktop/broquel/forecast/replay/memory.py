@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
+from broquel.core.fight import abilities, engine
+from broquel.core.fight.actions import Action
 from broquel.core.fight.choices import Chooser
 from broquel.core.fight.state import Fight
 from broquel.core.game import Game, Resolution
@@ -33,16 +35,14 @@ class Memory(Rules):
         self._numbers: dict[Hashable, int] = {}
 
     def begin_step(self) -> None:
-        dice, self.events = self.dice, []
-        if dice.position:
-            dice.drawn.clear()
-            dice.position = 0
-            self.remembered.clear()
-        if self.nodes > _MOST_NODES:
-            self._parts, self._numbers, self.nodes = {}, {}, 0
+        self.events = []
+        if (dice := self.dice).position:
+            dice.drawn, dice.position, self.remembered = [], 0, {}
+            if self.nodes > _MOST_NODES:
+                self._parts, self._numbers, self.nodes = {}, {}, 0
 
     def part(
-        self, work: Callable[..., Any], *arguments: Hashable, context: Context = AT_TOP
+        self, work: Callable[..., Any], *arguments: Hashable, context: Context | None = AT_TOP
     ) -> Part:
         key = (work, arguments) if context is AT_TOP else (work, arguments, context)
         found = self._parts.get(key)
@@ -60,11 +60,12 @@ class Memory(Rules):
         work: Callable[..., Any],
         arguments: tuple[Any, ...],
         waits: bool = False,
+        use: int = 0,
     ) -> tuple[State, End] | None:
         """A part that is in no other. With None, it is for the engine to play, after a rewind."""
         try:
             part = self._parts.get((work, arguments)) or self.part(work, *arguments)
-            played = self.play(part, state, 0, waits)
+            played = self.play(part, state, use, waits)
         except CannotLearn:
             return None
         return played if played and played[1].is_complete else None
@@ -89,3 +90,9 @@ class Memory(Rules):
 
 def _answer(resolution: Resolution, question: Callable[[Fight], Any]) -> Outlined:
     return Outlined(question(resolution.fight), None)
+
+
+def by_rules(resolution: Resolution, action: Action) -> None:
+    """Any action, as a part."""
+    engine.RULES[type(action)](resolution, action)
+    abilities.respond_to_harm(resolution)

@@ -16,12 +16,22 @@ from msgspec.structs import replace
 from broquel.core.board import reach
 from broquel.core.fight.events import Event
 from broquel.core.fight.step_builder import Occasion
-from broquel.forecast.replay.states import AT, BASE, Changes, State, changed
+from broquel.forecast.replay.states import (
+    AT,
+    BASE,
+    SETTING,
+    Base,
+    Changes,
+    Counts,
+    Setting,
+    State,
+    changed,
+)
 from broquel.forecast.replay.total_dice import TotalDice
 
-READ, ROLL, PART, DETAIL, DISTANCE, END, ROOT = range(7)
+READ, ROLL, PART, DETAIL, DISTANCE, END = range(6)
 Operation = tuple[int, Any, Any, Any]
-"""Its kind, and three values. A time is the number of inner parts that had been played by then.
+"""Its kind, and three values. A time is 0 at first, and 2 more after each inner part.
 
 - `READ`: a time, a row and a column.
 - `ROLL`: the use that remembers it, or None; the roll's number; and its table.
@@ -29,12 +39,20 @@ Operation = tuple[int, Any, Any, Any]
 - `DETAIL`: a time, the number of a detail of that inner part's `End`, and a comparison.
 - `DISTANCE`: the `Whereabouts` of two bodies, and a comparison.
 """
-Node = tuple[int, Any, Any, Any, dict[Any, Any], Any]
-"""An operation, the next node for each of its results, and the node before."""
+Node = list[Any]
+"""An operation; its first result, and the node for that; those for others; and the node before."""
+_FIRST, _NEXT, _OTHERS, _BEFORE = range(4, 8)
+_NO_RESULT = object()
+_NO_OTHERS: dict[Hashable, Node | None] = {}
+ROOT: Operation = (READ, 0, 0, SETTING)
+NO_STATE: State = [[None]]
+"""For a part that reads nothing but the dice."""
 
 GIVEN_USE = 0
-"""The use of an ability that a part is played for. Those that it begins itself count from 1."""
-_USES_IN_A_PART = 4096
+"""The use of an ability that a part is played for. Those that it begins count on by `NEXT_USE`."""
+NEXT_USE = 1 << 24
+"""More than there can be numbers of rolls."""
+_USES_IN_A_PART = 4096 * NEXT_USE
 _FEW_PATHS = 100
 
 
@@ -57,6 +75,7 @@ class End:
         "events",
         "flags",
         "is_complete",
+        "is_constant",
         "names",
         "outline",
         "reported",
@@ -86,6 +105,8 @@ class End:
         self.rows = sorted({row for row, _ in self.columns})
         self.is_complete = not (reported or any(flags[-2:]))
         """It leaves nothing for the step to answer."""
+        self.is_constant = False
+        """Its part reads nothing and does nothing."""
         moments = [replace(occasion, damage=0) for occasion in reported]
         self.outline = number((result.outline, self.columns, flags, *moments))
         """Equal for ends that differ only in their `details` and in the values that they set."""
@@ -97,8 +118,9 @@ class Part:
     __slots__ = ("arguments", "context", "paths", "root", "work")
 
     def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...], context: Any) -> None:
+        """`context` is what it can read of the step round it. With None, it reads only dice."""
         self.work, self.arguments, self.context = work, arguments, context
-        self.root: Node = (ROOT, None, None, None, {}, None)
+        self.root: Node = [*ROOT, _NO_RESULT, None, _NO_OTHERS, None]
         self.paths = 0
 
 
@@ -108,8 +130,8 @@ class Player(ABC):
     def __init__(self) -> None:
         self.dice = TotalDice(Random(0))
         self.events: list[Event] = []
-        self.remembered: dict[tuple[int, int], int] = {}
-        """The totals of the step's rolls, by the use of an ability and the roll's number."""
+        self.remembered: dict[int, int] = {}
+        """The totals of the step's rolls, by the sum of the numbers of the use and of the roll."""
         self.nodes = 0
         self._uses = 0
 
@@ -134,16 +156,17 @@ class Player(ABC):
 
         That is a part's first, or one of very many. It is learnt when it is met again.
         """
-        dice, remembered, events = self.dice, self.remembered, self.events
-        mark = dice.position, len(remembered), len(events)
-        own = self._uses = self._uses + _USES_IN_A_PART
-        states, ends, node = [state], [], part.root
-        result: Any = None
-        branches = node[4]
-        while following := branches.get(result):
-            kind, a, b, c, branches, _ = node = following
+        dice, events = self.dice, self.events
+        drawn, kept, logged = dice.position, len(self.remembered), len(events)
+        self._uses = own = self._uses + _USES_IN_A_PART
+        times: list[Any] = [state]
+        node, result = part.root, state[0][SETTING]
+        _, _, _, _, first, following, others, _ = node
+        while following := following if result is first else others.get(result):
+            node = following
+            kind, a, b, c, first, following, others, _ = node
             if kind == READ:
-                result = states[a][b][c]
+                result = times[a][b][c]
             elif kind == END:
                 if a.events:
                     events += a.events
@@ -153,25 +176,27 @@ class Player(ABC):
                 if a:
                     events += a[1]
                     state = changed(state, a[0])
-                state, end = self.play(b, state, own + c if c else use)  # type: ignore[misc]
-                states.append(state)
-                ends.append(end)
+                given = NO_STATE if b.context is None else state
+                after, end = self.play(b, given, own + c if c else use)  # type: ignore[misc]
+                state = state if given is NO_STATE else after
+                times += end, state
                 result = end.outline
             elif kind == ROLL:
                 if a is None:
                     result = dice.total(c)
-                elif (result := remembered.get(key := (own + a if a else use, b))) is None:
-                    result = remembered[key] = dice.total(c)
+                elif (result := self.remembered.get(key := (own + a if a else use) + b)) is None:
+                    result = self.remembered[key] = dice.total(c)
             elif kind == DETAIL:
-                result = c[0](ends[a - 1].details[b], c[1])
+                result = c[0](times[a - 1].details[b], c[1])
             else:
-                result = c[0](distance(states, a, b), c[1])
-        self.rewind(mark)
-        if waits and not 0 < part.paths < _FEW_PATHS and result not in branches:
-            branches[result] = None
+                result = c[0](distance(times, a, b), c[1])
+        self.rewind((drawn, kept, logged))
+        if waits and not 0 < part.paths < _FEW_PATHS and result not in others:
+            node[_OTHERS] = {} if others is _NO_OTHERS else others
+            node[_OTHERS][result] = None
             self.nodes += 1
             return None
-        state, end, path = self._learn(part, states[0], use)
+        state, end, path = self._learn(part, times[0], use)
         part.paths += 1
         self._add(node, result, path, end)
         return state, end
@@ -187,25 +212,37 @@ class Player(ABC):
     ) -> None:
         """After `last`, the rest of the path. The engine's caches can vary the order of reads."""
         asked, played, node = set(), 0, last
-        while node[0] != ROOT:
+        while node:
             if node[0] in (ROLL, PART):
                 played += 1
             else:
-                asked.add(node[:4])
-            node = node[5]
+                asked.add(tuple(node[:_FIRST]))
+            node = node[_BEFORE]
         for operation, outcome in (*path, ((END, end, None, None), None)):
             if operation[0] in (ROLL, PART) and played:
                 played -= 1
             elif operation[0] in (ROLL, PART) or operation not in asked:
-                node = last[4][result] = (*operation, {}, last)
+                node = [*operation, _NO_RESULT, None, _NO_OTHERS, last]
+                _link(last, result, node)
                 last, result, self.nodes = node, outcome, self.nodes + 1
+
+
+def _link(node: Node, result: Hashable, following: Node) -> None:
+    """Most nodes only ever have one result, and need no dictionary where that is one object."""
+    if node[_FIRST] is _NO_RESULT:
+        node[_FIRST], node[_NEXT] = result, following
+        if isinstance(result, Base | Setting | Counts | bool):
+            return
+    if node[_OTHERS] is _NO_OTHERS:
+        node[_OTHERS] = {}
+    node[_OTHERS][result] = following
 
 
 Whereabouts = tuple[int, int, int]
 """The times of a combatant's base and of its place, and its row."""
 
 
-def distance(states: list[State], first: Whereabouts, second: Whereabouts) -> int | None:
+def distance(states: list[Any], first: Whereabouts, second: Whereabouts) -> int | None:
     a = states[first[0]][first[2]][BASE].body(states[first[1]][first[2]][AT])
     b = states[second[0]][second[2]][BASE].body(states[second[1]][second[2]][AT])
     return reach.distance(a, b) if a and b else None

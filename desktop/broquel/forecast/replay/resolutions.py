@@ -23,7 +23,7 @@ from broquel.core.game import (
 )
 from broquel.core.rolling import RememberedDice, RollRequest, RollResult
 from broquel.forecast.replay import paths
-from broquel.forecast.replay.paths import End, Operation, Outlined, Part, Player
+from broquel.forecast.replay.paths import NO_STATE, End, Operation, Outlined, Part, Player
 from broquel.forecast.replay.stand_ins import (
     CannotLearn,
     Comparison,
@@ -65,7 +65,7 @@ class Rules(Player):
 
     @abstractmethod
     def part(
-        self, work: Callable[..., Any], *arguments: Hashable, context: Context = AT_TOP
+        self, work: Callable[..., Any], *arguments: Hashable, context: Context | None = AT_TOP
     ) -> Part: ...
 
     @abstractmethod
@@ -119,7 +119,7 @@ class Replaying(Resolution):
         return self._rules.effect_rule(context)
 
     def remembered_dice(self) -> UseDice:
-        self._uses += 1
+        self._uses += paths.NEXT_USE
         return UseDice(self, self._uses)
 
     def roll(self, ask: RollRequest) -> RollResult:
@@ -127,7 +127,7 @@ class Replaying(Resolution):
 
     def roll_for(self, use: int, ask: RollRequest) -> RollResult:
         rules = self._rules
-        key = self._use(use), rules.number((ask.key, ask.dice))
+        key = self._use(use) + rules.number((ask.key, ask.dice))
         if key not in rules.remembered:
             rules.remembered[key] = rules.dice.total(table_of(ask))
         return RollResult(rules.remembered[key])
@@ -153,7 +153,8 @@ class Replaying(Resolution):
 
     def rolled(self, dice: UseDice, work: Callable[..., Any], *arguments: Hashable) -> Any:
         """A part that reads nothing but the dice."""
-        played = self._rules.play(self._rules.part(work, *arguments), [], self._use(dice.use))
+        part = self._rules.part(work, *arguments, context=None)
+        played = self._rules.play(part, NO_STATE, self._use(dice.use))
         assert played
         return played[1].value
 
@@ -216,10 +217,10 @@ class Learning(Replaying):
 
     def __init__(self, rules: Rules, part: Part, state: State, use: int) -> None:
         super().__init__(rules, _NO_FIGHT, use=use)
-        running, casting, self.starting, self.is_stopped, self.rerolls = part.context
+        running, casting, self.starting, self.is_stopped, self.rerolls = part.context or AT_TOP
         self.running, self.casting = list(running), set(casting)
-        self.history = [state]
-        """The state at first, and after each inner part."""
+        self.history: list[Any] = [state]
+        """The state at first, and the end and the state after each inner part."""
         self.path: list[tuple[Operation, Hashable]] = []
         self._asked: set[Hashable] = set()
         self._times: dict[tuple[int, int], int] = {}
@@ -241,7 +242,6 @@ class Learning(Replaying):
     @property
     def fight(self) -> Fight:
         if self._fight is _NO_FIGHT:
-            self.note((paths.READ, 0, 0, SETTING), self._state[0][SETTING])
             self._stand_in({})
         return self._fight
 
@@ -274,6 +274,14 @@ class Learning(Replaying):
         if event.change is not None:
             self._own_events.append(event)
 
+    def take_back(self, fight: Fight, first: int, last: int) -> None:
+        taken = [event for event in self.events[first:last] if event.change]
+        kept = len(self._own_events) - len(taken)
+        if kept < 0 or any(event.change for event in self.events[last:]):
+            raise CannotLearn
+        del self._own_events[kept:]
+        super().take_back(fight, first, last)
+
     def roll(self, ask: RollRequest) -> RollResult:
         result = super().roll(ask)
         self.path.append(((paths.ROLL, None, None, table_of(ask)), result.total))
@@ -296,7 +304,7 @@ class Learning(Replaying):
         return lost.is_out, lost.excess
 
     def rolled(self, dice: UseDice, work: Callable[..., Any], *arguments: Hashable) -> Any:
-        return self._inner(self._rules.part(work, *arguments), dice.use)[0]
+        return self._inner(self._rules.part(work, *arguments, context=None), dice.use)[0]
 
     def played(self, dice: UseDice, work: Callable[..., Any], *arguments: Hashable) -> Any:
         if not self._can_hand_over:
@@ -309,12 +317,14 @@ class Learning(Replaying):
 
     def _inner(self, part: Part, use: int) -> tuple[Any, End]:
         self._take_own_changes()
-        played = self._rules.play(part, self._state, self._use(use))
+        reads_fight = part.context is not None
+        played = self._rules.play(part, self._state if reads_fight else NO_STATE, self._use(use))
         assert played
-        (self._state, end), time = played, len(self.history)
-        if part.root[4][None][0] == paths.END and not (end.columns or end.reported):
-            return end.value, end  # It reads nothing and does nothing.
-        self.history.append(self._state)
+        self._state, end = played if reads_fight else (self._state, played[1])
+        if end.is_constant:
+            return end.value, end
+        self.history += end, self._state
+        time = len(self.history) - 1
         before = (self._changes, self._logged) if self._logged else None
         self._changes, self._logged = [], []
         self.path.append(((paths.PART, before, part, use), end.outline))
@@ -376,4 +386,5 @@ class Learning(Replaying):
             self.flags,
             self._rules.number,
         )
+        end.is_constant = not (self.path or self._logged or reported)
         return self._state, end

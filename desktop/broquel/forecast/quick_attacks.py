@@ -1,4 +1,4 @@
-"""Attacks and effects as parts to replay, with the board's say in them settled beforehand."""
+"""An attack as a part to replay, with its rule found beforehand from where the two stand."""
 
 from collections.abc import Hashable
 
@@ -8,11 +8,9 @@ from broquel.core import ability_fields as fields
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body
-from broquel.core.fight import abilities, attacks, chosen_creatures, effects, engine, obstacles
-from broquel.core.fight.abilities import AbilityUse, Origin
-from broquel.core.fight.actions import Action, Attack, Cast
-from broquel.core.fight.effects import Aim
-from broquel.core.fight.pair_cover import CoverResult
+from broquel.core.fight import abilities, attacks
+from broquel.core.fight.abilities import AbilityUse
+from broquel.core.fight.actions import Attack
 from broquel.core.fight.situation import Situation, situated
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.formulas.vocabulary import Reads
@@ -22,17 +20,10 @@ from broquel.forecast.duels import Duel, Duels
 from broquel.forecast.known_rules import KnownAttack, KnownRules, is_melee
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
-from broquel.forecast.replay.resolutions import Replaying, UseDice
-from broquel.forecast.replay.states import FACING, HEALTH, OBSTACLES, ORDER, SPENT
+from broquel.forecast.replay.states import FACING, HEALTH, SPENT
 from broquel.forecast.views import between, views_on
 
 _MOST_KNOWN = 20_000
-_FILTERS = {fields.WHEN.key, fields.ONLY.key, fields.IMMUNE_AFTER.key}
-
-
-def by_rules(resolution: Resolution, action: Action) -> None:
-    engine.RULES[type(action)](resolution, action)
-    abilities.respond_to_harm(resolution)
 
 
 class _Setup:
@@ -52,7 +43,7 @@ class _Setup:
         """By where they stand. None where that rules it out."""
 
 
-class QuickAbilities:
+class QuickAttacks:
     def __init__(self, lineup: Lineup, rules: KnownRules) -> None:
         self._game, self._lineup, self._rules = lineup.memory.game, lineup, rules
         self._setups: dict[Hashable, _Setup] = {}
@@ -158,39 +149,6 @@ class QuickAbilities:
             return me.row[HEALTH], me.row[SPENT], target.row[HEALTH], target.row[SPENT]
         return self._lineup.ask(("circumstances", ids, using), work_out)
 
-    def cast(self, action: Cast) -> bool:
-        lineup = self._lineup
-        who, using, targets, origin = action.who, action.using, action.targets, action.origin
-        if action != Cast(who, using, targets, origin):
-            return False
-        if origin is None and (lineup.floor is None or targets in ((), (who,))):
-            return lineup.attempt(_cast, who, using, targets, waits=True)
-        if lineup.floor is None or lineup.state[0][OBSTACLES]:
-            return False
-        me, looks = lineup.members[who], [member.look for member in lineup.members.values()]
-        key = using, targets, origin, me.status, me.row[SPENT], me.used, *looks
-        if (aimed := lineup.layout.get(key)) is None:
-            aim = effects.aim(self._game, lineup.fight, action)
-            if aim.objections or aim.condition or _needs_cells(aim.effect):
-                return False
-            caught = {target.id: cover.degree for target, cover in aim.caught}
-            aimed = _Effect(aim.effect, aim.level), caught, tuple(aim.shares.items())
-            varies = any(look.passes_by or look.varies_as_target for look in looks)
-            is_named = origin or fields.AFFECTS.of(aim.effect.values) == fields.OTHER
-            if not varies and is_named and _FILTERS.isdisjoint(aim.effect.values):
-                lineup.layout[key] = aimed
-        effect, caught, shares = aimed
-        ids = filter(caught.__contains__, lineup.state[0][ORDER]) if origin else caught
-        covers = tuple([(id, caught[id]) for id in ids])
-        return lineup.attempt(_cast_on, who, effect, covers, shares, waits=True)
-
-
-def _needs_cells(effect: Profile) -> bool:
-    is_placed = fields.STAYS.of(effect.values) or fields.TELEPORTS.of(effect.values)
-    return (
-        bool(is_placed) or obstacles.changes_grid(effect) or chosen_creatures.asks_for_one(effect)
-    )
-
 
 def _attack(resolution: Resolution, known: AttackRule) -> None:
     game, fight, old = resolution.game, resolution.fight, known.context
@@ -216,71 +174,3 @@ def _attack(resolution: Resolution, known: AttackRule) -> None:
     use = AbilityUse.of_attack(resolution, KnownAttack(context, known, ()))
     abilities.play_own(resolution, use, old.action.level)
     abilities.respond_to_harm(resolution)
-
-
-class _Effect:
-    """An effect at a level, as a key."""
-
-    __slots__ = ("_key", "level", "profile")
-
-    def __init__(self, profile: Profile, level: int) -> None:
-        self.profile, self.level, self._key = profile, level, (profile.id, id(profile.item), level)
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Effect) and other._key == self._key
-
-
-def _cast(resolution: Replaying, who: str, using: str, targets: tuple[str, ...]) -> None:
-    action = Cast(who, using, targets)
-    aim = effects.aim(resolution.game, resolution.fight, action)
-    if chosen_creatures.asks_for_one(aim.effect) or aim.condition:
-        by_rules(resolution, action)
-    else:
-        _play(resolution, aim)
-
-
-def _cast_on(
-    resolution: Replaying,
-    who: str,
-    effect: _Effect,
-    caught: tuple[tuple[str, Cover], ...],
-    shares: tuple[tuple[str, int], ...],
-) -> None:
-    targets = tuple((resolution[id], CoverResult(cover)) for id, cover in caught)
-    aim = Aim(resolution[who], effect.profile, targets, level=effect.level, shares=dict(shares))
-    _play(resolution, aim)
-
-
-def _play(resolution: Replaying, aim: Aim) -> None:
-    abilities.play_own(resolution, _ByTarget(resolution, aim), None)
-    abilities.respond_to_harm(resolution)
-
-
-class _ByTarget(AbilityUse):
-    """What it does to each target is a part of its own, so that their paths do not multiply."""
-
-    def affect(self, target: str, cover: CoverResult, rolls_first: bool) -> None:
-        aim, dice = self.aim, self._dice
-        assert isinstance(dice, UseDice)
-        used = aim.caster.id, _Effect(aim.effect, aim.level), self._origin
-        share = aim.shares.get(target, 1)
-        dice.resolution.played(dice, _affect, *used, target, share, cover.degree, rolls_first)
-
-
-def _affect(
-    resolution: Replaying,
-    who: str,
-    effect: _Effect,
-    origin: Origin,
-    target: str,
-    share: int,
-    cover: Cover,
-    rolls_first: bool,
-) -> None:
-    user = resolution.fight.combatants[who]
-    aim = Aim(user, effect.profile, level=effect.level, shares={target: share})
-    use = AbilityUse(resolution, aim, origin, dice=resolution.dice)
-    use.affect(target, CoverResult(cover), rolls_first)
