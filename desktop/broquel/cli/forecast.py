@@ -13,6 +13,7 @@ from broquel.core import sheet
 from broquel.core.errors import BadInput, Refused, at
 from broquel.core.fight.roster import team_label
 from broquel.core.game import Game
+from broquel.core.garbage import skip_last_collection
 from broquel.core.messages import render, tr
 from broquel.core.odds import percent
 
@@ -40,10 +41,13 @@ class _ProgressBar:
     def __init__(self) -> None:
         self._due = time.monotonic() + _QUIET_SECONDS
         self._last: int | None = None
+        self._is_seen = sys.stderr.isatty()
 
     def show(self, done: int, total: int) -> None:
+        if not self._is_seen:
+            return
         mark = done * 100 // total
-        if mark == self._last or time.monotonic() < self._due or not sys.stderr.isatty():
+        if mark == self._last or time.monotonic() < self._due:
             return
         self._last = mark
         bar = ("#" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, ".")
@@ -62,6 +66,7 @@ def _forecast(options: Namespace) -> None:
     if options.fights is not None:
         with at("--fights"):
             check_count(options.fights)
+    skip_last_collection()
     source = open_source(options)
     game, record = source.game, source.encounter
     with at(str(source.path), sheet.NAME.of(record)), closing(_ProgressBar()) as bar:

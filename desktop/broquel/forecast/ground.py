@@ -38,9 +38,13 @@ class Ground:
         self._routes: dict[Spot, tuple[Point, ...]] = {}
 
     @cached
+    def taken(self) -> Cells:
+        """The places in which others are in its way."""
+        return self.floor.overlapping(self._lineup.taken_by_others(self._me))
+
+    @cached
     def flood(self) -> Flood:
-        taken = self._lineup.taken_by_others(self._me)
-        return Flood(self.floor, self.floor.cell(self.body.at), self.floor.overlapping(taken))
+        return Flood(self.floor, self.floor.cell(self.body.at), self.taken)
 
     def at(self, point: Point) -> Body:
         body: Body = self._me.row[BASE].body(point)
@@ -100,10 +104,13 @@ class Ground:
 
     def route(self, spot: Spot) -> tuple[Point, ...]:
         if spot not in self._routes:
-            steps = self._way_on
-            steps = steps[: steps.index(spot) + 1] if spot in steps else self.flood.steps_to(*spot)
-            self._routes[spot] = tuple([each[0] for each in steps])
+            self._routes[spot] = self._route(spot)
         return self._routes[spot]
+
+    def _route(self, spot: Spot) -> tuple[Point, ...]:
+        steps = self._way_on
+        steps = steps[: steps.index(spot) + 1] if spot in steps else self.flood.steps_to(*spot)
+        return tuple([each[0] for each in steps])
 
     def way_to(self, targets: Sequence[Body]) -> tuple[list[Spot], SetDoor | None]:
         """The places on the way to beside the nearest of them, and a door that stops it there.
@@ -135,7 +142,7 @@ class Ground:
         Where the rules let it walk through nobody, it steps over the fallen.
         """
         floor, lineup, me = self.floor, self._lineup, self._me
-        everyone = floor.overlapping(lineup.taken_by_others(me))
+        everyone = self.taken
         passable = movement.passable(lineup.fight, me.fighter)
         solid = [
             m for m in lineup.members.values() if m.look.standing and m.id not in {me.id, *passable}

@@ -6,7 +6,7 @@ from typing import Any
 from broquel.core import ability_fields as fields
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
-from broquel.core.board.floor import Cells
+from broquel.core.board.floor import Cells, Flood
 from broquel.core.board.grid import Body, Point
 from broquel.core.board.sight import walls_separate
 from broquel.core.caching import cached
@@ -185,8 +185,21 @@ class Position(Ground):
         floor = self.floor
         return floor.overlapping(floor.around(self._lineup.enemy_cells(self._me.look.team)))
 
+    def _route(self, spot: Spot) -> tuple[Point, ...]:
+        """It goes round the reach of enemies and round harmful areas, if it has the speed."""
+        direct, floor = super()._route(spot), self.floor
+        start, end = floor.cell(direct[0]), floor.cell(spot[0])
+        avoided = self.hazards & ~end
+        for cells in self._watched:
+            avoided |= 0 if cells & (start | end) else cells
+        if avoided and avoided & floor.cells(direct):
+            flood = Flood(floor, start, self.taken | avoided)
+            for found in flood.nearest(end, max(spot[1], self.stride)):
+                return tuple([point for point, _ in flood.steps_to(*found)])
+        return direct
+
     def safety(self, spot: Spot) -> float:
-        """Less for each enemy whose reach it leaves on the way, and each harmful area it enters."""
+        """Less for each enemy whose reach it leaves on the way, and for a harmful area."""
         share, end = 1.0, self.floor.cell(spot[0])
         for cells in self._watched if spot[1] else ():
             if not cells & end and cells & self.floor.cells(self.route(spot)):

@@ -28,7 +28,7 @@ class QuickMoves:
     def move(self, action: Move) -> bool:
         """Its route must be legal and within its speed, and pass through nobody.
 
-        One that an enemy can answer reads every place, so it is learnt only in a layout that recurs.
+        One that an enemy can answer reads every place, so it is learnt where its layout recurs.
         """
         lineup = self._lineup
         me, floor = lineup.members[action.who], lineup.floor

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Resolution
-from broquel.core.garbage import rare_collections
+from broquel.core.garbage import IN_A_FORECAST, rare_collections
 from broquel.core.rolling import Roller
 from broquel.forecast.autoplay import SimulatedFight
 from broquel.forecast.forecast_request import ForecastRequest
@@ -28,7 +28,7 @@ class Simulator:
         self._first = self._start = self._lineup.state
         self._rolled: dict[tuple[str, int], Combatant] = {}
 
-    @rare_collections()
+    @rare_collections(IN_A_FORECAST)
     def play(
         self, numbers: Iterable[int], check_cancelled: Callable[[], object] = lambda: None
     ) -> Tally:

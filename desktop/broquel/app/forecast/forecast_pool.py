@@ -24,7 +24,7 @@ _TRIAL_SECONDS = 0.04
 _WORTH_SHARING = {"fork": 0.2, "spawn": 1.5}
 """In seconds of work. A spawned process must load the program and work out the odds again."""
 _BATCH_SECONDS = 0.03
-_MOST_BATCHES = 500
+_MOST_BATCHES = 120
 
 
 def simulate_in_processes(

@@ -6,6 +6,7 @@ from broquel.app.forecast.forecast_pool import simulate_in_processes
 from broquel.core.campaign import Campaign
 from broquel.core.fields import Record
 from broquel.core.game import Game
+from broquel.core.garbage import IN_A_FORECAST, rare_collections
 from broquel.core.progress import Progress, no_progress
 from broquel.forecast.forecast_job import MIN_SIMULATED, TABLE_FIGHTS, ForecastJob, summed
 from broquel.forecast.forecast_request import about_encounter, check_count, rested
@@ -13,6 +14,7 @@ from broquel.forecast.report import Forecast, report
 from broquel.forecast.tactics import SOUND, Tactics
 
 
+@rare_collections(IN_A_FORECAST)
 def forecast_encounter(
     game: Game,
     campaign: Campaign,
