@@ -48,10 +48,10 @@ class Checked:
     def begin(self, fight, seed):
         self.fight, self.dice = fight, TotalDice(Random(seed))
         self.lineup.enter(fight)
-        self.lineup.memory.dice = TotalDice(Random(seed))
+        self.lineup.memory.begin_fight(TotalDice(Random(seed)))
 
     def play(self, actions, force=False):
-        self.quick.events = []
+        logged = len(self.lineup.memory.events)
         try:
             step, self.fight = engine.advance(
                 self.game, self.fight, actions, self.dice, force, self.tactician.takes
@@ -62,7 +62,7 @@ class Checked:
             assert self.lineup.fight == self.fight
             raise
         self.quick.play(actions, force)
-        assert changes(self.quick.events) == changes(step.events)
+        assert changes(self.lineup.memory.events[logged:]) == changes(step.events)
         assert self.lineup.fight == self.fight
         assert self.lineup.decided == self.fight.decided
         self.count += 1

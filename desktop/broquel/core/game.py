@@ -380,6 +380,13 @@ class AbilityRule(ABC):
     counts_cover = False
     """Partial cover helps its target's save."""
 
+    @property
+    def harm_class(self) -> Hashable:
+        """Equal for those that do the same harm, of the rules of one ability between the same two
+        sheets, whose formulas read the same. None where the game does not say.
+        """
+        return None
+
     @abstractmethod
     def test(self, roller: Roller) -> Outcome: ...
 

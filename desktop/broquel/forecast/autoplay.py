@@ -58,9 +58,7 @@ class SimulatedFight:
         """Until it is decided, or can be seen to be a stalemate."""
         lineup, seen = self._lineup, None
         was_started = lineup.state[0][ROUND] > 0
-        if lineup.state[0][SETTING].fight.ended or all(
-            m.look.gone for m in lineup.members.values()
-        ):
+        if lineup.state[0][SETTING].fight.ended or (lineup.decided and not lineup.fight.present):
             return
         if not was_started:
             self._play(_START)
@@ -99,17 +97,24 @@ class SimulatedFight:
         if who:
             actor = lineup.members[who]
             for plan in tactician.turn(actor, self._random):
-                self._could_change |= plan.worth > 0
+                if plan.worth > 0:
+                    self._could_change = True
                 self._attempt(plan)
             if lineup.decided or actor.look.gone:
                 return
-            for plan in tactician.between_turns() if tactician.legendary else ():
-                self._attempt(plan)
-                if lineup.decided or lineup.state[0][TURN] != who:
-                    return
+            if tactician.legendary and not self._between_turns(who):
+                return
         self._play(_NEXT)
         if lineup.decided:  # By harm that landed as a turn began.
             self.rounds = lineup.state[0][ROUND] - self._before
+
+    def _between_turns(self, who: str) -> bool:
+        """Says whether the turn is still to be passed on."""
+        for plan in self._tactician.between_turns():
+            self._attempt(plan)
+            if self._lineup.decided or self._lineup.state[0][TURN] != who:
+                return False
+        return True
 
     def _attempt(self, plan: Plan) -> None:
         """As much of a plan as the rules allow, since its first part can rule out its last."""

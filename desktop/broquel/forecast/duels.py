@@ -96,6 +96,7 @@ class Duel:
         lineup, (me, target) = self._duels.lineup, self._members
         memory, own = lineup.memory, [self._setting, *lineup.state[0][1:]]
         own[TURN] = _ATTACKER
+        mark = memory.mark()
         played = memory.attempt([own, *self._rows()], work, arguments)
         state, ids = lineup.state.copy(), {_ATTACKER: me.id, _TARGET: target.id}
         for number in played[1].rows if played else ():
@@ -112,9 +113,10 @@ class Duel:
             if played is None:
                 break
         if played is None:
-            memory.rewind((0, 0, 0))
+            memory.rewind(mark)
             return False
-        memory.events[:] = [_own_event(event, ids) for event in memory.events if event.change]
+        events = memory.events[mark[2] :]
+        memory.events[mark[2] :] = [_own_event(event, ids) for event in events if event.change]
         lineup.follow(state, (me.number, target.number))
         return True
 

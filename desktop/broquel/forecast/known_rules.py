@@ -4,8 +4,9 @@ They are the game's own rules, and their tests and their harm are parts that are
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from typing import cast
 
-from msgspec import json
+from msgspec import Struct, json
 
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
@@ -38,12 +39,18 @@ _OF_THE_CORE = {fields.WHEN.key, fields.ONLY.key, fields.TARGET_COUNT.key, field
 """The formulas that no game's rule reads."""
 
 
+class Known(Struct, frozen=True, eq=False):
+    rule: AbilityRule
+    harming: AbilityRule
+    """The first that was found to do the same harm."""
+
+
 class KnownRules:
     def __init__(self, game: Game, scorer: OptionScorer) -> None:
         self._game, self._scorer = game, scorer
-        self._placed: dict[Hashable, tuple[AttackRule, tuple[Message, ...]]] = {}
-        self._attacks: dict[Hashable, AttackRule] = {}
-        self._effects: dict[Hashable, AbilityRule] = {}
+        self._placed: dict[Hashable, tuple[Known, tuple[Message, ...]]] = {}
+        self._known: dict[Hashable, Known] = {}
+        self._harming: dict[Hashable, AbilityRule] = {}
         self._formulas: dict[int, tuple[bytes, dict[Name, Reads], object]] = {}
         self.can_keep = not game.reads & (Reads.PLACES | Reads.TURN)
         self.reads_health = Reads.HEALTH in game.reads
@@ -54,13 +61,13 @@ class KnownRules:
         attacker = context.attacker
         is_shot = not is_melee(context.ability) and attacker.body and context.target.body
         is_beside = is_shot and has_enemy_beside(context.fight, attacker)
-        key = self._key(context), context.action, is_beside
+        use = self._use(context), context.action
+        key = use, self._states(context), is_beside
         if (found := self._placed.get((key, where := self._where(context)))) is None:
-            if len(self._placed) > _MOST_RULES:
-                self._placed.clear()
-                self._attacks.clear()
             rule = self._game.attack_rule(context)
-            known = self._attacks.setdefault((key, rule.distance_class), rule)
+            known = self._known.get(alike := (key, rule.distance_class)) or self._keep(
+                alike, use, rule
+            )
             found = self._placed[key, where] = known, tuple(rule.objections())
         return KnownAttack(context, *found)
 
@@ -68,12 +75,17 @@ class KnownRules:
         if not self.can_keep:
             return self._game.effect_rule(context)
         held = context.condition
-        key = self._key(context), held and (held.by, held.lasting, held.level is None)
-        if key not in self._effects:
-            if len(self._effects) > _MOST_RULES:
-                self._effects.clear()
-            self._effects[key] = self._game.effect_rule(context)
-        return KnownRule(context, self._effects[key])
+        use = self._use(context), held and (held.by, held.lasting, held.level is None)
+        known = self._known.get(key := (use, self._states(context)))
+        return KnownRule(context, known or self._keep(key, use, self._game.effect_rule(context)))
+
+    def _keep(self, key: Hashable, use: Hashable, rule: AbilityRule) -> Known:
+        if len(self._known) + len(self._placed) > _MOST_RULES:
+            self._known, self._placed, self._harming = {}, {}, {}
+        harm = rule.harm_class
+        harming = rule if harm is None else self._harming.setdefault((use, harm), rule)
+        known = self._known[key] = Known(rule, harming)
+        return known
 
     def names(self, ability: Profile) -> dict[Name, Reads]:
         """Those in its own formulas."""
@@ -90,19 +102,18 @@ class KnownRules:
             self._formulas[id(values)] = json.encode(values), names, values
         return self._formulas[id(values)]
 
-    def _key(self, context: AbilityContext) -> Hashable:
-        """All that it reads, but for where the two stand."""
+    def _use(self, context: AbilityContext) -> Hashable:
+        """The ability, the two sheets, and what the ability's own formulas read."""
         written, names, _ = self._written(context.ability)
         assert isinstance(context.formulas, Situation)
-        return (
-            context.ability.id,
-            written,
-            self._state(context.attacker),
-            self._state(context.target),
-            context.level,
-            context.cover_result.degree,
-            *map(context.formulas.value_of, names),
-        )
+        pair = [(f.id, self._scorer.kind(f)) for f in (context.attacker, context.target)]
+        values = map(context.formulas.value_of, names)
+        return context.ability.id, written, context.level, *pair, *values
+
+    def _states(self, context: AbilityContext) -> Hashable:
+        """All else that its rule reads, but for where the two stand."""
+        degree = context.cover_result.degree
+        return self._state(context.attacker), self._state(context.target), degree
 
     def _where(self, context: AttackContext) -> Hashable:
         """What else the rule's objections depend on."""
@@ -115,7 +126,7 @@ class KnownRules:
     def _state(self, f: Combatant) -> Hashable:
         health = self._game.health_read(f) if self.reads_health else None
         counting = tuple([not modifier.when for modifier in f.modifiers])
-        return self._scorer.look(f), f.id, f.team, health, counting
+        return self._scorer.look(f), f.team, health, counting
 
 
 def is_melee(weapon: Profile) -> bool:
@@ -125,39 +136,37 @@ def is_melee(weapon: Profile) -> bool:
 class KnownRule(AbilityRule):
     """A known rule, in the present context."""
 
-    def __init__(self, context: AbilityContext, known: AbilityRule) -> None:
-        self.context, self.known, self.is_check = context, known, known.is_check
+    def __init__(self, context: AbilityContext, known: Known) -> None:
+        self.context, self.known, self.is_check = context, known, known.rule.is_check
 
     def test(self, roller: Roller) -> Outcome:
         if not isinstance(roller, UseDice):
-            return self.known.test(roller)
-        outcome: Outcome = roller.resolution.rolled(roller, _test, self.known)
+            return self.known.rule.test(roller)
+        outcome: Outcome = roller.resolution.rolled(roller, _test, self.known.rule)
         return outcome
 
     def roll_harm(self, roller: Roller) -> None:
         assert isinstance(roller, UseDice)
-        roller.resolution.rolled(roller, _roll_harm, self.known)
+        roller.resolution.rolled(roller, _roll_harm, self.known.harming)
 
     def apply(self, resolution: Resolution, outcome: Outcome, roller: Roller) -> Dealt:
         assert isinstance(roller, UseDice)
-        arguments = self.known, outcome.degree, outcome.variant
+        arguments = self.known.harming, outcome.degree, outcome.variant
         dealt: Dealt = roller.resolution.played(roller, _apply, *arguments)
         return dealt
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
-        return self.known.harms(degree)
+        return self.known.harming.harms(degree)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        self.known.settle(resolution, degree, harms)
+        self.known.harming.settle(resolution, degree, harms)
 
 
 class KnownAttack(KnownRule, AttackRule):
-    known: AttackRule
-
-    def __init__(self, context: AttackContext, known: AttackRule, objections: Iterable[Message]):
+    def __init__(self, context: AttackContext, known: Known, objections: Iterable[Message]) -> None:
         super().__init__(context, known)
-        self._objections = objections
-        self.bonus, self.defence, self.advantage = known.bonus, known.defence, known.advantage
+        rule, self._objections = cast(AttackRule, known.rule), objections
+        self.bonus, self.defence, self.advantage = rule.bonus, rule.defence, rule.advantage
 
     def objections(self) -> Iterable[Message]:
         return self._objections

@@ -7,6 +7,7 @@ only at the combatants that have changed.
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
+from broquel.core.ability_fields import REACTION
 from broquel.core.board.floor import Cells, Floor, floor_of
 from broquel.core.board.grid import Body, Grid
 from broquel.core.fight import budget
@@ -24,7 +25,6 @@ from broquel.forecast.replay.states import (
     SETTING,
     SPENT,
     USED,
-    WAITING,
     Base,
     Row,
     State,
@@ -40,6 +40,7 @@ _MOST_LAYOUTS = 10_000
 _MOST_IN_A_LAYOUT = 10
 """With more combatants, one hardly ever comes again."""
 _CROWD = 16
+_REACTION = REACTION.key
 _NOBODY: Row = [None] * 9
 
 
@@ -55,6 +56,8 @@ class Lineup:
         """These two are as `Status` has them."""
         self.timed: dict[str, set[Member]] = {}
         """Those whose conditions count the turns of each id."""
+        self.reacted: frozenset[Member] = frozenset()
+        """Those who have used their reaction."""
         self.renewed: dict[Member, Status] = {}
         """Those whose status has changed since this was cleared, with what it was."""
         self._by_row: list[Member] = []
@@ -130,7 +133,8 @@ class Lineup:
 
     def pass_turn(self, turn: str | None, waiting: tuple[str, ...], number: int) -> None:
         self.state = state = self.state.copy()
-        state[0] = [*state[0][:WAITING], waiting, turn, number]
+        setting, board, obstacles, order, _, _, _ = state[0]
+        state[0] = [setting, board, obstacles, order, waiting, turn, number]
 
     def refresh(self, member: Member) -> None:
         """Give it back its movement and its budget."""
@@ -138,6 +142,8 @@ class Lineup:
         member.row = row = state[member.number] = member.row.copy()
         member.used = row[USED] = self.memory.states.unused
         row[MOVED] = 0
+        if member in self.reacted:
+            self.reacted -= {member}
 
     def _begin(self) -> None:
         """Each id keeps its member, since what is known refers to it."""
@@ -154,6 +160,8 @@ class Lineup:
     def _update(self, member: Member, row: Row) -> bool:
         """Says whether it has fallen, risen, or otherwise changed its place in the teams."""
         was, member.row, member.used = member.row, row, row[USED]
+        if (_REACTION in member.used) != (member in self.reacted):
+            self.reacted ^= {member}
         if row[BASE] is was[BASE]:
             if row[HEALTH] is not was[HEALTH]:
                 self._weigh(member)

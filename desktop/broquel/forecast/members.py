@@ -103,6 +103,9 @@ class Status:
             for moment in (moments.TURN_START, moments.TURN_END, moments.JOINS, moments.AFFECTED)
             if triggers.is_waiting(game, fighter, moment)
         }
+        budgeting = (part.target.key for part in game.schema.budget)
+        self.is_plain = not (held or fighter.triggers or fighter.modifying(*budgeting))
+        """Nothing of its own gives it more to do in a turn."""
         self.recharges = fighter.standing and any(pool.recharge for pool in pools.pools(fighter))
         self.has_usual_turns = not (
             fighter.delayed or fighter.modifying(modifiers.ANOTHER_TURN.key)

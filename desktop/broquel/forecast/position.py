@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from typing import Any
 
-from broquel.core import ability_fields as fields
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.floor import Cells, Flood
@@ -26,7 +25,6 @@ _SHELTER = 0.06
 _OUTSHOT = 1.5
 _EXPOSED = 0.6
 """What is left of a plan that puts one who does better from afar in the way of a charge."""
-_REACTION = fields.REACTION.key
 
 Approach = tuple[tuple[Action, ...], Body, float]
 """Its moves, where they leave it, and the share of a use's worth that is left there."""
@@ -38,12 +36,12 @@ def position_of(
     """The same one for as long as all that it depends on is. With `at`, it has walked there."""
     row = me.row
     stride = 0 if stays or not lineup.can_move(me) else max(0, me.look.speed - row[MOVED])
-    busy = [enemy for enemy in enemies if _REACTION in enemy.used] if stride else ()
-    layout, key = lineup.layout, (me, at, stride, row[FACING], len(enemies), *busy)
+    busy = lineup.reacted
+    layout, key = lineup.layout, (me, at, stride, row[FACING], len(enemies), busy)
     found: Position | None = layout.get(key)
     if found is None:
         body = row[BASE].body(at or me.at)
-        found = layout[key] = Position(lineup, me, body, stride, enemies, key[5:])
+        found = layout[key] = Position(lineup, me, body, stride, enemies, busy)
     return found
 
 
@@ -55,9 +53,9 @@ class Position(Ground):
         body: Body,
         stride: int,
         enemies: list[Member],
-        busy: tuple[Any, ...],
+        busy: frozenset[Member],
     ) -> None:
-        """`busy` are the enemies who have used their reaction."""
+        """`busy` are those who have used their reaction."""
         super().__init__(lineup, me, body, stride)
         self.enemies = self._nearest(enemies) if len(enemies) > MOST_TARGETS else enemies
         self._busy = busy

@@ -1,6 +1,7 @@
 """An attack as a part to replay, with its rule found beforehand from where the two stand."""
 
 from collections.abc import Hashable
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -17,7 +18,7 @@ from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import AttackRule, Resolution
 from broquel.core.items import Profile
 from broquel.forecast.duels import Duel, Duels
-from broquel.forecast.known_rules import KnownAttack, KnownRules, is_melee
+from broquel.forecast.known_rules import Known, KnownAttack, KnownRules, is_melee
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
 from broquel.forecast.replay.states import FACING, HEALTH, SPENT
@@ -39,7 +40,7 @@ class _Setup:
         """Its rule must be looked for each time."""
         self.is_between_two = not self.varies
         """It has never been seen to concern anyone else."""
-        self.rules: dict[Hashable, AttackRule | None] = {}
+        self.rules: dict[Hashable, Known | None] = {}
         """By where they stand. None where that rules it out."""
 
 
@@ -77,7 +78,7 @@ class QuickAttacks:
         self._setups[key] = _Setup(self._rules, me.status.fighter, weapon, target.status.fighter)
         return self._setups[key]
 
-    def _rule(self, action: Attack, duel: Duel | None) -> AttackRule | None:
+    def _rule(self, action: Attack, duel: Duel | None) -> Known | None:
         fight = duel.among_others() if duel else self._lineup.fight
         action = duel.action(action) if duel else action
         rule = attacks.rule_for(self._game, fight, action, None, self._rules.attack)
@@ -87,7 +88,7 @@ class QuickAttacks:
 
     def _known(
         self, setup: _Setup, me: Member, action: Attack, target: Member, duel: Duel | None = None
-    ) -> AttackRule | None:
+    ) -> Known | None:
         if setup.varies:
             return self._rule(action, duel)
         own, other = me.body, target.body
@@ -150,8 +151,9 @@ class QuickAttacks:
         return self._lineup.ask(("circumstances", ids, using), work_out)
 
 
-def _attack(resolution: Resolution, known: AttackRule) -> None:
-    game, fight, old = resolution.game, resolution.fight, known.context
+def _attack(resolution: Resolution, known: Known) -> None:
+    game, fight, rule = resolution.game, resolution.fight, cast(AttackRule, known.rule)
+    old = rule.context
     attacker, target = resolution[old.attacker.id], resolution[old.target.id]
     weapon = attacker.profile(old.ability.id)
     assert weapon
@@ -169,7 +171,7 @@ def _attack(resolution: Resolution, known: AttackRule) -> None:
         target=target,
         ability=weapon,
         distance=distance,
-        formulas=replace(seen, advantage=known.advantage),
+        formulas=replace(seen, advantage=rule.advantage),
     )
     use = AbilityUse.of_attack(resolution, KnownAttack(context, known, ()))
     abilities.play_own(resolution, use, old.action.level)

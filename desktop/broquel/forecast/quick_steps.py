@@ -4,12 +4,13 @@ They give the engine's own events from the same dice, but for their words and th
 property test holds them to that.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+from broquel.core.errors import Refused
 from broquel.core.fight import engine
 from broquel.core.fight.actions import Action, Attack, Cast, Move, Next, Special, Start
-from broquel.core.fight.events import Event
 from broquel.core.game import Resolution
 from broquel.forecast.known_rules import KnownRules
 from broquel.forecast.lineup import Lineup
@@ -39,32 +40,48 @@ class QuickSteps:
             Next: turns.next,
             Start: turns.start,
         }
-        self.events: list[Event] = []
-        """Those of the fight so far. Some that change nothing are left out."""
 
     def play(self, actions: Sequence[Action], force: bool = False) -> None:
-        """On the lineup's fight, which then follows. Raises as `engine.resolve` does."""
-        lineup, memory, before = self._lineup, self._memory, self._lineup.state
-        memory.begin_step()
+        """On the lineup's fight, which then follows. Raises as `engine.resolve` does.
+
+        Its events are added to the memory's, but for some that change nothing.
+        """
+        lineup, memory = self._lineup, self._memory
+        before, drawn, logged = lineup.state, memory.dice.position, len(memory.events)
         if lineup.renewed:
             lineup.renewed.clear()
         way = None if force or len(actions) > 1 else self._ways.get(type(actions[0]))
         try:
             if not (way and way(actions[0])):
-                memory.rewind((0, 0, 0))
-                resolution = Replaying(memory, memory.states.fight(before), force)
-                engine.play(resolution, actions)
-                lineup.follow(memory.states.of(resolution.fight))
+                memory.rewind((drawn, 0, logged))
+                memory.make_room()
+                with self._engine(before, before, logged, force) as resolution:
+                    engine.play(resolution, actions)
             elif (
                 lineup.restless
                 or lineup.state[0][OBSTACLES]
                 or (lineup.renewed and self._is_unsettled())
             ):
-                self._settle(before)
-        except BaseException:
+                with self._engine(before, lineup.state, logged, force) as resolution:
+                    engine.settle(resolution, 0)
+                    engine.conclude(resolution)
+        except Refused:
+            del memory.events[logged:]
             lineup.follow(before)
             raise
-        self.events += memory.events
+
+    @contextmanager
+    def _engine(self, before: State, now: State, logged: int, force: bool) -> Iterator[Resolution]:
+        """The step so far, which has the events from `logged` on, for the engine to go on with."""
+        memory, states, events = self._memory, self._memory.states, self._memory.events
+        memory.events = events[logged:]
+        resolution = Replaying(memory, states.fight(before), force)
+        resolution.fight = states.fight(now)
+        try:
+            yield resolution
+        finally:
+            events[logged:], memory.events = memory.events, events
+        self._lineup.follow(states.of(resolution.fight))
 
     def _is_unsettled(self) -> bool:
         """Whether anything can follow from the changes to anyone's base."""
@@ -82,14 +99,6 @@ class QuickSteps:
                     memory.rewind(mark)
                     return True
         return False
-
-    def _settle(self, before: State) -> None:
-        states = self._memory.states
-        resolution = Replaying(self._memory, states.fight(before))
-        resolution.fight = states.fight(self._lineup.state)
-        engine.settle(resolution, 0)
-        engine.conclude(resolution)
-        self._lineup.follow(states.of(resolution.fight))
 
 
 def _refit(resolution: Resolution, id: str) -> None:

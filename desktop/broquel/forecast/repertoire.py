@@ -99,6 +99,11 @@ class Repertoire:
         own = [part.key for part in game.schema.budget if part.amount and part != fields.REACTION]
         self.parts = [own[0], *(key for key in (*own[1:], fields.FREE) if key in held)]
         """Those to spend in its own turn, the main one first."""
+        gives_more = (
+            conditions.leaves_condition(each.uses[0].values) for each in choices if each.is_support
+        )
+        self.is_plain = len(self.parts) == 1 and not any(gives_more)
+        """It has only its main part to spend, and cannot give itself another."""
         self.between_turns = [p.key for p in game.schema.budget if not p.amount and p.key in held]
 
 

@@ -44,6 +44,12 @@ class ScoredTactics:
 
     def turn(self, me: Member, finishes: bool) -> Iterator[Plan]:
         """The lineup must follow each plan before the next is made."""
+        repertoire = me.repertoire or self._lineup.repertoire(me)
+        if me.status.is_plain and repertoire.is_plain:
+            return self._main_action(me, repertoire.parts[0], finishes)
+        return self._whole_turn(me, finishes)
+
+    def _whole_turn(self, me: Member, finishes: bool) -> Iterator[Plan]:
         if me.look.conditions and (freeing := self._free_action(me.id)):
             yield Plan((freeing,), 1)
         if me.look.conditions and (release := self._release(me)):
@@ -117,7 +123,7 @@ class ScoredTactics:
         return RemoveCondition(me.id, own) if own else None
 
     def _main_action(self, me: Member, part: str, finishes: bool) -> Iterator[Plan]:
-        turn = self._turn(me, finishes)
+        turn = ScoredTurn(self._pairings, self._lineup, me, False, finishes)
         plan, position = turn.best(part), turn.position
         wants_more = position and (not plan or turn.unreached > CLOSING_IN * plan.worth)
         if position and wants_more and position.stride and not position.beside:

@@ -42,7 +42,7 @@ class Simulator:
             dice = TotalDice(random)
             start = self.start(dice)
             rounds = self.play_one(start, dice, random, check_cancelled)
-            counter.add(self._start, self._steps.events, rounds)
+            counter.add(self._start, self._lineup.memory.events, rounds)
         return counter.tally
 
     def play_one(
@@ -54,7 +54,7 @@ class Simulator:
         else:
             self._lineup.enter(start)
         self._start = self._lineup.state
-        self._lineup.memory.dice, self._steps.events = dice, []
+        self._lineup.memory.begin_fight(dice)
         simulated = SimulatedFight(self._tactician, self._steps, random)
         simulated.play(after_turn)
         return simulated.rounds

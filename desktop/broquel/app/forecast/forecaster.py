@@ -13,6 +13,7 @@ from threading import Thread
 from msgspec import Struct
 
 from broquel.core.errors import BroquelError
+from broquel.core.garbage import IN_A_FORECAST, rare_collections
 from broquel.core.messages import Words, msg
 from broquel.forecast.balance import BalanceRequest, Proposal, proposals
 from broquel.forecast.day import DAYS, Day, DayRequest, days
@@ -136,7 +137,7 @@ def _serve(requests: Connection, answers: Connection) -> None:
     with suppress(OSError):
         while True:
             serial, task = waiting.get()
-            with suppress(_Superseded):
+            with suppress(_Superseded), rare_collections(IN_A_FORECAST):
                 check_cancelled()
                 for answer in _work(task, check_cancelled) if task else ():
                     answers.send((serial, answer))

@@ -18,6 +18,7 @@ from broquel.forecast.replay.resolutions import (
 )
 from broquel.forecast.replay.stand_ins import CannotLearn
 from broquel.forecast.replay.states import State, States
+from broquel.forecast.replay.total_dice import TotalDice
 
 T = TypeVar("T")
 
@@ -34,12 +35,14 @@ class Memory(Rules):
         self._parts: dict[Hashable, Part] = {}
         self._numbers: dict[Hashable, int] = {}
 
-    def begin_step(self) -> None:
-        self.events = []
-        if (dice := self.dice).position:
-            dice.drawn, dice.position, self.remembered = [], 0, {}
-            if self.nodes > _MOST_NODES:
-                self._parts, self._numbers, self.nodes = {}, {}, 0
+    def begin_fight(self, dice: TotalDice) -> None:
+        self.dice, self.events, self.remembered = dice, [], {}
+        self.make_room()
+
+    def make_room(self) -> None:
+        """Only between steps."""
+        if self.nodes > _MOST_NODES:
+            self._parts, self._numbers, self.remembered, self.nodes = {}, {}, {}, 0
 
     def part(
         self, work: Callable[..., Any], *arguments: Hashable, context: Context | None = AT_TOP

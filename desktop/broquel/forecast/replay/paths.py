@@ -125,13 +125,13 @@ class Part:
 
 
 class Player(ABC):
-    """Plays the parts of one step at a time."""
+    """Plays parts, with the dice and the events of one fight at a time."""
 
     def __init__(self) -> None:
         self.dice = TotalDice(Random(0))
         self.events: list[Event] = []
         self.remembered: dict[int, int] = {}
-        """The totals of the step's rolls, by the sum of the numbers of the use and of the roll."""
+        """The totals of the rolls so far, by the sum of the numbers of the use and of the roll."""
         self.nodes = 0
         self._uses = 0
 
@@ -141,6 +141,8 @@ class Player(ABC):
     def rewind(self, mark: tuple[int, int, int]) -> None:
         self.dice.position, kept, logged = mark
         del self.events[logged:]
+        if not kept:
+            self.remembered.clear()
         while len(self.remembered) > kept:
             self.remembered.popitem()
 

@@ -78,6 +78,11 @@ class D20Attack(AttackRule):
     def distance_class(self) -> Hashable:
         return self._span, self._is_at_long_range()
 
+    @property
+    def harm_class(self) -> Hashable:
+        bonuses = self._numbers.damage_bonuses(self.context.attacker, self.context.weapon)
+        return damage.bearing_on_harm(self.context), *[bonus.value for bonus in bonuses]
+
     def objections(self) -> Iterator[Message]:
         context, values = self.context, self.context.weapon.values
         limit = s.REACH.of(values) if self._kind == sheet.MELEE else sheet.RANGE.of(values)

@@ -13,11 +13,26 @@ from broquel.core.fields import Record, Records
 from broquel.core.fight.state import Combatant
 from broquel.core.game import AbilityContext
 from broquel.core.messages import Words, msg
-from broquel.core.modifiers import Modifier, Target, with_added_dice
+from broquel.core.modifiers import CANNOT_ACT, SPEED, Modifier, Target, with_added_dice
 from broquel.core.names import fold
 from broquel.systems.d20 import sheet as s
+from broquel.systems.shared import ATTACK
 
 _ABSORBED = msg("absorbed")
+_NOT_OF_HARM = frozenset(
+    target.key
+    for target in (
+        *(s.ADVANTAGE, s.ATTACKED_WITH_ADVANTAGE, s.SAVE_ADVANTAGE, s.CHECK_ADVANTAGE),
+        *(s.DISADVANTAGE, s.ATTACKED_WITH_DISADVANTAGE, s.SAVE_DISADVANTAGE, s.CHECK_DISADVANTAGE),
+        *(s.ALL_SAVES, s.FAILS_SAVE, s.CHECKS, s.HIT_CRITICALLY, ATTACK, SPEED, CANNOT_ACT),
+    )
+)
+
+
+def bearing_on_harm(context: AbilityContext) -> str:
+    """The modifiers of the two, less those that are known to change no damage."""
+    both = (context.attacker.modifiers, context.target.modifiers)
+    return repr([[m for m in own if m.to.partition(".")[0] not in _NOT_OF_HARM] for own in both])
 
 
 def texts_by_type(use: Record) -> dict[str, list[str]]:

@@ -1,6 +1,6 @@
 """A d20 effect on one target: its save or its user's check, and the damage that is left."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from broquel.core import sheet
@@ -194,6 +194,10 @@ class D20Effect(EffectRule):
     @cached_property
     def _dice(self) -> dict[str, ExplainedDice]:
         return damage.by_type(self.context)
+
+    @property
+    def harm_class(self) -> Hashable:
+        return damage.bearing_on_harm(self.context), self._ability
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
         parts = enumerate(self._dice.items())

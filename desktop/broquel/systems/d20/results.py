@@ -49,6 +49,10 @@ class D20AttackWithResults(D20Attack):
     def distance_class(self) -> Hashable:
         return self.context.distance
 
+    @property
+    def harm_class(self) -> Hashable:
+        return None
+
     def test(self, roller: Roller) -> Outcome:
         roller = RememberedDice(roller)
         usual, defence = super().test(roller), self.defence.value
