@@ -20,7 +20,7 @@ from broquel.forecast.quick_moves import QuickMoves
 from broquel.forecast.quick_turns import QuickTurns
 from broquel.forecast.replay.memory import by_rules
 from broquel.forecast.replay.resolutions import Replaying
-from broquel.forecast.replay.states import OBSTACLES, State
+from broquel.forecast.replay.states import HEALTH, OBSTACLES, State
 from broquel.forecast.scoring import OptionScorer
 
 
@@ -35,7 +35,7 @@ class QuickSteps:
         self._ways: dict[type[Action], Callable[[Any], bool]] = {
             Attack: QuickAttacks(lineup, rules).attack,
             Cast: QuickCasts(lineup).cast,
-            Special: lambda action: lineup.attempt(by_rules, action),
+            Special: lambda action: lineup.attempt(by_rules, action, waits=True),
             Move: QuickMoves(lineup).move,
             Next: turns.next,
             Start: turns.start,
@@ -92,12 +92,13 @@ class QuickSteps:
             known = member.status.known
             if (is_new := known.get(was)) is None:
                 is_new = known[was] = engine.has_new_numbers(was.fighter, member.status.fighter)
-            if is_new and not member.look.gone:
+            if is_new and not member.look.gone and (key := (was, member.row[HEALTH])) not in known:
                 mark = memory.mark()
                 played = memory.attempt(lineup.state, _refit, (member.id,))
                 if not played or played[1].columns:
                     memory.rewind(mark)
                     return True
+                known[key] = False
         return False
 
 

@@ -24,7 +24,7 @@ from broquel.forecast.planning import Plan
 from broquel.forecast.position import MOST_TARGETS, Position, position_of
 from broquel.forecast.reach import nearest_zone
 from broquel.forecast.repertoire import Ready, Repertoire
-from broquel.forecast.replay.states import AT, BOARD, HEALTH, changed
+from broquel.forecast.replay.states import AT, BOARD, HEALTH, SPENT, changed
 from broquel.forecast.scoring import Uses
 from broquel.forecast.values import Effects
 
@@ -387,9 +387,12 @@ class ScoredTurn:
 
     def go_on(self, weapons: Uses) -> Plan | None:
         """The rest of a multiattack whose target has fallen, on the best of those left."""
-        options = []
+        options, ids = [], tuple([weapon.id for weapon in weapons])
         for target in self.enemies:
-            pairing = self._pairings.of_rest(self._fight, self._me, weapons, target)
+            pairing = target.known.get(key := (self._member.status, self._member.row[SPENT], ids))
+            if pairing is None or self._member.look.varies or target.look.varies_as_target:
+                pairing = self._pairings.of_rest(self._fight, self._me, weapons, target)
+                target.known[key] = pairing
             options.append((harm_to(target, pairing.does), pairing, target))
         options.sort(key=_WORTH, reverse=True)
         plans = (self._placed(option, 0) for option in options if option[0] > 0)

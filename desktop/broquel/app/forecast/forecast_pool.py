@@ -5,14 +5,15 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import ExitStack, suppress
 from ctypes import c_int
 from functools import partial
 from multiprocessing import get_context, parent_process
+from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Thread
 
+from broquel.core.garbage import IN_A_FORECAST, rare_collections
 from broquel.core.progress import Progress, no_progress
 from broquel.forecast.forecast_job import BATCH, ForecastJob, in_batches
 from broquel.forecast.forecast_request import ForecastRequest
@@ -20,8 +21,8 @@ from broquel.forecast.tally import Tally
 from broquel.systems import game_of
 
 MAX_PROCESSES = 8
-_TRIAL_SECONDS = 0.04
-_WORTH_SHARING = {"fork": 0.2, "spawn": 1.5}
+_TRIAL_SECONDS = 0.02
+_WORTH_SHARING = {"fork": 0.1, "spawn": 1.5}
 """In seconds of work. A spawned process must load the program and work out the odds again."""
 _BATCH_SECONDS = 0.03
 _MOST_BATCHES = 120
@@ -68,9 +69,6 @@ class _Batches:
             played[self._batches[number]] = play(self._batches[number])
         return played
 
-    def stop(self) -> None:
-        self._taken.value = len(self._batches)
-
 
 def _shared(
     job: ForecastJob, batches: list[range], others: int, method: str, progress: Progress
@@ -84,39 +82,41 @@ def _shared(
         return job.simulator.play(numbers, partial(progress, reached, fights))
 
     played: dict[range, Tally] = {}
-    with ExitStack() as stack, suppress(BrokenExecutor, OSError, NotImplementedError):
+    with ExitStack() as stack, suppress(EOFError, OSError, NotImplementedError):
         context = get_context(method)
         work = _Batches(batches, context.RawValue(c_int))
         given = job if method == "fork" else job.request
-        pool = ProcessPoolExecutor(others, context, _prepare, (work, given))
-        stack.callback(pool.shutdown, cancel_futures=True)
-        stack.callback(work.stop)
-        futures = [pool.submit(_play) for _ in range(others)]
+        lines = []
+        for _ in range(others):
+            ours, theirs = context.Pipe(duplex=False)
+            lines.append(stack.enter_context(ours))
+            with theirs:
+                process = context.Process(target=_serve, args=(work, given, theirs), daemon=True)  # type: ignore[attr-defined]
+                process.start()
+            stack.callback(process.join)
+            stack.callback(process.kill)
         played = work.play(play)
-        for future in futures:
-            played |= future.result()
+        for line in lines:
+            played |= line.recv()
     tally = Tally()
     for numbers in batches:
         tally.add(played.get(numbers) or play(numbers))
     return tally
 
 
-_own_work: list[Callable[[], dict[range, Tally]]] = []
+def _serve(work: _Batches, given: ForecastJob | ForecastRequest, line: Connection) -> None:
+    """A forked process is given the job itself, with the odds that it has worked out.
 
-
-def _prepare(work: _Batches, given: ForecastJob | ForecastRequest) -> None:
-    """A forked process is given the job itself, with the odds that it has worked out."""
+    A fault is left for the first process to meet, which can tell of it.
+    """
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     Thread(target=_exit_with_parent, daemon=True).start()
-    job = given if isinstance(given, ForecastJob) else ForecastJob(game_of(given.fight), given)
-    _own_work.append(partial(work.play, job.simulator.play))
+    with suppress(Exception), rare_collections(IN_A_FORECAST):
+        job = given if isinstance(given, ForecastJob) else ForecastJob(game_of(given.fight), given)
+        line.send(work.play(job.simulator.play))
 
 
 def _exit_with_parent() -> None:
     if parent := parent_process():
         parent.join()
         os._exit(0)
-
-
-def _play() -> dict[range, Tally]:
-    return _own_work[0]()

@@ -183,7 +183,7 @@ class Flood:
         if not (last or self._slow):
             return False
         uneven = last & floor.uneven
-        beside, ends = floor.around(last ^ uneven), floor.ends
+        beside, ends = floor.around(last ^ uneven) if last != uneven else 0, floor.ends
         new, self._slow = beside & ends[1] | self._slow, beside & ends[2]
         if uneven:
             new |= floor.stepped(uneven, 1)

@@ -16,9 +16,10 @@ AHEAD: dict[Facing, Point] = {"N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 
 def distance(a: Body, b: Body) -> int:
     """Cells between the nearest cells of the two, a diagonal counting 1. Neighbours are at 1."""
     (ax, ay), (bx, by) = a.at, b.at
-    return max(
-        0, bx - ax - a.size + 1, ax - bx - b.size + 1, by - ay - a.size + 1, ay - by - b.size + 1
-    )
+    across = bx - ax - a.size + 1 if bx > ax else ax - bx - b.size + 1
+    down = by - ay - a.size + 1 if by > ay else ay - by - b.size + 1
+    further = across if across > down else down
+    return further if further > 0 else 0
 
 
 def within_reach(grid: Grid, a: Body, b: Body, reach: int = 1) -> bool:

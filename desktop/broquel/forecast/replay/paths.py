@@ -53,7 +53,7 @@ GIVEN_USE = 0
 NEXT_USE = 1 << 24
 """More than there can be numbers of rolls."""
 _USES_IN_A_PART = 4096 * NEXT_USE
-_FEW_PATHS = 100
+_FEW_PATHS = 6
 
 
 class Outlined(Struct, frozen=True):
@@ -115,13 +115,15 @@ class End:
 
 
 class Part:
-    __slots__ = ("arguments", "context", "paths", "root", "work")
+    __slots__ = ("arguments", "context", "met", "paths", "root", "work")
 
     def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...], context: Any) -> None:
         """`context` is what it can read of the step round it. With None, it reads only dice."""
         self.work, self.arguments, self.context = work, arguments, context
         self.root: Node = [*ROOT, _NO_RESULT, None, _NO_OTHERS, None]
         self.paths = 0
+        self.met: dict[Hashable, int] = {}
+        """How often each result that has no path has come up, at each node."""
 
 
 class Player(ABC):
@@ -154,10 +156,7 @@ class Player(ABC):
     def play(
         self, part: Part, state: State, use: int = 0, waits: bool = False
     ) -> tuple[State, End] | None:
-        """With `waits`, the result is None for a path that may never come again.
-
-        That is a part's first, or one of very many. It is learnt when it is met again.
-        """
+        """With `waits`, the result is None for a new path that may not come again."""
         dice, events = self.dice, self.events
         drawn, kept, logged = dice.position, len(self.remembered), len(events)
         self._uses = own = self._uses + _USES_IN_A_PART
@@ -193,15 +192,21 @@ class Player(ABC):
             else:
                 result = c[0](distance(times, a, b), c[1])
         self.rewind((drawn, kept, logged))
-        if waits and not 0 < part.paths < _FEW_PATHS and result not in others:
-            node[_OTHERS] = {} if others is _NO_OTHERS else others
-            node[_OTHERS][result] = None
-            self.nodes += 1
+        if waits and not self._is_worth_learning(part, node, result):
             return None
         state, end, path = self._learn(part, times[0], use)
         part.paths += 1
         self._add(node, result, path, end)
         return state, end
+
+    def _is_worth_learning(self, part: Part, node: Node, result: Hashable) -> bool:
+        """The more paths a part has needed, the more often a new one must be met first."""
+        if 0 < part.paths < _FEW_PATHS:
+            return True
+        key = id(node), result
+        met = part.met[key] = part.met.get(key, 0) + 1
+        self.nodes += met == 1
+        return met > 1 + part.paths // _FEW_PATHS
 
     @abstractmethod
     def _learn(
