@@ -52,8 +52,9 @@ class Lineup:
         self.floor: Floor | None = None
         """That for bodies of one cell."""
         self.restless: set[Member] = set()
+        self.minding_turns: set[Member] = set()
         self.watched: set[Member] = set()
-        """These two are as `Status` has them."""
+        """These three are as `Status` has them."""
         self.timed: dict[str, set[Member]] = {}
         """Those whose conditions count the turns of each id."""
         self.reacted: frozenset[Member] = frozenset()
@@ -147,7 +148,8 @@ class Lineup:
 
     def _begin(self) -> None:
         """Each id keeps its member, since what is known refers to it."""
-        self.restless, self.watched, self.timed, self.members = set(), set(), {}, {}
+        self.restless, self.minding_turns, self.watched = set(), set(), set()
+        self.timed, self.members = {}, {}
         self._places = [self.floor] * len(self.state)
         for id, number in self.state[0][SETTING].rows.items():
             member = self.members[id] = self._everyone.setdefault(id, Member(id))
@@ -189,11 +191,14 @@ class Lineup:
             for id in old.timed_by:
                 self.timed[id].remove(member)
             self.restless.discard(member)
+            self.minding_turns.discard(member)
             self.watched.discard(member)
         for id in status.timed_by:
             self.timed.setdefault(id, set()).add(member)
         if status.is_restless:
             self.restless.add(member)
+        if status.minds_turns:
+            self.minding_turns.add(member)
         if status.is_watched:
             self.watched.add(member)
 

@@ -113,11 +113,13 @@ class Status:
         ending = conditions.ending_moments(game, fighter)
         areas = staying_areas.staying(Fight(combatants={fighter.id: fighter}))
         self.hazards = tuple(_hazard(own, area) for _, own, area in areas if _is_harmful(area))
-        self.is_restless = bool(
-            not _BY_PLACES.isdisjoint(ending)
-            or areas
+        stays = {moment for _, _, area in areas for moment in fields.STAYS.of(area.values)}
+        self.minds_turns = bool(
+            stays & {moments.TURN_START.key, moments.TURN_END.key}
             or fighter.modifying(modifiers.REACTS_EACH_TURN.key)
         )
+        """Something of its own happens in others' turns."""
+        self.is_restless = bool(areas or not _BY_PLACES.isdisjoint(ending))
         """Any step, by anyone, can change something of it."""
         is_safe = fighter.can_act and moments.GIVER_CANNOT_ACT.key not in ending
         is_safe = is_safe and not any(fields.ENDS_WITH.of(c.rules) for c in held)

@@ -93,14 +93,9 @@ class QuickSteps:
             if (is_new := known.get(was)) is None:
                 is_new = known[was] = engine.has_new_numbers(was.fighter, member.status.fighter)
             if is_new and not member.look.gone and (key := (was, member.row[HEALTH])) not in known:
-                mark = memory.mark()
-                played = memory.attempt(lineup.state, _refit, (member.id,))
-                if not played or played[1].columns:
-                    memory.rewind(mark)
+                trial = Resolution(memory.game, lineup.fight, memory.dice)
+                memory.game.health.refit(trial, trial[member.id])
+                if trial.events:
                     return True
                 known[key] = False
         return False
-
-
-def _refit(resolution: Resolution, id: str) -> None:
-    resolution.game.health.refit(resolution, resolution[id])

@@ -31,7 +31,7 @@ class QuickTurns:
 
     def start(self, action: Start) -> bool:
         lineup, own = self._lineup, self._lineup.state[0]
-        if lineup.watched or lineup.restless or own[OBSTACLES] or own[ROUND] or action.grouped:
+        if lineup.watched or own[OBSTACLES] or own[ROUND] or action.grouped:
             return False
         if not self._game.rolls_initiative:
             return lineup.attempt(by_rules, action)
@@ -62,7 +62,7 @@ class QuickTurns:
         if (
             not turn
             or obstacles
-            or lineup.restless
+            or lineup.minding_turns
             or waiting != order[len(order) - len(waiting) :]
         ):
             return False
@@ -75,7 +75,7 @@ class QuickTurns:
 
     def _pass_turn(self, number: int, waiting: tuple[str, ...]) -> bool:
         lineup, events, is_new_round = self._lineup, self._memory.events, False
-        while not (lineup.decided or lineup.restless):
+        while not (lineup.decided or lineup.minding_turns):
             if not waiting:
                 if is_new_round or self._game.orders_each_round:
                     return False
@@ -107,15 +107,15 @@ class QuickTurns:
         if lineup.timed.get(id) and not self._tick(id, "start"):
             return False
         if member.status.recharges and member.row[SPENT]:
-            return lineup.attempt(pools.recharge, id) and not lineup.restless
-        return not lineup.restless
+            return lineup.attempt(pools.recharge, id) and not lineup.minding_turns
+        return not lineup.minding_turns
 
     def _tick(self, id: str, edge: conditions.TurnEdge) -> bool:
         lineup = self._lineup
         holders = [member.id for member in lineup.timed.get(id, ())]
         if len(holders) > 1:
             holders.sort(key=lineup.state[0][ORDER].index)
-        return not lineup.restless and all(lineup.attempt(_tick, h, id, edge) for h in holders)
+        return not lineup.minding_turns and all(lineup.attempt(_tick, h, id, edge) for h in holders)
 
 
 def _join(resolution: Resolution, id: str) -> None:

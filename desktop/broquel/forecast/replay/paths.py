@@ -53,7 +53,9 @@ GIVEN_USE = 0
 NEXT_USE = 1 << 24
 """More than there can be numbers of rolls."""
 _USES_IN_A_PART = 4096 * NEXT_USE
-_FEW_PATHS = 6
+_FEW_PATHS = 4
+_HITS_A_PATH = 3
+"""Learning a path costs about what so many replays save."""
 
 
 class Outlined(Struct, frozen=True):
@@ -115,13 +117,13 @@ class End:
 
 
 class Part:
-    __slots__ = ("arguments", "context", "met", "paths", "root", "work")
+    __slots__ = ("arguments", "context", "met", "misses", "paths", "root", "runs", "work")
 
     def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...], context: Any) -> None:
         """`context` is what it can read of the step round it. With None, it reads only dice."""
         self.work, self.arguments, self.context = work, arguments, context
         self.root: Node = [*ROOT, _NO_RESULT, None, _NO_OTHERS, None]
-        self.paths = 0
+        self.paths = self.runs = self.misses = 0
         self.met: dict[Hashable, int] = {}
         """How often each result that has no path has come up, at each node."""
 
@@ -158,6 +160,7 @@ class Player(ABC):
     ) -> tuple[State, End] | None:
         """With `waits`, the result is None for a new path that may not come again."""
         dice, events = self.dice, self.events
+        part.runs += 1
         drawn, kept, logged = dice.position, len(self.remembered), len(events)
         self._uses = own = self._uses + _USES_IN_A_PART
         times: list[Any] = [state]
@@ -200,13 +203,14 @@ class Player(ABC):
         return state, end
 
     def _is_worth_learning(self, part: Part, node: Node, result: Hashable) -> bool:
-        """The more paths a part has needed, the more often a new one must be met first."""
-        if 0 < part.paths < _FEW_PATHS:
+        """It is while the part's paths have paid for themselves, or once it has come often."""
+        part.misses += 1
+        if part.misses > 1 and part.paths < _FEW_PATHS + (part.runs - part.misses) // _HITS_A_PATH:
             return True
         key = id(node), result
         met = part.met[key] = part.met.get(key, 0) + 1
         self.nodes += met == 1
-        return met > 1 + part.paths // _FEW_PATHS
+        return met > 1 + part.paths // 2
 
     @abstractmethod
     def _learn(

@@ -163,11 +163,11 @@ class Replaying(Resolution):
         if self._can_hand_over:
             part = rules.part(work, *arguments, context=self._context)
             try:
-                played = rules.play(part, rules.states.of(self.fight), self._use(dice.use))
+                played = rules.play(part, rules.states.of(self.fight), self._use(dice.use), True)
             except CannotLearn:
+                played = None
                 rules.rewind(mark)
-            else:
-                assert played
+            if played:
                 self.fight = rules.states.fight(played[0])
                 self.reported += played[1].reported
                 self._take_up(played[1])
