@@ -1,6 +1,7 @@
 """An attack as a part to replay, with its rule found beforehand from where the two stand."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import cast
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from broquel.core import ability_fields as fields
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body
-from broquel.core.fight import abilities, attacks
+from broquel.core.fight import abilities, attacks, pools
 from broquel.core.fight.abilities import AbilityUse
 from broquel.core.fight.actions import Attack
 from broquel.core.fight.situation import Situation, situated
@@ -28,7 +29,7 @@ _MOST_KNOWN = 20_000
 
 
 class _Setup:
-    """One attack between two statuses, wherever they stand."""
+    """One attack between two looks, wherever they stand."""
 
     def __init__(self, rules: KnownRules, attacker: Combatant, weapon: Profile, target: Combatant):
         self.weapon, self.is_melee = weapon, is_melee(weapon)
@@ -50,7 +51,7 @@ class QuickAttacks:
         self._setups: dict[Hashable, _Setup] = {}
         self._duels = Duels(lineup)
 
-    def attack(self, action: Attack) -> bool:
+    def attack(self, action: Attack) -> bool | Callable[[Resolution], None]:
         lineup = self._lineup
         me, target = lineup.members[action.who], lineup.members[action.target]
         key: Hashable
@@ -64,10 +65,12 @@ class QuickAttacks:
                 if duel.play(_attack, rule):
                     return True
                 setup.is_between_two = False
-        setup = self._setups.get(key := (action, me.status, target.status))
+        setup = self._setups.get(key := (action, me.look, target.look))
         setup = setup or self._set_up(key, me, action, target)
         rule = self._known(setup, me, action, target) if setup else None
-        return rule is not None and lineup.attempt(_attack, rule, waits=True)
+        if rule is None:
+            return False
+        return lineup.attempt(_attack, rule, waits=True) or partial(_attack, known=rule)
 
     def _set_up(self, key: Hashable, me: Member, action: Attack, target: Member) -> _Setup | None:
         weapon = me.status.fighter.profile(action.using)
@@ -98,9 +101,11 @@ class QuickAttacks:
             if (key := layout.get(pair)) is None:
                 key = layout[pair] = self._on_grid(setup, me, own, target, other)
         if setup.has_level:
-            key = key, me.row[SPENT], me.used
-        if setup.is_situational or self._rules.reads_health:
-            key = key, self._circumstances(setup, me, target)
+            key = key, self._level(me, setup.weapon)
+        if setup.is_situational:
+            key = key, self._counting(setup, me, target)
+        if self._rules.reads_health:
+            key = key, self._health_read(me), self._health_read(target)
         if key not in setup.rules:
             setup.rules[key] = self._rule(action, duel)
         return setup.rules[key]
@@ -132,23 +137,32 @@ class QuickAttacks:
             return cover, me.row[FACING], own.at[0] - other.at[0], own.at[1] - other.at[1]
         return cover, reach.distance(own, other)
 
-    def _circumstances(self, setup: _Setup, me: Member, target: Member) -> Hashable:
-        """Which of their modifiers count, and their health where the game reads it."""
+    def _counting(self, setup: _Setup, me: Member, target: Member) -> Hashable:
+        """Which of their modifiers count."""
         game, ids, using = self._game, (me.id, target.id), setup.weapon.id
 
-        def work_out(fight: Fight) -> Hashable:
-            attacker, other = pair = [fight.combatants[id] for id in ids]
-            distance, _ = fight.separation(attacker, other)
-            seen = Situation(
-                game, fight, attacker, attacker, other, attacker.profile(using), distance
-            )
-            counting = (situated(replace(seen, holder=each)).modifiers for each in pair)
-            health = map(game.health_read, pair) if self._rules.reads_health else ()
-            return *(tuple([not m.when for m in each]) for each in counting), *health
+        def counting(fight: Fight) -> Hashable:
+            user, other = pair = [fight.combatants[id] for id in ids]
+            distance, _ = fight.separation(user, other)
+            seen = Situation(game, fight, user, user, other, user.profile(using), distance)
+            both = (situated(replace(seen, holder=each)).modifiers for each in pair)
+            return tuple([tuple([not modifier.when for modifier in own]) for own in both])
 
-        if not setup.is_situational:  # It is quicker to keep a rule for each.
-            return me.row[HEALTH], me.row[SPENT], target.row[HEALTH], target.row[SPENT]
-        return self._lineup.ask(("circumstances", ids, using), work_out)
+        return self._lineup.ask(("counting", ids, using), counting)
+
+    def _level(self, me: Member, weapon: Profile) -> Hashable:
+        known, key = me.status.known, ("level", weapon.id, me.row[SPENT], me.used)
+        if key not in known:
+            known[key] = pools.level_of(me.fighter, weapon)
+        level: int = known[key]
+        return level
+
+    def _health_read(self, member: Member) -> Hashable:
+        known, key = member.status.known, ("read", member.row[HEALTH], member.row[SPENT])
+        if key not in known:
+            known[key] = self._game.health_read(member.fighter)
+        read: Hashable = known[key]
+        return read
 
 
 def _attack(resolution: Resolution, known: Known) -> None:

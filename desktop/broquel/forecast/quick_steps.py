@@ -25,14 +25,17 @@ from broquel.forecast.scoring import OptionScorer
 
 
 class QuickSteps:
-    """Each way through an action has the lineup follow, or says that the engine must play it."""
+    """Each way through an action says whether it has played it and had the lineup follow.
+
+    It can also hand back what is left for the engine to play.
+    """
 
     def __init__(self, scorer: OptionScorer, lineup: Lineup) -> None:
         self._lineup, self._memory = lineup, lineup.memory
         rules = KnownRules(scorer.game, scorer)
         self._memory.attack_rule, self._memory.effect_rule = rules.attack, rules.effect
         turns = QuickTurns(lineup)
-        self._ways: dict[type[Action], Callable[[Any], bool]] = {
+        self._ways: dict[type[Action], Callable[[Any], bool | Callable[[Resolution], None]]] = {
             Attack: QuickAttacks(lineup, rules).attack,
             Cast: QuickCasts(lineup).cast,
             Special: lambda action: lineup.attempt(by_rules, action, waits=True),
@@ -52,19 +55,23 @@ class QuickSteps:
             lineup.renewed.clear()
         way = None if force or len(actions) > 1 else self._ways.get(type(actions[0]))
         try:
-            if not (way and way(actions[0])):
+            played = way is not None and way(actions[0])
+            if played is not True:
                 memory.rewind((drawn, 0, logged))
                 memory.make_room()
                 with self._engine(before, before, logged, force) as resolution:
-                    engine.play(resolution, actions)
+                    if played:
+                        played(resolution)
+                        _finish(resolution)
+                    else:
+                        engine.play(resolution, actions)
             elif (
                 lineup.restless
                 or lineup.state[0][OBSTACLES]
                 or (lineup.renewed and self._is_unsettled())
             ):
                 with self._engine(before, lineup.state, logged, force) as resolution:
-                    engine.settle(resolution, 0)
-                    engine.conclude(resolution)
+                    _finish(resolution)
         except Refused:
             del memory.events[logged:]
             lineup.follow(before)
@@ -99,3 +106,8 @@ class QuickSteps:
                     return True
                 known[key] = False
         return False
+
+
+def _finish(resolution: Resolution) -> None:
+    engine.settle(resolution, 0)
+    engine.conclude(resolution)

@@ -211,8 +211,19 @@ class ScoredTurn:
                 if found[0] > 0 and (not ready.has_conditions or self._suits(ready, ally)):
                     helped.append(found)
             if helped:
-                options.append(self._together(helped))
+                worth, pairing, first = self._together(helped)
+                is_boost = pairing.does.gain > 0 and not pairing.does.healing
+                options.append((worth * self._need if is_boost else worth, pairing, first))
         return options
+
+    @cached
+    def _need(self) -> float:
+        """A boost is worth less to a team that is the stronger already."""
+        ours, theirs = (
+            sum([m.look.threat for m in team if m.look.standing])
+            for team in (self._allies, self.enemies)
+        )
+        return min(1, theirs / ours) if ours else 1
 
     @property
     def _allies(self) -> list[Member]:
