@@ -26,6 +26,7 @@ from broquel.core.formulas.amount import Amount
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.items import Profile, further_effects
 from broquel.core.messages import Message, Who, Words, msg
+from broquel.core.modifiers import Modifier
 from broquel.core.moments import Moment
 from broquel.core.names import fold
 from broquel.core.notation.syntax import Name
@@ -379,6 +380,11 @@ class AbilityRule(ABC):
     """Its user rolls the test, where a save is rolled by its target."""
     counts_cover = False
     """Partial cover helps its target's save."""
+
+    @property
+    def attacker_modifiers(self) -> Sequence[Modifier]:
+        """As they were for its roll: those that counted have no "when"."""
+        return self.context.attacker.modifiers
 
     @property
     def harm_class(self) -> Hashable:

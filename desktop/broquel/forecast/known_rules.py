@@ -28,6 +28,7 @@ from broquel.core.game import (
 )
 from broquel.core.items import Profile
 from broquel.core.messages import Message
+from broquel.core.modifiers import Modifier
 from broquel.core.notation.syntax import Name
 from broquel.core.rolling import Roller
 from broquel.forecast.replay.paths import Outlined
@@ -138,6 +139,10 @@ class KnownRule(AbilityRule):
 
     def __init__(self, context: AbilityContext, known: Known) -> None:
         self.context, self.known, self.is_check = context, known, known.rule.is_check
+
+    @property
+    def attacker_modifiers(self) -> Sequence[Modifier]:
+        return self.known.rule.attacker_modifiers
 
     def test(self, roller: Roller) -> Outcome:
         if not isinstance(roller, UseDice):

@@ -175,9 +175,8 @@ def _attack(resolution: Resolution, known: Known) -> None:
         fight.separation(attacker, target)[0] if old.action.distance is None else old.distance
     )
     seen = Situation(game, fight, attacker, attacker, target, weapon, distance, level=old.level)
-    # The known rule has the modifiers that count. Beyond it, only these two things read them.
-    if game.all_answers or any(modifier.once for modifier in attacker.modifiers):
-        attacker, target = situated(seen), situated(replace(seen, holder=target))
+    if game.all_answers:  # Only these read modifiers beyond those that the known rule has.
+        target = situated(replace(seen, holder=target))
     context = replace(
         old,
         fight=fight,

@@ -483,7 +483,7 @@ class AbilityUse:
     ) -> None:
         resolution, context = self._resolution, rule.context
         if outcome.degree:
-            budget.use_modifiers(resolution, context.attacker)
+            budget.use_modifiers(resolution, rule)
             for effect in () if action.on_hit_waits else context.attacker.on_hit(context.ability):
                 if on_hit.can_follow(
                     resolution.fight, context.attacker.id, context.target.id, effect

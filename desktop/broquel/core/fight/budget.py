@@ -9,7 +9,7 @@ from broquel.core.fight import pools
 from broquel.core.fight.actions import SetUsed
 from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import Combatant
-from broquel.core.game import AttackContext, Game, Resolution
+from broquel.core.game import AbilityRule, AttackContext, Game, Resolution
 from broquel.core.items import Profile
 from broquel.core.messages import Message, msg
 
@@ -189,11 +189,11 @@ def use_for_this_turn(resolution: Resolution, id: str, key: str) -> None:
     _record(resolution, id, {key: resolution.fight.turn_number})
 
 
-def use_modifiers(resolution: Resolution, attacker: Combatant) -> None:
-    """After a hit by `attacker`, as it was for the roll: spend those that count once a turn."""
-    for modifier in attacker.modifiers:
+def use_modifiers(resolution: Resolution, rule: AbilityRule) -> None:
+    """After a hit: spend those of the attacker's that count once a turn."""
+    for modifier in rule.attacker_modifiers:
         if modifier.once and not modifier.when:
-            use_for_this_turn(resolution, attacker.id, modifier.once_key)
+            use_for_this_turn(resolution, rule.context.attacker.id, modifier.once_key)
 
 
 def set_used(resolution: Resolution, action: SetUsed) -> None:
