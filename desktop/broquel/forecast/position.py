@@ -67,27 +67,14 @@ class Position(Ground):
         return self._nearest(allies) if len(allies) > MOST_TARGETS else allies
 
     def _nearest(self, others: list[Member]) -> list[Member]:
-        lineup, body, radius, team = self._lineup, self.body, 2, self._me.look.team
-        assert lineup.floor
-        near, most = lineup.floor.near, max(self.grid.width, self.grid.height)
-        cells = lineup.enemy_cells(team) if others[0].look.team != team else lineup.taken()
-        while radius < most:
-            if (cells & (box := near(body, radius))).bit_count() >= MOST_TARGETS:
-                inside = [m for m in others if m.cells & box or not m.cells]
-                if len(inside) >= MOST_TARGETS:
-                    others = inside
-                    break
-            radius += 1 + radius // 3
-        x, y = body.at
-
-        def distance(other: Member) -> int:
-            if other.body is None:
-                return 0
-            across, down = other.body.at
+        """One who is not on the grid counts as nearest."""
+        (x, y), apart = self.body.at, []
+        for other in others:
+            across, down = other.body.at if other.body else (x, y)
             across, down = abs(across - x), abs(down - y)
-            return across if across > down else down
-
-        return sorted(others, key=distance)[:MOST_TARGETS]
+            apart.append(across if across > down else down)
+        nearest = sorted(range(len(others)), key=apart.__getitem__)[:MOST_TARGETS]
+        return [others[number] for number in nearest]
 
     def approach(self, pairing: Pairing, target: Member, body: Body) -> Approach | None:
         """The best way to use something on the target, if it can in this turn."""

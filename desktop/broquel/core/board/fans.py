@@ -58,7 +58,7 @@ class Fans:
         return self._fans[origin]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16_384)
 def fans(size: int, across: int, down: int, target_size: int, is_creature: bool) -> Fans:
     return Fans(Body("", (0, 0), size), Body("", (across, down), target_size), is_creature)
 

@@ -22,7 +22,7 @@ class Floor:
         """`like` is that of a grid with the same thin walls, which saves asking most steps."""
         self.grid, self.size, self._width = grid, size, (width := grid.width)
         self.everywhere = (1 << width * grid.height) - 1
-        first_column = self.everywhere // ((1 << width) - 1)
+        self._first_column = first_column = self.everywhere // ((1 << width) - 1)
         self._not_first = self.everywhere ^ first_column
         self._not_last = self.everywhere ^ (first_column << width - 1)
         self._near: dict[tuple[Point, int, int], Cells] = {}
@@ -133,8 +133,11 @@ class Floor:
             (x, y), before, after = body.at, distance + self.size - 1, distance + body.size
             left, right = max(0, x - before), min(self._width, x + after)
             row = ((1 << max(0, right - left)) - 1) << left
-            rows = range(max(0, y - before), min(self.grid.height, y + after))
-            found = self._near[key] = sum(row << (each * self._width) for each in rows)
+            top, bottom = max(0, y - before), min(self.grid.height, y + after)
+            rows = self._first_column & (1 << max(0, bottom - top) * self._width) - 1
+            if len(self._near) > _MOST_KNOWN:
+                self._near.clear()
+            found = self._near[key] = row * rows << top * self._width
         return found
 
     def stepped(self, cells: Cells, cost: int) -> Cells:

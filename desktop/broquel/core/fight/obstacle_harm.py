@@ -67,7 +67,7 @@ def strike(resolution: Resolution, rule: AttackRule, dice: Roller) -> None:
     if harm := _harm(rule.given(outcome), outcome.degree, dice):
         obstacles.damage(resolution, at, harm)
     if outcome.degree:
-        budget.use_modifiers(resolution, attacker)
+        budget.use_modifiers(resolution, rule)
     conditions.end_at(resolution, attacker.id, moments.ATTACKS)
 
 
