@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import cast
 
 from msgspec import Struct, json
+from msgspec.structs import replace
 
 from broquel.core import ability_fields as fields
 from broquel.core import sheet
@@ -33,6 +34,7 @@ from broquel.core.notation.syntax import Name
 from broquel.core.rolling import Roller
 from broquel.forecast.replay.paths import Outlined
 from broquel.forecast.replay.resolutions import Replaying, UseDice
+from broquel.forecast.replay.stand_ins import plain
 from broquel.forecast.scoring import OptionScorer
 
 _MOST_RULES = 20_000
@@ -57,6 +59,9 @@ class KnownRules:
         self.reads_health = Reads.HEALTH in game.reads
 
     def attack(self, context: AttackContext) -> AttackRule:
+        if type(distance := plain(context.distance)) is not type(context.distance):
+            seen = replace(cast(Situation, context.formulas), distance=distance)
+            context = replace(context, distance=distance, formulas=seen)
         if not self.can_keep:
             return self._game.attack_rule(context)
         attacker = context.attacker
@@ -108,7 +113,7 @@ class KnownRules:
         written, names, _ = self._written(context.ability)
         assert isinstance(context.formulas, Situation)
         pair = [(f.id, self._scorer.kind(f)) for f in (context.attacker, context.target)]
-        values = map(context.formulas.value_of, names)
+        values = [plain(context.formulas.value_of(name)) for name in names]
         return context.ability.id, written, context.level, *pair, *values
 
     def _states(self, context: AbilityContext) -> Hashable:

@@ -207,7 +207,9 @@ class Lineup:
             self._statuses.clear()
         if (key := look_key(self._valuer, base.fighter)) not in self._looks:
             self._looks[key] = Look(self._valuer, base.fighter)
-        status = self._statuses[base] = Status(self._valuer, base.fighter, self._looks[key])
+        status = self._statuses[base] = Status(
+            self._valuer, base.fighter, self._looks[key], self._footings
+        )
         return status
 
     def _weigh(self, member: Member) -> None:
@@ -226,14 +228,8 @@ class Lineup:
     def _place(self, member: Member) -> None:
         member.at = at = member.row[AT]
         member.body = body = member.row[BASE].body(at)
-        if self.floor:
-            member.cells, known = self.floor.near(body, 0) if body else 0, member.status.known
-            if (footing := known.get("footing")) is None:
-                key = member.id, member.status.footing
-                footing = known["footing"] = self._footings.setdefault(key, len(self._footings))
-            self._places[member.number], self._layout = (at, footing), None
-        else:
-            member.cells = 0
+        member.cells = self.floor.near(body, 0) if body and self.floor else 0
+        self._places[member.number], self._layout = (at, member.status.footing), None
 
     def _move(self, member: Member) -> None:
         """Where nobody shares a cell, each set that held its cells holds its new ones instead."""

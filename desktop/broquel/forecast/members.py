@@ -19,6 +19,15 @@ from broquel.forecast.values import Valuer, is_shut_off
 _HELPLESS = 0.6
 """One who cannot act can wait."""
 _CONCENTRATING = 1.3
+_OF_COVER = [
+    target.key
+    for target in (
+        modifiers.HAS_COVER,
+        modifiers.OWN_COVER,
+        modifiers.TARGET_COVER,
+        modifiers.IGNORES_COVER,
+    )
+]
 _BY_PLACES = frozenset({moments.GIVER_LEAVES.key, moments.LOSES_COVER.key})
 
 
@@ -94,7 +103,9 @@ def _hazard(own: Condition, area: Profile) -> tuple[tuple[Point, ...], int | Non
 class Status:
     """What follows from one combatant's `Base`, such as where the engine must attend to it."""
 
-    def __init__(self, valuer: Valuer, fighter: Combatant, look: Look) -> None:
+    def __init__(
+        self, valuer: Valuer, fighter: Combatant, look: Look, footings: dict[Hashable, int]
+    ) -> None:
         game, held, self.look, self.fighter = valuer.game, fighter.conditions, look, fighter
         self.timed_by = frozenset(c.timer.of for c in held if c.timer and not fighter.gone)
         """The ids of those whose turns its conditions count."""
@@ -127,18 +138,20 @@ class Status:
             fighter.gone or (endings.is_watched(game, fighter) and not is_safe)
         )
         """A change to anyone's base can end one of its conditions."""
-        self.footing = (
+        footing = (
+            fighter.id,
             *look.place_in_teams,
             look.can_act,
             look.dead,
-            look.is_shut_off,
+            repr((fighter.cover, fighter.modifying(*_OF_COVER))),
             look.speed,
             self.hazards,
             fighter.elevation,
             fighter.gives_cover,
             valuer.scorer.kind(fighter),
         )
-        """All that plans about places read of it, besides its place."""
+        self.footing = footings.setdefault(footing, len(footings))
+        """Equal where all that plans about places read of it is, besides its place."""
         self.repertoires: dict[Counts, Repertoire] = {}
         """By what it has spent."""
         self.known: dict[Hashable, Any] = {}

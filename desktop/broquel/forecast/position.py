@@ -37,7 +37,8 @@ def position_of(
     row = me.row
     stride = 0 if stays or not lineup.can_move(me) else max(0, me.look.speed - row[MOVED])
     busy = lineup.reacted
-    layout, key = lineup.layout, (me, at, stride, row[FACING], len(enemies), busy)
+    chosen = enemies is not lineup.enemies(me.look.team) and tuple(enemies)
+    layout, key = lineup.layout, (me, at, stride, row[FACING], busy, chosen)
     found: Position | None = layout.get(key)
     if found is None:
         body = row[BASE].body(at or me.at)

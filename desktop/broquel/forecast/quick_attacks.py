@@ -1,7 +1,7 @@
 """An attack as a part to replay, with its rule found beforehand from where the two stand."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import lru_cache, partial
 from typing import cast
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from broquel.core import ability_fields as fields
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
-from broquel.core.board.grid import Body
+from broquel.core.board.grid import Body, Grid
 from broquel.core.fight import abilities, attacks, pools
 from broquel.core.fight.abilities import AbilityUse
 from broquel.core.fight.actions import Attack
@@ -117,14 +117,9 @@ class QuickAttacks:
         assert lineup.floor
         grid = lineup.floor.grid
         if self._game.has_cover:
-            views = views_on(grid, own.size, own.elevation)
             lane = between(grid.width, own, other) & lineup.taken() & ~(me.cells | target.cells)
-            blockers = lineup.blockers(lane) if lane else None
-            cover = (
-                views.cover(own, other, blockers)
-                if blockers
-                else views.of(other).cover_of_it(own.at)
-            )
+            blockers = lineup.blockers(lane) if lane else ()
+            cover = _cover(grid, own, other, *blockers)
         if not setup.is_melee:
             is_near = lineup.floor.near(own, 1) & lineup.enemy_cells(me.look.team)
             is_beside = bool(is_near) and any(
@@ -163,6 +158,12 @@ class QuickAttacks:
             known[key] = self._game.health_read(member.fighter)
         read: Hashable = known[key]
         return read
+
+
+@lru_cache(maxsize=_MOST_KNOWN)
+def _cover(grid: Grid, own: Body, other: Body, *blockers: Body) -> Cover:
+    views = views_on(grid, own.size, own.elevation)
+    return views.cover(own, other, blockers) if blockers else views.of(other).cover_of_it(own.at)
 
 
 def _attack(resolution: Resolution, known: Known) -> None:

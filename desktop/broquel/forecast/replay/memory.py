@@ -8,14 +8,9 @@ from broquel.core.fight.actions import Action
 from broquel.core.fight.choices import Chooser
 from broquel.core.fight.state import Fight
 from broquel.core.game import Game, Resolution
+from broquel.forecast.replay.learning import Learning, deduction
 from broquel.forecast.replay.paths import End, Operation, Outlined, Part
-from broquel.forecast.replay.resolutions import (
-    AT_TOP,
-    Context,
-    Learning,
-    Rules,
-    deduction,
-)
+from broquel.forecast.replay.resolutions import AT_TOP, Context, Rules
 from broquel.forecast.replay.stand_ins import CannotLearn
 from broquel.forecast.replay.states import State, States
 from broquel.forecast.replay.total_dice import TotalDice

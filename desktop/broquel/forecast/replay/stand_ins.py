@@ -10,6 +10,7 @@ from broquel.core.board.grid import Grid
 from broquel.core.fight.state import Combatant, Fight
 from broquel.forecast.replay.states import (
     AT,
+    BASE,
     BOARD,
     COLUMNS,
     FIGHT_COLUMNS,
@@ -72,17 +73,32 @@ def _comparing(test: Callable[[Any, Any], Any]) -> Callable[[Unread, Any], Any]:
     return compare
 
 
-def _reading(name: str) -> Callable[..., Any]:
-    return lambda self, *others: getattr(self.read(), name)(*map(plain, others))
+def _reading(work: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda self, *others: work(self.read(), *map(plain, others))
+
+
+def _reflected(work: Callable[[Any, Any], Any]) -> Callable[[Unread, Any], Any]:
+    return lambda self, other: work(other, self.read())
 
 
 for _name in ("lt", "le", "gt", "ge", "eq", "ne"):
     setattr(Unread, f"__{_name}__", _comparing(getattr(operator, _name)))
 for _name in ("add", "sub", "mul", "floordiv", "truediv", "mod"):
-    for _side in ("", "r"):
-        setattr(Unread, f"__{_side}{_name}__", _reading(f"__{_side}{_name}__"))
-for _name in ("int", "index", "hash", "neg", "abs", "str", "format", "iter", "len", "getitem"):
-    setattr(Unread, f"__{_name}__", _reading(f"__{_name}__"))
+    setattr(Unread, f"__{_name}__", _reading(getattr(operator, _name)))
+    setattr(Unread, f"__r{_name}__", _reflected(getattr(operator, _name)))
+for _work in (
+    int,
+    hash,
+    abs,
+    str,
+    format,
+    iter,
+    len,
+    operator.index,
+    operator.neg,
+    operator.getitem,
+):
+    setattr(Unread, f"__{_work.__name__}__", _reading(_work))
 
 
 class NotedCombatant(Combatant, frozen=True, dict=True):
@@ -127,11 +143,8 @@ for _name, _column in FIGHT_COLUMNS.items():
     setattr(NotedFight, _name, _noting(vars(Fight)[_name], _column))
 
 
-def noted(row: Row, reader: object) -> NotedCombatant:
-    fighter = combatant_of(row)
-    copy = NotedCombatant(*astuple(fighter), reader)  # type: ignore[call-arg]
-    copy.__dict__.update(fighter.__dict__)
-    return copy
+def noted(row: Row, reader: object) -> Combatant:
+    return combatant_of(row, NotedCombatant(*astuple(row[BASE].fighter), reader))  # type: ignore[call-arg]
 
 
 class Fetched(MutableMapping[str, Combatant]):

@@ -90,10 +90,11 @@ def changed(state: State, changes: Changes) -> State:
     return state
 
 
-def combatant_of(row: Row) -> Combatant:
+def combatant_of(row: Row, like: Combatant | None = None) -> Combatant:
+    """`like` is a copy of its base's, of another class."""
     base, health, spent, used, at, facing, moved, ran_from, initiative = row
     fighter: Combatant = replace(
-        base.fighter,
+        like or base.fighter,
         health=health,
         spent=spent,
         used=used,
