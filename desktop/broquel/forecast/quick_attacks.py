@@ -18,7 +18,7 @@ from broquel.core.fight.state import Combatant, Fight
 from broquel.core.formulas.vocabulary import Reads
 from broquel.core.game import AttackRule, Resolution
 from broquel.core.items import Profile
-from broquel.forecast.duels import Duel, Duels
+from broquel.forecast.crowds import AnonymousPair, AnonymousPairs
 from broquel.forecast.known_rules import Known, KnownAttack, KnownRules, is_melee
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
@@ -49,20 +49,20 @@ class QuickAttacks:
     def __init__(self, lineup: Lineup, rules: KnownRules) -> None:
         self._game, self._lineup, self._rules = lineup.memory.game, lineup, rules
         self._setups: dict[Hashable, _Setup] = {}
-        self._duels = Duels(lineup)
+        self._pairs = AnonymousPairs(lineup)
 
     def attack(self, action: Attack) -> bool | Callable[[Resolution], None]:
         lineup = self._lineup
         me, target = lineup.members[action.who], lineup.members[action.target]
         key: Hashable
-        if duel := lineup.is_crowded and self._duels.between(me, target):
-            setup = self._setups.get(key := (duel.action(action), *duel.bases))
+        if anonymous := lineup.is_crowded and self._pairs.between(me, target):
+            setup = self._setups.get(key := (anonymous.action(action), *anonymous.bases))
             setup = setup or self._set_up(key, me, action, target)
             if setup and setup.is_between_two:
-                rule = self._known(setup, me, action, target, duel)
+                rule = self._known(setup, me, action, target, anonymous)
                 if rule is None:
                     return False
-                if duel.play(_attack, rule):
+                if anonymous.play(_attack, rule):
                     return True
                 setup.is_between_two = False
         setup = self._setups.get(key := (action, me.look, target.look))
@@ -81,19 +81,24 @@ class QuickAttacks:
         self._setups[key] = _Setup(self._rules, me.status.fighter, weapon, target.status.fighter)
         return self._setups[key]
 
-    def _rule(self, action: Attack, duel: Duel | None) -> Known | None:
-        fight = duel.among_others() if duel else self._lineup.fight
-        action = duel.action(action) if duel else action
+    def _rule(self, action: Attack, anonymous: AnonymousPair | None) -> Known | None:
+        fight = anonymous.among_others() if anonymous else self._lineup.fight
+        action = anonymous.action(action) if anonymous else action
         rule = attacks.rule_for(self._game, fight, action, None, self._rules.attack)
         assert isinstance(rule, KnownAttack)
         is_hidden = rule.context.cover_result.degree == Cover.TOTAL
         return None if is_hidden or any(rule.objections()) else rule.known
 
     def _known(
-        self, setup: _Setup, me: Member, action: Attack, target: Member, duel: Duel | None = None
+        self,
+        setup: _Setup,
+        me: Member,
+        action: Attack,
+        target: Member,
+        anonymous: AnonymousPair | None = None,
     ) -> Known | None:
         if setup.varies:
-            return self._rule(action, duel)
+            return self._rule(action, anonymous)
         own, other = me.body, target.body
         key: Hashable = me.at, target.at
         if own and other:
@@ -107,7 +112,7 @@ class QuickAttacks:
         if self._rules.reads_health:
             key = key, self._health_read(me), self._health_read(target)
         if key not in setup.rules:
-            setup.rules[key] = self._rule(action, duel)
+            setup.rules[key] = self._rule(action, anonymous)
         return setup.rules[key]
 
     def _on_grid(

@@ -120,9 +120,13 @@ class DefinedGame(Game):
 
     @cached_property
     def rolls_read_distance(self) -> bool:  # type: ignore[override]
+        from broquel.systems.game_file import consequences
+
         forbidding = {rule["when"] for rule in self.record.get("forbidden", ())}
         found = Counter(f.text for f in self.attack_formulas() if Reads.DISTANCE in f.reads)
-        return bool(found - Counter(forbidding))
+        entries = self.record.get("consequences", ())
+        later = (f for entry in entries for f in consequences.formulas_of(self.definition, entry))
+        return bool(found - Counter(forbidding)) or any(Reads.DISTANCE in f.reads for f in later)
 
     @cached_property
     def _health_names(self) -> tuple[list[str], bool]:

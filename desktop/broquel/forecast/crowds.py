@@ -20,7 +20,7 @@ _IDS = _ATTACKER, _TARGET = "attacker", "target"
 _MOST_KNOWN = 50_000
 
 
-class Duels:
+class AnonymousPairs:
     def __init__(self, lineup: Lineup) -> None:
         self.lineup, self._states = lineup, lineup.memory.states
         self._settings: dict[Setting, Setting] = {}
@@ -28,7 +28,7 @@ class Duels:
         self._sheets: dict[bytes, dict[str, Any]] = {}
         self._own: dict[Hashable, Base | None] = {}
 
-    def between(self, me: Member, target: Member) -> "Duel | None":
+    def between(self, me: Member, target: Member) -> "AnonymousPair | None":
         own = self.lineup.state[0]
         first, second = self._stand_in(me, _ATTACKER), self._stand_in(target, _TARGET)
         if not (first and second) or me is target or own[TURN] != me.id:
@@ -36,7 +36,7 @@ class Duels:
         if own[SETTING] not in self._settings:
             fight = replace(own[SETTING].fight, combatants=dict.fromkeys(_IDS))
             self._settings[own[SETTING]] = Setting(fight, is_whole=False)
-        return Duel(self, self._settings[own[SETTING]], (me, target), (first, second))
+        return AnonymousPair(self, self._settings[own[SETTING]], (me, target), (first, second))
 
     def _stand_in(self, member: Member, id: str) -> Base | None:
         known, fighter = member.status.known, member.status.fighter
@@ -65,17 +65,17 @@ class Duels:
         return self._own[key]
 
 
-class Duel:
-    __slots__ = ("_duels", "_members", "_setting", "bases")
+class AnonymousPair:
+    __slots__ = ("_members", "_pairs", "_setting", "bases")
 
     def __init__(
         self,
-        duels: Duels,
+        pairs: AnonymousPairs,
         setting: Setting,
         members: tuple[Member, Member],
         bases: tuple[Base, Base],
     ) -> None:
-        self._duels, self._setting, self._members, self.bases = duels, setting, members, bases
+        self._pairs, self._setting, self._members, self.bases = pairs, setting, members, bases
 
     @staticmethod
     def action(action: Attack) -> Attack:
@@ -86,14 +86,14 @@ class Duel:
 
     def among_others(self) -> Fight:
         """The whole fight, with the stand-ins in place of the two."""
-        fight, own = self._duels.lineup.fight, [member.id for member in self._members]
+        fight, own = self._pairs.lineup.fight, [member.id for member in self._members]
         everyone = {id: each for id, each in fight.combatants.items() if id not in own}
         everyone |= zip(_IDS, map(combatant_of, self._rows()), strict=True)
         return replace(fight, combatants=everyone)
 
     def play(self, work: Callable[..., Any], *arguments: Hashable) -> bool:
         """Play a part and have the lineup follow, unless it concerns anyone else."""
-        lineup, (me, target) = self._duels.lineup, self._members
+        lineup, (me, target) = self._pairs.lineup, self._members
         memory, own = lineup.memory, [self._setting, *lineup.state[0][1:]]
         own[TURN] = _ATTACKER
         mark = memory.mark()
@@ -106,7 +106,7 @@ class Duel:
                 played = None
             elif base is self.bases[number - 1]:
                 state[member.number] = [member.row[BASE], *values]
-            elif found := self._duels.own_base(base, member, ids):
+            elif found := self._pairs.own_base(base, member, ids):
                 state[member.number] = [found, *values]
             else:
                 played = None
