@@ -133,6 +133,41 @@ def test_it_waits_out_of_reach_to_strike_first_and_not_for_ever():
     assert table.fight.decided
 
 
+def past_a_guard(rows):
+    """The Mage is worth ten times the Guard, who stands beside the straight way to it."""
+    people = hero(), brawler("Guard", hp=99, damage="1"), brawler("Mage", hp=3, damage="6d6")
+    return fight(*people, rows=rows, Hero=[0, 1], Guard=[2, 0], Mage=[6, 1])
+
+
+def test_it_walks_round_an_enemys_reach():
+    table = past_a_guard(["." * 7] * 3)
+    move, attack = play(table, "Hero")
+    assert told(table, [attack]) == [("Club", "Mage")]
+    assert [y for x, y in move.route if 1 <= x <= 3] == [2, 2, 2]
+
+
+def test_it_runs_through_an_enemys_reach_where_that_is_worth_it_and_there_is_no_other_way():
+    table = past_a_guard(["." * 7] * 2)
+    assert told(table, play(table, "Hero")) == [("Club", "Mage")]
+
+
+def test_it_walks_round_an_area_that_harms():
+    thorns = {"name": "Thorns", "damage": "2d4", "cube": 1, "range": 9, "stays": ["enters"]}
+    people = brawler("Druid", effects=[{**thorns, "lasts": 10}]), hero()
+    table = fight(*people, rows=["." * 7] * 3, Hero=[0, 1], Druid=[6, 1])
+    druid = table["Druid"]
+    table.act(Cast(druid.id, druid.held("effects")[0].id, origin=(3, 1)))
+    table.next()
+    assert told(table, play(table, "Hero")) == [("Club", "Druid")]
+    assert table.hp("Hero") == 10
+
+
+def test_the_far_stronger_side_attacks_rather_than_boost_itself():
+    focus = {"name": "Focus", "affects": "self", "turns": 3, "gives": [{"to": "attack", "add": 9}]}
+    table = fight(hero(effects=[focus], damage="9d6"), brawler("Rat", hp=20, damage="1"))
+    assert told(table, play(table, "Hero")) == [("Club", "Rat")]
+
+
 def test_one_who_is_prone_stands_up_first():
     table = fight(hero(), brawler("Orc")).do("condition", target="Hero", name="Prone")
     assert [type(action) for action in play(table, "Hero")] == [Special, Attack]
