@@ -29,8 +29,9 @@ from broquel.exchange.dnd5e.prose import marks, read_rules
 from broquel.exchange.dnd5e.routines import Conditions, listed_routines
 from broquel.exchange.dnd5e.saves import find_save, read_effect
 from broquel.exchange.dnd5e.spellcasting import SPELLCASTING, read_spellcasting
-from broquel.exchange.dnd5e.wording import length
 from broquel.exchange.dnd5e.words import COUNTS, MULTIATTACK, bare, sentences, stems
+from broquel.exchange.grammar.lengths import FEET
+from broquel.exchange.grammar.speed import other_speeds, unit_of_speeds
 from broquel.exchange.grammar.text import Parsed, any_of, flat
 from broquel.exchange.report import Part
 from broquel.systems.d20.sheet import EXTRA, MAGICAL, PROPERTIES, SCHEMA, TYPE
@@ -46,7 +47,6 @@ _LIKE_AN_ATTACK = re.compile(
 )
 _LISTED = re.compile(r"(?:(?:melee|ranged|attack|to hit)[:,]? )?\(?[+-] ?\d{1,2}\b")
 """How an attack of an older edition opens, after its name."""
-_FLYING = re.compile(r"\b(?:fly|voo|volar) ?(\d{1,3}) ?(ft|m)")
 _OTHER_AC = re.compile(r"form\b\D{1,30}(\d{1,2})\b[^,]{0,60}\bform")
 _BUDGETS = (("legendary", msg("Legendary Actions"), 3), ("lair", msg("Lair Actions"), 1))
 _LEGENDARY_COUNT = re.compile(
@@ -120,8 +120,10 @@ def creature_of(draft: Draft) -> Creature:
     effects = (*values.get(sheet.EFFECTS, ()), *(t for t in actions if _has_uses(t)))
     weapons = values.get(sheet.WEAPONS, ())
     known: dict[str, object] = {}
-    if flying := _FLYING.search(flat(lines.get("speed", ""))):
-        known["flying"] = length(" ".join(flying.groups()))
+    speed = lines.get("speed", "")
+    unit = unit_of_speeds([speed], may_be_metric=True) or FEET
+    if flying := other_speeds(speed, unit).get("fly"):
+        known["flying"] = flying
     if other := _OTHER_AC.search(flat(lines.get("ac", ""))):
         known["other_ac"] = int(other[1])
     return Creature(
