@@ -1,5 +1,6 @@
 """XLSX, XLS and ODS workbooks, as tables of text."""
 
+import inspect
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,6 +18,12 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _LOCKED = msg("it has a password: save a copy without one")
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 """An XLSX file with a password is wrapped in the container of an XLS file."""
+_SHEET_OPTIONS = (
+    {"load_merged_cells": False}
+    if "load_merged_cells" in inspect.signature(CalamineWorkbook.get_sheet_by_name).parameters
+    else {}
+)
+"""From 0.12, python-calamine warns unless it is given this. Earlier versions refuse it."""
 
 
 def read_workbook(content: bytes) -> list[Table]:
@@ -45,7 +52,8 @@ def _zipped(content: bytes) -> Iterator[Table]:
     with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
         for sheet in book.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet:
-                values = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                cells = book.get_sheet_by_name(sheet.name, **_SHEET_OPTIONS)
+                values = cells.to_python(skip_empty_area=False)
                 rows = _rows(values, faults.get(sheet.name, {}), allowance)
                 yield Table(sheet.name, rows, sheet.visible != SheetVisibleEnum.Visible)
 
