@@ -1,9 +1,9 @@
 """Why a forecast says what it does, as pictures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from broquel.app.forecast.forecaster import Answer
 from broquel.core.messages import Words, render, tr
@@ -13,13 +13,14 @@ from broquel.forecast import wording
 from broquel.forecast.explanation import Explanation, ExplanationRequest
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.report import Forecast
-from broquel.ui.forecast.meters import amounts, chances
+from broquel.ui.forecast.meters import MeterRow, chances, meters
 from broquel.ui.forecast.runner import Runner
 from broquel.ui.kit.dialogs import Dialog
-from broquel.ui.kit.layouts import STRETCH, boxed, clear, column, scrolling
+from broquel.ui.kit.layouts import STRETCH, boxed, clear, column, row, scrolling
 from broquel.ui.kit.text import label, muted
 
-_MOST_ROWS = 8
+_MOST_OTHERS = 5
+_SIZE = (1080, 660)
 
 
 class ExplanationDialog(Dialog):
@@ -34,10 +35,11 @@ class ExplanationDialog(Dialog):
             muted(tr("Working…"), wrap=True),
         )
         self._charts = column(spacing=0)
+        self._charts.setContentsMargins(0, 0, 8, 0)  # Clear of the scroll bar.
         area = scrolling(boxed(column(self._charts, STRETCH)))
-        self.body.addLayout(column(self._headline, (area, 1), self._status, spacing=8))
+        self.body.addLayout(column(self._headline, (area, 1), self._status, spacing=12))
         self.add_button(tr("Close"), self.reject, "primary")
-        self.resize(QSize(760, 700).boundedTo(self.screen().availableSize() * 0.9))
+        self.resize(*_SIZE)
         self._runner.ask(ExplanationRequest(request))
 
     def _show_answer(self, answer: Answer) -> None:
@@ -49,46 +51,56 @@ class ExplanationDialog(Dialog):
         self._headline.setText("\n".join(_headline(found)))
         pending = "" if found.is_last else tr("Trying changes…")
         self._status.setText(f"{render(wording.method(found.forecast))} {pending}".strip())
-        grid = QGridLayout()
-        grid.setHorizontalSpacing(28)
-        grid.setVerticalSpacing(14)
-        for number, (title, chart) in enumerate(_charts(found)):
-            grid.addLayout(
-                column(label(title, "caption"), chart, STRETCH, spacing=4), *divmod(number, 2)
-            )
-            grid.setColumnStretch(number % 2, 1)
+        columns = (_harm(found.forecast), _costs(found.forecast), _changes(found))
         clear(self._charts)
-        self._charts.addWidget(boxed(grid))
+        self._charts.addWidget(boxed(row(*((_stacked(each), 1) for each in columns), spacing=28)))
+
+
+def _stacked(charts: Iterable[tuple[Words, QLayout]]) -> QLayout:
+    titled = (column(label(title, "caption"), chart, spacing=4) for title, chart in charts)
+    return column(*titled, STRETCH, spacing=14)
 
 
 def _headline(found: Explanation) -> Iterator[str]:
     yield render(wording.headline(found.forecast))
     if span := found.range_of_play:
         yield tr(
-            "From {low} against ruthless play to {high} against careless play.",
-            low=percent(span[0]),
-            high=percent(span[1]),
+            "It is {ruthless} against ruthless play, and {careless} against careless play.",
+            ruthless=percent(span[0]),
+            careless=percent(span[1]),
         )
     if found.is_last and (greatest := found.greatest):
         yield tr("The change that moves it most: {change}.", change=greatest.change)
 
 
-def _charts(found: Explanation) -> Iterator[tuple[Words, QLayout]]:
-    forecast = found.forecast
-    for title, name in (
-        (tr("Harm dealt, on average"), "dealt"),
-        (tr("Harm taken, on average"), "taken"),
+def _harm(forecast: Forecast) -> Iterator[tuple[Words, QLayout]]:
+    """All of the party, and then the others who deal or take the most."""
+    ours = [fate for fate in forecast.fates if fate.team == forecast.party]
+    others = [fate for fate in forecast.fates if fate.team != forecast.party]
+    for title, harm, is_danger in (
+        (tr("Harm dealt, on average"), attrgetter("dealt"), False),
+        (tr("Harm taken, on average"), attrgetter("taken"), True),
     ):
-        ranked = sorted(((getattr(f, name), f.name) for f in forecast.fates), reverse=True)
-        rows = [(who, harm, decimal(harm)) for harm, who in ranked[:_MOST_ROWS]]
-        yield title, amounts(rows, is_danger=name == "taken")
+        shown = [
+            *sorted(ours, key=harm, reverse=True),
+            *sorted(others, key=harm, reverse=True)[:_MOST_OTHERS],
+        ]
+        most = max(map(harm, shown)) or 1
+        rows = [MeterRow(fate.name, harm(fate) / most, decimal(harm(fate))) for fate in shown]
+        yield title, meters(rows, is_danger)
+
+
+def _costs(forecast: Forecast) -> Iterator[tuple[Words, QLayout]]:
     party = [fate for fate in forecast.fates if fate.team == forecast.party]
     if forecast.someone_falls:
         yield tr("Falls first"), chances([(f.name, f.falls_first, "") for f in party], True)
     if any(fate.dies for fate in party):
         yield tr("Dies"), chances([(f.name, f.dies, "") for f in party], True)
     if spent := list(_spent(forecast)):
-        yield tr("Spent, on average"), amounts(spent, is_danger=False)
+        yield tr("Spent, on average"), meters(spent, is_danger=False)
+
+
+def _changes(found: Explanation) -> Iterator[tuple[Words, QLayout]]:
     ranked_variants = sorted(found.variants, key=found.moved_by, reverse=True)
     changes: list[tuple[Words, float, Words]] = [
         (
@@ -98,12 +110,13 @@ def _charts(found: Explanation) -> Iterator[tuple[Words, QLayout]]:
         )
         for v in ranked_variants
     ]
-    if changes:
+    if changes or not found.is_last:
         yield tr("Chance to win, with one change"), chances(changes, is_danger=False)
 
 
-def _spent(forecast: Forecast) -> Iterator[tuple[Words, float, Words]]:
+def _spent(forecast: Forecast) -> Iterator[MeterRow]:
     for fate in forecast.fates:
         for pool, mean, full in fate.spends:
             name = tr("{field}: {value}", field=fate.name, value=pool)
-            yield name, mean / full, tr("{done} of {total}", done=decimal(mean), total=full)
+            figure = tr("{done} of {total}", done=decimal(mean), total=full)
+            yield MeterRow(name, mean / full, figure)

@@ -1,6 +1,7 @@
 """Shares as rows of small bars."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -10,6 +11,14 @@ from broquel.core.messages import Words, render
 from broquel.core.odds import percent
 from broquel.ui.kit.colours import colours
 from broquel.ui.kit.text import ElidedLabel, label
+
+
+class MeterRow(NamedTuple):
+    name: Words
+    share: float
+    """How much of the bar is filled."""
+    figure: Words
+    remark: Words = ""
 
 
 class _Meter(QWidget):
@@ -35,34 +44,25 @@ class _Meter(QWidget):
 
 def chances(entries: Sequence[tuple[Words, float, Words]], is_danger: bool) -> QLayout:
     """A name, a meter and a figure for each, with any remark below."""
+    rows = [MeterRow(name, chance, percent(chance), remark) for name, chance, remark in entries]
+    return meters(rows, is_danger)
+
+
+def meters(rows: Sequence[MeterRow], is_danger: bool) -> QLayout:
     grid = QGridLayout()
     grid.setHorizontalSpacing(8)
     grid.setVerticalSpacing(2)
     grid.setColumnStretch(0, 4)
     grid.setColumnStretch(1, 3)
     grid.setColumnMinimumWidth(2, 38)
-    for line, (name, chance, remark) in enumerate(entries):
-        figure = label(percent(chance), "strong")
-        figure.setAccessibleName(render(name))
-        grid.addWidget(ElidedLabel(name), 2 * line, 0)
-        grid.addWidget(_Meter(chance, is_danger), 2 * line, 1)
-        grid.addWidget(figure, 2 * line, 2, Qt.AlignmentFlag.AlignRight)
-        if remark:
-            grid.addWidget(label(remark, "caption", wrap=True), 2 * line + 1, 0, 1, 3)
-    return grid
-
-
-def amounts(entries: Sequence[tuple[Words, float, Words]], is_danger: bool) -> QLayout:
-    """A name, a meter against the largest, and the amount in words."""
-    grid, most = QGridLayout(), max((amount for _, amount, _ in entries), default=0) or 1
-    grid.setHorizontalSpacing(8)
-    grid.setVerticalSpacing(2)
-    grid.setColumnStretch(0, 4)
-    grid.setColumnStretch(1, 3)
-    for line, (name, amount, words) in enumerate(entries):
+    for line, (name, share, words, remark) in enumerate(rows):
         figure = label(words, "strong")
         figure.setAccessibleName(render(name))
-        grid.addWidget(ElidedLabel(name), line, 0)
-        grid.addWidget(_Meter(amount / most, is_danger), line, 1)
-        grid.addWidget(figure, line, 2, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(ElidedLabel(name), 2 * line, 0)
+        grid.addWidget(_Meter(share, is_danger), 2 * line, 1)
+        grid.addWidget(figure, 2 * line, 2, Qt.AlignmentFlag.AlignRight)
+        if remark:
+            caption = label(remark, "caption", wrap=True)
+            caption.setContentsMargins(0, 0, 0, 5)  # Nearer to its own row than to the next.
+            grid.addWidget(caption, 2 * line + 1, 0, 1, 3)
     return grid
