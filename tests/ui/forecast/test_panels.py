@@ -12,6 +12,7 @@ from broquel.app.transfer.importing import carry_out, plan_import
 from broquel.core.fight.actions import Damage, Start
 from broquel.core.messages import msg
 from broquel.core.rolling import RandomDice
+from broquel.ui.forecast.figures import Figures
 from broquel.ui.forecast.odds_table import OddsTable
 from broquel.ui.forecast.panel import ForecastPanel
 from broquel.ui.forecast.sheet_odds import SheetOdds
@@ -284,3 +285,33 @@ def test_a_sheet_shows_what_its_shield_is_worth_against_the_chosen_opponent(stor
     odds.show_character({**iria, "shields": []})
     wait_until(lambda: hits_her() != "42%")
     assert hits_her() == "58%"
+
+
+def test_why_lists_the_whole_party_beside_a_crowd_that_takes_more_harm(store_of):
+    """Each rat has 3 hit points and always falls. None can hurt the hero."""
+    rats = [brawler(f"Rat {n}", hp=3, damage="0") for n in range(1, 10)]
+    store = store_of("d20", hero(hp=20), *rats)
+    panel = ForecastPanel(store)
+    window = in_window(panel)
+    panel.show_encounter(encounter(store))
+    settled(panel)
+    click(window, "Why…")
+    dialog = top_dialog()
+    wait_until(lambda: dialog.explanation)
+    shown = texts(dialog)
+    assert shown[shown.index("Harm taken, on average") + 1] == "Hero"
+    click(dialog, "Close")
+
+
+def test_figures_are_faint_while_they_are_of_an_earlier_request(store_of):
+    wounded = hero(hp=40, present={"health": {"hp": 1, "max": 40}})
+    store = store_of("d20", wounded, brawler("Thug"))
+    panel = ForecastPanel(store)
+    window = in_window(panel)
+    panel.show_encounter(encounter(store))
+    settled(panel)
+    faint, changes = panel.findChild(Figures).graphicsEffect(), []
+    faint.enabledChanged.connect(changes.append)
+    click(window, "As if the party were rested")
+    settled(panel)
+    assert changes == [True, False]

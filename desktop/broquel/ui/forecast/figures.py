@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
 from broquel.core.fight.roster import team_label
 from broquel.core.game import Game
@@ -22,6 +22,7 @@ from broquel.ui.kit.theme import styled
 _TONES = {report.EASY.key: "good", report.MEDIUM.key: "accent", report.HARD.key: "warn"}
 _MAX_BARS = 16
 _CHART_HEIGHT = 52
+_OUTDATED_OPACITY = 0.55
 
 
 def _tone_of(forecast: Forecast) -> str:
@@ -44,9 +45,13 @@ def _round_bars(spread: dict[int, float]) -> dict[str, float]:
 
 
 class Figures(QWidget):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, *tools: QWidget) -> None:
+        """`tools` go under the headline, where a short screen still shows them."""
         super().__init__()
         self._game = game
+        self._faint = QGraphicsOpacityEffect(self, opacity=_OUTDATED_OPACITY)
+        self._faint.setEnabled(False)
+        self.setGraphicsEffect(self._faint)
         self._subject, self._margin = label(role="caption", wrap=True), muted()
         self._chance, self._verdict = label(role="title"), badge("")
         self.status = label(role="caption")
@@ -75,6 +80,7 @@ class Figures(QWidget):
             ),
             self._book,
             self._warning,
+            row(*tools, STRETCH, spacing=4),
             row(
                 *(
                     (column(row((ElidedLabel(name, "caption"), 1), mean), chart, spacing=3), 1)
@@ -90,7 +96,12 @@ class Figures(QWidget):
             on=self,
         )
 
+    def mark_outdated(self) -> None:
+        """Faint until the next forecast, since these figures are of another fight."""
+        self._faint.setEnabled(True)
+
     def show_forecast(self, forecast: Forecast) -> None:
+        self._faint.setEnabled(False)
         self._subject.setText(render(wording.subject(forecast)))
         self._chance.setText(percent(forecast.players_win))
         self._margin.setText(render(wording.margin(forecast)))

@@ -60,7 +60,6 @@ class ForecastPanel(QWidget):
         self._delay_timer = QTimer(self, interval=_DELAY_MILLISECONDS, singleShot=True)
         self._delay_timer.timeout.connect(self._ask)
         self._reason = muted(wrap=True)
-        self._figures = Figures(store.game)
         self._tactics = TacticsChooser(store, lambda: self._request.fight)
         self._tactics.changed.connect(self._schedule_update)
         tip = tr("Find how many enemies make a fight of the difficulty that you want")
@@ -71,6 +70,7 @@ class ForecastPanel(QWidget):
         )
         tip = tr("Several encounters in a row, with wounds carried and rests between them")
         self._day = button(tr("A whole day…"), self._open_day, tip=tip)
+        self._figures = Figures(store.game, self._why, self._day)
         self._rested = check_box(tr("As if the party were rested"))
         self._rested.toggled.connect(self._schedule_update)
         column(
@@ -80,7 +80,6 @@ class ForecastPanel(QWidget):
             self._rested,
             self._reason,
             self._figures,
-            row(self._why, self._day, STRETCH, spacing=4),
             STRETCH,
             spacing=8,
             on=self,
@@ -90,8 +89,6 @@ class ForecastPanel(QWidget):
             self._figures,
             self._tactics,
             self._balance,
-            self._why,
-            self._day,
             self._rested,
         ):
             widget.hide()
@@ -153,6 +150,7 @@ class ForecastPanel(QWidget):
         if self._request != before or not self._is_answered:
             self._is_answered = False
             self._figures.status.setText(tr("Working…"))
+            self._figures.mark_outdated()
             self._reason.setText(tr("Working…"))
             self._reason.setVisible(self.forecast is None)
             self._runner.ask(self._request)
@@ -175,8 +173,7 @@ class ForecastPanel(QWidget):
         self._tactics.setEnabled(has_sides)
         self._balance.setVisible(self._is_encounter)
         self._balance.setEnabled(has_sides and bool(enemy_kinds(self._request)))
-        self._why.setVisible(has_sides)
-        self._day.setVisible(has_sides and self._is_encounter)
+        self._day.setVisible(self._is_encounter)
 
     def _open_day(self) -> None:
         def request_for(record: Record) -> ForecastRequest:

@@ -107,7 +107,7 @@ class SummaryPanel(QFrame):
 
 def _tallies(result: Summary) -> QGridLayout:
     grid = QGridLayout()
-    grid.setContentsMargins(0, 8, 0, 0)
+    grid.setContentsMargins(0, 8, 0, 10)
     grid.setHorizontalSpacing(12)
     grid.setColumnStretch(0, 1)
     for position, title in enumerate((tr("Dealt"), tr("Taken"), tr("Fell")), 1):
