@@ -204,7 +204,7 @@ def test_an_enemys_unplayed_spells_take_away_the_word(tag, is_optimistic):
     traits = [{"name": "Dread word", "notes": "Only text.", "tags": [tag]}]
     forecast = by_tables(Table("d20", hero(), brawler("Lich", traits=traits)), 100)
     assert (forecast.optimistic, forecast.difficulty is None) == (is_optimistic, is_optimistic)
-    assert "Not played for Lich: Dread word." in map(str, wording.caveats(forecast))
+    assert "Not played in full for Lich: Dread word." in map(str, wording.caveats(forecast))
     assert not by_tables(Table("d20", hero(traits=traits), brawler("Thug")), 100).optimistic
 
 

@@ -185,6 +185,30 @@ def test_an_action_surge_gives_a_second_multiattack():
     assert first_turn.count("Hero attacks Wall with Club.") == 4
 
 
+def test_a_bonus_action_of_two_attacks_makes_both():
+    flurry = {"name": "Flurry", "to_hit": 3, "damage": "1", "takes": "bonus_action"}
+    monk = hero()
+    monk["weapons"].append({**flurry, "target_count": 2})
+    table = fight(monk, brawler("Orc", hp=99))
+    assert told(table, play(table, "Hero")) == [("Club", "Orc"), *[("Flurry", "Orc")] * 2]
+
+
+@pytest.mark.parametrize(("apart", "used"), [(1, [("Fury",), ("Club", "Orc")]), (20, [])])
+def test_a_free_boost_comes_before_its_attacks_or_not_at_all(apart, used):
+    fury = {"name": "Fury", "takes": "free", "affects": "self", "turns": 1, "until": "start"}
+    fury["gives"] = [{"to": "advantage", "when": "own_turn"}]
+    people = hero(effects=[fury]), brawler("Orc", hp=99)
+    table = fight(*people, rows=["." * 21], Hero=[0, 0], Orc=[apart, 0])
+    assert told(table, play(table, "Hero")) == used
+
+
+def test_of_two_sure_kills_it_takes_the_stronger_weapon():
+    knight = hero(damage="5")
+    knight["weapons"].append({"name": "Maul", "to_hit": 3, "damage": "9"})
+    table = fight(knight, brawler("Rat", hp=2))
+    assert told(table, play(table, "Hero")) == [("Maul", "Rat")]
+
+
 def test_it_does_not_spend_on_itself_what_spares_its_user():
     cheer = {"name": "Cheer", "takes": "bonus_action", "spares_user": True, "uses": 1}
     cheer["gives"] = [{"to": "defence", "add": 5}]

@@ -45,7 +45,9 @@ class Explanation(Struct, frozen=True):
 
     @property
     def greatest(self) -> Variant | None:
-        return max(self.variants, key=self.moved_by, default=None)
+        """None where the luck of the dice could have moved it as far."""
+        clear = (each for each in self.variants if self.moved_by(each) > each.forecast.margin)
+        return max(clear, key=self.moved_by, default=None)
 
     @property
     def range_of_play(self) -> tuple[float, float] | None:

@@ -14,6 +14,8 @@ from broquel.forecast.scoring import OptionScorer, Uses
 from broquel.forecast.values import Effects, Valuer, by_health
 
 _MOST_KNOWN = 50_000
+_OVERKILL = 1e-6
+"""Of two uses that are as sure to put a target out, the stronger leaves more for the next."""
 _RISES_AGAIN = 0.6
 """The most that harm is worth against one who gets up again from it."""
 
@@ -77,7 +79,7 @@ def harm_to(target: Member, does: Effects) -> float:
     prevents = does.prevents if does.prevents and does.stops.isdisjoint(look.conditions) else 0
     if look.out and look.in_play:  # Only what keeps it from rising is of any use.
         return look.threat * min(1, prevents)
-    share = does.share(left)
+    share = does.share(left) + does.mean * _OVERKILL
     if look.can_rise and not does.prevents:
         share = min(share, _RISES_AGAIN)
     share = by_health(share, left) + prevents / (left + prevents)

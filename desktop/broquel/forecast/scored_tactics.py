@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from broquel.core import ability_fields as fields
+from broquel.core import sheet
 from broquel.core.fight import budget
-from broquel.core.fight.actions import Action, Cast, Move, RemoveCondition, Special
+from broquel.core.fight.actions import Action, Attack, Cast, Move, RemoveCondition, Special
 from broquel.core.fight.situation import Situation
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import CommonAbility
 from broquel.forecast.ground import Spot
+from broquel.forecast.known_rules import is_melee
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
 from broquel.forecast.pairings import Pairings
@@ -62,8 +64,9 @@ class ScoredTactics:
             if count or self._can_go_on(me, main if me.look.conditions else ""):
                 yield from self._main_action(me, main, finishes)
             for part in others:
-                if self._can_go_on(me, part) and (plan := self._turn(me, finishes).best(part)):
-                    yield plan
+                plan = self._turn(me, finishes).best(part) if self._can_go_on(me, part) else None
+                if plan and not (part == fields.FREE and self._is_own_boost(me, plan)):
+                    yield from self._one_by_one(me, plan, finishes)
             is_spent = me.used.get(main)  # If not, it found nothing to spend it on.
             if not (is_spent and self._has_another(me, main, taken + count + 1)):
                 break
@@ -89,18 +92,38 @@ class ScoredTactics:
         So does a spell that raises the fallen, which another spell would rule out.
         """
         for part in parts:
-            is_due = part != fields.FREE and part in self._lineup.repertoire(me).support
-            if is_due and self._can_go_on(me, part):
+            if part in self._lineup.repertoire(me).support and self._can_go_on(me, part):
                 plan = self._turn(me, finishes, stays=True).best(part)
-                if plan and isinstance(cast := plan.actions[-1], Cast) and self._is_first(me, cast):
+                if plan and self._is_first(me, plan, part, finishes):
                     yield plan
 
-    def _is_first(self, me: Member, cast: Cast) -> bool:
-        if cast.targets in ((), (me.id,)):
-            return True
+    def _is_first(self, me: Member, plan: Plan, part: str, finishes: bool) -> bool:
+        if not self._is_own_boost(me, plan):
+            cast = plan.actions[-1]
+            if not (isinstance(cast, Cast) and cast.targets):
+                return False
+            used = me.status.fighter.profile(cast.using)
+            is_spell = used is not None and fields.LEVEL.of(used.values) is not None
+            return is_spell and self._lineup.members[cast.targets[0]].look.out
+        if part == fields.FREE:  # It is for the attacks that it was valued by.
+            main = self._turn(me, finishes).best(self._lineup.repertoire(me).parts[0])
+            attack = main.actions[-1] if main else None
+            weapon = me.status.fighter.profile(attack.using) if isinstance(attack, Attack) else None
+            near, far = self._valuer.harm_by_range(me.status.fighter)
+            return weapon is not None and is_melee(weapon) == (near >= far)
+        after_a_walk = self._turn(me, finishes).best(part)
+        return after_a_walk is None or after_a_walk.worth <= plan.worth
+
+    def _is_own_boost(self, me: Member, plan: Plan) -> bool:
+        """An effect on itself, but for one that gives another action, which can wait."""
+        cast = plan.actions[-1]
+        if not isinstance(cast, Cast) or cast.targets not in ((), (me.id,)):
+            return False
         used = me.status.fighter.profile(cast.using)
-        is_spell = used is not None and fields.LEVEL.of(used.values) is not None
-        return is_spell and self._lineup.members[cast.targets[0]].look.out
+        if used is None or used.values.keys() & {sheet.DAMAGE.key, "save"}:
+            return False
+        given = {modifier["to"] for modifier in used.values.get(fields.GIVES, ())}
+        return not any(part.target.key in given for part in self._game.schema.budget)
 
     def _free_action(self, id: str) -> Action | None:
         """One of the game's own that ends a condition at no cost, such as standing up."""
@@ -130,7 +153,13 @@ class ScoredTactics:
             plan = self._closing_in(me, position, part, plan, finishes)
         if plan is None and not (position and turn.unreached and not position.stride):
             yield self._fall_back(me.id)
-        # The attacks of a multiattack come one at a time, so that none is lost on the fallen.
+        elif plan and not plan.later:
+            yield plan
+        elif plan:
+            yield from self._one_by_one(me, plan, finishes)
+
+    def _one_by_one(self, me: Member, plan: Plan | None, finishes: bool) -> Iterator[Plan]:
+        """The attacks of a multiattack come one at a time, so that none is lost on the fallen."""
         while plan:
             if not plan.later:
                 yield plan

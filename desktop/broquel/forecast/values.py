@@ -104,7 +104,7 @@ class Valuer:
         rested = {
             id: replace(c, conditions=(), spent={}, at=None) for id, c in start.combatants.items()
         }
-        self._start = replace(start, board=None, combatants=rested)
+        self._start = replace(start, board=None, combatants=rested, turn=None)
         self._fixed = scorer.during(self._start)
         self._begun: dict[Hashable, Combatant] = {}
         self._given: dict[Hashable, tuple[Combatant, float]] = {}
@@ -138,9 +138,10 @@ class Valuer:
 
     def _harm_a_round(self, fighter: Combatant, enemy: Combatant) -> float:
         """Weapons, where it has any, stand for all that a condition changes."""
-        ready = self._fixed.ready(fighter)
+        scorer = self.scorer.during(replace(self._start, turn=fighter.id))
+        ready = scorer.ready(fighter)
         armed = [uses for uses in ready if all(use.kind == sheet.WEAPONS for use in uses)]
-        means = (sum(self._fixed.worth(fighter, u, enemy) for u in uses) for uses in armed or ready)
+        means = (sum(scorer.worth(fighter, use, enemy) for use in uses) for uses in armed or ready)
         return max(means, default=0)
 
     def threat(self, fighter: Combatant) -> float:

@@ -130,7 +130,7 @@ def lasting_harm(game: Game) -> Message:
 
 def left_out(forecast: Forecast) -> list[Message]:
     lines = [
-        msg("Not played for {who}: {names}.", who=o.character, names=", ".join(o.names))
+        msg("Not played in full for {who}: {names}.", who=o.character, names=", ".join(o.names))
         for o in forecast.omissions
     ]
     lines.append(msg("Nobody flees, hides or grapples, and notes are not read."))

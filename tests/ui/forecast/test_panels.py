@@ -112,7 +112,7 @@ def test_it_follows_a_change_to_a_sheet_and_explains_an_empty_side(store_of):
     store.put("characters", {**thug, "traits": traits}, msg("Edit"))
     assert {"Optimistic", "Overwhelming"} & set(settled(panel)) == {"Optimistic"}
     click(window, "What is left out")
-    assert "Not played for Thug: Tail sweep." in texts(panel)
+    assert "Not played in full for Thug: Tail sweep." in texts(panel)
     panel.show_encounter({**encounter(store), "combatants": encounter(store)["combatants"][:1]})
     assert any("Only one team" in text for text in settled(panel))
     assert "Chance that the party wins" not in texts(panel)
