@@ -85,11 +85,13 @@ class AnonymousPair:
         return [[self.bases[n], *self._members[n].row[1:]] for n in (0, 1)]
 
     def among_others(self) -> Fight:
-        """The whole fight, with the stand-ins in place of the two."""
-        fight, own = self._pairs.lineup.fight, [member.id for member in self._members]
-        everyone = {id: each for id, each in fight.combatants.items() if id not in own}
+        """The whole fight, with the stand-ins in place of the two wherever it names them."""
+        fight = self._pairs.lineup.fight
+        ids = {member.id: id for member, id in zip(self._members, _IDS, strict=True)}
+        everyone = {id: _naming(f, ids) for id, f in fight.combatants.items() if id not in ids}
         everyone |= zip(_IDS, map(combatant_of, self._rows()), strict=True)
-        return replace(fight, combatants=everyone)
+        order, waiting = (tuple(map(ids.get, each, each)) for each in (fight.order, fight.waiting))
+        return replace(fight, combatants=everyone, order=order, waiting=waiting, turn=_ATTACKER)
 
     def play(self, work: Callable[..., Any], *arguments: Hashable) -> bool:
         """Play a part and have the lineup follow, unless it concerns anyone else."""
@@ -131,6 +133,13 @@ def _renamed(fighter: Combatant, ids: Mapping[str, str]) -> Combatant | None:
         if c.sustains or c.against or not named <= ids.keys():
             return None
     return replace(f, id=ids[f.id], conditions=_conditions(f.conditions, ids))
+
+
+def _naming(other: Combatant, ids: Mapping[str, str]) -> Combatant:
+    """A third combatant, whose conditions may have come from either of the two."""
+    if any(condition.by in ids for condition in other.conditions):
+        return other.updated({"conditions": _conditions(other.conditions, ids)})
+    return other
 
 
 def _conditions(held: tuple[Condition, ...], ids: Mapping[str, str]) -> tuple[Condition, ...]:
