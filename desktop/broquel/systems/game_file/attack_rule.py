@@ -27,7 +27,11 @@ class _WayCounter:
     """Stops odds that would take too long."""
 
     def __init__(self, weapon: str) -> None:
-        self._weapon, self._left = weapon, 2 * MAX_WAYS
+        self._weapon = weapon
+        self.restart()
+
+    def restart(self) -> None:
+        self._left = 2 * MAX_WAYS
 
     def count(self) -> None:
         self._left -= 1
@@ -140,6 +144,7 @@ class FileAttack(AttackRule):
         return self._prepared.rank_of(health, harm)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
+        self._ways.restart()  # A forecast plays one rule any number of times.
         context, health, rolled = self.context, resolution.game.health, self._rolled
         if harms and rolled:
             target, by = resolution[context.target.id], context.attacker.id
