@@ -82,7 +82,7 @@ def _shared(
         return job.simulator.play(numbers, partial(progress, reached, fights))
 
     played: dict[range, Tally] = {}
-    with ExitStack() as stack, suppress(EOFError, OSError, NotImplementedError):
+    with ExitStack() as stack, suppress(OSError, NotImplementedError):
         context = get_context(method)
         work = _Batches(batches, context.RawValue(c_int))
         given = job if method == "fork" else job.request
@@ -97,7 +97,8 @@ def _shared(
             stack.callback(process.kill)
         played = work.play(play)
         for line in lines:
-            played |= line.recv()
+            with suppress(EOFError, OSError):
+                played |= line.recv()
     tally = Tally()
     for numbers in batches:
         tally.add(played.get(numbers) or play(numbers))
