@@ -116,6 +116,7 @@ class OptionScorer:
         self._ready: dict[Hashable, list[Uses]] = {}
         self._parts: dict[tuple[str, ...], _Changing] = {}
         self._game_reads_health = Reads.HEALTH in game.reads
+        self._game_reads_fight = bool(game.reads & (Reads.PLACES | Reads.TURN))
 
     def during(self, fight: Fight) -> "OptionScorer":
         """The same scorer and memory, with formulas judged as `fight` stands."""
@@ -154,16 +155,25 @@ class OptionScorer:
         if self._game_reads_health:
             for each in (attacker, target):
                 values += [*each.health.items(), frozenset(each.spent.items())]
+        if self._game_reads_fight:
+            values += self._bearing(attacker, target), self._bearing(target, attacker)
         for holder, formulas in ((attacker, attacker.harm_formulas), (target, target.whens)):
             if formulas and (parts := self._changing(formulas)[0]):
                 value_of = Situation(self.game, self._now, holder, attacker, target).value_of
-                values += [part(value_of) for part in parts]
+                values += [int(part(value_of)) for part in parts]  # No stand-in stays unread.
         return tuple(values)
+
+    def _bearing(self, fighter: Combatant, other: Combatant) -> Hashable:
+        """What a game's own formulas can read of it, with only the two there and no board."""
+        id, start = fighter.id, self._open
+        given = [(c.name, c.by == other.id, c.level) for c in fighter.conditions]
+        return fighter.team, fighter.moved, start.turn == id, id in start.waiting, *given
 
     def varies(self, fighter: Combatant, as_target: bool = False) -> bool:
         """Whether `circumstances` can hold anything because of it."""
         formulas = fighter.whens if as_target else fighter.harm_formulas
-        return self._game_reads_health or bool(formulas and self._changing(formulas)[0])
+        by_game = self._game_reads_health or self._game_reads_fight
+        return by_game or bool(formulas and self._changing(formulas)[0])
 
     def is_particular(self, fighter: Combatant, as_target: bool = False) -> bool:
         """Whether its odds depend on more than the two looks."""

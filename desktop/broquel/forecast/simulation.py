@@ -5,6 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from broquel.core.fight.events import Event
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.game import Resolution
 from broquel.core.garbage import IN_A_FORECAST, rare_collections
@@ -42,7 +43,7 @@ class Simulator:
             dice = TotalDice(random)
             start = self.start(dice)
             rounds = self.play_one(start, dice, random, check_cancelled)
-            counter.add(self._start, self._lineup.memory.events, rounds)
+            counter.add(self._start, self.events, rounds)
         return counter.tally
 
     def play_one(
@@ -63,6 +64,11 @@ class Simulator:
     def fight(self) -> Fight:
         """The last one, as it ended."""
         return self._lineup.fight
+
+    @property
+    def events(self) -> list[Event]:
+        """Those of the last one, but for some that change nothing."""
+        return self._lineup.memory.events
 
     def start(self, dice: Roller) -> Fight:
         """With health rolled for those who roll their own."""

@@ -7,6 +7,7 @@ takes away, found by giving it to a copy of the target and asking for the odds a
 
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -37,6 +38,7 @@ _KILL = 0.3
 """A sure kill is worth this much more than the same harm spread about."""
 _BRIEF = frozenset(m.key for m in (moments.ATTACKS, moments.DAMAGED, moments.WAS_ATTACKED))
 _MOST_KNOWN = 50_000
+_IS_OUT = attrgetter("out")
 
 Chances = Mapping[int, float]
 
@@ -116,14 +118,21 @@ class Valuer:
         self._factors: dict[Hashable, float] = {}
 
     def _as_begun(self, fighter: Combatant) -> Combatant:
-        """One that has joined since, or has another form now, is taken as it would enter."""
-        key = fighter.id, self.scorer.kind(fighter)
+        """One stands for all of a kind and team, since values are kept by kind, whoever asks first.
+
+        A kind that has joined since, as another form can, is taken as it would enter.
+        """
+        kind, team = key = self.scorer.kind(fighter), fighter.team
         if key not in self._begun:
-            first = self._start.combatants.get(fighter.id)
-            if first is None or self.scorer.kind(first) != key[1]:
-                first = Combatant(fighter.id, fighter.name, fighter.sheet, fighter.team)
+            present = (c for c in self._start.combatants.values() if not c.gone)
+            alike = sorted((c for c in present if self.scorer.kind(c) == kind), key=_IS_OUT)
+            if alike:
+                first = alike[0]
+            else:
+                first = Combatant("", fighter.name, fighter.sheet)
                 first = replace(first, health=self.game.health.entering(first))
-            self._begun[key] = replace(first, out=False)
+            id = next((c.id for c in alike if c.team == team), f"{team} {kind}")
+            self._begun[key] = replace(first, id=id, team=team, out=False, cover={})
         return self._begun[key]
 
     def _with(self, *fighters: Combatant) -> Fight:

@@ -216,6 +216,8 @@ def _damage_of(situation: Situation, _: Combatant, name: str) -> int:
 def _ally_distance(situation: Situation, subject: Combatant, _: str) -> int:
     """To its nearest standing ally, which is beside it where no board says otherwise."""
     fight = situation.fight
+    if subject.at is None:  # A forecast's odds are for a copy that is off the board.
+        subject = fight.combatants.get(subject.id, subject)
     allies = (c for c in fight.present if c.standing and c.team == subject.team)
     found = (fight.separation(subject, ally)[0] for ally in allies if ally.id != subject.id)
     return min((1 if distance is None else distance for distance in found), default=MAX_NUMBER)
