@@ -10,9 +10,7 @@ from msgspec.structs import astuple, replace
 from broquel.core.fight.events import Amend, Enter, Event, Update, values_of
 from broquel.core.fight.state import Combatant, Fight, Health
 from broquel.core.fight.triggers import MAX_IN_A_STEP
-from broquel.core.game import (
-    Loss,
-)
+from broquel.core.game import Loss
 from broquel.core.rolling import RollRequest, RollResult
 from broquel.forecast.replay import paths
 from broquel.forecast.replay.paths import NO_STATE, End, Operation, Outlined, Part

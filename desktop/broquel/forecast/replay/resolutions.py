@@ -18,12 +18,8 @@ from broquel.core.game import (
 from broquel.core.rolling import RememberedDice, RollRequest, RollResult
 from broquel.forecast.replay import paths
 from broquel.forecast.replay.paths import NO_STATE, End, Outlined, Part, Player
-from broquel.forecast.replay.stand_ins import (
-    CannotLearn,
-)
-from broquel.forecast.replay.states import (
-    States,
-)
+from broquel.forecast.replay.stand_ins import CannotLearn
+from broquel.forecast.replay.states import States
 from broquel.forecast.replay.total_dice import table_of
 
 Context = tuple[Any, ...]
