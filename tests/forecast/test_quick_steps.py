@@ -16,10 +16,12 @@ from broquel.core.opening import new_fight
 from broquel.core.rolling import RandomDice, RollRequest
 from broquel.exchange.native import read_campaign
 from broquel.exchange.reading import read_file
+from broquel.forecast import crowds, known_rules, lineup, quick_attacks, quick_moves
 from broquel.forecast.autoplay import SimulatedFight
 from broquel.forecast.forecast_job import ForecastJob
 from broquel.forecast.forecast_request import ForecastRequest
 from broquel.forecast.quick_steps import QuickSteps
+from broquel.forecast.replay import memory, states
 from broquel.forecast.replay.total_dice import TotalDice
 from broquel.forecast.scoring import OptionScorer
 from broquel.forecast.tactics import Tactician, Tactics
@@ -102,6 +104,23 @@ def test_so_does_a_fight_among_walls(system):
 @pytest.mark.parametrize("system", ["d20", "2d6"])
 def test_so_does_a_crowd_in_which_stand_ins_make_the_attacks(system):
     assert check_every_step(read_campaign(skirmish(system, 8, 12, 20), "Skirmish"), 3) > 300
+
+
+@pytest.mark.parametrize("most", [0, 20])
+@pytest.mark.parametrize("sides", [(2, 3), (8, 10)])
+def test_what_is_forgotten_for_want_of_room_changes_no_fight(monkeypatch, sides, most):
+    campaign = read_campaign(skirmish("d20", *sides, 12), "Skirmish")
+    game = game_of(campaign)
+    start = new_fight(campaign, game, campaign.encounters[0], RandomDice(0)).fight
+    usual = ForecastJob(game, ForecastRequest(start)).simulator.play(range(3))
+    for module in (crowds, lineup, quick_attacks, quick_moves, states):
+        monkeypatch.setattr(module, "_MOST_KNOWN", most)
+    monkeypatch.setattr(memory, "_MOST_NODES", most)
+    monkeypatch.setattr(known_rules, "_MOST_RULES", most)
+    monkeypatch.setattr(lineup, "_MOST_BASES", most)
+    monkeypatch.setattr(lineup, "_MOST_LAYOUTS", most)
+    assert check_every_step(campaign, 2) > 30
+    assert ForecastJob(game, ForecastRequest(start)).simulator.play(range(3)) == usual
 
 
 @pytest.fixture(scope="module")
