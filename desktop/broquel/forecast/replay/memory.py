@@ -17,8 +17,8 @@ from broquel.forecast.replay.total_dice import TotalDice
 
 T = TypeVar("T")
 
-_MOST_NODES = 400_000
-"""About 150 MB."""
+_MOST_NODES = 100_000
+"""A node, with all that it holds, takes up to 2 kB."""
 
 
 class Memory(Rules):
