@@ -86,8 +86,10 @@ class Ground:
 
     def shelter(self, enemy: Body, distance: int) -> Spot | None:
         """The nearest other such place in which it has cover from that enemy."""
-        view = self.views.of(enemy)
-        for spot in self._further(enemy, distance, self.views.by_cover & ~view.exposed):
+        view, among = self.views.of(enemy), self.views.by_cover
+        if distance > 1:  # Nearer, tries are counted, so what is remembered must not spare any.
+            among &= ~view.exposed
+        for spot in self._further(enemy, distance, among):
             if view.cover_from_it(spot[0]):
                 return spot
         return None
