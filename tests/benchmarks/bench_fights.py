@@ -4,7 +4,7 @@ Each version plays by its own default tactics, on every core. Times are means of
 turns after one that fills the bytecode caches, and include start-up. The files are the skirmishes
 of `forecast_fights.py`, played 2,000 times, and the release's own samples, played 4,000 times.
 
-The other figures are processor time in one process, from cold caches. Fights of 20 and of 200 are
+The other figures are processor time, each in a fresh process. Fights of 20 and of 200 are
 on a board of 60 cells a side, and the smaller is played again on one of 20. The Lich needs the
 outside data; it and the skirmish are on the same board.
 
@@ -18,6 +18,7 @@ import os
 import statistics
 import subprocess
 import time
+from multiprocessing import get_context
 from operator import itemgetter
 from pathlib import Path
 
@@ -64,7 +65,12 @@ def encounters(release):
 
 
 def cost(data, fights):
-    """Milliseconds for a fight, and for a turn."""
+    """Milliseconds for a fight, and for a turn, in a process with no other run's caches or heap."""
+    with get_context("spawn").Pool(1) as pool:
+        return pool.apply(_cost, (data, fights))
+
+
+def _cost(data, fights):
     simulator, turns = ForecastJob(*first_encounter(data)).simulator, []
     start = time.process_time()
     simulator.play(range(fights), lambda: turns.append(None))

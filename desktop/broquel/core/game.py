@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from broquel.core import sheet
 from broquel.core.ability_fields import LEVEL, ON
 from broquel.core.board.zone_words import ZONES, ZoneWords
-from broquel.core.caching import cached
 from broquel.core.compendium import CompendiumEntry
 from broquel.core.dice import Dice, ExplainedDice, Weights
 from broquel.core.explained import Source, Term
@@ -406,20 +405,19 @@ class AbilityRule(ABC):
 
     def apply(self, resolution: Resolution, outcome: Outcome, roller: Roller) -> Dealt:
         """Roll the outcome's harm, and settle it."""
-        if (key := (outcome.degree, outcome.variant)) not in self._prepared_harms:
-            rule = self.given(outcome)
-            self._prepared_harms[key] = rule, rule.stages(outcome.degree)
-        rule, stages = self._prepared_harms[key]
-        harms = [stage(roller) for stage in stages]
-        rule.settle(resolution, outcome.degree, harms)
-        amounts = tuple([harm.value for harm in harms if harm.value > 0])
-        types, further = rule.types(harms) if harms else (), tuple(rule.further_effects(outcome))
-        return Dealt(bool(harms), sum(amounts), types, amounts, further)
+        rule = self.given(outcome)
+        return rule.deal(
+            resolution, outcome, [stage(roller) for stage in rule.stages(outcome.degree)]
+        )
 
-    @cached
-    def _prepared_harms(self) -> dict[Hashable, tuple["AbilityRule", Sequence[DamageStage]]]:
-        """A forecast applies one rule many times."""
-        return {}
+    def deal(self, resolution: Resolution, outcome: Outcome, harms: Sequence[Term]) -> Dealt:
+        """Settle harm that has been rolled."""
+        self.settle(resolution, outcome.degree, harms)
+        further = tuple(self.further_effects(outcome))
+        if not harms:
+            return Dealt(further=further)
+        amounts = tuple([harm.value for harm in harms if harm.value > 0])
+        return Dealt(True, sum(amounts), self.types(harms), amounts, further)
 
     def roll_harm(self, roller: Roller) -> None:
         """Ahead of its test, for dice that remember what they showed."""

@@ -4,6 +4,7 @@ They are the game's own rules, and their tests and their harm are parts that are
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import cast
 
 from msgspec import Struct, json
@@ -192,7 +193,15 @@ def _roll_harm(resolution: Replaying, rule: AbilityRule) -> None:
     rule.roll_harm(resolution.dice)
 
 
+@lru_cache(maxsize=1024)
+def _prepared(rule: AbilityRule, outcome: Outcome) -> tuple[AbilityRule, Sequence[DamageStage]]:
+    given = rule.given(outcome)
+    return given, given.stages(outcome.degree)
+
+
 def _apply(resolution: Replaying, rule: AbilityRule, degree: int, variant: Hashable) -> Outlined:
-    dealt = rule.apply(resolution, Outcome(degree, variant=variant), resolution.dice)
+    outcome = Outcome(degree, variant=variant)
+    rule, stages = _prepared(rule, outcome)
+    dealt = rule.deal(resolution, outcome, [stage(resolution.dice) for stage in stages])
     outline = dealt.has_harm, *[(effect.id, id(effect.values)) for effect in dealt.further]
     return Outlined(dealt, outline, ("damage", "types", "amounts"))

@@ -10,9 +10,10 @@ from broquel.core import ability_fields as fields
 from broquel.core.board import reach
 from broquel.core.board.cover import Cover
 from broquel.core.board.grid import Body, Grid
-from broquel.core.fight import abilities, attacks, pools
-from broquel.core.fight.abilities import AbilityUse
+from broquel.core.fight import abilities, attacks, obstacles, pools, sustained
+from broquel.core.fight.abilities import AbilityUse, Origin
 from broquel.core.fight.actions import Attack
+from broquel.core.fight.effects import Aim
 from broquel.core.fight.situation import Situation, situated
 from broquel.core.fight.state import Combatant, Fight
 from broquel.core.formulas.vocabulary import Reads
@@ -22,7 +23,7 @@ from broquel.forecast.crowds import AnonymousPair, AnonymousPairs
 from broquel.forecast.known_rules import Known, KnownAttack, KnownRules, is_melee
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
-from broquel.forecast.replay.states import FACING, HEALTH, SPENT
+from broquel.forecast.replay.states import BASE, FACING, HEALTH, SPENT
 from broquel.forecast.views import between, views_on
 
 _MOST_KNOWN = 20_000
@@ -39,6 +40,12 @@ class _Setup:
             "advantage" in formula.lower() for formula in attacker.formulas
         )
         """Its rule must be looked for each time."""
+        is_simple = not (
+            self.varies or sustained.is_sustained(weapon) or obstacles.changes_grid(weapon)
+        )
+        self.is_paid_apart = is_simple and pools.has_cost(weapon)
+        self.paying: dict[int, Known] = {}
+        """By level, the rule that stands for all of them as it is paid for."""
         self.is_between_two = not self.varies
         """It has never been seen to concern anyone else."""
         self.rules: dict[Hashable, Known | None] = {}
@@ -67,10 +74,27 @@ class QuickAttacks:
                 setup.is_between_two = False
         setup = self._setups.get(key := (action, me.look, target.look))
         setup = setup or self._set_up(key, me, action, target)
-        rule = self._known(setup, me, action, target) if setup else None
-        if rule is None:
+        if setup is None or (rule := self._known(setup, me, action, target)) is None:
             return False
-        return lineup.attempt(_attack, rule, waits=True) or partial(_attack, known=rule)
+        if setup.is_paid_apart:
+            is_played = self._pay_and_strike(setup, rule)
+        else:
+            is_played = lineup.attempt(_attack, rule, waits=True)
+        return is_played or partial(_attack, known=rule)
+
+    def _pay_and_strike(self, setup: _Setup, known: Known) -> bool:
+        """As two parts, so that all that its user may have spent does not multiply the paths."""
+        lineup, memory = self._lineup, self._lineup.memory
+        like = setup.paying.setdefault(known.rule.context.level, known)
+        played = memory.attempt(lineup.state, _pay, (like,), waits=True)
+        if played is None or any(column == BASE for _, column in played[1].columns):
+            return False
+        state, end = played
+        if end.value is not None:
+            played = memory.attempt(state, _strike, (known, end.value), waits=True)
+        if played is not None:
+            lineup.follow(played[0], [*end.rows, *played[1].rows])
+        return played is not None
 
     def _set_up(self, key: Hashable, me: Member, action: Attack, target: Member) -> _Setup | None:
         weapon = me.status.fighter.profile(action.using)
@@ -171,7 +195,7 @@ def _cover(grid: Grid, own: Body, other: Body, *blockers: Body) -> Cover:
     return views.cover(own, other, blockers) if blockers else views.of(other).cover_of_it(own.at)
 
 
-def _attack(resolution: Resolution, known: Known) -> None:
+def _in_context(resolution: Resolution, known: Known) -> KnownAttack:
     game, fight, rule = resolution.game, resolution.fight, cast(AttackRule, known.rule)
     old = rule.context
     attacker, target = resolution[old.attacker.id], resolution[old.target.id]
@@ -192,6 +216,40 @@ def _attack(resolution: Resolution, known: Known) -> None:
         distance=distance,
         formulas=replace(seen, advantage=rule.advantage),
     )
-    use = AbilityUse.of_attack(resolution, KnownAttack(context, known, ()))
-    abilities.play_own(resolution, use, old.action.level)
+    return KnownAttack(context, known, ())
+
+
+def _attack(resolution: Resolution, known: Known) -> None:
+    rule = _in_context(resolution, known)
+    abilities.play_own(
+        resolution, AbilityUse.of_attack(resolution, rule), rule.context.action.level
+    )
+    abilities.respond_to_harm(resolution)
+
+
+class _Paying(AbilityUse):
+    """A use that stops where it would come to its test."""
+
+    reached: Origin | None = None
+
+    def strike(self, attack: AttackRule) -> None:
+        self.reached = self._origin
+
+
+def _pay(resolution: Resolution, known: Known) -> Origin | None:
+    """None where it is countered."""
+    rule = _in_context(resolution, known)
+    use = _Paying(resolution, AbilityUse.of_attack(resolution, rule).aim, attack=rule)
+    abilities.play_own(resolution, use, rule.context.action.level)
+    return use.reached
+
+
+def _strike(resolution: Resolution, known: Known, origin: Origin) -> None:
+    rule = _in_context(resolution, known)
+    context = rule.context
+    caught = ((context.target, context.cover_result),)
+    aim = Aim(context.attacker, context.ability, caught, level=context.level)
+    resolution.casting.add((context.attacker.id, context.ability.id))
+    AbilityUse(resolution, aim, origin, rule).strike(rule)
+    resolution.casting.clear()
     abilities.respond_to_harm(resolution)

@@ -248,10 +248,7 @@ class AbilityUse:
             self._keep_up(goes_on)
         if self._attack:
             budget.count_ray(resolution, self._attack.context)
-            if self._attack.context.target.id:
-                self._apply(*test_attack(resolution, self._attack, self._dice))
-            else:
-                obstacle_harm.strike(resolution, self._attack, self._dice)
+            self.strike(self._attack)
         elif chosen_creatures.summons(ability):
             self._affect_summoned(summon(resolution, aim) if summon else [])
         elif goes_on or not fields.WAITS.of(values):
@@ -262,6 +259,13 @@ class AbilityUse:
         resolution.casting.discard((user.id, ability.id))
         if self._origin.part_of:
             conditions.end_if_idle(resolution, user.id, self._origin.part_of)
+
+    def strike(self, attack: AttackRule) -> None:
+        """An attack's test, and all that follows from it."""
+        if attack.context.target.id:
+            self._apply(*test_attack(self._resolution, attack, self._dice))
+        else:
+            obstacle_harm.strike(self._resolution, attack, self._dice)
 
     def _announcement(self, goes_on: bool) -> Event | None:
         who, ability = self.aim.caster.who, self.aim.effect
