@@ -151,12 +151,8 @@ class ScoredTurn:
     def _options(self, choice: tuple[Repertoire, str, int], target: Member) -> Options:
         key: Hashable = choice
         if self._member.look.varies or target.look.varies_as_target:
-            scorer, ids = self._pairings.valuer.scorer, (self._member.id, target.id)
-
-            def pair(fight: Fight) -> Hashable:
-                return scorer.during(fight).pair(*map(fight.combatants.__getitem__, ids))
-
-            key = choice, self._ask(("pair", ids), pair)
+            scorer = self._pairings.valuer.scorer.during(self._fight)
+            key = choice, scorer.pair(self._me, target.fighter)
         found: Options | None = target.known.get(key)
         if found is None:
             found = self._pairings.options(self._fight, self._me, choice, target)
