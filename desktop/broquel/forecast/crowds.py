@@ -14,7 +14,16 @@ from broquel.core.fight.events import Event, Update
 from broquel.core.fight.state import Combatant, Condition, Fight
 from broquel.forecast.lineup import Lineup
 from broquel.forecast.members import Member
-from broquel.forecast.replay.states import BASE, SETTING, TURN, Base, Setting, combatant_of
+from broquel.forecast.replay.states import (
+    BASE,
+    SETTING,
+    TURN,
+    Base,
+    Row,
+    Setting,
+    State,
+    combatant_of,
+)
 
 _IDS = _ATTACKER, _TARGET = "attacker", "target"
 _MOST_KNOWN = 50_000
@@ -44,6 +53,7 @@ class AnonymousPairs:
             known[id] = None
             if renamed := _renamed(fighter, {member.id: id}):
                 sheet = self._sheets.setdefault(text := json.encode(fighter.sheet), fighter.sheet)
+                # Of its place, a base holds only whether it has one.
                 renamed = replace(renamed, name="", sheet={}, at=member.at and "")
                 if len(self._alike) > _MOST_KNOWN:
                     self._alike.clear()
@@ -81,7 +91,7 @@ class AnonymousPair:
     def action(action: Attack) -> Attack:
         return replace(action, who=_ATTACKER, target=_TARGET)
 
-    def _rows(self) -> list[list[Any]]:
+    def _rows(self) -> list[Row]:
         return [[self.bases[n], *self._members[n].row[1:]] for n in (0, 1)]
 
     def among_others(self) -> Fight:
@@ -100,27 +110,31 @@ class AnonymousPair:
         own[TURN] = _ATTACKER
         mark = memory.mark()
         played = memory.attempt([own, *self._rows()], work, arguments)
-        state, ids = lineup.state.copy(), {_ATTACKER: me.id, _TARGET: target.id}
-        for number in played[1].rows if played else ():
-            assert played
-            member, (base, *values) = self._members[number - 1], played[0][number]
-            if not number or base.fighter.sheet is not self.bases[number - 1].fighter.sheet:
-                played = None
-            elif base is self.bases[number - 1]:
-                state[member.number] = [member.row[BASE], *values]
-            elif found := self._pairs.own_base(base, member, ids):
-                state[member.number] = [found, *values]
-            else:
-                played = None
-            if played is None:
-                break
-        if played is None:
+        ids = {_ATTACKER: me.id, _TARGET: target.id}
+        state = self._whole_state(played[0], played[1].rows, ids) if played else None
+        if state is None:
             memory.rewind(mark)
             return False
         events = memory.events[mark[2] :]
         memory.events[mark[2] :] = [_own_event(event, ids) for event in events if event.change]
         lineup.follow(state, (me.number, target.number))
         return True
+
+    def _whole_state(self, after: State, rows: list[int], ids: Mapping[str, str]) -> State | None:
+        """The lineup's, with what has happened in those rows of the two."""
+        state = self._pairs.lineup.state.copy()
+        for number in rows:
+            if not number:
+                return None
+            member, before = self._members[number - 1], self.bases[number - 1]
+            base, *values = after[number]
+            if base.fighter.sheet is not before.fighter.sheet:
+                return None
+            own = member.row[BASE] if base is before else self._pairs.own_base(base, member, ids)
+            if own is None:
+                return None
+            state[member.number] = [own, *values]
+        return state
 
 
 def _renamed(fighter: Combatant, ids: Mapping[str, str]) -> Combatant | None:

@@ -61,17 +61,8 @@ class QuickAttacks:
     def attack(self, action: Attack) -> bool | Callable[[Resolution], None]:
         lineup = self._lineup
         me, target = lineup.members[action.who], lineup.members[action.target]
-        key: Hashable
-        if anonymous := lineup.is_crowded and self._pairs.between(me, target):
-            setup = self._setups.get(key := (anonymous.action(action), *anonymous.bases))
-            setup = setup or self._set_up(key, me, action, target)
-            if setup and setup.is_between_two:
-                rule = self._known(setup, me, action, target, anonymous)
-                if rule is None:
-                    return False
-                if anonymous.play(_attack, rule):
-                    return True
-                setup.is_between_two = False
+        if lineup.is_crowded and self._in_a_crowd(action, me, target):
+            return True
         setup = self._setups.get(key := (action, me.look, target.look))
         setup = setup or self._set_up(key, me, action, target)
         if setup is None or (rule := self._known(setup, me, action, target)) is None:
@@ -81,6 +72,18 @@ class QuickAttacks:
         else:
             is_played = lineup.attempt(_attack, rule, waits=True)
         return is_played or partial(_attack, known=rule)
+
+    def _in_a_crowd(self, action: Attack, me: Member, target: Member) -> bool:
+        if (pair := self._pairs.between(me, target)) is None:
+            return False
+        setup = self._setups.get(key := (pair.action(action), *pair.bases))
+        setup = setup or self._set_up(key, me, action, target)
+        if not (setup and setup.is_between_two):
+            return False
+        if (rule := self._known(setup, me, action, target, pair)) is None:
+            return False
+        setup.is_between_two = pair.play(_attack, rule)
+        return setup.is_between_two
 
     def _pay_and_strike(self, setup: _Setup, known: Known) -> bool:
         """As two parts, so that all that its user may have spent does not multiply the paths."""
