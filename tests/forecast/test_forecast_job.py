@@ -1,3 +1,4 @@
+import gc
 from itertools import pairwise
 
 import pytest
@@ -8,6 +9,7 @@ from broquel.forecast import wording
 from broquel.forecast.balance import BalanceRequest, enemy_kinds, proposals
 from broquel.forecast.forecast_job import ForecastJob
 from broquel.forecast.forecast_request import MAX_FIGHTS, ForecastRequest, about_encounter
+from broquel.forecast.replay.memory import Memory
 from broquel.forecast.tactics import SIMPLE, Tactics
 from tests.forecast.people import (
     brawler,
@@ -263,3 +265,11 @@ def test_balance_keeps_the_proportions_and_admits_a_miss():
     assert abs(counts["Rat"] - 2 * counts["Thug"]) <= 2 < counts["Thug"]
     proposal, counts = proposed(Table("d20", hero(), brawler("Giant", hp=200)), "easy", "Giant")
     assert (proposal.is_met, counts) == (False, {"Giant": 1})
+
+
+def test_nothing_keeps_what_a_forecast_has_learnt_once_it_is_over():
+    table = Table("d20", hero(), brawler("Thug"), rulings={"death_saves": True})
+    job(table).by_engine(50)
+    gc.collect()
+    kept = (each for each in gc.get_objects() if type(each) is Memory)
+    assert not any(memory.game is table.game for memory in kept)

@@ -4,7 +4,6 @@ They are the game's own rules, and their tests and their harm are parts that are
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import lru_cache
 from typing import cast
 
 from msgspec import Struct, json
@@ -43,10 +42,17 @@ _OF_THE_CORE = {fields.WHEN.key, fields.ONLY.key, fields.TARGET_COUNT.key, field
 """The formulas that no game's rule reads."""
 
 
+class _Harming:
+    """The first rule that was found to do some harm, with its stages for each outcome."""
+
+    def __init__(self, rule: AbilityRule) -> None:
+        self.rule = rule
+        self.stages: dict[Outcome, tuple[AbilityRule, Sequence[DamageStage]]] = {}
+
+
 class Known(Struct, frozen=True, eq=False):
     rule: AbilityRule
-    harming: AbilityRule
-    """The first that was found to do the same harm."""
+    harming: _Harming
 
 
 class KnownRules:
@@ -54,7 +60,7 @@ class KnownRules:
         self._game, self._scorer = game, scorer
         self._placed: dict[Hashable, tuple[Known, tuple[Message, ...]]] = {}
         self._known: dict[Hashable, Known] = {}
-        self._harming: dict[Hashable, AbilityRule] = {}
+        self._harming: dict[Hashable, _Harming] = {}
         self._formulas: dict[int, tuple[bytes, dict[Name, Reads], object]] = {}
         self.can_keep = not game.reads & (Reads.PLACES | Reads.TURN)
         self.reads_health = Reads.HEALTH in game.reads
@@ -89,8 +95,9 @@ class KnownRules:
     def _keep(self, key: Hashable, use: Hashable, rule: AbilityRule) -> Known:
         if len(self._known) + len(self._placed) > _MOST_RULES:
             self._known, self._placed, self._harming = {}, {}, {}
-        harm = rule.harm_class
-        harming = rule if harm is None else self._harming.setdefault((use, harm), rule)
+        harm, harming = rule.harm_class, _Harming(rule)
+        if harm is not None:
+            harming = self._harming.setdefault((use, harm), harming)
         known = self._known[key] = Known(rule, harming)
         return known
 
@@ -158,7 +165,7 @@ class KnownRule(AbilityRule):
 
     def roll_harm(self, roller: Roller) -> None:
         assert isinstance(roller, UseDice)
-        roller.resolution.rolled(roller, _roll_harm, self.known.harming)
+        roller.resolution.rolled(roller, _roll_harm, self.known.harming.rule)
 
     def apply(self, resolution: Resolution, outcome: Outcome, roller: Roller) -> Dealt:
         assert isinstance(roller, UseDice)
@@ -167,10 +174,10 @@ class KnownRule(AbilityRule):
         return dealt
 
     def harms(self, degree: int) -> Sequence[DamageStage]:
-        return self.known.harming.harms(degree)
+        return self.known.harming.rule.harms(degree)
 
     def settle(self, resolution: Resolution, degree: int, harms: Sequence[Term]) -> None:
-        self.known.harming.settle(resolution, degree, harms)
+        self.known.harming.rule.settle(resolution, degree, harms)
 
 
 class KnownAttack(KnownRule, AttackRule):
@@ -193,15 +200,12 @@ def _roll_harm(resolution: Replaying, rule: AbilityRule) -> None:
     rule.roll_harm(resolution.dice)
 
 
-@lru_cache(maxsize=1024)
-def _prepared(rule: AbilityRule, outcome: Outcome) -> tuple[AbilityRule, Sequence[DamageStage]]:
-    given = rule.given(outcome)
-    return given, given.stages(outcome.degree)
-
-
-def _apply(resolution: Replaying, rule: AbilityRule, degree: int, variant: Hashable) -> Outlined:
+def _apply(resolution: Replaying, harming: _Harming, degree: int, variant: Hashable) -> Outlined:
     outcome = Outcome(degree, variant=variant)
-    rule, stages = _prepared(rule, outcome)
+    if outcome not in harming.stages:
+        rule = harming.rule.given(outcome)
+        harming.stages[outcome] = rule, rule.stages(degree)
+    rule, stages = harming.stages[outcome]
     dealt = rule.deal(resolution, outcome, [stage(resolution.dice) for stage in stages])
     outline = dealt.has_harm, *[(effect.id, id(effect.values)) for effect in dealt.further]
     return Outlined(dealt, outline, ("damage", "types", "amounts"))

@@ -57,6 +57,7 @@ class QuickAttacks:
         self._game, self._lineup, self._rules = lineup.memory.game, lineup, rules
         self._setups: dict[Hashable, _Setup] = {}
         self._pairs = AnonymousPairs(lineup)
+        self._cover = lru_cache(maxsize=_MOST_KNOWN)(_cover)
 
     def attack(self, action: Attack) -> bool | Callable[[Resolution], None]:
         lineup = self._lineup
@@ -151,7 +152,7 @@ class QuickAttacks:
         if self._game.has_cover:
             lane = between(grid.width, own, other) & lineup.taken() & ~(me.cells | target.cells)
             blockers = lineup.blockers(lane) if lane else ()
-            cover = _cover(grid, own, other, *blockers)
+            cover = self._cover(grid, own, other, *blockers)
         if not setup.is_melee:
             is_near = lineup.floor.near(own, 1) & lineup.enemy_cells(me.look.team)
             is_beside = bool(is_near) and any(
@@ -192,7 +193,6 @@ class QuickAttacks:
         return read
 
 
-@lru_cache(maxsize=_MOST_KNOWN)
 def _cover(grid: Grid, own: Body, other: Body, *blockers: Body) -> Cover:
     views = views_on(grid, own.size, own.elevation)
     return views.cover(own, other, blockers) if blockers else views.of(other).cover_of_it(own.at)
