@@ -209,15 +209,20 @@ def test_carried_wounds_are_named_and_can_be_left_out(store_of):
     assert panel.forecast.players_win > 0.95
 
 
-def test_why_shows_who_deals_the_harm_and_the_change_that_matters_most(store_of):
-    people = hero(hp=20), brawler("Rat", hp=1, damage="1"), brawler("Ogre", hp=30, damage="2d6")
-    store = store_of("d20", *people)
+def open_why(store):
+    """The window owns the dialog, so the caller keeps both."""
     panel = ForecastPanel(store)
     window = in_window(panel)
     panel.show_encounter(encounter(store))
     settled(panel)
     click(window, "Why…")
-    dialog = top_dialog()
+    return window, top_dialog()
+
+
+def test_why_shows_who_deals_the_harm_and_the_change_that_matters_most(store_of):
+    people = hero(hp=20), brawler("Rat", hp=1, damage="1"), brawler("Ogre", hp=30, damage="2d6")
+    store = store_of("d20", *people)
+    _window, dialog = open_why(store)
     wait_until(lambda: dialog.explanation and dialog.explanation.is_last)
     assert any("moves it most: One Ogre fewer." in text for text in texts(dialog))
     assert {"Harm dealt, on average", "Falls first"} <= set(texts(dialog))
@@ -291,12 +296,7 @@ def test_why_lists_the_whole_party_beside_a_crowd_that_takes_more_harm(store_of)
     """Each rat has 3 hit points and always falls. None can hurt the hero."""
     rats = [brawler(f"Rat {n}", hp=3, damage="0") for n in range(1, 10)]
     store = store_of("d20", hero(hp=20), *rats)
-    panel = ForecastPanel(store)
-    window = in_window(panel)
-    panel.show_encounter(encounter(store))
-    settled(panel)
-    click(window, "Why…")
-    dialog = top_dialog()
+    _window, dialog = open_why(store)
     wait_until(lambda: dialog.explanation)
     shown = texts(dialog)
     assert shown[shown.index("Harm taken, on average") + 1] == "Hero"

@@ -99,6 +99,7 @@ class Situation(Struct, frozen=True):
         if fact is None or name.key in self.game.schema.vocabulary.own:
             return self.look_up(name).value
         subject = self._subject(name.role) if name.role else self.holder
+        # `+` makes a bool a number; `int()` would also read a forecast's unread value.
         return +fact(self, subject, fold(name.argument or "")) if subject else 0
 
     def look_up(self, name: Name) -> Term:
